@@ -1,0 +1,1 @@
+//! The DigitalHeaven level editor and the dh command.

@@ -1,0 +1,1 @@
+//! Turns a pallet's sources into what a DigitalHeaven game loads.

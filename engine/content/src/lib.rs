@@ -1,0 +1,1 @@
+//! What a DigitalHeaven game needs to load: schemas, sources and pallets.

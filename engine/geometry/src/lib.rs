@@ -1,0 +1,1 @@
+//! Meshes, boxes, rays and their hierarchies, as pure functions.

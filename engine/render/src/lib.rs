@@ -1,0 +1,1 @@
+//! The DigitalHeaven scene renderer.

@@ -1,0 +1,1 @@
+//! The authoritative DigitalHeaven world and its replicas.

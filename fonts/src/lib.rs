@@ -1,0 +1,1 @@
+//! The faces and the icon font that Halcyon bundles.

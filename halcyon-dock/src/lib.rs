@@ -1,0 +1,1 @@
+//! A dock that draws nothing: the tree, its solver, the drop rules and the layout spelling.

@@ -1,0 +1,1 @@
+//! A UI toolkit for tools: immediate-mode calls over a retained tree.

@@ -1,0 +1,1 @@
+//! The theme files that Halcyon bundles.

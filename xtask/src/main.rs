@@ -1,0 +1,3 @@
+//! Runs, tests and measures the workspace.
+
+fn main() {}
