@@ -1,0 +1,75 @@
+//! Starts cargo and the programs that it builds.
+
+use std::env;
+use std::fs::DirBuilder;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// Why a task stopped, and the status to exit with.
+pub(crate) struct Failure {
+    pub(crate) message: String,
+    pub(crate) status: u8,
+}
+
+impl From<String> for Failure {
+    fn from(message: String) -> Self {
+        Self { message, status: 1 }
+    }
+}
+
+/// Runs a command to its end. A failure carries the command's own exit status.
+pub(crate) fn run(command: &mut Command) -> Result<(), Failure> {
+    let program = Path::new(command.get_program()).display().to_string();
+    let status = command
+        .status()
+        .map_err(|error| format!("cannot start {program}: {error}"))?;
+    if status.success() {
+        return Ok(());
+    }
+    let code = status.code().and_then(|code| u8::try_from(code).ok());
+    Err(Failure {
+        message: format!("{program} failed ({status})"),
+        status: code.unwrap_or(1),
+    })
+}
+
+/// The cargo that started us.
+pub(crate) fn cargo() -> Command {
+    Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+}
+
+/// One of the workspace's programs, as the dev profile built it.
+pub(crate) fn built_program(name: &str) -> Result<Command, Failure> {
+    let file = format!("{name}{}", env::consts::EXE_SUFFIX);
+    Ok(Command::new(build_folder()?.join(file)))
+}
+
+/// Gives the command an `XDG_RUNTIME_DIR` if it has none, since Mesa prints errors without one.
+pub(crate) fn provide_runtime_folder(command: &mut Command) -> Result<(), Failure> {
+    if !cfg!(target_os = "linux") || is_set("XDG_RUNTIME_DIR") {
+        return Ok(());
+    }
+    let folder = build_folder()?.join("runtime");
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder
+        .recursive(true)
+        .create(&folder)
+        .map_err(|error| format!("cannot make {}: {error}", folder.display()))?;
+    command.env("XDG_RUNTIME_DIR", folder);
+    Ok(())
+}
+
+/// Whether an environment variable holds anything.
+pub(crate) fn is_set(variable: &str) -> bool {
+    env::var_os(variable).is_some_and(|value| !value.is_empty())
+}
+
+/// The dev profile's output folder. Ours is in it, wherever cargo was told to put it.
+fn build_folder() -> Result<PathBuf, Failure> {
+    let mut path =
+        env::current_exe().map_err(|error| format!("cannot find the target folder: {error}"))?;
+    path.pop();
+    Ok(path)
+}

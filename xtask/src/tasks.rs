@@ -1,0 +1,75 @@
+//! The table of tasks, and what each does.
+
+use std::ffi::OsString;
+
+use crate::packages::{self, BUILD, TESTS, VULKAN, WAYLAND, X11};
+use crate::process::{self, Failure};
+
+/// One thing that `cargo xtask` can do.
+pub(crate) struct Task {
+    pub(crate) name: &'static str,
+    pub(crate) arguments: &'static str,
+    pub(crate) help: &'static str,
+    pub(crate) run: fn(&[OsString]) -> Result<(), Failure>,
+}
+
+pub(crate) const TASKS: &[Task] = &[
+    Task {
+        name: "run",
+        arguments: "[ARGS]",
+        help: "Builds and starts `dh ARGS`: by default the sample level, or with no display its tour",
+        run,
+    },
+    Task {
+        name: "test",
+        arguments: "[ARGS]",
+        help: "Runs `cargo test --workspace ARGS`",
+        run: test,
+    },
+    Task {
+        name: "setup",
+        arguments: "",
+        help: "Only installs the system packages that building and testing need",
+        run: setup,
+    },
+];
+
+fn run(arguments: &[OsString]) -> Result<(), Failure> {
+    let window = window_packages();
+    packages::ensure(&[BUILD, VULKAN, window.unwrap_or_default()])?;
+
+    // Naming the whole workspace gives the dependencies the features that they have in the tests,
+    // so the two tasks share one build. `cargo run` cannot do that.
+    process::run(process::cargo().args(["build", "--workspace", "--bin", "dh"]))?;
+
+    let mut dh = process::built_program("dh")?;
+    process::provide_runtime_folder(&mut dh)?;
+    dh.args(arguments);
+    if window.is_none() && arguments.is_empty() {
+        eprintln!("xtask: there is no display, so the editor plays a tour offscreen");
+        dh.arg("tour");
+    }
+    process::run(&mut dh)
+}
+
+fn test(arguments: &[OsString]) -> Result<(), Failure> {
+    setup(&[])?;
+    let mut cargo = process::cargo();
+    process::provide_runtime_folder(&mut cargo)?;
+    process::run(cargo.args(["test", "--workspace"]).args(arguments))
+}
+
+fn setup(_: &[OsString]) -> Result<(), Failure> {
+    packages::ensure(&[BUILD, VULKAN, X11, TESTS])
+}
+
+/// What a window needs on this desktop, or `None` when there is no display to open one on.
+fn window_packages() -> Option<&'static [packages::Package]> {
+    if cfg!(any(windows, target_os = "macos")) {
+        Some(&[])
+    } else if process::is_set("WAYLAND_DISPLAY") || process::is_set("WAYLAND_SOCKET") {
+        Some(WAYLAND)
+    } else {
+        process::is_set("DISPLAY").then_some(X11)
+    }
+}
