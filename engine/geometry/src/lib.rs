@@ -1,1 +1,16 @@
 //! Meshes, boxes, rays and their hierarchies, as pure functions.
+//!
+//! Lengths are in metres. Space is right-handed, with +Y up and -Z forward.
+
+mod aabb;
+mod camera;
+mod mesh;
+mod pose;
+mod ray;
+mod tangents;
+
+pub use aabb::Aabb;
+pub use camera::{Camera, Projection};
+pub use mesh::{Mesh, Vertex};
+pub use pose::Pose;
+pub use ray::Ray;
