@@ -8,9 +8,11 @@ mod mesh;
 mod pose;
 mod ray;
 mod tangents;
+mod tree;
 
 pub use aabb::Aabb;
 pub use camera::{Camera, Projection};
 pub use mesh::{Mesh, Vertex};
 pub use pose::Pose;
 pub use ray::Ray;
+pub use tree::{BoxTree, TriangleHit, TriangleTree};
