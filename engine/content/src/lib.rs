@@ -1,1 +1,31 @@
 //! What a DigitalHeaven game needs to load: schemas, sources and pallets.
+//!
+//! A [`Registry`] of [`Description`]s says what components exist. [`source`] reads hand-written
+//! files against it, [`save_map`] writes edits back into them, and a [`Library`] serves the
+//! compiled [`Pallet`]s.
+
+mod barcode;
+mod components;
+mod diagnostic;
+mod jsonc;
+pub mod limits;
+mod map;
+mod material;
+mod model;
+mod object_id;
+mod pallet;
+mod schema;
+mod texture;
+mod value;
+
+pub use barcode::Barcode;
+pub use components::*;
+pub use diagnostic::{Diagnostic, Diagnostics, Severity};
+pub use map::*;
+pub use material::{AlphaMode, Material, MaterialTextures, RenderFace, Shader};
+pub use model::{Model, ModelMesh, Part, Surface};
+pub use object_id::ObjectId;
+pub use pallet::*;
+pub use schema::*;
+pub use texture::{Texture, TextureFormat};
+pub use value::{Fields, Value};

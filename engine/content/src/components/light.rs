@@ -1,0 +1,49 @@
+//! The light component.
+
+use crate::Color;
+
+crate::choice! {
+    /// The shape of a light's emission.
+    pub enum LightKind {
+        /// Every way from a point.
+        Point = "point",
+        /// A cone along -Z.
+        Spot = "spot",
+        /// Parallel rays along -Z, like the sun's.
+        Directional = "directional",
+    }
+}
+
+crate::choice! {
+    /// When a light is computed.
+    pub enum LightMode {
+        /// Every frame.
+        Realtime = "realtime",
+        /// In the bake.
+        Baked = "baked",
+    }
+}
+
+crate::component! {
+    /// A lamp or a sun. It points along its object's -Z.
+    "dh.light" => pub struct Light {
+        /// A point shines every way, a spot in a cone, and a directional light like the sun.
+        light: LightKind = LightKind::Point,
+        /// The light's colour.
+        color: Color = Color::WHITE,
+        /// Irradiance on a surface that faces it: at one metre, or anywhere for a directional light.
+        #[range(0.0..)]
+        intensity: f32 = 10.0,
+        /// Metres at which a point or spot has faded to nothing.
+        #[range(0.0..)]
+        range: f32 = 20.0,
+        /// Degrees from a spot's axis within which it is at full strength.
+        #[range(0.0..=90.0)]
+        inner_angle: f32 = 25.0,
+        /// Degrees from a spot's axis at which it has faded to nothing.
+        #[range(0.0..=90.0)]
+        outer_angle: f32 = 35.0,
+        /// Whether it is computed every frame or belongs in the bake.
+        mode: LightMode = LightMode::Realtime,
+    }
+}

@@ -1,0 +1,19 @@
+//! JSON with comments and trailing commas.
+
+mod scanner;
+
+pub(crate) use scanner::{Fault, Scanner};
+
+use crate::Value;
+
+/// Reads a whole text as one value.
+pub(crate) fn parse(text: &str) -> Result<Value, Fault> {
+    let mut scanner = Scanner::new(text);
+    let value = scanner.value()?;
+    scanner.finish()?;
+    scanner
+        .take_flaws()
+        .into_iter()
+        .next()
+        .map_or(Ok(value), Err)
+}

@@ -1,0 +1,13 @@
+//! The sizes past which input is refused.
+
+/// The largest source file, in bytes.
+pub const SOURCE_BYTES: u64 = 256 << 20;
+
+/// The deepest nesting of lists and objects in a source file.
+pub const NESTING: usize = 64;
+
+/// The most problems listed for one file.
+pub const DIAGNOSTICS: usize = 1000;
+
+/// The largest entry of a pallet once decompressed, in bytes.
+pub const ENTRY_BYTES: u64 = 4 << 30;

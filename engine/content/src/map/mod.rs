@@ -1,0 +1,26 @@
+//! A map: its settings, its records, and changes to them.
+
+mod changes;
+mod properties;
+mod record;
+mod settings;
+
+pub use changes::{Changes, Place, RecordChange, SettingChange};
+pub use properties::{Properties, Property};
+pub use record::{Override, Record, RecordKind};
+pub use settings::Settings;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Barcode;
+
+/// What a `.dh-map` states.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Map {
+    /// The map that this one builds on.
+    pub inherits: Option<Barcode>,
+    /// Its material slots and lighting.
+    pub settings: Settings,
+    /// Its `objects`, in authored order.
+    pub records: Vec<Record>,
+}

@@ -1,0 +1,255 @@
+//! What a record or a part's override states, addressed one property at a time.
+
+use std::fmt::{self, Display, Formatter};
+use std::sync::Arc;
+
+use dh_geometry::Pose;
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::{Component, Described, ObjectId, Value};
+
+/// The editable state of a record or a part. Equality ignores the order of components.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Properties {
+    /// What the Hierarchy calls it.
+    pub name: Option<Arc<str>>,
+    /// What it is filed under.
+    pub parent: Option<ObjectId>,
+    /// Whether it is in the world.
+    pub enabled: bool,
+    /// Whether it takes part in a bake.
+    pub is_static: bool,
+    /// Whether a part is deleted. A record never is: it leaves the file.
+    pub removed: bool,
+    /// A record's pose in its file's frame, or a part's delta from its model.
+    #[serde(with = "StoredPose")]
+    pub pose: Pose,
+    /// At most one of each kind.
+    pub components: Vec<Component>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Pose")]
+struct StoredPose {
+    position: Vec3,
+    rotation: Vec3,
+    scale: Vec3,
+}
+
+/// One thing that [`Properties`] state.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Property {
+    /// Text.
+    Name,
+    /// An id.
+    Parent,
+    /// A switch.
+    Enabled,
+    /// A switch.
+    Static,
+    /// A switch.
+    Removed,
+    /// Three numbers, in metres.
+    Position,
+    /// Three numbers, in degrees.
+    Rotation,
+    /// Three factors.
+    Scale,
+    /// A whole component of this kind, as the object of its stated fields.
+    Component(Arc<str>),
+    /// One field: the component's kind, then the key.
+    Field(Arc<str>, Arc<str>),
+}
+
+impl Property {
+    /// Those that are not components, in the order that a new record writes them.
+    pub const PLAIN: [Self; 8] = [
+        Self::Name,
+        Self::Parent,
+        Self::Enabled,
+        Self::Static,
+        Self::Removed,
+        Self::Position,
+        Self::Rotation,
+        Self::Scale,
+    ];
+
+    /// Its key in a file; for a whole component, the kind.
+    pub fn key(&self) -> &str {
+        match self {
+            Self::Name => "name",
+            Self::Parent => "parent",
+            Self::Enabled => "enabled",
+            Self::Static => "static",
+            Self::Removed => "removed",
+            Self::Position => "position",
+            Self::Rotation => "rotation",
+            Self::Scale => "scale",
+            Self::Component(key) | Self::Field(_, key) => key,
+        }
+    }
+
+    /// The plain property with this key.
+    pub fn from_key(key: &str) -> Option<Self> {
+        Self::PLAIN.iter().find(|plain| plain.key() == key).cloned()
+    }
+}
+
+impl Display for Property {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        match self {
+            Self::Field(kind, key) => write!(out, "{kind} {key}"),
+            _ => out.write_str(self.key()),
+        }
+    }
+}
+
+impl Default for Properties {
+    fn default() -> Self {
+        Self {
+            name: None,
+            parent: None,
+            enabled: true,
+            is_static: true,
+            removed: false,
+            pose: Pose::IDENTITY,
+            components: Vec::new(),
+        }
+    }
+}
+
+impl Properties {
+    /// The typed view of a component, if it has one of that kind.
+    pub fn component<Type: Described>(&self) -> Option<Type> {
+        self.stated(Type::KIND).map(Type::read)
+    }
+
+    /// The component of this kind, as stated.
+    pub fn stated(&self, kind: &str) -> Option<&Component> {
+        self.components.iter().find(|found| &*found.kind == kind)
+    }
+
+    /// A property's value. Switches and the pose always have one.
+    pub fn get(&self, property: &Property) -> Option<Value> {
+        Some(match property {
+            Property::Name => self.name.clone()?.into(),
+            Property::Parent => self.parent.clone()?.into(),
+            Property::Enabled => self.enabled.into(),
+            Property::Static => self.is_static.into(),
+            Property::Removed => self.removed.into(),
+            Property::Position => self.pose.position.into(),
+            Property::Rotation => self.pose.rotation.into(),
+            Property::Scale => self.pose.scale.into(),
+            Property::Component(kind) => Value::Object(self.stated(kind)?.fields.clone()),
+            Property::Field(kind, key) => self.stated(kind)?.get(key)?.clone(),
+        })
+    }
+
+    /// States a property, or with `None` returns it to its default. A refusal changes nothing.
+    ///
+    /// A component's fields are the [`Registry`](crate::Registry)'s to check.
+    pub fn set(&mut self, property: &Property, value: Option<Value>) -> Result<(), String> {
+        let stated = value.as_ref();
+        let text = || typed(property, stated, "text", |value| value.as_text().cloned());
+        let switch = || typed(property, stated, "true or false", Value::as_bool);
+        let vector = || typed(property, stated, "3 finite numbers", Value::as_vec3);
+        match property {
+            Property::Name => self.name = text()?,
+            Property::Parent => self.parent = text()?.map(ObjectId::from),
+            Property::Enabled => self.enabled = switch()?.unwrap_or(true),
+            Property::Static => self.is_static = switch()?.unwrap_or(true),
+            Property::Removed => self.removed = switch()?.unwrap_or(false),
+            Property::Position => self.pose.position = vector()?.unwrap_or(Vec3::ZERO),
+            Property::Rotation => self.pose.rotation = vector()?.unwrap_or(Vec3::ZERO),
+            Property::Scale => self.pose.scale = vector()?.unwrap_or(Vec3::ONE),
+            Property::Component(kind) => {
+                let fields = typed(property, stated, "an object", |value| {
+                    value.as_object().cloned()
+                })?;
+                match (self.stated_mut(kind), fields) {
+                    (Some(component), Some(fields)) => component.fields = fields,
+                    (None, Some(fields)) => {
+                        let kind = kind.clone();
+                        self.components.push(Component { kind, fields });
+                    }
+                    (_, None) => self.components.retain(|found| found.kind != *kind),
+                }
+            }
+            Property::Field(kind, key) => {
+                let component = self.stated_mut(kind);
+                component
+                    .ok_or_else(|| format!("it has no {kind}"))?
+                    .set(key, value);
+            }
+        }
+        Ok(())
+    }
+
+    /// What differs between the two: a component that both have by field, any other whole.
+    pub fn differences(&self, other: &Self) -> Vec<Property> {
+        let plain = Property::PLAIN.into_iter().zip(self.plain_matches(other));
+        let mut found: Vec<_> = plain
+            .filter_map(|(property, same)| (!same).then_some(property))
+            .collect();
+        for ours in &self.components {
+            match other.stated(&ours.kind) {
+                Some(theirs) => {
+                    let keys = ours.fields.differences(&theirs.fields);
+                    found.extend(keys.map(|key| Property::Field(ours.kind.clone(), key.clone())));
+                }
+                None => found.push(Property::Component(ours.kind.clone())),
+            }
+        }
+        let added = other
+            .components
+            .iter()
+            .filter(|theirs| self.stated(&theirs.kind).is_none());
+        found.extend(added.map(|theirs| Property::Component(theirs.kind.clone())));
+        found
+    }
+
+    fn stated_mut(&mut self, kind: &str) -> Option<&mut Component> {
+        self.components
+            .iter_mut()
+            .find(|found| &*found.kind == kind)
+    }
+
+    /// In the order of [`Property::PLAIN`].
+    fn plain_matches(&self, other: &Self) -> [bool; 8] {
+        [
+            self.name == other.name,
+            self.parent == other.parent,
+            self.enabled == other.enabled,
+            self.is_static == other.is_static,
+            self.removed == other.removed,
+            self.pose.position == other.pose.position,
+            self.pose.rotation == other.pose.rotation,
+            self.pose.scale == other.pose.scale,
+        ]
+    }
+}
+
+impl PartialEq for Properties {
+    fn eq(&self, other: &Self) -> bool {
+        self.plain_matches(other) == [true; 8]
+            && self.components.len() == other.components.len()
+            && self
+                .components
+                .iter()
+                .all(|ours| other.stated(&ours.kind) == Some(ours))
+    }
+}
+
+fn typed<Type>(
+    property: &Property,
+    value: Option<&Value>,
+    wanted: &str,
+    read: impl Fn(&Value) -> Option<Type>,
+) -> Result<Option<Type>, String> {
+    let refusal =
+        |value: &Value| format!("\"{property}\" must be {wanted}, not {}", value.summary());
+    value
+        .map(|value| read(value).ok_or_else(|| refusal(value)))
+        .transpose()
+}

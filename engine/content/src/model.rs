@@ -1,0 +1,93 @@
+//! An imported model: its table of parts and the meshes that they share.
+
+use std::fmt::{self, Debug, Formatter};
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use dh_geometry::{Aabb, Mesh, TriangleTree};
+use glam::Affine3A;
+use serde::{Deserialize, Serialize};
+
+use crate::{Barcode, Component, Override};
+
+/// An imported model.
+#[derive(Clone, Debug, Default)]
+pub struct Model {
+    /// Its nodes, parents first.
+    pub parts: Vec<Part>,
+    /// The meshes that the parts draw.
+    pub meshes: Vec<Arc<ModelMesh>>,
+}
+
+impl Model {
+    /// The part that an override means: by its id, or failing that by its path.
+    pub fn find(&self, entry: &Override) -> Option<usize> {
+        let by_id = self.parts.iter().position(|part| part.id == entry.id);
+        by_id.or_else(|| self.parts.iter().position(|part| part.path == entry.path))
+    }
+}
+
+/// One node of a model.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Part {
+    /// Its id within the model.
+    pub id: Arc<str>,
+    /// The node's name.
+    pub name: Arc<str>,
+    /// The names from the model's root down to it. No two parts share one.
+    pub path: Arc<str>,
+    /// The index of its parent.
+    pub parent: Option<u32>,
+    /// Where it stands in the model's frame.
+    pub transform: Affine3A,
+    /// The index of its mesh.
+    pub mesh: Option<u32>,
+    /// The lights and cameras that it carries.
+    pub components: Vec<Component>,
+}
+
+/// A run of a mesh's triangles that wears one material.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Surface {
+    /// Its range of the mesh's indices.
+    pub indices: Range<u32>,
+    /// What it wears.
+    pub material: Barcode,
+}
+
+/// A mesh with its materials.
+pub struct ModelMesh {
+    /// The triangles.
+    pub mesh: Mesh,
+    /// The box around them.
+    pub bounds: Aabb,
+    /// Which triangles wear what.
+    pub surfaces: Vec<Surface>,
+    tree: OnceLock<TriangleTree>,
+}
+
+impl ModelMesh {
+    /// Measures a mesh.
+    pub fn new(mesh: Mesh, surfaces: Vec<Surface>) -> Self {
+        Self {
+            bounds: mesh.bounds(),
+            mesh,
+            surfaces,
+            tree: OnceLock::new(),
+        }
+    }
+
+    /// The tree that rays are cast through, built on first use.
+    pub fn tree(&self) -> &TriangleTree {
+        self.tree.get_or_init(|| TriangleTree::new(&self.mesh))
+    }
+}
+
+impl Debug for ModelMesh {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        out.debug_struct("ModelMesh")
+            .field("triangles", &(self.mesh.indices.len() / 3))
+            .field("surfaces", &self.surfaces)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,205 @@
+//! One asset, encoded and compressed apart from the others.
+
+use std::sync::Arc;
+
+use bytemuck::Pod;
+use dh_geometry::Mesh;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::table::{Digest, Row, damaged};
+use crate::{
+    Described, Fields, Map, Material, Model, ModelMesh, Part, Surface, Texture, TextureFormat,
+    limits,
+};
+
+/// Something that a pallet holds.
+#[derive(Clone, Debug)]
+#[allow(
+    clippy::large_enum_variant,
+    reason = "an asset lives only until it is encoded"
+)]
+pub enum Asset {
+    /// A map.
+    Map(Map),
+    /// A material.
+    Material(Material),
+    /// A model.
+    Model(Model),
+    /// A texture.
+    Texture(Texture),
+}
+
+/// Which [`Asset`] an entry holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum AssetKind {
+    /// A map.
+    Map,
+    /// A material.
+    Material,
+    /// A model.
+    Model,
+    /// A texture.
+    Texture,
+}
+
+/// An asset as a pallet stores it. Entries can be made on any thread, in any order.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub(super) row: Row,
+    pub(super) bytes: Vec<u8>,
+}
+
+impl Entry {
+    /// Encodes and compresses an asset.
+    pub fn encode(path: &str, asset: &Asset) -> Self {
+        let (kind, plain) = match asset {
+            Asset::Map(map) => (AssetKind::Map, head(map)),
+            Asset::Material(material) => (AssetKind::Material, head(&material.to_fields())),
+            Asset::Model(model) => (AssetKind::Model, encode_model(model)),
+            Asset::Texture(texture) => (AssetKind::Texture, encode_texture(texture)),
+        };
+        let bytes = lz4_flex::block::compress(&plain);
+        let row = Row {
+            path: path.into(),
+            kind,
+            input: None,
+            hash: blake3::hash(&bytes).into(),
+            stored_length: bytes.len() as u64,
+            plain_length: plain.len() as u64,
+        };
+        Self { row, bytes }
+    }
+
+    /// Notes the hash of what it was made from, by which [`Pallet::reuse`](crate::Pallet::reuse) finds it.
+    #[must_use]
+    pub fn made_from(mut self, input: Digest) -> Self {
+        self.row.input = Some(input);
+        self
+    }
+
+    /// Its path in the pallet.
+    pub fn path(&self) -> &str {
+        &self.row.path
+    }
+}
+
+/// Decodes stored bytes that have passed their checksum.
+pub(super) fn decode(row: &Row, stored: &[u8]) -> Result<Asset, String> {
+    // LZ4 expands no byte to more than 255.
+    if row.plain_length > limits::ENTRY_BYTES.min(row.stored_length.saturating_mul(255)) {
+        return Err(damaged("an entry is too large"));
+    }
+    let plain = lz4_flex::block::decompress(stored, row.plain_length as usize).map_err(damaged)?;
+    let mut rest = Remainder(&plain);
+    Ok(match row.kind {
+        AssetKind::Map => Asset::Map(rest.head()?),
+        AssetKind::Material => Asset::Material(Material::from_fields(&rest.head::<Fields>()?)),
+        AssetKind::Model => Asset::Model(decode_model(rest)?),
+        AssetKind::Texture => Asset::Texture(decode_texture(rest)?),
+    })
+}
+
+#[derive(Serialize, Deserialize)]
+struct MeshHead {
+    vertices: usize,
+    indices: usize,
+    surfaces: Vec<Surface>,
+}
+
+fn encode_model(model: &Model) -> Vec<u8> {
+    let heads = model.meshes.iter().map(|shared| MeshHead {
+        vertices: shared.mesh.vertices.len(),
+        indices: shared.mesh.indices.len(),
+        surfaces: shared.surfaces.clone(),
+    });
+    let mut plain = head(&(&model.parts, heads.collect::<Vec<_>>()));
+    for shared in &model.meshes {
+        plain.extend_from_slice(bytemuck::cast_slice(&shared.mesh.vertices));
+        plain.extend_from_slice(bytemuck::cast_slice(&shared.mesh.indices));
+    }
+    plain
+}
+
+fn decode_model(mut rest: Remainder) -> Result<Model, String> {
+    let (parts, heads): (Vec<Part>, Vec<MeshHead>) = rest.head()?;
+    let mut meshes = Vec::with_capacity(heads.len());
+    for head in heads {
+        let mesh = Mesh {
+            vertices: rest.array(head.vertices)?,
+            indices: rest.array(head.indices)?,
+        };
+        let inside = |surface: &Surface| {
+            let range = surface.indices.start as usize..surface.indices.end as usize;
+            mesh.indices.get(range).is_some()
+        };
+        let highest = mesh.indices.iter().max();
+        if highest.is_some_and(|&index| index as usize >= head.vertices)
+            || !head.surfaces.iter().all(inside)
+        {
+            return Err(damaged("a mesh refers past its end"));
+        }
+        meshes.push(Arc::new(ModelMesh::new(mesh, head.surfaces)));
+    }
+    let sound = parts.iter().enumerate().all(|(index, part)| {
+        part.parent.is_none_or(|parent| (parent as usize) < index)
+            && part.mesh.is_none_or(|mesh| (mesh as usize) < meshes.len())
+    });
+    if !sound {
+        return Err(damaged("a part refers to nothing"));
+    }
+    Ok(Model { parts, meshes })
+}
+
+fn encode_texture(texture: &Texture) -> Vec<u8> {
+    let count = texture.levels.len() as u32;
+    let mut plain = head(&(texture.width, texture.height, texture.format, count));
+    for level in &texture.levels {
+        plain.extend_from_slice(level);
+    }
+    plain
+}
+
+fn decode_texture(mut rest: Remainder) -> Result<Texture, String> {
+    let (width, height, format, count): (u32, u32, TextureFormat, u32) = rest.head()?;
+    if width.min(height) == 0 || !(1..=width.max(height).ilog2() + 1).contains(&count) {
+        return Err(damaged("a texture has an impossible size"));
+    }
+    let levels = Vec::new();
+    let mut texture = Texture {
+        width,
+        height,
+        format,
+        levels,
+    };
+    for level in 0..count {
+        let (width, height) = texture.level_size(level);
+        let length = (width as usize * 4).saturating_mul(height as usize);
+        texture.levels.push(rest.array(length)?);
+    }
+    Ok(texture)
+}
+
+fn head(value: &impl Serialize) -> Vec<u8> {
+    postcard::to_stdvec(value).expect("assets hold only types that postcard writes")
+}
+
+/// The bytes of an entry that are not yet decoded.
+struct Remainder<'a>(&'a [u8]);
+
+impl Remainder<'_> {
+    fn head<Head: DeserializeOwned>(&mut self) -> Result<Head, String> {
+        let (head, rest) = postcard::take_from_bytes(self.0).map_err(damaged)?;
+        self.0 = rest;
+        Ok(head)
+    }
+
+    fn array<Element: Pod>(&mut self, count: usize) -> Result<Vec<Element>, String> {
+        let bytes = self
+            .0
+            .split_off(..count.saturating_mul(size_of::<Element>()));
+        let bytes = bytes.ok_or_else(|| damaged("an entry is cut short"))?;
+        Ok(bytemuck::pod_collect_to_vec(bytes))
+    }
+}

@@ -1,0 +1,153 @@
+//! The pallets of a session, serving decoded assets by barcode.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+use crate::{Asset, Barcode, Digest, Map, Material, Model, Pallet, Registry, Texture};
+
+/// Why a pallet or an asset could not be had.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum LoadError {
+    /// The file is missing, damaged or of another version.
+    #[error("{}: {cause}", file.display())]
+    Unreadable {
+        /// The pallet file.
+        file: PathBuf,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// The barcode's pallet is not in the library.
+    #[error("{0}: its pallet is not loaded; add it to the dependencies in pallet.dh")]
+    NoPallet(Barcode),
+    /// The pallet has no such entry.
+    #[error("{0}: its pallet has no such asset")]
+    Missing(Barcode),
+    /// The entry holds something other than what was asked for.
+    #[error("{0}: it is not a {1}")]
+    WrongKind(Barcode, &'static str),
+    /// The entry cannot be decoded.
+    #[error("{0}: {1}")]
+    Damaged(Barcode, String),
+}
+
+impl LoadError {
+    pub(super) fn unreadable(file: &Path, cause: String) -> Self {
+        let file = file.into();
+        Self::Unreadable { file, cause }
+    }
+}
+
+type Cache<Content> = Mutex<FxHashMap<Barcode, Arc<Content>>>;
+
+/// Some pallets and the components that they declare. Each asset is decoded once, on first use.
+#[derive(Debug)]
+pub struct Library {
+    pallets: Vec<Pallet>,
+    registry: Registry,
+    maps: Cache<Map>,
+    materials: Cache<Material>,
+    models: Cache<Model>,
+    textures: Cache<Texture>,
+}
+
+impl Library {
+    /// A library of these pallets. Of two with one id, the first answers.
+    pub fn new(pallets: Vec<Pallet>) -> Self {
+        let mut registry = Registry::standard();
+        for description in pallets
+            .iter()
+            .rev()
+            .flat_map(|pallet| &pallet.header().descriptions)
+        {
+            registry.add(description.clone());
+        }
+        Self {
+            pallets,
+            registry,
+            maps: Cache::default(),
+            materials: Cache::default(),
+            models: Cache::default(),
+            textures: Cache::default(),
+        }
+    }
+
+    /// The standard descriptions and those that the pallets declare.
+    pub fn registry(&self) -> &Registry {
+        &self.registry
+    }
+
+    /// Its pallets.
+    pub fn pallets(&self) -> &[Pallet] {
+        &self.pallets
+    }
+
+    /// The pallet with this id.
+    pub fn pallet(&self, id: &str) -> Option<&Pallet> {
+        self.pallets.iter().find(|pallet| pallet.id() == id)
+    }
+
+    /// A hash that is equal when the asset's content is.
+    pub fn fingerprint(&self, barcode: &Barcode) -> Option<Digest> {
+        self.pallet(barcode.pallet())?.fingerprint(barcode.path())
+    }
+
+    /// A map, whose barcode may leave off `.dh-map`.
+    pub fn map(&self, barcode: &Barcode) -> Result<Arc<Map>, LoadError> {
+        let barcode = match self.fingerprint(barcode) {
+            Some(_) => barcode.clone(),
+            None => barcode.with_extension("dh-map"),
+        };
+        self.load(&self.maps, &barcode, |asset| match asset {
+            Asset::Map(map) => Ok(map),
+            _ => Err("map"),
+        })
+    }
+
+    /// A material.
+    pub fn material(&self, barcode: &Barcode) -> Result<Arc<Material>, LoadError> {
+        self.load(&self.materials, barcode, |asset| match asset {
+            Asset::Material(material) => Ok(material),
+            _ => Err("material"),
+        })
+    }
+
+    /// A model.
+    pub fn model(&self, barcode: &Barcode) -> Result<Arc<Model>, LoadError> {
+        self.load(&self.models, barcode, |asset| match asset {
+            Asset::Model(model) => Ok(model),
+            _ => Err("model"),
+        })
+    }
+
+    /// A texture.
+    pub fn texture(&self, barcode: &Barcode) -> Result<Arc<Texture>, LoadError> {
+        self.load(&self.textures, barcode, |asset| match asset {
+            Asset::Texture(texture) => Ok(texture),
+            _ => Err("texture"),
+        })
+    }
+
+    fn load<Content>(
+        &self,
+        cache: &Cache<Content>,
+        barcode: &Barcode,
+        unwrap: fn(Asset) -> Result<Content, &'static str>,
+    ) -> Result<Arc<Content>, LoadError> {
+        let lock = || cache.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(content) = lock().get(barcode) {
+            return Ok(content.clone());
+        }
+        // Decoding holds no lock, so several threads can load at once.
+        let pallet = self.pallet(barcode.pallet());
+        let pallet = pallet.ok_or_else(|| LoadError::NoPallet(barcode.clone()))?;
+        let content = unwrap(pallet.decode(barcode.path())?);
+        let content = content.map_err(|wanted| LoadError::WrongKind(barcode.clone(), wanted))?;
+        Ok(lock()
+            .entry(barcode.clone())
+            .or_insert(Arc::new(content))
+            .clone())
+    }
+}

@@ -1,0 +1,13 @@
+//! Compiled pallets: the file format, its writer and reader, and the library over several.
+
+mod entry;
+mod library;
+mod reader;
+mod table;
+mod writer;
+
+pub use entry::{Asset, AssetKind, Entry};
+pub use library::{Library, LoadError};
+pub use reader::Pallet;
+pub use table::{Digest, PalletHeader, SourceFile};
+pub use writer::PalletWriter;

@@ -1,0 +1,215 @@
+//! What a component is made of: fields, types, ranges, defaults, tooltips and signals.
+
+use std::ops::{Bound, RangeBounds};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::unknown;
+use crate::{Barcode, Value};
+
+/// Everything known about one kind of component. It is plain data, so a pallet can carry one.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Description {
+    /// Its `$type`, or for a section of settings its path.
+    pub kind: Arc<str>,
+    /// Its title.
+    pub label: String,
+    /// What it is for.
+    pub doc: String,
+    /// Its fields, in the order shown.
+    pub fields: Vec<FieldDescription>,
+    /// The signals that it takes.
+    pub inputs: Vec<String>,
+    /// The signals that it fires.
+    pub outputs: Vec<String>,
+}
+
+impl Description {
+    /// The field with this key.
+    pub fn field(&self, key: &str) -> Option<&FieldDescription> {
+        self.fields.iter().find(|field| &*field.key == key)
+    }
+}
+
+/// Where a description may be used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Category {
+    /// In a record's `components`.
+    Component,
+    /// As a section of a map's settings.
+    Settings,
+    /// As a file of its own.
+    Asset,
+}
+
+/// One field of a [`Description`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FieldDescription {
+    /// Its key in a file.
+    pub key: Arc<str>,
+    /// Its caption.
+    pub label: String,
+    /// Its tooltip.
+    pub doc: String,
+    /// What it holds.
+    pub kind: FieldKind,
+    /// What it holds when it is not stated; `Null` for nothing.
+    pub default: Value,
+}
+
+/// The numbers that a field takes, ends included.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct NumberRange {
+    /// The least.
+    pub min: Option<f64>,
+    /// The greatest.
+    pub max: Option<f64>,
+}
+
+impl NumberRange {
+    /// The range between the ends of `bounds`.
+    pub fn new(bounds: impl RangeBounds<f64>) -> Self {
+        let end = |bound: Bound<&f64>| match bound {
+            Bound::Included(end) | Bound::Excluded(end) => Some(*end),
+            Bound::Unbounded => None,
+        };
+        Self {
+            min: end(bounds.start_bound()),
+            max: end(bounds.end_bound()),
+        }
+    }
+
+    /// The nearest number in the range.
+    pub fn clamp(&self, number: f64) -> f64 {
+        let raised = self.min.map_or(number, |min| number.max(min));
+        self.max.map_or(raised, |max| raised.min(max))
+    }
+
+    fn holds(&self, value: &Value) -> bool {
+        let finite = value.as_f32().is_some();
+        finite
+            && value
+                .as_f64()
+                .is_some_and(|number| self.clamp(number) == number)
+    }
+
+    fn words(&self) -> String {
+        match (self.min, self.max) {
+            (Some(min), Some(max)) => format!(" from {min} to {max}"),
+            (Some(min), None) => format!(" of at least {min}"),
+            (None, Some(max)) => format!(" of at most {max}"),
+            (None, None) => String::new(),
+        }
+    }
+}
+
+/// The type of a field.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum FieldKind {
+    /// `true` or `false`.
+    Bool,
+    /// A finite number.
+    Number {
+        /// What it may be.
+        range: NumberRange,
+    },
+    /// A whole number.
+    Integer {
+        /// What it may be.
+        range: NumberRange,
+    },
+    /// Any text.
+    Text,
+    /// A fixed count of numbers.
+    Vector {
+        /// How many.
+        length: usize,
+        /// What each may be.
+        range: NumberRange,
+    },
+    /// Red, green and blue in sRGB, from 0 to 1.
+    Color,
+    /// One of some words.
+    Choice(Vec<String>),
+    /// A reference to an asset. In memory it is a whole barcode.
+    Asset,
+    /// The name of one of the map's material slots.
+    Slot,
+    /// Any count of one type.
+    List(Box<FieldKind>),
+    /// An object with fields of its own.
+    Group(Vec<FieldDescription>),
+}
+
+impl FieldKind {
+    /// Whether a field of this type may hold `value`. The error goes after the field's name.
+    pub fn check(&self, value: &Value) -> Result<(), String> {
+        let numbers = |length: usize, range: &NumberRange| {
+            let elements = value.as_list().filter(|list| list.len() == length);
+            elements.is_some_and(|list| list.iter().all(|element| range.holds(element)))
+        };
+        let fits = match (self, value) {
+            (Self::Bool, Value::Bool(_)) | (Self::Text | Self::Slot, Value::Text(_)) => true,
+            (Self::Number { range }, _) => range.holds(value),
+            (Self::Integer { range }, Value::Number(number)) => {
+                number.fract() == 0.0 && range.holds(value)
+            }
+            (Self::Vector { length, range }, _) => numbers(*length, range),
+            (Self::Color, _) => numbers(3, &NumberRange::new(0.0..=1.0)),
+            (Self::Choice(words), Value::Text(text)) => words.iter().any(|word| **word == **text),
+            (Self::Asset, Value::Text(text)) => return Barcode::parse(text, "").map(drop),
+            (Self::List(kind), Value::List(elements)) => {
+                return elements.iter().try_for_each(|element| kind.check(element));
+            }
+            (Self::Group(fields), Value::Object(members)) => {
+                return members
+                    .iter()
+                    .try_for_each(|(key, member)| check_member(fields, key, member));
+            }
+            _ => false,
+        };
+        if fits {
+            return Ok(());
+        }
+        Err(format!("must be {}, not {}", self.words(), value.summary()))
+    }
+
+    /// The type in words: "a number from 0 to 1".
+    pub fn words(&self) -> String {
+        match self {
+            Self::Bool => "true or false".into(),
+            Self::Number { range } => format!("a number{}", range.words()),
+            Self::Integer { range } => format!("a whole number{}", range.words()),
+            Self::Text => "text".into(),
+            Self::Vector { length, range } => format!("{length} numbers{}", range.words()),
+            Self::Color => "a colour of 3 numbers from 0 to 1".into(),
+            Self::Choice(words) => format!("one of {}", words.join(", ")),
+            Self::Asset => "a path or a barcode".into(),
+            Self::Slot => "a material slot's name".into(),
+            Self::List(kind) => format!("a list, each {}", kind.words()),
+            Self::Group(_) => "an object".into(),
+        }
+    }
+}
+
+/// Whether `fields` has `key`, and it may hold `value`.
+pub(super) fn check_member(
+    fields: &[FieldDescription],
+    key: &str,
+    value: &Value,
+) -> Result<(), String> {
+    match fields.iter().find(|field| &*field.key == key) {
+        Some(field) => field
+            .kind
+            .check(value)
+            .map_err(|why| format!("\"{key}\" {why}")),
+        None => Err(unknown(
+            "field",
+            key,
+            fields.iter().map(|field| &*field.key),
+        )),
+    }
+}

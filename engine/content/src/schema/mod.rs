@@ -1,0 +1,15 @@
+//! Components described once, as data that every reader, writer and panel shares.
+
+mod component;
+mod declare;
+mod description;
+mod field_type;
+mod registry;
+
+pub use component::{Component, Described};
+#[doc(hidden)]
+pub use declare::expansion;
+pub use description::{Category, Description, FieldDescription, FieldKind, NumberRange};
+pub use field_type::{Color, FieldType, Slot};
+pub use registry::Registry;
+pub(crate) use registry::unknown;
