@@ -1,0 +1,3 @@
+//! Halcyon through its public interface.
+
+mod text;
