@@ -1,1 +1,23 @@
-//! The authoritative DigitalHeaven world and its replicas.
+//! The authoritative DigitalHeaven world and its replicas. It has no GPU and no interface.
+//!
+//! - A [`Scene`] is a map as it stands, beside what its file says. Panels and the renderer read it.
+//! - An [`Edit`] is the one way to change it. Applying one gives its inverse, and `line`
+//!   prints and parses them as console lines.
+//! - A [`Server`] checks each [`Request`] against the sender's [`Authority`], applies it, simulates the
+//!   pawns at a fixed [`TICK`] and tells the room.
+//! - A [`Replica`] is one session's copy. It reaches its server over a [`Link`], also when that server is
+//!   in the same process.
+
+mod edit;
+mod pawn;
+mod refusal;
+mod room;
+mod scene;
+
+pub use edit::{Applied, Edit};
+pub use pawn::{PawnInput, PawnState, TICK};
+pub use refusal::Refusal;
+pub use room::{
+    Answer, Authority, Link, LocalLink, PeerId, Replica, Request, Server, Ticket, Update,
+};
+pub use scene::{Cursor, Delta, Handle, Hit, Object, ObjectKind, Scene, Shape, Stats};

@@ -1,0 +1,251 @@
+//! One tick of walking, jumping, crouching and falling.
+//!
+//! The body is a capsule that floats a step's height above the feet and slides along walls. The legs
+//! are rays that find the ground under it. So a step is climbed at any speed and from any angle, and
+//! the slope that counts is that of the face underfoot, never that of an edge.
+
+use dh_geometry::Aabb;
+use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
+use rapier3d::control::{CharacterLength, KinematicCharacterController};
+use rapier3d::prelude::{Capsule, Pose, QueryPipeline, Ray};
+
+use super::{
+    CROUCHING_HEIGHT, Collision, PawnInput, PawnState, RADIUS, STANDING_HEIGHT, STEP_HEIGHT, TICK,
+    WALKABLE, start,
+};
+use crate::Scene;
+
+const WALK_SPEED: f32 = 4.5;
+const SPRINT_SPEED: f32 = 7.5;
+const CROUCH_SPEED: f32 = 2.0;
+const GROUND_ACCELERATION: f32 = 60.0;
+const AIR_ACCELERATION: f32 = 12.0;
+const GRAVITY: f32 = 20.0;
+/// Enough to rise a metre.
+const JUMP_SPEED: f32 = 6.5;
+const FASTEST_FALL: f32 = 50.0;
+/// A pawn this far below everything in the map has fallen out of it.
+const ABYSS: f32 = 20.0;
+const EYE_BELOW_CROWN: f32 = 0.15;
+/// The share of its lag that the eye makes up in a tick.
+const EYE_EASING: f32 = 0.25;
+/// The gap that the body keeps from walls.
+const SKIN: f32 = 0.01;
+/// The radius of the ring of legs. A gap narrower than it is walked over.
+const STANCE: f32 = 0.22;
+
+pub(crate) struct Pawn {
+    state: PawnState,
+    /// The scene's version and the input under which the last tick moved nothing. While both stand,
+    /// no tick can.
+    rest: Option<(u64, PawnInput)>,
+}
+
+impl Pawn {
+    /// A pawn at the map's start.
+    pub(crate) fn start(scene: &Scene) -> Self {
+        let (feet, yaw) = start::find(scene);
+        let state = PawnState {
+            feet,
+            eye: feet + Vec3::Y * (STANDING_HEIGHT - EYE_BELOW_CROWN),
+            yaw,
+            lives: 1,
+            start_yaw: yaw,
+            ..PawnState::default()
+        };
+        Self { state, rest: None }
+    }
+
+    pub(crate) fn state(&self) -> PawnState {
+        self.state
+    }
+
+    pub(crate) fn tick(
+        &mut self,
+        input: Option<PawnInput>,
+        scene: &Scene,
+        collision: &mut Collision,
+    ) {
+        let mut input = input.unwrap_or_else(|| PawnInput {
+            yaw: self.state.yaw,
+            pitch: self.state.pitch,
+            ..PawnInput::default()
+        });
+        (self.state.yaw, self.state.pitch) = (input.yaw, input.pitch.clamp(-90.0, 90.0));
+        input.pitch = 0.0;
+        if input.walk == Vec2::ZERO {
+            input.yaw = 0.0;
+        }
+        let conditions = Some((scene.version(), input));
+        // An empty map has nothing to fall past, so the pawn waits in it for a floor.
+        let Some(map) = scene.bounds().filter(|_| self.rest != conditions) else {
+            return;
+        };
+        let before = self.state;
+        if before.feet.y < map.min.y - ABYSS {
+            *self = Self::start(scene);
+            self.state.lives += before.lives;
+            return;
+        }
+        let reach = 2.0 * (STANDING_HEIGHT + FASTEST_FALL * TICK);
+        let region = Aabb::from_center_size(before.feet, Vec3::splat(reach));
+        self.step(&input, &collision.around(scene, &region));
+        self.rest = conditions.filter(|_| self.state == before);
+    }
+
+    fn step(&mut self, input: &PawnInput, world: &QueryPipeline) {
+        let before = self.state;
+        let standing = Body::new(world, false);
+        let crouching = input.crouch || (before.crouching && !standing.fits(before.feet));
+        let body = Body::new(world, crouching);
+        let start = body.freed(before.feet);
+
+        let mut velocity = steered(before, input, crouching);
+        let supported = before.grounded && !input.jump;
+        velocity.y = match (before.grounded, input.jump) {
+            (true, true) => JUMP_SPEED,
+            (true, false) => 0.0,
+            (false, _) => (velocity.y - GRAVITY * TICK).max(-FASTEST_FALL),
+        };
+        let (mut feet, stopped) = body.slide(start, &mut velocity);
+
+        let reach = if supported { STEP_HEIGHT } else { 0.0 };
+        let ground = body.ground(feet, reach);
+        let mut stepped = 0.0;
+        if let Some(ground) = ground.filter(|ground| (ground - feet.y).abs() > 1e-4) {
+            let target = feet.with_y(ground);
+            if body.fits(target) {
+                (stepped, feet) = (ground - feet.y, target);
+            } else if ground > feet.y && supported {
+                // There is no headroom on top of the step.
+                (feet, velocity) = (start, Vec3::ZERO);
+            }
+        }
+        // A body wedged between steep faces has no ground, yet must be able to jump out.
+        let grounded = velocity.y <= 0.0 && (ground.is_some() || stopped);
+        if grounded {
+            velocity.y = 0.0;
+        }
+
+        // The eye moves with the body at once, and eases through steps and changes of height.
+        let landing = grounded && !before.grounded;
+        let sudden = if landing { 0.0 } else { stepped };
+        let carried = before.eye.y + (feet.y - before.feet.y) - sudden;
+        let level = feet.y + body.height - EYE_BELOW_CROWN;
+        let lag = (carried - level) * (1.0 - EYE_EASING);
+        self.state = PawnState {
+            feet,
+            eye: feet.with_y(level + if lag.abs() < 1e-3 { 0.0 } else { lag }),
+            velocity,
+            grounded,
+            crouching,
+            ..before
+        };
+    }
+}
+
+/// The velocity after a tick of turning its level part toward what the input asks for.
+fn steered(state: PawnState, input: &PawnInput, crouching: bool) -> Vec3 {
+    let speed = match (crouching, input.sprint) {
+        (true, _) => CROUCH_SPEED,
+        (false, true) => SPRINT_SPEED,
+        (false, false) => WALK_SPEED,
+    };
+    let acceleration = if state.grounded {
+        GROUND_ACCELERATION
+    } else {
+        AIR_ACCELERATION
+    };
+    let walk = input.walk.clamp_length_max(1.0) * speed;
+    let wish = Quat::from_rotation_y(input.yaw.to_radians()) * Vec3::new(walk.x, 0.0, -walk.y);
+    let level = (state.velocity.xz()).move_towards(wish.xz(), acceleration * TICK);
+    Vec3::new(level.x, state.velocity.y, level.y)
+}
+
+/// The pawn's shape at one height, in the world that it moves through.
+struct Body<'a> {
+    world: &'a QueryPipeline<'a>,
+    capsule: Capsule,
+    height: f32,
+}
+
+impl<'a> Body<'a> {
+    fn new(world: &'a QueryPipeline<'a>, crouching: bool) -> Self {
+        let height = if crouching {
+            CROUCHING_HEIGHT
+        } else {
+            STANDING_HEIGHT
+        };
+        let (low, high) = (STEP_HEIGHT + RADIUS, height - RADIUS);
+        Self {
+            world,
+            capsule: Capsule::new(Vec3::Y * low, Vec3::Y * high, RADIUS),
+            height,
+        }
+    }
+
+    fn fits(&self, feet: Vec3) -> bool {
+        let pose = Pose::from_translation(feet);
+        let mut overlaps = self.world.intersect_shape(pose, &self.capsule);
+        overlaps.next().is_none()
+    }
+
+    /// The feet, pushed some way out of whatever an edit has put in the body's place.
+    fn freed(&self, feet: Vec3) -> Vec3 {
+        if self.fits(feet) {
+            return feet;
+        }
+        // The controller resolves overlaps when it is asked for no motion.
+        feet + self.moved(feet, Vec3::ZERO, |_| ())
+    }
+
+    /// Moves for a tick and takes out of the velocity what ran into something. Also says whether a
+    /// fall was stopped dead.
+    fn slide(&self, feet: Vec3, velocity: &mut Vec3) -> (Vec3, bool) {
+        let wanted = *velocity * TICK;
+        if wanted.length() < 1e-4 {
+            return (feet, false);
+        }
+        let moved = self.moved(feet, wanted, |normal| {
+            let clipped = *velocity - normal * velocity.dot(normal).min(0.0);
+            // Running into a slope is no way to gain height.
+            *velocity = clipped.with_y(clipped.y.min(velocity.y.max(0.0)));
+        });
+        let stopped = wanted.y < 0.0 && moved.y > 0.02 * wanted.y && moved.xz().length() < 1e-3;
+        (feet + moved, stopped)
+    }
+
+    fn moved(&self, feet: Vec3, wanted: Vec3, mut met: impl FnMut(Vec3)) -> Vec3 {
+        // Climbing is the legs' work, so to the capsule every face is a wall.
+        let controller = KinematicCharacterController {
+            offset: CharacterLength::Absolute(SKIN),
+            max_slope_climb_angle: 0.0,
+            min_slope_slide_angle: 0.0,
+            snap_to_ground: None,
+            ..Default::default()
+        };
+        let pose = Pose::from_translation(feet);
+        let movement =
+            controller.move_shape(TICK, self.world, &self.capsule, &pose, wanted, |at| {
+                met(at.hit.normal1)
+            });
+        Some(movement.translation)
+            .filter(|moved| moved.is_finite())
+            .unwrap_or_default()
+    }
+
+    /// The height of the highest walkable face from a step above the feet to `reach` below them.
+    fn ground(&self, feet: Vec3, reach: f32) -> Option<f32> {
+        const SLACK: f32 = 0.02;
+        let hip = feet + Vec3::Y * (STEP_HEIGHT + RADIUS);
+        let ring = (0..8).map(|leg| Vec2::from_angle(leg as f32 * std::f32::consts::FRAC_PI_4));
+        let heights = ring.chain([Vec2::ZERO]).filter_map(|leg| {
+            let ray = Ray::new(hip + Vec3::new(leg.x, 0.0, leg.y) * STANCE, Vec3::NEG_Y);
+            let length = STEP_HEIGHT + RADIUS + reach + SLACK;
+            let (_, hit) = self.world.cast_ray_and_get_normal(&ray, length, true)?;
+            let is_low_enough = hit.time_of_impact >= RADIUS - SLACK;
+            (is_low_enough && hit.normal.y.abs() >= WALKABLE).then_some(hip.y - hit.time_of_impact)
+        });
+        heights.max_by(f32::total_cmp)
+    }
+}

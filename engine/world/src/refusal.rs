@@ -1,0 +1,72 @@
+//! Why the world would not do something.
+
+use dh_content::ObjectId;
+
+/// Why the world would not do something, in words for the person who asked.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Refusal {
+    /// Nothing in the map has this id or name.
+    #[error("no object is called `{asked}`{}", suggestion(nearest))]
+    NoSuchObject {
+        /// The id or name.
+        asked: String,
+        /// One that is spelled nearly the same.
+        nearest: Option<String>,
+    },
+    /// Several objects share the name.
+    #[error("{count} objects are called `{name}`; use the id of the one you mean")]
+    Ambiguous {
+        /// The name.
+        name: String,
+        /// How many have it.
+        count: usize,
+    },
+    /// A new record has the id of an object that is in the map.
+    #[error("the map already has an object with the id `{0}`")]
+    Taken(ObjectId),
+    /// The object or setting cannot take the value.
+    #[error("{subject}: {reason}")]
+    Invalid {
+        /// The object's id, or the setting's path.
+        subject: String,
+        /// What is wrong.
+        reason: String,
+    },
+    /// A map, model or material could not be had from the library.
+    #[error("{0}")]
+    Unloadable(String),
+    /// Changing the map takes world authority.
+    #[error("editing this map: requires world authority (admin or server console)")]
+    NoAuthority,
+    /// Entering the editor takes world authority or cheats.
+    #[error("entering the editor: requires world authority, or cheats")]
+    NoCheats,
+}
+
+impl Refusal {
+    pub(crate) fn invalid(subject: impl ToString, reason: impl ToString) -> Self {
+        Self::Invalid {
+            subject: subject.to_string(),
+            reason: reason.to_string(),
+        }
+    }
+
+    pub(crate) fn missing(id: &ObjectId) -> Self {
+        Self::NoSuchObject {
+            asked: id.to_string(),
+            nearest: None,
+        }
+    }
+
+    pub(crate) fn unloadable(error: impl ToString) -> Self {
+        Self::Unloadable(error.to_string())
+    }
+}
+
+fn suggestion(nearest: &Option<String>) -> String {
+    nearest
+        .as_ref()
+        .map(|nearest| format!("; did you mean `{nearest}`?"))
+        .unwrap_or_default()
+}

@@ -1,0 +1,112 @@
+//! What a session and the server say to each other.
+
+use std::sync::Arc;
+
+use dh_content::{Changes, Library};
+
+use crate::{Applied, Edit, PawnInput, PawnState, Refusal};
+
+/// A request's number, which its answer repeats. A later request has a greater one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Ticket(pub u64);
+
+/// What a session asks of the server. Each is answered, except for `Input`.
+#[derive(Clone)]
+#[non_exhaustive]
+pub enum Request {
+    /// Changes the map.
+    Edit {
+        /// The edits. Without `expect`, they all apply or none does.
+        edits: Vec<Edit>,
+        /// One guard for each edit. An edit whose guard no longer holds is skipped, and the rest apply.
+        expect: Option<Vec<Edit>>,
+    },
+    /// Enters or leaves the editor, which freezes or thaws the pawn.
+    Editing(bool),
+    /// What the player is pressing. It stands until the next input.
+    Input(PawnInput),
+    /// Says that these changes are now in the file, which makes them the room's baseline.
+    Saved(Changes),
+    /// Throws away every pending edit.
+    Discard,
+    /// Brings in a new build of the map, and keeps the unsaved edits.
+    Revise(Arc<Library>),
+}
+
+impl Request {
+    /// A batch that applies whole or not at all.
+    pub fn edit(edits: impl IntoIterator<Item = Edit>) -> Self {
+        Self::Edit {
+            edits: edits.into_iter().collect(),
+            expect: None,
+        }
+    }
+
+    /// Takes back a batch, apart from what has been changed again since. Taking back the answer to
+    /// this request is the redo.
+    pub fn undo(applied: &Applied) -> Self {
+        Self::Edit {
+            edits: applied.inverse.clone(),
+            expect: Some(applied.edits.iter().rev().cloned().collect()),
+        }
+    }
+}
+
+/// The outcome of a request.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Answer {
+    /// Which request.
+    pub ticket: Ticket,
+    /// What it did to the map, which is nothing unless it was an edit.
+    pub result: Result<Applied, Refusal>,
+}
+
+/// The two facts that decide what a session may do. The server and the editor put the same questions
+/// to them, so they cannot disagree.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Authority {
+    /// Whether the session has world authority.
+    pub admin: bool,
+    /// Whether the room allows cheats.
+    pub cheats: bool,
+}
+
+impl Authority {
+    /// Whether it may change the map. Cheats do not help.
+    pub fn may_edit(self) -> Result<(), Refusal> {
+        self.admin.then_some(()).ok_or(Refusal::NoAuthority)
+    }
+
+    /// Whether it may enter the editor, if only to look.
+    pub fn may_enter_editor(self) -> Result<(), Refusal> {
+        let allowed = self.admin || self.cheats;
+        allowed.then_some(()).ok_or(Refusal::NoCheats)
+    }
+}
+
+/// What the server tells a session, in order. A request's effect comes before its answer.
+#[derive(Clone)]
+#[non_exhaustive]
+pub enum Update {
+    /// Somebody's edits applied.
+    Edited(Arc<[Edit]>),
+    /// The room's baseline moved.
+    Saved(Arc<Changes>),
+    /// The pending edits were thrown away.
+    Discarded,
+    /// The room stands on a new build.
+    Revised(Arc<Library>),
+    /// This session is now in the editor, or out of it.
+    Editing(bool),
+    /// What this session may do.
+    Authority(Authority),
+    /// This session's pawn moved in the last tick. When it comes to rest, both are the same.
+    Pawn {
+        /// Where it was before the tick.
+        from: PawnState,
+        /// Where it is.
+        to: PawnState,
+    },
+    /// The outcome of one of this session's requests.
+    Answer(Answer),
+}

@@ -1,0 +1,12 @@
+//! A room: one authoritative server, and a replica for each session in it.
+
+mod clock;
+mod link;
+mod messages;
+mod replica;
+mod server;
+
+pub use self::link::{Link, LocalLink};
+pub use self::messages::{Answer, Authority, Request, Ticket, Update};
+pub use self::replica::Replica;
+pub use self::server::{PeerId, Server};

@@ -1,0 +1,166 @@
+//! One session's copy of the world, which changes only when the server says so.
+
+use std::sync::{Arc, Mutex, OnceLock};
+
+use dh_content::{Barcode, Library};
+use dh_geometry::Pose;
+use rustc_hash::FxHashSet;
+
+use super::clock::Clock;
+use super::{Answer, Authority, Link, LocalLink, Request, Server, Ticket, Update};
+use crate::pawn::Pawn;
+use crate::{Handle, PawnState, Refusal, Scene};
+
+/// One session's copy of the world. Everything that a frame shows is read from it, and everything that
+/// a frame wants is sent through it.
+pub struct Replica {
+    scene: Scene,
+    link: Box<dyn Link>,
+    sent: Ticket,
+    /// The newest request that is still to be answered.
+    awaited: Option<Ticket>,
+    answers: Vec<Answer>,
+    authority: Authority,
+    editing: bool,
+    clock: Clock,
+    /// The pawn before and after the last tick.
+    pawn: OnceLock<[PawnState; 2]>,
+    previewed: FxHashSet<Handle>,
+    /// The answer that the previews of a finished drag are waiting for.
+    previews_end: Option<Ticket>,
+}
+
+impl Replica {
+    /// Opens a map on a server of this session's own.
+    pub fn local(barcode: Barcode, library: Arc<Library>) -> Result<Self, Refusal> {
+        let server = Server::new(Scene::new(barcode, library)?);
+        let (link, scene) = LocalLink::host(Arc::new(Mutex::new(server)));
+        Ok(Self::new(scene, link))
+    }
+
+    /// Follows a server, from the scene that it held when the link joined.
+    pub fn new(scene: Scene, link: impl Link + 'static) -> Self {
+        let mut replica = Self {
+            scene,
+            link: Box::new(link),
+            sent: Ticket::default(),
+            awaited: None,
+            answers: Vec::new(),
+            authority: Authority::default(),
+            editing: false,
+            clock: Clock::default(),
+            pawn: OnceLock::new(),
+            previewed: FxHashSet::default(),
+            previews_end: None,
+        };
+        replica.update(0.0);
+        replica
+    }
+
+    /// Queues a request. Nothing changes before the next [`Self::update`].
+    pub fn send(&mut self, request: Request) -> Ticket {
+        self.sent.0 += 1;
+        if !matches!(request, Request::Input(_)) {
+            self.awaited = Some(self.sent);
+        }
+        self.link.send(self.sent, request);
+        self.sent
+    }
+
+    /// Delivers the requests, lets time pass, and takes in what the server said. Call it between frames;
+    /// zero seconds settles requests and simulates nothing.
+    pub fn update(&mut self, seconds: f32) {
+        self.link.advance(seconds);
+        self.clock.advance(seconds);
+        while let Some(update) = self.link.receive() {
+            if let Err(refusal) = self.follow(update) {
+                log::error!("this session's world is out of step with the server's: {refusal}");
+            }
+        }
+    }
+
+    /// The answers that have come since the last call, in the order of their requests.
+    pub fn take_answers(&mut self) -> Vec<Answer> {
+        std::mem::take(&mut self.answers)
+    }
+
+    /// Whether a request is still to be answered.
+    pub fn is_waiting(&self) -> bool {
+        self.awaited.is_some()
+    }
+
+    /// The world.
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    /// What this session may do.
+    pub fn authority(&self) -> Authority {
+        self.authority
+    }
+
+    /// Whether the server has put this session in the editor.
+    pub fn editing(&self) -> bool {
+        self.editing
+    }
+
+    /// This session's pawn, smoothed between ticks. Before its first tick, it is where it will start.
+    pub fn pawn(&self) -> PawnState {
+        let waiting = || [Pawn::start(&self.scene).state(); 2];
+        let [from, to] = self.pawn.get_or_init(waiting);
+        from.towards(to, self.clock.phase())
+    }
+
+    /// Shows an object at a pose in this session alone, for the length of a drag. Whatever reads the
+    /// scene sees it; pending and Save do not.
+    pub fn preview(&mut self, handle: Handle, pose: Pose) {
+        if self.previews_end.is_some() {
+            self.clear_previews();
+        }
+        let shown = self.scene.get(handle).map(|each| each.properties().pose);
+        if shown.is_some_and(|shown| shown != pose) && pose.matrix().is_finite() {
+            self.previewed.insert(handle);
+            self.scene.set_preview(handle, Some(pose));
+        }
+    }
+
+    /// Ends every preview. Send the drag's edits first: the previews then stand until those are
+    /// answered, so that no frame shows the old pose.
+    pub fn end_preview(&mut self) {
+        self.previews_end = self.awaited;
+        if self.previews_end.is_none() {
+            self.clear_previews();
+        }
+    }
+
+    fn clear_previews(&mut self) {
+        self.previews_end = None;
+        for handle in self.previewed.drain() {
+            self.scene.set_preview(handle, None);
+        }
+    }
+
+    fn follow(&mut self, update: Update) -> Result<(), Refusal> {
+        match update {
+            Update::Edited(edits) => {
+                for edit in edits.iter() {
+                    self.scene.perform(edit)?;
+                }
+            }
+            Update::Saved(changes) => self.scene.mark_saved(&changes),
+            Update::Discarded => self.scene.discard()?,
+            Update::Revised(library) => self.scene.revise(library)?,
+            Update::Editing(editing) => self.editing = editing,
+            Update::Authority(authority) => self.authority = authority,
+            Update::Pawn { from, to } => self.pawn = [from, to].into(),
+            Update::Answer(answer) => {
+                self.awaited.take_if(|awaited| *awaited <= answer.ticket);
+                if self.previews_end.is_some_and(|end| end <= answer.ticket) {
+                    self.clear_previews();
+                }
+                self.answers.push(answer);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,203 @@
+//! The authoritative world: it checks each request, applies it and tells the room.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+
+use super::clock::Clock;
+use super::{Answer, Authority, Request, Ticket, Update};
+use crate::pawn::{Collision, Controls, Pawn};
+use crate::{Applied, Edit, Refusal, Scene};
+
+/// A session in a room.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PeerId(u64);
+
+/// The authoritative world. It knows no transport: one hands it requests and takes its updates.
+pub struct Server {
+    scene: Scene,
+    peers: BTreeMap<PeerId, Peer>,
+    joined: u64,
+    cheats: bool,
+    clock: Clock,
+    /// Made when the first pawn is simulated.
+    collision: Option<Box<Collision>>,
+}
+
+#[derive(Default)]
+struct Peer {
+    admin: bool,
+    editing: bool,
+    controls: Controls,
+    /// Made on the first tick that the session spends in play.
+    pawn: Option<Pawn>,
+    pawn_moving: bool,
+    outbox: VecDeque<Update>,
+}
+
+impl Server {
+    /// An empty room on a map.
+    pub fn new(scene: Scene) -> Self {
+        Self {
+            scene,
+            peers: BTreeMap::new(),
+            joined: 0,
+            cheats: false,
+            clock: Clock::default(),
+            collision: None,
+        }
+    }
+
+    /// The world. A session that joins starts from a copy of it.
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    /// Lets a session in, with world authority or without.
+    pub fn join(&mut self, admin: bool) -> PeerId {
+        self.joined += 1;
+        let peer = PeerId(self.joined);
+        self.peers.insert(peer, Peer::default());
+        self.set_admin(peer, admin);
+        peer
+    }
+
+    /// Forgets a session. Its edits stay.
+    pub fn leave(&mut self, peer: PeerId) {
+        self.peers.remove(&peer);
+    }
+
+    /// Gives or takes a session's world authority.
+    pub fn set_admin(&mut self, peer: PeerId, admin: bool) {
+        if let Some(peer) = self.peers.get_mut(&peer) {
+            peer.admin = admin;
+            peer.review(self.cheats);
+        }
+    }
+
+    /// Allows or forbids cheats in the room.
+    pub fn set_cheats(&mut self, cheats: bool) {
+        self.cheats = cheats;
+        self.peers.values_mut().for_each(|peer| peer.review(cheats));
+    }
+
+    /// Checks and applies a session's request.
+    pub fn handle(&mut self, from: PeerId, ticket: Ticket, request: Request) {
+        let Some(peer) = self.peers.get_mut(&from) else {
+            return;
+        };
+        let authority = peer.authority(self.cheats);
+        let result = match request {
+            Request::Input(input) => {
+                if !peer.editing {
+                    peer.controls.press(input);
+                }
+                return;
+            }
+            Request::Editing(editing) => {
+                let gate = editing.then(|| authority.may_enter_editor());
+                gate.unwrap_or(Ok(())).map(|()| {
+                    peer.set_editing(editing);
+                    Applied::default()
+                })
+            }
+            request => authority.may_edit().and_then(|()| self.change(request)),
+        };
+        if let Some(peer) = self.peers.get_mut(&from) {
+            let answer = Answer { ticket, result };
+            peer.outbox.push_back(Update::Answer(answer));
+        }
+    }
+
+    /// The oldest update that a session has not taken.
+    pub fn next_update(&mut self, peer: PeerId) -> Option<Update> {
+        self.peers.get_mut(&peer)?.outbox.pop_front()
+    }
+
+    /// Lets time pass, and runs the ticks that fall in it.
+    pub fn advance(&mut self, seconds: f32) {
+        for _ in 0..self.clock.advance(seconds) {
+            for peer in self.peers.values_mut().filter(|peer| !peer.editing) {
+                peer.tick(&self.scene, self.collision.get_or_insert_default());
+            }
+        }
+    }
+
+    fn change(&mut self, request: Request) -> Result<Applied, Refusal> {
+        let update = match request {
+            Request::Edit { edits, expect } => return self.edit(edits, expect),
+            Request::Saved(changes) => {
+                self.scene.mark_saved(&changes);
+                Update::Saved(Arc::new(changes))
+            }
+            Request::Discard => {
+                self.scene.discard()?;
+                Update::Discarded
+            }
+            Request::Revise(library) => {
+                self.scene.revise(library.clone())?;
+                Update::Revised(library)
+            }
+            Request::Editing(_) | Request::Input(_) => return Ok(Applied::default()),
+        };
+        self.tell_room(&update);
+        Ok(Applied::default())
+    }
+
+    fn edit(&mut self, edits: Vec<Edit>, expect: Option<Vec<Edit>>) -> Result<Applied, Refusal> {
+        let applied = match expect {
+            None => self.scene.apply_all(edits)?,
+            Some(expect) => self.scene.apply_guarded(edits, &expect),
+        };
+        if !applied.edits.is_empty() {
+            self.tell_room(&Update::Edited(applied.edits.as_slice().into()));
+        }
+        Ok(applied)
+    }
+
+    fn tell_room(&mut self, update: &Update) {
+        for peer in self.peers.values_mut() {
+            peer.outbox.push_back(update.clone());
+        }
+    }
+}
+
+impl Peer {
+    fn authority(&self, cheats: bool) -> Authority {
+        let admin = self.admin;
+        Authority { admin, cheats }
+    }
+
+    /// Tells the session what it may do, and takes it out of an editor that it may no longer be in.
+    fn review(&mut self, cheats: bool) {
+        let authority = self.authority(cheats);
+        self.outbox.push_back(Update::Authority(authority));
+        if authority.may_enter_editor().is_err() {
+            self.set_editing(false);
+        }
+    }
+
+    fn set_editing(&mut self, editing: bool) {
+        if std::mem::replace(&mut self.editing, editing) == editing {
+            return;
+        }
+        self.controls = Controls::default();
+        if let Some(to) = self.pawn.as_ref().map(Pawn::state) {
+            self.outbox.push_back(Update::Pawn { from: to, to });
+        }
+        self.outbox.push_back(Update::Editing(editing));
+    }
+
+    fn tick(&mut self, scene: &Scene, collision: &mut Collision) {
+        let is_new = self.pawn.is_none();
+        let pawn = self.pawn.get_or_insert_with(|| Pawn::start(scene));
+        let before = pawn.state();
+        pawn.tick(self.controls.take(), scene, collision);
+        let to = pawn.state();
+        // A new start is a cut, not a move to be smoothed.
+        let from = if before.lives == to.lives { before } else { to };
+        let was_moving = std::mem::replace(&mut self.pawn_moving, before != to);
+        if is_new || was_moving || self.pawn_moving {
+            self.outbox.push_back(Update::Pawn { from, to });
+        }
+    }
+}

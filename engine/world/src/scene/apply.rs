@@ -1,0 +1,433 @@
+//! Checking and applying edits, and finding their inverses.
+
+use std::sync::Arc;
+
+use dh_content::{
+    Barcode, BoxShape, Category, Collider, Component, Described, Model, ObjectId, Place,
+    Properties, Property, Record, RecordKind, Value, Visibility,
+};
+
+use super::{Handle, Object, ObjectKind, Scene};
+use crate::{Applied, Edit, Refusal};
+
+impl Scene {
+    /// Applies an edit and returns the one that takes it back. An edit that changes nothing is its own
+    /// inverse, and one that is refused changes nothing.
+    pub fn apply(&mut self, edit: &Edit) -> Result<Edit, Refusal> {
+        self.check(edit)?;
+        self.perform(edit)
+    }
+
+    /// Applies all the edits in order, or none of them.
+    pub fn apply_all(&mut self, edits: Vec<Edit>) -> Result<Applied, Refusal> {
+        let mut applied = Applied::default();
+        for edit in edits {
+            match self.apply(&edit) {
+                Ok(inverse) if inverse == edit => {}
+                Ok(inverse) => {
+                    applied.edits.push(edit);
+                    applied.inverse.push(inverse);
+                }
+                Err(refusal) => {
+                    for inverse in applied.inverse.iter().rev() {
+                        self.perform(inverse)
+                            .expect("an edit that just applied can be taken back");
+                    }
+                    return Err(refusal);
+                }
+            }
+        }
+        applied.inverse.reverse();
+        Ok(applied)
+    }
+
+    /// Applies each edit only if the scene still [holds](Self::holds) the one at the same index of
+    /// `expect`, and skips the rest. This keeps an undo off a colleague's work.
+    pub fn apply_guarded(&mut self, edits: Vec<Edit>, expect: &[Edit]) -> Applied {
+        let mut applied = Applied::default();
+        for (index, edit) in edits.into_iter().enumerate() {
+            let stands = expect.get(index).is_some_and(|guard| self.holds(guard));
+            match stands.then(|| self.apply(&edit)) {
+                Some(Ok(inverse)) if inverse == edit => {}
+                Some(Ok(inverse)) => {
+                    applied.edits.push(edit);
+                    applied.inverse.push(inverse);
+                }
+                _ => applied.skipped.push(edit),
+            }
+        }
+        applied.inverse.reverse();
+        applied
+    }
+
+    /// Whether the edit's subject stands as the edit would leave it.
+    pub fn holds(&self, edit: &Edit) -> bool {
+        match edit {
+            Edit::Set {
+                object,
+                property,
+                value,
+            } => self.subject(object, property).is_ok_and(|handle| {
+                let object = self.slot(handle);
+                with_value(object, property, value).is_ok_and(|new| new == *object.committed())
+            }),
+            Edit::Insert { record, .. } => self.live(&record.id).is_ok_and(|handle| {
+                let stated = &self.slot(handle).stated;
+                stated.kind == record.kind && stated.properties == record.properties
+            }),
+            Edit::Delete { object } => self.live(object).is_err(),
+            Edit::Setting { path, value } => {
+                let mut settings = self.settings.clone();
+                let outcome = settings.set(path, value.clone(), self.library.registry());
+                outcome.is_ok() && settings.get(path) == self.settings.get(path)
+            }
+        }
+    }
+
+    /// The edit that brings a deleted record or part back as it last stood, in its old place.
+    pub fn restoring(&self, handle: Handle) -> Option<Edit> {
+        let object = self.slot(handle);
+        match (&object.node, object.held) {
+            (Some(_), true) if !object.is_live() => Some(Edit::Set {
+                object: object.id.clone(),
+                property: Property::Removed,
+                value: None,
+            }),
+            (None, false) if self.order.label(handle) != 0 => Some(Edit::Insert {
+                record: self.gather(handle, |part| part.stated.properties.clone()),
+                follows: self.place_of(handle),
+            }),
+            _ => None,
+        }
+    }
+
+    /// The place in the authored order after every record.
+    pub fn last_place(&self) -> Place {
+        self.place_after(self.order.records().next_back())
+    }
+
+    pub(super) fn place_of(&self, handle: Handle) -> Place {
+        self.place_after(self.order.before(handle))
+    }
+
+    fn place_after(&self, record: Option<Handle>) -> Place {
+        record.map_or(Place::First, |each| {
+            Place::After(self.slot(each).id.clone())
+        })
+    }
+
+    fn live(&self, id: &ObjectId) -> Result<Handle, Refusal> {
+        self.handle(id.as_str())
+            .filter(|&handle| self.slot(handle).is_live())
+            .ok_or_else(|| Refusal::missing(id))
+    }
+
+    /// The object of a `Set`. A removed part can only be brought back.
+    fn subject(&self, id: &ObjectId, property: &Property) -> Result<Handle, Refusal> {
+        let held = (self.handle(id.as_str())).filter(|&handle| self.slot(handle).held);
+        match held {
+            Some(handle) if *property == Property::Removed => Ok(handle),
+            _ => self.live(id),
+        }
+    }
+
+    /// Refuses what a file may not hold. A batch's rollback and a revision go round this, since they
+    /// only bring back what stood before.
+    fn check(&self, edit: &Edit) -> Result<(), Refusal> {
+        match edit {
+            Edit::Set {
+                object,
+                property,
+                value,
+            } => {
+                let handle = self.subject(object, property)?;
+                // What the file says can always be said again, or its change could not be undone.
+                let restores = (self.baseline(handle))
+                    .is_some_and(|saved| value.is_some() && saved.get(property) == *value);
+                if restores {
+                    return Ok(());
+                }
+                self.check_value(handle, property, value.as_ref())
+                    .map_err(|reason| Refusal::invalid(object, reason))
+            }
+            Edit::Insert { record, .. } => self
+                .check_record(record)
+                .map_err(|reason| Refusal::invalid(&record.id, reason)),
+            Edit::Setting {
+                path,
+                value: Some(value),
+            } if path.starts_with("materials.") => {
+                let text = value.as_str().unwrap_or_default();
+                let barcode =
+                    Barcode::parse(text, "").map_err(|error| Refusal::invalid(path, error))?;
+                let material = self.library.material(&barcode);
+                material.map(drop).map_err(Refusal::unloadable)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn check_value(
+        &self,
+        handle: Handle,
+        property: &Property,
+        value: Option<&Value>,
+    ) -> Result<(), String> {
+        let object = self.slot(handle);
+        match (property, value) {
+            (Property::Removed, _) if object.kind() != ObjectKind::Part => {
+                Err("only a part is marked as removed; a record is deleted".into())
+            }
+            (Property::Parent, Some(value)) => {
+                let parent = value.as_str().and_then(|id| self.handle(id));
+                let mut upward = (parent.into_iter())
+                    .flat_map(|parent| std::iter::once(parent).chain(self.ancestors(parent)));
+                if upward.any(|each| each == handle) {
+                    return Err("it cannot be filed under itself".into());
+                }
+                Ok(())
+            }
+            (Property::Component(kind), None)
+                if object.kind() == ObjectKind::BoxBrush && &**kind == BoxShape::KIND =>
+            {
+                Err("a box brush cannot lose its box; delete the brush".into())
+            }
+            (Property::Component(kind), None) if object.committed().stated(kind).is_none() => {
+                let known = self.library.registry().find(Category::Component, kind);
+                known.map(drop)
+            }
+            (Property::Component(kind), Some(value)) => {
+                self.library.registry().find(Category::Component, kind)?;
+                let mut alone = Properties::default();
+                alone.set(property, Some(value.clone()))?;
+                self.check_properties(&alone)
+            }
+            (Property::Field(kind, key), None) if object.committed().get(property).is_none() => {
+                let description = self.library.registry().find(Category::Component, kind)?;
+                let known = description.field(key).map(drop);
+                known.ok_or_else(|| format!("{kind} has no field \"{key}\""))
+            }
+            (Property::Field(kind, key), Some(value)) => {
+                self.library.registry().check_field(kind, key, value)?;
+                // Everything is drawn and solid without saying so, so these two are always there to set.
+                let implied = [Collider::KIND, Visibility::KIND].contains(&&**kind);
+                if implied || object.components().iter().any(|each| each.kind == *kind) {
+                    return Ok(());
+                }
+                Err(format!("it has no {kind} component"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn check_record(&self, record: &Record) -> Result<(), String> {
+        if record.id.as_str().is_empty() {
+            return Err("an id cannot be empty".into());
+        }
+        if record.properties.removed {
+            return Err("only a part is marked as removed".into());
+        }
+        if (record.kind == RecordKind::Instance) != record.source.is_some() {
+            return Err("an instance has a source, and no other record does".into());
+        }
+        let overrides = record.overrides.iter().map(|entry| &entry.properties);
+        (overrides.chain([&record.properties])).try_for_each(|each| self.check_properties(each))
+    }
+
+    /// Keys that nothing describes are let through, as they are in a file.
+    fn check_properties(&self, properties: &Properties) -> Result<(), String> {
+        check_pose(properties)?;
+        let registry = self.library.registry();
+        for component in &properties.components {
+            let Some(description) = registry.get(&component.kind) else {
+                continue;
+            };
+            for field in description.fields.iter() {
+                if let Some(value) = component.get(&field.key) {
+                    registry.check_field(&component.kind, &field.key, value)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Applies an edit that is known to be allowed.
+    pub(crate) fn perform(&mut self, edit: &Edit) -> Result<Edit, Refusal> {
+        let inverse = match edit {
+            Edit::Set {
+                object,
+                property,
+                value,
+            } => self.set(self.subject(object, property)?, property, value)?,
+            Edit::Insert { record, follows } => Some(self.insert(record, follows)?),
+            Edit::Delete { object } => self.delete(self.live(object)?)?,
+            Edit::Setting { path, value } => self.set_setting(path, value.clone())?,
+        };
+        Ok(inverse.unwrap_or_else(|| edit.clone()))
+    }
+
+    fn set(
+        &mut self,
+        handle: Handle,
+        property: &Property,
+        value: &Option<Value>,
+    ) -> Result<Option<Edit>, Refusal> {
+        let object = self.slot(handle);
+        let old = object.committed();
+        let properties = with_value(object, property, value)
+            .map_err(|reason| Refusal::invalid(&object.id, reason))?;
+        if properties == *old {
+            return Ok(None);
+        }
+        // A field that brought its component along takes it away again.
+        let undone = match property {
+            Property::Field(kind, _) if properties.components.len() != old.components.len() => {
+                Property::Component(kind.clone())
+            }
+            _ => property.clone(),
+        };
+        let inverse = Edit::Set {
+            object: object.id.clone(),
+            value: old.get(&undone),
+            property: undone,
+        };
+        let record = Record {
+            properties,
+            ..Record::clone(&object.stated)
+        };
+        self.restate(handle, Some(Arc::new(record)));
+        Ok(Some(inverse))
+    }
+
+    pub(super) fn insert(&mut self, record: &Record, follows: &Place) -> Result<Edit, Refusal> {
+        let object = record.id.clone();
+        let known = self.handle(object.as_str());
+        if known.is_some_and(|handle| self.slot(handle).held || self.slot(handle).node.is_some()) {
+            return Err(Refusal::Taken(object));
+        }
+        let model = self.model_of(record)?;
+        let handle = self.intern(&object);
+        let renumbered = self.order.insert(handle, self.live_record_at(follows));
+        self.rerank(&renumbered);
+        self.stand(handle, Arc::new(record.clone()), model);
+        Ok(Edit::Delete { object })
+    }
+
+    /// The live record that a newcomer at this place comes after.
+    fn live_record_at(&self, place: &Place) -> Option<Handle> {
+        let Place::After(id) = place else {
+            return None;
+        };
+        let record = self
+            .handle(id.as_str())
+            .map(|handle| self.slot(handle).instance().unwrap_or(handle));
+        match record {
+            Some(record) if self.slot(record).held => Some(record),
+            Some(record) if self.order.label(record) != 0 => self.order.before(record),
+            _ => self.order.records().next_back(),
+        }
+    }
+
+    fn delete(&mut self, handle: Handle) -> Result<Option<Edit>, Refusal> {
+        if self.slot(handle).node.is_some() {
+            return self.set(handle, &Property::Removed, &Some(Value::Bool(true)));
+        }
+        self.take_out(handle);
+        Ok(self.restoring(handle))
+    }
+
+    pub(super) fn set_setting(
+        &mut self,
+        path: &Arc<str>,
+        value: Option<Value>,
+    ) -> Result<Option<Edit>, Refusal> {
+        let old = self.settings.get(path);
+        (self.settings.set(path, value, self.library.registry()))
+            .map_err(|reason| Refusal::invalid(path, reason))?;
+        if self.settings.get(path) == old {
+            return Ok(None);
+        }
+        self.versions.any += 1;
+        self.versions.settings += 1;
+        self.reassess_setting(path);
+        if let Some(slot) = path.strip_prefix("materials.") {
+            let wears = |object: &Object| {
+                (object.component::<BoxShape>())
+                    .is_some_and(|shape| shape.material.is_some_and(|own| &*own.0 == slot))
+            };
+            let wearers = self.objects().filter(|(_, object)| wears(object));
+            for handle in wearers.map(|(handle, _)| handle).collect::<Vec<_>>() {
+                self.derive(handle);
+            }
+        }
+        Ok(Some(Edit::Setting {
+            path: path.clone(),
+            value: old,
+        }))
+    }
+
+    pub(super) fn model_of(&self, record: &Record) -> Result<Option<Arc<Model>>, Refusal> {
+        let model = record.source.as_ref().map(|each| self.library.model(each));
+        model.transpose().map_err(Refusal::unloadable)
+    }
+
+    /// Stands a record in the world. It already has its place in the order.
+    pub(super) fn stand(&mut self, handle: Handle, record: Arc<Record>, model: Option<Arc<Model>>) {
+        self.slot_mut(handle).placement = None;
+        match model {
+            Some(model) => self.stand_instance(handle, &record, model),
+            None => self.restate(handle, Some(record)),
+        }
+    }
+
+    /// Takes a record and its parts out of the map. Their slots remember what they held.
+    pub(super) fn take_out(&mut self, handle: Handle) {
+        for part in self.slot(handle).parts().to_vec().into_iter().rev() {
+            self.restate(part, None);
+        }
+        self.order.remove(handle);
+        self.restate(handle, None);
+    }
+}
+
+/// States a property. A field brings its component along, as it must in a part's override.
+pub(super) fn state(
+    properties: &mut Properties,
+    property: &Property,
+    value: Option<Value>,
+) -> Result<(), String> {
+    if let Property::Field(kind, _) = property
+        && properties.stated(kind).is_none()
+    {
+        if value.is_none() {
+            return Ok(());
+        }
+        properties.components.push(Component::new(kind.clone()));
+    }
+    properties.set(property, value)
+}
+
+/// An object's properties with one of them changed.
+fn with_value(
+    object: &Object,
+    property: &Property,
+    value: &Option<Value>,
+) -> Result<Properties, String> {
+    let mut properties = object.committed().clone();
+    state(&mut properties, property, value.clone())?;
+    if let (Property::Field(kind, _), None, Some(part)) = (property, value, object.part()) {
+        // An override that states no field of the model's component has nothing to say about it.
+        let from_model = part.components.iter().any(|each| each.kind == *kind);
+        (properties.components)
+            .retain(|each| !(from_model && each.kind == *kind && each.fields.is_empty()));
+    }
+    Ok(properties)
+}
+
+fn check_pose(properties: &Properties) -> Result<(), String> {
+    let pose = properties.pose;
+    if pose.position.is_finite() && pose.rotation.is_finite() && pose.scale.is_finite() {
+        return Ok(());
+    }
+    Err("a pose takes finite numbers".into())
+}

@@ -1,0 +1,194 @@
+//! The state of a map that the server and every replica hold.
+
+mod apply;
+mod filing;
+mod instances;
+mod journal;
+mod names;
+mod object;
+mod order;
+mod pending;
+mod picking;
+mod standing;
+
+use std::sync::{Arc, OnceLock};
+
+use dh_content::{Barcode, Library, ObjectId, Record, RecordKind, Settings};
+use dh_geometry::BoxTree;
+use rustc_hash::FxHashMap;
+
+pub use self::journal::{Cursor, Delta};
+pub use self::object::{Handle, Object, ObjectKind, Shape};
+pub use self::picking::{Hit, Stats};
+use self::{filing::Filing, journal::Journal, names::Names, order::Order, pending::Pending};
+use crate::Refusal;
+
+/// A map as it stands: its records and the parts of its models, beside what its file says of them.
+///
+/// An edit costs what it touches, whatever the size of the map. A method that takes a [`Handle`] of
+/// another scene may panic.
+#[derive(Clone)]
+pub struct Scene {
+    barcode: Barcode,
+    library: Arc<Library>,
+    settings: Settings,
+    saved_settings: Settings,
+    /// A slot for every id that the scene has met, whether or not it is in the map now.
+    objects: Vec<Object>,
+    handles: FxHashMap<ObjectId, Handle>,
+    /// The record that says nothing, shared by all the parts that have no override.
+    blank: Arc<Record>,
+    order: Order,
+    filing: Filing,
+    pending: Pending,
+    names: OnceLock<Names>,
+    tree: OnceLock<BoxTree>,
+    journal: Journal,
+    versions: Versions,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Versions {
+    any: u64,
+    structure: u64,
+    settings: u64,
+}
+
+impl Scene {
+    /// Opens one of a library's maps.
+    pub fn new(barcode: Barcode, library: Arc<Library>) -> Result<Self, Refusal> {
+        Self::load(barcode, library, std::iter::empty())
+    }
+
+    /// Opens a map, with the first handles going to `ids`.
+    fn load<'a>(
+        barcode: Barcode,
+        library: Arc<Library>,
+        ids: impl Iterator<Item = &'a ObjectId>,
+    ) -> Result<Self, Refusal> {
+        let map = library.map(&barcode).map_err(Refusal::unloadable)?;
+        let mut scene = Self {
+            barcode,
+            library,
+            settings: map.settings.clone(),
+            saved_settings: map.settings.clone(),
+            objects: Vec::with_capacity(map.records.len()),
+            handles: FxHashMap::default(),
+            blank: Arc::new(Record::new("", RecordKind::Object)),
+            order: Order::default(),
+            filing: Filing::default(),
+            pending: Pending::default(),
+            names: OnceLock::new(),
+            tree: OnceLock::new(),
+            journal: Journal::new(),
+            versions: Versions::default(),
+        };
+        scene.handles.reserve(map.records.len());
+        for id in ids {
+            scene.intern(id);
+        }
+        let mut records = Vec::with_capacity(map.records.len());
+        for record in &map.records {
+            let handle = scene.intern(&record.id);
+            let saved = &mut scene.slot_mut(handle).saved;
+            if saved.replace(Arc::new(record.clone())).is_some() {
+                return Err(Refusal::Taken(record.id.clone()));
+            }
+            records.push(handle);
+        }
+        scene.order = Order::of(&records);
+        for handle in records {
+            let saved = scene.slot(handle).saved.clone();
+            let record = saved.expect("every record was just given its baseline");
+            let model = scene.model_of(&record)?;
+            scene.stand(handle, record, model);
+        }
+        Ok(scene)
+    }
+
+    /// The map's barcode.
+    pub fn barcode(&self) -> &Barcode {
+        &self.barcode
+    }
+
+    /// The build that it stands on.
+    pub fn library(&self) -> &Arc<Library> {
+        &self.library
+    }
+
+    /// The map's own settings and material slots.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// The settings as the file has them.
+    pub fn baseline_settings(&self) -> &Settings {
+        &self.saved_settings
+    }
+
+    /// One more than the greatest [`Handle::index`]. It never shrinks.
+    pub fn capacity(&self) -> usize {
+        self.objects.len()
+    }
+
+    /// The object, unless it is deleted.
+    pub fn get(&self, handle: Handle) -> Option<&Object> {
+        (self.objects.get(handle.index())).filter(|object| object.is_live())
+    }
+
+    /// The handle of an id, also when its object is deleted.
+    pub fn handle(&self, id: &str) -> Option<Handle> {
+        self.handles.get(id).copied()
+    }
+
+    /// The id of a handle, also when its object is deleted.
+    pub fn id(&self, handle: Handle) -> &ObjectId {
+        self.slot(handle).id()
+    }
+
+    /// Every object that is not deleted, in authored order, with each instance's parts after it.
+    pub fn objects(&self) -> impl Iterator<Item = (Handle, &Object)> {
+        let with_parts = |record| {
+            let parts = self.slot(record).parts();
+            std::iter::once(record).chain(parts.iter().copied())
+        };
+        (self.order.records().flat_map(with_parts))
+            .filter_map(|handle| Some((handle, self.get(handle)?)))
+    }
+
+    /// What changed since this cursor last asked. Each reader keeps a cursor of its own.
+    pub fn changes(&self, cursor: &mut Cursor) -> Delta<'_> {
+        self.journal.since(cursor)
+    }
+
+    /// A number that grows with any change: an edit, a preview, a Save or a revision.
+    pub fn version(&self) -> u64 {
+        self.versions.any
+    }
+
+    /// A number that grows when an object comes, goes, or changes its parent or its place.
+    pub fn structure_version(&self) -> u64 {
+        self.versions.structure
+    }
+
+    /// A number that grows when the settings change.
+    pub fn settings_version(&self) -> u64 {
+        self.versions.settings
+    }
+
+    fn intern(&mut self, id: &ObjectId) -> Handle {
+        *self.handles.entry(id.clone()).or_insert_with(|| {
+            let vacant = Object::vacant(id.clone(), self.blank.clone());
+            self.objects.push(vacant);
+            Handle(self.objects.len() as u32 - 1)
+        })
+    }
+
+    fn slot(&self, handle: Handle) -> &Object {
+        &self.objects[handle.index()]
+    }
+
+    fn slot_mut(&mut self, handle: Handle) -> &mut Object {
+        &mut self.objects[handle.index()]
+    }
+}

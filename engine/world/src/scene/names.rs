@@ -1,0 +1,74 @@
+//! Finding an object by the id or name that a person typed.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Handle, Scene};
+use crate::Refusal;
+
+/// For each name, how many objects have it and the exclusive or of their handles, which is the
+/// handle itself when there is one.
+pub(super) type Names = FxHashMap<Arc<str>, (usize, u32)>;
+
+impl Scene {
+    /// The object that has this id, or else the only one that has this name.
+    pub fn find(&self, text: &str) -> Result<Handle, Refusal> {
+        if let Some(handle) = self.handle(text).filter(|&each| self.get(each).is_some()) {
+            return Ok(handle);
+        }
+        match self.names().get(text) {
+            Some(&(1, handle)) => Ok(Handle(handle)),
+            Some(&(count, _)) => Err(Refusal::Ambiguous {
+                name: text.into(),
+                count,
+            }),
+            None => Err(Refusal::NoSuchObject {
+                asked: text.into(),
+                nearest: self.nearest_spelling(text),
+            }),
+        }
+    }
+
+    /// Adds an object's name to the index, or takes it out.
+    pub(super) fn count_name(&mut self, handle: Handle, change: isize) {
+        let object = &self.objects[handle.index()];
+        if let (Some(names), Some(name)) = (self.names.get_mut(), object.given_name())
+            && object.is_live()
+        {
+            count(names, name, handle, change);
+        }
+    }
+
+    fn names(&self) -> &Names {
+        self.names.get_or_init(|| {
+            let mut names = Names::default();
+            for (handle, object) in self.objects() {
+                if let Some(name) = object.given_name() {
+                    count(&mut names, name, handle, 1);
+                }
+            }
+            names
+        })
+    }
+
+    fn nearest_spelling(&self, text: &str) -> Option<String> {
+        const MOST_SLIPS: usize = 2;
+        self.objects()
+            .flat_map(|(_, object)| [object.id().as_str(), object.name()])
+            .filter(|known| known.len().abs_diff(text.len()) <= MOST_SLIPS)
+            .map(|known| (strsim::osa_distance(known, text), known))
+            .filter(|&(slips, _)| slips <= MOST_SLIPS.min(text.len() / 2))
+            .min_by_key(|&(slips, _)| slips)
+            .map(|(_, known)| known.into())
+    }
+}
+
+fn count(names: &mut Names, name: &Arc<str>, handle: Handle, change: isize) {
+    let (count, handles) = names.entry(name.clone()).or_default();
+    *count = count.saturating_add_signed(change);
+    *handles ^= handle.0;
+    if *count == 0 {
+        names.remove(name);
+    }
+}

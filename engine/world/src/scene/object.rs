@@ -1,0 +1,263 @@
+//! One record, or one part of a placed model, as it stands in the world.
+
+use std::sync::Arc;
+
+use dh_content::{
+    Barcode, Component, Described, Model, ModelMesh, ObjectId, Part, Properties, Record, RecordKind,
+};
+use dh_geometry::Aabb;
+use glam::{Affine3A, Vec3};
+
+use super::filing::Filed;
+use super::instances::Placement;
+
+/// A dense number for an object. It stays with the id for the life of the scene, across deletes,
+/// undo and revisions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Handle(pub(super) u32);
+
+impl Handle {
+    /// The number, which is below [`Scene::capacity`](super::Scene::capacity).
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// What sort of thing an object is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ObjectKind {
+    /// A record that only files others.
+    Folder,
+    /// A record that is what its components make it.
+    Object,
+    /// A box.
+    BoxBrush,
+    /// A placed model.
+    Instance,
+    /// A node of a placed model.
+    Part,
+}
+
+impl ObjectKind {
+    /// Its word in files and queries.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Folder => "folder",
+            Self::Object => "object",
+            Self::BoxBrush => "boxBrush",
+            Self::Instance => "instance",
+            Self::Part => "part",
+        }
+    }
+}
+
+/// An object's geometry, in its own frame.
+#[derive(Clone, Debug)]
+pub enum Shape {
+    /// A box about the origin.
+    Box {
+        /// Its full extents.
+        size: Vec3,
+        /// The material that its slot is bound to.
+        material: Option<Barcode>,
+    },
+    /// Triangles.
+    Mesh(Arc<ModelMesh>),
+}
+
+impl Shape {
+    /// The box that holds it, in its own frame.
+    pub fn bounds(&self) -> Aabb {
+        match self {
+            Self::Box { size, .. } => Aabb::from_center_size(Vec3::ZERO, size.abs()),
+            Self::Mesh(mesh) => mesh.bounds,
+        }
+    }
+}
+
+/// One record, or one part of a placed model, as it stands in the world.
+#[derive(Clone)]
+pub struct Object {
+    pub(super) id: ObjectId,
+    /// Whether the map holds it. A removed part is held, but is not live.
+    pub(super) held: bool,
+    /// What the map says of it now. A part uses the properties alone. An instance's overrides are
+    /// here only when they match no part; the others are with their parts.
+    pub(super) stated: Arc<Record>,
+    /// What the file says of it. An instance has all its overrides here.
+    pub(super) saved: Option<Arc<Record>>,
+    pub(super) preview: Option<Box<Properties>>,
+    pub(super) node: Option<Node>,
+    pub(super) placement: Option<Box<Placement>>,
+    pub(super) filed: Filed,
+    pub(super) standing: Standing,
+}
+
+/// The node of a model that a part stands for.
+#[derive(Clone)]
+pub(super) struct Node {
+    pub(super) instance: Handle,
+    pub(super) model: Arc<Model>,
+    pub(super) index: usize,
+}
+
+impl Node {
+    pub(super) fn part(&self) -> &Part {
+        &self.model.parts[self.index]
+    }
+}
+
+/// What follows from an object's properties.
+#[derive(Clone, Default)]
+pub(super) struct Standing {
+    pub(super) world: Affine3A,
+    pub(super) shape: Option<Shape>,
+    pub(super) bounds: Option<Aabb>,
+    /// For a part whose model gives it components: those, under the override's.
+    pub(super) components: Option<Box<[Component]>>,
+    pub(super) active: bool,
+    pub(super) visible: bool,
+    pub(super) solid: bool,
+}
+
+impl Object {
+    /// A slot for an id that is not in the map.
+    pub(super) fn vacant(id: ObjectId, blank: Arc<Record>) -> Self {
+        Self {
+            id,
+            held: false,
+            stated: blank,
+            saved: None,
+            preview: None,
+            node: None,
+            placement: None,
+            filed: Filed::default(),
+            standing: Standing::default(),
+        }
+    }
+
+    /// Its id. A part's is its path: `world/district/wall`.
+    pub fn id(&self) -> &ObjectId {
+        &self.id
+    }
+
+    /// What sort of thing it is.
+    pub fn kind(&self) -> ObjectKind {
+        match self.stated.kind {
+            _ if self.node.is_some() => ObjectKind::Part,
+            RecordKind::Folder => ObjectKind::Folder,
+            RecordKind::BoxBrush => ObjectKind::BoxBrush,
+            RecordKind::Instance => ObjectKind::Instance,
+            RecordKind::Object => ObjectKind::Object,
+        }
+    }
+
+    /// The name that the map states, else its node's, else its id.
+    pub fn name(&self) -> &str {
+        self.given_name().map_or(self.id.as_str(), |name| name)
+    }
+
+    pub(super) fn given_name(&self) -> Option<&Arc<str>> {
+        let of_node = || Some(&self.part()?.name).filter(|name| !name.is_empty());
+        self.stated.properties.name.as_ref().or_else(of_node)
+    }
+
+    /// What the file would hold for it, with the previewed pose during a drag. For a part, these are
+    /// its override.
+    pub fn properties(&self) -> &Properties {
+        self.preview.as_deref().unwrap_or(&self.stated.properties)
+    }
+
+    /// The same as [`Self::properties`], without any preview.
+    pub fn committed(&self) -> &Properties {
+        &self.stated.properties
+    }
+
+    /// The model that an instance places.
+    pub fn source(&self) -> Option<&Barcode> {
+        self.stated.source.as_ref()
+    }
+
+    /// What it is filed under.
+    pub fn parent(&self) -> Option<Handle> {
+        self.filed.parent
+    }
+
+    /// The instance that a part belongs to.
+    pub fn instance(&self) -> Option<Handle> {
+        Some(self.node.as_ref()?.instance)
+    }
+
+    /// The model's own description of a part.
+    pub fn part(&self) -> Option<&Part> {
+        Some(self.node.as_ref()?.part())
+    }
+
+    /// An instance's parts in the model's order, removed ones too.
+    pub fn parts(&self) -> &[Handle] {
+        self.placement
+            .as_ref()
+            .map_or(&[], |placement| &placement.parts)
+    }
+
+    /// From its own frame to the world.
+    pub fn world(&self) -> Affine3A {
+        self.standing.world
+    }
+
+    /// The point in the world that it turns and scales about.
+    pub fn pivot(&self) -> Vec3 {
+        self.standing.world.translation.into()
+    }
+
+    /// The world box around its shape, or around all of an instance's parts.
+    pub fn bounds(&self) -> Option<Aabb> {
+        let own = self.standing.bounds.unwrap_or(Aabb::EMPTY);
+        let whole = match &self.placement {
+            Some(placement) => own.union(&placement.bounds()),
+            None => own,
+        };
+        (!whole.is_empty()).then_some(whole)
+    }
+
+    /// Whether it is enabled, and for a part, whether its instance is too.
+    pub fn active(&self) -> bool {
+        self.standing.active
+    }
+
+    /// Whether it is active and its renderer is on.
+    pub fn visible(&self) -> bool {
+        self.standing.visible
+    }
+
+    /// Whether it is active and has a shape that stops the pawn.
+    pub fn solid(&self) -> bool {
+        self.standing.solid && self.standing.shape.is_some()
+    }
+
+    /// Its geometry, in the frame that [`Self::world`] leads out of.
+    pub fn shape(&self) -> Option<&Shape> {
+        self.standing.shape.as_ref()
+    }
+
+    /// Its components. A part has its model's, under its override's.
+    pub fn components(&self) -> &[Component] {
+        let own = &self.stated.properties.components;
+        self.standing.components.as_deref().unwrap_or(own)
+    }
+
+    /// One of its components, read with its defaults.
+    pub fn component<T: Described>(&self) -> Option<T> {
+        read(self.components())
+    }
+
+    pub(super) fn is_live(&self) -> bool {
+        self.held && !self.stated.properties.removed
+    }
+}
+
+pub(super) fn read<T: Described>(components: &[Component]) -> Option<T> {
+    let found = components.iter().find(|each| &*each.kind == T::KIND);
+    found.map(T::read)
+}

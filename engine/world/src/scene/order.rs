@@ -1,0 +1,158 @@
+//! The authored order of records, kept as sparse numbers so that no edit renumbers the map.
+
+use std::collections::BTreeMap;
+use std::ops::Bound::{Excluded, Unbounded};
+
+use super::Handle;
+
+const SPACING: u64 = 1 << 32;
+
+/// A deleted record keeps its number, and a moved one keeps the number of its place in the file. So
+/// an undo returns to exactly that place, and a record that is back there is not pending.
+#[derive(Clone, Default)]
+pub(super) struct Order {
+    live: BTreeMap<u64, Handle>,
+    reserved: BTreeMap<u64, Handle>,
+    labels: Vec<Labels>,
+}
+
+/// Zero is no label.
+#[derive(Clone, Copy, Default)]
+struct Labels {
+    now: u64,
+    home: u64,
+}
+
+impl Order {
+    /// The order of a file's records.
+    pub(super) fn of(records: &[Handle]) -> Self {
+        let live: BTreeMap<u64, Handle> = (1..)
+            .map(|count| count * SPACING)
+            .zip(records.iter().copied())
+            .collect();
+        let mut order = Self {
+            reserved: live.clone(),
+            ..Self::default()
+        };
+        for (&now, &handle) in &live {
+            *order.labels_mut(handle) = Labels { now, home: now };
+        }
+        Self { live, ..order }
+    }
+
+    pub(super) fn records(&self) -> impl DoubleEndedIterator<Item = Handle> + '_ {
+        self.live.values().copied()
+    }
+
+    /// A number that sorts records, deleted ones too. It is zero for what never had a place.
+    pub(super) fn label(&self, handle: Handle) -> u64 {
+        self.labels(handle).now
+    }
+
+    /// The live record before this one's place.
+    pub(super) fn before(&self, handle: Handle) -> Option<Handle> {
+        self.live_before(self.label(handle))
+    }
+
+    pub(super) fn is_moved(&self, handle: Handle) -> bool {
+        let Labels { now, home } = self.labels(handle);
+        now != home
+    }
+
+    pub(super) fn remove(&mut self, handle: Handle) {
+        self.live.remove(&self.label(handle));
+    }
+
+    /// Places a record after a live one, or first. Returns the live records that were renumbered to
+    /// make room.
+    pub(super) fn insert(&mut self, handle: Handle, after: Option<Handle>) -> Vec<Handle> {
+        let Labels { now, home } = self.labels(handle);
+        let mut renumbered = Vec::new();
+        let label = [home, now]
+            .into_iter()
+            .find(|&label| label != 0 && self.live_before(label) == after)
+            .unwrap_or_else(|| {
+                let low = after.map_or(0, |after| self.label(after));
+                self.free_label(low, &mut renumbered)
+            });
+        self.take(handle, label);
+        renumbered
+    }
+
+    /// Puts a record that is out of the order back where the file has it.
+    pub(super) fn insert_at_home(&mut self, handle: Handle) {
+        self.take(handle, self.labels(handle).home);
+    }
+
+    /// Notes that the file now has the record where it stands.
+    pub(super) fn mark_saved(&mut self, handle: Handle) {
+        let Labels { now, home } = self.labels(handle);
+        if home != now {
+            self.reserved.remove(&home);
+            self.labels_mut(handle).home = now;
+        }
+    }
+
+    fn take(&mut self, handle: Handle, label: u64) {
+        let Labels { now, home } = self.labels(handle);
+        if now != home {
+            self.reserved.remove(&now);
+        }
+        self.labels_mut(handle).now = label;
+        self.reserved.insert(label, handle);
+        self.live.insert(label, handle);
+    }
+
+    /// A label just above `low`. Where there is no gap, the fewest following labels are spread out
+    /// that leave gaps as wide as they are many, which costs a logarithm over a run of inserts.
+    fn free_label(&mut self, low: u64, renumbered: &mut Vec<Handle>) -> u64 {
+        let mut crowd = Vec::new();
+        let mut step = SPACING;
+        for (&label, &handle) in self.reserved.range((Excluded(low), Unbounded)) {
+            let gaps = crowd.len() as u64 + 2;
+            if label - low >= gaps * gaps {
+                step = ((label - low) / gaps).min(SPACING);
+                break;
+            }
+            crowd.push((label, handle));
+        }
+        let mut moves = Vec::new();
+        for (place, (old, handle)) in (2..).zip(crowd) {
+            self.reserved.remove(&old);
+            let live = self.live.remove(&old).is_some();
+            let Labels { now, home } = self.labels(handle);
+            moves.push((handle, low + place * step, live, now == old, home == old));
+        }
+        for (handle, label, live, is_now, is_home) in moves {
+            self.reserved.insert(label, handle);
+            let labels = self.labels_mut(handle);
+            if is_now {
+                labels.now = label;
+            }
+            if is_home {
+                labels.home = label;
+            }
+            if live {
+                self.live.insert(label, handle);
+                renumbered.push(handle);
+            }
+        }
+        low + step
+    }
+
+    fn live_before(&self, label: u64) -> Option<Handle> {
+        let (_, &handle) = self.live.range(..label).next_back()?;
+        Some(handle)
+    }
+
+    fn labels(&self, handle: Handle) -> Labels {
+        self.labels.get(handle.index()).copied().unwrap_or_default()
+    }
+
+    fn labels_mut(&mut self, handle: Handle) -> &mut Labels {
+        if self.labels.len() <= handle.index() {
+            self.labels.resize(handle.index() + 1, Labels::default());
+        }
+        &mut self.labels[handle.index()]
+    }
+}

@@ -1,0 +1,295 @@
+//! How the scene differs from its file, and the three ways that ends: Save, Discard and a revision.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use dh_content::{
+    Changes, Library, ObjectId, Override, Properties, Property, Record, RecordChange, SettingChange,
+};
+use rustc_hash::FxHashSet;
+
+use super::apply::state;
+use super::{Handle, Object, Scene, Versions};
+use crate::Refusal;
+
+/// What differs from the baseline. An object is compared when it or its baseline changes, and at no
+/// other time.
+#[derive(Clone, Default)]
+pub(super) struct Pending {
+    objects: FxHashSet<Handle>,
+    settings: BTreeSet<Arc<str>>,
+}
+
+impl Scene {
+    /// The ids of the objects that are not as the file has them, deleted ones too, in authored order.
+    pub fn pending(&self) -> Vec<ObjectId> {
+        let handles = self.in_order(self.pending.objects.iter().copied());
+        (handles.into_iter().map(|each| self.id(each).clone())).collect()
+    }
+
+    /// The paths of the settings that are not as the file has them.
+    pub fn pending_settings(&self) -> impl Iterator<Item = &str> {
+        self.pending.settings.iter().map(|path| &**path)
+    }
+
+    /// How many objects and settings are not as the file has them.
+    pub fn pending_count(&self) -> usize {
+        self.pending.objects.len() + self.pending.settings.len()
+    }
+
+    /// Whether anything about an object is not as the file has it.
+    pub fn has_pending(&self, handle: Handle) -> bool {
+        self.pending.objects.contains(&handle)
+    }
+
+    /// Whether one property is not as the file has it. All of a new object's are pending.
+    pub fn is_pending(&self, handle: Handle, property: &Property) -> bool {
+        let now = self.slot(handle).committed();
+        self.has_pending(handle)
+            && self.baseline(handle).is_none_or(|saved| match property {
+                Property::Position => saved.pose.position != now.pose.position,
+                Property::Rotation => saved.pose.rotation != now.pose.rotation,
+                Property::Scale => saved.pose.scale != now.pose.scale,
+                _ => saved.get(property) != now.get(property),
+            })
+    }
+
+    /// What the file says of an object. There is nothing for one that was made since the last Save.
+    pub fn baseline(&self, handle: Handle) -> Option<&Properties> {
+        Some(&self.slot(handle).saved.as_ref()?.properties)
+    }
+
+    /// What Save has to write.
+    pub fn changes_to_save(&self) -> Changes {
+        let record_of = |&handle: &Handle| self.slot(handle).instance().unwrap_or(handle);
+        let mut records = Vec::new();
+        for handle in self.in_order(self.pending.objects.iter().map(record_of)) {
+            let object = self.slot(handle);
+            let mut before = object.saved.as_deref().cloned();
+            let after = object.held.then(|| self.gather(handle, part_to_save));
+            // A record that changed its place or its kind is written anew.
+            if object.held && before.is_some() && self.is_replaced(handle) {
+                records.push(RecordChange {
+                    before: before.take(),
+                    after: None,
+                    follows: None,
+                });
+            }
+            records.push(RecordChange {
+                follows: before.is_none().then(|| self.place_of(handle)),
+                before,
+                after,
+            });
+        }
+        let settings = self.pending.settings.iter().map(|path| SettingChange {
+            path: path.clone(),
+            before: self.saved_settings.get(path),
+            after: self.settings.get(path),
+        });
+        Changes {
+            records,
+            settings: settings.collect(),
+        }
+    }
+
+    /// Moves the baseline to what a Save wrote. Nothing moves, and an edit made since stays pending.
+    pub fn mark_saved(&mut self, changes: &Changes) {
+        for change in &changes.records {
+            let Some(record) = change.after.as_ref().or(change.before.as_ref()) else {
+                continue;
+            };
+            let known = self.handle(record.id.as_str());
+            let Some(handle) = known.filter(|&handle| self.order.label(handle) != 0) else {
+                continue;
+            };
+            self.slot_mut(handle).saved = change.after.clone().map(Arc::new);
+            if change.before.is_none() {
+                self.order.mark_saved(handle);
+            }
+            self.rebase_parts(handle);
+            self.reassess(handle);
+        }
+        for SettingChange { path, after, .. } in &changes.settings {
+            let registry = self.library.registry();
+            if let Err(reason) = self.saved_settings.set(path, after.clone(), registry) {
+                log::warn!("{path}: {reason}");
+            }
+            self.reassess_setting(path);
+        }
+        self.versions.any += 1;
+    }
+
+    /// Throws away every pending edit.
+    pub fn discard(&mut self) -> Result<(), Refusal> {
+        let record_of = |&handle: &Handle| self.slot(handle).instance().unwrap_or(handle);
+        let mut records = Vec::new();
+        for handle in self.in_order(self.pending.objects.iter().map(record_of)) {
+            let saved = self.slot(handle).saved.clone();
+            let model = saved.as_ref().map(|saved| self.model_of(saved));
+            records.push((handle, saved, model.transpose()?.flatten()));
+        }
+        for (handle, saved, model) in records {
+            if self.slot(handle).held {
+                self.take_out(handle);
+            }
+            if let Some(saved) = saved {
+                self.order.insert_at_home(handle);
+                self.stand(handle, saved, model);
+            }
+        }
+        for path in self.pending.settings.clone() {
+            self.set_setting(&path, self.saved_settings.get(&path))?;
+        }
+        Ok(())
+    }
+
+    /// Takes in a new build of the map. Its records become the baseline, each id keeps its handle, and
+    /// the unsaved edits are laid over them. A refusal leaves the scene as it was.
+    pub fn revise(&mut self, library: Arc<Library>) -> Result<(), Refusal> {
+        let ids = self.objects.iter().map(Object::id);
+        let mut revised = Self::load(self.barcode.clone(), library, ids)?;
+        revised.carry(&self.changes_to_save())?;
+        revised.versions = Versions {
+            any: self.versions.any + 1,
+            structure: self.versions.structure + 1,
+            settings: self.versions.settings + 1,
+        };
+        *self = revised;
+        Ok(())
+    }
+
+    /// Lays another scene's unsaved work over this one, property by property.
+    fn carry(&mut self, changes: &Changes) -> Result<(), Refusal> {
+        for change in &changes.records {
+            let Some(record) = change.after.as_ref().or(change.before.as_ref()) else {
+                continue;
+            };
+            let handle = self.intern(&record.id);
+            let built = self.record(handle);
+            let place = match (&change.follows, &built) {
+                (Some(place), _) => place.clone(),
+                (None, Some(_)) => self.place_of(handle),
+                (None, None) => self.last_place(),
+            };
+            if built.is_some() {
+                self.take_out(handle);
+            }
+            match (&change.before, &change.after, built) {
+                (_, None, _) => continue,
+                (Some(before), Some(after), Some(built)) => {
+                    self.insert(&carried(before, after, built), &place)?
+                }
+                // New, or gone from the build while it has unsaved edits: either way it is kept.
+                (_, Some(after), _) => self.insert(after, &place)?,
+            };
+        }
+        for SettingChange { path, after, .. } in &changes.settings {
+            self.set_setting(path, after.clone())?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn reassess(&mut self, handle: Handle) {
+        if self.differs(handle) {
+            self.pending.objects.insert(handle);
+        } else {
+            self.pending.objects.remove(&handle);
+        }
+    }
+
+    pub(super) fn reassess_setting(&mut self, path: &Arc<str>) {
+        if self.settings.get(path) == self.saved_settings.get(path) {
+            self.pending.settings.remove(path);
+        } else {
+            self.pending.settings.insert(path.clone());
+        }
+    }
+
+    fn differs(&self, handle: Handle) -> bool {
+        let object = self.slot(handle);
+        let Some(saved) = &object.saved else {
+            return object.held;
+        };
+        let (now, then) = (object.committed(), &saved.properties);
+        let unchanged = || Arc::ptr_eq(saved, &object.stated) || then == now;
+        if object.node.is_some() {
+            return object.held && !(now.removed && then.removed) && !unchanged();
+        }
+        let is_saved = |stray: &Override| saved.overrides.contains(stray);
+        !object.held
+            || self.is_replaced(handle)
+            || !unchanged()
+            || !object.stated.overrides.iter().all(is_saved)
+    }
+
+    fn is_replaced(&self, handle: Handle) -> bool {
+        let Object { stated, saved, .. } = self.slot(handle);
+        let differs =
+            |saved: &Arc<Record>| saved.kind != stated.kind || saved.source != stated.source;
+        self.order.is_moved(handle) || saved.as_ref().is_some_and(differs)
+    }
+
+    fn in_order(&self, handles: impl Iterator<Item = Handle>) -> Vec<Handle> {
+        let mut handles: Vec<Handle> = handles.collect();
+        handles.sort_unstable_by_key(|&handle| self.order_key(handle));
+        handles.dedup();
+        handles
+    }
+}
+
+/// A removed part owes the file its removal alone.
+fn part_to_save(part: &Object) -> Properties {
+    match &part.saved {
+        Some(saved) if part.committed().removed => Properties {
+            removed: true,
+            ..saved.properties.clone()
+        },
+        _ => part.committed().clone(),
+    }
+}
+
+/// `built`, with whatever changed from `before` to `after`.
+fn carried(before: &Record, after: &Record, mut built: Record) -> Record {
+    lay_over(&before.properties, &after.properties, &mut built.properties);
+    let blank = Properties::default();
+    let [old, new] = [before, after].map(|record| {
+        let entries = record.overrides.iter();
+        let entries = entries.map(|entry| ((&entry.id, &entry.path), &entry.properties));
+        entries.collect::<std::collections::BTreeMap<_, _>>()
+    });
+    let addresses: BTreeSet<_> = old.keys().chain(new.keys()).copied().collect();
+    for address @ (id, path) in addresses {
+        let [old, new] = [&old, &new].map(|each| each.get(&address).copied().unwrap_or(&blank));
+        if old == new {
+            continue;
+        }
+        let entries = &mut built.overrides;
+        let by_id = entries
+            .iter()
+            .position(|entry| !id.is_empty() && entry.id == *id);
+        let found = by_id.or_else(|| {
+            entries
+                .iter()
+                .position(|entry| !path.is_empty() && entry.path == *path)
+        });
+        let index = found.unwrap_or_else(|| {
+            entries.push(Override {
+                id: id.clone(),
+                path: path.clone(),
+                properties: blank.clone(),
+            });
+            entries.len() - 1
+        });
+        lay_over(old, new, &mut entries[index].properties);
+    }
+    built.overrides.retain(|entry| entry.properties != blank);
+    built
+}
+
+fn lay_over(before: &Properties, after: &Properties, built: &mut Properties) {
+    for property in before.differences(after) {
+        if let Err(reason) = state(built, &property, after.get(&property)) {
+            log::warn!("an unsaved edit does not fit the new build: {reason}");
+        }
+    }
+}

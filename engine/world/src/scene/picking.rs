@@ -1,0 +1,217 @@
+//! Rays against the scene's triangles, and the scene's measurements.
+
+use std::sync::LazyLock;
+
+use dh_geometry::{Aabb, BoxTree, Mesh, Ray};
+use glam::{Affine3A, Vec3};
+
+use super::{Handle, Object, Scene, Shape};
+
+static UNIT_BOX: LazyLock<Mesh> = LazyLock::new(Mesh::unit_box);
+
+/// Where a ray meets an object.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// The object.
+    pub object: Handle,
+    /// Metres from the ray's origin.
+    pub distance: f32,
+    /// The place in the world.
+    pub point: Vec3,
+    /// The surface's unit normal, on the side that the ray came from.
+    pub normal: Vec3,
+    /// Whether that side is the surface's outside.
+    pub front: bool,
+}
+
+/// The size of the map's enabled geometry.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// How many objects have a shape.
+    pub objects: usize,
+    /// How many triangles they have.
+    pub triangles: usize,
+    /// The least box that holds their vertices.
+    pub bounds: Option<Aabb>,
+}
+
+impl Scene {
+    /// The nearest visible surface along a ray. Both sides of a surface count; an object with no shape,
+    /// such as a light, is never met.
+    pub fn pick(&self, ray: &Ray) -> Option<Hit> {
+        self.cast(ray, f32::INFINITY, |_, object| object.visible())
+    }
+
+    /// Replaces `hits` with where the ray first meets each visible object, from near to far.
+    pub fn pick_all(&self, ray: &Ray, hits: &mut Vec<Hit>) {
+        hits.clear();
+        let Some(ray) = unit(ray) else {
+            return;
+        };
+        self.tree().cast(&ray, |key, _| {
+            if self.slot(Handle(key)).visible() {
+                hits.extend(self.hit(Handle(key), &ray, f32::INFINITY));
+            }
+            f32::INFINITY
+        });
+        hits.sort_unstable_by(|one, other| {
+            let by_distance = one.distance.total_cmp(&other.distance);
+            by_distance.then(one.object.cmp(&other.object))
+        });
+    }
+
+    /// The nearest surface within `reach` metres, among the objects that `accept` lets through.
+    pub fn cast(
+        &self,
+        ray: &Ray,
+        mut reach: f32,
+        mut accept: impl FnMut(Handle, &Object) -> bool,
+    ) -> Option<Hit> {
+        let ray = unit(ray)?;
+        let mut nearest = None;
+        self.tree().cast(&ray, |key, entry| {
+            let handle = Handle(key);
+            if entry <= reach
+                && accept(handle, self.slot(handle))
+                && let Some(hit) = self.hit(handle, &ray, reach)
+            {
+                reach = hit.distance;
+                nearest = Some(hit);
+            }
+            reach
+        });
+        nearest
+    }
+
+    /// Visits each object with a shape whose bounds touch a box, enabled or not.
+    pub fn overlapping(&self, region: &Aabb, mut visit: impl FnMut(Handle, &Object)) {
+        self.tree()
+            .overlapping(region, |key| visit(Handle(key), self.slot(Handle(key))));
+    }
+
+    /// A box around every shape in the map, enabled or not. It is not tight, and costs no walk of the map.
+    pub fn bounds(&self) -> Option<Aabb> {
+        Some(self.tree().bounds()).filter(|bounds| !bounds.is_empty())
+    }
+
+    /// Counts and measures the enabled geometry. This visits every vertex.
+    pub fn stats(&self) -> Stats {
+        let mut stats = Stats::default();
+        let mut bounds = Aabb::EMPTY;
+        for (_, object) in self.objects().filter(|(_, object)| object.active()) {
+            let Some((mesh, world)) = object.triangles() else {
+                continue;
+            };
+            stats.objects += 1;
+            stats.triangles += mesh.triangle_count();
+            let corners = mesh.triangles().flatten();
+            let placed = Aabb::from_points(corners.map(|corner| world.transform_point3(corner)));
+            bounds = bounds.union(&placed);
+        }
+        stats.bounds = (!bounds.is_empty()).then_some(bounds);
+        stats
+    }
+
+    /// The tree of the objects' boxes, which is built when a ray first needs it.
+    fn tree(&self) -> &BoxTree {
+        self.tree.get_or_init(|| {
+            let boxes = self.objects.iter().map(|object| object.standing.bounds);
+            (0..)
+                .zip(boxes)
+                .filter_map(|(key, bounds)| Some((key, bounds?)))
+                .collect()
+        })
+    }
+
+    fn hit(&self, handle: Handle, ray: &Ray, reach: f32) -> Option<Hit> {
+        let object = self.slot(handle);
+        let inverse = object.world().inverse();
+        let (distance, outward) = if inverse.is_finite() {
+            let local = ray.transformed(&inverse);
+            let (distance, outward) = match object.shape()? {
+                Shape::Box { size, .. } => hit_box(&local, size.abs() / 2.0)?,
+                Shape::Mesh(mesh) => {
+                    let hit = mesh.tree().hit(&local, reach)?;
+                    let corners = mesh.mesh.triangle(hit.triangle as usize);
+                    (hit.distance, face_normal(corners))
+                }
+            };
+            (distance, inverse.matrix3.transpose() * outward)
+        } else {
+            hit_flattened(object, ray)?
+        };
+        let outward = outward.normalize_or(-ray.direction);
+        let front = outward.dot(ray.direction) <= 0.0;
+        (distance <= reach).then(|| Hit {
+            object: handle,
+            distance,
+            point: ray.at(distance),
+            normal: if front { outward } else { -outward },
+            front,
+        })
+    }
+}
+
+impl Object {
+    /// Its shape as triangles, with the transform that takes them into the world.
+    pub fn triangles(&self) -> Option<(&Mesh, Affine3A)> {
+        Some(match self.shape()? {
+            Shape::Box { size, .. } => (&*UNIT_BOX, self.world() * Affine3A::from_scale(*size)),
+            Shape::Mesh(mesh) => (&mesh.mesh, self.world()),
+        })
+    }
+}
+
+fn unit(ray: &Ray) -> Option<Ray> {
+    let direction = ray.direction.try_normalize()?;
+    (ray.origin.is_finite()).then_some(Ray::new(ray.origin, direction))
+}
+
+fn face_normal([a, b, c]: [Vec3; 3]) -> Vec3 {
+    (b - a).cross(c - a)
+}
+
+/// The first face of a box about the origin that the ray crosses: from inside, the one it leaves by.
+fn hit_box(ray: &Ray, half: Vec3) -> Option<(f32, Vec3)> {
+    let mut enter = (f32::NEG_INFINITY, Vec3::ZERO);
+    let mut leave = (f32::INFINITY, Vec3::ZERO);
+    for axis in 0..3 {
+        let (origin, direction) = (ray.origin[axis], ray.direction[axis]);
+        if direction == 0.0 {
+            if origin.abs() > half[axis] {
+                return None;
+            }
+            continue;
+        }
+        let onward = direction.signum();
+        let near = (-onward * half[axis] - origin) / direction;
+        let far = (onward * half[axis] - origin) / direction;
+        if near > enter.0 {
+            enter = (near, Vec3::AXES[axis] * -onward);
+        }
+        if far < leave.0 {
+            leave = (far, Vec3::AXES[axis] * onward);
+        }
+    }
+    let first = if enter.0 >= 0.0 { enter } else { leave };
+    (enter.0 <= leave.0 && first.0 >= 0.0).then_some(first)
+}
+
+/// A shape scaled to nothing on an axis has no frame to take the ray into, yet may still be seen as a
+/// sheet. Its triangles are tried one by one in the world.
+fn hit_flattened(object: &Object, ray: &Ray) -> Option<(f32, Vec3)> {
+    let (mesh, world) = object.triangles()?;
+    let hits = mesh.triangles().filter_map(|corners| {
+        let corners @ [a, b, c] = corners.map(|corner| world.transform_point3(corner));
+        let normal = face_normal(corners).try_normalize()?;
+        let distance = (a - ray.origin).dot(normal) / ray.direction.dot(normal);
+        let point = ray.at(distance);
+        let inside = [(a, b), (b, c), (c, a)]
+            .iter()
+            .all(|&(from, to)| (to - from).cross(point - from).dot(normal) >= 0.0);
+        (inside && distance >= 0.0).then_some((distance, normal))
+    });
+    hits.min_by(|one, other| one.0.total_cmp(&other.0))
+}

@@ -1,0 +1,200 @@
+//! From what an object states to how it stands in the world, and back from a world pose to a stated one.
+
+use std::sync::Arc;
+
+use dh_content::{BoxShape, Collider, ColliderState, Component, Record, Visibility};
+use dh_geometry::{Aabb, Pose};
+use glam::{Affine3A, Mat3, Quat, Vec3};
+
+use super::object::{Standing, read};
+use super::{Handle, Object, Scene, Shape};
+
+impl Scene {
+    /// The stated pose that would give an object this world transform. Shear is left out, and a number
+    /// that differs from the committed pose only by rounding keeps its committed value.
+    pub fn pose_for(&self, handle: Handle, world: Affine3A) -> Pose {
+        let object = self.slot(handle);
+        let old = object.committed().pose;
+        let mut local = world;
+        if let Some(node) = &object.node {
+            let rest = node.part().transform;
+            local = self.slot(node.instance).world().inverse() * world;
+            local.matrix3 *= rest.matrix3.inverse();
+            local.translation -= rest.translation;
+        }
+        let linear = Mat3::from(local.matrix3);
+        let lengths = Vec3::from_array([0, 1, 2].map(|axis| linear.col(axis).length()));
+        let mut scale = lengths.copysign(old.scale);
+        if linear.determinant() * scale.element_product() < 0.0 {
+            scale.x = -scale.x;
+        }
+        let rotation = Quat::from_mat3(&orthonormal(linear * Mat3::from_diagonal(scale.recip())));
+        let rotation = if rotation.is_finite() {
+            Pose::euler_of(rotation.normalize(), old.rotation)
+        } else {
+            old.rotation
+        };
+        let reach = Vec3::from(world.translation).abs().max_element().max(1.0);
+        Pose {
+            position: settled(local.translation.into(), old.position, 1e-6 * reach),
+            rotation: settled(rotation, old.rotation, 1e-3),
+            scale: settled(scale, old.scale, 1e-5 * old.scale.abs().max_element()),
+        }
+    }
+
+    /// The stated position that stands an object `offset` from its committed place in the world. An
+    /// axis that does not move keeps its number exactly.
+    pub fn translated(&self, handle: Handle, offset: Vec3) -> Vec3 {
+        let object = self.slot(handle);
+        let local = match object.instance() {
+            Some(instance) => {
+                let frame = self.slot(instance).world();
+                frame.inverse().transform_vector3(offset)
+            }
+            None => offset,
+        };
+        let old = object.committed().pose.position;
+        old + settled(local, Vec3::ZERO, 1e-6 * local.length())
+    }
+
+    /// Gives a slot its new record, or takes it out of the map, and brings all that follows up to date.
+    pub(super) fn restate(&mut self, handle: Handle, record: Option<Arc<Record>>) {
+        self.count_name(handle, -1);
+        let object = self.slot_mut(handle);
+        let previewed = object.preview.take().map(|preview| preview.pose);
+        object.held = record.is_some();
+        if let Some(record) = record {
+            object.stated = record;
+        }
+        self.count_name(handle, 1);
+        self.file(handle);
+        self.reassess(handle);
+        self.set_preview(handle, previewed);
+    }
+
+    /// Shows an object at a pose that the map does not state, or at the stated one again.
+    pub(crate) fn set_preview(&mut self, handle: Handle, pose: Option<Pose>) {
+        let object = self.slot_mut(handle);
+        match (pose.filter(|_| object.is_live()), &mut object.preview) {
+            (None, preview) => *preview = None,
+            (Some(pose), preview) => {
+                let stated = || Box::new(object.stated.properties.clone());
+                preview.get_or_insert_with(stated).pose = pose;
+            }
+        }
+        let passed_down = |standing: &Standing| {
+            let Standing { world, active, .. } = *standing;
+            (world, active, standing.visible, standing.solid)
+        };
+        let before = passed_down(&object.standing);
+        self.derive(handle);
+        if passed_down(&self.slot(handle).standing) != before {
+            for index in 0..self.slot(handle).parts().len() {
+                let part = self.slot(handle).parts()[index];
+                if self.slot(part).is_live() {
+                    self.derive(part);
+                }
+            }
+        }
+    }
+
+    /// Works out again how one object stands.
+    pub(super) fn derive(&mut self, handle: Handle) {
+        let object = self.slot(handle);
+        let standing = if object.is_live() {
+            self.standing_of(object)
+        } else {
+            Standing::default()
+        };
+        let part = object.node.as_ref().map(|node| (node.instance, node.index));
+        let bounds = standing.bounds;
+        let before = std::mem::replace(&mut self.slot_mut(handle).standing, standing).bounds;
+        self.journal.push(handle);
+        self.versions.any += 1;
+        if before == bounds {
+            return;
+        }
+        if let Some(tree) = self.tree.get_mut() {
+            match (before, bounds) {
+                (None, Some(bounds)) => tree.insert(handle.0, bounds),
+                (Some(_), Some(bounds)) => tree.update(handle.0, bounds),
+                (_, None) => tree.remove(handle.0),
+            }
+        }
+        if let Some((instance, index)) = part
+            && let Some(placement) = &mut self.slot_mut(instance).placement
+        {
+            placement.set_bounds(index, bounds.unwrap_or(Aabb::EMPTY));
+        }
+    }
+
+    fn standing_of(&self, object: &Object) -> Standing {
+        let properties = object.properties();
+        let from_model = object.part().filter(|part| !part.components.is_empty());
+        let merged = from_model.map(|part| overlaid(&part.components, &properties.components));
+        let components = merged.as_deref().unwrap_or(&properties.components);
+        let mut standing = Standing {
+            world: properties.pose.matrix(),
+            active: properties.enabled,
+            visible: read::<Visibility>(components).is_none_or(|renderer| renderer.enabled),
+            solid: read::<Collider>(components)
+                .is_none_or(|collider| collider.state == ColliderState::Solid),
+            shape: read::<BoxShape>(components).map(|shape| Shape::Box {
+                size: shape.size,
+                material: shape
+                    .material
+                    .and_then(|slot| self.settings.slot(&slot.0).cloned()),
+            }),
+            ..Standing::default()
+        };
+        if let Some(node) = &object.node {
+            let instance = &self.slot(node.instance).standing;
+            // The override turns and scales about the node's origin, and offsets along the model's axes.
+            let mut placed = node.part().transform;
+            placed.matrix3 = standing.world.matrix3 * placed.matrix3;
+            placed.translation += standing.world.translation;
+            standing.world = instance.world * placed;
+            standing.active &= instance.active;
+            standing.visible &= instance.visible;
+            standing.solid &= instance.solid;
+            if let Some(mesh) = node.part().mesh {
+                standing.shape = Some(Shape::Mesh(node.model.meshes[mesh as usize].clone()));
+            }
+        }
+        standing.visible &= standing.active;
+        standing.solid &= standing.active;
+        standing.bounds = (standing.shape.as_ref())
+            .map(|shape| shape.bounds().transformed(&standing.world))
+            .filter(|bounds| !bounds.is_empty() && bounds.size().is_finite());
+        standing.components = merged;
+        standing
+    }
+}
+
+/// A model's components with an override's fields laid over them.
+fn overlaid(model: &[Component], stated: &[Component]) -> Box<[Component]> {
+    let mut merged = model.to_vec();
+    for component in stated {
+        match merged.iter_mut().find(|each| each.kind == component.kind) {
+            Some(under) => {
+                for (key, value) in component.fields.iter() {
+                    under.set(key, Some(value.clone()));
+                }
+            }
+            None => merged.push(component.clone()),
+        }
+    }
+    merged.into()
+}
+
+fn orthonormal(axes: Mat3) -> Mat3 {
+    let x = axes.x_axis.normalize();
+    let z = x.cross(axes.y_axis).normalize();
+    Mat3::from_cols(x, z.cross(x), z)
+}
+
+/// `new`, but `old` on each axis where they are within `noise` or `new` is no number.
+fn settled(new: Vec3, old: Vec3, noise: f32) -> Vec3 {
+    let moved = (new - old).abs().cmpgt(Vec3::splat(noise)) & new.is_finite_mask();
+    Vec3::select(moved, new, old)
+}
