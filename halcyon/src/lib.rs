@@ -1,3 +1,56 @@
 //! A UI toolkit for tools: immediate-mode calls over a retained tree.
+//!
+//! Describe the interface each frame with plain calls on a [`Ui`], and read the answers at once:
+//!
+//! ```
+//! fn counter(ui: &mut halcyon::Ui, count: &mut u32) {
+//!     ui.row(|ui| {
+//!         if ui.button("Add one").clicked() {
+//!             *count += 1;
+//!         }
+//!         ui.label(format_args!("{count} so far"));
+//!     });
+//! }
+//!
+//! let mut harness = halcyon::Harness::new(halcyon::vec2(200.0, 100.0), 0, counter);
+//! harness.click("Add one");
+//! assert!(harness.ui.find("1 so far").is_some());
+//! ```
+//!
+//! [`Style`] lays things out, [`Node`] is what a widget of your own is made of, and a frame ends
+//! in a [`PaintList`] that any backend can draw.
 
+mod color;
+mod harness;
+mod id;
+mod input;
+mod layout;
+mod output;
+mod paint;
+mod rect;
+mod role;
 pub mod text;
+mod theme;
+mod tree;
+mod ui;
+mod widgets;
+mod words;
+
+pub use color::Color;
+pub use glam::{Vec2, vec2};
+pub use harness::Harness;
+pub use id::Id;
+pub use input::{
+    Chord, ChordError, Event, Ime, Input, Key, Modifiers, PointerButton, Response, Touch,
+    TouchPhase,
+};
+pub use layout::{Align, Justify, Side, Style};
+pub use output::{Cursor, Output, PointerMode, Waker};
+pub use paint::{Batch, Corners, PaintList, Painter, Plate, Primitive, PrimitiveKind, TextureId};
+pub use rect::{Edges, Rect};
+pub use role::{Role, Sense};
+pub use text::{Face, Fonts, Icon, Shaped, TextStyle, icons};
+pub use theme::{Theme, ThemeError};
+pub use ui::{Layer, Node, Ui, Widget, WidgetInfo};
+pub use widgets::*;
+pub use words::Text;

@@ -1,0 +1,15 @@
+//! Input: the events that a host sends, and what a frame makes of them.
+
+mod event;
+mod gesture;
+mod key;
+mod queue;
+mod response;
+mod state;
+
+pub use event::{Event, Ime, PointerButton, Touch, TouchPhase};
+pub(crate) use gesture::Gesture;
+pub use key::{Chord, ChordError, Key, Modifiers};
+pub(crate) use queue::Queue;
+pub use response::Response;
+pub use state::Input;

@@ -1,0 +1,87 @@
+//! A plate that describes the widget on which the pointer rests.
+
+use crate::{Align, Id, Layer, Plate, Rect, Response, Role, Sense, Side, Style, Text, Ui, Vec2};
+
+/// A widget taller than this gets its plate at the pointer instead of under itself.
+const TALLEST_ANCHOR: f32 = 64.0;
+
+/// The one widget in the window that the pointer is resting on.
+#[derive(Default)]
+struct Dwell {
+    widget: Option<Id>,
+    since: f64,
+    frame: u64,
+    /// A press puts the plate away until the pointer leaves.
+    dismissed: bool,
+}
+
+impl Response {
+    /// Shows `text` on a plate once the pointer has rested on the widget.
+    #[inline]
+    pub fn tooltip(self, ui: &mut Ui, text: impl Text) -> Self {
+        if self.contains_pointer() && has_dwelt(ui, self.id) {
+            let anchor = match ui.input().pointer() {
+                Some(pointer) if self.rect.height() > TALLEST_ANCHOR => {
+                    Rect::from_min_size(pointer, Vec2::splat(16.0))
+                }
+                _ => self.rect,
+            };
+            show_plate(ui, anchor, text);
+        }
+        self
+    }
+}
+
+fn has_dwelt(ui: &mut Ui, widget: Id) -> bool {
+    let (now, frame) = (ui.time(), ui.frame_number());
+    let input = ui.input();
+    let is_busy = input.any_button_down() || input.any_button_pressed() || !ui.keys_reach_here();
+    let dwell_seconds = f64::from(ui.theme().tooltip_seconds);
+    let dwell = ui.memory::<Dwell>(Id::new("tooltip"));
+    // Of nested widgets, the inner asks first.
+    if dwell.frame == frame {
+        return false;
+    }
+    if dwell.widget != Some(widget) || dwell.frame + 1 != frame {
+        *dwell = Dwell {
+            widget: Some(widget),
+            since: now,
+            ..Dwell::default()
+        };
+    }
+    dwell.frame = frame;
+    dwell.dismissed |= is_busy;
+    if dwell.dismissed {
+        return false;
+    }
+    let remaining = dwell.since + dwell_seconds - now;
+    if remaining > 0.0 {
+        ui.request_frame_after(remaining);
+    }
+    remaining <= 0.0
+}
+
+fn show_plate(ui: &mut Ui, anchor: Rect, text: impl Text) {
+    let theme = ui.theme();
+    let font = theme.tooltip_text;
+    let anchor = Rect::from_min_max(anchor.min - Vec2::Y * 4.0, anchor.max + Vec2::Y * 4.0);
+    let style = Style::new()
+        .padding((8.0, 5.0))
+        .max_width(theme.tooltip_width)
+        .beside(anchor, Side::Below);
+    let mut node = ui.identified(Id::new("tooltip")).layer_node(
+        Layer::Tooltip,
+        Role::Tooltip,
+        style,
+        Sense::NONE,
+    );
+    node.wrapped_text(text, font);
+    node.paint((), |painter, ()| {
+        let theme = painter.theme();
+        painter.plate(
+            painter.rect(),
+            Plate::popup(theme).radius(theme.radius).shadow(6.0),
+        );
+        painter.text(0, painter.content(), Align::Start, theme.ink);
+    });
+}
