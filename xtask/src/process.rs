@@ -35,7 +35,16 @@ pub(crate) fn run(command: &mut Command) -> Result<(), Failure> {
 
 /// The cargo that started us.
 pub(crate) fn cargo() -> Command {
-    Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    // These describe xtask's own package. Build scripts that watch them would run again each
+    // time that a plain cargo command follows a task.
+    for (variable, _) in env::vars_os() {
+        let name = variable.to_string_lossy();
+        if name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_") {
+            cargo.env_remove(&variable);
+        }
+    }
+    cargo
 }
 
 /// One of the workspace's programs, as the dev profile built it.
