@@ -1,1 +1,21 @@
-//! The DigitalHeaven scene renderer.
+//! The DigitalHeaven scene renderer: draws a [`dh_world::Scene`] into a texture, with wgpu.
+//!
+//! A [`Renderer`] follows the scene's changes by itself. Each frame, hand it the scene and a [`View`].
+
+mod frame;
+mod gpu;
+mod lighting;
+mod passes;
+mod quality;
+mod read_back;
+mod recording;
+mod renderer;
+mod stage;
+mod targets;
+mod view;
+mod viewpoint;
+
+pub use quality::Quality;
+pub use read_back::ReadBackError;
+pub use renderer::{Picture, Renderer, Stats};
+pub use view::{Headroom, OutlineStyle, Outlines, View};

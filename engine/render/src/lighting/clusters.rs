@@ -1,0 +1,57 @@
+//! Sorts the frame's lamps into clusters, so that a pixel pays only for those that reach it.
+
+use wgpu::BufferUsages;
+
+use super::LAMPS_SHADER;
+use super::lights::{Chosen, Lamp, MAX_LAMPS};
+use crate::frame;
+use crate::gpu::Gpu;
+use crate::recording::Recording;
+
+/// `CLUSTERS` and `CLUSTER_STRIDE` in `lamps.wgsl`.
+const GRID: [u32; 3] = [16, 9, 24];
+const STRIDE: u32 = 128;
+
+pub(super) struct Clusters {
+    pub(super) lamps: wgpu::Buffer,
+    pub(super) lists: wgpu::Buffer,
+    pipeline: wgpu::ComputePipeline,
+    group: wgpu::BindGroup,
+}
+
+impl Clusters {
+    pub(super) fn new(gpu: &Gpu, frame: &wgpu::Buffer) -> Self {
+        let lamps = gpu.buffer(
+            "lamps",
+            MAX_LAMPS * size_of::<Lamp>(),
+            BufferUsages::UNIFORM,
+        );
+        let entries = (GRID.iter().product::<u32>() * STRIDE) as usize;
+        let lists = gpu.buffer(
+            "clusters",
+            entries * size_of::<u32>(),
+            BufferUsages::STORAGE,
+        );
+        let files = [frame::SHADER, LAMPS_SHADER, include_str!("clusters.wgsl")];
+        let pipeline = gpu.compute("clusters", &files, None);
+        let resources = [
+            (0, frame.as_entire_binding()),
+            (1, lamps.as_entire_binding()),
+            (2, lists.as_entire_binding()),
+        ];
+        Self {
+            group: gpu.group(&pipeline.get_bind_group_layout(0), resources),
+            lamps,
+            lists,
+            pipeline,
+        }
+    }
+
+    pub(super) fn record(&self, gpu: &Gpu, recording: &mut Recording, chosen: &[Chosen]) {
+        let lamps: Vec<Lamp> = chosen.iter().map(|each| each.lamp).collect();
+        gpu.write(&self.lamps, 0, &lamps);
+        let mut pass = recording.compute("clusters", &self.pipeline);
+        pass.set_bind_group(0, &self.group, &[]);
+        pass.dispatch_workgroups(GRID[0] / 16, GRID[1], GRID[2] / 4);
+    }
+}

@@ -1,0 +1,30 @@
+// Lists, for each cluster, the lamps that reach it. They come most important first.
+
+@group(0) @binding(0) var<uniform> frame: Frame;
+@group(0) @binding(1) var<uniform> lamps: array<Lamp, MAX_LAMPS>;
+@group(0) @binding(2) var<storage, read_write> clusters: array<u32>;
+
+@compute @workgroup_size(16, 1, 4)
+fn bin_lamps(@builtin(global_invocation_id) cluster: vec3u) {
+    let tile = frame.size / vec2f(CLUSTERS.xy);
+    let first = vec2f(cluster.xy) * tile;
+    let near = slice_start(cluster.z);
+    let far = slice_start(cluster.z + 1u);
+    let a = view_position(first, near);
+    let b = view_position(first + tile, near);
+    let c = view_position(first, far);
+    let d = view_position(first + tile, far);
+    let low = min(min(a, b), min(c, d));
+    let high = max(max(a, b), max(c, d));
+
+    let start = cluster_start(cluster);
+    var count = 0u;
+    for (var index = 0u; index < frame.lamp_count && count + 1u < CLUSTER_STRIDE; index++) {
+        let center = lamps[index].position * frame.orientation;
+        if distance(center, clamp(center, low, high)) <= lamps[index].range {
+            count++;
+            clusters[start + count] = index;
+        }
+    }
+    clusters[start] = count;
+}

@@ -1,0 +1,186 @@
+//! The scene's lights, and the choice of those that a frame uses.
+
+use std::collections::BTreeMap;
+
+use bytemuck::{Pod, Zeroable};
+use dh_content::{Light, LightKind};
+use dh_geometry::Aabb;
+use dh_world::{Delta, Handle, Object, Scene};
+use glam::{Vec3, Vec4};
+
+use crate::viewpoint::Viewpoint;
+
+/// As in `lamps.wgsl`.
+pub(super) const MAX_LAMPS: usize = 1024;
+
+/// A directional light other than the sun is drawn as a lamp this many metres away.
+const DISTANT: f32 = 1e6;
+
+/// The one directional light that casts shadows.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Sun {
+    pub(super) toward: Vec3,
+    /// Irradiance.
+    pub(super) color: Vec3,
+}
+
+impl Sun {
+    /// For a map with no directional light.
+    fn of_daylight(intensity: f32) -> Self {
+        Self {
+            toward: Vec3::new(0.48, 0.74, 0.36).normalize(),
+            color: Vec3::new(1.0, 0.92, 0.8) * 2.8 * intensity,
+        }
+    }
+}
+
+/// `Lamp` in `lamps.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(super) struct Lamp {
+    /// Relative to the eye.
+    position: Vec3,
+    pub(super) range: f32,
+    color: Vec3,
+    pub(super) shadow_layer: f32,
+    cone: Vec4,
+}
+
+/// A lamp that reaches into the view.
+pub(super) struct Chosen {
+    pub(super) handle: Handle,
+    /// In the world; nothing for a directional light.
+    pub(super) position: Option<Vec3>,
+    pub(super) lamp: Lamp,
+    pub(super) importance: f32,
+}
+
+struct Source {
+    kind: LightKind,
+    position: Vec3,
+    direction: Vec3,
+    /// Zero while it is disabled.
+    color: Vec3,
+    range: f32,
+    cone: Vec4,
+}
+
+impl Source {
+    fn of(object: &Object) -> Option<Self> {
+        let light = object.component::<Light>()?;
+        let world = object.world();
+        let direction = world
+            .transform_vector3(Vec3::NEG_Z)
+            .normalize_or(Vec3::NEG_Z);
+        let outer = light.outer_angle.to_radians().cos();
+        let steepness = 1.0 / (light.inner_angle.to_radians().cos() - outer).max(1e-4);
+        let source = Self {
+            kind: light.light,
+            position: world.translation.into(),
+            direction,
+            color: light.color.linear() * light.intensity * f32::from(object.active()),
+            range: light.range.min(DISTANT),
+            cone: match light.light {
+                LightKind::Spot => direction.extend(-outer) * steepness,
+                _ => Vec4::W,
+            },
+        };
+        (source.position.is_finite() && source.color.is_finite()).then_some(source)
+    }
+
+    fn brightness(&self) -> f32 {
+        self.color.element_sum()
+    }
+
+    fn as_lamp(&self, handle: Handle, eye: Vec3) -> Chosen {
+        let mut lamp = Lamp {
+            position: self.position - eye,
+            range: self.range,
+            color: self.color,
+            shadow_layer: -1.0,
+            cone: self.cone,
+        };
+        let directional = self.kind == LightKind::Directional;
+        if directional {
+            lamp.position = -self.direction * DISTANT;
+            lamp.color *= DISTANT * DISTANT;
+            lamp.range = 100.0 * DISTANT;
+        }
+        Chosen {
+            handle,
+            position: (!directional).then_some(self.position),
+            // The irradiance at the eye, levelled off for lamps that are close.
+            importance: lamp.color.element_sum() / (lamp.position.length_squared() + 4.0),
+            lamp,
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Lights {
+    sources: BTreeMap<Handle, Source>,
+}
+
+impl Lights {
+    pub(super) fn follow(&mut self, scene: &Scene, delta: Delta) {
+        match delta {
+            Delta::Everything => {
+                let lit = |(handle, object)| Some((handle, Source::of(object)?));
+                self.sources = scene.objects().filter_map(lit).collect();
+            }
+            Delta::Some(handles) => {
+                for &handle in handles {
+                    match scene.get(handle).and_then(Source::of) {
+                        Some(source) => self.sources.insert(handle, source),
+                        None => self.sources.remove(&handle),
+                    };
+                }
+            }
+        }
+    }
+
+    fn brightest_directional(&self) -> Option<(&Handle, &Source)> {
+        let all = self.sources.iter();
+        all.filter(|(_, source)| source.kind == LightKind::Directional)
+            .max_by(|(_, a), (_, b)| a.brightness().total_cmp(&b.brightness()))
+    }
+
+    /// The brightest directional light; with none at all, the sun of a daylight sky of this intensity.
+    pub(super) fn sun(&self, daylight: f32) -> Sun {
+        let stated = self.brightest_directional().map(|(_, source)| Sun {
+            toward: -source.direction,
+            color: source.color,
+        });
+        stated.unwrap_or_else(|| Sun::of_daylight(daylight))
+    }
+
+    /// Lists the lamps that reach into the view, most important first, and returns whether the scene
+    /// has any, in view or not.
+    pub(super) fn choose(
+        &self,
+        viewpoint: &Viewpoint,
+        eye: Vec3,
+        chosen: &mut Vec<Chosen>,
+    ) -> bool {
+        let sun = self.brightest_directional().map(|(&handle, _)| handle);
+        let mut any = false;
+        chosen.clear();
+        for (&handle, source) in &self.sources {
+            let each = source.as_lamp(handle, eye);
+            if Some(handle) == sun || source.brightness() <= 0.0 || each.lamp.range <= 0.0 {
+                continue;
+            }
+            any = true;
+            let reach = |center| Aabb::from_center_size(center, Vec3::splat(2.0 * source.range));
+            if each
+                .position
+                .is_none_or(|center| viewpoint.sees(&reach(center)))
+            {
+                chosen.push(each);
+            }
+        }
+        chosen.sort_by(|a, b| b.importance.total_cmp(&a.importance));
+        chosen.truncate(MAX_LAMPS);
+        any
+    }
+}

@@ -1,0 +1,216 @@
+//! Everything that lights a frame: the sky, the sun, the lamps and their shadows.
+
+mod cascades;
+mod clusters;
+mod lamp_shadows;
+mod lights;
+mod shadow_maps;
+mod sky;
+
+use dh_content::{Exposure, Sky};
+use dh_geometry::Camera;
+use dh_world::{Delta, Scene};
+use glam::Vec3;
+use wgpu::BindingResource::{Sampler, TextureView};
+use wgpu::{BindingType, SamplerBindingType, TextureSampleType, TextureViewDimension};
+
+use self::cascades::Cascades;
+use self::clusters::Clusters;
+use self::lamp_shadows::LampShadows;
+use self::lights::{Chosen, Lights};
+pub(crate) use self::shadow_maps::ShadowJob;
+use self::shadow_maps::ShadowMaps;
+use self::sky::{SkyState, SkyTable};
+use crate::Quality;
+use crate::frame::{Frame, padded};
+use crate::gpu::{Gpu, buffer_binding, texture_binding};
+use crate::recording::Recording;
+use crate::stage::Stage;
+use crate::viewpoint::Viewpoint;
+
+pub(crate) const SKY_SHADER: &str = include_str!("sky.wgsl");
+const LAMPS_SHADER: &str = include_str!("lamps.wgsl");
+
+/// What a shader includes, beside the frame's, in order to call `shade`.
+pub(crate) const SHADERS: [&str; 4] = [
+    SKY_SHADER,
+    LAMPS_SHADER,
+    include_str!("shadows.wgsl"),
+    include_str!("shading.wgsl"),
+];
+
+/// The kinds of direct light that a scene has.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Features {
+    pub(crate) sun: bool,
+    pub(crate) lamps: bool,
+}
+
+impl Features {
+    pub(crate) const ALL: Self = Self {
+        sun: true,
+        lamps: true,
+    };
+}
+
+/// The frame that is to be lit.
+pub(crate) struct Subject<'a> {
+    pub(crate) scene: &'a Scene,
+    pub(crate) stage: &'a Stage,
+    pub(crate) camera: &'a Camera,
+    pub(crate) viewpoint: &'a Viewpoint,
+    pub(crate) frame: Frame,
+}
+
+/// What lighting a frame takes.
+pub(crate) struct Plan {
+    pub(crate) features: Features,
+    pub(crate) lamp_count: u32,
+    pub(crate) sun_jobs: Vec<ShadowJob>,
+    pub(crate) lamp_jobs: Vec<ShadowJob>,
+}
+
+pub(crate) struct Lighting {
+    pub(crate) layout: wgpu::BindGroupLayout,
+    /// Holds a [`Frame`].
+    pub(crate) frame: wgpu::Buffer,
+    lights: Lights,
+    chosen: Vec<Chosen>,
+    clusters: Clusters,
+    sky: SkyTable,
+    sun_shadows: ShadowMaps,
+    sun_shadow_size: u32,
+    lamp_shadows: LampShadows,
+    shadow_sampler: wgpu::Sampler,
+    smooth_sampler: wgpu::Sampler,
+}
+
+/// The most shadow maps that one frame can draw.
+pub(crate) fn shadow_map_limit(quality: &Quality) -> usize {
+    cascades::COUNT + quality.shadowed_lamps as usize * lamp_shadows::SIDES
+}
+
+impl Lighting {
+    pub(crate) fn new(gpu: &Gpu, quality: &Quality) -> Self {
+        let frame = gpu.buffer("frame", size_of::<Frame>(), wgpu::BufferUsages::UNIFORM);
+        let sampler = |compare| {
+            gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+                mag_filter: wgpu::FilterMode::Linear,
+                min_filter: wgpu::FilterMode::Linear,
+                compare,
+                ..Default::default()
+            })
+        };
+        Self {
+            layout: layout(gpu),
+            lights: Lights::default(),
+            chosen: Vec::new(),
+            clusters: Clusters::new(gpu, &frame),
+            sky: SkyTable::new(gpu, &frame),
+            sun_shadows: ShadowMaps::new(gpu, quality.sun_shadow_size, 0),
+            sun_shadow_size: quality.sun_shadow_size,
+            lamp_shadows: LampShadows::new(gpu, quality),
+            shadow_sampler: sampler(Some(wgpu::CompareFunction::GreaterEqual)),
+            smooth_sampler: sampler(None),
+            frame,
+        }
+    }
+
+    pub(crate) fn follow(&mut self, scene: &Scene, delta: Delta) {
+        self.lights.follow(scene, delta);
+    }
+
+    /// Writes the frame's buffer, and records all but the shadow maps, which the plan lists.
+    pub(crate) fn prepare(
+        &mut self,
+        gpu: &Gpu,
+        recording: &mut Recording,
+        subject: Subject,
+    ) -> Plan {
+        let (stage, eye) = (subject.stage, subject.camera.eye);
+        let sky = self.sky_of(subject.scene);
+        let sun_frame = cascades::sun_frame(sky.sun.toward);
+        let features = Features {
+            sun: sky.sun.color != Vec3::ZERO && !stage.bounds.is_empty(),
+            lamps: self.lights.choose(subject.viewpoint, eye, &mut self.chosen),
+        };
+        let mut plan = Plan {
+            features,
+            lamp_count: self.chosen.len() as u32,
+            sun_jobs: Vec::new(),
+            lamp_jobs: Vec::new(),
+        };
+
+        let mut frame = subject.frame;
+        frame.exposure = subject.scene.settings().section::<Exposure>().stops.exp2();
+        frame.lamp_count = plan.lamp_count;
+        frame.daylight = f32::from(sky.daylight);
+        frame.sky_color = sky.color;
+        frame.sun_color = sky.sun.color.extend(0.0);
+        frame.sun_frame = padded(sun_frame);
+
+        self.sun_shadows.disturb(&stage.disturbed);
+        if features.sun {
+            let (extent, side) = (frame.half_extent, self.sun_shadow_size);
+            let fitted = Cascades::fit(sun_frame, subject.camera, extent, &stage.bounds, side);
+            let from_eye = (sun_frame * eye).extend(0.0);
+            frame.cascades = fitted.squares.map(|square| square - from_eye);
+            frame.sun_depth_scale = fitted.depth_scale;
+            self.sun_shadows.reserve(gpu, cascades::COUNT);
+            let job = |index| self.sun_shadows.show(index, fitted.viewpoint(index));
+            plan.sun_jobs.extend((0..cascades::COUNT).filter_map(job));
+        }
+        self.lamp_shadows.maps.disturb(&stage.disturbed);
+        self.lamp_shadows
+            .assign(gpu, &mut self.chosen, &mut plan.lamp_jobs);
+
+        gpu.write(&self.frame, 0, &[frame]);
+        self.sky.refresh(recording, sky);
+        self.clusters.record(gpu, recording, &self.chosen);
+        plan
+    }
+
+    fn sky_of(&self, scene: &Scene) -> SkyState {
+        let sky = scene.settings().section::<Sky>();
+        let daylight = sky.color.is_none();
+        SkyState {
+            color: sky.color.map_or(Vec3::ONE, |color| color.linear()) * sky.intensity,
+            daylight,
+            sun: self.lights.sun(sky.intensity * f32::from(daylight)),
+        }
+    }
+
+    /// The bindings of `shading.wgsl`.
+    pub(crate) fn group(&self, gpu: &Gpu, occlusion: &wgpu::TextureView) -> wgpu::BindGroup {
+        let resources = [
+            (0, self.frame.as_entire_binding()),
+            (1, self.clusters.lamps.as_entire_binding()),
+            (2, self.clusters.lists.as_entire_binding()),
+            (3, TextureView(&self.sun_shadows.array)),
+            (4, TextureView(&self.lamp_shadows.maps.array)),
+            (5, Sampler(&self.shadow_sampler)),
+            (6, TextureView(&self.sky.view)),
+            (7, Sampler(&self.smooth_sampler)),
+            (8, TextureView(occlusion)),
+        ];
+        gpu.group(&self.layout, resources)
+    }
+}
+
+fn layout(gpu: &Gpu) -> wgpu::BindGroupLayout {
+    let uniform = buffer_binding(wgpu::BufferBindingType::Uniform);
+    let shadows = texture_binding(TextureSampleType::Depth, TextureViewDimension::D2Array);
+    let color = TextureSampleType::Float { filterable: true };
+    let bindings = [
+        uniform,
+        uniform,
+        buffer_binding(wgpu::BufferBindingType::Storage { read_only: true }),
+        shadows,
+        shadows,
+        BindingType::Sampler(SamplerBindingType::Comparison),
+        texture_binding(color, TextureViewDimension::D3),
+        BindingType::Sampler(SamplerBindingType::Filtering),
+        texture_binding(color, TextureViewDimension::D2),
+    ];
+    gpu.group_layout(wgpu::ShaderStages::FRAGMENT, &bindings)
+}

@@ -1,0 +1,129 @@
+// Looks up the shadows of the sun and of lamps.
+//
+// Each tap compares against the receiver's own plane at that tap, so that a wide filter needs
+// only a small bias and shadows stay attached to what casts them.
+
+struct ShadowQuery {
+    uv: vec2f,
+    layer: i32,
+    depth: f32,
+    // How the receiver's depth changes with uv.
+    slope: vec2f,
+}
+
+fn shadow_tap(map: texture_depth_2d_array, query: ShadowQuery, u: f32, v: f32) -> f32 {
+    let uv = vec2f(u, v);
+    let depth = query.depth + dot(query.slope, uv - query.uv);
+    return textureSampleCompareLevel(map, shadow_sampler, uv, query.layer, depth);
+}
+
+// A tent over 4×4 texels, from four bilinear taps.
+fn narrow_shadow(map: texture_depth_2d_array, query: ShadowQuery, size: f32) -> f32 {
+    let texel = query.uv * size + 0.5;
+    let part = fract(texel);
+    let base = floor(texel) - 0.5;
+    let low = 3.0 - 2.0 * part;
+    let high = 1.0 + 2.0 * part;
+    let a = (base + (2.0 - part) / low - 1.0) / size;
+    let b = (base + part / high + 1.0) / size;
+    let top = low.x * shadow_tap(map, query, a.x, a.y) + high.x * shadow_tap(map, query, b.x, a.y);
+    let bottom = low.x * shadow_tap(map, query, a.x, b.y) + high.x * shadow_tap(map, query, b.x, b.y);
+    return (low.y * top + high.y * bottom) / 16.0;
+}
+
+// A tent over 6×6 texels, from nine.
+fn wide_shadow(map: texture_depth_2d_array, query: ShadowQuery, size: f32) -> f32 {
+    let texel = query.uv * size + 0.5;
+    let part = fract(texel);
+    let base = floor(texel) - 0.5;
+    let low = 4.0 - 3.0 * part;
+    let high = 1.0 + 3.0 * part;
+    let a = (base + (3.0 - 2.0 * part) / low - 2.0) / size;
+    let b = (base + (3.0 + part) / 7.0) / size;
+    let c = (base + part / high + 2.0) / size;
+    let taps = mat3x3f(
+        shadow_tap(map, query, a.x, a.y), shadow_tap(map, query, b.x, a.y), shadow_tap(map, query, c.x, a.y),
+        shadow_tap(map, query, a.x, b.y), shadow_tap(map, query, b.x, b.y), shadow_tap(map, query, c.x, b.y),
+        shadow_tap(map, query, a.x, c.y), shadow_tap(map, query, b.x, c.y), shadow_tap(map, query, c.x, c.y),
+    );
+    return dot(vec3f(low.x, 7.0, high.x), taps * vec3f(low.y, 7.0, high.y)) / 144.0;
+}
+
+fn filtered_shadow(map: texture_depth_2d_array, query: ShadowQuery, size: f32) -> f32 {
+    if WIDE_SHADOWS {
+        return wide_shadow(map, query, size);
+    }
+    return narrow_shadow(map, query, size);
+}
+
+// How much of a cascade counts at a point: all of it, fading to nothing at its rim.
+fn cascade_share(cascade: Cascade, point: vec2f) -> f32 {
+    let offset = abs(point - cascade.center.xy) / cascade.radius;
+    return saturate((0.99 - max(offset.x, offset.y)) * 12.0);
+}
+
+fn sun_shadow(point: SurfacePoint) -> f32 {
+    let size = f32(textureDimensions(sun_shadows).x);
+    let position = frame.sun_frame * point.position;
+    let smooth_normal = frame.sun_frame * point.smooth_normal;
+    let face = frame.sun_frame * point.face_normal;
+    let tilt = clamp(-face.xy / max(face.z, 1e-3), vec2f(-6.0), vec2f(6.0));
+
+    var layer = 3;
+    layer = select(layer, 2, cascade_share(frame.cascades[2], position.xy) > 0.0);
+    layer = select(layer, 1, cascade_share(frame.cascades[1], position.xy) > 0.0);
+    layer = select(layer, 0, cascade_share(frame.cascades[0], position.xy) > 0.0);
+
+    var light = 0.0;
+    var remaining = 1.0;
+    loop {
+        let cascade = frame.cascades[layer];
+        let texel = 2.0 * cascade.radius / size;
+        let lifted = position + (smooth_normal * 1.5 + vec3f(0.0, 0.0, 1.0)) * texel - cascade.center;
+        let query = ShadowQuery(
+            lifted.xy / cascade.radius * vec2f(0.5, -0.5) + 0.5,
+            layer,
+            lifted.z * frame.sun_depth_scale + 0.5,
+            tilt * vec2f(2.0, -2.0) * cascade.radius * frame.sun_depth_scale,
+        );
+        let share = remaining * cascade_share(cascade, position.xy);
+        light += share * filtered_shadow(sun_shadows, query, size);
+        remaining -= share;
+        layer++;
+        continuing {
+            break if remaining <= 0.0 || layer == 4;
+        }
+    }
+    return light + remaining;
+}
+
+// Nothing nearer than this casts a shadow, so a lamp shines out of the lantern that is modelled round it.
+const LAMP_NEAR: f32 = 0.3;
+// A side of the cube is drawn wider than a right angle, which leaves the filter a margin.
+const LAMP_SPREAD: f32 = 1.04;
+
+// A vector in the frame of one side of the cube, with z along its axis.
+fn on_side(vector: vec3f, axis: i32, sign: f32) -> vec3f {
+    let turned = select(select(vector, vector.zxy, axis == 1), vector.yzx, axis == 0);
+    return turned * vec3f(-sign, 1.0, sign);
+}
+
+fn lamp_shadow(lamp: Lamp, point: SurfacePoint, distance: f32) -> f32 {
+    let size = f32(textureDimensions(lamp_shadows).x);
+    let texel = 2.0 * distance / size;
+    let outward = (point.position - lamp.position) * (1.0 - 2.0 / size) + point.smooth_normal * 1.5 * texel;
+    let reach = abs(outward);
+    let axis = select(select(2, 1, reach.y >= reach.z), 0, reach.x >= max(reach.y, reach.z));
+    let backward = select(select(outward.z, outward.y, axis == 1), outward.x, axis == 0) < 0.0;
+    let sign = select(1.0, -1.0, backward);
+    let local = on_side(outward, axis, sign);
+    let face = on_side(point.face_normal, axis, sign);
+    let plane = min(dot(face, local), -0.12 * distance);
+    let query = ShadowQuery(
+        local.xy / (local.z * LAMP_SPREAD) * vec2f(0.5, -0.5) + 0.5,
+        i32(lamp.shadow_layer) + axis * 2 + i32(backward),
+        LAMP_NEAR / local.z,
+        face.xy * vec2f(2.0, -2.0) * LAMP_SPREAD * LAMP_NEAR / plane,
+    );
+    return filtered_shadow(lamp_shadows, query, size);
+}

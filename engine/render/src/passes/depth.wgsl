@@ -1,0 +1,47 @@
+// Depth alone: the camera's first pass, and every shadow map.
+
+@vertex
+fn solid(@location(0) position: vec3f, instance: Instance) -> @builtin(position) @invariant vec4f {
+    return project(place(instance, position));
+}
+
+struct Cutout {
+    @builtin(position) @invariant clip: vec4f,
+    @location(0) uv: vec2f,
+    @location(1) alpha: f32,
+}
+
+@vertex
+fn cutout(
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(3) uv: vec2f,
+    @location(4) color: vec4f,
+    instance: Instance,
+) -> Cutout {
+    let coordinates = material_coordinates(surface_coordinates(instance, position, normal, uv));
+    return Cutout(project(place(instance, position)), coordinates, color.a * material.tint.a);
+}
+
+fn alpha_of(cutout: Cutout) -> f32 {
+    return cutout.alpha * textureSample(base_color_map, material_sampler, cutout.uv).a;
+}
+
+@fragment
+fn cut_shadow(cutout: Cutout) {
+    if alpha_of(cutout) < material.cutoff {
+        discard;
+    }
+}
+
+// Spreads the edge over one pixel's four samples, so that it is as smooth as an edge of geometry.
+@fragment
+fn cut_samples(cutout: Cutout) -> @builtin(sample_mask) u32 {
+    let alpha = alpha_of(cutout);
+    let coverage = saturate((alpha - material.cutoff + 1e-4) / max(fwidth(alpha), 1e-4) + 0.5);
+    let samples = u32(round(coverage * 4.0));
+    if samples == 0u {
+        discard;
+    }
+    return (1u << samples) - 1u;
+}

@@ -1,0 +1,14 @@
+//! The passes of a frame, each beside its shader.
+
+pub(crate) mod backdrop;
+pub(crate) mod blended;
+pub(crate) mod cull;
+pub(crate) mod depth;
+pub(crate) mod draw_list;
+pub(crate) mod occlusion;
+pub(crate) mod outline;
+pub(crate) mod surfaces;
+pub(crate) mod tone_map;
+
+const PLACEMENT_SHADER: &str = include_str!("../shaders/placement.wgsl");
+const MATERIAL_SHADER: &str = include_str!("../shaders/material.wgsl");

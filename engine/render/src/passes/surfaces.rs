@@ -1,0 +1,122 @@
+//! Shades surfaces, with one call for each material.
+
+use rustc_hash::FxHashMap;
+use wgpu::CompareFunction;
+
+use super::{MATERIAL_SHADER, PLACEMENT_SHADER};
+use crate::gpu::{Gpu, Raster, SAMPLES, depth_test};
+use crate::lighting::{self, Features};
+use crate::recording::Pass;
+use crate::stage::{Alpha, Faces, Maps, Run, Stage, VERTEX_BUFFERS};
+use crate::targets::RADIANCE_FORMAT;
+use crate::viewpoint::{self, Bound};
+use crate::{Quality, frame};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Variant {
+    blended: bool,
+    faces: Faces,
+    maps: Maps,
+    features: Features,
+}
+
+/// Some runs, and the buffers that their draws and instances lie in.
+pub(crate) struct Draws<'a> {
+    pub(crate) runs: &'a [Run],
+    pub(crate) draws: &'a wgpu::Buffer,
+    pub(crate) instances: &'a wgpu::Buffer,
+}
+
+/// What stays the same for every surface of a frame.
+pub(crate) struct Setting<'a> {
+    pub(crate) stage: &'a Stage,
+    pub(crate) viewpoint: Bound<'a>,
+    pub(crate) lighting: &'a wgpu::BindGroup,
+    pub(crate) features: Features,
+}
+
+pub(crate) struct SurfacePass {
+    module: wgpu::ShaderModule,
+    layout: wgpu::PipelineLayout,
+    quality: Quality,
+    pipelines: FxHashMap<Variant, wgpu::RenderPipeline>,
+}
+
+impl SurfacePass {
+    /// The groups are the viewpoint's, a material's and the lighting's.
+    pub(crate) fn new(gpu: &Gpu, groups: [&wgpu::BindGroupLayout; 3], quality: Quality) -> Self {
+        let own = [
+            viewpoint::SHADER,
+            frame::SHADER,
+            PLACEMENT_SHADER,
+            MATERIAL_SHADER,
+            include_str!("surfaces.wgsl"),
+        ];
+        Self {
+            module: gpu.shader("surfaces", &[&own[..], &lighting::SHADERS].concat()),
+            layout: gpu.pipeline_layout(&groups),
+            quality,
+            pipelines: FxHashMap::default(),
+        }
+    }
+
+    pub(crate) fn draw(&mut self, gpu: &Gpu, pass: &mut Pass, setting: &Setting, draws: Draws) {
+        let Bound { group, offset } = setting.viewpoint;
+        pass.commands.set_bind_group(0, group, &[offset]);
+        pass.commands.set_bind_group(2, setting.lighting, &[]);
+        setting.stage.meshes.bind(pass, draws.instances);
+        for run in draws.runs {
+            let material = &setting.stage.materials[run.material];
+            let (maps, features) = if self.quality.specialised_shaders {
+                (material.traits.maps, setting.features)
+            } else {
+                (Maps::All, Features::ALL)
+            };
+            let variant = Variant {
+                blended: material.traits.alpha == Alpha::Blend,
+                faces: material.traits.faces,
+                maps,
+                features,
+            };
+            pass.commands.set_pipeline(self.pipeline(gpu, variant));
+            pass.commands.set_bind_group(1, &material.group, &[]);
+            pass.draw(draws.draws, run.draws.clone());
+        }
+    }
+
+    fn pipeline(&mut self, gpu: &Gpu, variant: Variant) -> &wgpu::RenderPipeline {
+        self.pipelines.entry(variant).or_insert_with(|| {
+            let constants = [
+                ("SUN", variant.features.sun),
+                ("LAMPS", variant.features.lamps),
+                ("WIDE_SHADOWS", self.quality.wide_shadow_filter),
+                ("COLOR_MAP", variant.maps >= Maps::Color),
+                ("DETAIL_MAPS", variant.maps >= Maps::Detail),
+                ("RARE_MAPS", variant.maps == Maps::All),
+                ("BLENDED", variant.blended),
+            ];
+            // The depth pass has cut the cutouts, so an equal depth is all that they need here.
+            let (compare, blend) = if variant.blended {
+                let blend = wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING;
+                (CompareFunction::GreaterEqual, Some(blend))
+            } else {
+                (CompareFunction::Equal, None)
+            };
+            gpu.raster(Raster {
+                module: &self.module,
+                layout: Some(&self.layout),
+                vertex: "place_surface",
+                buffers: &VERTEX_BUFFERS,
+                fragment: Some("shade_surface"),
+                constants: &constants.map(|(name, on)| (name, f64::from(on))),
+                target: Some(wgpu::ColorTargetState {
+                    blend,
+                    ..RADIANCE_FORMAT.into()
+                }),
+                depth: Some(depth_test(compare, false)),
+                cull: variant.faces.culled(),
+                samples: SAMPLES,
+            })
+        })
+    }
+}

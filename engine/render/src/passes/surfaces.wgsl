@@ -1,0 +1,106 @@
+// Draws surfaces: reads the material at a pixel and hands it to the lighting.
+
+override COLOR_MAP: bool = true;
+override DETAIL_MAPS: bool = true;
+override RARE_MAPS: bool = true;
+override BLENDED: bool = false;
+
+struct Varyings {
+    @builtin(position) @invariant clip: vec4f,
+    @location(0) position: vec3f,
+    // Taken inside the triangle, since a pixel's centre may lie outside it on a multisampled edge.
+    @location(1) @interpolate(perspective, centroid) normal: vec3f,
+    @location(2) tangent: vec4f,
+    @location(3) uv: vec2f,
+    @location(4) color: vec4f,
+}
+
+fn unit(vector: vec3f) -> vec3f {
+    return vector * inverseSqrt(max(dot(vector, vector), 1e-30));
+}
+
+@vertex
+fn place_surface(
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) tangent: vec4f,
+    @location(3) uv: vec2f,
+    @location(4) color: vec4f,
+    instance: Instance,
+) -> Varyings {
+    let axes = axes_of(instance);
+    let cofactors = mat3x3f(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
+    let handedness = select(1.0, -1.0, dot(axes[0], cofactors[0]) < 0.0);
+    let own_tangent = select(tangent, vec4f(box_tangent(normal), 1.0), (instance.flags & BOX) != 0u);
+
+    var out: Varyings;
+    out.position = place(instance, position);
+    out.clip = project(out.position);
+    out.normal = unit(cofactors * normal) * handedness;
+    out.tangent = vec4f(unit(axes * own_tangent.xyz), own_tangent.w * handedness);
+    out.uv = material_coordinates(surface_coordinates(instance, position, normal, uv));
+    out.color = color * material.tint;
+    return out;
+}
+
+@fragment
+fn shade_surface(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+    var base = saturate(in.color);
+    var roughness = material.roughness;
+    var metallic = material.metallic;
+    var emission = material.emission;
+    var occlusion = 1.0;
+    let smooth_normal = unit(in.normal);
+    var normal = smooth_normal;
+    if COLOR_MAP {
+        base *= textureSample(base_color_map, material_sampler, in.uv);
+    }
+    if DETAIL_MAPS {
+        let packed = textureSample(metallic_roughness_map, material_sampler, in.uv);
+        roughness *= packed.g;
+        metallic *= packed.b;
+        let bump = textureSample(normal_map, material_sampler, in.uv).xyz * 2.0 - 1.0;
+        let bitangent = cross(normal, in.tangent.xyz) * in.tangent.w;
+        let lean = (in.tangent.xyz * bump.x + bitangent * bump.y) * material.normal_strength;
+        normal = unit(lean + normal * max(bump.z, 1e-3));
+    }
+    if RARE_MAPS {
+        occlusion = textureSample(occlusion_map, material_sampler, in.uv).r;
+        emission *= textureSample(emission_map, material_sampler, in.uv).rgb;
+    }
+
+    // A normal that turns quickly across a pixel is rougher there, which keeps highlights from sparkling.
+    let turn_x = dpdx(smooth_normal);
+    let turn_y = dpdy(smooth_normal);
+    let variance = min(0.3 * (dot(turn_x, turn_x) + dot(turn_y, turn_y)), 0.1);
+    let alpha = roughness * roughness;
+    let side = select(-1.0, 1.0, front);
+    let backward = frame.orientation[2];
+
+    var point: SurfacePoint;
+    point.pixel = in.clip.xy;
+    point.position = in.position;
+    point.depth = -dot(in.position, backward);
+    point.toward_eye = mix(unit(-in.position), backward, frame.orthographic);
+    point.normal = normal * side;
+    point.smooth_normal = smooth_normal * side;
+    point.face_normal = unit(cross(dpdy(in.position), dpdx(in.position)));
+    point.diffuse = base.rgb * (1.0 - metallic);
+    point.reflectance = mix(vec3f(0.04), base.rgb, metallic);
+    point.roughness = clamp(sqrt(sqrt(alpha * alpha + variance)), 0.06, 1.0);
+    point.occlusion = occlusion;
+    if BLENDED {
+        // Glass keeps its reflections however clear it is, but what is wholly transparent vanishes.
+        point.diffuse *= base.a;
+        point.reflectance *= mix(1.0, base.a, metallic);
+        let lit = shade(point) * saturate(base.a * 8.0) + emission * base.a;
+        return vec4f(exposed(lit, base.rgb * base.a), base.a);
+    }
+    point.occlusion *= screen_occlusion(point.pixel, point.depth);
+    return vec4f(exposed(shade(point) + emission, base.rgb), 1.0);
+}
+
+// Kept below the largest half float.
+fn exposed(lit: vec3f, unlit: vec3f) -> vec3f {
+    return clamp(select(lit, unlit, material.unlit > 0.0) * frame.exposure, vec3f(0.0), vec3f(6e4));
+}

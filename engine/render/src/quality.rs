@@ -1,0 +1,62 @@
+//! What is traded between the picture and the time that it takes.
+
+/// The settings that a renderer is made with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Quality {
+    /// Texels along a side of each of the sun's four cascades.
+    pub sun_shadow_size: u32,
+    /// Texels along a side of each of a lamp's six shadow maps.
+    pub lamp_shadow_size: u32,
+    /// How many point and spot lights cast shadows at once, up to 42.
+    pub shadowed_lamps: u32,
+    /// Filters shadows with nine taps, not four.
+    pub wide_shadow_filter: bool,
+    /// Texture samples taken across a slanted surface, from 1 to 16.
+    pub anisotropy: u16,
+    /// Compiles a shader for each set of features in use. Frames are much quicker on an adapter
+    /// that runs both sides of every branch, but the first use of a feature stalls one.
+    pub specialised_shaders: bool,
+}
+
+impl Quality {
+    /// For a GPU.
+    pub const HARDWARE: Self = Self {
+        sun_shadow_size: 2048,
+        lamp_shadow_size: 512,
+        shadowed_lamps: 16,
+        wide_shadow_filter: true,
+        anisotropy: 16,
+        specialised_shaders: false,
+    };
+
+    /// For an adapter that runs on the processor.
+    pub const SOFTWARE: Self = Self {
+        sun_shadow_size: 1536,
+        lamp_shadow_size: 256,
+        shadowed_lamps: 8,
+        wide_shadow_filter: false,
+        anisotropy: 1,
+        specialised_shaders: true,
+    };
+
+    /// Whichever of the two suits the device.
+    pub fn for_device(device: &wgpu::Device) -> Self {
+        match device.adapter_info().device_type {
+            wgpu::DeviceType::Cpu => Self::SOFTWARE,
+            _ => Self::HARDWARE,
+        }
+    }
+
+    /// Holds each setting to what the device can do.
+    pub(crate) fn within(self, limits: &wgpu::Limits) -> Self {
+        let side = |size: u32| size.clamp(256, limits.max_texture_dimension_2d);
+        Self {
+            sun_shadow_size: side(self.sun_shadow_size),
+            lamp_shadow_size: side(self.lamp_shadow_size),
+            shadowed_lamps: self.shadowed_lamps.min(42),
+            anisotropy: self.anisotropy.clamp(1, 16),
+            ..self
+        }
+    }
+}

@@ -1,0 +1,294 @@
+//! The order of a frame's passes, and what a caller gets back.
+
+use dh_world::{Cursor, Scene};
+use glam::{UVec2, Vec2};
+
+use crate::frame::Frame;
+use crate::gpu::Gpu;
+use crate::lighting::{self, Features, Lighting, Plan, Subject};
+use crate::passes::backdrop::Backdrop;
+use crate::passes::blended::BlendedOrder;
+use crate::passes::cull::Cull;
+use crate::passes::depth::{DepthPass, DepthTarget, Observer};
+use crate::passes::occlusion::Occlusion;
+use crate::passes::outline::{OutlinePass, Sight};
+use crate::passes::surfaces::{Draws, Setting, SurfacePass};
+use crate::passes::tone_map::ToneMap;
+use crate::read_back::{self, ReadBackError};
+use crate::recording::{Canvas, Depth, Recording};
+use crate::stage::Stage;
+use crate::targets::Targets;
+use crate::viewpoint::{Viewpoint, Viewpoints};
+use crate::{Quality, View};
+
+/// A frame, on the device. The next frame may be drawn into the same texture.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Picture {
+    /// An opaque, tone-mapped `Rgba8UnormSrgb` texture, which may be larger than the picture.
+    pub view: wgpu::TextureView,
+    /// The texture coordinates of the picture's bottom right corner. Its top left is the texture's.
+    pub uv: Vec2,
+    /// The picture's size in pixels.
+    pub size: UVec2,
+}
+
+/// What the last frame took.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Draw calls in all passes. A list of indirect draws counts once.
+    pub draw_calls: u32,
+    /// The triangles of every shown object, before culling.
+    pub triangles: u64,
+    /// Objects' matrices sent to the device.
+    pub matrices_written: u32,
+    /// Lights other than the sun that reach into the view.
+    pub lamps: u32,
+    /// Cascades and sides of lamps whose shadows had to be drawn again.
+    pub shadow_maps_drawn: u32,
+    /// How often the view's targets have been allocated, since the renderer was made.
+    pub targets_allocated: u32,
+}
+
+/// Draws a scene. It keeps its own copy of the scene on the device, and reads only what has changed.
+pub struct Renderer {
+    gpu: Gpu,
+    cursor: Cursor,
+    stage: Stage,
+    lighting: Lighting,
+    viewpoints: Viewpoints,
+    targets: Option<Targets>,
+    passes: Passes,
+    stats: Stats,
+}
+
+struct Passes {
+    cull: Cull,
+    depth: DepthPass,
+    occlusion: Occlusion,
+    surfaces: SurfacePass,
+    backdrop: Backdrop,
+    blended: BlendedOrder,
+    tone_map: ToneMap,
+    outline: OutlinePass,
+}
+
+impl Renderer {
+    /// What the device must have been opened with.
+    pub const FEATURES: wgpu::Features = wgpu::Features::INDIRECT_FIRST_INSTANCE;
+
+    /// A renderer of the quality that suits the device.
+    ///
+    /// # Panics
+    ///
+    /// If the device lacks [`Self::FEATURES`].
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
+        Self::with_quality(device, queue, Quality::for_device(device))
+    }
+
+    /// A renderer of a given quality.
+    ///
+    /// # Panics
+    ///
+    /// If the device lacks [`Self::FEATURES`].
+    pub fn with_quality(device: &wgpu::Device, queue: &wgpu::Queue, quality: Quality) -> Self {
+        assert!(
+            device.features().contains(Self::FEATURES),
+            "the scene renderer needs a device opened with {}",
+            Self::FEATURES
+        );
+        let quality = quality.within(&device.limits());
+        let gpu = Gpu {
+            device: device.clone(),
+            queue: queue.clone(),
+        };
+        let stage = Stage::new(&gpu, quality.anisotropy);
+        let lighting = Lighting::new(&gpu, &quality);
+        let viewpoints = Viewpoints::new(&gpu, 1 + lighting::shadow_map_limit(&quality));
+        let groups = [
+            &viewpoints.layout,
+            &stage.materials.layout,
+            &lighting.layout,
+        ];
+        let passes = Passes {
+            cull: Cull::new(&gpu, &viewpoints),
+            depth: DepthPass::new(&gpu, &viewpoints, &stage),
+            occlusion: Occlusion::new(&gpu),
+            surfaces: SurfacePass::new(&gpu, groups, quality),
+            backdrop: Backdrop::new(&gpu, &lighting.frame),
+            blended: BlendedOrder::new(&gpu),
+            tone_map: ToneMap::new(&gpu),
+            outline: OutlinePass::new(&gpu, &viewpoints.layout),
+        };
+        Self {
+            gpu,
+            cursor: Cursor::default(),
+            stage,
+            lighting,
+            viewpoints,
+            targets: None,
+            passes,
+            stats: Stats::default(),
+        }
+    }
+
+    /// Submits a frame to the queue, without waiting for it. The scene may be another than last time.
+    pub fn render(&mut self, scene: &Scene, view: &View) -> Picture {
+        let targets = self.take_targets(view);
+        let size = targets.size;
+        let viewpoint = Viewpoint::of_camera(&view.camera, size.x as f32 / size.y as f32);
+        let mut recording = Recording::new(&self.gpu.device);
+
+        let delta = scene.changes(&mut self.cursor);
+        let matrices = self.stage.follow(&self.gpu, &mut recording, scene, delta);
+        self.lighting.follow(scene, delta);
+        self.passes.cull.prepare(&self.gpu, &self.stage);
+        let subject = Subject {
+            scene,
+            stage: &self.stage,
+            camera: &view.camera,
+            viewpoint: &viewpoint,
+            frame: Frame::new(&view.camera, size),
+        };
+        let plan = self.lighting.prepare(&self.gpu, &mut recording, subject);
+        self.draw_shadows(&mut recording, &plan);
+        self.draw_view(&mut recording, view, &viewpoint, &targets, plan.features);
+
+        self.stats = Stats {
+            draw_calls: recording.draw_calls,
+            triangles: self.stage.batches.triangles,
+            matrices_written: matrices as u32,
+            lamps: plan.lamp_count,
+            shadow_maps_drawn: (plan.sun_jobs.len() + plan.lamp_jobs.len()) as u32,
+            ..self.stats
+        };
+        self.gpu.queue.submit([recording.encoder.finish()]);
+        let targets = self.targets.insert(targets);
+        Picture {
+            view: targets.picture.clone(),
+            uv: size.as_vec2() / targets.capacity.as_vec2(),
+            size,
+        }
+    }
+
+    /// Waits for the last picture, and returns its sRGB red, green, blue and alpha bytes from the top left.
+    pub fn read_back(&self) -> Result<Vec<u8>, ReadBackError> {
+        let targets = self
+            .targets
+            .as_ref()
+            .ok_or(ReadBackError::NothingRendered)?;
+        read_back::pixels(&self.gpu, targets.picture.texture(), targets.size)
+    }
+
+    /// What the last frame took.
+    pub fn stats(&self) -> Stats {
+        self.stats
+    }
+
+    /// Waits for the last frame, and counts the triangles that frustum culling left for the camera.
+    pub fn read_triangles_in_view(&self) -> Result<u64, ReadBackError> {
+        Ok(self.passes.cull.count_survivors(&self.gpu)? + self.passes.blended.triangles())
+    }
+
+    fn take_targets(&mut self, view: &View) -> Targets {
+        let limit = self.gpu.device.limits().max_texture_dimension_2d;
+        let size = view.size.clamp(UVec2::ONE, UVec2::splat(limit));
+        if let Some(mut targets) = self.targets.take()
+            && targets.resize(&self.gpu, size, &view.headroom)
+        {
+            return targets;
+        }
+        self.stats.targets_allocated += 1;
+        Targets::new(&self.gpu, size, &view.headroom)
+    }
+
+    fn draw_shadows(&mut self, recording: &mut Recording, plan: &Plan) {
+        let sun = plan.sun_jobs.iter().map(|job| (Observer::Sun, job));
+        let lamps = plan.lamp_jobs.iter().map(|job| (Observer::Lamp, job));
+        let Passes { cull, depth, .. } = &mut self.passes;
+        for (index, (observer, job)) in (1..).zip(sun.chain(lamps)) {
+            let target = DepthTarget {
+                observer,
+                viewpoint: self.viewpoints.store(&self.gpu, index, &job.viewpoint),
+                view: &job.view,
+                size: job.size,
+            };
+            depth.record(&self.gpu, recording, &self.stage, cull, target);
+        }
+    }
+
+    fn draw_view(
+        &mut self,
+        recording: &mut Recording,
+        view: &View,
+        viewpoint: &Viewpoint,
+        targets: &Targets,
+        features: Features,
+    ) {
+        let (gpu, stage, passes) = (&self.gpu, &self.stage, &mut self.passes);
+        let bound = self.viewpoints.store(gpu, 0, viewpoint);
+        let target = DepthTarget {
+            observer: Observer::Camera,
+            viewpoint: bound,
+            view: &targets.depth,
+            size: targets.size,
+        };
+        passes
+            .depth
+            .record(gpu, recording, stage, &passes.cull, target);
+        passes
+            .occlusion
+            .record(gpu, recording, &self.lighting.frame, targets);
+        passes.blended.sort(gpu, stage, viewpoint, view.camera.eye);
+
+        let setting = Setting {
+            stage,
+            viewpoint: bound,
+            lighting: &self.lighting.group(gpu, &targets.occlusion),
+            features,
+        };
+        passes.shade(gpu, recording, &setting, targets);
+        passes.tone_map.record(gpu, recording, targets);
+
+        let sight = Sight {
+            stage,
+            viewpoint,
+            bound,
+            targets,
+        };
+        passes
+            .outline
+            .record(gpu, recording, &sight, &view.outlines);
+    }
+}
+
+impl Passes {
+    /// Solid surfaces, then the sky, then blended surfaces over both.
+    fn shade(
+        &mut self,
+        gpu: &Gpu,
+        recording: &mut Recording,
+        setting: &Setting,
+        targets: &Targets,
+    ) {
+        let canvas = Canvas {
+            depth: Depth::Test(&targets.depth),
+            ..Canvas::over(&targets.radiance, targets.size)
+        };
+        let mut pass = recording.render("surfaces", canvas);
+        let solid = Draws {
+            runs: &setting.stage.batches.runs,
+            draws: &self.cull.draws.buffer,
+            instances: &self.cull.survivors.buffer,
+        };
+        self.surfaces.draw(gpu, &mut pass, setting, solid);
+        self.backdrop.draw(&mut pass);
+        let blended = Draws {
+            runs: &self.blended.runs,
+            draws: &self.blended.list.draw_buffer.buffer,
+            instances: &self.blended.list.instance_buffer.buffer,
+        };
+        self.surfaces.draw(gpu, &mut pass, setting, blended);
+    }
+}

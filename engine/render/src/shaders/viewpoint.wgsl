@@ -1,0 +1,11 @@
+// Where a pass looks from: the camera, a cascade of the sun, or one side of a lamp.
+
+struct Viewpoint {
+    // From a position relative to `origin`, which keeps precision far from the world's centre.
+    clip: mat4x4f,
+    origin: vec3f,
+    // Inward planes, relative to `origin` as well.
+    planes: array<vec4f, 6>,
+}
+
+@group(0) @binding(0) var<uniform> viewpoint: Viewpoint;

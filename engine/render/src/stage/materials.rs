@@ -1,0 +1,266 @@
+//! Materials on the device, and the traits by which their draws are sorted.
+
+use std::ops::Index;
+
+use bytemuck::{Pod, Zeroable};
+use dh_content::{AlphaMode, Barcode, Color, Library, Material, RenderFace, Shader};
+use glam::{Vec2, Vec3, Vec4};
+use rustc_hash::FxHashMap;
+use wgpu::{BindingResource, TextureView};
+
+use super::textures::Textures;
+use crate::gpu::{Gpu, buffer_binding, texture_binding};
+
+pub(crate) type MaterialId = usize;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Alpha {
+    Opaque,
+    Cutout,
+    Blend,
+}
+
+/// The sides of a triangle that are drawn.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Faces {
+    Front,
+    Back,
+    Both,
+}
+
+impl Faces {
+    pub(crate) fn culled(self) -> Option<wgpu::Face> {
+        match self {
+            Self::Front => Some(wgpu::Face::Back),
+            Self::Back => Some(wgpu::Face::Front),
+            Self::Both => None,
+        }
+    }
+}
+
+/// The textures that a shader reads. Each step includes those before it, which bounds the variants.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Maps {
+    None,
+    Color,
+    /// Normal and metallic-roughness.
+    Detail,
+    /// Occlusion and emission.
+    All,
+}
+
+/// What chooses a material's pipelines. In this order, draws that can share a call are neighbours.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Traits {
+    pub(crate) alpha: Alpha,
+    pub(crate) blocks_sun: bool,
+    pub(crate) blocks_lamps: bool,
+    pub(crate) faces: Faces,
+    pub(crate) maps: Maps,
+}
+
+impl Traits {
+    fn new(material: &Material, maps: Maps) -> Self {
+        // An unlit surface is a painted sky more often than not, and what glows all over is a bulb.
+        let lit = material.shader != Shader::Unlit;
+        let glows = emission(material) != Vec3::ZERO && material.textures.emissive.is_none();
+        Self {
+            alpha: match material.alpha_mode {
+                AlphaMode::Opaque => Alpha::Opaque,
+                AlphaMode::Cutout => Alpha::Cutout,
+                AlphaMode::Blend => Alpha::Blend,
+            },
+            blocks_sun: lit,
+            blocks_lamps: lit && !glows,
+            faces: match material.render_face {
+                RenderFace::Front => Faces::Front,
+                RenderFace::Back => Faces::Back,
+                RenderFace::Both => Faces::Both,
+            },
+            maps,
+        }
+    }
+}
+
+fn emission(material: &Material) -> Vec3 {
+    material.emissive.linear() * material.emissive_intensity
+}
+
+/// `Material` in `material.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Numbers {
+    tint: Vec4,
+    emission: Vec3,
+    cutoff: f32,
+    uv_row_u: Vec3,
+    roughness: f32,
+    uv_row_v: Vec3,
+    metallic: f32,
+    normal_strength: f32,
+    unlit: f32,
+    padding: [f32; 2],
+}
+
+impl Numbers {
+    fn new(material: &Material, has_normal_map: bool) -> Self {
+        let (sine, cosine) = material.uv_rotation.to_radians().sin_cos();
+        let (scale, offset) = (material.uv_scale, material.uv_offset);
+        Self {
+            tint: material.tint.linear().extend(material.opacity),
+            emission: emission(material),
+            cutoff: material.alpha_cutoff,
+            uv_row_u: (Vec2::new(cosine, sine) * scale).extend(offset.x),
+            roughness: material.roughness,
+            uv_row_v: (Vec2::new(-sine, cosine) * scale).extend(offset.y),
+            metallic: material.metallic,
+            normal_strength: material.normal_scale * f32::from(has_normal_map),
+            unlit: f32::from(material.shader == Shader::Unlit),
+            padding: [0.0; 2],
+        }
+    }
+}
+
+pub(crate) struct LoadedMaterial {
+    pub(crate) traits: Traits,
+    pub(crate) group: wgpu::BindGroup,
+}
+
+/// Base colour, normal, metallic-roughness, occlusion and emission, as the shader binds them.
+type Pictures = [Option<TextureView>; 5];
+
+pub(crate) struct Materials {
+    pub(crate) layout: wgpu::BindGroupLayout,
+    sampler: wgpu::Sampler,
+    pub(super) textures: Textures,
+    loaded: Vec<LoadedMaterial>,
+    ids: FxHashMap<Option<Barcode>, MaterialId>,
+}
+
+impl Materials {
+    pub(super) fn new(gpu: &Gpu, anisotropy: u16) -> Self {
+        let texture = texture_binding(
+            wgpu::TextureSampleType::Float { filterable: true },
+            wgpu::TextureViewDimension::D2,
+        );
+        let mut bindings = [texture; 7];
+        bindings[0] = buffer_binding(wgpu::BufferBindingType::Uniform);
+        bindings[1] = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+        Self {
+            layout: gpu.group_layout(wgpu::ShaderStages::VERTEX_FRAGMENT, &bindings),
+            sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+                address_mode_u: wgpu::AddressMode::Repeat,
+                address_mode_v: wgpu::AddressMode::Repeat,
+                mag_filter: wgpu::FilterMode::Linear,
+                min_filter: wgpu::FilterMode::Linear,
+                mipmap_filter: wgpu::MipmapFilterMode::Linear,
+                anisotropy_clamp: anisotropy,
+                ..Default::default()
+            }),
+            textures: Textures::new(gpu),
+            loaded: Vec::new(),
+            ids: FxHashMap::default(),
+        }
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.loaded.clear();
+        self.ids.clear();
+        self.textures.retire();
+    }
+
+    /// Without a barcode, a plain grey. One that cannot be loaded is a marked placeholder.
+    pub(super) fn id(
+        &mut self,
+        gpu: &Gpu,
+        library: &Library,
+        barcode: Option<&Barcode>,
+    ) -> MaterialId {
+        let key = barcode.cloned();
+        if let Some(&id) = self.ids.get(&key) {
+            return id;
+        }
+        let loaded = match barcode.map(|barcode| library.material(barcode)) {
+            Some(Ok(material)) => {
+                let pictures = self.pictures(gpu, library, &material);
+                self.bind(gpu, &material, pictures)
+            }
+            Some(Err(error)) => {
+                log::warn!("{error}; a placeholder is drawn");
+                let marked = Some(self.textures.placeholder.clone());
+                self.bind(gpu, &Material::default(), [marked, None, None, None, None])
+            }
+            None => {
+                let plain = Material {
+                    tint: Color::new(0.72, 0.72, 0.72),
+                    ..Material::default()
+                };
+                self.bind(gpu, &plain, Pictures::default())
+            }
+        };
+        self.loaded.push(loaded);
+        self.ids.insert(key, self.loaded.len() - 1);
+        self.loaded.len() - 1
+    }
+
+    /// If any of them is missing, the base colour is the placeholder.
+    fn pictures(&mut self, gpu: &Gpu, library: &Library, material: &Material) -> Pictures {
+        let named = &material.textures;
+        let barcodes = [
+            &named.base_color,
+            &named.normal,
+            &named.metallic_roughness,
+            &named.occlusion,
+            &named.emissive,
+        ];
+        let mut missing = false;
+        let mut pictures = barcodes.map(|barcode| {
+            let loaded = self.textures.load(gpu, library, barcode.as_ref()?);
+            missing |= loaded.is_err();
+            loaded
+                .inspect_err(|error| log::warn!("{error}; a placeholder is drawn"))
+                .ok()
+        });
+        if missing {
+            pictures[0] = Some(self.textures.placeholder.clone());
+        }
+        pictures
+    }
+
+    fn bind(&self, gpu: &Gpu, material: &Material, pictures: Pictures) -> LoadedMaterial {
+        let maps = match pictures.iter().rposition(Option::is_some) {
+            None => Maps::None,
+            Some(0) => Maps::Color,
+            Some(1 | 2) => Maps::Detail,
+            Some(_) => Maps::All,
+        };
+        let usage = wgpu::BufferUsages::UNIFORM;
+        let numbers = gpu.buffer("material", size_of::<Numbers>(), usage);
+        let has_normal_map = pictures[1].is_some();
+        gpu.write(&numbers, 0, &[Numbers::new(material, has_normal_map)]);
+        let picture = |index: usize| {
+            BindingResource::TextureView(pictures[index].as_ref().unwrap_or(&self.textures.white))
+        };
+        let resources = [
+            (0, numbers.as_entire_binding()),
+            (1, BindingResource::Sampler(&self.sampler)),
+            (2, picture(0)),
+            (3, picture(1)),
+            (4, picture(2)),
+            (5, picture(3)),
+            (6, picture(4)),
+        ];
+        LoadedMaterial {
+            traits: Traits::new(material, maps),
+            group: gpu.group(&self.layout, resources),
+        }
+    }
+}
+
+impl Index<MaterialId> for Materials {
+    type Output = LoadedMaterial;
+
+    fn index(&self, id: MaterialId) -> &LoadedMaterial {
+        &self.loaded[id]
+    }
+}

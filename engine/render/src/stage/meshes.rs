@@ -1,0 +1,97 @@
+//! One vertex buffer and one index buffer for every mesh, so that one call can draw many.
+
+use std::ops::Range;
+
+use bytemuck::Pod;
+use dh_geometry::Vertex;
+use wgpu::BufferUsages;
+
+use super::Instance;
+use crate::gpu::{Gpu, GrowingBuffer};
+use crate::recording::{Pass, Recording};
+
+/// The vertex buffers of every pipeline that draws geometry.
+pub(crate) const VERTEX_BUFFERS: [Option<wgpu::VertexBufferLayout>; 2] = [
+    Some(wgpu::VertexBufferLayout {
+        array_stride: size_of::<Vertex>() as u64,
+        step_mode: wgpu::VertexStepMode::Vertex,
+        attributes: &wgpu::vertex_attr_array![
+            0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Float32x2, 4 => Unorm8x4
+        ],
+    }),
+    Some(Instance::LAYOUT),
+];
+
+/// Some triangles in the shared buffers.
+#[derive(Clone, Default)]
+pub(crate) struct Triangles {
+    pub(crate) indices: Range<u32>,
+    pub(crate) base_vertex: i32,
+}
+
+pub(crate) struct Meshes {
+    pub(crate) vertices: Shelf<Vertex>,
+    pub(crate) indices: Shelf<u32>,
+}
+
+impl Meshes {
+    pub(crate) fn new(gpu: &Gpu) -> Self {
+        Self {
+            vertices: Shelf::new(gpu, "vertices", BufferUsages::VERTEX),
+            indices: Shelf::new(gpu, "indices", BufferUsages::INDEX),
+        }
+    }
+
+    pub(crate) fn upload(&mut self, gpu: &Gpu, recording: &mut Recording) {
+        self.vertices.upload(gpu, recording);
+        self.indices.upload(gpu, recording);
+    }
+
+    pub(crate) fn bind(&self, pass: &mut Pass, instances: &wgpu::Buffer) {
+        let commands = &mut pass.commands;
+        commands.set_vertex_buffer(0, self.vertices.buffer.buffer.slice(..));
+        commands.set_vertex_buffer(1, instances.slice(..));
+        let indices = self.indices.buffer.buffer.slice(..);
+        commands.set_index_buffer(indices, wgpu::IndexFormat::Uint32);
+    }
+}
+
+/// A buffer that is only added to.
+pub(crate) struct Shelf<T> {
+    buffer: GrowingBuffer,
+    uploaded: usize,
+    waiting: Vec<T>,
+    capacity: usize,
+}
+
+impl<T: Pod> Shelf<T> {
+    fn new(gpu: &Gpu, label: &'static str, usage: BufferUsages) -> Self {
+        let limit = gpu.device.limits().max_buffer_size.min(u32::MAX.into());
+        Self {
+            buffer: GrowingBuffer::new(gpu, label, usage | BufferUsages::COPY_SRC),
+            uploaded: 0,
+            waiting: Vec::new(),
+            capacity: limit as usize / size_of::<T>(),
+        }
+    }
+
+    /// Returns the index of the first item, or nothing if the device cannot hold them.
+    pub(crate) fn add(&mut self, items: &[T]) -> Option<u32> {
+        let first = self.uploaded + self.waiting.len();
+        (first + items.len() <= self.capacity).then(|| {
+            self.waiting.extend_from_slice(items);
+            first as u32
+        })
+    }
+
+    fn upload(&mut self, gpu: &Gpu, recording: &mut Recording) {
+        let waiting = std::mem::take(&mut self.waiting);
+        let used = self.uploaded * size_of::<T>();
+        if let Some(old) = self.buffer.reserve(gpu, used + size_of_val(&*waiting)) {
+            let encoder = &mut recording.encoder;
+            encoder.copy_buffer_to_buffer(&old, 0, &self.buffer.buffer, 0, used as u64);
+        }
+        gpu.write(&self.buffer.buffer, used, &waiting);
+        self.uploaded += waiting.len();
+    }
+}

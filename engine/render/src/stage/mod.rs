@@ -1,0 +1,178 @@
+//! The scene's geometry as the device holds it, kept up by following the scene's changes.
+
+mod batches;
+mod instances;
+mod looks;
+mod materials;
+mod meshes;
+mod textures;
+
+use std::sync::{Arc, Weak};
+
+use dh_content::Library;
+use dh_geometry::Aabb;
+use dh_world::{Delta, Object, Scene, Shape};
+use glam::Affine3A;
+
+use self::batches::Batches;
+pub(crate) use self::batches::{Batch, Run};
+pub(crate) use self::instances::Instance;
+use self::instances::Instances;
+use self::looks::{LookId, Looks, Stock};
+use self::materials::Materials;
+pub(crate) use self::materials::{Alpha, Faces, Maps, Traits};
+use self::meshes::Meshes;
+pub(crate) use self::meshes::{Triangles, VERTEX_BUFFERS};
+use crate::gpu::Gpu;
+use crate::recording::Recording;
+
+/// Past this many, a changed region is merged into the last one.
+const DISTURBED_REGIONS: usize = 16;
+
+/// An object that is drawn.
+#[derive(Clone, Copy)]
+pub(crate) struct Placed {
+    pub(crate) look: LookId,
+    pub(crate) bounds: Aabb,
+}
+
+pub(crate) struct Stage {
+    library: Weak<Library>,
+    /// By handle.
+    placed: Vec<Option<Placed>>,
+    pub(crate) looks: Looks,
+    pub(crate) meshes: Meshes,
+    pub(crate) materials: Materials,
+    pub(crate) instances: Instances,
+    pub(crate) batches: Batches,
+    batches_stale: bool,
+    /// Holds everything drawn. A move only ever grows it.
+    pub(crate) bounds: Aabb,
+    /// Where geometry came, went or moved in this frame: the shadows there are out of date.
+    pub(crate) disturbed: Vec<Aabb>,
+}
+
+impl Stage {
+    pub(crate) fn new(gpu: &Gpu, anisotropy: u16) -> Self {
+        Self {
+            library: Weak::new(),
+            placed: Vec::new(),
+            looks: Looks::default(),
+            meshes: Meshes::new(gpu),
+            materials: Materials::new(gpu, anisotropy),
+            instances: Instances::new(gpu),
+            batches: Batches::new(gpu),
+            batches_stale: false,
+            bounds: Aabb::EMPTY,
+            disturbed: Vec::new(),
+        }
+    }
+
+    pub(crate) fn placed(&self, slot: usize) -> Option<Placed> {
+        *self.placed.get(slot)?
+    }
+
+    /// Takes on the changes, and returns how many matrices were written for them.
+    pub(crate) fn follow(
+        &mut self,
+        gpu: &Gpu,
+        recording: &mut Recording,
+        scene: &Scene,
+        delta: Delta,
+    ) -> usize {
+        self.disturbed.clear();
+        let library = scene.library();
+        match delta {
+            Delta::Some(handles) => {
+                for &handle in handles {
+                    self.place(gpu, library, handle.index(), scene.get(handle));
+                }
+            }
+            Delta::Everything => self.read_all(gpu, scene),
+        }
+        if std::mem::take(&mut self.batches_stale) {
+            let slots = self.placed.iter().enumerate();
+            let worn = slots.filter_map(|(slot, placed)| Some((slot, placed.as_ref()?.look)));
+            self.batches
+                .rebuild(gpu, worn, &self.looks, &self.materials);
+            let placed = self.placed.iter().flatten();
+            self.bounds = placed.fold(Aabb::EMPTY, |all, placed| all.union(&placed.bounds));
+        }
+        self.meshes.upload(gpu, recording);
+        self.instances.upload(gpu, recording)
+    }
+
+    fn read_all(&mut self, gpu: &Gpu, scene: &Scene) {
+        let library = scene.library();
+        if self.library.as_ptr() != Arc::as_ptr(library) {
+            self.library = Arc::downgrade(library);
+            self.disturb(self.bounds);
+            self.placed.clear();
+            self.looks = Looks::default();
+            self.meshes = Meshes::new(gpu);
+            self.materials.clear();
+        }
+        let mut objects = vec![None; scene.capacity().max(self.placed.len())];
+        for (handle, object) in scene.objects() {
+            objects[handle.index()] = Some(object);
+        }
+        for (slot, object) in objects.into_iter().enumerate() {
+            self.place(gpu, library, slot, object);
+        }
+        self.materials.textures.drop_retired();
+        self.batches_stale = true;
+    }
+
+    fn place(&mut self, gpu: &Gpu, library: &Library, slot: usize, object: Option<&Object>) {
+        let before = self.placed(slot);
+        let before_look = before.map(|placed| placed.look);
+        let mut moved = false;
+        let after = object.and_then(drawn).map(|(shape, transform, flags)| {
+            let stock = Stock {
+                gpu,
+                library,
+                meshes: &mut self.meshes,
+                materials: &mut self.materials,
+            };
+            let mirrored = transform.matrix3.determinant() < 0.0;
+            let look = self.looks.id(stock, shape, mirrored, before_look);
+            moved = self.instances.set(Instance::new(slot, transform, flags));
+            let bounds = self.looks[look].bounds.transformed(&transform);
+            self.bounds = self.bounds.union(&bounds);
+            Placed { look, bounds }
+        });
+        let restyled = before_look != after.map(|placed| placed.look);
+        if moved || restyled {
+            self.batches_stale |= restyled;
+            for placed in before.iter().chain(&after) {
+                self.disturb(placed.bounds);
+            }
+            if slot >= self.placed.len() {
+                self.placed.resize(slot + 1, None);
+            }
+            self.placed[slot] = after;
+        }
+    }
+
+    fn disturb(&mut self, region: Aabb) {
+        match self.disturbed.get_mut(DISTURBED_REGIONS - 1) {
+            _ if region.is_empty() => {}
+            Some(last) => *last = last.union(&region),
+            None => self.disturbed.push(region),
+        }
+    }
+}
+
+/// The shape, matrix and flags of an object that shows.
+fn drawn(object: &Object) -> Option<(&Shape, Affine3A, u32)> {
+    let shape = object.shape().filter(|_| object.visible())?;
+    let (transform, flags) = match shape {
+        Shape::Box { size, .. } => (
+            object.world() * Affine3A::from_scale(size.abs()),
+            Instance::BOX,
+        ),
+        Shape::Mesh(mesh) if mesh.mesh.indices.is_empty() => return None,
+        Shape::Mesh(_) => (object.world(), 0),
+    };
+    transform.is_finite().then_some((shape, transform, flags))
+}

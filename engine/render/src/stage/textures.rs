@@ -1,0 +1,115 @@
+//! Textures on the device, kept across a Build when their content is the same.
+
+use dh_content::{Barcode, Digest, Library, LoadError, Texture, TextureFormat};
+use glam::UVec2;
+use rustc_hash::FxHashMap;
+use wgpu::TextureView;
+
+use crate::gpu::{Gpu, image};
+
+pub(super) struct Textures {
+    current: FxHashMap<Digest, TextureView>,
+    /// Those of the last library, until the new one has taken what it shares with it.
+    retired: FxHashMap<Digest, TextureView>,
+    pub(super) white: TextureView,
+    /// Magenta and black squares, for what could not be loaded.
+    pub(super) placeholder: TextureView,
+}
+
+impl Textures {
+    pub(super) fn new(gpu: &Gpu) -> Self {
+        Self {
+            current: FxHashMap::default(),
+            retired: FxHashMap::default(),
+            white: upload(gpu, &square(1, |_, _| [255; 4])),
+            placeholder: upload(gpu, &square(64, chequer)),
+        }
+    }
+
+    pub(super) fn load(
+        &mut self,
+        gpu: &Gpu,
+        library: &Library,
+        barcode: &Barcode,
+    ) -> Result<TextureView, LoadError> {
+        let missing = || LoadError::Missing(barcode.clone());
+        let digest = library.fingerprint(barcode).ok_or_else(missing)?;
+        let view = match self.current.get(&digest).or(self.retired.get(&digest)) {
+            Some(view) => view.clone(),
+            None => {
+                let texture = library.texture(barcode)?;
+                if first_level(gpu, &texture) == texture.levels.len() as u32 {
+                    let cause = "it is larger than this device's largest texture";
+                    return Err(LoadError::Damaged(barcode.clone(), cause.into()));
+                }
+                upload(gpu, &texture)
+            }
+        };
+        self.current.insert(digest, view.clone());
+        Ok(view)
+    }
+
+    pub(super) fn retire(&mut self) {
+        self.retired = std::mem::take(&mut self.current);
+    }
+
+    pub(super) fn drop_retired(&mut self) {
+        self.retired.clear();
+    }
+}
+
+fn chequer(x: u32, y: u32) -> [u8; 4] {
+    if (x / 16 + y / 16).is_multiple_of(2) {
+        [255, 0, 255, 255]
+    } else {
+        [40, 0, 40, 255]
+    }
+}
+
+fn square(side: u32, texel: fn(u32, u32) -> [u8; 4]) -> Texture {
+    let texels = (0..side * side).flat_map(|index| texel(index % side, index / side));
+    Texture {
+        width: side,
+        height: side,
+        format: TextureFormat::Rgba8Srgb,
+        levels: vec![texels.collect()],
+    }
+}
+
+/// The largest level that the device can hold.
+fn first_level(gpu: &Gpu, texture: &Texture) -> u32 {
+    let limit = gpu.device.limits().max_texture_dimension_2d;
+    let too_large = |&level: &u32| UVec2::from(texture.level_size(level)).max_element() > limit;
+    let levels = 0..texture.levels.len() as u32;
+    levels.take_while(too_large).count() as u32
+}
+
+fn upload(gpu: &Gpu, texture: &Texture) -> TextureView {
+    let first = first_level(gpu, texture);
+    let levels = &texture.levels[first as usize..];
+    let format = match texture.format {
+        TextureFormat::Rgba8Srgb => wgpu::TextureFormat::Rgba8UnormSrgb,
+        TextureFormat::Rgba8 => wgpu::TextureFormat::Rgba8Unorm,
+    };
+    let descriptor = wgpu::TextureDescriptor {
+        mip_level_count: levels.len() as u32,
+        usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
+        ..image("texture", texture.level_size(first).into(), format)
+    };
+    let view = gpu.texture(&descriptor);
+    for (mip_level, bytes) in (0..).zip(levels) {
+        let size = descriptor
+            .size
+            .mip_level_size(mip_level, descriptor.dimension);
+        let destination = wgpu::TexelCopyTextureInfo {
+            mip_level,
+            ..view.texture().as_image_copy()
+        };
+        let layout = wgpu::TexelCopyBufferLayout {
+            bytes_per_row: Some(size.width * 4),
+            ..Default::default()
+        };
+        gpu.queue.write_texture(destination, bytes, layout, size);
+    }
+    view
+}

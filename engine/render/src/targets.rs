@@ -1,0 +1,94 @@
+//! The images that a frame is drawn into, kept larger than the picture so that resizing is free.
+
+use std::time::Instant;
+
+use glam::UVec2;
+use wgpu::{TextureFormat, TextureUsages, TextureView};
+
+use crate::Headroom;
+use crate::gpu::{DEPTH_FORMAT, Gpu, SAMPLES, image};
+
+pub(crate) const RADIANCE_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
+pub(crate) const PICTURE_FORMAT: TextureFormat = TextureFormat::Rgba8UnormSrgb;
+pub(crate) const HALF_DEPTH_FORMAT: TextureFormat = TextureFormat::R32Float;
+pub(crate) const OCCLUSION_FORMAT: TextureFormat = TextureFormat::Rg16Float;
+pub(crate) const MASK_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
+pub(crate) const MASK_ROWS_FORMAT: TextureFormat = TextureFormat::Rgba8Uint;
+
+pub(crate) struct Targets {
+    /// The corner that this frame uses.
+    pub(crate) size: UVec2,
+    pub(crate) capacity: UVec2,
+    oversized_since: Option<Instant>,
+    pub(crate) depth: TextureView,
+    pub(crate) radiance: TextureView,
+    pub(crate) half_depth: TextureView,
+    pub(crate) occlusion: TextureView,
+    pub(crate) occlusion_rows: TextureView,
+    pub(crate) mask_samples: TextureView,
+    pub(crate) mask: TextureView,
+    pub(crate) mask_rows: TextureView,
+    pub(crate) picture: TextureView,
+}
+
+impl Targets {
+    pub(crate) fn new(gpu: &Gpu, size: UVec2, headroom: &Headroom) -> Self {
+        let capacity = enlarged(gpu, size, spare(headroom), headroom);
+        let full = |label, format| gpu.texture(&image(label, capacity, format));
+        let half = |label, format| gpu.texture(&image(label, (capacity + 1) / 2, format));
+        let multisampled = |label, format| {
+            gpu.texture(&wgpu::TextureDescriptor {
+                sample_count: SAMPLES,
+                ..image(label, capacity, format)
+            })
+        };
+        let mut picture = image("picture", capacity, PICTURE_FORMAT);
+        picture.usage |= TextureUsages::COPY_SRC;
+        Self {
+            size,
+            capacity,
+            oversized_since: None,
+            depth: multisampled("depth", DEPTH_FORMAT),
+            radiance: multisampled("radiance", RADIANCE_FORMAT),
+            half_depth: half("half depth", HALF_DEPTH_FORMAT),
+            occlusion: half("occlusion", OCCLUSION_FORMAT),
+            occlusion_rows: half("occlusion rows", OCCLUSION_FORMAT),
+            mask_samples: multisampled("outline samples", MASK_FORMAT),
+            mask: full("outline mask", MASK_FORMAT),
+            mask_rows: full("outline rows", MASK_ROWS_FORMAT),
+            picture: gpu.texture(&picture),
+        }
+    }
+
+    /// Takes on a new size, or says that these targets are no longer the ones to use.
+    ///
+    /// Growing cannot wait. Shrinking waits until the size has stood still.
+    pub(crate) fn resize(&mut self, gpu: &Gpu, size: UVec2, headroom: &Headroom) -> bool {
+        let slack = headroom.shrink_slack.min(4.0).max(spare(headroom));
+        let largest = enlarged(gpu, size, slack, headroom);
+        let oversized = self.capacity.cmpgt(largest).any();
+        let since = self.oversized_since.filter(|_| size == self.size);
+        self.oversized_since = oversized.then(|| since.unwrap_or_else(Instant::now));
+        self.size = size;
+        let settled = |since: Instant| since.elapsed() >= headroom.settle;
+        size.cmple(self.capacity).all() && !self.oversized_since.is_some_and(settled)
+    }
+
+    pub(crate) fn half_size(&self) -> UVec2 {
+        (self.size + 1) / 2
+    }
+}
+
+fn spare(headroom: &Headroom) -> f32 {
+    headroom.spare.clamp(0.0, 2.0)
+}
+
+fn enlarged(gpu: &Gpu, size: UVec2, fraction: f32, headroom: &Headroom) -> UVec2 {
+    let limit = gpu.device.limits().max_texture_dimension_2d;
+    size.map(|side| {
+        let roomy = side + (side as f32 * fraction).ceil() as u32;
+        roomy
+            .next_multiple_of(headroom.quantum.clamp(1, limit))
+            .min(limit)
+    })
+}

@@ -1,0 +1,125 @@
+//! What a caller asks of one frame.
+
+use std::time::Duration;
+
+use dh_geometry::Camera;
+use dh_world::Handle;
+use glam::{UVec2, Vec4};
+
+/// One picture of a scene.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct View<'a> {
+    /// Where it is taken from.
+    pub camera: Camera,
+    /// Physical pixels. Each side is held between 1 and the device's limit.
+    pub size: UVec2,
+    /// The objects that wear an outline.
+    pub outlines: Outlines<'a>,
+    /// How much larger than the picture its targets are kept.
+    pub headroom: Headroom,
+}
+
+impl View<'_> {
+    /// A view with no outlines and the default headroom.
+    pub fn new(camera: Camera, size: UVec2) -> Self {
+        Self {
+            camera,
+            size,
+            outlines: Outlines::default(),
+            headroom: Headroom::default(),
+        }
+    }
+}
+
+/// The objects whose silhouettes are ringed. A handle stands for its own triangles, not its children's.
+#[derive(Clone, Debug, Default)]
+pub struct Outlines<'a> {
+    /// The selection. Where its rings cross the hover's, they are the ones seen.
+    pub selected: &'a [Handle],
+    /// The members of the selection whose inner ring is heavier.
+    pub active: &'a [Handle],
+    /// What the pointer is over. It has its own mask, so it never changes the selection's rings.
+    pub hovered: &'a [Handle],
+    /// Widths and colours.
+    pub style: OutlineStyle,
+}
+
+/// The look of an outline: a coloured ring that hugs the shape, and a black one outside it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct OutlineStyle {
+    /// Width of the inner ring, in physical pixels.
+    pub inner: f32,
+    /// Width of the black ring, in physical pixels.
+    pub outer: f32,
+    /// Physical pixels added to the active member's inner ring.
+    pub active_extra: f32,
+    /// How much of the rings is left where the surface is hidden, from 0 to 1.
+    pub occluded_dim: f32,
+    /// The selection's inner ring: linear red, green and blue, then the opacity of both rings.
+    pub selected_color: Vec4,
+    /// The same for the hover.
+    pub hover_color: Vec4,
+}
+
+impl OutlineStyle {
+    /// The same style with its widths multiplied, as by the interface's scale.
+    #[must_use]
+    pub fn scaled(self, scale: f32) -> Self {
+        Self {
+            inner: self.inner * scale,
+            outer: self.outer * scale,
+            active_extra: self.active_extra * scale,
+            ..self
+        }
+    }
+}
+
+impl Default for OutlineStyle {
+    fn default() -> Self {
+        Self {
+            inner: 2.0,
+            outer: 1.5,
+            active_extra: 1.0,
+            occluded_dim: 0.3,
+            selected_color: Vec4::ONE,
+            hover_color: Vec4::new(1.0, 0.68, 0.05, 1.0),
+        }
+    }
+}
+
+/// Spare room in the targets, so that a pane can be resized without allocating any.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Headroom {
+    /// Room past the picture, as a fraction of it, from 0 to 2.
+    pub spare: f32,
+    /// Targets that exceed the picture by more than this fraction are given back. From `spare` to 4.
+    pub shrink_slack: f32,
+    /// How long they may stay that much too large.
+    pub settle: Duration,
+    /// The step, in pixels, that their size is rounded up to.
+    pub quantum: u32,
+}
+
+impl Headroom {
+    /// Targets of exactly the picture's size, for a single photograph.
+    pub const NONE: Self = Self {
+        spare: 0.0,
+        shrink_slack: 0.0,
+        settle: Duration::ZERO,
+        quantum: 1,
+    };
+}
+
+impl Default for Headroom {
+    fn default() -> Self {
+        Self {
+            spare: 0.25,
+            shrink_slack: 0.35,
+            settle: Duration::from_millis(120),
+            quantum: 8,
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! Draws small scenes on a real adapter, and holds the pixels and counts to what they should be.
+
+mod costs;
+mod light;
+mod outline;
+mod studio;
+mod surfaces;
