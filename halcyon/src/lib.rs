@@ -20,8 +20,12 @@
 //! [`Style`] lays things out, [`Node`] is what a widget of your own is made of, and a frame ends
 //! in a [`PaintList`] that any backend can draw.
 
+#[cfg(feature = "wgpu")]
+mod backend;
 mod color;
 mod harness;
+#[cfg(feature = "wgpu")]
+mod host;
 mod id;
 mod input;
 mod layout;
@@ -36,9 +40,13 @@ mod ui;
 mod widgets;
 mod words;
 
+#[cfg(feature = "wgpu")]
+pub use backend::{Backend, Target};
 pub use color::Color;
 pub use glam::{Vec2, vec2};
 pub use harness::Harness;
+#[cfg(feature = "wgpu")]
+pub use host::*;
 pub use id::Id;
 pub use input::{
     Chord, ChordError, Event, Ime, Input, Key, Modifiers, PointerButton, Response, Touch,
@@ -52,5 +60,7 @@ pub use role::{Role, Sense};
 pub use text::{Face, Fonts, Icon, Shaped, TextStyle, icons};
 pub use theme::{Theme, ThemeError};
 pub use ui::{Layer, Node, Ui, Widget, WidgetInfo};
+#[cfg(feature = "wgpu")]
+pub use wgpu;
 pub use widgets::*;
 pub use words::Text;

@@ -167,17 +167,17 @@ impl Faces {
         Some(index)
     }
 
-    /// Tries the system's choice for the character's script, then every family.
+    /// Tries the system's sans-serif, its choice for the character's script, then every family.
     fn find_system_font(&mut self, wanted: Wanted, weight: FontWeight) -> Option<QueryFont> {
         let (collection, sources) = self.system.get_or_insert_with(Default::default);
         let mut families = Vec::new();
         if wanted.emoji {
             families.extend(collection.generic_families(GenericFamily::Emoji));
         }
+        families.extend(collection.generic_families(GenericFamily::SansSerif));
         if let Some(script) = script_of(wanted.character) {
             families.extend(collection.fallback_families(script));
         }
-        families.extend(collection.generic_families(GenericFamily::SansSerif));
         let mut rest: Vec<_> = collection.family_ids().collect();
         rest.sort_by_cached_key(|&family| collection.family_name(family).map(str::to_owned));
         families.extend(rest);
