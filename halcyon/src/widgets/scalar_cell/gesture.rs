@@ -1,0 +1,192 @@
+//! The two ways in which a number is changed, typing and scrubbing, and what they report.
+
+use std::ops::Deref;
+
+use super::scrub::{Scrub, within};
+use super::{Number, ScalarCell, evaluate};
+use crate::text::TextStyle;
+use crate::widgets::text_field::{Editing, Exit, FirstClick};
+use crate::{Chord, Cursor, Key, PointerMode, Rect, Response, Ui};
+
+/// What a cell is in the middle of.
+#[derive(Default)]
+pub(super) struct Gesture {
+    pub(super) editing: Option<Box<Editing>>,
+    /// The value that the text was made from.
+    edited_value: f64,
+    pub(super) scrub: Option<Scrub>,
+}
+
+/// What the user did to a [`ScalarCell`] in this frame. It derefs to the plain [`Response`].
+///
+/// A scrub begins, changes many times, and is committed or cancelled. A typed number begins,
+/// changes and is committed in one frame.
+#[derive(Clone, Copy, Debug)]
+pub struct ScalarResponse {
+    pub(super) response: Response,
+    pub(super) handle: Option<Response>,
+    pub(super) over_handle: bool,
+    began: bool,
+    changed: Option<f64>,
+    committed: Option<f64>,
+    cancelled: bool,
+}
+
+impl ScalarResponse {
+    #[inline]
+    pub(super) fn new(response: Response) -> Self {
+        Self {
+            response,
+            handle: None,
+            over_handle: false,
+            began: false,
+            changed: None,
+            committed: None,
+            cancelled: false,
+        }
+    }
+
+    /// Whether a change began. One commit or one cancel follows.
+    pub fn began(&self) -> bool {
+        self.began
+    }
+
+    /// The value to set: a step of a scrub, a typed number, or the old value after a cancel.
+    pub fn changed(&self) -> Option<f64> {
+        self.changed
+    }
+
+    /// The final value, which [`ScalarResponse::changed`] has also reported.
+    pub fn committed(&self) -> Option<f64> {
+        self.committed
+    }
+
+    /// Whether a scrub was taken back, by Escape or by the window's losing the keyboard.
+    pub fn cancelled(&self) -> bool {
+        self.cancelled
+    }
+
+    /// Whether the pointer is over the letter or caption rather than the box.
+    pub fn over_handle(&self) -> bool {
+        self.over_handle
+    }
+
+    /// The caption's own response, to hang a tooltip or a menu on.
+    pub fn caption(&self) -> Option<Response> {
+        self.handle
+    }
+
+    fn change(&mut self, value: f64) {
+        self.changed = Some(value);
+        self.response.mark_changed();
+    }
+}
+
+impl Deref for ScalarResponse {
+    type Target = Response;
+
+    fn deref(&self) -> &Response {
+        &self.response
+    }
+}
+
+impl Gesture {
+    #[inline]
+    pub(super) fn is_idle(&self) -> bool {
+        self.editing.is_none() && self.scrub.is_none()
+    }
+
+    /// Runs one frame of typing, if the cell has or had the caret.
+    pub(super) fn type_in(
+        &mut self,
+        ui: &mut Ui,
+        cell: &ScalarCell,
+        (area, font): (Rect, TextStyle),
+        response: &mut ScalarResponse,
+    ) {
+        let spelling = || match cell.mixed {
+            true => String::new(),
+            false => Number::new(cell.value, cell.decimals).to_string(),
+        };
+        if self.editing.is_none() && response.has_focus() {
+            self.editing = Some(Editing::new(&spelling(), response, FirstClick::SelectsAll));
+            self.edited_value = cell.value;
+        }
+        let Some(editing) = &mut self.editing else {
+            return;
+        };
+        if !editing.is_touched() && self.edited_value.to_bits() != cell.value.to_bits() {
+            editing.adopt(&spelling());
+            self.edited_value = cell.value;
+        }
+        let Some(exit) = editing.take_input(ui, response, area, font) else {
+            return;
+        };
+        if exit != Exit::Left {
+            ui.clear_focus();
+        }
+        let typed =
+            evaluate(editing.text()).filter(|_| editing.is_touched() && exit != Exit::Escape);
+        self.editing = None;
+        let whole = |value: f64| {
+            if cell.decimals == 0 {
+                value.round()
+            } else {
+                value
+            }
+        };
+        let typed = typed.map(|value| within(whole(value), &cell.range));
+        if let Some(value) = typed.filter(|&value| cell.mixed || value != cell.value) {
+            response.began = true;
+            response.change(value);
+            response.committed = Some(value);
+        }
+    }
+
+    /// Runs one frame of scrubbing. `grip` is the handle's response while it has the pointer.
+    pub(super) fn scrub(
+        &mut self,
+        ui: &mut Ui,
+        cell: &ScalarCell,
+        grip: Option<Response>,
+        response: &mut ScalarResponse,
+    ) {
+        let grip = grip.filter(|grip| grip.held() || grip.cancelled());
+        let escape = Chord::new(Key::Escape);
+        let chords = [escape, escape.shift(), escape.alt(), escape.shift().alt()];
+        let cancelled = grip.is_some_and(|grip| {
+            grip.cancelled() || chords.into_iter().any(|chord| ui.take_key(chord))
+        });
+        if cancelled {
+            ui.cancel_gesture();
+            if let Some(scrub) = self.scrub.take() {
+                response.change(scrub.start);
+                response.cancelled = true;
+            }
+            return;
+        }
+        let Some(grip) = grip else {
+            if let Some(scrub) = self.scrub.take() {
+                response.committed = Some(scrub.value);
+            }
+            return;
+        };
+        ui.set_cursor(Cursor::ResizeHorizontal);
+        if !grip.dragged() {
+            return;
+        }
+        ui.set_pointer_mode(PointerMode::Wrapped);
+        let pixels = grip.drag_delta().x;
+        if self.scrub.is_none() && pixels != 0.0 {
+            self.scrub = Some(Scrub::new(cell.value, cell.decimals, &cell.range));
+            response.began = true;
+        }
+        let modifiers = ui.input().modifiers();
+        let scrub = self.scrub.as_mut();
+        let advance =
+            |scrub: &mut Scrub| scrub.advance(pixels, modifiers, cell.decimals, &cell.range);
+        if let Some(value) = scrub.and_then(advance) {
+            response.change(value);
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! A real window under Xvfb, driven by xdotool. The test runs itself again to be the application.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
+
+use halcyon::{Key, PointerButton, PointerMode, Ui, Vec2, WindowOptions, vec2};
+
+const IS_APPLICATION: &str = "HALCYON_TEST_APPLICATION";
+const PATIENCE: Duration = Duration::from_secs(30);
+
+/// Prints its state every frame. The secondary button wraps the pointer, and F1 locks it.
+fn application() {
+    let (mut travel, mut locked) = (Vec2::ZERO, false);
+    let mut text = String::new();
+    let options = WindowOptions::new("halcyon-test").size(vec2(400.0, 300.0));
+    let app = |ui: &mut Ui| {
+        ui.text_field(&mut text);
+        locked ^= ui.take_key(Key::F1);
+        let mode = match (locked, ui.input().button_down(PointerButton::Secondary)) {
+            (true, _) => PointerMode::Locked,
+            (false, true) => PointerMode::Wrapped,
+            (false, false) => PointerMode::Free,
+        };
+        ui.set_pointer_mode(mode);
+        if mode != PointerMode::Free {
+            travel += ui.input().pointer_delta();
+        }
+        if ui.take_key(Key::F2) {
+            let waker = ui.waker();
+            std::thread::spawn(move || waker.wake());
+            text = "woken".to_owned();
+        }
+        if ui.take_key(Key::F3) {
+            ui.quit();
+        }
+        let (size, pointer) = (ui.window_rect().size(), ui.input().pointer());
+        let pointer = pointer.unwrap_or_default();
+        println!("size {size} pointer {pointer} {mode:?} travel {travel} text [{text}]");
+    };
+    halcyon::run(options, app).unwrap();
+}
+
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+fn spawn(command: &mut Command) -> (Process, Receiver<String>) {
+    let mut child = command
+        .stdout(Stdio::piped())
+        .spawn()
+        .expect("install xvfb");
+    let output = BufReader::new(child.stdout.take().unwrap());
+    let (sender, lines) = channel();
+    std::thread::spawn(move || {
+        output
+            .lines()
+            .try_for_each(|line| sender.send(line.ok()?).ok())
+    });
+    (Process(child), lines)
+}
+
+struct Desktop {
+    display: String,
+    frames: Receiver<String>,
+    application: Process,
+    _server: Process,
+}
+
+impl Desktop {
+    fn open(test: &str) -> Self {
+        let arguments = "-displayfd 1 -screen 0 800x600x24 -nolisten tcp -terminate";
+        let (server, number) = spawn(Command::new("Xvfb").args(arguments.split(' ')));
+        let display = format!(":{}", number.recv_timeout(PATIENCE).unwrap());
+        let (application, frames) = spawn(
+            Command::new(std::env::current_exe().unwrap())
+                .args(["--exact", test, "--nocapture"])
+                .env(IS_APPLICATION, "1")
+                .env("DISPLAY", &display)
+                .env("WINIT_X11_SCALE_FACTOR", "1")
+                .env_remove("WAYLAND_DISPLAY"),
+        );
+        let desktop = Self {
+            display,
+            frames,
+            application,
+            _server: server,
+        };
+        desktop.expect("size [400, 300]");
+        desktop.run("search --name halcyon-test windowfocus --sync");
+        desktop
+    }
+
+    fn run(&self, input: &str) {
+        let mut xdotool = Command::new("xdotool");
+        xdotool.args(input.split(' ')).env("DISPLAY", &self.display);
+        assert!(xdotool.status().expect("install xdotool").success());
+    }
+
+    #[track_caller]
+    fn expect(&self, state: &str) {
+        let mut last = String::new();
+        while !last.contains(state) {
+            let Ok(frame) = self.frames.recv_timeout(PATIENCE) else {
+                panic!("expected `{state}`, but the last frame was `{last}`");
+            };
+            last = frame;
+        }
+    }
+
+    #[track_caller]
+    fn check(&self, input: &str, state: &str) {
+        self.run(input);
+        self.expect(state);
+    }
+
+    /// Fails unless frames stop coming.
+    fn expect_rest(&self) {
+        let frame = || self.frames.recv_timeout(Duration::from_millis(700)).ok();
+        assert!(std::iter::from_fn(frame).take(20).count() < 20);
+    }
+}
+
+#[test]
+fn a_window_takes_input_wraps_and_locks_the_pointer_and_rests() {
+    if std::env::var_os(IS_APPLICATION).is_some() {
+        return application();
+    }
+    let mut desktop =
+        Desktop::open("window::a_window_takes_input_wraps_and_locks_the_pointer_and_rests");
+    desktop.check("mousemove 300 200", "pointer [300, 200]");
+    desktop.expect_rest();
+
+    desktop.check("mousedown 3", "Wrapped");
+    desktop.check(
+        "mousemove_relative 110 0",
+        "[14, 200] Wrapped travel [110, 0]",
+    );
+    desktop.check(
+        "mousemove_relative 5 0",
+        "[19, 200] Wrapped travel [115, 0]",
+    );
+    desktop.check("mousemove 430 200", "[34, 200] Wrapped travel [130, 0]");
+    desktop.check("mouseup 3", "[34, 200] Free");
+
+    desktop.check("key F1", "Locked");
+    desktop.check("mousemove_relative 900 7", "travel [1030, 7]");
+    desktop.check("mousemove_relative 900 7", "travel [1930, 14]");
+    desktop.check("key F1", "Free travel [1930, 14]");
+    desktop.check("mousemove_relative 1 0", "pointer [35, 200]");
+
+    desktop.check(
+        "search --name halcyon-test windowsize 500 350",
+        "size [500, 350]",
+    );
+    desktop.check("mousemove 50 10 click 1 type Crate", "text [Crate]");
+    desktop.check("key ctrl+a ctrl+c End ctrl+v Return", "text [CrateCrate]");
+    desktop.expect_rest();
+    desktop.check("keydown F2", "woken");
+    desktop.expect("woken");
+    desktop.run("keyup F2 key F3");
+    assert!(desktop.application.0.wait().unwrap().success());
+}
