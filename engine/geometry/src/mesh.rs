@@ -94,13 +94,27 @@ impl Mesh {
         (0..self.triangle_count()).map(|index| self.triangle(index))
     }
 
+    /// Adds another mesh's triangles after its own, leaving behind the vertices that none uses.
+    pub fn append(&mut self, other: &Self) {
+        let mut moved = vec![u32::MAX; other.vertices.len()];
+        self.indices.extend(other.indices.iter().map(|&index| {
+            let place = &mut moved[index as usize];
+            if *place == u32::MAX {
+                *place = self.vertices.len() as u32;
+                self.vertices.push(other.vertices[index as usize]);
+            }
+            *place
+        }));
+    }
+
     /// Gives each triangle its own flat normal, splitting the vertices where faces meet at an angle.
     pub fn compute_normals(&mut self) {
         let normals: Vec<Vec3> = self
             .triangles()
             .map(|[a, b, c]| (b - a).cross(c - a).normalize_or(Vec3::Y))
             .collect();
-        self.revise_corners(|corner, vertex| vertex.normal = normals[corner / 3]);
+        // Adding zero turns -0 into 0, so that equal normals have equal bits and are shared.
+        self.revise_corners(|corner, vertex| vertex.normal = normals[corner / 3] + 0.0);
     }
 
     /// Lets each corner change its copy of its vertex. Corners that still agree go on sharing one.
