@@ -41,9 +41,14 @@ fn run_boxed(options: WindowOptions, app: Box<dyn App + '_>) -> Result<(), HostE
     // Linux needs no particular thread, and a test is never on the main one.
     #[cfg(target_os = "linux")]
     winit::platform::x11::EventLoopBuilderExtX11::with_any_thread(&mut builder, true);
-    let event_loop = builder
-        .build()
-        .map_err(|error| HostError::NoDisplay(error.to_string()))?;
+    let event_loop = builder.build().map_err(|error| {
+        // winit begins its message with a place in its own source.
+        let message = error.to_string();
+        let cause = message
+            .split_once(": ")
+            .map_or(&*message, |(_, cause)| cause);
+        HostError::NoDisplay(cause.to_owned())
+    })?;
     let proxy = event_loop.create_proxy();
     let mut runner = Runner {
         app,

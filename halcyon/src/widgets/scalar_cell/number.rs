@@ -35,23 +35,25 @@ impl Number {
         }
     }
 
-    /// A width that the spelling fits in. It allows for trailing zeros, so that it rarely changes.
+    /// A width that the spelling fits in. It allows for every decimal, so a scrub rarely moves it.
     #[inline]
     pub(super) fn room(self, style: TextStyle) -> f32 {
         let [digit, point, minus] = match style.face {
             Face::Mono => [0.6; 3],
             Face::Regular | Face::Bold => [0.65, 0.32, 0.47],
         };
-        let (digits, has_point) = match self.units() {
-            Some(units) => {
-                let one = self.unit_count() as u64;
-                let whole = (units / one).max(1).ilog10() + 1;
-                match units % one {
-                    0 => (whole as usize, false),
-                    _ => (whole as usize + usize::from(self.decimals), true),
-                }
-            }
-            None => (self.to_string().len(), false),
+        let magnitude = self.value.abs();
+        let (digits, has_point) = if magnitude < EXACT {
+            let whole = ((magnitude + 0.5 / self.unit_count()) as u64)
+                .max(1)
+                .ilog10()
+                + 1;
+            (
+                whole as usize + usize::from(self.decimals),
+                self.decimals > 0,
+            )
+        } else {
+            (self.to_string().len(), false)
         };
         let marks = f32::from(has_point) * point + f32::from(self.value < 0.0) * minus;
         (digits as f32 * digit + marks) * style.size
