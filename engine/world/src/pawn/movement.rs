@@ -116,8 +116,8 @@ impl Pawn {
             let target = feet.with_y(ground);
             if body.fits(target) {
                 (stepped, feet) = (ground - feet.y, target);
-            } else if ground > feet.y && supported {
-                // There is no headroom on top of the step.
+            } else if ground > feet.y && supported && !body.is_sunk(start) {
+                // There is no headroom on top of the step. One who is already squeezed may walk out.
                 (feet, velocity) = (start, Vec3::ZERO);
             }
         }
@@ -188,6 +188,10 @@ impl<'a> Body<'a> {
         let pose = Pose::from_translation(feet);
         let mut overlaps = self.world.intersect_shape(pose, &self.capsule);
         overlaps.next().is_none()
+    }
+
+    fn is_sunk(&self, feet: Vec3) -> bool {
+        (self.ground(feet, 0.0)).is_some_and(|ground| ground > feet.y + SKIN)
     }
 
     /// The feet, pushed some way out of whatever an edit has put in the body's place.
