@@ -1,7 +1,7 @@
 //! The authoritative DigitalHeaven world and its replicas. It has no GPU and no interface.
 //!
 //! - A [`Scene`] is a map as it stands, beside what its file says. Panels and the renderer read it.
-//! - An [`Edit`] is the one way to change it. Applying one gives its inverse, and `line`
+//! - An [`Edit`] is the one way to change it. Applying one gives its inverse, and [`line`](mod@line)
 //!   prints and parses them as console lines.
 //! - A [`Server`] checks each [`Request`] against the sender's [`Authority`], applies it, simulates the
 //!   pawns at a fixed [`TICK`] and tells the room.
@@ -9,6 +9,7 @@
 //!   in the same process.
 
 mod edit;
+pub mod line;
 mod pawn;
 mod refusal;
 mod room;

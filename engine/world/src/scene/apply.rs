@@ -1,13 +1,12 @@
-//! Checking and applying edits, and finding their inverses.
+//! Applying edits, and finding their inverses.
 
 use std::sync::Arc;
 
 use dh_content::{
-    Barcode, BoxShape, Category, Collider, Component, Described, Model, ObjectId, Place,
-    Properties, Property, Record, RecordKind, Value, Visibility,
+    BoxShape, Component, Model, ObjectId, Place, Properties, Property, Record, Value,
 };
 
-use super::{Handle, Object, ObjectKind, Scene};
+use super::{Handle, Object, Scene};
 use crate::{Applied, Edit, Refusal};
 
 impl Scene {
@@ -123,132 +122,12 @@ impl Scene {
     }
 
     /// The object of a `Set`. A removed part can only be brought back.
-    fn subject(&self, id: &ObjectId, property: &Property) -> Result<Handle, Refusal> {
+    pub(super) fn subject(&self, id: &ObjectId, property: &Property) -> Result<Handle, Refusal> {
         let held = (self.handle(id.as_str())).filter(|&handle| self.slot(handle).held);
         match held {
             Some(handle) if *property == Property::Removed => Ok(handle),
             _ => self.live(id),
         }
-    }
-
-    /// Refuses what a file may not hold. A batch's rollback and a revision go round this, since they
-    /// only bring back what stood before.
-    fn check(&self, edit: &Edit) -> Result<(), Refusal> {
-        match edit {
-            Edit::Set {
-                object,
-                property,
-                value,
-            } => {
-                let handle = self.subject(object, property)?;
-                // What the file says can always be said again, or its change could not be undone.
-                let restores = (self.baseline(handle))
-                    .is_some_and(|saved| value.is_some() && saved.get(property) == *value);
-                if restores {
-                    return Ok(());
-                }
-                self.check_value(handle, property, value.as_ref())
-                    .map_err(|reason| Refusal::invalid(object, reason))
-            }
-            Edit::Insert { record, .. } => self
-                .check_record(record)
-                .map_err(|reason| Refusal::invalid(&record.id, reason)),
-            Edit::Setting {
-                path,
-                value: Some(value),
-            } if path.starts_with("materials.") => {
-                let text = value.as_str().unwrap_or_default();
-                let barcode =
-                    Barcode::parse(text, "").map_err(|error| Refusal::invalid(path, error))?;
-                let material = self.library.material(&barcode);
-                material.map(drop).map_err(Refusal::unloadable)
-            }
-            _ => Ok(()),
-        }
-    }
-
-    fn check_value(
-        &self,
-        handle: Handle,
-        property: &Property,
-        value: Option<&Value>,
-    ) -> Result<(), String> {
-        let object = self.slot(handle);
-        match (property, value) {
-            (Property::Removed, _) if object.kind() != ObjectKind::Part => {
-                Err("only a part is marked as removed; a record is deleted".into())
-            }
-            (Property::Parent, Some(value)) => {
-                let parent = value.as_str().and_then(|id| self.handle(id));
-                let mut upward = (parent.into_iter())
-                    .flat_map(|parent| std::iter::once(parent).chain(self.ancestors(parent)));
-                if upward.any(|each| each == handle) {
-                    return Err("it cannot be filed under itself".into());
-                }
-                Ok(())
-            }
-            (Property::Component(kind), None)
-                if object.kind() == ObjectKind::BoxBrush && &**kind == BoxShape::KIND =>
-            {
-                Err("a box brush cannot lose its box; delete the brush".into())
-            }
-            (Property::Component(kind), None) if object.committed().stated(kind).is_none() => {
-                let known = self.library.registry().find(Category::Component, kind);
-                known.map(drop)
-            }
-            (Property::Component(kind), Some(value)) => {
-                self.library.registry().find(Category::Component, kind)?;
-                let mut alone = Properties::default();
-                alone.set(property, Some(value.clone()))?;
-                self.check_properties(&alone)
-            }
-            (Property::Field(kind, key), None) if object.committed().get(property).is_none() => {
-                let description = self.library.registry().find(Category::Component, kind)?;
-                let known = description.field(key).map(drop);
-                known.ok_or_else(|| format!("{kind} has no field \"{key}\""))
-            }
-            (Property::Field(kind, key), Some(value)) => {
-                self.library.registry().check_field(kind, key, value)?;
-                // Everything is drawn and solid without saying so, so these two are always there to set.
-                let implied = [Collider::KIND, Visibility::KIND].contains(&&**kind);
-                if implied || object.components().iter().any(|each| each.kind == *kind) {
-                    return Ok(());
-                }
-                Err(format!("it has no {kind} component"))
-            }
-            _ => Ok(()),
-        }
-    }
-
-    fn check_record(&self, record: &Record) -> Result<(), String> {
-        if record.id.as_str().is_empty() {
-            return Err("an id cannot be empty".into());
-        }
-        if record.properties.removed {
-            return Err("only a part is marked as removed".into());
-        }
-        if (record.kind == RecordKind::Instance) != record.source.is_some() {
-            return Err("an instance has a source, and no other record does".into());
-        }
-        let overrides = record.overrides.iter().map(|entry| &entry.properties);
-        (overrides.chain([&record.properties])).try_for_each(|each| self.check_properties(each))
-    }
-
-    /// Keys that nothing describes are let through, as they are in a file.
-    fn check_properties(&self, properties: &Properties) -> Result<(), String> {
-        check_pose(properties)?;
-        let registry = self.library.registry();
-        for component in &properties.components {
-            let Some(description) = registry.get(&component.kind) else {
-                continue;
-            };
-            for field in description.fields.iter() {
-                if let Some(value) = component.get(&field.key) {
-                    registry.check_field(&component.kind, &field.key, value)?;
-                }
-            }
-        }
-        Ok(())
     }
 
     /// Applies an edit that is known to be allowed.
@@ -422,12 +301,4 @@ fn with_value(
             .retain(|each| !(from_model && each.kind == *kind && each.fields.is_empty()));
     }
     Ok(properties)
-}
-
-fn check_pose(properties: &Properties) -> Result<(), String> {
-    let pose = properties.pose;
-    if pose.position.is_finite() && pose.rotation.is_finite() && pose.scale.is_finite() {
-        return Ok(());
-    }
-    Err("a pose takes finite numbers".into())
 }

@@ -1,6 +1,7 @@
 //! The state of a map that the server and every replica hold.
 
 mod apply;
+mod check;
 mod filing;
 mod instances;
 mod journal;

@@ -1,0 +1,64 @@
+//! An edit's console line.
+
+use std::fmt::{self, Display, Formatter};
+
+use dh_content::{Place, Property, Value};
+
+use super::quote;
+use crate::Edit;
+
+impl Display for Edit {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Set {
+                object,
+                property,
+                value,
+            } => write_set(out, &quote(object.as_str()), property, value.as_ref()),
+            Self::Insert { record, follows } => {
+                let after = match follows {
+                    Place::First => "",
+                    Place::After(id) => id.as_str(),
+                };
+                let record = serde_json::to_string(record).map_err(|_| fmt::Error)?;
+                write!(out, "scene.insert {} {record}", quote(after))
+            }
+            Self::Delete { object } => write!(out, "scene.delete {}", quote(object.as_str())),
+            Self::Setting { path, value } => match value {
+                Some(value) => write!(out, "map.set {} {value}", quote(path)),
+                None => write!(out, "map.unset {}", quote(path)),
+            },
+        }
+    }
+}
+
+fn write_set(
+    out: &mut Formatter<'_>,
+    object: &str,
+    property: &Property,
+    value: Option<&Value>,
+) -> fmt::Result {
+    let is_number = |value: &Value| matches!(value, Value::Number(_));
+    match (property, value) {
+        (Property::Name, Some(Value::Text(name))) => {
+            write!(out, "scene.rename {object} {}", quote(name))
+        }
+        (Property::Enabled, Some(Value::Bool(true))) => write!(out, "scene.enable {object}"),
+        (Property::Enabled, Some(Value::Bool(false))) => write!(out, "scene.disable {object}"),
+        (Property::Position, Some(Value::List(axes)))
+            if axes.len() == 3 && axes.iter().all(is_number) =>
+        {
+            let (x, y, z) = (&axes[0], &axes[1], &axes[2]);
+            write!(out, "scene.transform {object} {x} {y} {z}")
+        }
+        (Property::Field(kind, key), _) => {
+            let (kind, key) = (quote(kind), quote(key));
+            match value {
+                Some(value) => write!(out, "scene.set {object} {kind} {key} {value}"),
+                None => write!(out, "scene.unset {object} {kind} {key}"),
+            }
+        }
+        (_, Some(value)) => write!(out, "scene.put {object} {} {value}", quote(property.key())),
+        (_, None) => write!(out, "scene.unset {object} {}", quote(property.key())),
+    }
+}

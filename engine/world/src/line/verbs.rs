@@ -1,0 +1,219 @@
+//! The verbs that edit the map, and how each reads its words.
+
+use dh_content::{Barcode, ObjectId, Place, Property, Record, Value};
+
+use super::{Verb, verb};
+use crate::{Edit, Scene};
+
+type Parsed = Result<Vec<Edit>, String>;
+
+/// Every verb that edits the map.
+pub static VERBS: &[Verb] = &[
+    Verb {
+        name: "scene.transform",
+        usage: "OBJ px py pz [rx ry rz [sx sy sz]]",
+        help: "States an object's pose as the file would hold it; omitted groups stay.",
+        parse: transform,
+        value_at: None,
+    },
+    Verb {
+        name: "scene.rename",
+        usage: "OBJ NAME",
+        help: "Names an object.",
+        parse: |words, scene| {
+            let [object, name] = exactly(words, "scene.rename")?;
+            let name = Value::Text(name.as_str().into());
+            set(id(object, scene)?, Property::Name, Some(name))
+        },
+        value_at: None,
+    },
+    Verb {
+        name: "scene.enable",
+        usage: "OBJ",
+        help: "Switches an object on.",
+        parse: |words, scene| switch(exactly(words, "scene.enable")?, scene, true),
+        value_at: None,
+    },
+    Verb {
+        name: "scene.disable",
+        usage: "OBJ",
+        help: "Switches an object off: it is neither drawn nor solid.",
+        parse: |words, scene| switch(exactly(words, "scene.disable")?, scene, false),
+        value_at: None,
+    },
+    Verb {
+        name: "scene.delete",
+        usage: "OBJ",
+        help: "Deletes one object. What is filed under it stays.",
+        parse: |words, scene| {
+            let [object] = exactly(words, "scene.delete")?;
+            let object = id(object, scene)?;
+            Ok(vec![Edit::Delete { object }])
+        },
+        value_at: None,
+    },
+    Verb {
+        name: "scene.insert",
+        usage: "AFTER JSON",
+        help: "Adds a record after the record AFTER; \"\" puts it first.",
+        parse: insert,
+        value_at: Some(2),
+    },
+    Verb {
+        name: "scene.set",
+        usage: "OBJ COMPONENT FIELD JSON",
+        help: "Sets one field of an object's component.",
+        parse: |words, scene| {
+            let [object, kind, key, value] = exactly(words, "scene.set")?;
+            set(id(object, scene)?, field(kind, key), Some(json(value)?))
+        },
+        value_at: Some(4),
+    },
+    Verb {
+        name: "scene.put",
+        usage: "OBJ PROPERTY JSON",
+        help: "States name, parent, enabled, static, removed, position, rotation, scale or a whole component.",
+        parse: |words, scene| {
+            let [object, name, value] = exactly(words, "scene.put")?;
+            state(object, property(name), Some(json(value)?), scene)
+        },
+        value_at: Some(3),
+    },
+    Verb {
+        name: "scene.unset",
+        usage: "OBJ PROPERTY [FIELD]",
+        help: "Returns a property or a component's field to its default, or removes a component.",
+        parse: |words, scene| match words {
+            [object, name] => state(object, property(name), None, scene),
+            [object, kind, key] => state(object, field(kind, key), None, scene),
+            _ => Err(usage("scene.unset")),
+        },
+        value_at: None,
+    },
+    Verb {
+        name: "map.set",
+        usage: "PATH JSON",
+        help: "Sets one of the map's own settings, such as lighting.sky.intensity.",
+        parse: |words, _| {
+            let [path, value] = exactly(words, "map.set")?;
+            setting(path, Some(json(value)?))
+        },
+        value_at: Some(2),
+    },
+    Verb {
+        name: "map.unset",
+        usage: "PATH",
+        help: "Returns one of the map's own settings to its default.",
+        parse: |words, _| {
+            let [path] = exactly(words, "map.unset")?;
+            setting(path, None)
+        },
+        value_at: None,
+    },
+    Verb {
+        name: "material.bind",
+        usage: "SLOT BARCODE",
+        help: "Binds one of the map's material slots to a material.",
+        parse: |words, scene| {
+            let [slot, material] = exactly(words, "material.bind")?;
+            let material = Barcode::parse(material, scene.barcode().pallet())?;
+            setting(&format!("materials.{slot}"), Some(material.into()))
+        },
+        value_at: None,
+    },
+];
+
+fn transform(words: &[String], scene: &Scene) -> Parsed {
+    if ![4, 7, 10].contains(&words.len()) {
+        return Err(usage("scene.transform"));
+    }
+    let object = id(&words[0], scene)?;
+    let groups = [Property::Position, Property::Rotation, Property::Scale];
+    let edits = words[1..].chunks(3).zip(groups).map(|(axes, property)| {
+        let axes: Result<Vec<Value>, String> = axes.iter().map(|axis| number(axis)).collect();
+        Ok(Edit::set(object.clone(), property, Value::List(axes?)))
+    });
+    edits.collect()
+}
+
+fn switch([object]: &[String; 1], scene: &Scene, on: bool) -> Parsed {
+    set(id(object, scene)?, Property::Enabled, Some(Value::Bool(on)))
+}
+
+fn insert(words: &[String], scene: &Scene) -> Parsed {
+    let [after, record] = exactly(words, "scene.insert")?;
+    let follows = if after.is_empty() {
+        Place::First
+    } else {
+        Place::After(id_even_if_deleted(after, scene)?)
+    };
+    let record: Record = serde_json::from_str(record).map_err(|error| error.to_string())?;
+    Ok(vec![Edit::Insert { record, follows }])
+}
+
+fn state(object: &str, property: Property, value: Option<Value>, scene: &Scene) -> Parsed {
+    let object = match property {
+        Property::Removed => id_even_if_deleted(object, scene)?,
+        _ => id(object, scene)?,
+    };
+    set(object, property, value)
+}
+
+fn set(object: ObjectId, property: Property, value: Option<Value>) -> Parsed {
+    Ok(vec![Edit::Set {
+        object,
+        property,
+        value,
+    }])
+}
+
+fn setting(path: &str, value: Option<Value>) -> Parsed {
+    let path = path.into();
+    Ok(vec![Edit::Setting { path, value }])
+}
+
+fn exactly<'a, const N: usize>(words: &'a [String], name: &str) -> Result<&'a [String; N], String> {
+    words.try_into().map_err(|_| usage(name))
+}
+
+fn usage(name: &str) -> String {
+    let verb = verb(name).expect("a verb asks for its own usage");
+    format!("usage: {name} {}", verb.usage)
+}
+
+fn id(word: &str, scene: &Scene) -> Result<ObjectId, String> {
+    let handle = scene.find(word).map_err(|refusal| refusal.to_string())?;
+    Ok(scene.id(handle).clone())
+}
+
+fn id_even_if_deleted(word: &str, scene: &Scene) -> Result<ObjectId, String> {
+    match scene.handle(word) {
+        Some(handle) => Ok(scene.id(handle).clone()),
+        None => id(word, scene),
+    }
+}
+
+fn property(word: &str) -> Property {
+    Property::from_key(word).unwrap_or_else(|| Property::Component(word.into()))
+}
+
+fn field(kind: &str, key: &str) -> Property {
+    Property::Field(kind.into(), key.into())
+}
+
+fn number(word: &str) -> Result<Value, String> {
+    match word.parse::<f64>() {
+        Ok(number) if (number as f32).is_finite() => Ok(Value::Number(number)),
+        _ => Err(format!("`{word}` is not a finite number")),
+    }
+}
+
+/// A JSON value. A bare word stands for itself as text, so that `mode baked` needs no quotes.
+fn json(word: &str) -> Result<Value, String> {
+    let is_bare = word.starts_with(char::is_alphabetic) && !word.contains(char::is_whitespace);
+    match Value::parse(word) {
+        Ok(value) => Ok(value),
+        Err(_) if is_bare => Ok(Value::Text(word.into())),
+        Err(error) => Err(format!("{word} is not JSON: {error}")),
+    }
+}

@@ -1,0 +1,107 @@
+//! What the world allocates, which must not depend on the size of the map.
+
+// Counting allocations takes a global allocator, whose trait is unsafe.
+#![allow(unsafe_code)]
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+use dh_world::{Cursor, Delta, PawnInput, Request, TICK};
+
+use crate::fixtures::*;
+
+thread_local! {
+    static BYTES: Cell<usize> = const { Cell::new(0) };
+}
+
+struct Counting;
+
+// SAFETY: every call goes to the system allocator unchanged.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        BYTES.set(BYTES.get() + layout.size());
+        // SAFETY: the caller's promises are the ones that `System` asks for.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        // SAFETY: the pointer came from `System`, with this layout.
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+fn allocated(work: impl FnOnce()) -> usize {
+    let before = BYTES.get();
+    work();
+    BYTES.get() - before
+}
+
+fn grid(count: usize) -> Vec<dh_content::Record> {
+    let place = |at: usize| [(at % 100 * 2) as f32, 0.5, (at / 100 * 2) as f32];
+    let boxes = (0..count).map(|at| brush(&format!("box{at}"), place(at), [1.5; 3]));
+    boxes.collect()
+}
+
+#[test]
+fn an_idle_frame_allocates_nothing_in_play_or_in_the_editor() {
+    let mut replica = replica(yard());
+    for editing in [false, true] {
+        ask(&mut replica, Request::Editing(editing)).unwrap();
+        let mut frames = |count: u16| {
+            for frame in 0..count {
+                let yaw = frame.into();
+                replica.send(Request::Input(PawnInput {
+                    yaw,
+                    ..PawnInput::default()
+                }));
+                replica.update(TICK);
+                assert!(replica.take_answers().is_empty() && replica.pawn().feet.is_finite());
+            }
+        };
+        frames(30);
+        assert_eq!(allocated(|| frames(100)), 0, "editing: {editing}");
+    }
+}
+
+#[test]
+fn an_edit_a_delete_and_their_undo_touch_as_little_in_a_large_map() {
+    let [small, large] = [200, 20_000].map(|count| {
+        let mut replica = replica(grid(count));
+        replica.update(0.1);
+        let mut cursor = Cursor::default();
+        let mut round = || {
+            replica.scene().changes(&mut cursor);
+            for text in ["scene.transform box7 1 2 3", "scene.delete box150"] {
+                let applied = say(&mut replica, text).unwrap();
+                assert_eq!(replica.scene().pending_count(), 1);
+                ask(&mut replica, Request::undo(&applied)).unwrap();
+            }
+            assert!(matches!(
+                replica.scene().changes(&mut cursor),
+                Delta::Some([_, _, _, _])
+            ));
+        };
+        (0..5).map(|_| allocated(&mut round)).min().unwrap()
+    });
+    assert!(large <= small * 2, "{small} bytes against {large}");
+}
+
+#[test]
+fn playing_builds_colliders_only_near_the_pawn() {
+    let [small, large] = [2000, 20_000].map(|count| {
+        let mut replica = replica(grid(count));
+        replica.update(0.1);
+        // Moving the pawn's floor makes it gather its surroundings again.
+        let feet = replica.pawn().feet;
+        say(
+            &mut replica,
+            &format!("scene.transform box0 {} 0.5 {}", feet.x, feet.z),
+        )
+        .unwrap();
+        allocated(|| replica.update(0.1))
+    });
+    assert!(large <= small * 2, "{small} bytes against {large}");
+}

@@ -1,0 +1,13 @@
+//! The world's tests, through its public interface.
+
+mod costs;
+mod edits;
+mod filing;
+mod fixtures;
+mod lines;
+mod parts;
+mod pawn;
+mod pending;
+mod picking;
+mod random;
+mod room;

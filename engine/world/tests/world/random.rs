@@ -1,0 +1,201 @@
+//! What holds for any run of edits.
+
+use dh_content::{Changes, Component, Map, ObjectId, Place, Property, Record, Value};
+use dh_world::{Applied, Edit, Replica, Request, Scene, line};
+use fastrand::Rng;
+use glam::Vec3;
+
+use crate::fixtures::*;
+
+pub(crate) fn text(random: &mut Rng) -> String {
+    let pieces = [
+        "a", "12", " ", "\"", "\\", "#", "[", "{", "\n", "門 🚪", ";", "//", "\u{a0}", "\u{feff}",
+    ];
+    let count = random.usize(0..4);
+    (0..count).map(|_| random.choice(pieces).unwrap()).collect()
+}
+
+fn edit(random: &mut Rng, scene: &Scene) -> Edit {
+    let mut any = || -> ObjectId {
+        let index = random.usize(0..scene.objects().count().max(1));
+        let found = scene.objects().nth(index);
+        found.map_or("none".into(), |(_, each)| each.id().clone())
+    };
+    let (object, other) = (any(), any());
+    let vector = Vec3::new(
+        random.f32() * 1e3,
+        -random.f32() * 1e-6,
+        random.i8(..).into(),
+    );
+    let field = |kind: &str, key: &str| Property::Field(kind.into(), key.into());
+    let (property, value): (_, Value) = match random.u8(0..16) {
+        0 => (Property::Name, text(random).into()),
+        1 | 2 => (Property::Parent, other.into()),
+        3 => (Property::Enabled, random.bool().into()),
+        4 => (Property::Static, random.bool().into()),
+        5 => (Property::Position, vector.into()),
+        6 => (Property::Rotation, vector.into()),
+        7 => (Property::Scale, vector.into()),
+        8 => (field("dh.light", "intensity"), random.f32().into()),
+        9 => (field("dh.collider", "state"), "off".into()),
+        10 => {
+            let light = Component::new("dh.light").with("range", random.f32() + 1.0);
+            (Property::Component(light.kind), Value::Object(light.fields))
+        }
+        11 => {
+            return Edit::Setting {
+                path: "lighting.sky.intensity".into(),
+                value: random.bool().then(|| random.f32().into()),
+            };
+        }
+        12 | 13 => return Edit::Delete { object },
+        _ => {
+            let id = format!("{}{}", text(random), random.u8(0..4));
+            let kinds = [
+                folder(&id, Some(&other)),
+                brush(&id, vector.into(), [1.0; 3]),
+                instance(&id),
+            ];
+            return Edit::Insert {
+                record: random.choice(kinds).unwrap(),
+                follows: random.choice([Place::First, Place::After(object)]).unwrap(),
+            };
+        }
+    };
+    Edit::Set {
+        object,
+        property,
+        value: (random.u8(0..5) > 0).then_some(value),
+    }
+}
+
+/// Does to a map what Save does to its file.
+fn write(file: &mut Map, changes: &Changes, scene: &Scene) {
+    for change in &changes.records {
+        let index_of = |id: &ObjectId| file.records.iter().position(|each| each.id == *id).unwrap();
+        let at = match (&change.before, &change.follows) {
+            (Some(before), _) => index_of(&before.id),
+            (None, Some(Place::After(id))) => index_of(id) + 1,
+            (None, _) => 0,
+        };
+        if let Some(before) = &change.before {
+            assert_eq!(file.records.remove(at), *before);
+        }
+        file.records.splice(at..at, change.after.clone());
+    }
+    for change in &changes.settings {
+        assert_eq!(file.settings.get(&change.path), change.before);
+        let registry = scene.library().registry();
+        (file
+            .settings
+            .set(&change.path, change.after.clone(), registry))
+        .unwrap();
+    }
+}
+
+/// The records, without what a removed part's override says beside its removal.
+fn standing(scene: &Scene) -> (Vec<Record>, Vec<String>, Option<Value>) {
+    let mut records = records(scene);
+    for record in &mut records {
+        record.overrides.retain(|entry| !entry.properties.removed);
+    }
+    (
+        records,
+        tree(scene),
+        scene.settings().get("lighting.sky.intensity"),
+    )
+}
+
+fn some_edits(random: &mut Rng, replica: &mut Replica) -> Option<Applied> {
+    let edits: Vec<_> = (0..random.u8(1..4))
+        .map(|_| edit(random, replica.scene()))
+        .collect();
+    ask(replica, Request::edit(edits)).ok()
+}
+
+#[test]
+fn every_edit_and_inverse_prints_as_a_line_that_reads_back_as_it() {
+    let check = |edit: &Edit, scene: &Scene| {
+        let printed = edit.to_string();
+        assert_eq!(printed.lines().count(), 1, "{printed}");
+        assert_eq!(
+            line::parse(&printed, scene),
+            Ok(vec![edit.clone()]),
+            "{printed}"
+        );
+    };
+    for seed in 0..30 {
+        let (mut random, mut scene) = (Rng::with_seed(seed), scene(yard()));
+        for _ in 0..100 {
+            let (edit, before) = (edit(&mut random, &scene), scene.clone());
+            if let (Ok(inverse), true) = (scene.apply(&edit), before.roots().next().is_some()) {
+                check(&edit, &before);
+                check(&inverse, &scene);
+            }
+        }
+    }
+}
+
+#[test]
+fn undoing_everything_gives_the_start_and_redoing_gives_the_end() {
+    for seed in 0..40 {
+        let (mut random, mut replica) = (Rng::with_seed(seed), replica(yard()));
+        let start = standing(replica.scene());
+        let mut history: Vec<_> = (0..60)
+            .filter_map(|_| some_edits(&mut random, &mut replica))
+            .collect();
+        let end = (standing(replica.scene()), pending(replica.scene()));
+        for wanted in [(start, Vec::new()), end] {
+            history = (history.iter().rev())
+                .map(|applied| ask(&mut replica, Request::undo(applied)).unwrap())
+                .collect();
+            assert!(
+                history.iter().all(|each| each.skipped.is_empty()),
+                "seed {seed}"
+            );
+            let found = (standing(replica.scene()), pending(replica.scene()));
+            assert_eq!(found, wanted, "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn the_saved_file_opens_as_the_world_stood_and_history_outlives_builds() {
+    for seed in 0..40 {
+        let (mut random, mut replica) = (Rng::with_seed(seed), replica(yard()));
+        let start = standing(replica.scene());
+        let mut file = map(yard());
+        let mut history = Vec::new();
+        for _ in 0..60 {
+            history.extend(some_edits(&mut random, &mut replica));
+            let live = standing(replica.scene());
+            let open = |file: &Map| Scene::new(barcode(), build(file.clone(), town())).unwrap();
+            match random.u8(0..10) {
+                0 | 1 => {
+                    let changes = replica.scene().changes_to_save();
+                    write(&mut file, &changes, replica.scene());
+                    ask(&mut replica, Request::Saved(changes)).unwrap();
+                    assert_eq!(replica.scene().pending_count(), 0, "seed {seed}");
+                    assert_eq!(standing(&open(&file)), live, "seed {seed}");
+                }
+                2 => {
+                    let marks = pending(replica.scene()).len();
+                    ask(&mut replica, Request::Revise(build(file.clone(), town()))).unwrap();
+                    assert!(pending(replica.scene()).len() <= marks, "seed {seed}");
+                }
+                3 => {
+                    let mut discarded = replica.scene().clone();
+                    discarded.discard().unwrap();
+                    assert_eq!(standing(&discarded), standing(&open(&file)), "seed {seed}");
+                    assert_eq!(discarded.pending_count(), 0, "seed {seed}");
+                }
+                _ => {}
+            }
+            assert_eq!(standing(replica.scene()), live, "seed {seed}");
+        }
+        for applied in history.iter().rev() {
+            ask(&mut replica, Request::undo(applied)).unwrap();
+        }
+        assert_eq!(standing(replica.scene()), start, "seed {seed}");
+    }
+}
