@@ -8,7 +8,6 @@ pub(crate) struct Canvas<'a> {
     /// The corner of them that is drawn to.
     pub(crate) size: UVec2,
     pub(crate) color: Option<(&'a TextureView, LoadOp<wgpu::Color>)>,
-    pub(crate) resolve: Option<&'a TextureView>,
     pub(crate) depth: Depth<'a>,
 }
 
@@ -26,7 +25,6 @@ impl<'a> Canvas<'a> {
         Self {
             size,
             color: Some((target, LoadOp::Load)),
-            resolve: None,
             depth: Depth::None,
         }
     }
@@ -35,7 +33,6 @@ impl<'a> Canvas<'a> {
         Self {
             size,
             color: None,
-            resolve: None,
             depth: Depth::Fill(target),
         }
     }
@@ -67,7 +64,7 @@ impl Recording {
             .map(|(view, load)| wgpu::RenderPassColorAttachment {
                 view,
                 depth_slice: None,
-                resolve_target: canvas.resolve,
+                resolve_target: None,
                 ops: wgpu::Operations { load, store },
             })];
         let load = LoadOp::Clear(0.0);

@@ -8,6 +8,7 @@ use crate::gpu::Gpu;
 use crate::lighting::{self, Features, Lighting, Plan, Subject};
 use crate::passes::backdrop::Backdrop;
 use crate::passes::blended::BlendedOrder;
+use crate::passes::bloom::Bloom;
 use crate::passes::cull::Cull;
 use crate::passes::depth::{DepthPass, DepthTarget, Observer};
 use crate::passes::occlusion::Occlusion;
@@ -70,6 +71,7 @@ struct Passes {
     surfaces: SurfacePass,
     backdrop: Backdrop,
     blended: BlendedOrder,
+    bloom: Bloom,
     tone_map: ToneMap,
     outline: OutlinePass,
 }
@@ -114,10 +116,11 @@ impl Renderer {
         let passes = Passes {
             cull: Cull::new(&gpu, &viewpoints),
             depth: DepthPass::new(&gpu, &viewpoints, &stage),
-            occlusion: Occlusion::new(&gpu),
+            occlusion: Occlusion::new(&gpu, &lighting.frame),
             surfaces: SurfacePass::new(&gpu, groups, quality),
             backdrop: Backdrop::new(&gpu, &lighting.frame),
             blended: BlendedOrder::new(&gpu),
+            bloom: Bloom::new(&gpu, &lighting.frame),
             tone_map: ToneMap::new(&gpu),
             outline: OutlinePass::new(&gpu, &viewpoints.layout),
         };
@@ -227,6 +230,7 @@ impl Renderer {
         features: Features,
     ) {
         let (gpu, stage, passes) = (&self.gpu, &self.stage, &mut self.passes);
+        let frame = &self.lighting.frame;
         let bound = self.viewpoints.store(gpu, 0, viewpoint);
         let target = DepthTarget {
             observer: Observer::Camera,
@@ -237,9 +241,7 @@ impl Renderer {
         passes
             .depth
             .record(gpu, recording, stage, &passes.cull, target);
-        passes
-            .occlusion
-            .record(gpu, recording, &self.lighting.frame, targets);
+        passes.occlusion.record(gpu, recording, targets);
         passes.blended.sort(gpu, stage, viewpoint, view.camera.eye);
 
         let setting = Setting {
@@ -249,7 +251,8 @@ impl Renderer {
             features,
         };
         passes.shade(gpu, recording, &setting, targets);
-        passes.tone_map.record(gpu, recording, targets);
+        passes.bloom.record(gpu, recording, targets);
+        passes.tone_map.record(gpu, recording, frame, targets);
 
         let sight = Sight {
             stage,

@@ -25,6 +25,8 @@ pub(crate) struct Targets {
     pub(crate) half_depth: TextureView,
     pub(crate) occlusion: TextureView,
     pub(crate) occlusion_rows: TextureView,
+    pub(crate) bloom: TextureView,
+    pub(crate) bloom_rows: TextureView,
     pub(crate) mask_samples: TextureView,
     pub(crate) mask: TextureView,
     pub(crate) mask_rows: TextureView,
@@ -36,6 +38,7 @@ impl Targets {
         let capacity = enlarged(gpu, size, spare(headroom), headroom);
         let full = |label, format| gpu.texture(&image(label, capacity, format));
         let half = |label, format| gpu.texture(&image(label, (capacity + 1) / 2, format));
+        let quarter = |label| gpu.texture(&image(label, (capacity + 3) / 4, RADIANCE_FORMAT));
         let multisampled = |label, format| {
             gpu.texture(&wgpu::TextureDescriptor {
                 sample_count: SAMPLES,
@@ -53,6 +56,8 @@ impl Targets {
             half_depth: half("half depth", HALF_DEPTH_FORMAT),
             occlusion: half("occlusion", OCCLUSION_FORMAT),
             occlusion_rows: half("occlusion rows", OCCLUSION_FORMAT),
+            bloom: quarter("bloom"),
+            bloom_rows: quarter("bloom rows"),
             mask_samples: multisampled("outline samples", MASK_FORMAT),
             mask: full("outline mask", MASK_FORMAT),
             mask_rows: full("outline rows", MASK_ROWS_FORMAT),
@@ -72,10 +77,6 @@ impl Targets {
         self.size = size;
         let settled = |since: Instant| since.elapsed() >= headroom.settle;
         size.cmple(self.capacity).all() && !self.oversized_since.is_some_and(settled)
-    }
-
-    pub(crate) fn half_size(&self) -> UVec2 {
-        (self.size + 1) / 2
     }
 }
 

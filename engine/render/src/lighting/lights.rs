@@ -28,8 +28,8 @@ impl Sun {
     /// For a map with no directional light.
     fn of_daylight(intensity: f32) -> Self {
         Self {
-            toward: Vec3::new(0.48, 0.74, 0.36).normalize(),
-            color: Vec3::new(1.0, 0.92, 0.8) * 2.8 * intensity,
+            toward: Vec3::new(0.6, 0.72, 0.28).normalize(),
+            color: Vec3::new(1.0, 0.93, 0.8) * 3.2 * intensity,
         }
     }
 }

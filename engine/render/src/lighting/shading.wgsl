@@ -65,7 +65,7 @@ fn ambient_light(point: SurfacePoint) -> vec3f {
     let lobe = normalize(mix(mirrored, point.normal, point.roughness * point.roughness * 0.9));
     // Light that a crevice blocks partly returns in the surface's own colour.
     let open = point.occlusion;
-    let bounced = open / (1.0 - 0.6 * point.diffuse * (1.0 - open));
+    let bounced = open / (1.0 - 0.45 * point.diffuse * (1.0 - open));
     let diffuse = point.diffuse * (1.0 - specular) * bounced;
     return diffuse * sky_light(point.normal, 1.0) + specular * open * open * sky_light(lobe, point.roughness);
 }

@@ -13,7 +13,8 @@ struct ShadowQuery {
 
 fn shadow_tap(map: texture_depth_2d_array, query: ShadowQuery, u: f32, v: f32) -> f32 {
     let uv = vec2f(u, v);
-    let depth = query.depth + dot(query.slope, uv - query.uv);
+    // Never lowered, or the plane would run on under the other wall of a corner.
+    let depth = query.depth + max(dot(query.slope, uv - query.uv), 0.0);
     return textureSampleCompareLevel(map, shadow_sampler, uv, query.layer, depth);
 }
 
@@ -79,7 +80,7 @@ fn sun_shadow(point: SurfacePoint) -> f32 {
     loop {
         let cascade = frame.cascades[layer];
         let texel = 2.0 * cascade.radius / size;
-        let lifted = position + (smooth_normal * 1.5 + vec3f(0.0, 0.0, 1.0)) * texel - cascade.center;
+        let lifted = position + (smooth_normal * 1.5 + vec3f(0.0, 0.0, 2.5)) * texel - cascade.center;
         let query = ShadowQuery(
             lifted.xy / cascade.radius * vec2f(0.5, -0.5) + 0.5,
             layer,

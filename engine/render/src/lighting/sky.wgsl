@@ -8,14 +8,14 @@ fn sky_radiance(direction: vec3f) -> vec3f {
     let sun = toward_sun();
     let height = saturate(direction.y);
     let haze = exp(-4.5 * height);
-    var air = mix(vec3f(0.17, 0.33, 0.70), vec3f(0.66, 0.73, 0.82), haze);
+    var air = mix(vec3f(0.11, 0.27, 0.60), vec3f(0.58, 0.68, 0.76), haze);
 
     let nearness = dot(direction, sun) * 0.5 + 0.5;
     let near_squared = nearness * nearness;
     let glow = 0.07 * near_squared * near_squared + 0.10 * pow(near_squared, 24.0);
     air += glow * frame.sun_color / max(1.0, frame.sun_color.g / 3.0);
 
-    let ground = vec3f(0.24, 0.21, 0.18);
+    let ground = vec3f(0.19, 0.165, 0.135);
     let daylight = mix(air, ground, 1.0 - exp(9.0 * min(direction.y, 0.0)));
     return frame.sky_color * mix(vec3f(1.0), daylight, frame.daylight);
 }

@@ -24,5 +24,10 @@ fn blur_sky(@builtin(global_invocation_id) texel: vec3u) {
         let direction = basis * vec3f(cos(turn) * sine, sin(turn) * sine, cosine);
         sum += vec4f(sky_radiance(direction), 1.0) * cosine;
     }
-    textureStore(table, texel, vec4f(min(sum.rgb / sum.a, vec3f(6e4)), 1.0));
+
+    // Daylight reaches a matt surface mixed with what its surroundings bounce, and so is less blue.
+    let blurred = sum.rgb / sum.a;
+    let bounced = dot(blurred, vec3f(0.2126, 0.7152, 0.0722)) * vec3f(1.0, 0.95, 0.86);
+    let light = mix(blurred, bounced, 0.55 * roughness * frame.daylight);
+    textureStore(table, texel, vec4f(min(light, vec3f(6e4)), 1.0));
 }

@@ -2,9 +2,11 @@
 
 pub(crate) mod backdrop;
 pub(crate) mod blended;
+pub(crate) mod bloom;
 pub(crate) mod cull;
 pub(crate) mod depth;
-pub(crate) mod draw_list;
+mod draw_list;
+mod filters;
 pub(crate) mod occlusion;
 pub(crate) mod outline;
 pub(crate) mod surfaces;

@@ -5,9 +5,9 @@
 @group(0) @binding(2) var source: texture_2d<f32>;
 
 // How far away, in metres, a surface still darkens another.
-const RADIUS: f32 = 2.0;
+const RADIUS: f32 = 3.0;
 const DIRECTIONS: i32 = 4;
-const STEPS: i32 = 4;
+const STEPS: i32 = 5;
 const FARTHEST: f32 = 6e4;
 // Where in its pixel the first of four samples lies.
 const FIRST_SAMPLE: vec2f = vec2f(0.375, 0.125);
@@ -43,7 +43,7 @@ fn search_horizons(@builtin(position) fragment: vec4f) -> @location(0) vec2f {
     let normal = across * inverseSqrt(max(dot(across, across), 1e-30));
 
     let texel_metres = 4.0 * frame.half_extent.y * mix(-center.z, 1.0, frame.orthographic) / frame.size.y;
-    let reach = clamp(RADIUS / texel_metres, 8.0, frame.size.y * 0.16);
+    let reach = clamp(RADIUS / texel_metres, 8.0, frame.size.y * 0.2);
     let radius = max(reach * texel_metres, RADIUS * 0.5);
 
     // Each texel of a 4×4 tile takes its own turn and stride; the smoothing averages one tile.
@@ -65,7 +65,7 @@ fn search_horizons(@builtin(position) fragment: vec4f) -> @location(0) vec2f {
         direction = vec2f(-direction.y, direction.x);
         stride = fract(stride + 0.618);
     }
-    let open = saturate(1.0 - 1.15 * blocked / f32(DIRECTIONS));
+    let open = saturate(1.0 - 1.35 * blocked / f32(DIRECTIONS));
     return vec2f(open, -center.z);
 }
 

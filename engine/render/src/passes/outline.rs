@@ -119,6 +119,7 @@ impl Lane {
 
 pub(crate) struct OutlinePass {
     marks: [wgpu::RenderPipeline; 2],
+    resolve: wgpu::RenderPipeline,
     measure: wgpu::RenderPipeline,
     paint: wgpu::RenderPipeline,
     lanes: [Lane; 2],
@@ -171,6 +172,7 @@ impl OutlinePass {
         };
         Self {
             marks,
+            resolve: gpu.raster(Raster::screen(&module, "resolve_mask", MASK_FORMAT)),
             measure: gpu.raster(Raster::screen(&module, "measure_rows", MASK_ROWS_FORMAT)),
             paint: gpu.raster(Raster::screen(&module, "draw_rings", over_picture)),
             lanes: [Lane::new(gpu), Lane::new(gpu)],
@@ -209,7 +211,6 @@ impl OutlinePass {
         let canvas = Canvas {
             size: targets.size,
             color: Some((&targets.mask_samples, clear)),
-            resolve: Some(&targets.mask),
             depth: Depth::Test(&targets.depth),
         };
         let mut pass = recording.render("outline mask", canvas);
@@ -235,6 +236,7 @@ impl OutlinePass {
         let corner = rings.low.as_uvec2();
         let extent = (rings.high - rings.low + 1).as_uvec2();
         let steps = [
+            (&self.resolve, 3, &targets.mask_samples, &targets.mask),
             (&self.measure, 1, &targets.mask, &targets.mask_rows),
             (&self.paint, 2, &targets.mask_rows, &targets.picture),
         ];

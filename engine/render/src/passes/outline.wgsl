@@ -15,8 +15,18 @@ struct Rings {
 @group(0) @binding(0) var<uniform> rings: Rings;
 @group(0) @binding(1) var mask: texture_2d<f32>;
 @group(0) @binding(2) var rows: texture_2d<u32>;
+@group(0) @binding(3) var mask_samples: texture_multisampled_2d<f32>;
 
 const NONE: u32 = 255u;
+
+// A pass's own resolve would take the whole image, however small the outline.
+@fragment
+fn resolve_mask(@builtin(position) fragment: vec4f) -> @location(0) vec4f {
+    let pixel = clamp(vec2i(fragment.xy), rings.low, rings.high);
+    let sum = textureLoad(mask_samples, pixel, 0) + textureLoad(mask_samples, pixel, 1)
+        + textureLoad(mask_samples, pixel, 2) + textureLoad(mask_samples, pixel, 3);
+    return sum * 0.25;
+}
 
 // For all members, then for the active one: the steps to the nearest covered pixel, and how many of its
 // four samples are covered. The first count has the number of visible samples in its upper half.

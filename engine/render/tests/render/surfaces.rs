@@ -36,6 +36,21 @@ fn unlit_and_glowing_surfaces_show_their_colour_in_the_dark() {
 }
 
 #[test]
+fn only_what_is_brighter_than_white_glows_past_its_edge() {
+    let [dull, bright] = [1.0, 10.0].map(|intensity| {
+        let mut glowing = matt(Vec3::ZERO);
+        (glowing.emissive, glowing.emissive_intensity) = (Color::WHITE, intensity);
+        let mut set = Set::new();
+        set.material("bulb", glowing)
+            .block("bulb", [0.0; 3], [2.0; 3], "bulb");
+        photograph(&set.under_dome(0.0), &from_above())
+    });
+    assert_shows(dull.pixel(81, 64), Vec3::ZERO);
+    assert!(bright.pixel(81, 64).x > 0.1);
+    assert_shows(bright.pixel(100, 64), Vec3::ZERO);
+}
+
+#[test]
 fn vertex_colours_multiply_the_tint() {
     let mut mesh = Mesh::unit_box();
     for vertex in &mut mesh.vertices {
