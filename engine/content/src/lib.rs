@@ -4,6 +4,7 @@
 //! files against it, [`save_map`] writes edits back into them, and a [`Library`] serves the
 //! compiled [`Pallet`]s.
 
+mod atomic;
 mod barcode;
 mod components;
 mod diagnostic;
@@ -14,10 +15,14 @@ mod material;
 mod model;
 mod object_id;
 mod pallet;
+mod save;
 mod schema;
+pub mod source;
+mod splice;
 mod texture;
 mod value;
 
+pub use atomic::write_atomically;
 pub use barcode::Barcode;
 pub use components::*;
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
@@ -26,6 +31,7 @@ pub use material::{AlphaMode, Material, MaterialTextures, RenderFace, Shader};
 pub use model::{Model, ModelMesh, Part, Surface};
 pub use object_id::ObjectId;
 pub use pallet::*;
+pub use save::{Clash, SaveError, save_map, splice_map};
 pub use schema::*;
 pub use texture::{Texture, TextureFormat};
 pub use value::{Fields, Value};

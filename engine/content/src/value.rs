@@ -225,6 +225,12 @@ impl Fields {
         member.map(|(_, value)| value)
     }
 
+    /// The value under `key`, to change.
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut Value> {
+        let member = self.0.iter_mut().find(|(name, _)| &**name == key);
+        member.map(|(_, value)| value)
+    }
+
     /// Replaces, appends or (with `None`) removes a member, and returns what it held.
     pub fn set(&mut self, key: &str, value: Option<Value>) -> Option<Value> {
         let index = self.0.iter().position(|(name, _)| &**name == key);

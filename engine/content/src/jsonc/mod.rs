@@ -1,8 +1,10 @@
 //! JSON with comments and trailing commas.
 
+mod node;
 mod scanner;
 
-pub(crate) use scanner::{Fault, Scanner};
+pub(crate) use node::{Node, Step};
+pub(crate) use scanner::{Fault, Scanner, comment_length};
 
 use crate::Value;
 

@@ -1,0 +1,95 @@
+//! Save: writes what changed in the world into a map's source, and nothing else.
+//!
+//! The file is read anew each time and compared property by property, so an outside change to
+//! anything else is kept.
+
+mod outline;
+mod plan;
+mod record;
+mod settings;
+mod spelling;
+
+use std::fmt::{self, Display, Formatter};
+use std::path::{Path, PathBuf};
+
+use crate::source::read_text;
+use crate::{Changes, Diagnostic, Diagnostics, Registry};
+
+/// Why a Save wrote nothing.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SaveError {
+    /// The file could not be read or written.
+    #[error(transparent)]
+    File(#[from] Diagnostic),
+    /// The file is not a sound map, or would not be one with these changes.
+    #[error(transparent)]
+    Malformed(#[from] Diagnostics),
+    /// What was edited has also changed in the file.
+    #[error("{}: not saved, because the file has its own change to {}", file.display(), list(clashes))]
+    Clash {
+        /// The map's source.
+        file: PathBuf,
+        /// Everything that both changed.
+        clashes: Vec<Clash>,
+    },
+}
+
+/// Something that both the world and the file have changed, differently.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Clash {
+    /// A record's id, a part's path or a setting's path.
+    pub subject: String,
+    /// The property, unless it is the whole subject that clashes.
+    pub property: Option<crate::Property>,
+}
+
+impl Display for Clash {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        match &self.property {
+            Some(property) => write!(out, "the {property} of \"{}\"", self.subject),
+            None => write!(out, "\"{}\"", self.subject),
+        }
+    }
+}
+
+/// Writes `changes` into the map at `file`, atomically. If they alter nothing it is left alone.
+pub fn save_map(
+    file: &Path,
+    pallet: &str,
+    registry: &Registry,
+    changes: &Changes,
+) -> Result<(), SaveError> {
+    if changes.is_empty() {
+        return Ok(());
+    }
+    let source = read_text(file)?;
+    let mut splicer = plan::plan(file, source.text(), pallet, registry, changes)?;
+    if !splicer.is_empty() {
+        crate::atomic::write_pieces(file, splicer.pieces().into_iter().map(str::as_bytes))?;
+    }
+    Ok(())
+}
+
+/// The text of a map with `changes` written into it.
+pub fn splice_map(
+    text: &str,
+    pallet: &str,
+    registry: &Registry,
+    changes: &Changes,
+) -> Result<String, SaveError> {
+    Ok(
+        plan::plan(Path::new("map"), text, pallet, registry, changes)?
+            .pieces()
+            .concat(),
+    )
+}
+
+fn list(clashes: &[Clash]) -> String {
+    const SHOWN: usize = 5;
+    let mut words: Vec<_> = clashes.iter().take(SHOWN).map(Clash::to_string).collect();
+    if clashes.len() > SHOWN {
+        words.push(format!("and {} more", clashes.len() - SHOWN));
+    }
+    words.join(", ")
+}

@@ -1,0 +1,229 @@
+//! Turns a set of changes into the splices of one file, or into the reason for writing none.
+
+use std::ops::Range;
+use std::path::Path;
+
+use rustc_hash::FxHashMap;
+
+use super::outline::Outline;
+use super::spelling::{self, Spelling};
+use super::{Clash, SaveError, record, settings};
+use crate::jsonc::{Fault, Node, Scanner};
+use crate::source::{Reading, Report};
+use crate::splice::{Insertion, Splicer, Style};
+use crate::{
+    Changes, Diagnostics, Fields, Place, Record, RecordChange, Registry, SettingChange, Settings,
+    Severity, Value,
+};
+
+pub(super) fn plan<'a>(
+    file: &'a Path,
+    text: &'a str,
+    pallet: &'a str,
+    registry: &'a Registry,
+    changes: &'a Changes,
+) -> Result<Splicer<'a>, SaveError> {
+    let mut report = Report::new(file, text);
+    let mut clashes = Vec::new();
+    let planned = Outline::scan(text, changes, &mut report).and_then(|outline| {
+        let mut planner = Planner {
+            text,
+            spelling: Spelling { pallet, registry },
+            splicer: Splicer::new(text, Style::of(text, &outline.root, &outline.records)),
+            report: &mut report,
+            clashes: &mut clashes,
+        };
+        if !planner.report.failed() {
+            planner.map(&outline, changes)?;
+        }
+        Ok(planner.splicer)
+    });
+    let planned = planned.map_err(|fault| report.fault(fault));
+    let mut problems = Diagnostics::new();
+    match (planned, report.finish(&mut problems)) {
+        (Ok(splicer), Some(_)) if clashes.is_empty() => Ok(splicer),
+        (Ok(_), Some(_)) => Err(SaveError::Clash {
+            file: file.into(),
+            clashes,
+        }),
+        _ => Err(SaveError::Malformed(
+            problems
+                .into_iter()
+                .filter(|problem| problem.severity == Severity::Error)
+                .collect(),
+        )),
+    }
+}
+
+struct Planner<'a, 'b> {
+    text: &'a str,
+    spelling: Spelling<'a>,
+    splicer: Splicer<'a>,
+    report: &'b mut Report<'a>,
+    clashes: &'b mut Vec<Clash>,
+}
+
+impl<'a> Planner<'a, '_> {
+    fn map(&mut self, outline: &Outline, changes: &Changes) -> Result<(), Fault> {
+        let mut removed = Vec::new();
+        let mut added = Vec::new();
+        let mut gaps = FxHashMap::default();
+        for change in &changes.records {
+            let Some(Record { id, .. }) = change.after.as_ref().or(change.before.as_ref()) else {
+                continue;
+            };
+            match (outline.index(id), &change.before, &change.after) {
+                (Some(index), _, after) => {
+                    self.record(outline.records[index].clone(), change)?;
+                    removed.extend(after.is_none().then_some(index));
+                }
+                (None, _, None) => {}
+                (None, Some(_), Some(_)) => self.clash(id),
+                (None, None, Some(after)) => {
+                    let gap = match &change.follows {
+                        Some(Place::First) => Some(0),
+                        Some(Place::After(id)) => outline
+                            .index(id)
+                            .map(|index| index + 1)
+                            .or_else(|| gaps.get(id).copied()),
+                        None => None,
+                    };
+                    let gap = *gaps
+                        .entry(id)
+                        .or_insert(gap.unwrap_or(outline.records.len()));
+                    let value = Value::Object(self.spelling.record(after));
+                    self.check(id, &value, outline.root.start);
+                    added.push((gap, value));
+                }
+            }
+        }
+        removed.sort_unstable();
+        added.sort_by_key(|(gap, _)| *gap);
+
+        let mut members = self.settings(outline, &changes.settings);
+        if let Some(list) = outline.root.member("objects") {
+            let insertions = added.iter().map(|(before, value)| Insertion {
+                before: *before,
+                key: None,
+                value,
+            });
+            let insertions: Vec<_> = insertions.collect();
+            self.splicer
+                .rearrange(list.value.clone(), &outline.records, &removed, &insertions);
+        } else if !added.is_empty() {
+            let records = added.into_iter().map(|(_, value)| value).collect();
+            members.set("objects", Some(Value::List(records)));
+        }
+        let old = Value::Object(outline.members.clone());
+        self.splicer
+            .change(&outline.root, &old, &Value::Object(members));
+        Ok(())
+    }
+
+    /// Edits the record at `range`, or checks that it is safe to delete.
+    fn record(&mut self, range: Range<usize>, change: &RecordChange) -> Result<(), Fault> {
+        let Some((old, _)) = self
+            .report
+            .value(&mut Scanner::at(self.text, range.start))?
+        else {
+            return Ok(());
+        };
+        let mut reading = self.reading();
+        let held = reading.record(old.clone());
+        self.report.settle(&mut reading, range.start, range.clone());
+        let (Some(held), Some(fields), false) = (held, old.as_object(), self.report.failed())
+        else {
+            return Ok(());
+        };
+        // A new record that the file already has is rewritten in place, never appended twice.
+        let before = change.before.as_ref().unwrap_or(&held);
+        let Some(after) = &change.after else {
+            if !record::agree(before, &held) {
+                self.clash(&held.id);
+            }
+            return Ok(());
+        };
+        let node = Node::parse(self.text, range)?;
+        let mut fields = fields.clone();
+        let versions = record::Versions {
+            held: &held,
+            before,
+            after,
+        };
+        record::merge(self.spelling, &mut fields, versions, self.clashes);
+        spelling::drop_emptied_lists(&mut fields, &node, self.text);
+        let new = Value::Object(fields);
+        self.check(&held.id, &new, node.start);
+        self.splicer.change(&node, &old, &new);
+        Ok(())
+    }
+
+    /// The root's members with the settings written into them.
+    fn settings(&mut self, outline: &Outline, changes: &[SettingChange]) -> Fields {
+        let mut members = outline.members.clone();
+        if changes.is_empty() {
+            return members;
+        }
+        let mut held = Settings::default();
+        for ((key, value), node) in members.iter().zip(&outline.root.children) {
+            let mut reading = self.reading();
+            reading.setting(key, value.clone(), &mut held);
+            if !matches!(value, Value::Null) {
+                self.report
+                    .settle(&mut reading, node.start, node.value.clone());
+            }
+        }
+        // Clearing comes last, so that a section is never dropped and then made again elsewhere.
+        let (stating, clearing): (Vec<_>, Vec<_>) =
+            changes.iter().partition(|change| change.after.is_some());
+        for change in stating.into_iter().chain(clearing) {
+            let stated = held.get(&change.path);
+            if stated == change.after {
+                continue;
+            } else if stated != change.before {
+                self.clash(&change.path);
+            } else if let Err(why) =
+                held.set(&change.path, change.after.clone(), self.spelling.registry)
+            {
+                self.refuse(&change.path, &why, outline.root.start);
+            } else {
+                let (keys, value) = settings::spell(self.spelling, change);
+                settings::put(&mut members, &keys, value, Some(&outline.root), self.text);
+            }
+        }
+        members
+    }
+
+    /// Refuses a record that could not be read back.
+    fn check(&mut self, id: &str, record: &Value, offset: usize) {
+        let mut reading = self.reading();
+        reading.record(record.clone());
+        for problem in reading
+            .problems
+            .iter()
+            .filter(|problem| problem.severity == Severity::Error)
+        {
+            self.refuse(id, &problem.message, offset);
+        }
+    }
+
+    fn refuse(&mut self, subject: &str, why: &str, offset: usize) {
+        self.report.add(
+            Severity::Error,
+            offset,
+            format!("\"{subject}\" cannot be saved: {why}"),
+        );
+    }
+
+    fn clash(&mut self, subject: &str) {
+        let subject = subject.into();
+        self.clashes.push(Clash {
+            subject,
+            property: None,
+        });
+    }
+
+    fn reading(&self) -> Reading<'a> {
+        Reading::new(self.spelling.pallet, self.spelling.registry)
+    }
+}

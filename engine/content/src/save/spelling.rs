@@ -1,0 +1,289 @@
+//! How a record's properties are spelled in the members of its JSON object.
+
+use std::sync::Arc;
+
+use crate::jsonc::Node;
+use crate::{
+    Barcode, BoxShape, Described, FieldKind, Fields, Override, Properties, Property, Record,
+    RecordKind, Registry, Value,
+};
+
+/// A new key goes after the last of the keys before it here that its record has.
+const KEY_ORDER: [&str; 16] = [
+    "$type",
+    "id",
+    "path",
+    "name",
+    "parent",
+    "source",
+    "enabled",
+    "static",
+    "removed",
+    "position",
+    "rotation",
+    "scale",
+    "size",
+    "material",
+    "components",
+    "children",
+];
+
+impl Record {
+    /// The record on one line, as a map of `pallet` would spell it.
+    pub fn to_json(&self, pallet: &str) -> String {
+        let registry = &Registry::default();
+        Value::Object(Spelling { pallet, registry }.record(self)).to_string()
+    }
+}
+
+/// Writes values for the files of one pallet.
+#[derive(Clone, Copy)]
+pub(super) struct Spelling<'a> {
+    pub(super) pallet: &'a str,
+    pub(super) registry: &'a Registry,
+}
+
+impl Spelling<'_> {
+    /// A whole record, stating only what differs from the defaults.
+    pub(super) fn record(self, record: &Record) -> Fields {
+        let kind = match record.kind {
+            RecordKind::BoxBrush => RecordKind::Object,
+            kind => kind,
+        };
+        let mut fields = Fields::from_iter([
+            ("$type", kind.as_str().into()),
+            ("id", record.id.clone().into()),
+        ]);
+        self.source(&mut fields, record.source.as_ref());
+        for property in Properties::default().differences(&record.properties) {
+            self.property(
+                &mut fields,
+                &property,
+                &record.properties,
+                Some(record.kind),
+            );
+        }
+        let overrides: Vec<_> = record
+            .overrides
+            .iter()
+            .filter_map(|entry| self.part(entry))
+            .collect();
+        put(
+            &mut fields,
+            "children",
+            (!overrides.is_empty()).then_some(Value::List(overrides)),
+        );
+        fields
+    }
+
+    /// The members by which an override names its part.
+    pub(super) fn address(entry: &Override) -> Fields {
+        let addresses = [("id", &entry.id), ("path", &entry.path)].into_iter();
+        let addresses = addresses.filter(|(_, text)| !text.is_empty());
+        addresses
+            .map(|(key, text)| (key, text.clone().into()))
+            .collect()
+    }
+
+    /// A whole override, unless it has nothing to say.
+    fn part(self, entry: &Override) -> Option<Value> {
+        let mut fields = Self::address(entry);
+        let stated = Properties::default().differences(&entry.properties);
+        for property in &stated {
+            self.property(&mut fields, property, &entry.properties, None);
+        }
+        (!stated.is_empty()).then_some(Value::Object(fields))
+    }
+
+    pub(super) fn source(self, fields: &mut Fields, source: Option<&Barcode>) {
+        put(
+            fields,
+            "source",
+            source.map(|source| source.relative_to(self.pallet).into()),
+        );
+    }
+
+    /// Writes one of `properties` into a record of the kind `owner`, or with `None` into an override.
+    pub(super) fn property(
+        self,
+        fields: &mut Fields,
+        property: &Property,
+        properties: &Properties,
+        owner: Option<RecordKind>,
+    ) {
+        let value = properties.get(property);
+        let sugared = is_a(fields, RecordKind::BoxBrush.as_str());
+        match property {
+            Property::Field(kind, key) => {
+                let value = value.map(|value| self.field(kind, key, &value));
+                if sugared && &**kind == BoxShape::KIND {
+                    put(fields, key, value);
+                } else if let Some(component) = component_mut(fields, kind) {
+                    component.set(key, value);
+                }
+            }
+            Property::Component(kind) => {
+                let stated = value.as_ref().and_then(Value::as_object);
+                let stated = stated.map(|stated| {
+                    stated
+                        .iter()
+                        .map(|(key, value)| (key.clone(), self.field(kind, key, value)))
+                        .collect()
+                });
+                let sugar = sugared || (owner == Some(RecordKind::BoxBrush) && stated.is_some());
+                if sugar && &**kind == BoxShape::KIND {
+                    put_box(fields, stated);
+                } else {
+                    put_component(fields, kind, stated);
+                }
+            }
+            _ => {
+                let key = property.key();
+                // A record's own line stays, so that switching back or moving home changes one value.
+                let stays =
+                    owner.is_some() && *property != Property::Static && fields.get(key).is_some();
+                let default = Properties::default().get(property);
+                let value = value.filter(|value| stays || Some(value) != default.as_ref());
+                let value = value.map(|value| keep_unmoved_axes(fields.get(key), value));
+                put(fields, key, value);
+            }
+        }
+    }
+
+    /// A field's value as a file spells it.
+    pub(super) fn field(self, kind: &str, key: &str, value: &Value) -> Value {
+        match self
+            .registry
+            .get(kind)
+            .and_then(|description| description.field(key))
+        {
+            Some(field) => self.value(&field.kind, value),
+            None => value.clone(),
+        }
+    }
+
+    /// The pallet's own assets are named by their paths alone.
+    pub(super) fn value(self, kind: &FieldKind, value: &Value) -> Value {
+        match (kind, value) {
+            (FieldKind::Asset, Value::Text(text)) => match Barcode::parse(text, self.pallet) {
+                Ok(barcode) => barcode.relative_to(self.pallet).into(),
+                Err(_) => value.clone(),
+            },
+            (FieldKind::List(kind), Value::List(elements)) => Value::List(
+                elements
+                    .iter()
+                    .map(|element| self.value(kind, element))
+                    .collect(),
+            ),
+            (FieldKind::Group(described), Value::Object(members)) => {
+                let spell = |(key, member): (&Arc<str>, &Value)| {
+                    let field = described.iter().find(|field| field.key == *key);
+                    (
+                        key.clone(),
+                        field.map_or_else(
+                            || member.clone(),
+                            |field| self.value(&field.kind, member),
+                        ),
+                    )
+                };
+                Value::Object(members.iter().map(spell).collect())
+            }
+            _ => value.clone(),
+        }
+    }
+}
+
+/// Sets or removes a member of a record, giving a new one its customary place.
+pub(super) fn put(fields: &mut Fields, key: &str, value: Option<Value>) {
+    match value {
+        Some(value) if fields.get(key).is_none() => {
+            let earlier = || KEY_ORDER.iter().take_while(|known| **known != key);
+            let last = fields
+                .0
+                .iter()
+                .rposition(|(present, _)| earlier().any(|known| **known == **present));
+            fields
+                .0
+                .insert(last.map_or(0, |index| index + 1), (key.into(), value));
+        }
+        value => drop(fields.set(key, value)),
+    }
+}
+
+/// Drops the lists of the record at `node` that have lost their last element and hold no comment.
+pub(super) fn drop_emptied_lists(fields: &mut Fields, node: &Node, text: &str) {
+    for key in ["components", "children"] {
+        let empty = fields
+            .get(key)
+            .and_then(Value::as_list)
+            .is_some_and(<[_]>::is_empty);
+        if empty
+            && node
+                .member(key)
+                .is_none_or(|list| !list.children.is_empty() && !list.has_comment(text))
+        {
+            fields.set(key, None);
+        }
+    }
+}
+
+/// A box is a boxBrush's own `size` and `material`; without one, the record is a plain object.
+fn put_box(fields: &mut Fields, stated: Option<Fields>) {
+    let kind = if stated.is_some() {
+        RecordKind::BoxBrush
+    } else {
+        RecordKind::Object
+    };
+    put(fields, "$type", Some(kind.as_str().into()));
+    for key in ["size", "material"] {
+        put(
+            fields,
+            key,
+            stated.as_ref().and_then(|stated| stated.get(key)).cloned(),
+        );
+    }
+}
+
+fn put_component(fields: &mut Fields, kind: &str, stated: Option<Fields>) {
+    let mut list = fields
+        .get("components")
+        .and_then(Value::as_list)
+        .unwrap_or_default()
+        .to_vec();
+    list.retain(|component| {
+        !component
+            .as_object()
+            .is_some_and(|component| is_a(component, kind))
+    });
+    if let Some(mut stated) = stated {
+        put(&mut stated, "$type", Some(kind.into()));
+        list.push(Value::Object(stated));
+    }
+    put(fields, "components", Some(Value::List(list)));
+}
+
+fn component_mut<'a>(fields: &'a mut Fields, kind: &str) -> Option<&'a mut Fields> {
+    let Value::List(list) = fields.get_mut("components")? else {
+        return None;
+    };
+    list.iter_mut().find_map(|component| match component {
+        Value::Object(component) if is_a(component, kind) => Some(component),
+        _ => None,
+    })
+}
+
+fn is_a(fields: &Fields, kind: &str) -> bool {
+    fields.get("$type").and_then(Value::as_str) == Some(kind)
+}
+
+/// A pose is held in single precision, so an axis with more digits than that has not moved.
+fn keep_unmoved_axes(old: Option<&Value>, mut new: Value) -> Value {
+    if let (Some(Value::List(old)), Value::List(axes)) = (old, &mut new) {
+        for (old, axis) in old.iter().zip(axes) {
+            if old.as_f32() == axis.as_f32() {
+                *axis = old.clone();
+            }
+        }
+    }
+    new
+}

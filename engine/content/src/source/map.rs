@@ -1,0 +1,160 @@
+//! Reads a map one record at a time, then checks what its records say of each other.
+
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Reading, Reference, Report, SourceText};
+use crate::jsonc::{Fault, Scanner};
+use crate::schema::unknown;
+use crate::{BoxShape, Described, Diagnostics, Map, RecordKind, Registry, Severity};
+
+/// Reads a `.dh-map` of `pallet`, and lists the assets that it names, the map it inherits included.
+pub fn read_map(
+    source: &SourceText,
+    pallet: &str,
+    registry: &Registry,
+    diagnostics: &mut Diagnostics,
+) -> Option<(Map, Vec<Reference>)> {
+    let mut reader = MapReader {
+        reading: Reading::new(pallet, registry),
+        report: Report::new(source.file(), source.text()),
+        map: Map::default(),
+        spans: Vec::new(),
+    };
+    match reader.root(&mut Scanner::new(source.text())) {
+        Ok(()) => {
+            reader.check_filing();
+            reader.check_slots();
+        }
+        Err(fault) => reader.report.fault(fault),
+    }
+    reader.map.records.shrink_to_fit();
+    Some((reader.map, reader.report.finish(diagnostics)?))
+}
+
+struct MapReader<'a> {
+    reading: Reading<'a>,
+    report: Report<'a>,
+    map: Map,
+    /// Where each record lies.
+    spans: Vec<Range<usize>>,
+}
+
+impl MapReader<'_> {
+    fn root(&mut self, scanner: &mut Scanner) -> Result<(), Fault> {
+        let mut seen = FxHashSet::default();
+        scanner.members(|scanner, key, start| {
+            if !seen.insert(key.to_owned()) {
+                self.report
+                    .add(Severity::Error, start, format!("\"{key}\" is stated twice"));
+            }
+            if key == "objects" {
+                return scanner.elements(|scanner| self.record(scanner));
+            }
+            let Some((value, range)) = self.report.value(scanner)? else {
+                return Ok(());
+            };
+            if key == "inherits" {
+                self.map.inherits = self.reading.reference(key, &value, Some("dh-map"));
+            } else if !self.report.preamble("dh.map", key, &value, range.start) {
+                self.reading.setting(key, value, &mut self.map.settings);
+            }
+            self.report.settle(&mut self.reading, start, range);
+            Ok(())
+        })?;
+        scanner.finish()
+    }
+
+    fn record(&mut self, scanner: &mut Scanner) -> Result<(), Fault> {
+        if let Some((value, range)) = self.report.value(scanner)? {
+            if let Some(record) = self.reading.record(value) {
+                self.map.records.push(record);
+                self.spans.push(range.clone());
+            }
+            self.report.settle(&mut self.reading, range.start, range);
+        }
+        Ok(())
+    }
+
+    /// Ids are unique, parents exist, and nothing is filed under itself.
+    fn check_filing(&mut self) {
+        let Self {
+            map, spans, report, ..
+        } = self;
+        let mut indices =
+            FxHashMap::with_capacity_and_hasher(map.records.len(), Default::default());
+        for (index, record) in map.records.iter().enumerate() {
+            let first = *indices.entry(record.id.as_str()).or_insert(index);
+            if first != index {
+                let (line, _) = report.line(spans[first].start);
+                let message = format!("the id \"{}\" is already used on line {line}", record.id);
+                report.add_at_member(Severity::Error, spans[index].clone(), "id", message);
+            }
+        }
+        // A part stands for its instance: only the model knows whether the part exists.
+        let find = |id: &str| {
+            let prefixes = id
+                .match_indices('/')
+                .filter_map(|(end, _)| indices.get(&id[..end]));
+            let mut instances =
+                prefixes.filter(|&&index| map.records[index].kind == RecordKind::Instance);
+            indices.get(id).or_else(|| instances.next()).copied()
+        };
+        let mut reached_from = vec![usize::MAX; map.records.len()];
+        for start in 0..map.records.len() {
+            let mut index = start;
+            while reached_from[index] == usize::MAX {
+                reached_from[index] = start;
+                let record = &map.records[index];
+                let Some(parent) = &record.properties.parent else {
+                    break;
+                };
+                let (severity, message) = match find(parent) {
+                    Some(next) if reached_from[next] != start => {
+                        index = next;
+                        continue;
+                    }
+                    Some(_) => (
+                        Severity::Error,
+                        format!(
+                            "\"{}\" is filed under itself, through \"{parent}\"",
+                            record.id
+                        ),
+                    ),
+                    None if map.inherits.is_some() => break,
+                    None => (
+                        Severity::Warning,
+                        format!("no record has the id \"{parent}\""),
+                    ),
+                };
+                report.add_at_member(severity, spans[index].clone(), "parent", message);
+            }
+        }
+    }
+
+    /// Warns once of each slot that boxes wear and the table lacks.
+    fn check_slots(&mut self) {
+        let Self {
+            map, spans, report, ..
+        } = self;
+        if map.inherits.is_some() || report.failed() {
+            return;
+        }
+        let mut missing = FxHashSet::default();
+        for (record, span) in map.records.iter().zip(spans) {
+            let shape = record.properties.stated(BoxShape::KIND);
+            if let Some(slot) = shape.and_then(|shape| shape.get("material")?.as_str())
+                && map.settings.slot(slot).is_none()
+                && missing.insert(slot)
+            {
+                let message = unknown(
+                    "material slot",
+                    slot,
+                    map.settings.slots().map(|(name, _)| &**name),
+                );
+                report.add_at_member(Severity::Warning, span.clone(), "material", message);
+            }
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! Reads the files that people write: maps, materials and `pallet.dh`.
+//!
+//! Each reader reports every problem that it finds, and gives `None` if any is an error.
+
+mod manifest;
+mod map;
+mod material;
+mod reading;
+mod record;
+mod report;
+mod text;
+
+pub use manifest::{Manifest, read_manifest};
+pub use map::read_map;
+pub use material::read_material;
+pub(crate) use reading::Reading;
+pub(crate) use report::Report;
+pub use text::{SourceText, read_text};
+
+use crate::Barcode;
+
+/// An asset that a source file names.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Reference {
+    /// What it names.
+    pub barcode: Barcode,
+    /// The line that names it, from 1.
+    pub line: u32,
+}

@@ -1,0 +1,1 @@
+//! The content crate, tested through its public interface.
