@@ -12,6 +12,8 @@ pub(crate) struct Queue {
     finger: Option<u64>,
     /// Whether the press at the front has already waited for a field to commit.
     has_waited: bool,
+    /// Whether the last frame took a button or a key.
+    acted: bool,
 }
 
 /// What a frame has taken so far.
@@ -82,7 +84,11 @@ impl Queue {
     ///
     /// `field` is the rectangle of that field. A press outside it waits a frame and this returns
     /// true, so that the field can commit before the press changes what it was editing.
-    pub(crate) fn take(&mut self, input: &mut Input, field: Option<Rect>) -> bool {
+    pub(crate) fn take(&mut self, input: &mut Input, field: Option<Rect>, trapped: bool) -> bool {
+        // That may have closed the menu or dialog, which only a frame without it can show.
+        if std::mem::take(&mut self.acted) && trapped {
+            return false;
+        }
         let mut taken = Taken::default();
         while let Some(event) = self.events.pop_front() {
             if !taken.admits(&event, input, field.is_some()) {
@@ -99,6 +105,7 @@ impl Queue {
                 self.has_waited = true;
                 return true;
             }
+            self.acted = taken.button || taken.keys;
             input.apply(event, field.is_some());
         }
         false

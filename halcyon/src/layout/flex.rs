@@ -200,7 +200,8 @@ impl LayoutPartialTree for Flex<'_> {
         }
         input.run_mode = RunMode::ComputeSize;
         input.sizing_mode = SizingMode::InherentSize;
-        LayoutOutput::from_outer_size(to_size(self.measure(node.into(), input)))
+        let padding = self.0[usize::from(node)].style.padding.sum();
+        LayoutOutput::from_outer_size(to_size(self.measure(node.into(), input).max(padding)))
     }
 }
 

@@ -1,7 +1,7 @@
 //! A shortcut past taffy for the commonest container: one line in which everything fits.
 //!
 //! Dragging a divider rearranges every row of a pane each frame, and taffy allocates for each.
-//! A test holds this to taffy's answer on random trees.
+//! A test holds this to taffy's answer on random lines.
 
 use super::flex::Flex;
 use crate::tree::Index;

@@ -1,7 +1,7 @@
 //! Reads a theme file, and derives its colours from its seed.
 
 use glam::{Mat3, Vec2, Vec3};
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer, de};
 
 use super::Theme;
 use crate::{Color, Face, TextStyle};
@@ -40,7 +40,8 @@ impl Theme {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
-    seed: Hex,
+    #[serde(deserialize_with = "read_seed")]
+    seed: Color,
     colors: Colors,
 }
 
@@ -70,39 +71,55 @@ struct Colors {
     shadow: Tone,
 }
 
-#[derive(Clone, Copy, Deserialize)]
-#[serde(
-    untagged,
-    expecting = "expected \"#rrggbb\" or [lightness, chroma, turn]"
-)]
+#[derive(Clone, Copy)]
 enum Tone {
-    Fixed(Hex),
+    Fixed(Color),
     OfSeed([f32; 3]),
 }
 
-#[derive(Clone, Copy, Deserialize)]
-#[serde(try_from = "String")]
-struct Hex(Color);
+// A visitor of our own fails while the reader is still on the line of the mistake.
+impl<'de> Deserialize<'de> for Tone {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(ToneVisitor)
+    }
+}
 
-impl TryFrom<String> for Hex {
-    type Error = String;
+fn read_seed<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Color, D::Error> {
+    match Tone::deserialize(deserializer)? {
+        Tone::Fixed(color) => Ok(color),
+        Tone::OfSeed(_) => Err(de::Error::custom("write the seed as \"#rrggbb\"")),
+    }
+}
 
-    fn try_from(text: String) -> Result<Self, String> {
+struct ToneVisitor;
+
+impl<'de> de::Visitor<'de> for ToneVisitor {
+    type Value = Tone;
+
+    fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("\"#rrggbb\" or [lightness, chroma, turn]")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Tone, E> {
         text.strip_prefix('#')
             .filter(|digits| digits.len() == 6 && !digits.starts_with('+'))
             .and_then(|digits| u32::from_str_radix(digits, 16).ok())
-            .map(|rgb| Self(Color::hex(rgb)))
-            .ok_or_else(|| format!("\"{text}\" is not a colour; write \"#rrggbb\""))
+            .map(|rgb| Tone::Fixed(Color::hex(rgb)))
+            .ok_or_else(|| E::custom(format!("\"{text}\" is not a colour; write \"#rrggbb\"")))
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(self, numbers: A) -> Result<Tone, A::Error> {
+        Deserialize::deserialize(de::value::SeqAccessDeserializer::new(numbers)).map(Tone::OfSeed)
     }
 }
 
 impl File {
     fn derive(self) -> Theme {
-        let (Hex(seed), colors) = (self.seed, self.colors);
+        let Self { seed, colors } = self;
         let seed_lab = to_oklab(seed);
         let hue = seed_lab.z.atan2(seed_lab.y);
         let color = |tone| match tone {
-            Tone::Fixed(Hex(color)) => color,
+            Tone::Fixed(color) => color,
             Tone::OfSeed([lightness, chroma, turn]) => {
                 let tint = Vec2::from_angle(hue + f32::to_radians(turn)) * chroma;
                 from_oklab(Vec3::new(lightness, tint.x, tint.y))

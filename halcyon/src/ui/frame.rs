@@ -82,10 +82,11 @@ impl Ui {
         self.input
             .begin_frame(last.pointer_mode == PointerMode::Locked);
         self.keyboard.begin_frame(&self.tree);
-        if self
-            .queue
-            .take(&mut self.input, self.keyboard.field(&self.tree))
-        {
+        let (field, trapped) = (
+            self.keyboard.field(&self.tree),
+            self.keyboard.trap.is_some(),
+        );
+        if self.queue.take(&mut self.input, field, trapped) {
             self.keyboard.focus = None;
         }
         // What the application makes of an event may change what it described earlier in the frame.

@@ -16,7 +16,7 @@ pub(super) struct Keyboard {
     /// The widget that Enter or Space clicked.
     pub(super) activated: Option<Id>,
     /// The root of the layer that keeps the keys to itself, and this frame's claim to be next.
-    trap: Option<Id>,
+    pub(super) trap: Option<Id>,
     pub(super) next_trap: Option<(Layer, Id)>,
     /// Whether the application gave the focus in this frame, perhaps to a widget yet to be shown.
     just_given: bool,

@@ -63,10 +63,10 @@ impl<T: Text> Widget for Checkbox<'_, T> {
     type Response = Response;
 
     fn show(self, ui: &mut Ui) -> Response {
-        let box_room = if self.bare { SIDE } else { SIDE + LABEL_GAP };
+        let gap = if self.bare { 0.0 } else { LABEL_GAP };
         let style = Style::new()
             .height(ui.theme().control_height)
-            .padding(Edges::new(box_room, 0.0, 0.0, 0.0));
+            .padding(Edges::new(SIDE + gap, 0.0, gap, 0.0));
         let mut node = ui.node(Role::CheckBox, style.hug(), Sense::CLICK | Sense::FOCUS);
         node.set_enabled(self.enabled);
         let mut response = node.response();

@@ -1,9 +1,15 @@
 //! Halcyon through its public interface.
 
 mod drawing;
+mod input;
+mod layout;
+mod menus;
 mod scalar_cell;
+mod scrolling;
+mod steady;
 mod text;
 mod text_field;
 mod typist;
+mod widgets;
 #[cfg(target_os = "linux")]
 mod window;

@@ -1,0 +1,293 @@
+//! A selectable row of a list or tree.
+
+use std::ops::Deref;
+
+use super::checkbox::spell;
+use crate::{
+    Align, Color, Edges, Icon, Node, Painter, Response, Role, Sense, Style, Text, Ui, Vec2, Widget,
+    icons, vec2,
+};
+
+const INSET: f32 = 6.0;
+const INDENT: f32 = 14.0;
+/// The width of the chevron's place, and of each mark's.
+const CELL: f32 = 16.0;
+const ICON_ROOM: f32 = 19.0;
+/// Kept clear at the right for a scroll bar.
+const END_ROOM: f32 = 8.0;
+
+/// A row of a list or tree: an indent, a chevron, an icon, words, and marks at the right.
+#[must_use = "show it with `ui.add`"]
+pub struct Row<'a, T> {
+    text: T,
+    depth: Option<usize>,
+    fold: Option<bool>,
+    icon: Option<Icon>,
+    icon_color: Option<Color>,
+    color: Option<Color>,
+    height: Option<f32>,
+    selected: bool,
+    faint: bool,
+    sense: Sense,
+    marks: &'a [Mark<'a>],
+}
+
+/// A small icon at the end of a [`Row`].
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Mark<'a> {
+    icon: Icon,
+    color: Option<Color>,
+    label: Option<&'a str>,
+}
+
+/// What the user did to a [`Row`]. It derefs to the response of the row's own body.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct RowResponse {
+    /// The row, apart from its chevron and its buttons.
+    pub response: Response,
+    /// Whether the chevron was clicked.
+    pub toggled: bool,
+    /// Which mark was clicked.
+    pub mark: Option<usize>,
+}
+
+impl<'a> Mark<'a> {
+    /// A mark that is only looked at.
+    pub const fn new(icon: Icon) -> Self {
+        Self {
+            icon,
+            color: None,
+            label: None,
+        }
+    }
+
+    /// Sets its ink.
+    pub const fn color(mut self, color: Color) -> Self {
+        self.color = Some(color);
+        self
+    }
+
+    /// Makes it a button, with this label and tooltip.
+    pub const fn button(mut self, label: &'a str) -> Self {
+        self.label = Some(label);
+        self
+    }
+}
+
+impl<'a, T: Text> Row<'a, T> {
+    /// A row with these words.
+    pub fn new(text: T) -> Self {
+        Self {
+            text,
+            depth: None,
+            fold: None,
+            icon: None,
+            icon_color: None,
+            color: None,
+            height: None,
+            selected: false,
+            faint: false,
+            sense: Sense::CLICK,
+            marks: &[],
+        }
+    }
+
+    /// Makes it a row of a tree, this many levels deep, with room for a chevron.
+    pub fn indent(mut self, depth: usize) -> Self {
+        self.depth = Some(depth);
+        self
+    }
+
+    /// Shows a chevron that is open or shut, or none for a row with no children.
+    pub fn fold(mut self, open: Option<bool>) -> Self {
+        self.depth.get_or_insert(0);
+        self.fold = open;
+        self
+    }
+
+    /// Puts an icon before the words.
+    pub fn icon(mut self, icon: Icon) -> Self {
+        self.icon = Some(icon);
+        self
+    }
+
+    /// Sets the icon's ink.
+    pub fn icon_color(mut self, color: Color) -> Self {
+        self.icon_color = Some(color);
+        self
+    }
+
+    /// Sets the ink of the words.
+    pub fn color(mut self, color: Color) -> Self {
+        self.color = Some(color);
+        self
+    }
+
+    /// Sets the height, to match a list whose rows are not the theme's.
+    pub fn height(mut self, height: f32) -> Self {
+        self.height = Some(height);
+        self
+    }
+
+    /// Stands it in the selection's wash.
+    pub fn selected(mut self, selected: bool) -> Self {
+        self.selected = selected;
+        self
+    }
+
+    /// Draws it faintly, as for something switched off. It still takes clicks.
+    pub fn faint(mut self, faint: bool) -> Self {
+        self.faint = faint;
+        self
+    }
+
+    /// Reports drags as well as clicks.
+    pub fn draggable(mut self) -> Self {
+        self.sense = Sense::DRAG;
+        self
+    }
+
+    /// Shows marks at the right, in this order.
+    pub fn marks(mut self, marks: &'a [Mark<'a>]) -> Self {
+        self.marks = marks;
+        self
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Look {
+    fill: Color,
+    ink: Color,
+    icon: Option<(Icon, Color)>,
+}
+
+impl<T: Text> Widget for Row<'_, T> {
+    type Response = RowResponse;
+
+    fn show(self, ui: &mut Ui) -> RowResponse {
+        let indent = INSET + self.depth.unwrap_or(0) as f32 * INDENT;
+        let left = indent + self.depth.map_or(2.0, |_| CELL) + self.icon.map_or(0.0, |_| ICON_ROOM);
+        let right = END_ROOM + self.marks.len() as f32 * CELL;
+        let height = self.height.unwrap_or(ui.theme().list_row_height);
+        let height = (height * ui.scale()).round() / ui.scale();
+        let style = Style::new()
+            .height(height)
+            .padding(Edges::new(left, 0.0, right, 0.0));
+        let mut node = ui.node(Role::ListItem, style, self.sense);
+        let response = node.response();
+
+        let theme = node.theme();
+        let is_under_pointer = response.contains_pointer() && !node.input().any_button_down();
+        let fill = match self.selected {
+            true => theme.selection,
+            false if response.enabled() && (response.hovered() || is_under_pointer) => theme.hover,
+            false => Color::TRANSPARENT,
+        };
+        let (ink, icon_ink) = match (self.faint || !response.enabled(), self.selected) {
+            (true, true) => (theme.dim, theme.dim),
+            (true, false) => (theme.faint, theme.faint),
+            (false, true) => (
+                self.color.unwrap_or(theme.bright),
+                self.icon_color.unwrap_or(theme.ink),
+            ),
+            (false, false) => (
+                self.color.unwrap_or(theme.ink),
+                self.icon_color.unwrap_or(theme.dim),
+            ),
+        };
+        let font = theme.body;
+        node.text(self.text, font);
+        node.set_value(if self.selected { "selected" } else { "" });
+        node.paint(
+            Look {
+                fill,
+                ink,
+                icon: self.icon.map(|icon| (icon, icon_ink)),
+            },
+            paint,
+        );
+
+        let toggled = self.fold.is_some_and(|open| {
+            let icon = if open {
+                icons::CARET_DOWN
+            } else {
+                icons::CARET_RIGHT
+            };
+            let chevron = Mark::new(icon).color(node.theme().dim).button(if open {
+                "Collapse"
+            } else {
+                "Expand"
+            });
+            let mut cell = open_cell(&mut node, &chevron, Vec2::ZERO, indent);
+            cell.set_value(spell(open));
+            cell.response().clicked()
+        });
+        let mut clicked_mark = None;
+        for (position, mark) in self.marks.iter().enumerate() {
+            let mut cell = open_cell(
+                &mut node,
+                mark,
+                Vec2::X,
+                (position + 1) as f32 * CELL - right,
+            );
+            if let Some(label) = mark.label
+                && cell.response().tooltip(&mut cell, label).clicked()
+            {
+                clicked_mark = Some(position);
+            }
+        }
+        RowResponse {
+            response,
+            toggled,
+            mark: clicked_mark,
+        }
+    }
+}
+
+#[track_caller]
+fn open_cell<'u>(ui: &'u mut Ui, mark: &Mark, anchor: Vec2, offset: f32) -> Node<'u> {
+    let style = Style::new()
+        .width(CELL)
+        .pin(anchor, vec2(offset, 0.0))
+        .cover();
+    let (role, sense) = mark
+        .label
+        .map_or((Role::Group, Sense::NONE), |_| (Role::Button, Sense::CLICK));
+    let mut node = ui.node(role, style, sense);
+    let is_hot = mark.label.is_some() && node.response().hovered();
+    let ink = if is_hot {
+        node.theme().bright
+    } else {
+        mark.color.unwrap_or(node.theme().faint)
+    };
+    node.set_label(mark.label.unwrap_or_default());
+    node.paint((mark.icon, ink), |painter, &(icon, ink)| {
+        painter.icon(icon, painter.rect().center(), 12.0, ink);
+    });
+    node
+}
+
+fn paint(painter: &mut Painter, look: &Look) {
+    let room = painter.content();
+    painter.fill(painter.rect(), 0.0, look.fill);
+    if let Some((icon, ink)) = look.icon {
+        let size = painter.theme().icon_size;
+        painter.icon(
+            icon,
+            vec2(room.min.x - ICON_ROOM + size / 2.0, room.center().y),
+            size,
+            ink,
+        );
+    }
+    painter.text(0, room, Align::Start, look.ink);
+}
+
+impl Deref for RowResponse {
+    type Target = Response;
+
+    fn deref(&self) -> &Response {
+        &self.response
+    }
+}
