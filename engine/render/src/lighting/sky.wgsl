@@ -15,7 +15,7 @@ fn sky_radiance(direction: vec3f) -> vec3f {
     let glow = 0.07 * near_squared * near_squared + 0.10 * pow(near_squared, 24.0);
     air += glow * frame.sun_color / max(1.0, frame.sun_color.g / 3.0);
 
-    let ground = vec3f(0.19, 0.165, 0.135);
+    let ground = vec3f(0.18, 0.17, 0.15);
     let daylight = mix(air, ground, 1.0 - exp(9.0 * min(direction.y, 0.0)));
     return frame.sky_color * mix(vec3f(1.0), daylight, frame.daylight);
 }
