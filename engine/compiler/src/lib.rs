@@ -1,1 +1,23 @@
 //! Turns a pallet's sources into what a DigitalHeaven game loads.
+//!
+//! A [`Workspace`] finds a map, builds its pallet and those that it depends on, and keeps the
+//! results in a cache. [`new_pallet`] and [`import`] write sources; [`check`] and [`build_to`] read
+//! them with no cache.
+
+mod authoring;
+mod build;
+mod folder;
+mod limits;
+mod model;
+mod plan;
+mod progress;
+mod texture;
+mod workspace;
+
+pub use authoring::{import, new_pallet};
+pub use progress::{Progress, Stage};
+pub use workspace::{Built, MapSource, Workspace, build_to, check};
+
+/// Counts the changes to what the compiler makes of the same sources. It is part of every cache
+/// key, so raising it builds everything anew.
+const REVISION: u32 = 1;

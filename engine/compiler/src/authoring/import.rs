@@ -1,0 +1,223 @@
+//! Brings a model into a pallet, with a map that places it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use dh_content::{Barcode, Described, Diagnostic, Diagnostics, Light, LightKind, Model, Value};
+use dh_geometry::Aabb;
+
+use super::{Delivery, add_manifest};
+use crate::folder::{self, Folder, MANIFEST};
+use crate::model::{Companions, Format, Input, companion_path};
+use crate::{Progress, texture};
+
+/// The sun that the default sky and exposure suit.
+const SUN_INTENSITY: f32 = 3.0;
+
+/// Copies a model and the files that it refers to into the pallet `into`, which is made if it is
+/// missing, and writes a map that places it as the instance `world`. Gives the map's path, and
+/// warnings of what the model loses.
+///
+/// The map takes `name`, or else the model's. The model is compiled first, so one that a build would
+/// refuse changes nothing. One that is in the pallet already is not copied.
+pub fn import(
+    file: &Path,
+    into: &Path,
+    name: Option<&str>,
+) -> Result<(PathBuf, Diagnostics), Diagnostics> {
+    let stem = portable(&file.file_stem().unwrap_or_default().to_string_lossy());
+    let name = name.map_or(&*stem, |name| name.strip_suffix(".dh-map").unwrap_or(name));
+    if portable(name) != name {
+        let message = format!("\"{name}\" cannot name a map; try \"{}\"", portable(name));
+        return Err(Diagnostic::error(into, message).into());
+    }
+    let home = Folder::holding(file).ok().filter(|(folder, _)| {
+        let same = |root: &Path| root.canonicalize().ok() == into.canonicalize().ok();
+        folder.root().is_some_and(same)
+    });
+    let bundle =
+        Bundle::read(file, home.as_ref()).map_err(|cause| Diagnostic::error(file, cause))?;
+
+    let mut delivery = Delivery::default();
+    let source = match home {
+        Some((_, path)) => path,
+        None => bundle.copy(file, &stem, into, &mut delivery)?,
+    };
+    let map = into.join("maps").join(format!("{name}.dh-map"));
+    delivery.add(&map, map_text(&source, &bundle.model).as_bytes())?;
+    if !into.join(MANIFEST).exists() {
+        add_manifest(&mut delivery, into)?;
+    }
+    delivery.keep();
+    let warnings = bundle
+        .warnings
+        .iter()
+        .map(|text| Diagnostic::warning(file, text));
+    Ok((map, warnings.collect()))
+}
+
+/// A model with its files, known to compile.
+struct Bundle {
+    bytes: Vec<u8>,
+    companions: Companions,
+    model: Model,
+    warnings: Vec<String>,
+}
+
+impl Bundle {
+    /// `home` is the pallet and the path in it, for a model that needs no copying.
+    fn read(file: &Path, home: Option<&(Folder, String)>) -> Result<Self, String> {
+        let format = Format::of(&file.to_string_lossy())
+            .ok_or_else(|| format!("only {} files can be imported", Format::extensions()))?;
+        let bytes = folder::read_file(file)?;
+        let survey = (format.survey)(&bytes)?;
+        let pictures = survey.pictures.iter().map(|(name, _)| name.clone());
+        let names: BTreeSet<String> = survey.companions.into_iter().chain(pictures).collect();
+        let companions = Companions::gather(names, |name| match home {
+            Some((pallet, path)) => {
+                pallet.read(&companion_path(path, name).ok_or("it is outside the pallet")?)
+            }
+            None => read_beside(file, name),
+        })?;
+        for (name, _) in &survey.pictures {
+            texture::decode(companions.get(name).unwrap_or_default())
+                .map_err(|cause| format!("{name}: {cause}"))?;
+        }
+        let (model, _) = format.import(&Input {
+            barcode: &Barcode::new("import", "model"),
+            bytes: &bytes,
+            companions: &companions,
+            textures: &[],
+            progress: &Progress::new(),
+        })?;
+        let warnings = survey.warnings;
+        Ok(Self {
+            bytes,
+            companions,
+            model,
+            warnings,
+        })
+    }
+
+    /// Writes it under `models/`, and gives its path. One with other files gets a folder of its own.
+    /// A name that holds something else is passed over, and one that holds the same is shared.
+    fn copy(
+        &self,
+        file: &Path,
+        stem: &str,
+        into: &Path,
+        delivery: &mut Delivery,
+    ) -> Result<String, Diagnostic> {
+        let extension = file
+            .extension()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase();
+        let companions: BTreeMap<String, &[u8]> = (self.companions.iter())
+            .filter_map(|(name, bytes)| Some((companion_path("", name)?, bytes)))
+            .collect();
+        let pallet = Folder::Disk(into.into());
+        for attempt in 1.. {
+            let name = if attempt == 1 {
+                stem.into()
+            } else {
+                format!("{stem}-{attempt}")
+            };
+            let source = match companions.is_empty() {
+                true => format!("models/{name}.{extension}"),
+                false => format!("models/{name}/{stem}.{extension}"),
+            };
+            // The model comes last: even a killed import leaves none without its files.
+            let others = companions
+                .iter()
+                .map(|(path, bytes)| (format!("models/{name}/{path}"), *bytes));
+            let mut files: Vec<_> = others.chain([(source.clone(), &self.bytes[..])]).collect();
+            files.retain(|(path, bytes)| !pallet.read(path).is_ok_and(|there| there == *bytes));
+            if files
+                .iter()
+                .all(|(path, _)| pallet.file(path).symlink_metadata().is_err())
+            {
+                for (path, bytes) in files {
+                    delivery.add(&pallet.file(&path), bytes)?;
+                }
+                return Ok(source);
+            }
+        }
+        unreachable!("some number is free")
+    }
+}
+
+/// Reads a file in or under the model's folder. A model from a stranger must not be able to draw
+/// other files into a pallet that is then shared.
+fn read_beside(model: &Path, name: &str) -> Result<Vec<u8>, String> {
+    const OUTSIDE: &str = "it is outside the model's folder; \
+        put both in the pallet and import the model from there, or export a .glb";
+    let root = Folder::Disk(model.with_file_name("."));
+    let file = root.file(&companion_path("", name).ok_or(OUTSIDE)?);
+    match (file.canonicalize(), root.file("").canonicalize()) {
+        (Ok(file), Ok(root)) if !file.starts_with(&root) => Err(OUTSIDE.into()),
+        _ => folder::read_file(&file),
+    }
+}
+
+/// The nearest name that every system allows, that is not hidden, and that a barcode can hold.
+fn portable(name: &str) -> String {
+    let name = name.replace(
+        |letter: char| letter.is_control() || r#"/\:*?"<>|#"#.contains(letter),
+        "-",
+    );
+    match name.trim_matches(['.', ' ']) {
+        "" => "model".into(),
+        name => name.into(),
+    }
+}
+
+/// A map of the model in daylight: under its own sun if it brings one, and a new one otherwise.
+fn map_text(source: &str, model: &Model) -> String {
+    let components = model.parts.iter().flat_map(|part| &part.components);
+    let lights = components
+        .filter(|it| &*it.kind == Light::KIND)
+        .map(Light::read);
+    let suns = lights.filter(|light| light.light == LightKind::Directional);
+    let brightest = suns.map(|sun| sun.intensity).fold(0.0, f32::max);
+    let stops = (brightest / SUN_INTENSITY).log2().round().min(20.0);
+
+    let mut text = String::from("{\n  \"$type\": \"dh.map\",\n  \"version\": 1,\n");
+    if stops > 1.0 {
+        let sky = stops.exp2();
+        text += &format!(
+            r#"  "lighting": {{
+    "sky": {{ "intensity": {sky} }},
+    "exposure": {{ "stops": -{stops} }},
+  }},
+"#
+        );
+    }
+    let source = Value::Text(source.into());
+    text += &format!(
+        r#"  "objects": [
+    {{ "$type": "instance", "id": "world", "source": {source} }},
+"#
+    );
+    if stops < -3.0 {
+        let height = bounds(model).max.y.clamp(0.0, 1e6).ceil() + 4.0;
+        text += &format!(
+            r#"    {{ "$type": "object", "id": "sun", "name": "Sun", "position": [0, {height}, 0], "rotation": [-50, 35, 0], "components": [
+      {{ "$type": "dh.light", "light": "directional", "color": [1, 0.96, 0.9], "intensity": {SUN_INTENSITY} }},
+    ] }},
+"#
+        );
+    }
+    text + "  ],\n}\n"
+}
+
+fn bounds(model: &Model) -> Aabb {
+    let placed = model.parts.iter().filter_map(|part| {
+        Some(
+            model.meshes[part.mesh? as usize]
+                .bounds
+                .transformed(&part.transform),
+        )
+    });
+    placed.fold(Aabb::EMPTY, |all, bounds| all.union(&bounds))
+}

@@ -1,0 +1,50 @@
+//! Writes new sources: a pallet, and an imported model with its map.
+
+mod delivery;
+mod import;
+
+use std::path::{Path, PathBuf};
+
+use dh_content::{Diagnostic, Diagnostics};
+
+use self::delivery::Delivery;
+pub use self::import::import;
+use crate::folder::{self, CORE, Folder, MANIFEST};
+
+/// Makes a pallet with one map, a lit floor, and gives the map's path. The folder is made if it is
+/// missing, and no file in it is ever replaced.
+pub fn new_pallet(folder: &Path) -> Result<PathBuf, Diagnostics> {
+    if folder.join(MANIFEST).exists() {
+        return Err(Diagnostic::error(folder, "it is a pallet already").into());
+    }
+    let map = folder.join("maps").join("main.dh-map");
+    let flat = Folder::BuiltIn
+        .read("maps/flat-map.dh-map")
+        .expect("core has the flat map");
+    let mut delivery = Delivery::default();
+    delivery.add(&map, &flat)?;
+    add_manifest(&mut delivery, folder)?;
+    delivery.keep();
+    Ok(map)
+}
+
+/// Makes a folder a pallet, with an id taken from its name.
+fn add_manifest(delivery: &mut Delivery, folder: &Path) -> Result<(), Diagnostic> {
+    let whole = folder::absolute(folder).unwrap_or_else(|_| folder.into());
+    let name = whole
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase();
+    let words = name.split(|letter: char| !letter.is_alphanumeric() && !"._".contains(letter));
+    let id = match words
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join("-")
+    {
+        id if id.is_empty() || id == CORE => "my-pallet".to_owned(),
+        id => id,
+    };
+    let text = format!("{{ \"id\": \"{id}\", \"dependencies\": [] }}\n");
+    delivery.add(&folder.join(MANIFEST), text.as_bytes())
+}

@@ -1,0 +1,90 @@
+//! Reads a map or a material, and keeps what the later stages ask about it.
+
+use std::collections::BTreeSet;
+
+use dh_content::source::{self, Reference, SourceText};
+use dh_content::{Asset, AssetKind, Barcode, Diagnostic, Entry, Override, Registry};
+
+use super::Output;
+use crate::folder::kind_of;
+use crate::plan::Source;
+use crate::texture::{self, Usage};
+
+/// One hand-written file.
+#[derive(Default)]
+pub(super) struct Document {
+    pub(super) path: String,
+    pub(super) output: Output,
+    pub(super) references: Vec<Reference>,
+    /// What each barcode has to be.
+    pub(super) expected: Vec<(Barcode, AssetKind)>,
+    /// A material's pictures.
+    pub(super) pictures: Vec<(Barcode, Usage)>,
+    /// The map that a map builds on.
+    pub(super) inherits: Option<Barcode>,
+    /// The overrides of a map's instances, with the model that each is of.
+    pub(super) overrides: Vec<(Barcode, Vec<Override>)>,
+}
+
+impl Document {
+    pub(super) fn read(source: &Source, path: &str, registry: &Registry) -> Self {
+        let mut document = Self {
+            path: path.into(),
+            ..Self::default()
+        };
+        let file = source.folder.file(path);
+        let text = (document.output.read(source, path))
+            .map_err(|cause| Diagnostic::error(&file, cause))
+            .and_then(|bytes| SourceText::from_bytes(&file, bytes));
+        match text.map(|text| document.parse(&text, source.id(), registry)) {
+            Ok(asset) => document
+                .output
+                .entries
+                .extend(asset.map(|it| Entry::encode(path, &it))),
+            Err(problem) => document.output.problems.push(problem),
+        }
+        document
+    }
+
+    fn parse(&mut self, text: &SourceText, pallet: &str, registry: &Registry) -> Option<Asset> {
+        let problems = &mut self.output.problems;
+        if kind_of(&self.path) == Some(AssetKind::Map) {
+            let (map, references) = source::read_map(text, pallet, registry, problems)?;
+            let changed = map
+                .records
+                .iter()
+                .filter(|record| !record.overrides.is_empty());
+            self.overrides = changed
+                .filter_map(|record| Some((record.source.clone()?, record.overrides.clone())))
+                .collect();
+            (self.references, self.inherits) = (references, map.inherits.clone());
+            let slots = map
+                .settings
+                .slots()
+                .map(|(_, material)| (material, AssetKind::Material));
+            let sources = map
+                .records
+                .iter()
+                .filter_map(|record| record.source.as_ref());
+            let models = BTreeSet::from_iter(sources)
+                .into_iter()
+                .map(|it| (it, AssetKind::Model));
+            let parent = map.inherits.iter().map(|parent| (parent, AssetKind::Map));
+            let expected = slots.chain(models).chain(parent);
+            self.expected = expected
+                .map(|(barcode, kind)| (barcode.clone(), kind))
+                .collect();
+            Some(Asset::Map(map))
+        } else {
+            let (material, references) = source::read_material(text, pallet, registry, problems)?;
+            let uses = texture::uses(&material).map(|(barcode, usage)| (barcode.clone(), usage));
+            (self.references, self.pictures) = (references, uses.collect());
+            let textures = self
+                .pictures
+                .iter()
+                .map(|(it, _)| (it.clone(), AssetKind::Texture));
+            self.expected = textures.collect();
+            Some(Asset::Material(material))
+        }
+    }
+}

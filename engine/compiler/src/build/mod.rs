@@ -1,0 +1,178 @@
+//! Compiles one pallet, stage by stage. Each stage works on all of its files in parallel, and
+//! gathers the results in the order of their paths, so that no byte or message depends on timing.
+
+mod assets;
+mod documents;
+mod pictures;
+mod references;
+
+use std::collections::BTreeSet;
+
+use dh_content::{
+    AssetKind, Diagnostic, Diagnostics, Digest, Entry, Library, Pallet, PalletWriter,
+};
+use rayon::prelude::*;
+
+use self::assets::ModelJob;
+use self::documents::Document;
+use self::pictures::Pictures;
+use crate::folder::{MANIFEST, kind_of};
+use crate::plan::Source;
+use crate::{Progress, Stage};
+
+/// What the build of one pallet works from.
+pub(crate) struct Build<'a> {
+    pub(crate) source: &'a Source,
+    /// Every pallet that it needs, and perhaps others.
+    pub(crate) dependencies: &'a [Pallet],
+    /// An earlier build, whose entries are taken over where their inputs have not changed.
+    pub(crate) previous: Option<&'a Pallet>,
+    /// Leaves out everything but this file and what it refers to.
+    pub(crate) only: Option<&'a str>,
+    pub(crate) progress: &'a Progress,
+}
+
+/// What came of one source file.
+#[derive(Clone, Default)]
+struct Output {
+    entries: Vec<Entry>,
+    /// The files that were read for it, with their hashes.
+    inputs: Vec<(String, Digest)>,
+    problems: Diagnostics,
+}
+
+impl Output {
+    /// Reads a file as one of the inputs. What is hashed is what gets compiled, so a file that
+    /// changes during a build leaves the pallet stale.
+    fn read(&mut self, source: &Source, path: &str) -> Result<Vec<u8>, String> {
+        let bytes = source.folder.read(path)?;
+        self.inputs.push((path.into(), blake3::hash(&bytes).into()));
+        Ok(bytes)
+    }
+}
+
+impl Build<'_> {
+    /// The pallet, unless a problem is an error or the build is canceled.
+    pub(crate) fn run(&self, problems: &mut Diagnostics) -> Option<Pallet> {
+        let mut found = self.source.warnings.clone();
+        let pallet = self.stages(&mut found);
+        match (pallet, self.proceed()) {
+            (_, Err(stop)) | (Err(stop), _) => problems.push(stop),
+            (Ok(pallet), Ok(())) => {
+                let sound = !found.has_errors();
+                problems.extend(found);
+                return sound.then_some(pallet);
+            }
+        }
+        None
+    }
+
+    fn stages(&self, problems: &mut Diagnostics) -> Result<Pallet, Diagnostic> {
+        self.progress.enter(Stage::Resolve, 1);
+        let paths = self.source.folder.list()?;
+        let (mut models, texts): (Vec<_>, Vec<_>) = (paths.iter().map(String::as_str))
+            .partition(|path| kind_of(path) == Some(AssetKind::Model));
+
+        self.progress.enter(Stage::Validate, texts.len());
+        let known = Library::new(self.dependencies.to_vec());
+        let mut documents = self.each(
+            &texts,
+            |path| path,
+            |path| Document::read(self.source, path, known.registry()),
+        )?;
+
+        self.progress.enter(Stage::Collect, models.len());
+        let wanted = self.only.map(|path| self.reached_from(path, &documents));
+        let is_wanted = |path: &str| wanted.as_ref().is_none_or(|wanted| wanted.contains(path));
+        documents.retain(|document| is_wanted(&document.path));
+        models.retain(|path| is_wanted(path));
+        let mut models = self.each(
+            &models,
+            |path| path,
+            |path| ModelJob::survey(self.source, path),
+        )?;
+        let mut pictures = Pictures::new(self.source);
+        documents
+            .iter_mut()
+            .for_each(|document| pictures.add_document(document));
+        models
+            .iter_mut()
+            .for_each(|model| pictures.add_model(model));
+        let pictures = pictures.into_jobs();
+
+        self.progress
+            .enter(Stage::Assets, models.len() + pictures.len());
+        let (models, pictures) = rayon::join(
+            || self.each(&models, |job| &job.path, |job| job.run(self)),
+            || self.each(&pictures, |job| &job.path, |job| job.run(self)),
+        );
+        let assets = models?.into_iter().chain(pictures?);
+
+        self.progress.enter(Stage::Package, 1);
+        let texts = documents
+            .iter_mut()
+            .map(|document| std::mem::take(&mut document.output));
+        let pallet = self.package(texts.chain(assets), problems)?;
+        references::check(self, &pallet, &documents, problems);
+        Ok(pallet)
+    }
+
+    fn each<Item: Sync, Made: Send>(
+        &self,
+        items: &[Item],
+        name: impl Fn(&Item) -> &str + Sync,
+        make: impl Fn(&Item) -> Made + Sync,
+    ) -> Result<Vec<Made>, Diagnostic> {
+        let step = |item: &Item| {
+            self.proceed()?;
+            Ok(self.progress.step(name(item), || make(item)))
+        };
+        items.par_iter().map(step).collect()
+    }
+
+    fn proceed(&self) -> Result<(), Diagnostic> {
+        let blame = |cause| Diagnostic::error(self.source.folder.file(MANIFEST), cause);
+        self.progress.proceed().map_err(blame)
+    }
+
+    /// A file, and the files of this pallet that it leads to.
+    fn reached_from(&self, start: &str, documents: &[Document]) -> BTreeSet<String> {
+        let (mut reached, mut waiting) = (BTreeSet::new(), vec![start]);
+        while let Some(path) = waiting.pop() {
+            let document = documents.binary_search_by(|document| document.path.as_str().cmp(path));
+            if let (true, Ok(index)) = (reached.insert(path.to_owned()), document) {
+                let barcodes = documents[index].references.iter().map(|it| &it.barcode);
+                let own = barcodes.filter(|barcode| barcode.pallet() == self.source.id());
+                waiting.extend(
+                    own.map(|barcode| references::file_of(&self.source.folder, barcode.path())),
+                );
+            }
+        }
+        reached
+    }
+
+    fn package(
+        &self,
+        outputs: impl Iterator<Item = Output>,
+        problems: &mut Diagnostics,
+    ) -> Result<Pallet, Diagnostic> {
+        let dependencies = self.source.manifest.dependencies.iter();
+        let mut writer = PalletWriter::new(
+            self.source.id(),
+            dependencies.map(ToString::to_string).collect(),
+        );
+        writer.add_source(MANIFEST, self.source.manifest_hash);
+        for output in outputs {
+            problems.extend(output.problems);
+            for (path, hash) in output.inputs {
+                writer.add_source(&path, hash);
+            }
+            output
+                .entries
+                .into_iter()
+                .for_each(|entry| writer.add_entry(entry));
+        }
+        Pallet::from_bytes(writer.finish())
+            .map_err(|error| Diagnostic::error(self.source.folder.file(MANIFEST), error))
+    }
+}

@@ -1,0 +1,187 @@
+//! Checks that what a pallet's maps and materials refer to is there, and is what they take it for.
+
+use dh_content::{AssetKind, Barcode, Diagnostic, Diagnostics, Library, Pallet};
+use rustc_hash::FxHashSet;
+
+use super::Build;
+use super::documents::Document;
+use crate::folder::{Folder, MANIFEST};
+use crate::limits;
+
+/// The source file that an entry comes from: a model's, for something inside it.
+pub(super) fn file_of<'a>(folder: &Folder, path: &'a str) -> &'a str {
+    match path.rsplit_once('#') {
+        Some((file, _)) if !folder.contains(path) => file,
+        _ => path,
+    }
+}
+
+pub(super) fn check(
+    build: &Build,
+    pallet: &Pallet,
+    documents: &[Document],
+    problems: &mut Diagnostics,
+) {
+    let pallets = [pallet].into_iter().chain(build.dependencies);
+    let checker = Checker {
+        build,
+        library: Library::new(pallets.cloned().collect()),
+        documents,
+    };
+    for document in documents {
+        let file = build.source.folder.file(&document.path);
+        let at_reference = |problem: Diagnostic, barcode: &Barcode| match document
+            .references
+            .iter()
+            .find(|it| it.barcode == *barcode)
+        {
+            Some(reference) => problem.at_line(reference.line),
+            None => problem,
+        };
+        for reference in &document.references {
+            if let Err(message) = checker.exists(&reference.barcode) {
+                problems.push(Diagnostic::error(&file, message).at_line(reference.line));
+            }
+        }
+        for (barcode, wanted) in &document.expected {
+            if checker.kind(barcode).is_some_and(|kind| kind != *wanted) {
+                let wanted = format!("{wanted:?}").to_lowercase();
+                let message = format!("{} is not a {wanted}", checker.spell(barcode));
+                problems.push(at_reference(Diagnostic::error(&file, message), barcode));
+            }
+        }
+        if let Some(parent) = &document.inherits
+            && let Err(message) = checker.lineage(document)
+        {
+            problems.push(at_reference(Diagnostic::error(&file, message), parent));
+        }
+        for (model, message) in checker.lost_overrides(document) {
+            problems.push(at_reference(Diagnostic::warning(&file, message), model));
+        }
+    }
+}
+
+struct Checker<'a> {
+    build: &'a Build<'a>,
+    library: Library,
+    documents: &'a [Document],
+}
+
+impl Checker<'_> {
+    fn spell<'a>(&self, barcode: &'a Barcode) -> &'a str {
+        barcode.relative_to(self.build.source.id())
+    }
+
+    /// A map's barcode may leave off its extension.
+    fn kind(&self, barcode: &Barcode) -> Option<AssetKind> {
+        let pallet = self.library.pallet(barcode.pallet())?;
+        (pallet.kind(barcode.path()))
+            .or_else(|| pallet.kind(barcode.with_extension("dh-map").path()))
+    }
+
+    fn exists(&self, barcode: &Barcode) -> Result<(), String> {
+        let (source, id, name) = (self.build.source, barcode.pallet(), self.spell(barcode));
+        let own = id == source.id();
+        if !own && source.needs().all(|needed| needed != id) {
+            return Err(format!(
+                "{name} is in another pallet; add \"{id}\" to the dependencies in {MANIFEST}"
+            ));
+        }
+        if self.kind(barcode).is_some() {
+            return Ok(());
+        }
+        let path = file_of(&source.folder, barcode.path());
+        let pallet = self
+            .library
+            .pallet(id)
+            .expect("every needed pallet is built first");
+        let was_read = pallet.sources().iter().any(|file| file.path == path);
+        match (own, was_read) {
+            // That file failed, and has said why.
+            (true, true) if pallet.kind(path).is_none() => Ok(()),
+            (true, false) if source.folder.contains(path) => Err(format!(
+                "{name} is not a map, a material, a model or a material's picture"
+            )),
+            _ => Err(format!(
+                "{name} is missing{}",
+                suggestion(pallet, barcode.path())
+            )),
+        }
+    }
+
+    /// Refuses a map that is its own ancestor, or has too many.
+    fn lineage(&self, document: &Document) -> Result<(), String> {
+        let own = self.build.source.id();
+        let mut chain = vec![Barcode::new(own, &document.path)];
+        let mut next = document.inherits.clone();
+        while let Some(parent) = next.map(|parent| parent.with_extension("dh-map")) {
+            let circle = chain.contains(&parent);
+            next = match self
+                .documents
+                .iter()
+                .find(|it| parent.pallet() == own && it.path == parent.path())
+            {
+                Some(document) => document.inherits.clone(),
+                None => self
+                    .library
+                    .map(&parent)
+                    .ok()
+                    .and_then(|map| map.inherits.clone()),
+            };
+            chain.push(parent);
+            if circle {
+                let names: Vec<&str> = chain.iter().map(|map| self.spell(map)).collect();
+                return Err(format!("maps inherit in a circle: {}", names.join(" → ")));
+            }
+            if chain.len() > limits::INHERITANCE_DEPTH + 1 {
+                return Err(format!(
+                    "it inherits through more than {} maps",
+                    limits::INHERITANCE_DEPTH
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// The overrides that find no part, each with its model.
+    fn lost_overrides<'a>(&self, document: &'a Document) -> Vec<(&'a Barcode, String)> {
+        let mut lost = Vec::new();
+        for (barcode, overrides) in &document.overrides {
+            let Ok(model) = self.library.model(barcode) else {
+                continue;
+            };
+            let ids: FxHashSet<_> = model.parts.iter().map(|part| &part.id).collect();
+            let paths: FxHashSet<_> = model.parts.iter().map(|part| &part.path).collect();
+            for entry in overrides
+                .iter()
+                .filter(|it| !ids.contains(&it.id) && !paths.contains(&it.path))
+            {
+                let part = if entry.path.is_empty() {
+                    &entry.id
+                } else {
+                    &entry.path
+                };
+                let name = self.spell(barcode);
+                lost.push((
+                    barcode,
+                    format!(
+                        "{name} has no part \"{part}\"; its override is kept, and does nothing"
+                    ),
+                ));
+            }
+        }
+        lost
+    }
+}
+
+/// Names the entry that a mistyped path most likely meant.
+fn suggestion(pallet: &Pallet, path: &str) -> String {
+    let path = path.to_lowercase();
+    let scored = pallet
+        .entries()
+        .map(|(entry, _)| (strsim::levenshtein(&entry.to_lowercase(), &path), entry));
+    match scored.min() {
+        Some((0..=2, entry)) => format!("; did you mean {entry}?"),
+        _ => String::new(),
+    }
+}

@@ -1,0 +1,216 @@
+//! A pallet's source files, on disk or built into the program.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+
+use dh_content::{AssetKind, Diagnostic, PalletHeader};
+use include_dir::{Dir, DirEntry, include_dir};
+use rayon::prelude::*;
+use walkdir::WalkDir;
+
+use crate::limits;
+use crate::model::Format;
+
+/// The name of the file that makes a folder a pallet.
+pub(crate) const MANIFEST: &str = "pallet.dh";
+/// The id of the pallet that every other one can use.
+pub(crate) const CORE: &str = "core";
+
+static CORE_SOURCES: Dir = include_dir!("$CARGO_MANIFEST_DIR/core");
+
+/// Where a pallet's sources are. Paths within it are relative, with `/`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Folder {
+    /// An absolute path.
+    Disk(PathBuf),
+    BuiltIn,
+}
+
+/// What a file compiles to, if it is compiled for its own sake. A picture is compiled only when a
+/// material uses it.
+pub(crate) fn kind_of(path: &str) -> Option<AssetKind> {
+    match path.rsplit_once('.')?.1 {
+        "dh-map" => Some(AssetKind::Map),
+        "dh-mat" => Some(AssetKind::Material),
+        _ => Format::of(path).map(|_| AssetKind::Model),
+    }
+}
+
+impl Folder {
+    /// The pallet that a path is or lies in, and the path within it: empty for the pallet itself.
+    pub(crate) fn holding(path: &Path) -> Result<(Self, String), Diagnostic> {
+        let unreadable = |error| Diagnostic::error(path, cause(&error));
+        path.metadata().map_err(unreadable)?;
+        let whole = absolute(path).map_err(unreadable)?;
+        let root = (whole
+            .ancestors()
+            .find(|folder| folder.join(MANIFEST).is_file()))
+        .ok_or_else(|| {
+            let advice = "`dh new` makes a pallet, and `dh import` makes one around a model";
+            Diagnostic::error(
+                path,
+                format!("it is in no pallet: no {MANIFEST} is above it; {advice}"),
+            )
+        })?;
+        Ok((Self::Disk(root.into()), within(root, &whole)?))
+    }
+
+    /// What a message calls one of its files.
+    pub(crate) fn file(&self, path: &str) -> PathBuf {
+        match self {
+            Self::Disk(root) => path
+                .split('/')
+                .fold(root.clone(), |file, step| file.join(step)),
+            Self::BuiltIn => format!("{CORE}:{path}").into(),
+        }
+    }
+
+    pub(crate) fn root(&self) -> Option<&Path> {
+        match self {
+            Self::Disk(root) => Some(root),
+            Self::BuiltIn => None,
+        }
+    }
+
+    pub(crate) fn contains(&self, path: &str) -> bool {
+        match self {
+            Self::Disk(_) => self.file(path).is_file(),
+            Self::BuiltIn => CORE_SOURCES.get_file(path).is_some(),
+        }
+    }
+
+    pub(crate) fn read(&self, path: &str) -> Result<Vec<u8>, String> {
+        match self {
+            Self::Disk(_) => read_file(&self.file(path)),
+            Self::BuiltIn => (CORE_SOURCES
+                .get_file(path)
+                .map(|file| file.contents().to_vec()))
+            .ok_or_else(|| cause(&io::ErrorKind::NotFound.into())),
+        }
+    }
+
+    /// Its maps, materials and models, sorted. Hidden files and other pallets inside it are passed over.
+    pub(crate) fn list(&self) -> Result<Vec<String>, Diagnostic> {
+        let mut paths = Vec::new();
+        match self {
+            Self::Disk(root) => list_on_disk(root, &mut paths)?,
+            Self::BuiltIn => list_built_in(&CORE_SOURCES, &mut paths),
+        }
+        paths.sort_unstable();
+        Ok(paths)
+    }
+
+    /// Whether a pallet was built from exactly the files that are here now.
+    pub(crate) fn matches(&self, built: &PalletHeader) -> bool {
+        let known = |path: &String| {
+            built
+                .sources
+                .binary_search_by(|it| it.path.cmp(path))
+                .is_ok()
+        };
+        self.list().is_ok_and(|paths| paths.iter().all(known))
+            && built.sources.par_iter().all(|source| {
+                self.read(&source.path)
+                    .is_ok_and(|bytes| blake3::hash(&bytes) == source.hash)
+            })
+    }
+}
+
+fn list_on_disk(root: &Path, paths: &mut Vec<String>) -> Result<(), Diagnostic> {
+    let belongs = |entry: &walkdir::DirEntry| {
+        let hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+        let foreign = entry.file_type().is_dir() && entry.path().join(MANIFEST).is_file();
+        !hidden && !foreign
+    };
+    let walk = WalkDir::new(root).min_depth(1).follow_links(true);
+    for entry in walk.into_iter().filter_entry(belongs) {
+        match entry {
+            Ok(entry) => {
+                let name = entry.file_name().to_string_lossy();
+                if entry.file_type().is_file() && kind_of(&name).is_some() {
+                    paths.push(within(root, entry.path())?);
+                }
+            }
+            // A link that leads nowhere, or back up the tree, adds no file.
+            Err(error) => {
+                if let Some(io) = error
+                    .io_error()
+                    .filter(|io| io.kind() != io::ErrorKind::NotFound)
+                {
+                    return Err(Diagnostic::error(error.path().unwrap_or(root), cause(io)));
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+fn list_built_in(folder: &Dir, paths: &mut Vec<String>) {
+    for entry in folder.entries() {
+        let path = entry.path().to_string_lossy().replace('\\', "/");
+        match entry {
+            DirEntry::Dir(inner) => list_built_in(inner, paths),
+            DirEntry::File(_) => paths.extend(kind_of(&path).map(|_| path)),
+        }
+    }
+}
+
+fn within(root: &Path, file: &Path) -> Result<String, Diagnostic> {
+    let steps = file
+        .iter()
+        .skip(root.iter().count())
+        .map(|step| step.to_str());
+    let steps: Option<Vec<&str>> = steps.collect();
+    let refusal = || Diagnostic::error(file, "its name is not Unicode; rename it");
+    Ok(steps.ok_or_else(refusal)?.join("/"))
+}
+
+/// The path from the root, with no `..`. Links after the last `..` are left as they are, so that a
+/// linked file still belongs to the pallet that it was reached through.
+pub(crate) fn absolute(path: &Path) -> io::Result<PathBuf> {
+    let mut whole = PathBuf::new();
+    for step in std::path::absolute(path)?.components() {
+        whole.push(step);
+        if step == Component::ParentDir {
+            whole = whole.canonicalize()?;
+        }
+    }
+    Ok(whole)
+}
+
+/// A whole file, unless it is past the limit or is no ordinary file.
+pub(crate) fn read_file(file: &Path) -> Result<Vec<u8>, String> {
+    let facts = file.metadata().map_err(|error| cause(&error))?;
+    let limit = match kind_of(&file.to_string_lossy()) {
+        Some(AssetKind::Map | AssetKind::Material) => dh_content::limits::SOURCE_BYTES,
+        _ => limits::FILE_BYTES,
+    };
+    if !facts.is_file() {
+        return Err("it is not a file".into());
+    }
+    if facts.len() > limit {
+        return Err(format!(
+            "it is larger than {} MiB, the most that it may be",
+            limit >> 20
+        ));
+    }
+    let mut bytes = Vec::with_capacity(facts.len() as usize);
+    (File::open(file).and_then(|file| file.take(limit).read_to_end(&mut bytes)))
+        .map_err(|error| cause(&error))?;
+    Ok(bytes)
+}
+
+/// Writes a file atomically, making its folder first.
+pub(crate) fn write_file(file: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
+    std::fs::create_dir_all(file.parent().unwrap_or(file))
+        .map_err(|error| Diagnostic::error(file, format!("its folder cannot be made: {error}")))?;
+    dh_content::write_atomically(file, bytes)
+}
+
+fn cause(error: &io::Error) -> String {
+    match error.kind() {
+        io::ErrorKind::NotFound => "there is no such file".into(),
+        _ => format!("it cannot be read: {error}"),
+    }
+}

@@ -1,0 +1,249 @@
+//! Turns a document's materials into ours, and lists the pictures that they need.
+
+use dh_content::{AlphaMode, Barcode, Color, Material, RenderFace, Shader};
+use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
+
+use super::container::path_of;
+use super::primitive::Mapping;
+use super::schema::{self, Document, TextureUse, lookup};
+use crate::texture::Usage;
+
+/// One image, put to one use. An image with two uses needs two sets of mipmaps.
+pub(super) struct PictureUse {
+    pub(super) barcode: Barcode,
+    pub(super) image: usize,
+    pub(super) usage: Usage,
+}
+
+/// A document's materials, in its order.
+pub(super) struct Materials<'a> {
+    model: &'a Barcode,
+    /// What each of `files` is compiled to; empty during a survey.
+    textures: &'a [Barcode],
+    list: Vec<(Barcode, Material, Mapping)>,
+    /// What a primitive that names no material wears.
+    plain: Barcode,
+    /// The pictures that the model holds.
+    pub(super) pictures: Vec<PictureUse>,
+    /// The pictures that are files of their own.
+    pub(super) files: Vec<(String, Usage)>,
+    pub(super) warnings: Vec<String>,
+}
+
+impl<'a> Materials<'a> {
+    pub(super) fn read(
+        document: &Document,
+        model: &'a Barcode,
+        textures: &'a [Barcode],
+    ) -> Result<Self, String> {
+        let mut materials = Self {
+            model,
+            textures,
+            files: Vec::new(),
+            list: Vec::new(),
+            plain: model.inside("material/default"),
+            pictures: Vec::new(),
+            warnings: Vec::new(),
+        };
+        for (index, source) in document.materials.iter().enumerate() {
+            let mut material = factors(source);
+            let mapping = materials.add_textures(&mut material, index, document)?;
+            let barcode = model.inside(format_args!("material/{index}"));
+            materials.list.push((barcode, material, mapping));
+        }
+        Ok(materials)
+    }
+
+    /// The barcode of a primitive's material, and what it asks of the vertices.
+    pub(super) fn worn(&self, index: Option<usize>) -> Result<(&Barcode, Mapping), String> {
+        let Some(index) = index else {
+            return Ok((&self.plain, Mapping::default()));
+        };
+        let (barcode, _, mapping) = lookup(&self.list, index, "material")?;
+        Ok((barcode, *mapping))
+    }
+
+    pub(super) fn into_list(self) -> Vec<(Barcode, Material)> {
+        // glTF's own default is white rough metal, in which an untextured level is hard to read.
+        let plain = Material {
+            tint: Color::new(0.8, 0.8, 0.8),
+            ..Material::default()
+        };
+        let list = self
+            .list
+            .into_iter()
+            .map(|(barcode, material, _)| (barcode, material));
+        list.chain([(self.plain, plain)]).collect()
+    }
+
+    /// A material has one set of coordinates and one transform: those of its first texture.
+    fn add_textures(
+        &mut self,
+        material: &mut Material,
+        index: usize,
+        document: &Document,
+    ) -> Result<Mapping, String> {
+        let source = &document.materials[index];
+        let pbr = &source.pbr_metallic_roughness;
+        let glossy = source.extensions.glossy.as_ref();
+        let base = glossy.map_or(&pbr.base_color_texture, |glossy| &glossy.diffuse_texture);
+        let packed = glossy.map_or(&pbr.metallic_roughness_texture, |_| &None);
+        let base_usage = Usage::of_base_color(material);
+        let ours = &mut material.textures;
+        let slots = [
+            ("base colour", base, base_usage, &mut ours.base_color),
+            (
+                "normal",
+                &source.normal_texture,
+                Usage::Normal,
+                &mut ours.normal,
+            ),
+            (
+                "metallic-roughness",
+                packed,
+                Usage::Data,
+                &mut ours.metallic_roughness,
+            ),
+            (
+                "emissive",
+                &source.emissive_texture,
+                Usage::Color,
+                &mut ours.emissive,
+            ),
+            (
+                "occlusion",
+                &source.occlusion_texture,
+                Usage::Data,
+                &mut ours.occlusion,
+            ),
+        ];
+
+        let mut first: Option<&TextureUse> = None;
+        for (role, texture, usage, slot) in slots {
+            let Some(texture) = texture else { continue };
+            let leader = *first.get_or_insert(texture);
+            let mut warn = |problem: &str| {
+                let name = source.name.clone().unwrap_or_else(|| index.to_string());
+                self.warnings
+                    .push(format!("material {name}: its {role} texture {problem}"));
+            };
+            if texture.uv_set() != leader.uv_set() {
+                warn("is left out, since it is mapped by a second set of UVs");
+                continue;
+            }
+            if transform(texture) != transform(leader) {
+                warn("takes the first texture's transform in place of its own");
+            }
+            let entry = lookup(&document.textures, texture.index, "texture")?;
+            let Some(image) = entry.extensions.webp.source.or(entry.source) else {
+                warn("is left out, since it has no PNG, JPEG or WebP picture");
+                continue;
+            };
+            let uri = lookup(&document.images, image, "image")?.uri.as_deref();
+            *slot = match uri.and_then(path_of) {
+                Some(name) => self.file(name, usage),
+                None => Some(self.picture(image, usage)),
+            };
+        }
+
+        if let Some(leader) = first {
+            (material.uv_scale, material.uv_rotation, material.uv_offset) = transform(leader);
+        }
+        Ok(Mapping {
+            uv_set: first.map_or(0, TextureUse::uv_set),
+            has_normal_map: material.textures.normal.is_some(),
+        })
+    }
+
+    fn file(&mut self, name: String, usage: Usage) -> Option<Barcode> {
+        let file = (name, usage);
+        let index = self
+            .files
+            .iter()
+            .position(|known| *known == file)
+            .unwrap_or_else(|| {
+                self.files.push(file);
+                self.files.len() - 1
+            });
+        self.textures.get(index).cloned()
+    }
+
+    fn picture(&mut self, image: usize, usage: Usage) -> Barcode {
+        let uses = || {
+            self.pictures
+                .iter()
+                .filter(|picture| picture.image == image)
+        };
+        if let Some(known) = uses().find(|picture| picture.usage == usage) {
+            return known.barcode.clone();
+        }
+        let barcode = match uses().count() {
+            0 => self.model.inside(format_args!("image/{image}")),
+            earlier => self.model.inside(format_args!("image/{image}-{earlier}")),
+        };
+        self.pictures.push(PictureUse {
+            barcode: barcode.clone(),
+            image,
+            usage,
+        });
+        barcode
+    }
+}
+
+/// Scale, degrees and offset.
+fn transform(texture: &TextureUse) -> (Vec2, f32, Vec2) {
+    let transform = &texture.extensions.transform;
+    let scale = transform.scale.map_or(Vec2::ONE, Vec2::from);
+    (
+        scale,
+        transform.rotation.to_degrees(),
+        transform.offset.into(),
+    )
+}
+
+/// All of a material but its textures.
+fn factors(source: &schema::Material) -> Material {
+    let pbr = &source.pbr_metallic_roughness;
+    let (base, metallic, roughness) = match &source.extensions.glossy {
+        Some(glossy) => (
+            glossy.diffuse_factor,
+            0.0,
+            1.0 - glossy.glossiness_factor.unwrap_or(1.0),
+        ),
+        None => (
+            pbr.base_color_factor,
+            pbr.metallic_factor.unwrap_or(1.0),
+            pbr.roughness_factor.unwrap_or(1.0),
+        ),
+    };
+    let base = base.map_or(Vec4::ONE, Vec4::from);
+    let strength = source.extensions.emissive.emissive_strength.unwrap_or(1.0);
+    let normal_scale = source
+        .normal_texture
+        .as_ref()
+        .and_then(|texture| texture.scale);
+    Material {
+        shader: source
+            .extensions
+            .unlit
+            .map_or(Shader::Lit, |_| Shader::Unlit),
+        tint: Color::from_linear(base.xyz()),
+        opacity: base.w.clamp(0.0, 1.0),
+        roughness: roughness.clamp(0.0, 1.0),
+        metallic: metallic.clamp(0.0, 1.0),
+        emissive: Color::from_linear(Vec3::from(source.emissive_factor)),
+        emissive_intensity: strength.clamp(0.0, f32::MAX),
+        normal_scale: normal_scale.unwrap_or(1.0),
+        alpha_mode: match source.alpha_mode.as_str() {
+            "MASK" => AlphaMode::Cutout,
+            "BLEND" => AlphaMode::Blend,
+            _ => AlphaMode::Opaque,
+        },
+        alpha_cutoff: source.alpha_cutoff.unwrap_or(0.5).clamp(0.0, 1.0),
+        render_face: match source.double_sided {
+            true => RenderFace::Both,
+            false => RenderFace::Front,
+        },
+        ..Material::default()
+    }
+}

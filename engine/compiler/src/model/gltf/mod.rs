@@ -1,0 +1,140 @@
+//! The importer of glTF 2.0, as `.gltf` and as `.glb`.
+
+mod accessor;
+mod container;
+mod materials;
+mod nodes;
+mod primitive;
+mod schema;
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
+use dh_content::{Barcode, ModelMesh, Surface};
+use dh_geometry::Mesh;
+
+use self::container::Container;
+use self::materials::{Materials, PictureUse};
+use self::schema::lookup;
+use super::{Format, Imported, Input, Picture, Survey, each_in_parallel};
+use crate::limits;
+
+pub(super) const FORMAT: Format = Format {
+    extensions: &["gltf", "glb"],
+    survey,
+    read,
+};
+
+fn survey(bytes: &[u8]) -> Result<Survey, String> {
+    let (document, _) = container::open(bytes)?;
+    let nameless = Barcode::new("survey", "model");
+    let materials = Materials::read(&document, &nameless, &[])?;
+    let uris = document.buffers.iter().map(|buffer| &buffer.uri);
+    let companions: BTreeSet<_> = uris
+        .flatten()
+        .filter_map(|uri| container::path_of(uri))
+        .collect();
+
+    let mut warnings = materials.warnings;
+    let mut primitives = document.meshes.iter().flat_map(|mesh| &mesh.primitives);
+    if primitives.any(|primitive| {
+        primitive
+            .mode
+            .is_some_and(|mode| mode < primitive::TRIANGLES)
+    }) {
+        warnings.push("its points and lines are left out, since only triangles are drawn".into());
+    }
+    if let count @ 2.. = document.scenes.len() {
+        let scene = document.scene.unwrap_or(0);
+        warnings.push(format!(
+            "of its {count} scenes, only scene {scene} is imported"
+        ));
+    }
+    Ok(Survey {
+        companions: companions.into_iter().collect(),
+        pictures: materials.files,
+        warnings,
+    })
+}
+
+fn read<'a>(input: &Input<'a>) -> Result<Imported<'a>, String> {
+    let container = Container::new(input.bytes, input.companions)?;
+    let materials = Materials::read(&container.document, input.barcode, input.textures)?;
+    let mut nodes = nodes::read(&container)?;
+
+    // Only the meshes that the scene places, and that have triangles, are kept.
+    let placed: BTreeSet<usize> = nodes.iter().filter_map(|node| node.mesh).collect();
+    let (mut kept, mut total) = (Vec::new(), 0_usize);
+    for index in placed {
+        let before = total;
+        for primitive in &lookup(&container.document.meshes, index, "mesh")?.primitives {
+            total = total.saturating_add(primitive::triangle_count(&container, primitive)?);
+        }
+        limits::check_triangles(total)?;
+        kept.extend((total > before).then_some(index));
+    }
+    for node in &mut nodes {
+        node.mesh = node.mesh.and_then(|index| kept.binary_search(&index).ok());
+    }
+    let meshes = each_in_parallel(&kept, |&index| {
+        read_mesh(&container, index, &materials, input)
+            .map_err(|cause| format!("mesh {index}: {cause}"))
+    })?;
+
+    let pictures = (materials.pictures.iter())
+        .map(|picture| read_picture(&container, picture, input))
+        .collect::<Result<_, _>>()?;
+    Ok(Imported {
+        nodes,
+        meshes,
+        materials: materials.into_list(),
+        pictures,
+    })
+}
+
+fn read_mesh(
+    container: &Container,
+    index: usize,
+    materials: &Materials,
+    input: &Input,
+) -> Result<ModelMesh, String> {
+    let source = &container.document.meshes[index];
+    let pieces = each_in_parallel(&source.primitives, |primitive| {
+        input.progress.proceed()?;
+        if primitive::triangle_count(container, primitive)? == 0 {
+            return Ok(None);
+        }
+        let (material, mapping) = materials.worn(primitive.material)?;
+        let piece = primitive::read(container, primitive, &source.weights, mapping)?;
+        Ok(Some((piece, material.clone())))
+    })?;
+
+    let (mut mesh, mut surfaces) = (Mesh::default(), Vec::new());
+    for (piece, material) in pieces.into_iter().flatten() {
+        let start = mesh.indices.len() as u32;
+        mesh.append(&piece);
+        let indices = start..mesh.indices.len() as u32;
+        surfaces.push(Surface { indices, material });
+    }
+    Ok(ModelMesh::new(mesh, surfaces))
+}
+
+fn read_picture<'a>(
+    container: &Container,
+    picture: &PictureUse,
+    input: &Input<'a>,
+) -> Result<Picture<'a>, String> {
+    let image = &container.document.images[picture.image];
+    let label = format!("image {}", picture.image);
+    let bytes = match (&image.uri, image.buffer_view) {
+        (Some(uri), _) => container::fetch(uri, input.companions)?,
+        (None, Some(view)) => Cow::Owned(container.view(view)?.0.to_vec()),
+        (None, None) => return Err(format!("{label} has neither a URI nor a buffer view")),
+    };
+    Ok(Picture {
+        barcode: picture.barcode.clone(),
+        label,
+        bytes,
+        usage: picture.usage,
+    })
+}

@@ -1,0 +1,181 @@
+//! Flattens a document's scene into nodes in the model's frame, with their lights and cameras.
+
+use std::f32::consts::FRAC_PI_4;
+
+use dh_content::{CameraLens, Color, Component, Described, Light, LightKind};
+use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
+
+use super::container::Container;
+use super::schema::{self, Document, Instancing, lookup};
+use crate::limits;
+use crate::model::Node;
+
+/// glTF counts light in candela and lux, and we in watts. Blender converts by the same figure.
+const LUMENS_PER_WATT: f32 = 683.0;
+
+/// A lamp that states no range ends where it gives this irradiance.
+const FAINTEST_IRRADIANCE: f32 = 0.005;
+
+/// The scene's nodes, depth first. Their meshes are still the document's indices.
+pub(super) fn read(container: &Container) -> Result<Vec<Node>, String> {
+    let document = &container.document;
+    let mut nodes: Vec<Node> = Vec::new();
+    let mut seen = vec![false; document.nodes.len()];
+    let roots = roots(document)?.into_iter().rev();
+    let mut waiting: Vec<(usize, Option<usize>, usize)> = roots.map(|it| (it, None, 1)).collect();
+
+    while let Some((index, parent, depth)) = waiting.pop() {
+        let source = lookup(&document.nodes, index, "node")?;
+        if std::mem::replace(&mut seen[index], true) {
+            return Err(format!(
+                "node {index} has two parents, or is its own ancestor"
+            ));
+        }
+        if depth > limits::NODE_DEPTH {
+            return Err(format!(
+                "its nodes are nested more than {} deep",
+                limits::NODE_DEPTH
+            ));
+        }
+        let above = parent.map_or(Affine3A::IDENTITY, |parent| nodes[parent].transform);
+        let (here, transform) = (nodes.len(), above * local_transform(source));
+        let instancing = source.extensions.instancing.as_ref();
+        nodes.push(Node {
+            name: source.name.clone().filter(|name| !name.trim().is_empty()),
+            parent,
+            transform,
+            mesh: source.mesh.filter(|_| instancing.is_none()),
+            components: components(document, source)?,
+        });
+        if let Some(instancing) = instancing {
+            let copies = instances(container, instancing)?.into_iter().enumerate();
+            nodes.extend(copies.map(|(number, local)| Node {
+                name: Some(number.to_string()),
+                parent: Some(here),
+                transform: transform * local,
+                mesh: source.mesh,
+                components: Vec::new(),
+            }));
+        }
+        check_parts(nodes.len())?;
+        if !nodes[here..].iter().all(|node| node.transform.is_finite()) {
+            return Err(format!("node {index}'s transform is not finite"));
+        }
+        let children = source.children.iter().rev();
+        waiting.extend(children.map(|&child| (child, Some(here), depth + 1)));
+    }
+    Ok(nodes)
+}
+
+fn check_parts(count: usize) -> Result<(), String> {
+    if count > limits::PARTS {
+        return Err(format!(
+            "it has more than {} parts, the most that a model may",
+            limits::PARTS
+        ));
+    }
+    Ok(())
+}
+
+/// The default scene's nodes; in a file with no scene, every node that has no parent.
+fn roots(document: &Document) -> Result<Vec<usize>, String> {
+    if !document.scenes.is_empty() {
+        return Ok(
+            lookup(&document.scenes, document.scene.unwrap_or(0), "scene")?
+                .nodes
+                .clone(),
+        );
+    }
+    let children = document.nodes.iter().flat_map(|node| &node.children);
+    let children: rustc_hash::FxHashSet<_> = children.collect();
+    Ok((0..document.nodes.len())
+        .filter(|index| !children.contains(index))
+        .collect())
+}
+
+fn local_transform(node: &schema::Node) -> Affine3A {
+    match node.matrix {
+        Some(matrix) => Affine3A::from_mat4(Mat4::from_cols_array(&matrix)),
+        None => compose(Some(node.translation), node.rotation, node.scale),
+    }
+}
+
+fn compose(
+    translation: Option<[f32; 3]>,
+    rotation: Option<[f32; 4]>,
+    scale: Option<[f32; 3]>,
+) -> Affine3A {
+    let rotation = rotation.map_or(Vec4::W, Vec4::from).normalize_or(Vec4::W);
+    Affine3A::from_scale_rotation_translation(
+        scale.map_or(Vec3::ONE, Vec3::from),
+        Quat::from_vec4(rotation),
+        translation.map_or(Vec3::ZERO, Vec3::from),
+    )
+}
+
+fn instances(container: &Container, instancing: &Instancing) -> Result<Vec<Affine3A>, String> {
+    fn column<const N: usize>(
+        container: &Container,
+        accessor: Option<&usize>,
+    ) -> Result<Vec<[f32; N]>, String> {
+        let Some(&index) = accessor else {
+            return Ok(Vec::new());
+        };
+        check_parts(lookup(&container.document.accessors, index, "accessor")?.count)?;
+        container.vectors(index)
+    }
+    let translations = column(container, instancing.attributes.get("TRANSLATION"))?;
+    let rotations = column(container, instancing.attributes.get("ROTATION"))?;
+    let scales = column(container, instancing.attributes.get("SCALE"))?;
+    let count = translations.len().max(rotations.len()).max(scales.len());
+    let instance = |at: usize| {
+        compose(
+            translations.get(at).copied(),
+            rotations.get(at).copied(),
+            scales.get(at).copied(),
+        )
+    };
+    Ok((0..count).map(instance).collect())
+}
+
+fn components(document: &Document, node: &schema::Node) -> Result<Vec<Component>, String> {
+    let mut components = Vec::new();
+    if let Some(reference) = &node.extensions.punctual {
+        let lights = &document.extensions.punctual.lights;
+        components.push(light(lookup(lights, reference.light, "light")?)?.to_component());
+    }
+    if let Some(index) = node.camera {
+        let mut lens = CameraLens::default();
+        if let Some(perspective) = &lookup(&document.cameras, index, "camera")?.perspective {
+            lens.fov = perspective.yfov.to_degrees().clamp(1.0, 179.0);
+        }
+        components.push(lens.to_component());
+    }
+    Ok(components)
+}
+
+fn light(source: &schema::Light) -> Result<Light, String> {
+    let intensity = source.intensity.unwrap_or(1.0).clamp(0.0, 1e30) / LUMENS_PER_WATT;
+    let mut light = Light {
+        color: Color::from_linear(source.color.map_or(Vec3::ONE, Vec3::from)),
+        intensity,
+        ..Light::default()
+    };
+    let stated = source
+        .range
+        .filter(|range| *range > 0.0 && range.is_finite());
+    let range = stated.unwrap_or_else(|| (intensity / FAINTEST_IRRADIANCE).sqrt().ceil().max(1.0));
+    match source.kind.as_str() {
+        "directional" => light.light = LightKind::Directional,
+        "point" => (light.light, light.range) = (LightKind::Point, range),
+        "spot" => {
+            (light.light, light.range) = (LightKind::Spot, range);
+            let outer = source.spot.outer_cone_angle.unwrap_or(FRAC_PI_4);
+            light.outer_angle = outer.to_degrees().clamp(0.0, 90.0);
+            let inner = source.spot.inner_cone_angle.to_degrees();
+            light.inner_angle = inner.clamp(0.0, light.outer_angle);
+        }
+        other => return Err(format!("\"{other}\" is no kind of light")),
+    }
+    Ok(light)
+}

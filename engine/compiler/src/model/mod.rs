@@ -1,0 +1,162 @@
+//! Imports models. Each file format is a [`Format`] that gives an [`Imported`]; the rest is shared.
+
+mod companions;
+mod gltf;
+mod parts;
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use dh_content::{Asset, Barcode, Component, Entry, Material, Model, ModelMesh};
+use dh_geometry::Mesh;
+use glam::{Affine3A, Vec3};
+use rayon::prelude::*;
+
+pub(crate) use self::companions::{Companions, companion_path};
+use crate::Progress;
+use crate::texture::{self, Usage};
+
+const FORMATS: &[Format] = &[gltf::FORMAT];
+
+/// An importer. It works on bytes and never opens a file, so the build knows all of its inputs.
+pub(crate) struct Format {
+    extensions: &'static [&'static str],
+    /// A quick look, which every build takes.
+    pub(crate) survey: fn(&[u8]) -> Result<Survey, String>,
+    /// The whole import, which a build skips when no input has changed.
+    read: for<'a> fn(&Input<'a>) -> Result<Imported<'a>, String>,
+}
+
+/// What is known of a model without reading its meshes or pictures.
+pub(crate) struct Survey {
+    /// The files that hold its data, relative to its folder and with `/`.
+    pub(crate) companions: Vec<String>,
+    /// The picture files that it uses, named likewise. They are compiled apart from it, so that
+    /// models and materials can share them.
+    pub(crate) pictures: Vec<(String, Usage)>,
+    /// What the import will leave out.
+    pub(crate) warnings: Vec<String>,
+}
+
+/// What an importer is handed.
+pub(crate) struct Input<'a> {
+    /// The model's own barcode, inside which its materials and pictures are named.
+    pub(crate) barcode: &'a Barcode,
+    pub(crate) bytes: &'a [u8],
+    pub(crate) companions: &'a Companions,
+    /// The texture made of each of the survey's pictures, in the survey's order.
+    pub(crate) textures: &'a [Barcode],
+    pub(crate) progress: &'a Progress,
+}
+
+/// A model in metres with Y up, whatever file it came from.
+struct Imported<'a> {
+    /// Parents first.
+    nodes: Vec<Node>,
+    meshes: Vec<ModelMesh>,
+    materials: Vec<(Barcode, Material)>,
+    pictures: Vec<Picture<'a>>,
+}
+
+struct Node {
+    name: Option<String>,
+    parent: Option<usize>,
+    /// In the model's frame.
+    transform: Affine3A,
+    mesh: Option<usize>,
+    components: Vec<Component>,
+}
+
+/// A picture that the model itself holds, still encoded.
+struct Picture<'a> {
+    barcode: Barcode,
+    /// What a message calls it.
+    label: String,
+    bytes: Cow<'a, [u8]>,
+    usage: Usage,
+}
+
+impl Format {
+    /// The importer for a file's name.
+    pub(crate) fn of(path: &str) -> Option<&'static Self> {
+        let extension = path.rsplit_once('.')?.1.to_ascii_lowercase();
+        FORMATS
+            .iter()
+            .find(|format| format.extensions.contains(&extension.as_str()))
+    }
+
+    /// Every extension that has an importer, for a message.
+    pub(crate) fn extensions() -> String {
+        let all = FORMATS.iter().flat_map(|format| format.extensions);
+        all.map(|extension| format!(".{extension}"))
+            .collect::<Vec<_>>()
+            .join(", ")
+    }
+
+    /// The model, and the entries of the materials and textures inside it.
+    pub(crate) fn import(&self, input: &Input) -> Result<(Model, Vec<Entry>), String> {
+        let imported = (self.read)(input)?;
+        let compile = |picture: &Picture| {
+            input.progress.proceed()?;
+            let texture = texture::compile(&picture.bytes, picture.usage)
+                .map_err(|cause| format!("{}: {cause}", picture.label))?;
+            Ok(Entry::encode(
+                picture.barcode.path(),
+                &Asset::Texture(texture),
+            ))
+        };
+        let mut entries = each_in_parallel(&imported.pictures, compile)?;
+        for (barcode, material) in imported.materials {
+            entries.push(Entry::encode(barcode.path(), &Asset::Material(material)));
+        }
+        let meshes = imported.meshes;
+        let shapes: Vec<u64> = meshes
+            .par_iter()
+            .map(|it| parts::shape_of(&it.mesh))
+            .collect();
+        let model = Model {
+            parts: parts::table(imported.nodes, &shapes),
+            meshes: meshes.into_iter().map(Arc::new).collect(),
+        };
+        Ok((model, entries))
+    }
+}
+
+/// Of several failures, gives the first in the list and not the first in time.
+fn each_in_parallel<Item: Sync, Made: Send>(
+    items: &[Item],
+    make: impl Fn(&Item) -> Result<Made, String> + Sync + Send,
+) -> Result<Vec<Made>, String> {
+    let results: Vec<_> = items.par_iter().map(make).collect();
+    results.into_iter().collect()
+}
+
+/// Supplies the normals and tangents that a file left out or left as zero.
+fn finish_mesh(mesh: &mut Mesh, has_normals: bool, has_tangents: bool, has_normal_map: bool) {
+    if !has_normals {
+        mesh.compute_normals();
+    }
+    for triangle in 0..mesh.triangle_count() {
+        for corner in 0..3 {
+            let index = mesh.indices[triangle * 3 + corner] as usize;
+            if mesh.vertices[index].normal == Vec3::ZERO {
+                let [a, b, c] = mesh.triangle(triangle);
+                mesh.vertices[index].normal = (b - a).cross(c - a).normalize_or_zero();
+            }
+        }
+    }
+    for vertex in &mut mesh.vertices {
+        vertex.normal = vertex.normal.normalize_or(Vec3::Y);
+        if !has_tangents {
+            vertex.tangent = vertex
+                .normal
+                .any_orthonormal_vector()
+                .extend(1.0)
+                .to_array();
+        }
+    }
+    // MikkTSpace is the slowest step of an import, and only a normal map can tell.
+    if has_normal_map && !has_tangents {
+        mesh.compute_tangents();
+    }
+}

@@ -1,0 +1,8 @@
+//! The compiler, driven through real files.
+
+mod authoring;
+mod builds;
+mod fixture;
+mod gltf;
+mod parts;
+mod textures;
