@@ -23,6 +23,7 @@
 #[cfg(feature = "wgpu")]
 mod backend;
 mod color;
+pub mod dock;
 mod harness;
 #[cfg(feature = "wgpu")]
 mod host;

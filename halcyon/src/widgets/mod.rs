@@ -19,6 +19,7 @@ mod separator;
 mod text_field;
 mod toast;
 mod tooltip;
+pub(crate) mod window_frame;
 
 pub use bar::{BarCloseBox, BarItem, BarMenu};
 pub use button::{Button, IconButton};
@@ -36,3 +37,4 @@ pub use segmented::Segmented;
 pub use text_field::{TextField, TextFieldResponse};
 pub use toast::Toast;
 pub(crate) use toast::show_toasts;
+pub use window_frame::WindowFrame;

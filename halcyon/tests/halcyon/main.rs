@@ -1,5 +1,6 @@
 //! Halcyon through its public interface.
 
+mod dock;
 mod drawing;
 mod input;
 mod layout;
@@ -13,3 +14,4 @@ mod typist;
 mod widgets;
 #[cfg(target_os = "linux")]
 mod window;
+mod window_frame;

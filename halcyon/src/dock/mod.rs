@@ -1,0 +1,33 @@
+//! Windows that dock, tab and float.
+//!
+//! A [`Dock`] holds the arrangement and a [`DockHost`] supplies the windows. The arrangement's own
+//! logic is the `halcyon-dock` crate, whose types are re-exported here where a host meets them.
+
+mod host;
+mod pane;
+mod show;
+mod state;
+mod titles;
+
+pub use halcyon_dock::{Destination, Layout, Metrics, ParseError, Rules, Side, Spot};
+pub use host::{DockHost, Tab};
+pub use show::DockResponse;
+pub use state::Dock;
+
+use crate::{Rect, Vec2};
+
+pub(crate) fn from_dock(rect: halcyon_dock::Rect) -> Rect {
+    Rect::new(rect.x, rect.y, rect.width, rect.height)
+}
+
+pub(crate) fn to_dock(rect: Rect) -> halcyon_dock::Rect {
+    halcyon_dock::Rect::new(rect.min.x, rect.min.y, rect.width(), rect.height())
+}
+
+pub(crate) fn point(position: Vec2) -> halcyon_dock::Point {
+    halcyon_dock::Point::new(position.x, position.y)
+}
+
+pub(crate) fn size(size: Vec2) -> halcyon_dock::Size {
+    halcyon_dock::Size::new(size.x, size.y)
+}

@@ -1,0 +1,169 @@
+//! One pane, docked or floating: its strip of tabs and its front window's body.
+
+use halcyon_dock::{Edges, Pane, Tabs};
+
+use super::{Dock, DockHost, Tab, from_dock};
+use crate::widgets::window_frame::{ChromeBox, floating_plate, resize_grips};
+use crate::{
+    Cursor, Id, Justify, Layer, MenuItem, Plate, PointerButton, Rect, Role, Sense, Style, Ui,
+};
+
+/// What the user asked for. It waits until the panes, which borrow the layout, are described.
+pub(super) enum Request {
+    Focus(String),
+    Close(String),
+    Tab(String),
+    Move(String),
+    Resize(String, Edges, Cursor),
+    Divider(usize, Cursor),
+}
+
+pub(super) struct PaneView<'a> {
+    pub(super) dock: &'a Dock,
+    pub(super) pane: &'a Pane,
+    pub(super) tabs: &'a Tabs,
+    pub(super) first_title: usize,
+    pub(super) torn: Option<&'a str>,
+}
+
+impl PaneView<'_> {
+    pub(super) fn show(&self, ui: &mut Ui, host: &mut dyn DockHost, request: &mut Option<Request>) {
+        if !self.pane.is_floating() {
+            self.strip(ui, host, request);
+            self.body(ui, host);
+            return;
+        }
+        let (front, rect) = (self.tabs.front(), from_dock(self.pane.rect));
+        let style = Style::column().at(rect);
+        let ui = ui.identified(self.id("float", front));
+        let mut node = ui.layer_node(Layer::Floating, Role::Window, style, Sense::BLOCK);
+        node.set_label(self.front_title());
+        let plate = floating_plate(node.theme());
+        node.plate(plate);
+        if node.response().contains_pointer() && node.input().any_button_pressed() {
+            *request = Some(Request::Focus(front.to_owned()));
+        }
+        self.strip(&mut node, host, request);
+        self.body(&mut node, host);
+        // The body may be opaque to its very edge, so the outline goes over it.
+        node.node(Role::Group, Style::new().at(rect), Sense::NONE)
+            .paint((), |painter, ()| {
+                painter.border(painter.rect(), 0.0, 1.0, painter.theme().line);
+            });
+        resize_grips(&mut node, rect, |edges, cursor, response| {
+            if response.pressed() {
+                *request = Some(Request::Resize(front.to_owned(), edges, cursor));
+            }
+        });
+    }
+
+    /// Ids come from a window and not from its pane, so that state and a held pointer follow it.
+    fn id(&self, part: &str, window: &str) -> Id {
+        Id::new((self.dock.id, part, window))
+    }
+
+    fn front_title(&self) -> &str {
+        let position = self.tabs.position(self.tabs.front()).unwrap_or_default();
+        self.dock.titles.text(self.first_title + position)
+    }
+
+    fn body(&self, ui: &mut Ui, host: &mut dyn DockHost) {
+        let (window, rect) = (self.tabs.front(), from_dock(self.pane.body));
+        let style = Style::column().at(rect).clip();
+        let mut node = ui
+            .identified(self.id("body", window))
+            .node(Role::Pane, style, Sense::BLOCK);
+        node.set_label(self.front_title());
+        let color = node.theme().panel;
+        node.plate(Plate::new(color));
+        host.body(&mut node, window, rect);
+    }
+
+    fn strip(&self, ui: &mut Ui, host: &mut dyn DockHost, request: &mut Option<Request>) {
+        let (front, mut blank) = (self.tabs.front(), from_dock(self.pane.strip));
+        let sense = if self.pane.is_floating() {
+            Sense::DRAG
+        } else {
+            Sense::BLOCK
+        };
+        let style = Style::row().at(blank).clip();
+        let mut strip = ui
+            .identified(self.id("strip", front))
+            .node(Role::TabList, style, sense);
+        host.paint_strip(&mut strip);
+        if self.pane.is_floating() && strip.response().pressed() {
+            *request = Some(Request::Move(front.to_owned()));
+        }
+
+        for (position, &rect) in self.dock.solution.tabs(self.pane).iter().enumerate() {
+            self.tab(&mut strip, host, position, from_dock(rect), request);
+            blank.cut_left(rect.width);
+        }
+        if let Some(close_box) = self
+            .pane
+            .close_box
+            .filter(|_| self.dock.rules.can_close(front))
+        {
+            let style = Style::row()
+                .at(blank.cut_right(close_box.width))
+                .justify(Justify::Center);
+            let close = ChromeBox::Close(self.front_title());
+            if strip.container(style, |ui| ui.add(close)).clicked() {
+                *request = Some(Request::Close(front.to_owned()));
+            }
+        }
+        let style = Style::row()
+            .at(blank)
+            .justify(Justify::End)
+            .padding((4.0, 0.0))
+            .gap(2.0)
+            .clip();
+        let tools = strip.identified(self.id("tools", front));
+        tools.container(style, |ui| host.strip_tools(ui, front));
+    }
+
+    fn tab(
+        &self,
+        ui: &mut Ui,
+        host: &mut dyn DockHost,
+        position: usize,
+        rect: Rect,
+        request: &mut Option<Request>,
+    ) {
+        let window = self.tabs.windows()[position].as_str();
+        let title = self.dock.titles.text(self.first_title + position);
+        let front = window == self.tabs.front();
+        let ui = ui.identified(self.id("tab", window));
+        let mut node = ui.node(Role::Tab, Style::new().at(rect), Sense::DRAG | Sense::FOCUS);
+        node.set_label(title);
+        node.set_value(if front { "selected" } else { "" });
+        let response = node.response();
+        let torn = self.torn == Some(window);
+        host.paint_tab(
+            &mut node,
+            Tab {
+                window,
+                title,
+                front,
+                hovered: response.hovered(),
+                torn,
+            },
+        );
+        drop(node);
+
+        if response.pressed() {
+            *request = Some(Request::Tab(window.to_owned()));
+        } else if response.clicked() && !front {
+            *request = Some(Request::Focus(window.to_owned()));
+        }
+        let mut close = response.button(PointerButton::Middle).clicked();
+        response.context_menu(ui, |ui| {
+            host.tab_menu(ui, window);
+            let row = MenuItem::new("Close").enabled(self.dock.rules.can_close(window));
+            close |= ui.add(row).clicked();
+        });
+        if close {
+            *request = Some(Request::Close(window.to_owned()));
+        }
+    }
+}

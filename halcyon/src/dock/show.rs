@@ -1,0 +1,242 @@
+//! One frame of a dock: follow the drag, solve, describe the panes, then act on what was pressed.
+
+use halcyon_dock::{Axis, Destination, Gesture, Grab, Torn, WindowSize};
+
+use super::pane::{PaneView, Request};
+use super::state::Drag;
+use super::{Dock, DockHost, Tab, from_dock, point, size, to_dock};
+use crate::{Chord, Cursor, Key, Layer, Plate, PointerButton, Rect, Role, Sense, Style, Ui, vec2};
+
+/// How far beyond its gap, on each side, a divider answers the pointer.
+const DIVIDER_REACH: f32 = 2.0;
+
+/// What happened to a dock.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DockResponse {
+    /// The layout has changed and come to rest, so [`Dock::spelling`] wants storing: a gesture
+    /// ended, or a window opened, closed or came to the front. Never set in mid-drag, nor by
+    /// [`Dock::load`].
+    pub changed: bool,
+}
+
+impl Dock {
+    /// Shows the windows in `area`, which is in window coordinates.
+    pub fn show(&mut self, ui: &mut Ui, area: Rect, host: &mut dyn DockHost) -> DockResponse {
+        self.follow_drag(ui);
+        self.solve(ui, area, host);
+        if let Some(request) = self.describe(ui, host) {
+            self.act(ui, request, host);
+            ui.request_frame();
+        }
+        if let Some(drag) = &self.drag {
+            let torn = drag.gesture.torn(&self.layout, &self.solution);
+            ui.set_cursor(if torn.is_some() {
+                Cursor::Grabbing
+            } else {
+                drag.cursor
+            });
+        }
+        DockResponse {
+            changed: self.drag.is_none() && std::mem::take(&mut self.changed),
+        }
+    }
+
+    fn follow_drag(&mut self, ui: &mut Ui) {
+        let Some(mut drag) = self.drag.take() else {
+            return;
+        };
+        let released = ui.input().button_released(PointerButton::Primary);
+        // A button that is up without having been released was lost with the window's focus.
+        let lost = !released && !ui.input().button_down(PointerButton::Primary);
+        if lost || ui.take_key(Chord::new(Key::Escape)) {
+            drag.gesture.cancel(&mut self.layout);
+            ui.cancel_gesture();
+            return;
+        }
+        if let Some(pointer) = ui.input().pointer() {
+            drag.gesture
+                .drag(&mut self.layout, &self.solution, point(pointer));
+        }
+        if released {
+            self.changed |= drag.gesture.end(&mut self.layout, &self.solution);
+        } else {
+            self.drag = Some(drag);
+        }
+    }
+
+    fn solve(&mut self, ui: &mut Ui, area: Rect, host: &dyn DockHost) {
+        if !area.is_empty() {
+            for window in self.uncentered.drain(..) {
+                let mut floats = self.layout.floats().iter();
+                if let Some(float) =
+                    floats.find(|float| float.tabs().windows() == [window.as_str()])
+                {
+                    let rect = to_dock(area).centered(float.rect().size());
+                    self.layout.set_float_rect(&window, rect);
+                }
+            }
+        }
+        self.metrics.scale = ui.scale();
+        let mut index = 0;
+        self.solution
+            .solve(&self.layout, to_dock(area), &self.metrics, |window| {
+                let title_width = self.titles.refresh(ui, host, index, window);
+                index += 1;
+                WindowSize {
+                    floor: size(host.floor(window)),
+                    tab_width: host.tab_width(window, title_width),
+                }
+            });
+
+        self.bodies
+            .resize_with(self.solution.panes().len(), Default::default);
+        let mut bodies = self.bodies.iter_mut().zip(self.solution.panes());
+        self.layout.for_each_pane(|tabs| {
+            let ((window, rect), pane) = bodies.next().expect("each pane was solved");
+            tabs.front().clone_into(window);
+            *rect = from_dock(pane.body);
+        });
+    }
+
+    fn describe(&self, ui: &mut Ui, host: &mut dyn DockHost) -> Option<Request> {
+        let area = from_dock(self.solution.area());
+        let mut root =
+            ui.identified(self.id)
+                .node(Role::Group, Style::column().at(area), Sense::NONE);
+        let seam = root.theme().bar;
+        root.plate(Plate::new(seam));
+
+        let drag = self.drag.as_ref();
+        let torn = drag.and_then(|drag| drag.gesture.torn(&self.layout, &self.solution));
+        let mut request = None;
+        let mut panes = self.solution.panes().iter();
+        let mut first_title = 0;
+        self.layout.for_each_pane(|tabs| {
+            let pane = panes.next().expect("each pane was solved");
+            let torn = torn.map(|torn| torn.window);
+            let view = PaneView {
+                dock: self,
+                pane,
+                tabs,
+                first_title,
+                torn,
+            };
+            view.show(&mut root, host, &mut request);
+            first_title += tabs.windows().len();
+        });
+        self.dividers(&mut root, &mut request);
+        if let Some(torn) = torn {
+            self.ghost(&mut root, host, torn);
+        }
+        request
+    }
+
+    fn dividers(&self, ui: &mut Ui, request: &mut Option<Request>) {
+        for (index, divider) in self.solution.dividers().iter().enumerate() {
+            let (reach, cursor) = match divider.axis {
+                Axis::Horizontal => (vec2(DIVIDER_REACH, 0.0), Cursor::ResizeHorizontal),
+                Axis::Vertical => (vec2(0.0, DIVIDER_REACH), Cursor::ResizeVertical),
+            };
+            let gap = from_dock(divider.rect);
+            let style = Style::new().at(Rect::from_min_max(gap.min - reach, gap.max + reach));
+            let mut node = ui.keyed(index).node(Role::Splitter, style, Sense::DRAG);
+            node.set_label("Divider");
+            let response = node.response();
+            let lit = response.hovered() || response.held();
+            if lit {
+                node.set_cursor(cursor);
+            }
+            if response.pressed() {
+                *request = Some(Request::Divider(index, cursor));
+            }
+            node.paint((lit, reach), |painter, &(lit, reach)| {
+                if lit {
+                    let gap = painter.rect().inset((reach.x, reach.y));
+                    painter.fill(gap, 0.0, painter.theme().accent);
+                }
+            });
+        }
+    }
+
+    fn ghost(&self, ui: &mut Ui, host: &mut dyn DockHost, torn: Torn<'_>) {
+        if let Some(offer) = torn.offer {
+            let style = Style::new().at(from_dock(offer.indicator));
+            let mut node = ui.layer_node(
+                Layer::Popup,
+                Role::Custom("dropIndicator"),
+                style,
+                Sense::NONE,
+            );
+            // A window that would float takes no room from any other, so it is only outlined.
+            let floats = matches!(offer.destination, Destination::Float(_));
+            let alpha = if floats { 0.0 } else { self.indicator_alpha };
+            node.set_label(if floats { "Float here" } else { "Dock here" });
+            node.paint(alpha, |painter, &alpha| {
+                let (rect, accent) = (painter.rect(), painter.theme().accent);
+                painter.fill(rect, 0.0, accent.with_alpha(alpha));
+                painter.border(rect, 0.0, 1.0, accent);
+            });
+        }
+
+        let rect = from_dock(torn.ghost);
+        let style = Style::column().at(rect);
+        let mut plate = ui.layer_node(Layer::Popup, Role::Group, style, Sense::NONE);
+        let color = plate.theme().panel;
+        plate.plate(Plate::new(color).shadow(10.0));
+        let mut node = plate.node(
+            Role::Custom("dragGhost"),
+            Style::new().at(rect),
+            Sense::NONE,
+        );
+        let title = self.title_of(torn.window);
+        node.set_label(title);
+        let tab = Tab {
+            window: torn.window,
+            title,
+            front: true,
+            hovered: false,
+            torn: false,
+        };
+        host.paint_tab(&mut node, tab);
+    }
+
+    fn title_of(&self, window: &str) -> &str {
+        let (mut first, mut index) = (0, 0);
+        self.layout.for_each_pane(|tabs| {
+            index = tabs
+                .position(window)
+                .map_or(index, |position| first + position);
+            first += tabs.windows().len();
+        });
+        self.titles.text(index)
+    }
+
+    fn act(&mut self, ui: &mut Ui, request: Request, host: &mut dyn DockHost) {
+        let (grab, cursor) = match &request {
+            Request::Focus(window) => return self.focus(window),
+            Request::Close(window) => {
+                if self.rules.can_close(window) && host.close_requested(window) {
+                    self.close(window);
+                }
+                return;
+            }
+            Request::Tab(window) => (Grab::Tab(window), Cursor::Arrow),
+            Request::Move(window) => (Grab::Move(window), Cursor::Arrow),
+            &Request::Resize(ref window, edges, cursor) => (Grab::Resize(window, edges), cursor),
+            &Request::Divider(index, cursor) => (Grab::Divider(index), cursor),
+        };
+        let Some(pointer) = ui.input().pointer() else {
+            return;
+        };
+        let Some(gesture) = Gesture::begin(&mut self.layout, &self.solution, grab, point(pointer))
+        else {
+            return;
+        };
+        if ui.input().button_down(PointerButton::Primary) {
+            self.drag = Some(Drag { gesture, cursor });
+        } else {
+            self.changed |= gesture.end(&mut self.layout, &self.solution);
+        }
+    }
+}
