@@ -1,1 +1,25 @@
-//! The DigitalHeaven game client.
+//! The DigitalHeaven game client: the frame loop, the player, the console, the preferences, the
+//! picture of the world, and the seam that an editor plugs into.
+//!
+//! A [`Client`] is a Halcyon app. [`halcyon::run`] gives it a window, and a [`Script`] drives the
+//! same frames with none.
+
+mod client;
+mod console;
+mod folders;
+mod game;
+mod module;
+mod pause;
+mod player;
+mod preferences;
+mod script;
+mod view;
+
+pub use client::Client;
+pub use console::{Arguments, Outcome, Verb, reply};
+pub use folders::Folders;
+pub use game::{Game, Notice};
+pub use module::{Module, Plug};
+pub use preferences::{Declaration, Preference, Preferences};
+pub use script::Script;
+pub use view::{GameView, Outlined, camera_of};

@@ -1,0 +1,216 @@
+//! The frame function, which the window and the offscreen host share, and the console's dispatch.
+
+use dh_world::{Replica, Request, line};
+use halcyon::{App, Key, RenderContext, Toast, Ui};
+
+use crate::console::{queries, suggestion};
+use crate::module::Make;
+use crate::player::{self, Player};
+use crate::{Arguments, Game, Module, Notice, Outcome, Plug, Preferences, Verb, pause, reply};
+
+/// A frame that took longer than this counts as this long.
+const LONGEST_FRAME: f64 = 0.25;
+
+/// A running game.
+pub struct Client {
+    game: Game,
+    player: Player,
+    unmade: Option<Make>,
+    module: Option<Box<dyn Module>>,
+    module_verbs: Vec<Verb<()>>,
+    clock: Option<f64>,
+}
+
+type Run = fn(&mut Client, &mut Arguments) -> Outcome;
+
+const VERBS: &[Verb<Run>] = &[Verb {
+    name: "editor",
+    usage: "",
+    help: "Asks to enter or leave the editor.",
+    run: |client, _| client.toggle_editing().map(|()| None),
+}];
+
+impl Client {
+    /// A game in the replica's world, with no editor.
+    pub fn new(replica: Replica, mut preferences: Preferences) -> Self {
+        preferences.declare(player::PREFERENCES);
+        Self {
+            game: Game::new(replica, preferences),
+            player: Player::default(),
+            unmade: None,
+            module: None,
+            module_verbs: Vec::new(),
+            clock: None,
+        }
+    }
+
+    /// The same game, with a module that F2 opens.
+    pub fn with_module(mut self, plug: Plug) -> Self {
+        self.game.preferences.declare(&plug.preferences);
+        self.module_verbs = plug.verbs;
+        self.unmade = Some(plug.make);
+        self
+    }
+
+    /// The game that it runs.
+    pub fn game(&mut self) -> &mut Game {
+        &mut self.game
+    }
+
+    /// Runs a console line. What it asks of the server is applied before the next frame.
+    pub fn run(&mut self, text: &str) -> Outcome {
+        self.dispatch(&line::split(text)?, &[])
+    }
+
+    /// Runs a line's words. `host` lists the verbs that the caller answers itself.
+    pub(crate) fn dispatch(&mut self, words: &[String], host: &[Verb<()>]) -> Outcome {
+        let Some((name, words)) = words.split_first() else {
+            return Ok(None);
+        };
+        if let Some(verb) = line::verb(name) {
+            let edits = (verb.parse)(words, self.game.scene())?;
+            self.game.edit(edits);
+            return Ok(None);
+        }
+        if let Some(verb) = VERBS.iter().find(|verb| verb.name == name) {
+            return (verb.run)(self, &mut Arguments::new(verb.described(), words)?);
+        }
+        if let Some(verb) = queries::VERBS.iter().find(|verb| verb.name == name) {
+            return (verb.run)(
+                &mut self.game,
+                &mut Arguments::new(verb.described(), words)?,
+            );
+        }
+        if let Some(verb) = self.module_verbs.iter().find(|verb| verb.name == name) {
+            let mut arguments = Arguments::new(*verb, words)?;
+            self.make_module();
+            let module = self.module.as_mut().expect("a plug brought these verbs");
+            return module.run(&mut self.game, &mut arguments);
+        }
+        let known = self.verbs(host);
+        if name == "help" {
+            let lines = known.iter().map(|verb| [verb.name, verb.usage, verb.help]);
+            return reply(&lines.collect::<Vec<[&str; 3]>>());
+        }
+        let hint = suggestion(name, known.iter().map(|verb| verb.name));
+        Err(format!("there is no verb `{name}`{hint}"))
+    }
+
+    /// Whether a request or a module's job has yet to finish.
+    pub(crate) fn is_busy(&self) -> bool {
+        !self.game.is_settled() || self.module.as_ref().is_some_and(|module| module.is_busy())
+    }
+
+    fn verbs(&self, host: &[Verb<()>]) -> Vec<Verb<()>> {
+        let edits = line::VERBS.iter().map(|verb| Verb {
+            name: verb.name,
+            usage: verb.usage,
+            help: verb.help,
+            run: (),
+        });
+        let mut all: Vec<Verb<()>> = edits
+            .chain(VERBS.iter().map(Verb::described))
+            .chain(queries::VERBS.iter().map(Verb::described))
+            .chain(self.module_verbs.iter().chain(host).copied())
+            .collect();
+        all.sort_by_key(|verb| verb.name);
+        all
+    }
+
+    fn has_module(&self) -> bool {
+        self.module.is_some() || self.unmade.is_some()
+    }
+
+    fn make_module(&mut self) {
+        if let Some(make) = self.unmade.take() {
+            self.module = Some(make(&mut self.game));
+        }
+    }
+
+    fn toggle_editing(&mut self) -> Result<(), String> {
+        if !self.has_module() {
+            return Err("this game has no editor".to_owned());
+        }
+        self.game.paused = false;
+        self.game.send(Request::Editing(!self.game.is_editing()));
+        Ok(())
+    }
+
+    fn advance(&mut self, now: f64) {
+        let seconds = now - self.clock.replace(now).unwrap_or(now);
+        let answers = self.game.advance(seconds.clamp(0.0, LONGEST_FRAME) as f32);
+        self.player.follow_spawn(&mut self.game);
+        if self.game.is_editing() {
+            self.make_module();
+            self.player.let_go(&mut self.game);
+        }
+        if let Some(module) = &mut self.module {
+            for answer in &answers {
+                module.answered(&mut self.game, answer);
+            }
+        }
+    }
+
+    fn is_asking(&self) -> bool {
+        self.module
+            .as_ref()
+            .is_some_and(|module| module.is_asking())
+    }
+
+    fn announce(&mut self, ui: &mut Ui) {
+        ui.set_toast_area(self.game.view.rect());
+        for (notice, message) in self.game.notices.drain(..) {
+            ui.toast(match notice {
+                Notice::Info => Toast::info(message),
+                Notice::Success => Toast::success(message),
+                Notice::Warning => Toast::warning(message),
+                Notice::Refusal => Toast::error(message),
+            });
+        }
+    }
+}
+
+impl App for Client {
+    fn frame(&mut self, ui: &mut Ui) {
+        self.advance(ui.time());
+        if !self.is_asking() && ui.take_key(Key::F2) && self.has_module() {
+            // The one refusal is for a game with no module.
+            self.toggle_editing().ok();
+        }
+        if !self.game.is_editing() {
+            let steering = !self.game.paused && !self.is_asking() && ui.input().window_focused();
+            self.player.frame(ui, &mut self.game, steering);
+        }
+        if let Some(module) = &mut self.module {
+            module.frame(ui, &mut self.game);
+        }
+        if self.game.paused {
+            let has_editor = self.has_module();
+            pause::menu(ui, &mut self.game, has_editor);
+        } else if ui.shortcut(Key::Escape) {
+            self.game.pause();
+            ui.request_frame();
+        }
+        if std::mem::take(&mut self.game.quit_wanted) && self.close_requested() {
+            ui.quit();
+        }
+        self.announce(ui);
+        if !self.game.is_settled() {
+            ui.request_frame();
+        }
+        if !ui.input().any_button_down() {
+            self.game.preferences.flush();
+        }
+    }
+
+    fn render(&mut self, context: &mut RenderContext) {
+        self.game.view.render(context, self.game.replica.scene());
+    }
+
+    fn close_requested(&mut self) -> bool {
+        self.game.paused = false;
+        self.module
+            .as_mut()
+            .is_none_or(|module| module.may_quit(&mut self.game))
+    }
+}

@@ -1,0 +1,175 @@
+//! The game's own verbs: preferences, and questions about the world.
+
+use dh_content::{Component, Value};
+use dh_geometry::Aabb;
+use dh_world::{Object, Scene};
+use glam::Vec3;
+use serde::Serialize;
+
+use super::{Arguments, Outcome, Verb, reply};
+use crate::Game;
+
+type Run = fn(&mut Game, &mut Arguments) -> Outcome;
+
+pub(crate) const VERBS: &[Verb<Run>] = &[
+    Verb {
+        name: "echo",
+        usage: "TEXT…",
+        help: "Prints the text.",
+        run: |_, arguments| reply(&arguments.rest()),
+    },
+    Verb {
+        name: "get",
+        usage: "KEY",
+        help: "Prints a preference.",
+        run: |game, arguments| reply(&game.preferences.value(arguments.word()?)?),
+    },
+    Verb {
+        name: "set",
+        usage: "KEY VALUE…",
+        help: "Stores a preference, clamped to its range.",
+        run: |game, arguments| {
+            let key = arguments.word()?;
+            let value = format!("{} {}", arguments.word()?, arguments.rest());
+            game.preferences
+                .set_typed(key, value.trim_end())
+                .map(|()| None)
+        },
+    },
+    Verb {
+        name: "preferences",
+        usage: "",
+        help: "Prints every preference, with its value and its meaning.",
+        run: |game, _| {
+            let described = game.preferences.declarations().into_iter().map(|declaration| {
+                let value = game.preferences.value(declaration.key()).ok();
+                serde_json::json!({ "key": declaration.key(), "value": value, "help": declaration.doc() })
+            });
+            reply(&described.collect::<Vec<serde_json::Value>>())
+        },
+    },
+    Verb {
+        name: "scene.get",
+        usage: "OBJ",
+        help: "Prints an object: its pose as the file would hold it, its bounds and its components.",
+        run: |game, arguments| {
+            let scene = game.scene();
+            let object = scene.get(arguments.object(scene)?);
+            reply(&object.map(|object| Details::of(object, scene)))
+        },
+    },
+    Verb {
+        name: "scene.list",
+        usage: "",
+        help: "Prints every record and part, in authored order.",
+        run: |game, _| {
+            let objects = game.scene().objects().map(|(_, object)| Summary {
+                id: object.id().as_str(),
+                name: object.name(),
+                kind: object.kind().as_str(),
+            });
+            reply(&objects.collect::<Vec<Summary>>())
+        },
+    },
+    Verb {
+        name: "scene.stats",
+        usage: "",
+        help: "Prints the objects, triangles and bounds of the enabled geometry.",
+        run: |game, _| {
+            let stats = game.scene().stats();
+            reply(&Totals {
+                objects: stats.objects,
+                triangles: stats.triangles,
+                bounds: stats.bounds,
+            })
+        },
+    },
+    Verb {
+        name: "pawn.get",
+        usage: "",
+        help: "Prints where your body's feet and eye are.",
+        run: |game, _| {
+            let pawn = game.replica.pawn();
+            reply(&Body {
+                feet: pawn.feet,
+                eye: pawn.eye,
+            })
+        },
+    },
+    Verb {
+        name: "camera.project",
+        usage: "x y z",
+        help: "Prints the window pixel that shows a point, or null when it is behind the eye.",
+        run: |game, arguments| reply(&game.view.window_pixel(arguments.vector()?)),
+    },
+];
+
+#[derive(Serialize)]
+struct Summary<'a> {
+    id: &'a str,
+    name: &'a str,
+    kind: &'a str,
+}
+
+#[derive(Serialize)]
+struct Totals {
+    objects: usize,
+    triangles: usize,
+    bounds: Option<Aabb>,
+}
+
+#[derive(Serialize)]
+struct Body {
+    feet: Vec3,
+    eye: Vec3,
+}
+
+#[derive(Serialize)]
+struct Details<'a> {
+    id: &'a str,
+    name: &'a str,
+    parent: Option<&'a str>,
+    enabled: bool,
+    position: Vec3,
+    rotation: Vec3,
+    scale: Vec3,
+    bounds: Option<Aabb>,
+    components: Vec<serde_json::Value>,
+}
+
+impl<'a> Details<'a> {
+    fn of(object: &'a Object, scene: &'a Scene) -> Self {
+        let properties = object.properties();
+        let parent = object.parent().and_then(|parent| scene.get(parent));
+        Self {
+            id: object.id().as_str(),
+            name: object.name(),
+            parent: parent.map(|parent| parent.id().as_str()),
+            enabled: properties.enabled,
+            position: properties.pose.position,
+            rotation: properties.pose.rotation,
+            scale: properties.pose.scale,
+            bounds: object.bounds(),
+            components: object
+                .components()
+                .iter()
+                .map(|component| resolved(component, scene))
+                .collect(),
+        }
+    }
+}
+
+/// A component with the defaults filled in for the fields that it does not state.
+fn resolved(component: &Component, scene: &Scene) -> serde_json::Value {
+    let description = scene.library().registry().get(&component.kind);
+    let described = description
+        .iter()
+        .flat_map(|description| &description.fields);
+    let defaults = described.map(|field| (&field.key, &field.default));
+    let json = |value: &Value| value.to_string().parse().unwrap_or_default();
+    let mut members = serde_json::Map::from_iter([("$type".to_owned(), (*component.kind).into())]);
+    for (key, value) in defaults.chain(component.fields.iter()) {
+        members.insert(key.to_string(), json(value));
+    }
+    members.into()
+}

@@ -1,0 +1,154 @@
+//! What a running game is made of, as modules and console verbs see it.
+
+use dh_geometry::Pose;
+use dh_world::{Answer, Edit, Handle, Replica, Request, Scene, Ticket};
+
+use crate::{GameView, Preferences};
+
+/// The replica of the world, the picture of it, and this player's preferences.
+pub struct Game {
+    /// This player's preferences.
+    pub preferences: Preferences,
+    /// The picture of the world.
+    pub view: GameView,
+    pub(crate) replica: Replica,
+    pub(crate) notices: Vec<(Notice, String)>,
+    pub(crate) paused: bool,
+    pub(crate) quit_wanted: bool,
+    /// Under a script, the refusals that it has yet to report. Otherwise they are logged.
+    pub(crate) refusals: Option<Vec<String>>,
+    preview_ending: bool,
+    frame_seconds: f32,
+}
+
+/// How much a message to the player matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Notice {
+    /// Something happened.
+    Info,
+    /// Something that was asked for is done.
+    Success,
+    /// Something is done in part, or needs a look.
+    Warning,
+    /// Something that was asked for was not done. It fails the script line that asked.
+    Refusal,
+}
+
+impl Game {
+    pub(crate) fn new(replica: Replica, preferences: Preferences) -> Self {
+        Self {
+            preferences,
+            view: GameView::new(),
+            replica,
+            notices: Vec::new(),
+            paused: false,
+            quit_wanted: false,
+            refusals: None,
+            preview_ending: false,
+            frame_seconds: 0.0,
+        }
+    }
+
+    /// The world as this client last heard of it, with any previews laid over it.
+    pub fn scene(&self) -> &Scene {
+        self.replica.scene()
+    }
+
+    /// Whether the server has acknowledged that this player is editing.
+    pub fn is_editing(&self) -> bool {
+        self.replica.editing()
+    }
+
+    /// Whether the pause menu is up.
+    pub fn is_paused(&self) -> bool {
+        self.paused
+    }
+
+    /// Whether the server has answered every request.
+    pub fn is_settled(&self) -> bool {
+        !self.replica.is_waiting()
+    }
+
+    /// How long the last frame took. A stall is cut short, so that nothing leaps after it.
+    pub fn frame_seconds(&self) -> f32 {
+        self.frame_seconds
+    }
+
+    /// Asks the server for something. It is applied between frames, and answered under the ticket.
+    pub fn send(&mut self, request: Request) -> Ticket {
+        self.replica.send(request)
+    }
+
+    /// Asks the server for edits, as one act.
+    pub fn edit(&mut self, edits: Vec<Edit>) {
+        if !edits.is_empty() {
+            self.send(Request::edit(edits));
+        }
+    }
+
+    /// Shows an object at a pose on this client alone, until [`Self::end_preview`].
+    pub fn preview(&mut self, object: Handle, pose: Pose) {
+        self.preview_ending = false;
+        self.replica.preview(object, pose);
+    }
+
+    /// Puts every previewed object back where the server has it.
+    pub fn end_preview(&mut self) {
+        self.preview_ending = false;
+        self.replica.end_preview();
+    }
+
+    /// Ends the preview once the server has answered, so that nothing jumps back for a frame.
+    pub fn end_preview_once_settled(&mut self) {
+        self.preview_ending = true;
+        if self.is_settled() {
+            self.end_preview();
+        }
+    }
+
+    /// Tells the player something, in a toast and in the log.
+    pub fn notify(&mut self, notice: Notice, message: impl Into<String>) {
+        let message = message.into();
+        match notice {
+            Notice::Refusal => self.refuse_quietly(message.clone()),
+            Notice::Warning => log::warn!("{message}"),
+            Notice::Info | Notice::Success => log::info!("{message}"),
+        }
+        self.notices.push((notice, message));
+    }
+
+    /// A [`Notice::Refusal`] with no toast, for a caller that shows the reason itself.
+    pub fn refuse_quietly(&mut self, message: String) {
+        match &mut self.refusals {
+            Some(refusals) => refusals.push(message),
+            None => log::error!("{message}"),
+        }
+    }
+
+    /// Raises the pause menu.
+    pub fn pause(&mut self) {
+        self.paused = true;
+    }
+
+    /// Asks to end the program, which a module may first question.
+    pub fn quit(&mut self) {
+        self.quit_wanted = true;
+    }
+
+    /// Lets the server and the replica run, and returns what the server answered.
+    pub(crate) fn advance(&mut self, seconds: f32) -> Vec<Answer> {
+        self.frame_seconds = seconds;
+        self.replica.update(seconds);
+        let answers = self.replica.take_answers();
+        for answer in &answers {
+            if let Err(refusal) = &answer.result {
+                self.notify(Notice::Refusal, refusal.to_string());
+            }
+        }
+        if self.preview_ending && self.is_settled() {
+            self.end_preview();
+        }
+        answers
+    }
+}

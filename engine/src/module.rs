@@ -1,0 +1,60 @@
+//! The seam that an editor plugs into. The engine never names what is on the other side.
+
+use dh_world::Answer;
+use halcyon::Ui;
+
+use crate::{Arguments, Declaration, Game, Outcome, Verb};
+
+/// What takes over the screen while the player is editing.
+pub trait Module {
+    /// Hears the server's answer to each of this client's requests, whoever sent it.
+    fn answered(&mut self, game: &mut Game, answer: &Answer);
+
+    /// Describes the module's part of a frame. While [`Game::is_editing`], that is the whole
+    /// screen, with [`GameView::show`](crate::GameView::show) somewhere in it.
+    fn frame(&mut self, ui: &mut Ui, game: &mut Game);
+
+    /// Runs one of the verbs that its [`Plug`] listed.
+    fn run(&mut self, game: &mut Game, arguments: &mut Arguments) -> Outcome;
+
+    /// Whether work is under way that a script must wait for.
+    fn is_busy(&self) -> bool;
+
+    /// Whether it has a question up, which needs the pointer even in play.
+    fn is_asking(&self) -> bool;
+
+    /// Whether the program may end now. If not, it asks the user and calls [`Ui::quit`] itself.
+    fn may_quit(&mut self, game: &mut Game) -> bool;
+}
+
+/// A module that has not been made yet. A player who never edits never pays for it.
+pub struct Plug {
+    pub(crate) preferences: Vec<Declaration>,
+    pub(crate) verbs: Vec<Verb<()>>,
+    pub(crate) make: Make,
+}
+
+pub(crate) type Make = Box<dyn FnOnce(&mut Game) -> Box<dyn Module>>;
+
+impl Plug {
+    /// `make` is called on the first request to edit, or for the first of the module's verbs.
+    pub fn new(make: impl FnOnce(&mut Game) -> Box<dyn Module> + 'static) -> Self {
+        Self {
+            preferences: Vec::new(),
+            verbs: Vec::new(),
+            make: Box::new(make),
+        }
+    }
+
+    /// Adds preferences, which `set` and `get` reach from the start.
+    pub fn preferences(mut self, declarations: &[Declaration]) -> Self {
+        self.preferences.extend(declarations);
+        self
+    }
+
+    /// Adds verbs that are handed to [`Module::run`].
+    pub fn verbs(mut self, verbs: impl IntoIterator<Item = Verb<()>>) -> Self {
+        self.verbs.extend(verbs);
+        self
+    }
+}

@@ -1,0 +1,118 @@
+//! Playing: the keys and the mouse drive the pawn, and the view looks out of its eye.
+
+use dh_geometry::{Camera, Projection};
+use dh_world::{PawnInput, Request};
+use glam::{EulerRot, Quat, Vec2};
+use halcyon::{Color, Key, PointerMode, Style, Ui};
+
+use crate::{Game, Preference, preferences};
+
+preferences! {
+    pub(crate) const PREFERENCES;
+    /// Multiplies how far the mouse turns your head.
+    SENSITIVITY: f32 = Preference::number("client.sensitivity", 3.0, 0.01, 100.0);
+    /// Degrees that one count of the mouse turns your head, before the sensitivity.
+    DEGREES_PER_COUNT: f32 = Preference::number("client.mYaw", 0.022, 0.001, 1.0);
+    /// Degrees from the top of the picture to its bottom.
+    FIELD_OF_VIEW: f32 = Preference::number("client.fov", 60.0, 20.0, 120.0);
+}
+
+const MAX_PITCH: f32 = 89.0;
+
+/// Where this player's head points, and what the server was last told.
+#[derive(Default)]
+pub(crate) struct Player {
+    input: PawnInput,
+    /// How many times the body had started when the head was last turned to match.
+    lives: Option<u32>,
+}
+
+impl Player {
+    /// Faces the way that the spawn point does, each time the body starts.
+    pub(crate) fn follow_spawn(&mut self, game: &mut Game) {
+        let pawn = game.replica.pawn();
+        if self.lives.replace(pawn.lives) != Some(pawn.lives) {
+            let facing = PawnInput {
+                yaw: pawn.start_yaw,
+                ..PawnInput::default()
+            };
+            self.send(game, facing);
+            game.view.camera = self.camera(game);
+        }
+    }
+
+    /// Plays one frame. With `steering` off, the body gets no input and the pointer is free.
+    pub(crate) fn frame(&mut self, ui: &mut Ui, game: &mut Game, steering: bool) {
+        let input = if steering {
+            self.read(ui, game)
+        } else {
+            self.at_rest()
+        };
+        self.send(game, input);
+        game.view.camera = self.camera(game);
+        game.view.show(ui, ui.window_rect());
+        if steering {
+            ui.set_pointer_mode(PointerMode::Locked);
+            crosshair(ui);
+        }
+        if !game.is_paused() {
+            ui.request_frame();
+        }
+    }
+
+    /// Lets go of every key, so that the body does not walk on when it is thawed.
+    pub(crate) fn let_go(&mut self, game: &mut Game) {
+        self.send(game, self.at_rest());
+    }
+
+    fn camera(&self, game: &Game) -> Camera {
+        let (yaw, pitch) = (self.input.yaw.to_radians(), self.input.pitch.to_radians());
+        Camera {
+            eye: game.replica.pawn().eye,
+            rotation: Quat::from_euler(EulerRot::YXZ, yaw, pitch, 0.0),
+            projection: Projection::Perspective {
+                fov_y: game.preferences.number(&FIELD_OF_VIEW),
+            },
+        }
+    }
+
+    fn read(&self, ui: &mut Ui, game: &Game) -> PawnInput {
+        // A tap may begin and end within one slow frame.
+        let tapped = ui.take_key(Key::Space);
+        let input = ui.input();
+        let axis = |more, less| f32::from(input.key_down(more)) - f32::from(input.key_down(less));
+        let rate =
+            game.preferences.number(&SENSITIVITY) * game.preferences.number(&DEGREES_PER_COUNT);
+        let turn = input.pointer_delta() * ui.scale() * rate;
+        PawnInput {
+            walk: Vec2::new(axis(Key::D, Key::A), axis(Key::W, Key::S)),
+            yaw: (self.input.yaw - turn.x) % 360.0,
+            pitch: (self.input.pitch - turn.y).clamp(-MAX_PITCH, MAX_PITCH),
+            jump: tapped || input.key_down(Key::Space),
+            crouch: input.modifiers().ctrl(),
+            sprint: input.modifiers().shift(),
+        }
+    }
+
+    fn at_rest(&self) -> PawnInput {
+        PawnInput {
+            yaw: self.input.yaw,
+            pitch: self.input.pitch,
+            ..PawnInput::default()
+        }
+    }
+
+    fn send(&mut self, game: &mut Game, input: PawnInput) {
+        if std::mem::replace(&mut self.input, input) != input {
+            game.replica.send(Request::Input(input));
+        }
+    }
+}
+
+fn crosshair(ui: &mut Ui) {
+    let window = ui.window_rect();
+    ui.canvas(Style::new().at(window), |painter| {
+        painter.circle(window.center(), 2.5, Color::BLACK.with_alpha(0.5));
+        painter.circle(window.center(), 1.5, Color::WHITE);
+    });
+}

@@ -1,0 +1,186 @@
+//! The verbs that stand in for a person: real input events, time, and a look at the screen.
+
+use glam::Vec2;
+use halcyon::{Chord, Event, Key, PointerButton};
+use serde::Serialize;
+
+use super::{FRAME, Script};
+use crate::console::suggestion;
+use crate::{Arguments, Outcome, Verb, reply};
+
+/// A `wait` past this is taken for a mistake.
+const LONGEST_WAIT: f32 = 3600.0;
+
+type Run = fn(&mut Script, &mut Arguments) -> Outcome;
+
+pub(super) const VERBS: &[Verb<Run>] = &[
+    Verb {
+        name: "input.move",
+        usage: "x y",
+        help: "Moves the pointer to a window pixel.",
+        run: |script, arguments| {
+            let pixel = Vec2::new(arguments.number()?, arguments.number()?);
+            script.send(Event::PointerMoved(pixel / script.host.scale()));
+            Ok(None)
+        },
+    },
+    Verb {
+        name: "input.down",
+        usage: "BUTTON",
+        help: "Holds left, right, middle or a key.",
+        run: |script, arguments| hold(script, arguments.word()?, true),
+    },
+    Verb {
+        name: "input.up",
+        usage: "BUTTON",
+        help: "Lets go of a button or a key.",
+        run: |script, arguments| hold(script, arguments.word()?, false),
+    },
+    Verb {
+        name: "input.wheel",
+        usage: "N",
+        help: "Turns the wheel by that many notches, away from you when positive.",
+        run: |script, arguments| {
+            script.send(Event::Wheel(Vec2::Y * arguments.number()?));
+            Ok(None)
+        },
+    },
+    Verb {
+        name: "input.key",
+        usage: "CHORD",
+        help: "Presses and releases a chord, such as f2 or ctrl+z.",
+        run: |script, arguments| press(script, arguments.word()?),
+    },
+    Verb {
+        name: "input.text",
+        usage: "TEXT…",
+        help: "Types text.",
+        run: |script, arguments| {
+            script.send(Event::Text(arguments.rest()));
+            Ok(None)
+        },
+    },
+    Verb {
+        name: "ui.click",
+        usage: "LABEL…",
+        help: "Clicks the topmost visible widget with that label.",
+        run: |script, arguments| click(script, &arguments.rest()),
+    },
+    Verb {
+        name: "ui.tree",
+        usage: "",
+        help: "Prints the visible widgets.",
+        run: |script, _| tree(script),
+    },
+    Verb {
+        name: "wait",
+        usage: "SECONDS",
+        help: "Runs frames for that much session time.",
+        run: |script, arguments| wait(script, arguments.number()?),
+    },
+    Verb {
+        name: "capture",
+        usage: "FILE.png",
+        help: "Writes a picture of the whole window.",
+        run: |script, arguments| capture(script, arguments.word()?),
+    },
+];
+
+fn hold(script: &mut Script, name: &str, pressed: bool) -> Outcome {
+    let button = |button| Event::Button { button, pressed };
+    if let Some(modifier) = Key::from_name(name).and_then(Key::modifier) {
+        let held = script.host.ui().input().modifiers();
+        script
+            .host
+            .send(Event::Modifiers(held.with(modifier, pressed)));
+    }
+    script.send(match name {
+        "left" => button(PointerButton::Primary),
+        "right" => button(PointerButton::Secondary),
+        "middle" => button(PointerButton::Middle),
+        _ => key(
+            Key::from_name(name)
+                .ok_or_else(|| format!("`{name}` is not left, right, middle or a key"))?,
+            pressed,
+        ),
+    });
+    Ok(None)
+}
+
+fn press(script: &mut Script, chord: &str) -> Outcome {
+    let chord = chord.parse::<Chord>().map_err(|error| error.to_string())?;
+    let held = script.host.ui().input().modifiers();
+    script.host.send(Event::Modifiers(held | chord.modifiers));
+    script.send(key(chord.key, true));
+    script.host.send(key(chord.key, false));
+    script.host.send(Event::Modifiers(held));
+    Ok(None)
+}
+
+fn key(key: Key, pressed: bool) -> Event {
+    Event::Key {
+        key,
+        pressed,
+        repeat: false,
+    }
+}
+
+fn click(script: &mut Script, label: &str) -> Outcome {
+    let ui = script.host.ui();
+    let Some(widget) = ui.find(label) else {
+        let hint = suggestion(label, ui.widgets().map(|widget| widget.label));
+        return Err(format!("no visible widget is labelled `{label}`{hint}"));
+    };
+    script.send(Event::PointerMoved(widget.rect.center()));
+    hold(script, "left", true)?;
+    hold(script, "left", false)
+}
+
+fn tree(script: &Script) -> Outcome {
+    #[derive(Serialize)]
+    struct Widget<'a> {
+        role: &'a str,
+        label: &'a str,
+        value: &'a str,
+        rect: [f32; 4],
+        enabled: bool,
+    }
+    let widgets = script.host.ui().widgets().map(|widget| {
+        let (corner, size) = (
+            widget.rect.min * script.host.scale(),
+            widget.rect.size() * script.host.scale(),
+        );
+        Widget {
+            role: widget.role.name(),
+            label: widget.label,
+            value: widget.value,
+            rect: [corner.x, corner.y, size.x, size.y],
+            enabled: widget.enabled,
+        }
+    });
+    reply(&widgets.collect::<Vec<Widget>>())
+}
+
+fn wait(script: &mut Script, seconds: f32) -> Outcome {
+    if !(0.0..=LONGEST_WAIT).contains(&seconds) {
+        return Err(format!(
+            "wait takes 0 to {LONGEST_WAIT} seconds, not {seconds}"
+        ));
+    }
+    let frames = (f64::from(seconds) / FRAME).ceil();
+    for _ in 0..frames as u32 {
+        script.frame(f64::from(seconds) / frames);
+    }
+    Ok(None)
+}
+
+fn capture(script: &mut Script, file: &str) -> Outcome {
+    let picture = script
+        .host
+        .capture(&mut script.client)
+        .map_err(|error| error.to_string())?;
+    let written = picture.save_with_format(file, image::ImageFormat::Png);
+    written
+        .map(|()| None)
+        .map_err(|error| format!("{file}: {error}"))
+}

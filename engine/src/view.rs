@@ -1,0 +1,148 @@
+//! The picture of the world. One rectangle sizes the image, the projection and the pick ray.
+
+use dh_content::CameraLens;
+use dh_geometry::{Camera, Projection, Ray};
+use dh_render::{OutlineStyle, Outlines, Renderer, View};
+use dh_world::{Handle, Object, Scene};
+use glam::{Quat, UVec2, Vec2, Vec3};
+use halcyon::{Image, Rect, RenderContext, Response, Role, Sense, Style, TextureId, Ui};
+
+/// Where the world is drawn, from where it is seen, and what wears an outline in it.
+pub struct GameView {
+    /// The point of view. The player's body sets it in play, and the module while editing.
+    pub camera: Camera,
+    /// What wears an outline.
+    pub outlined: Outlined,
+    picture: TextureId,
+    rect: Rect,
+    scale: f32,
+    renderer: Option<Renderer>,
+    drawn: Option<Shot>,
+    drawn_outlined: Outlined,
+}
+
+/// The objects that wear each outline.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Outlined {
+    /// The selection.
+    pub selected: Vec<Handle>,
+    /// The part of the selection whose ring is heavier.
+    pub active: Vec<Handle>,
+    /// What is under the pointer.
+    pub hovered: Vec<Handle>,
+    /// The rings' widths and colours.
+    pub style: OutlineStyle,
+}
+
+/// All that the picture depends on but the outlines. While it stays, the world is not drawn again.
+#[derive(Clone, Copy, PartialEq)]
+struct Shot {
+    camera: Camera,
+    size: UVec2,
+    scene_version: u64,
+}
+
+impl GameView {
+    pub(crate) fn new() -> Self {
+        Self {
+            camera: Camera::looking(Vec3::ZERO, Vec3::NEG_Z),
+            outlined: Outlined::default(),
+            picture: TextureId::unique(),
+            rect: Rect::ZERO,
+            scale: 1.0,
+            renderer: None,
+            drawn: None,
+            drawn_outlined: Outlined::default(),
+        }
+    }
+
+    /// Shows the picture at `rect`, which is the view's rectangle from then on.
+    pub fn show(&mut self, ui: &mut Ui, rect: Rect) -> Response {
+        self.rect = rect;
+        self.scale = ui.scale();
+        let image = Image::new(self.picture)
+            .style(Style::new().at(rect))
+            .role(Role::Custom("gameView"))
+            .label("The world")
+            .sense(Sense::DRAG | Sense::WHEEL);
+        ui.add(image)
+    }
+
+    /// The view's rectangle, in the interface's pixels.
+    pub fn rect(&self) -> Rect {
+        self.rect
+    }
+
+    /// The view's size, never zero.
+    pub fn size(&self) -> Vec2 {
+        self.rect.size().max(Vec2::ONE)
+    }
+
+    /// The ray through a point of the interface.
+    pub fn ray(&self, pointer: Vec2) -> Ray {
+        self.camera.ray(pointer - self.rect.min, self.size())
+    }
+
+    /// The point of the interface that shows a point of the world, unless it is behind the eye.
+    pub fn project(&self, point: Vec3) -> Option<Vec2> {
+        Some(self.rect.min + self.camera.project(point, self.size())?)
+    }
+
+    pub(crate) fn window_pixel(&self, point: Vec3) -> Option<Vec2> {
+        Some(self.project(point)? * self.scale)
+    }
+
+    /// Whether the picture on screen no longer shows the scene as it is.
+    pub(crate) fn is_outdated(&self, scene: &Scene) -> bool {
+        self.drawn != Some(self.shot(scene)) || self.drawn_outlined != self.outlined
+    }
+
+    pub(crate) fn render(&mut self, context: &mut RenderContext, scene: &Scene) {
+        if !self.is_outdated(scene) {
+            return;
+        }
+        let shot = self.shot(scene);
+        let mut view = View::new(shot.camera, shot.size);
+        view.outlines = Outlines {
+            selected: &self.outlined.selected,
+            active: &self.outlined.active,
+            hovered: &self.outlined.hovered,
+            style: self.outlined.style,
+        };
+        let renderer = self
+            .renderer
+            .get_or_insert_with(|| Renderer::new(&context.gpu.device, &context.gpu.queue));
+        let picture = renderer.render(scene, &view);
+        context.backend.set_texture(self.picture, &picture.view);
+        context
+            .ui
+            .set_image_uv(self.picture, Rect::from_min_size(Vec2::ZERO, picture.uv));
+        self.drawn = Some(shot);
+        self.drawn_outlined.clone_from(&self.outlined);
+    }
+
+    fn shot(&self, scene: &Scene) -> Shot {
+        let (min, max) = (self.rect.min * self.scale, self.rect.max * self.scale);
+        Shot {
+            camera: self.camera,
+            size: (max.round() - min.round()).max(Vec2::ONE).as_uvec2(),
+            scene_version: scene.version(),
+        }
+    }
+}
+
+/// The point of view of an object that carries a camera.
+pub fn camera_of(object: &Object) -> Option<Camera> {
+    let lens = object.component::<CameraLens>()?;
+    let (_, rotation, eye) = object.world().to_scale_rotation_translation();
+    Some(Camera {
+        eye,
+        rotation: if rotation.is_finite() {
+            rotation.normalize()
+        } else {
+            Quat::IDENTITY
+        },
+        projection: Projection::Perspective { fov_y: lens.fov },
+    })
+}
