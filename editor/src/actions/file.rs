@@ -1,0 +1,110 @@
+//! The actions that write, build and leave the map.
+
+use dh_world::Request;
+use halcyon::{Chord, Key};
+
+use super::{Action, Obstacle};
+use crate::files::Question;
+
+pub(super) const ALL: &[&Action] = &[
+    &SAVE,
+    &DISCARD,
+    &DISCARD_UNASKED,
+    &BUILD,
+    &PAUSE,
+    &LEAVE,
+    &QUIT,
+];
+
+const NO_SOURCE: Obstacle = Obstacle::Refused("This map is built in, and has no source file here");
+const NOTHING_PENDING: Obstacle = Obstacle::Idle("There are no unsaved edits");
+
+pub(crate) const SAVE: Action = Action {
+    verb: "editor.save",
+    label: "Save",
+    help: "Writes the pending edits into the map's source, and changes no other byte.",
+    shortcuts: &[Chord::ctrl(Key::S)],
+    while_typing: true,
+    detail: |_, game, out| match game.scene().pending_count() {
+        0 => Ok(()),
+        count => write!(out, " ({count})"),
+    },
+    obstacle: |editor, game| {
+        if game.scene().pending_count() == 0 && game.is_settled() {
+            return Some(NOTHING_PENDING);
+        }
+        (!editor.files.has_source()).then_some(NO_SOURCE)
+    },
+    run: |editor, _| editor.files.save(),
+    ..Action::PLAIN
+};
+
+pub(crate) const DISCARD: Action = Action {
+    verb: "editor.discard",
+    label: "Discard Changes",
+    help: "Asks whether to put the map back as it was last saved.",
+    obstacle: |_, game| (game.scene().pending_count() == 0).then_some(NOTHING_PENDING),
+    run: |editor, _| editor.files.ask(Question::Discard),
+    ..Action::PLAIN
+};
+
+pub(crate) const DISCARD_UNASKED: Action = Action {
+    verb: "scene.discard",
+    help: "Puts the map back as it was last saved, and clears the history.",
+    run: |editor, game| {
+        game.send(Request::Discard);
+        editor.history.clear();
+    },
+    ..Action::PLAIN
+};
+
+pub(crate) const BUILD: Action = Action {
+    verb: "editor.build",
+    label: "Build",
+    help: "Compiles the map's pallet and swaps the result in under you.",
+    shortcuts: &[Chord::ctrl(Key::B)],
+    detail: |editor, _, out| {
+        out.write_str(if editor.files.is_building() {
+            "ing…"
+        } else {
+            ""
+        })
+    },
+    obstacle: |editor, _| {
+        if editor.files.is_building() {
+            return Some(Obstacle::Refused("A build is already running"));
+        }
+        (!editor.files.has_source()).then_some(NO_SOURCE)
+    },
+    run: |editor, _| editor.files.build(),
+    ..Action::PLAIN
+};
+
+pub(crate) const PAUSE: Action = Action {
+    verb: "editor.pause",
+    label: "Pause",
+    help: "Raises the pause menu over the editor.",
+    run: |_, game| game.pause(),
+    ..Action::PLAIN
+};
+
+pub(crate) const LEAVE: Action = Action {
+    verb: "editor.leave",
+    label: "Play",
+    help: "Goes back to your body. Pending edits are kept.",
+    shortcuts: &[Chord::new(Key::F2)],
+    run: |_, game| {
+        game.send(Request::Editing(false));
+    },
+    ..Action::PLAIN
+};
+
+pub(crate) const QUIT: Action = Action {
+    verb: "editor.quit",
+    label: "Quit",
+    help: "Ends the program, asking first if there are unsaved edits.",
+    shortcuts: &[Chord::ctrl(Key::Q)],
+    while_typing: true,
+    run: |_, game| game.quit(),
+    ..Action::PLAIN
+};

@@ -1,0 +1,129 @@
+//! What the editor can be told to do. A menu row, a shortcut and a console verb are one [`Action`].
+
+pub(crate) mod edit;
+pub(crate) mod file;
+pub(crate) mod view;
+
+use std::fmt;
+
+use dh_engine::{Game, Notice, Outcome};
+use halcyon::{Chord, MenuItem, PointerButton, Ui};
+
+use crate::editor::Editor;
+
+/// Every action, for the shortcuts and the console.
+pub(crate) fn all() -> impl Iterator<Item = &'static Action> {
+    [file::ALL, edit::ALL, view::ALL]
+        .into_iter()
+        .flatten()
+        .copied()
+}
+
+pub(crate) struct Action {
+    pub verb: &'static str,
+    pub label: &'static str,
+    pub help: &'static str,
+    pub shortcuts: &'static [Chord],
+    /// Whether its shortcut works while a field has the caret.
+    pub while_typing: bool,
+    /// Writes what follows the label, such as a count.
+    pub detail: fn(&Editor, &Game, &mut fmt::Formatter) -> fmt::Result,
+    /// For a switch, whether it is on.
+    pub checked: Option<fn(&Editor, &Game) -> bool>,
+    pub obstacle: fn(&Editor, &Game) -> Option<Obstacle>,
+    pub run: fn(&mut Editor, &mut Game),
+}
+
+/// Why an action's row is drawn dead.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Obstacle {
+    /// There is nothing for it to do, which is no mistake in a script.
+    Idle(&'static str),
+    Refused(&'static str),
+}
+
+impl Obstacle {
+    fn reason(self) -> &'static str {
+        let (Self::Idle(reason) | Self::Refused(reason)) = self;
+        reason
+    }
+}
+
+impl Action {
+    /// What an action has unless it says otherwise.
+    pub(crate) const PLAIN: Self = Self {
+        verb: "",
+        label: "",
+        help: "",
+        shortcuts: &[],
+        while_typing: false,
+        detail: |_, _, _| Ok(()),
+        checked: None,
+        obstacle: |_, _| None,
+        run: |_, _| {},
+    };
+
+    /// Draws the action as a menu row, and runs it when the row is picked.
+    pub(crate) fn row(&self, ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
+        let picked = {
+            let detail = fmt::from_fn(|out| (self.detail)(editor, game, out));
+            let label = format_args!("{}{detail}", self.label);
+            let mut row =
+                MenuItem::new(label).dead((self.obstacle)(editor, game).map(Obstacle::reason));
+            if let Some(chord) = self.shortcuts.first() {
+                row = row.shortcut(*chord);
+            }
+            if let Some(checked) = self.checked {
+                row = row.checked(checked(editor, game));
+            }
+            ui.keyed(self.verb).add(row).clicked()
+        };
+        if picked {
+            self.invoke(editor, game);
+        }
+    }
+
+    /// Runs it for a person, who is told why if it cannot run.
+    pub(crate) fn invoke(&self, editor: &mut Editor, game: &mut Game) {
+        match (self.obstacle)(editor, game) {
+            None => (self.run)(editor, game),
+            Some(Obstacle::Idle(reason)) => game.notify(Notice::Info, reason),
+            Some(Obstacle::Refused(reason)) => game.notify(Notice::Refusal, reason),
+        }
+    }
+
+    /// Runs it for a console line.
+    pub(crate) fn run_typed(&self, editor: &mut Editor, game: &mut Game) -> Outcome {
+        if let Some(Obstacle::Refused(reason)) = (self.obstacle)(editor, game) {
+            return Err(reason.to_owned());
+        }
+        self.invoke(editor, game);
+        Ok(None)
+    }
+}
+
+/// Runs the actions whose chords were pressed. A hand that is flying or dragging presses none.
+pub(crate) fn shortcuts(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
+    if ui.input().button_down(PointerButton::Secondary)
+        || editor.is_carrying()
+        || editor.files.is_asking()
+    {
+        return;
+    }
+    for action in all() {
+        for chord in action.shortcuts {
+            let pressed = if action.while_typing {
+                ui.take_key(*chord)
+            } else {
+                ui.shortcut(*chord)
+            };
+            if pressed {
+                action.invoke(editor, game);
+                ui.request_frame();
+            }
+        }
+    }
+    if !editor.selection.is_empty() && ui.shortcut(halcyon::Key::Escape) {
+        edit::DESELECT_ALL.invoke(editor, game);
+    }
+}

@@ -1,0 +1,89 @@
+//! The command line. Results go to standard output, and everything else to standard error.
+
+mod pallets;
+mod render;
+mod run;
+mod sample;
+mod session;
+mod tour;
+
+use std::error::Error;
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use glam::UVec2;
+
+/// The exit status, or why the command was refused.
+type Status = Result<ExitCode, Box<dyn Error>>;
+
+/// The DigitalHeaven game and its level editor. Press F2 in the game to edit the level.
+#[derive(Parser)]
+#[command(name = "dh", version, args_conflicts_with_subcommands = true)]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    play: session::Play,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Makes a pallet with one map
+    New(pallets::New),
+    /// Copies a model into a pallet, and writes a map that places it
+    Import(pallets::Import),
+    /// Validates a source file or a pallet
+    Check(pallets::Check),
+    /// Compiles a pallet
+    Build(pallets::Build),
+    /// Runs console lines in a session with no window
+    Run(run::Run),
+    /// Photographs a map
+    Render(render::Render),
+    /// Edits a copy of the sample level offscreen, and prints the paths of the picture and the map
+    Tour(tour::Tour),
+}
+
+impl Arguments {
+    pub(crate) fn run(self) -> Status {
+        match self.command {
+            None => self.play.run(),
+            Some(Command::New(command)) => command.run(),
+            Some(Command::Import(command)) => command.run(),
+            Some(Command::Check(command)) => command.run(),
+            Some(Command::Build(command)) => command.run(),
+            Some(Command::Run(command)) => command.run(),
+            Some(Command::Render(command)) => command.run(),
+            Some(Command::Tour(command)) => command.run(),
+        }
+    }
+}
+
+/// Our own lines are logged bare. `DH_LOG` takes `env_logger`'s filters.
+pub(crate) fn start_logging() {
+    let filters =
+        env_logger::Env::new().filter_or("DH_LOG", "error,dh=info,halcyon=warn,wgpu_hal=off");
+    env_logger::Builder::from_env(filters)
+        .format(|out, record| writeln!(out, "{}", record.args()))
+        .init();
+}
+
+/// Writes a line of the result. Unlike `println!`, a closed pipe is an error and not a panic.
+fn print(line: impl std::fmt::Display) -> std::io::Result<()> {
+    let mut out = std::io::stdout().lock();
+    writeln!(out, "{line}")?;
+    out.flush()
+}
+
+/// Reads `1600x900`.
+fn parse_size(text: &str) -> Result<UVec2, String> {
+    let side = |text: &str| {
+        text.parse::<u32>()
+            .ok()
+            .filter(|side| (1..=16_384).contains(side))
+    };
+    text.split_once(['x', 'X'])
+        .and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)))
+        .ok_or_else(|| "write it like 1600x900, with each side from 1 to 16384".to_owned())
+}

@@ -1,0 +1,112 @@
+//! `dh render`: one picture of a map, with no interface on it.
+
+use std::error::Error;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Args;
+use dh_content::{CameraLens, SpawnPoint};
+use dh_engine::{Folders, camera_of};
+use dh_geometry::Camera;
+use dh_render::{Headroom, Renderer, View};
+use dh_world::{Replica, Scene};
+use glam::{Quat, UVec2, Vec3};
+use halcyon::Gpu;
+
+use super::{Status, parse_size, print, session};
+
+#[derive(Args)]
+pub(super) struct Render {
+    /// A .dh-map file or a barcode
+    map: String,
+    /// The PNG file to write
+    #[arg(long, value_name = "FILE.png")]
+    out: PathBuf,
+    /// The picture's size, in pixels
+    #[arg(long, value_name = "WxH", default_value = "1600x900", value_parser = parse_size)]
+    size: UVec2,
+    /// The camera to look through [default: the map's first, else its spawn point, else an overview]
+    #[arg(long, value_name = "OBJ", conflicts_with = "look")]
+    camera: Option<String>,
+    /// An eye and the point that it faces
+    #[arg(long, num_args = 6, value_names = ["EX", "EY", "EZ", "TX", "TY", "TZ"], allow_negative_numbers = true)]
+    look: Option<Vec<f32>>,
+}
+
+impl Render {
+    pub(super) fn run(self) -> Status {
+        let (_, replica) = session::world(&session::workspace(&Folders::of_user()?), &self.map)?;
+        let mut view = View::new(self.point_of_view(&replica)?, self.size);
+        view.headroom = Headroom::NONE;
+        let gpu = Gpu::open()?;
+        let limit = gpu.device.limits().max_texture_dimension_2d;
+        if self.size.max_element() > limit {
+            return Err(format!("this adapter draws at most {limit} pixels on a side").into());
+        }
+        log::info!("Drawing on {}", gpu.info().name);
+        let mut renderer = Renderer::new(&gpu.device, &gpu.queue);
+        renderer.render(replica.scene(), &view);
+        let (pixels, format) = (renderer.read_back()?, image::ImageFormat::Png);
+        image::save_buffer_with_format(
+            &self.out,
+            &pixels,
+            self.size.x,
+            self.size.y,
+            image::ColorType::Rgba8,
+            format,
+        )
+        .map_err(|error| format!("{}: {error}", self.out.display()))?;
+        print(self.out.display())?;
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn point_of_view(&self, replica: &Replica) -> Result<Camera, Box<dyn Error>> {
+        let scene = replica.scene();
+        if let Some(look) = &self.look {
+            if !look.iter().all(|number| number.is_finite()) {
+                return Err("--look takes finite numbers".into());
+            }
+            return Ok(Camera::looking(
+                Vec3::from_slice(&look[..3]),
+                Vec3::from_slice(&look[3..]),
+            ));
+        }
+        if let Some(name) = &self.camera {
+            let camera = scene.get(scene.find(name)?).and_then(camera_of);
+            return Ok(camera.ok_or_else(|| {
+                format!(
+                    "`{name}` has no {} component",
+                    <CameraLens as dh_content::Described>::KIND
+                )
+            })?);
+        }
+        let active = || {
+            scene
+                .objects()
+                .map(|(_, object)| object)
+                .filter(|object| object.active())
+        };
+        let spawn = || {
+            let pawn = replica.pawn();
+            let ahead = Quat::from_rotation_y(pawn.start_yaw.to_radians()) * Vec3::NEG_Z;
+            let has_one = active().any(|object| object.component::<SpawnPoint>().is_some());
+            has_one.then(|| Camera::looking(pawn.eye, pawn.eye + ahead))
+        };
+        Ok(active()
+            .find_map(camera_of)
+            .or_else(spawn)
+            .unwrap_or_else(|| overview(scene)))
+    }
+}
+
+/// All of the map, from above and to one side.
+fn overview(scene: &Scene) -> Camera {
+    let bounds = scene.bounds().map_or((Vec3::ZERO, 1.0), |bounds| {
+        (bounds.center(), bounds.size().length() / 2.0)
+    });
+    let (centre, radius) = bounds;
+    Camera::looking(
+        centre + Vec3::new(0.55, 0.6, 0.8).normalize() * radius.max(0.1) * 1.6,
+        centre,
+    )
+}

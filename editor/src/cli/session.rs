@@ -1,0 +1,86 @@
+//! From a map's name on the command line to a running game, and the game in a window.
+
+use std::error::Error;
+use std::path::Path;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use clap::Args;
+use dh_compiler::{MapSource, Progress, Workspace};
+use dh_engine::{Client, Folders, Notice, Preferences};
+use dh_world::Replica;
+use glam::{UVec2, Vec2};
+use halcyon::WindowOptions;
+
+use super::{Status, pallets, parse_size, sample};
+
+#[derive(Args)]
+pub(super) struct Play {
+    /// A .dh-map file or a barcode [default: the sample level]
+    map: Option<String>,
+    /// Starts with the editor open
+    #[arg(long)]
+    edit: bool,
+    /// The window's size
+    #[arg(long, value_name = "WxH", default_value = "1600x900", value_parser = parse_size)]
+    size: UVec2,
+}
+
+impl Play {
+    pub(super) fn run(self) -> Status {
+        let folders = Folders::of_user()?;
+        let map = match self.map {
+            Some(map) => map,
+            None => text_of(&sample::install(&folders.workspace)?)?.to_owned(),
+        };
+        let mut client = client(&folders, &map, Preferences::open(&folders.config))?;
+        if self.edit {
+            client.run("editor")?;
+        } else {
+            client
+                .game()
+                .notify(Notice::Info, "F2 edits the level · Escape pauses");
+        }
+        let window = WindowOptions::new("DigitalHeaven")
+            .size(self.size.as_vec2())
+            .min_size(Vec2::new(320.0, 240.0))
+            .app_id("dh");
+        halcyon::run(window, client)?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+pub(super) fn workspace(folders: &Folders) -> Workspace {
+    Workspace::new(folders.cache.clone(), folders.workspace.clone())
+}
+
+/// The map's world, built first if its pallet is missing or stale.
+pub(super) fn world(
+    workspace: &Workspace,
+    map: &str,
+) -> Result<(MapSource, Replica), Box<dyn Error>> {
+    let source = workspace.locate(map)?;
+    let built = workspace.load(&source, &Progress::new())?;
+    pallets::report(&built.warnings);
+    let replica = Replica::local(source.barcode.clone(), Arc::new(built.library));
+    Ok((
+        source,
+        replica.map_err(|refusal| format!("{map}: {refusal}"))?,
+    ))
+}
+
+/// A game in the map, with the editor plugged in.
+pub(super) fn client(
+    folders: &Folders,
+    map: &str,
+    preferences: Preferences,
+) -> Result<Client, Box<dyn Error>> {
+    let workspace = workspace(folders);
+    let (source, replica) = world(&workspace, map)?;
+    Ok(Client::new(replica, preferences).with_module(dh_editor::plug(workspace, source)))
+}
+
+pub(super) fn text_of(path: &Path) -> Result<&str, String> {
+    path.to_str()
+        .ok_or_else(|| format!("{}: the path is not Unicode", path.display()))
+}

@@ -1,0 +1,132 @@
+//! The editor's root: it owns each feature's state, and calls the features in order.
+
+use dh_engine::{Arguments, Game, Module, Outcome, Outlined};
+use dh_world::Answer;
+use halcyon::Ui;
+
+use crate::files::{self, Files};
+use crate::hierarchy::Hierarchy;
+use crate::history::History;
+use crate::inspector::Inspector;
+use crate::panels::{self, Layout};
+use crate::selection::Selection;
+use crate::viewport::Viewport;
+use crate::{actions, bar, verbs};
+
+/// Everything that lasts from frame to frame. None of it is the truth about the map.
+pub(crate) struct Editor {
+    pub selection: Selection,
+    pub history: History,
+    pub files: Files,
+    pub viewport: Viewport,
+    pub hierarchy: Hierarchy,
+    pub inspector: Inspector,
+    pub bar: bar::Bar,
+    layout: Layout,
+    open: bool,
+}
+
+impl Editor {
+    pub(crate) fn new(game: &Game, files: Files) -> Self {
+        Self {
+            selection: Selection::default(),
+            history: History::default(),
+            files,
+            viewport: Viewport::new(game),
+            hierarchy: Hierarchy::new(game.scene()),
+            inspector: Inspector::default(),
+            bar: bar::Bar::default(),
+            layout: Layout::new(),
+            open: false,
+        }
+    }
+
+    /// Whether a drag or a scrub is showing poses that the server has not been told of.
+    pub(crate) fn is_carrying(&self) -> bool {
+        self.viewport.manipulator.is_held() || self.inspector.is_scrubbing()
+    }
+
+    fn follow_session(&mut self, game: &mut Game) {
+        match (
+            std::mem::replace(&mut self.open, game.is_editing()),
+            self.open,
+        ) {
+            (false, true) => self.viewport.enter(game),
+            (true, false) => {
+                self.viewport.manipulator.cancel(game);
+                self.inspector.cancel(game);
+                game.view.outlined = Outlined::default();
+            }
+            _ => {}
+        }
+    }
+
+    fn screen(&mut self, ui: &mut Ui, game: &mut Game) {
+        let shown = (self.selection.clone(), game.scene().version());
+        let mut area = ui.window_rect();
+        area.cut_top(ui.theme().bar_height);
+        bar::show(ui, self, game);
+        let mut windows = panels::Windows {
+            game,
+            selection: &mut self.selection,
+            viewport: &mut self.viewport,
+            hierarchy: &mut self.hierarchy,
+            inspector: &mut self.inspector,
+            wanted: None,
+        };
+        self.layout.show(ui, area, &mut windows);
+        if let Some(action) = windows.wanted {
+            action.invoke(self, game);
+        }
+        actions::shortcuts(ui, self, game);
+        self.viewport
+            .outline(ui, game, &self.selection, self.hierarchy.take_hovered());
+        self.history.note_selection(&self.selection, game);
+        // Panels that were described before the change would show it a frame late.
+        if shown != (self.selection.clone(), game.scene().version()) {
+            ui.request_frame();
+        }
+    }
+}
+
+impl Module for Editor {
+    fn answered(&mut self, game: &mut Game, answer: &Answer) {
+        self.history.answered(answer, &mut self.selection, game);
+    }
+
+    fn frame(&mut self, ui: &mut Ui, game: &mut Game) {
+        self.follow_session(game);
+        self.files.update(ui, game);
+        if self.open {
+            self.screen(ui, game);
+        } else {
+            bar::unsaved_badge(ui, game);
+        }
+        if let Some(action) = files::dialogs(ui, &mut self.files, game) {
+            action.invoke(self, game);
+        }
+        if self.files.is_waiting_for_a_frame() {
+            ui.request_frame();
+        }
+        bar::window_title(ui, game);
+    }
+
+    fn run(&mut self, game: &mut Game, arguments: &mut Arguments) -> Outcome {
+        let outcome = verbs::run(self, game, arguments);
+        self.files.build_unwatched();
+        self.history.note_selection(&self.selection, game);
+        outcome
+    }
+
+    fn is_busy(&self) -> bool {
+        self.files.is_busy()
+    }
+
+    fn is_asking(&self) -> bool {
+        self.files.is_asking()
+    }
+
+    fn may_quit(&mut self, game: &mut Game) -> bool {
+        self.files.may_quit(game)
+    }
+}

@@ -1,0 +1,80 @@
+//! The Identity card: an object's name, its id and its switches.
+
+use dh_content::Property;
+use dh_engine::{Game, Notice};
+use dh_world::{Edit, Handle, Object, Scene};
+use halcyon::{Card, Checkbox, Label, Style, TextField, Ui, icons};
+
+use super::row::row;
+
+pub(super) fn card(ui: &mut Ui, game: &mut Game, handle: Handle) {
+    let scene = game.scene();
+    let Some(object) = scene.get(handle) else {
+        return;
+    };
+    let pending = |property: Property| scene.is_pending(handle, &property);
+    let mut edits: Vec<Edit> = Vec::new();
+    let mut blank_name = false;
+    Card::new("Identity").icon(icons::TAG).show(ui, |ui| {
+        row(
+            ui,
+            "Name",
+            "What the editor calls it. Its id stays the same.",
+            pending(Property::Name),
+            |ui| {
+                let field = ui.add(
+                    TextField::new(object.name())
+                        .label("Name")
+                        .style(Style::new().grow(1.0)),
+                );
+                match field.committed().map(str::trim) {
+                    Some("") => blank_name = true,
+                    Some(name) if name != object.name() => {
+                        edits.push(Edit::set(object.id().clone(), Property::Name, name))
+                    }
+                    _ => {}
+                }
+            },
+        );
+        row(
+            ui,
+            "Id",
+            "What files and console lines know it by.",
+            false,
+            |ui| {
+                ui.add(
+                    Label::new(object.id().as_str())
+                        .dim()
+                        .style(Style::new().grow(1.0)),
+                );
+            },
+        );
+        let tooltip = "Off, it and all that is filed under it is neither drawn nor solid.";
+        row(ui, "Enabled", tooltip, pending(Property::Enabled), |ui| {
+            let mut enabled = object.properties().enabled;
+            if ui
+                .add(Checkbox::new(&mut enabled, "Enabled").bare())
+                .changed()
+            {
+                edits.extend(switch_subtree(scene, handle, enabled));
+            }
+        });
+    });
+    if blank_name {
+        game.notify(Notice::Warning, "A name cannot be blank");
+    }
+    game.edit(edits);
+}
+
+fn switch_subtree(scene: &Scene, top: Handle, enabled: bool) -> impl Iterator<Item = Edit> {
+    // Parts follow their instance without an override each.
+    let follows = move |object: &Object| {
+        object.instance().is_some_and(|instance| {
+            instance == top || scene.ancestors(instance).any(|each| each == top)
+        })
+    };
+    let objects = scene.subtree(top).filter_map(|handle| scene.get(handle));
+    objects
+        .filter(move |object| object.properties().enabled != enabled && !follows(object))
+        .map(move |object| Edit::set(object.id().clone(), Property::Enabled, enabled))
+}

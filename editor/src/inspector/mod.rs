@@ -1,0 +1,96 @@
+//! The Inspector: cards that describe the active member of the selection, and edit it.
+
+mod identity;
+mod row;
+mod transform;
+
+use dh_engine::Game;
+use dh_world::{Handle, Object};
+use halcyon::{Label, ScrollArea, Style, Ui};
+
+use crate::kinds::{has_place, kind_of};
+use crate::selection::Selection;
+
+#[derive(Default)]
+pub(crate) struct Inspector {
+    /// The object that the cards were last described for.
+    shown: Option<Handle>,
+    was_typing: bool,
+    transform: transform::TransformCard,
+}
+
+impl Inspector {
+    pub(crate) fn is_scrubbing(&self) -> bool {
+        self.transform.is_scrubbing()
+    }
+
+    /// Ends a scrub and puts everything back.
+    pub(crate) fn cancel(&mut self, game: &mut Game) {
+        self.transform.cancel(game);
+    }
+
+    pub(crate) fn show(&mut self, ui: &mut Ui, game: &mut Game, selection: &Selection) {
+        // A field that is being left gets one more frame with its own object, so that what was
+        // typed goes to the object that it was typed for.
+        let leaving = self
+            .shown
+            .filter(|_| self.was_typing && self.shown != selection.active());
+        if leaving.is_some() {
+            ui.clear_focus();
+            ui.request_frame();
+        }
+        self.shown = leaving.or(selection.active());
+        self.cards(ui, game);
+        self.was_typing = ui.is_typing();
+    }
+
+    fn cards(&mut self, ui: &mut Ui, game: &mut Game) {
+        let Some((handle, object)) = self
+            .shown
+            .and_then(|handle| Some((handle, game.scene().get(handle)?)))
+        else {
+            self.cancel(game);
+            return ui.container(Style::column().padding(12.0), |ui| {
+                ui.add(
+                    Label::new("Click something in the world or in the Hierarchy to see it here.")
+                        .dim()
+                        .wrap(),
+                );
+            });
+        };
+        header(ui, object);
+        let placed = has_place(object);
+        ScrollArea::new()
+            .style(Style::column().grow(1.0).padding((8.0, 0.0)).gap(8.0))
+            .show(ui, |ui| {
+                identity::card(ui, game, handle);
+                if placed {
+                    self.transform.show(ui, game, handle);
+                }
+            });
+    }
+}
+
+fn header(ui: &mut Ui, object: &Object) {
+    let (icon, kind) = kind_of(object);
+    ui.container(Style::row().padding((12.0, 10.0)).gap(10.0), |ui| {
+        let mut mark = ui.node(
+            halcyon::Role::Image,
+            Style::new().size(glam::Vec2::splat(24.0)),
+            halcyon::Sense::NONE,
+        );
+        mark.paint(icon, |painter, &icon| {
+            painter.icon(icon, painter.rect().center(), 24.0, painter.theme().ink);
+        });
+        drop(mark);
+        ui.container(Style::column().grow(1.0).gap(0.0), |ui| {
+            ui.add(
+                Label::new(object.name())
+                    .bold()
+                    .size(14.0)
+                    .color(ui.theme().bright),
+            );
+            ui.add(Label::new(kind).dim().size(11.0));
+        });
+    });
+}

@@ -1,0 +1,84 @@
+//! The one set of selected objects, which the viewport and every panel share.
+
+use std::sync::Arc;
+
+use dh_world::{Handle, Scene};
+use rustc_hash::FxHashSet;
+
+/// The selected objects in the order that they were taken. The last is the active member.
+///
+/// It is a value: the history keeps one from before and after each act, and a clone is cheap.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Selection(Arc<Members>);
+
+#[derive(Debug, Default)]
+struct Members {
+    order: Vec<Handle>,
+    set: FxHashSet<Handle>,
+}
+
+impl Selection {
+    pub(crate) fn members(&self) -> &[Handle] {
+        &self.0.order
+    }
+
+    pub(crate) fn active(&self) -> Option<Handle> {
+        self.members().last().copied()
+    }
+
+    pub(crate) fn contains(&self, handle: Handle) -> bool {
+        self.0.set.contains(&handle)
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.members().is_empty()
+    }
+
+    /// This selection with `handle` taken out, or added as the active member.
+    pub(crate) fn toggled(&self, handle: Handle) -> Self {
+        let others = self
+            .members()
+            .iter()
+            .copied()
+            .filter(|member| *member != handle);
+        others
+            .chain((!self.contains(handle)).then_some(handle))
+            .collect()
+    }
+
+    /// This selection without what the scene no longer holds.
+    pub(crate) fn surviving(&self, scene: &Scene) -> Self {
+        let alive = |handle: &Handle| scene.get(*handle).is_some();
+        if self.members().iter().all(alive) {
+            return self.clone();
+        }
+        self.members().iter().copied().filter(alive).collect()
+    }
+
+    /// The members and everything filed under them, each once, parents first.
+    pub(crate) fn with_subtrees(&self, scene: &Scene) -> Vec<Handle> {
+        let mut seen = FxHashSet::default();
+        let subtrees = self
+            .members()
+            .iter()
+            .flat_map(|member| scene.subtree(*member));
+        subtrees.filter(|handle| seen.insert(*handle)).collect()
+    }
+}
+
+impl PartialEq for Selection {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.members() == other.members()
+    }
+}
+
+impl FromIterator<Handle> for Selection {
+    fn from_iter<I: IntoIterator<Item = Handle>>(handles: I) -> Self {
+        let mut set = FxHashSet::default();
+        let order = handles
+            .into_iter()
+            .filter(|handle| set.insert(*handle))
+            .collect();
+        Self(Arc::new(Members { order, set }))
+    }
+}

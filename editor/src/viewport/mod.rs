@@ -1,0 +1,88 @@
+//! The game view while editing: the camera, picking, the outline and the manipulators.
+
+mod camera;
+pub(crate) mod manipulators;
+mod markers;
+mod navigation;
+mod outline;
+mod picking;
+pub(crate) mod toolbox;
+
+use dh_engine::{Declaration, Game};
+use dh_world::Handle;
+use halcyon::{Rect, Ui};
+
+use crate::selection::Selection;
+use manipulators::{Manipulator, Mode};
+use navigation::Navigation;
+use outline::Outline;
+use picking::Picker;
+
+pub(crate) const PREFERENCES: [&[Declaration]; 5] = [
+    manipulators::PREFERENCES,
+    markers::PREFERENCES,
+    navigation::PREFERENCES,
+    outline::PREFERENCES,
+    picking::PREFERENCES,
+];
+
+pub(crate) struct Viewport {
+    pub navigation: Navigation,
+    pub manipulator: Manipulator,
+    pub picker: Picker,
+    outline: Outline,
+    hovered: Option<Handle>,
+}
+
+impl Viewport {
+    pub(crate) fn new(game: &Game) -> Self {
+        Self {
+            navigation: Navigation::new(&game.view.camera),
+            manipulator: Manipulator::default(),
+            picker: Picker::default(),
+            outline: Outline::default(),
+            hovered: None,
+        }
+    }
+
+    /// Each entry starts in Move, with a camera that leaves the player's eye.
+    pub(crate) fn enter(&mut self, game: &Game) {
+        self.navigation = Navigation::new(&game.view.camera);
+        self.manipulator.mode = Mode::Move;
+    }
+
+    /// Gives the pointer to the first that wants it: the camera, a handle, then the world.
+    pub(crate) fn show(
+        &mut self,
+        ui: &mut Ui,
+        rect: Rect,
+        game: &mut Game,
+        selection: &mut Selection,
+    ) {
+        let response = game.view.show(ui, rect);
+        let navigating = !self.manipulator.is_held() && self.navigation.update(ui, &response, game);
+        game.view.camera = self.navigation.camera.camera();
+        self.picker.markers.follow(game.scene());
+        let on_a_handle = self
+            .manipulator
+            .update(ui, &response, game, selection, !navigating);
+        if !navigating && !on_a_handle && self.manipulator.mode != Mode::ViewOnly {
+            self.hovered = self.picker.update(ui, &response, game, selection);
+        }
+        self.picker.markers.draw(ui, game, selection, self.hovered);
+        self.manipulator.draw(ui, game, selection);
+        self.navigation.draw_speed(ui, game);
+    }
+
+    /// Tells the picture what wears an outline. A hovered Hierarchy row wins over the world.
+    pub(crate) fn outline(
+        &mut self,
+        ui: &Ui,
+        game: &mut Game,
+        selection: &Selection,
+        row: Option<Handle>,
+    ) {
+        let hovered = row.or(self.hovered.take());
+        self.outline.update(game, selection, hovered, ui.scale());
+    }
+}

@@ -1,0 +1,127 @@
+//! What a click takes: the nearest triangle or marker, and on a second click what lies behind it.
+
+use dh_engine::{Game, Preference, preferences};
+use dh_geometry::Ray;
+use dh_world::{Handle, Hit};
+use glam::Vec2;
+use halcyon::{Response, Ui};
+
+use super::markers::Markers;
+use crate::selection::Selection;
+
+preferences! {
+    pub(super) const PREFERENCES;
+    /// How far the pointer may move between two clicks, in interface pixels, for the second to reach deeper.
+    CYCLE_THRESHOLD: f32 = Preference::number("client.editor.cycleThreshold", 4.0, 0.0, 64.0);
+    /// The radius of the ball that a light or another marker is picked by, in metres.
+    MARKER_RADIUS: f32 = Preference::number("client.editor.lightPickRadius", 0.25, 0.01, 5.0);
+}
+
+/// A far marker's ball grows to this share of its distance, so that it covers the drawn mark.
+const MARKER_ANGLE: f32 = 0.014;
+
+/// Something that a ray met.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Target {
+    pub object: Handle,
+    pub distance: f32,
+}
+
+#[derive(Default)]
+pub(crate) struct Picker {
+    pub(super) markers: Markers,
+    hits: Vec<Hit>,
+    stack: Vec<Target>,
+    last_click: Option<Click>,
+}
+
+struct Click {
+    pointer: Vec2,
+    stack: Vec<Handle>,
+    depth: usize,
+}
+
+impl Picker {
+    /// Everything along a ray, from near to far. Hovering, clicking and `scene.pick` all read this.
+    pub(crate) fn cast(&mut self, game: &Game, ray: &Ray) -> &[Target] {
+        self.markers.follow(game.scene());
+        game.scene().pick_all(ray, &mut self.hits);
+        self.stack.clear();
+        self.stack.extend(self.hits.iter().map(|hit| Target {
+            object: hit.object,
+            distance: hit.distance,
+        }));
+        let radius = game.preferences.number(&MARKER_RADIUS);
+        for (handle, object, distance) in self.markers.near(game, ray.origin) {
+            let radius = radius.max(distance * MARKER_ANGLE);
+            let along = (object.pivot() - ray.origin).dot(ray.direction);
+            let inside = radius * radius - ray.at(along).distance_squared(object.pivot());
+            if along > 0.0 && inside >= 0.0 {
+                self.stack.push(Target {
+                    object: handle,
+                    distance: (along - inside.sqrt()).max(0.0),
+                });
+            }
+        }
+        self.stack.sort_unstable_by(|a, b| {
+            a.distance
+                .total_cmp(&b.distance)
+                .then(a.object.cmp(&b.object))
+        });
+        &self.stack
+    }
+
+    /// Answers a click, and returns what the next one would take.
+    pub(super) fn update(
+        &mut self,
+        ui: &Ui,
+        view: &Response,
+        game: &Game,
+        selection: &mut Selection,
+    ) -> Option<Handle> {
+        let pointer = ui
+            .input()
+            .pointer()
+            .filter(|_| view.hovered() && !view.dragged())?;
+        self.cast(game, &game.view.ray(pointer));
+        let modifiers = ui.input().modifiers();
+        if modifiers.ctrl() || modifiers.shift() {
+            let front = self.stack.first()?.object;
+            if view.clicked() {
+                *selection = selection.toggled(front);
+            }
+            return Some(front);
+        }
+        if view.clicked() {
+            let depth = self.next_depth(pointer, game, selection);
+            let stack: Vec<Handle> = self.stack.iter().map(|target| target.object).collect();
+            *selection = stack.get(depth).copied().into_iter().collect();
+            self.last_click = Some(Click {
+                pointer,
+                stack,
+                depth,
+            });
+        }
+        Some(
+            self.stack
+                .get(self.next_depth(pointer, game, selection))?
+                .object,
+        )
+    }
+
+    /// One deeper than the last click if nothing has changed since, and otherwise the front.
+    fn next_depth(&self, pointer: Vec2, game: &Game, selection: &Selection) -> usize {
+        let again = self.last_click.as_ref().filter(|last| {
+            last.pointer.distance(pointer) <= game.preferences.number(&CYCLE_THRESHOLD)
+                && last
+                    .stack
+                    .iter()
+                    .eq(self.stack.iter().map(|target| &target.object))
+                && last
+                    .stack
+                    .get(last.depth)
+                    .is_some_and(|taken| selection.members() == [*taken])
+        });
+        again.map_or(0, |last| (last.depth + 1) % last.stack.len())
+    }
+}

@@ -1,0 +1,94 @@
+//! The commands that need no session, and the exit statuses.
+
+use std::fs;
+
+use crate::harness::{QUAY, Scratch, imported_shed, write_shed};
+
+#[test]
+fn a_new_pallet_checks_builds_and_runs() {
+    let scratch = Scratch::empty();
+    let made = scratch.command(&["new", "my harbour"]);
+    assert_eq!(made.status, 0, "{made:?}");
+    scratch.write("script.txt", "wait 1\npawn.get");
+    for arguments in [
+        &["check", "my harbour"][..],
+        &["build", "my harbour", "--out", "h.pallet"],
+        &["run", made.out.trim(), "script.txt"],
+    ] {
+        let done = scratch.command(arguments);
+        assert_eq!((done.status, done.said.as_str()), (0, ""), "{arguments:?}");
+    }
+    assert!(scratch.path("h.pallet").is_file());
+}
+
+#[test]
+fn wrong_usage_is_status_two() {
+    let scratch = Scratch::with_map(QUAY);
+    for arguments in [
+        &["render", "port/maps/quay.dh-map"][..],
+        &["run", "x", "--size", "0x9"],
+        &["import"],
+        &["--nonsense"],
+    ] {
+        assert_eq!(scratch.command(arguments).status, 2, "{arguments:?}");
+    }
+}
+
+#[test]
+fn a_malformed_map_is_refused_by_line_by_every_command() {
+    let broken = QUAY.replace("[0.5, 2, 0.5]", "[0.5, two, 0.5]");
+    let scratch = Scratch::with_map(&broken);
+    let map = "port/maps/quay.dh-map";
+    for arguments in [
+        &["check", map][..],
+        &["build", "port"],
+        &["run", map],
+        &["render", map, "--out", "a.png"],
+        &[map],
+    ] {
+        let done = scratch.command(arguments);
+        assert!(
+            done.status == 1 && done.said.contains("quay.dh-map(13"),
+            "{arguments:?}: {done:?}"
+        );
+    }
+    assert_eq!(scratch.source(), broken);
+}
+
+#[test]
+fn a_model_that_is_missing_or_cut_short_is_named() {
+    let scratch = imported_shed();
+    let model = fs::read_dir(scratch.path("port/models"))
+        .unwrap()
+        .next()
+        .unwrap()
+        .unwrap()
+        .path();
+    fs::rename(model, scratch.path("elsewhere")).unwrap();
+    let done = scratch.command(&["check", "port"]);
+    assert!(done.status == 1 && done.said.contains("shed"), "{done:?}");
+
+    let scratch = Scratch::empty();
+    write_shed(&scratch);
+    scratch.write("shed data.bin", [0; 10]);
+    scratch.write("cut.glb", b"glTF\x02\0\0\0\xff\xff\0\0\x10\0\0\0JSON{");
+    for model in ["shed.gltf", "cut.glb"] {
+        let done = scratch.command(&["import", model, "--into", "port"]);
+        assert!(done.status == 1 && done.said.contains(model), "{done:?}");
+        assert!(!scratch.path("port/models").exists());
+    }
+}
+
+#[test]
+fn a_core_map_opens_and_cannot_be_saved() {
+    let scratch = Scratch::empty();
+    scratch.write(
+        "script.txt",
+        "map.set lighting.sky.intensity 2\neditor.save",
+    );
+    let done = scratch.command(&["run", "core:maps/flat-map", "script.txt"]);
+    assert!(
+        done.status == 1 && done.said.contains("script.txt(2): "),
+        "{done:?}"
+    );
+}

@@ -1,0 +1,15 @@
+//! Black-box tests of `dh`: real processes, real files and real input events.
+
+mod architecture;
+mod command_line;
+mod console;
+mod harness;
+mod history;
+mod manipulators;
+mod navigation;
+mod panels;
+mod pictures;
+mod playing;
+mod saving;
+#[cfg(target_os = "linux")]
+mod window;

@@ -1,0 +1,168 @@
+//! The main job in a real window, under Xvfb, with xdotool for hands.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use glam::{Vec2, Vec3};
+use x11rb::connection::Connection;
+use x11rb::protocol::xproto::{ClientMessageEvent, ConnectionExt, EventMask};
+
+use crate::harness::{BALE, QUAY, Scratch};
+
+const SIZE: &str = "900x520";
+
+/// A process that ends with the test.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.0.kill().ok();
+        self.0.wait().ok();
+    }
+}
+
+struct Desktop {
+    display: String,
+    _server: Running,
+}
+
+impl Desktop {
+    fn start() -> Self {
+        let mut command = Command::new("Xvfb");
+        command.args([
+            "-displayfd",
+            "1",
+            "-screen",
+            "0",
+            "1280x720x24",
+            "-nolisten",
+            "tcp",
+            "-noreset",
+        ]);
+        let mut server = command
+            .stdout(Stdio::piped())
+            .spawn()
+            .expect("Xvfb is needed; `cargo xtask test` installs it");
+        let mut number = String::new();
+        BufReader::new(server.stdout.take().unwrap())
+            .read_line(&mut number)
+            .unwrap();
+        Self {
+            display: format!(":{}", number.trim()),
+            _server: Running(server),
+        }
+    }
+
+    fn xdotool(&self, words: &str) -> String {
+        let output = Command::new("xdotool")
+            .args(words.split(' '))
+            .env("DISPLAY", &self.display)
+            .output();
+        String::from_utf8(output.expect("xdotool is needed").stdout)
+            .unwrap()
+            .trim()
+            .to_owned()
+    }
+
+    /// What a window manager sends when the close box is clicked.
+    fn close(&self, window: &str) {
+        let (connection, _) = x11rb::connect(Some(&self.display)).unwrap();
+        let atom = |name: &str| {
+            connection
+                .intern_atom(false, name.as_bytes())
+                .unwrap()
+                .reply()
+                .unwrap()
+                .atom
+        };
+        let window = window.parse().unwrap();
+        let message = ClientMessageEvent::new(
+            32,
+            window,
+            atom("WM_PROTOCOLS"),
+            [atom("WM_DELETE_WINDOW"), 0, 0, 0, 0],
+        );
+        connection
+            .send_event(false, window, EventMask::NO_EVENT, message)
+            .unwrap()
+            .check()
+            .unwrap();
+        connection.flush().unwrap();
+    }
+}
+
+#[track_caller]
+fn eventually(what: &str, mut happened: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(120);
+    while !happened() {
+        assert!(Instant::now() < deadline, "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(50));
+    }
+}
+
+#[test]
+fn f2_click_drag_save_resize_and_close() {
+    let scratch = Scratch::with_map(QUAY);
+    // A session with no window, of the same size, says where things will be.
+    let mut twin = crate::harness::Session::start(&scratch, &scratch.map(), &["--size", SIZE]);
+    twin.run("wait 1\neditor");
+    let [bale, grab, drop] =
+        [0.0, 60.0, 120.0].map(|reach| twin.along(BALE, Vec3::X, reach).round());
+    twin.click(bale);
+    twin.drag(grab, drop);
+    let expected = twin.position("bale");
+    assert!(expected.x > 2.5);
+
+    let desktop = Desktop::start();
+    let mut command = scratch.dh();
+    command.arg(scratch.map()).args(["--size", SIZE]);
+    command
+        .env("DISPLAY", &desktop.display)
+        .env("WINIT_X11_SCALE_FACTOR", "1")
+        .env_remove("WAYLAND_DISPLAY");
+    let mut game = Running(command.spawn().unwrap());
+    let find = || desktop.xdotool("search --onlyvisible --name DigitalHeaven");
+    eventually("the window", || !find().is_empty());
+    let window = find();
+    let titled = |title: &str| desktop.xdotool(&format!("getwindowname {window}")) == title;
+    let point = |pixel: Vec2| {
+        desktop.xdotool(&format!(
+            "mousemove --window {window} {} {}",
+            pixel.x, pixel.y
+        ))
+    };
+
+    desktop.xdotool(&format!("windowfocus --sync {window}"));
+    desktop.xdotool("key F2");
+    eventually("the editor", || titled("quay - DH.Editor"));
+    point(bale);
+    desktop.xdotool("click 1");
+    point(grab);
+    desktop.xdotool("mousedown 1");
+    point(grab.midpoint(drop).round());
+    point(drop);
+    desktop.xdotool("mouseup 1");
+    eventually("the unsaved mark", || titled("quay* - DH.Editor"));
+    desktop.xdotool("key ctrl+s");
+    eventually("the mark to clear", || titled("quay - DH.Editor"));
+
+    desktop.xdotool(&format!("windowsize --sync {window} 1100 640"));
+    desktop.xdotool("key F2");
+    eventually("play, at the new size", || titled("quay - DigitalHeaven"));
+    desktop.close(&window);
+    eventually("the program to end", || {
+        game.0.try_wait().unwrap().is_some()
+    });
+    assert!(game.0.wait().unwrap().success());
+
+    let x = scratch.edit().position("bale").x;
+    assert!(
+        (x - expected.x).abs() < 0.05,
+        "the window moved it to {x}, and the script to {expected}"
+    );
+    let saved = QUAY
+        .replace("[2,  0.5,", &format!("[{x},  0.5,"))
+        .replace("[2, 1.05,", &format!("[{x}, 1.05,"));
+    assert_eq!(scratch.source(), saved);
+}
