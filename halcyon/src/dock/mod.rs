@@ -16,12 +16,16 @@ pub use state::Dock;
 
 use crate::{Rect, Vec2};
 
-pub(crate) fn from_dock(rect: halcyon_dock::Rect) -> Rect {
-    Rect::new(rect.x, rect.y, rect.width, rect.height)
+impl From<halcyon_dock::Rect> for Rect {
+    fn from(rect: halcyon_dock::Rect) -> Self {
+        Self::new(rect.x, rect.y, rect.width, rect.height)
+    }
 }
 
-pub(crate) fn to_dock(rect: Rect) -> halcyon_dock::Rect {
-    halcyon_dock::Rect::new(rect.min.x, rect.min.y, rect.width(), rect.height())
+impl From<Rect> for halcyon_dock::Rect {
+    fn from(rect: Rect) -> Self {
+        Self::new(rect.min.x, rect.min.y, rect.width(), rect.height())
+    }
 }
 
 pub(crate) fn point(position: Vec2) -> halcyon_dock::Point {

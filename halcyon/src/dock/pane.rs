@@ -2,7 +2,7 @@
 
 use halcyon_dock::{Edges, Pane, Tabs};
 
-use super::{Dock, DockHost, Tab, from_dock};
+use super::{Dock, DockHost, Tab};
 use crate::widgets::window_frame::{ChromeBox, floating_plate, resize_grips};
 use crate::{
     Cursor, Id, Justify, Layer, MenuItem, Plate, PointerButton, Rect, Role, Sense, Style, Ui,
@@ -33,7 +33,7 @@ impl PaneView<'_> {
             self.body(ui, host);
             return;
         }
-        let (front, rect) = (self.tabs.front(), from_dock(self.pane.rect));
+        let (front, rect) = (self.tabs.front(), Rect::from(self.pane.rect));
         let style = Style::column().at(rect);
         let ui = ui.identified(self.id("float", front));
         let mut node = ui.layer_node(Layer::Floating, Role::Window, style, Sense::BLOCK);
@@ -68,7 +68,7 @@ impl PaneView<'_> {
     }
 
     fn body(&self, ui: &mut Ui, host: &mut dyn DockHost) {
-        let (window, rect) = (self.tabs.front(), from_dock(self.pane.body));
+        let (window, rect) = (self.tabs.front(), Rect::from(self.pane.body));
         let style = Style::column().at(rect).clip();
         let mut node = ui
             .identified(self.id("body", window))
@@ -80,7 +80,7 @@ impl PaneView<'_> {
     }
 
     fn strip(&self, ui: &mut Ui, host: &mut dyn DockHost, request: &mut Option<Request>) {
-        let (front, mut blank) = (self.tabs.front(), from_dock(self.pane.strip));
+        let (front, mut blank) = (self.tabs.front(), Rect::from(self.pane.strip));
         let sense = if self.pane.is_floating() {
             Sense::DRAG
         } else {
@@ -96,7 +96,7 @@ impl PaneView<'_> {
         }
 
         for (position, &rect) in self.dock.solution.tabs(self.pane).iter().enumerate() {
-            self.tab(&mut strip, host, position, from_dock(rect), request);
+            self.tab(&mut strip, host, position, rect.into(), request);
             blank.cut_left(rect.width);
         }
         if let Some(close_box) = self

@@ -4,8 +4,8 @@ use halcyon_dock::{Axis, Destination, Gesture, Grab, Torn, WindowSize};
 
 use super::pane::{PaneView, Request};
 use super::state::Drag;
-use super::{Dock, DockHost, Tab, from_dock, point, size, to_dock};
-use crate::{Chord, Cursor, Key, Layer, Plate, PointerButton, Rect, Role, Sense, Style, Ui, vec2};
+use super::{Dock, DockHost, Tab, point, size};
+use crate::{Cursor, Event, Key, Layer, Plate, PointerButton, Rect, Role, Sense, Style, Ui, vec2};
 
 /// How far beyond its gap, on each side, a divider answers the pointer.
 const DIVIDER_REACH: f32 = 2.0;
@@ -47,9 +47,12 @@ impl Dock {
             return;
         };
         let released = ui.input().button_released(PointerButton::Primary);
-        // A button that is up without having been released was lost with the window's focus.
-        let lost = !released && !ui.input().button_down(PointerButton::Primary);
-        if lost || ui.take_key(Chord::new(Key::Escape)) {
+        // Losing the window's focus releases every button, which must not count as a drop. Nor does
+        // a release that came while the dock was not shown.
+        let mut events = ui.input().events().iter();
+        let lost = events.any(|(event, _)| *event == Event::WindowFocus(false))
+            || !(released || ui.input().button_down(PointerButton::Primary));
+        if lost || ui.take_key(Key::Escape) {
             drag.gesture.cancel(&mut self.layout);
             ui.cancel_gesture();
             return;
@@ -72,7 +75,7 @@ impl Dock {
                 if let Some(float) =
                     floats.find(|float| float.tabs().windows() == [window.as_str()])
                 {
-                    let rect = to_dock(area).centered(float.rect().size());
+                    let rect = halcyon_dock::Rect::from(area).centered(float.rect().size());
                     self.layout.set_float_rect(&window, rect);
                 }
             }
@@ -80,7 +83,7 @@ impl Dock {
         self.metrics.scale = ui.scale();
         let mut index = 0;
         self.solution
-            .solve(&self.layout, to_dock(area), &self.metrics, |window| {
+            .solve(&self.layout, area.into(), &self.metrics, |window| {
                 let title_width = self.titles.refresh(ui, host, index, window);
                 index += 1;
                 WindowSize {
@@ -95,12 +98,12 @@ impl Dock {
         self.layout.for_each_pane(|tabs| {
             let ((window, rect), pane) = bodies.next().expect("each pane was solved");
             tabs.front().clone_into(window);
-            *rect = from_dock(pane.body);
+            *rect = Rect::from(pane.body);
         });
     }
 
     fn describe(&self, ui: &mut Ui, host: &mut dyn DockHost) -> Option<Request> {
-        let area = from_dock(self.solution.area());
+        let area = Rect::from(self.solution.area());
         let mut root =
             ui.identified(self.id)
                 .node(Role::Group, Style::column().at(area), Sense::NONE);
@@ -138,7 +141,7 @@ impl Dock {
                 Axis::Horizontal => (vec2(DIVIDER_REACH, 0.0), Cursor::ResizeHorizontal),
                 Axis::Vertical => (vec2(0.0, DIVIDER_REACH), Cursor::ResizeVertical),
             };
-            let gap = from_dock(divider.rect);
+            let gap = Rect::from(divider.rect);
             let style = Style::new().at(Rect::from_min_max(gap.min - reach, gap.max + reach));
             let mut node = ui.keyed(index).node(Role::Splitter, style, Sense::DRAG);
             node.set_label("Divider");
@@ -161,7 +164,7 @@ impl Dock {
 
     fn ghost(&self, ui: &mut Ui, host: &mut dyn DockHost, torn: Torn<'_>) {
         if let Some(offer) = torn.offer {
-            let style = Style::new().at(from_dock(offer.indicator));
+            let style = Style::new().at(Rect::from(offer.indicator));
             let mut node = ui.layer_node(
                 Layer::Popup,
                 Role::Custom("dropIndicator"),
@@ -174,12 +177,14 @@ impl Dock {
             node.set_label(if floats { "Float here" } else { "Dock here" });
             node.paint(alpha, |painter, &alpha| {
                 let (rect, accent) = (painter.rect(), painter.theme().accent);
-                painter.fill(rect, 0.0, accent.with_alpha(alpha));
+                // Blended in linear light, the plain accent would hide the dark pane under it.
+                let wash = painter.theme().panel.mix(accent, 0.25);
+                painter.fill(rect, 0.0, wash.with_alpha(alpha));
                 painter.border(rect, 0.0, 1.0, accent);
             });
         }
 
-        let rect = from_dock(torn.ghost);
+        let rect = Rect::from(torn.ghost);
         let style = Style::column().at(rect);
         let mut plate = ui.layer_node(Layer::Popup, Role::Group, style, Sense::NONE);
         let color = plate.theme().panel;

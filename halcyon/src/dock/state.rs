@@ -2,7 +2,6 @@
 
 use halcyon_dock::{Destination, Gesture, Layout, Metrics, ParseError, Rules, Solution};
 
-use super::from_dock;
 use super::titles::Titles;
 use crate::{Id, Rect};
 
@@ -99,7 +98,7 @@ impl Dock {
     pub fn open(&mut self, window: &str) {
         let area = self.solution.area();
         let opened = self.rules.open(&mut self.layout, window, area);
-        if opened && from_dock(area).is_empty() && !self.rules.default_layout().is_floating(window)
+        if opened && Rect::from(area).is_empty() && !self.rules.default_layout().is_floating(window)
         {
             self.uncentered.push(window.to_owned());
         }

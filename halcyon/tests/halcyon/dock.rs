@@ -4,6 +4,8 @@ use halcyon::PointerButton::{Middle, Primary, Secondary};
 use halcyon::dock::{Dock, DockHost, Rules, Spot, Tab};
 use halcyon::{Cursor, Event, Harness, Node, Rect, Role, Sense, Style, Ui, Vec2, vec2};
 
+use crate::steady::allocations;
+
 const DEFAULT: &str = "h[0.2:tree+history,0.6:view,0.2:fields]";
 
 struct Desk {
@@ -339,4 +341,32 @@ fn a_host_sizes_and_paints_its_own_tabs() {
     });
     harness.click_at(vec2(195.0, 12.0), Primary);
     assert!(harness.shows("a false") && harness.shows("b true"));
+}
+
+#[test]
+fn hovering_and_dragging_allocate_nothing_and_rest_wants_no_frames() {
+    let (nothing, divider, float_strip) =
+        (vec2(500.0, 90.0), vec2(201.0, 90.0), vec2(520.0, 412.0));
+    for grip in [nothing, divider, float_strip, vec2(20.0, 12.0)] {
+        let mut harness = desk("h[0.2:tree+history,0.8:view];400,400,300,150:fields");
+        hold(&mut harness, grip, grip);
+        if grip == nothing {
+            harness.set_button(Primary, false);
+        }
+        let mut sweep = || {
+            for step in 0..60 {
+                let position = vec2(400.0 + 3.0 * step as f32, 150.0 + step as f32);
+                harness.send(Event::PointerMoved(position));
+                harness.state.dock.set_open("fields", true);
+                harness.state.dock.set_open("options", false);
+                harness.frame();
+            }
+        };
+        sweep();
+        sweep();
+        assert_eq!(allocations(sweep), 0, "from {grip}");
+        assert_eq!(harness.state.dock.is_dragging(), grip != nothing);
+        harness.set_button(Primary, false);
+        assert_eq!(harness.ui.output().next_frame, None);
+    }
 }

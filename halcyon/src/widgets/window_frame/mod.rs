@@ -6,7 +6,7 @@ use std::hash::Hash;
 
 pub(crate) use chrome::{ChromeBox, floating_plate, resize_grips};
 
-use crate::dock::{from_dock, point, size, to_dock};
+use crate::dock::{point, size};
 use crate::{
     Edges, Id, Key, Label, Layer, Plate, Rect, Response, Role, Sense, Style, Ui, Vec2, vec2,
 };
@@ -276,12 +276,12 @@ impl<'a> WindowFrame<'a> {
         let mut resized = None;
         resize_grips(ui, stance.shown, |edges, _, response| {
             if let Some(travel) = stance.follow(response) {
-                let grabbed = to_dock(stance.grabbed);
-                resized = Some(from_dock(grabbed.resized(
+                let grabbed = halcyon_dock::Rect::from(stance.grabbed);
+                resized = Some(Rect::from(grabbed.resized(
                     edges,
                     point(travel),
                     size(self.min_size),
-                    to_dock(room),
+                    room.into(),
                 )));
             }
         });
@@ -319,5 +319,5 @@ impl Stance {
 }
 
 fn kept_within(rect: Rect, room: Rect) -> Rect {
-    from_dock(to_dock(rect).kept_within(to_dock(room), size(Vec2::ZERO)))
+    Rect::from(halcyon_dock::Rect::from(rect).kept_within(room.into(), size(Vec2::ZERO)))
 }
