@@ -1,0 +1,44 @@
+//! The gallery's frame: a list of pages beside the one that is open.
+
+mod windows;
+
+use halcyon::{App, Label, Plate, Row, Style, Ui};
+
+const RAIL_WIDTH: f32 = 150.0;
+
+type Show = fn(&mut Gallery, &mut Ui);
+
+const PAGES: &[(&str, Show)] = &[("Windows", |gallery, ui| gallery.windows.show(ui))];
+
+/// Every page's state, and which one is open.
+#[derive(Default)]
+pub(crate) struct Gallery {
+    open: usize,
+    windows: windows::Page,
+}
+
+impl App for Gallery {
+    fn frame(&mut self, ui: &mut Ui) {
+        let whole = Style::row()
+            .at(ui.window_rect())
+            .align(halcyon::Align::Stretch);
+        ui.panel(whole, Plate::new(ui.theme().panel), |ui| {
+            let side = Style::column().width(RAIL_WIDTH).padding(8.0).gap(2.0);
+            ui.panel(side, Plate::new(ui.theme().well), |ui| {
+                ui.add(Label::new("Halcyon").bold().size(15.0));
+                ui.space(8.0);
+                for (index, (name, _)) in PAGES.iter().enumerate() {
+                    if ui
+                        .add(Row::new(*name).selected(index == self.open))
+                        .clicked()
+                    {
+                        self.open = index;
+                    }
+                }
+            });
+            let (name, show) = PAGES[self.open];
+            let page = Style::column().grow(1.0).padding(16.0).gap(8.0).clip();
+            ui.keyed(name).container(page, |ui| show(self, ui));
+        });
+    }
+}
