@@ -6,6 +6,7 @@ mod run;
 mod sample;
 mod session;
 mod tour;
+mod viewpoint;
 
 use std::error::Error;
 use std::io::Write;

@@ -5,15 +5,15 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
-use dh_content::{CameraLens, SpawnPoint};
+use dh_content::{CameraLens, Described};
 use dh_engine::{Folders, camera_of};
 use dh_geometry::Camera;
 use dh_render::{Headroom, Renderer, View};
-use dh_world::{Replica, Scene};
-use glam::{Quat, UVec2, Vec3};
+use dh_world::Replica;
+use glam::{UVec2, Vec3};
 use halcyon::Gpu;
 
-use super::{Status, parse_size, print, session};
+use super::{Status, parse_size, print, session, viewpoint};
 
 #[derive(Args)]
 pub(super) struct Render {
@@ -25,7 +25,7 @@ pub(super) struct Render {
     /// The picture's size, in pixels
     #[arg(long, value_name = "WxH", default_value = "1600x900", value_parser = parse_size)]
     size: UVec2,
-    /// The camera to look through [default: the map's first, else its spawn point, else an overview]
+    /// The camera to look through [default: the map's first, else its spawn point, else the view that shows the most]
     #[arg(long, value_name = "OBJ", conflicts_with = "look")]
     camera: Option<String>,
     /// An eye and the point that it faces
@@ -73,40 +73,10 @@ impl Render {
         }
         if let Some(name) = &self.camera {
             let camera = scene.get(scene.find(name)?).and_then(camera_of);
-            return Ok(camera.ok_or_else(|| {
-                format!(
-                    "`{name}` has no {} component",
-                    <CameraLens as dh_content::Described>::KIND
-                )
-            })?);
+            return Ok(
+                camera.ok_or_else(|| format!("`{name}` has no {} component", CameraLens::KIND))?
+            );
         }
-        let active = || {
-            scene
-                .objects()
-                .map(|(_, object)| object)
-                .filter(|object| object.active())
-        };
-        let spawn = || {
-            let pawn = replica.pawn();
-            let ahead = Quat::from_rotation_y(pawn.start_yaw.to_radians()) * Vec3::NEG_Z;
-            let has_one = active().any(|object| object.component::<SpawnPoint>().is_some());
-            has_one.then(|| Camera::looking(pawn.eye, pawn.eye + ahead))
-        };
-        Ok(active()
-            .find_map(camera_of)
-            .or_else(spawn)
-            .unwrap_or_else(|| overview(scene)))
+        Ok(viewpoint::choose(replica))
     }
-}
-
-/// All of the map, from above and to one side.
-fn overview(scene: &Scene) -> Camera {
-    let bounds = scene.bounds().map_or((Vec3::ZERO, 1.0), |bounds| {
-        (bounds.center(), bounds.size().length() / 2.0)
-    });
-    let (centre, radius) = bounds;
-    Camera::looking(
-        centre + Vec3::new(0.55, 0.6, 0.8).normalize() * radius.max(0.1) * 1.6,
-        centre,
-    )
 }
