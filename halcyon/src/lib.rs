@@ -41,6 +41,7 @@ mod ui;
 mod widgets;
 mod words;
 
+pub use accesskit;
 #[cfg(feature = "wgpu")]
 pub use backend::{Backend, Target};
 pub use color::Color;
@@ -50,7 +51,7 @@ pub use harness::Harness;
 pub use host::*;
 pub use id::Id;
 pub use input::{
-    Chord, ChordError, Event, Ime, Input, Key, Modifiers, PointerButton, Response, Touch,
+    Action, Chord, ChordError, Event, Ime, Input, Key, Modifiers, PointerButton, Response, Touch,
     TouchPhase,
 };
 pub use layout::{Align, Justify, Side, Style};

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::{Key, Modifiers};
+use crate::Id;
 
 /// One thing that the user did. Positions are logical pixels from the window's top left.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,6 +49,29 @@ pub enum Event {
     Touch(Touch),
     /// The window gained or lost the keyboard. Losing it releases everything held.
     WindowFocus(bool),
+    /// A screen reader or a script acted on a widget, with neither pointer nor keys.
+    Action {
+        /// Which widget.
+        widget: Id,
+        /// What to do to it.
+        action: Action,
+    },
+}
+
+/// Something done to a widget by its id. A widget that is disabled or gone ignores it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Action {
+    /// Clicks it, and gives it the keyboard if it takes it.
+    Click,
+    /// Gives it the keyboard.
+    Focus,
+    /// Takes the keyboard from it.
+    Blur,
+    /// Scrolls it by logical pixels, with the signs of [`Event::Wheel`].
+    Scroll(Vec2),
+    /// Sets the number that it offers through [`crate::Node::offer_number`].
+    SetNumber(f64),
 }
 
 /// A button of the mouse.

@@ -7,7 +7,7 @@ mod queue;
 mod response;
 mod state;
 
-pub use event::{Event, Ime, PointerButton, Touch, TouchPhase};
+pub use event::{Action, Event, Ime, PointerButton, Touch, TouchPhase};
 pub(crate) use gesture::Gesture;
 pub use key::{Chord, ChordError, Key, Modifiers};
 pub(crate) use queue::Queue;

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Event, Input, Key, PointerButton, Touch, TouchPhase};
+use super::{Action, Event, Input, Key, PointerButton, Touch, TouchPhase};
 use crate::Rect;
 
 #[derive(Default)]
@@ -38,6 +38,10 @@ impl Queue {
             | Event::RawMotion(vector)
             | Event::Wheel(vector)
             | Event::Scroll(vector)
+            | Event::Action {
+                action: Action::Scroll(vector),
+                ..
+            }
             | Event::Touch(Touch {
                 position: vector, ..
             }) if !vector.is_finite() => {}
@@ -114,8 +118,15 @@ impl Queue {
 
 impl Taken {
     fn admits(&mut self, event: &Event, input: &Input, typing: bool) -> bool {
+        if input.action().is_some() {
+            return false;
+        }
         let waits;
         match *event {
+            Event::Action { .. } => {
+                waits = !input.events().is_empty();
+                self.keys = true;
+            }
             Event::PointerMoved(position) => {
                 let moves = input.pointer() != Some(position);
                 waits = self.button && moves;
@@ -131,9 +142,12 @@ impl Taken {
                 self.button = true;
             }
             Event::Modifiers(_) => waits = self.button || (self.keys && !typing),
+            Event::Key { key, .. } if key.modifier().is_some() => {
+                waits = self.button || (self.keys && !typing);
+            }
             Event::Key {
                 key, pressed: true, ..
-            } if key.modifier().is_none() => {
+            } => {
                 let modifiers = input.modifiers();
                 let command = modifiers.ctrl() || modifiers.alt() || key == Key::Tab;
                 waits = self.button || self.last_key || (self.keys && (command || !typing));

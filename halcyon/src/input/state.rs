@@ -1,7 +1,7 @@
 //! The pointer and keyboard as one frame sees them.
 
-use super::{Chord, Event, Ime, Key, Modifiers, PointerButton, TouchPhase};
-use crate::Vec2;
+use super::{Action, Chord, Event, Ime, Key, Modifiers, PointerButton, TouchPhase};
+use crate::{Id, Vec2};
 
 /// The pointer and keyboard in this frame, whichever widget they are aimed at.
 #[derive(Debug, Default)]
@@ -12,6 +12,9 @@ pub struct Input {
     raw_motion: Vec2,
     wheel: Vec2,
     scroll: Vec2,
+    /// The widget that this frame's scrolling is for, if not the one under the pointer.
+    pub(crate) scrolled: Option<Id>,
+    action: Option<(Id, Action)>,
     modifiers: Modifiers,
     keys: u128,
     down: u8,
@@ -107,12 +110,20 @@ impl Input {
         !self.in_background
     }
 
+    /// What a screen reader or a script did in this frame.
+    #[inline]
+    pub(crate) fn action(&self) -> Option<(Id, Action)> {
+        self.action
+    }
+
     pub(crate) fn begin_frame(&mut self, locked: bool) {
         self.events.clear();
         self.travel = Vec2::ZERO;
         self.raw_motion = Vec2::ZERO;
         self.wheel = Vec2::ZERO;
         self.scroll = Vec2::ZERO;
+        self.scrolled = None;
+        self.action = None;
         self.pressed = 0;
         self.released = 0;
         self.interrupted = false;
@@ -133,7 +144,19 @@ impl Input {
     }
 
     pub(super) fn apply(&mut self, event: Event, typing: bool) {
+        // Not every host follows a modifier's key with the new state.
+        if let Event::Key { key, pressed, .. } = event
+            && let Some(modifier) = key.modifier()
+        {
+            self.modifiers = self.modifiers.with(modifier, pressed);
+        }
         match event {
+            Event::Action { widget, action } => {
+                self.action = Some((widget, action));
+                if let Action::Scroll(pixels) = action {
+                    self.scroll_widget(widget, pixels);
+                }
+            }
             Event::PointerMoved(position) => {
                 self.travel += position - self.pointer.unwrap_or(position);
                 self.pointer = Some(position);
@@ -176,6 +199,11 @@ impl Input {
             _ => {}
         }
         self.events.push((event, self.modifiers));
+    }
+
+    pub(super) fn scroll_widget(&mut self, widget: Id, pixels: Vec2) {
+        self.scrolled = Some(widget);
+        self.scroll += pixels;
     }
 
     fn interrupt(&mut self) {

@@ -3,7 +3,7 @@
 use super::pointer::Pointer;
 use super::{Layer, Ui};
 use crate::tree::{Element, Tree};
-use crate::{Chord, Id, Input, Key, Rect, Sense};
+use crate::{Action, Chord, Id, Input, Key, Rect, Sense};
 
 #[derive(Default)]
 pub(super) struct Keyboard {
@@ -53,12 +53,31 @@ impl Keyboard {
                 .map(|element| element.id);
             self.by_key = false;
         }
+        if let Some((widget, action)) = input.action()
+            && let Some(element) = tree.get(widget)
+        {
+            self.act(element, action);
+        }
         if !(input.events().is_empty() || self.typing && input.is_composing()) {
             self.route_keys(input, tree);
         }
         self.typing |= self.field(tree).is_some();
         if self.typing {
             input.release_keys();
+        }
+    }
+
+    fn act(&mut self, element: &Element, action: Action) {
+        if action == Action::Blur {
+            self.focus.take_if(|focus| *focus == element.id);
+        }
+        if action == Action::Click {
+            self.activated = Some(element.id);
+        }
+        if matches!(action, Action::Click | Action::Focus) && takes_focus(element) {
+            self.focus = Some(element.id);
+            self.by_key = true;
+            self.just_moved = true;
         }
     }
 

@@ -1,5 +1,6 @@
 //! The [`Ui`]: what an application describes its interface to, and what a host drives.
 
+mod accessibility;
 mod build;
 mod containers;
 mod frame;
@@ -39,6 +40,7 @@ pub struct Ui {
     input: Input,
     pointer: Pointer,
     keyboard: Keyboard,
+    reader: Option<accessibility::Reader>,
     memory: FxHashMap<(Id, TypeId), Box<dyn Any>>,
     output: Output,
     waker: Waker,

@@ -39,9 +39,8 @@ impl Pointer {
             .or(self.hit)
             .into_iter()
             .flat_map(|index| tree.ancestry(index));
-        self.wheel = around
-            .find(|element| element.sense.contains(Sense::WHEEL))
-            .map(|element| element.id);
+        let view = around.find(|element| element.sense.contains(Sense::WHEEL));
+        self.wheel = input.scrolled.or(view.map(|element| element.id));
     }
 }
 

@@ -3,6 +3,7 @@
 mod keys;
 mod options;
 mod pointer;
+mod reader;
 mod shell;
 mod surface;
 

@@ -10,6 +10,7 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
 use super::pointer::{Pointer, logical};
+use super::reader::Reader;
 use super::surface::Surface;
 use super::{WindowOptions, keys};
 use crate::host::{App, Gpu, HostError, RenderContext, is_paste};
@@ -28,6 +29,7 @@ pub(super) struct Shell {
     surface: Surface,
     gpu: Gpu,
     clipboard: Option<arboard::Clipboard>,
+    reader: Reader,
     window: Arc<Window>,
     pointer: Pointer,
     modifiers: Modifiers,
@@ -46,8 +48,9 @@ impl Shell {
         waker: Waker,
     ) -> Result<Self, HostError> {
         let window = event_loop
-            .create_window(options.attributes())
+            .create_window(options.attributes().with_visible(false))
             .map_err(|error| HostError::Window(error.to_string()))?;
+        let reader = Reader::attach(event_loop, &window, waker.clone());
         let window = Arc::new(window);
         let (surface, gpu) = Surface::open(&window, options.vsync)?;
         let mut ui = Ui::new();
@@ -61,6 +64,7 @@ impl Shell {
             surface,
             gpu,
             clipboard: clipboard.ok(),
+            reader,
             pointer: Pointer::new(Arc::clone(&window)),
             modifiers: Modifiers::NONE,
             ime: None,
@@ -104,6 +108,7 @@ impl Shell {
         event: WindowEvent,
         app: &mut dyn App,
     ) -> Result<(), HostError> {
+        self.reader.observe(&self.window, &event);
         match event {
             WindowEvent::RedrawRequested if self.is_visible() => return self.redraw(app),
             WindowEvent::CloseRequested => {
@@ -242,6 +247,7 @@ impl Shell {
         self.pointer.set_cursor(cursor);
         self.pointer.set_mode(mode, &mut self.ui);
         self.place_ime(ime);
+        self.reader.exchange(&mut self.ui);
     }
 
     fn place_ime(&mut self, caret: Option<Rect>) {
