@@ -21,6 +21,7 @@ const ARROWS: &[(&str, &[&str])] = &[
     ("dh-render", &["dh-world"]),
     ("dh-engine", &["dh-render", "halcyon"]),
     ("dh-editor", &["dh-engine", "dh-compiler"]),
+    ("dh-capture", &["dh-editor"]),
     ("xtask", &[]),
 ];
 

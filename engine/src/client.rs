@@ -3,7 +3,7 @@
 use dh_world::{Replica, Request, line};
 use halcyon::{App, Key, RenderContext, Toast, Ui};
 
-use crate::console::{queries, suggestion};
+use crate::console::{queries, unknown_verb};
 use crate::module::Make;
 use crate::player::{self, Player};
 use crate::{Arguments, Game, Module, Notice, Outcome, Plug, Preferences, Verb, pause, reply};
@@ -92,8 +92,7 @@ impl Client {
             let lines = known.iter().map(|verb| [verb.name, verb.usage, verb.help]);
             return reply(&lines.collect::<Vec<[&str; 3]>>());
         }
-        let hint = suggestion(name, known.iter().map(|verb| verb.name));
-        Err(format!("there is no verb `{name}`{hint}"))
+        Err(unknown_verb(name, &known))
     }
 
     /// Whether a request or a module's job has yet to finish.

@@ -23,6 +23,8 @@
 #[cfg(feature = "wgpu")]
 mod backend;
 mod color;
+#[cfg(feature = "wgpu")]
+mod comparison;
 pub mod dock;
 mod harness;
 #[cfg(feature = "wgpu")]
@@ -45,6 +47,8 @@ pub use accesskit;
 #[cfg(feature = "wgpu")]
 pub use backend::{Backend, Target};
 pub use color::Color;
+#[cfg(feature = "wgpu")]
+pub use comparison::Difference;
 pub use glam::{Vec2, vec2};
 pub use harness::Harness;
 #[cfg(feature = "wgpu")]

@@ -38,7 +38,7 @@ fn usage() -> String {
     let mut text = String::from("Usage: cargo xtask TASK\n\n");
     for task in TASKS {
         let call = format!("{} {}", task.name, task.arguments);
-        text += &format!("  {call:<14}{}\n", task.help);
+        text += &format!("  {call:<22}{}\n", task.help);
     }
     text
 }

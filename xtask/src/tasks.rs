@@ -27,6 +27,12 @@ pub(crate) const TASKS: &[Task] = &[
         run: test,
     },
     Task {
+        name: "capture",
+        arguments: "[NAME]",
+        help: "Plays the timelines in screenshots/; with --check, compares their pictures",
+        run: capture,
+    },
+    Task {
         name: "setup",
         arguments: "",
         help: "Only installs the system packages that building and testing need",
@@ -57,6 +63,14 @@ fn test(arguments: &[OsString]) -> Result<(), Failure> {
     let mut cargo = process::cargo();
     process::provide_runtime_folder(&mut cargo)?;
     process::run(cargo.args(["test", "--workspace"]).args(arguments))
+}
+
+fn capture(arguments: &[OsString]) -> Result<(), Failure> {
+    setup(&[])?;
+    process::run(process::cargo().args(["build", "--workspace", "--bin", "dh-capture"]))?;
+    let mut capture = process::built_program("dh-capture")?;
+    process::provide_runtime_folder(&mut capture)?;
+    process::run(capture.args(arguments))
 }
 
 fn setup(_: &[OsString]) -> Result<(), Failure> {

@@ -109,6 +109,11 @@ impl<'a> Arguments<'a> {
     }
 }
 
+pub(crate) fn unknown_verb(name: &str, known: &[Verb<()>]) -> String {
+    let hint = suggestion(name, known.iter().map(|verb| verb.name));
+    format!("there is no verb `{name}`{hint}")
+}
+
 /// `; did you mean …?` with the known word nearest to `word`, or nothing if none is near.
 pub(crate) fn suggestion<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> String {
     // Edit distance is quadratic, and nothing this long is a typing mistake.

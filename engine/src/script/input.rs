@@ -177,7 +177,7 @@ fn wait(script: &mut Script, seconds: f32) -> Outcome {
 fn capture(script: &mut Script, file: &str) -> Outcome {
     let picture = script
         .host
-        .capture(&mut script.client)
+        .capture(script.subject.app())
         .map_err(|error| error.to_string())?;
     let written = picture.save_with_format(file, image::ImageFormat::Png);
     written

@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use dh_world::line;
 use glam::UVec2;
-use halcyon::{Event, Offscreen};
+use halcyon::{App, Event, Offscreen};
 
+use crate::console::unknown_verb;
 use crate::{Arguments, Client, Outcome, Verb};
 
 /// The length of a frame that `wait` or an input runs.
@@ -16,23 +17,26 @@ const FRAME: f64 = 1.0 / 60.0;
 /// Runs console lines against a [`Client`], each to its end. No GPU is opened until `capture`.
 pub struct Script {
     host: Offscreen,
-    client: Client,
+    subject: Subject,
     verbs: Vec<Verb<()>>,
     quit: bool,
+}
+
+enum Subject {
+    Game(Box<Client>),
+    App(Box<dyn App>),
 }
 
 impl Script {
     /// A session whose window would be `size` pixels, at an interface scale.
     pub fn new(mut client: Client, size: UVec2, scale: f32) -> Self {
         client.game().refusals = Some(Vec::new());
-        let mut script = Self {
-            host: Offscreen::new(size, scale),
-            client,
-            verbs: input::VERBS.iter().map(Verb::described).collect(),
-            quit: false,
-        };
-        script.settle();
-        script
+        Self::start(Subject::Game(Box::new(client)), size, scale)
+    }
+
+    /// The same for any Halcyon app, which knows only the lines for input, time and pictures.
+    pub fn of_app(app: impl App + 'static, size: UVec2, scale: f32) -> Self {
+        Self::start(Subject::App(Box::new(app)), size, scale)
     }
 
     /// Runs a line, and returns once the server has answered and any save or build has ended.
@@ -41,26 +45,25 @@ impl Script {
             return Ok(None);
         }
         let words = line::split(text)?;
-        let own = input::VERBS
-            .iter()
-            .find(|verb| words.first().is_some_and(|name| name == verb.name));
-        let answer = match own {
-            Some(verb) => (verb.run)(self, &mut Arguments::new(verb.described(), &words[1..])?),
-            None => self.client.dispatch(&words, &self.verbs),
+        let Some(name) = words.first() else {
+            return Ok(None);
         };
-        if answer == Ok(None) || self.client.is_busy() {
+        let answer = match (
+            input::VERBS.iter().find(|verb| verb.name == name),
+            &mut self.subject,
+        ) {
+            (Some(verb), _) => {
+                (verb.run)(self, &mut Arguments::new(verb.described(), &words[1..])?)
+            }
+            (None, Subject::Game(client)) => client.dispatch(&words, &self.verbs),
+            (None, Subject::App(_)) => Err(unknown_verb(name, &self.verbs)),
+        };
+        if answer == Ok(None) || self.subject.is_busy() {
             self.settle();
         }
-        let refusals = self
-            .client
-            .game()
-            .refusals
-            .replace(Vec::new())
-            .unwrap_or_default();
-        if refusals.is_empty() {
-            answer
-        } else {
-            Err(refusals.join("\n"))
+        match self.subject.take_refusals().join("\n") {
+            refusals if refusals.is_empty() => answer,
+            refusals => Err(refusals),
         }
     }
 
@@ -69,26 +72,61 @@ impl Script {
         self.quit
     }
 
+    fn start(subject: Subject, size: UVec2, scale: f32) -> Self {
+        let mut script = Self {
+            host: Offscreen::new(size, scale),
+            subject,
+            verbs: input::VERBS.iter().map(Verb::described).collect(),
+            quit: false,
+        };
+        script.settle();
+        script
+    }
+
     fn send(&mut self, event: Event) {
         self.host.send(event);
         self.frame(FRAME);
     }
 
     fn frame(&mut self, seconds: f64) {
-        self.quit |= self.host.frame(&mut self.client, seconds).quit;
+        self.quit |= self.host.frame(self.subject.app(), seconds).quit;
     }
 
     /// Runs frames, with the clock stopped, until nothing is left to finish.
     fn settle(&mut self) {
         for round in 0_u64.. {
             self.frame(0.0);
-            if !self.client.is_busy() && !self.host.ui().has_pending_input() {
+            if !self.subject.is_busy() && !self.host.ui().has_pending_input() {
                 return;
             }
             if round > 8 {
                 // By now it is a job on another thread, which needs the core more than we do.
                 std::thread::sleep(Duration::from_millis(1));
             }
+        }
+    }
+}
+
+impl Subject {
+    fn app(&mut self) -> &mut dyn App {
+        match self {
+            Self::Game(client) => client.as_mut(),
+            Self::App(app) => app.as_mut(),
+        }
+    }
+
+    fn is_busy(&self) -> bool {
+        matches!(self, Self::Game(client) if client.is_busy())
+    }
+
+    fn take_refusals(&mut self) -> Vec<String> {
+        match self {
+            Self::Game(client) => client
+                .game()
+                .refusals
+                .replace(Vec::new())
+                .unwrap_or_default(),
+            Self::App(_) => Vec::new(),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Halcyon through its public interface.
 
+mod comparison;
 mod dock;
 mod drawing;
 mod input;
