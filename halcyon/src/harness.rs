@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::{Chord, Event, Modifiers, PointerButton, Ui, Vec2, WidgetInfo};
+use crate::{Chord, Event, Modifiers, PointerButton, Touch, TouchPhase, Ui, Vec2, WidgetInfo};
 
 const FRAME_SECONDS: f64 = 1.0 / 60.0;
 /// An interface that still wants frames after this many is animating, and is left to it.
@@ -141,6 +141,65 @@ impl<'a, State> Harness<'a, State> {
             self.move_to(from.lerp(to, step));
         }
         self.set_button(PointerButton::Primary, false);
+    }
+
+    /// Reports one finger, and runs frames only until that is taken, so that it keeps its speed.
+    pub fn touch(&mut self, finger: u64, phase: TouchPhase, position: Vec2) {
+        self.send(Event::Touch(Touch {
+            finger,
+            phase,
+            position,
+        }));
+        while self.ui.has_pending_input() {
+            self.frame();
+        }
+    }
+
+    /// Touches a position and lifts.
+    pub fn tap_at(&mut self, position: Vec2) {
+        self.hold_at(position, 0.0);
+    }
+
+    /// Taps the middle of a widget.
+    #[track_caller]
+    pub fn tap(&mut self, label: &str) {
+        self.tap_at(self.get(label).rect.center());
+    }
+
+    /// Rests a finger on a position for a time, and lifts.
+    pub fn hold_at(&mut self, position: Vec2, seconds: f64) {
+        self.touch(0, TouchPhase::Started, position);
+        self.wait(seconds);
+        self.touch(0, TouchPhase::Ended, position);
+        self.settle();
+    }
+
+    /// Slides a finger, and lets it come to rest before it lifts, so that nothing is flung.
+    pub fn swipe(&mut self, from: Vec2, to: Vec2) {
+        self.slide_fingers(&[(from, to)]);
+    }
+
+    /// Slides two fingers at once, each from its first position to its second.
+    pub fn pinch(&mut self, one: (Vec2, Vec2), other: (Vec2, Vec2)) {
+        self.slide_fingers(&[one, other]);
+    }
+
+    fn slide_fingers(&mut self, paths: &[(Vec2, Vec2)]) {
+        use TouchPhase::{Ended, Moved, Started};
+        let moves = [0.25, 0.5, 0.75, 1.0].map(|along| (Moved, along));
+        for (phase, along) in [(Started, 0.0)]
+            .into_iter()
+            .chain(moves)
+            .chain([(Ended, 1.0)])
+        {
+            if phase == Ended {
+                self.wait(0.2);
+            }
+            for (finger, (from, to)) in (0..).zip(paths) {
+                self.touch(finger, phase, from.lerp(*to, along));
+            }
+        }
+        self.settle();
     }
 
     /// Turns the wheel where the pointer is. Negative notches scroll down.

@@ -56,7 +56,7 @@ pub use host::*;
 pub use id::Id;
 pub use input::{
     Action, Chord, ChordError, Event, Ime, Input, Key, Modifiers, PointerButton, Response, Touch,
-    TouchPhase,
+    TouchOptions, TouchPhase,
 };
 pub use layout::{Align, Justify, Side, Style};
 pub use output::{Cursor, Output, PointerMode, Waker};

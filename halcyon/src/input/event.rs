@@ -15,6 +15,8 @@ pub enum Event {
     PointerWarped(Vec2),
     /// The pointer left the window.
     PointerLeft,
+    /// The press in progress was taken away. Its buttons come up, and nothing is clicked.
+    PointerCancelled,
     /// The mouse itself moved, whether or not the pointer could follow.
     RawMotion(Vec2),
     /// A button went down or up where the pointer is.
@@ -45,7 +47,7 @@ pub enum Event {
     Paste(String),
     /// The input method composed something.
     Ime(Ime),
-    /// A finger touched, moved or lifted. The first finger down also drives the pointer.
+    /// A finger touched, moved or lifted. The interface makes the pointer follow.
     Touch(Touch),
     /// The window gained or lost the keyboard. Losing it releases everything held.
     WindowFocus(bool),

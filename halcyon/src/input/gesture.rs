@@ -5,6 +5,8 @@ use crate::{Id, Sense, Vec2};
 
 /// How far the pointer travels before a press is a drag, in logical pixels.
 const DRAG_THRESHOLD: f32 = 4.0;
+/// How far apart the two taps of a double tap may be.
+const TAP_DISTANCE: f32 = 24.0;
 const DOUBLE_CLICK_SECONDS: f64 = 0.4;
 
 /// One bit for each button, in each phase of a gesture.
@@ -27,6 +29,16 @@ pub(crate) struct Travel {
     pub(crate) origin: Vec2,
     pub(crate) delta: Vec2,
     pub(crate) total: Vec2,
+    pub(super) pinch: Pinch,
+}
+
+/// What two fingers did in one frame.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Pinch {
+    pub(super) pan: Vec2,
+    pub(super) spread: f32,
+    /// The logarithm of the zoom, so that the default is none.
+    pub(super) octaves: f32,
 }
 
 /// From the first press until every button is up, all of them belong to one widget.
@@ -71,6 +83,12 @@ impl Gesture {
         if input.pressed != 0 {
             self.press(input, target, time);
         }
+        let is_pinched = input.scrolled == self.captor;
+        self.travel.pinch = if is_pinched {
+            input.pinch
+        } else {
+            Pinch::default()
+        };
         if input.interrupted {
             self.cancel();
         }
@@ -115,10 +133,15 @@ impl Gesture {
             self.can_drag = target.is_some_and(|(_, sense)| sense.contains(Sense::DRAG));
             self.past_threshold = false;
 
+            let reach = if input.is_touch() {
+                TAP_DISTANCE
+            } else {
+                DRAG_THRESHOLD
+            };
             let repeated = self.last_press.take().filter(|last| {
                 (last.target, last.buttons) == (self.captor, input.pressed)
                     && time - last.time <= DOUBLE_CLICK_SECONDS
-                    && origin.distance(self.travel.origin) <= DRAG_THRESHOLD
+                    && origin.distance(self.travel.origin) <= reach
             });
             let count = repeated.map_or(1, |last| last.count.saturating_add(1));
             self.last_press = Some(Press {

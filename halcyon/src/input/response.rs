@@ -164,6 +164,26 @@ impl Response {
         self.wheel * PIXELS_PER_NOTCH
     }
 
+    /// How far the point between two fingers moved, on a widget that senses `DRAG | WHEEL`.
+    ///
+    /// While two are down the pointer stays where it is, so the drag has no travel.
+    #[inline]
+    pub fn pan(&self) -> Vec2 {
+        self.travel.pinch.pan
+    }
+
+    /// How much further apart those two fingers moved, in logical pixels.
+    #[inline]
+    pub fn pinch(&self) -> f32 {
+        self.travel.pinch.spread
+    }
+
+    /// The same pinch as a factor to scale by. It is 1 when there is none.
+    #[inline]
+    pub fn zoom(&self) -> f32 {
+        self.travel.pinch.octaves.exp2()
+    }
+
     /// Whether it has the keyboard.
     #[inline]
     pub fn has_focus(&self) -> bool {

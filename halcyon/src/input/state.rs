@@ -1,6 +1,7 @@
 //! The pointer and keyboard as one frame sees them.
 
-use super::{Action, Chord, Event, Ime, Key, Modifiers, PointerButton, TouchPhase};
+use super::gesture::Pinch;
+use super::{Action, Chord, Event, Ime, Key, Modifiers, PointerButton};
 use crate::{Id, Vec2};
 
 /// The pointer and keyboard in this frame, whichever widget they are aimed at.
@@ -14,8 +15,14 @@ pub struct Input {
     scroll: Vec2,
     /// The widget that this frame's scrolling is for, if not the one under the pointer.
     pub(crate) scrolled: Option<Id>,
+    pub(super) pinch: Pinch,
+    /// The least target's side, while fingers drive the pointer.
+    pub(super) touch_target: Option<f32>,
+    pub(super) finger_rests: bool,
     action: Option<(Id, Action)>,
     modifiers: Modifiers,
+    /// The modifiers as the host last gave them.
+    reported: Modifiers,
     keys: u128,
     down: u8,
     pub(super) pressed: u8,
@@ -110,6 +117,21 @@ impl Input {
         !self.in_background
     }
 
+    /// Whether a finger, rather than the mouse, last drove the pointer.
+    pub fn is_touch(&self) -> bool {
+        self.touch_target.is_some()
+    }
+
+    /// The side of the least square that a hit test of your own should answer to: 0 for a mouse.
+    pub fn touch_target(&self) -> f32 {
+        self.touch_target.unwrap_or(0.0)
+    }
+
+    /// Whether one finger is down, and has not yet become a drag, a scroll or a hold.
+    pub fn finger_rests(&self) -> bool {
+        self.finger_rests
+    }
+
     /// What a screen reader or a script did in this frame.
     #[inline]
     pub(crate) fn action(&self) -> Option<(Id, Action)> {
@@ -123,6 +145,7 @@ impl Input {
         self.wheel = Vec2::ZERO;
         self.scroll = Vec2::ZERO;
         self.scrolled = None;
+        self.pinch = Pinch::default();
         self.action = None;
         self.pressed = 0;
         self.released = 0;
@@ -148,7 +171,8 @@ impl Input {
         if let Event::Key { key, pressed, .. } = event
             && let Some(modifier) = key.modifier()
         {
-            self.modifiers = self.modifiers.with(modifier, pressed);
+            // The host's word stands: of two Shift keys, one may still be down.
+            self.modifiers = self.modifiers.with(modifier, pressed) | self.reported;
         }
         match event {
             Event::Action { widget, action } => {
@@ -185,15 +209,15 @@ impl Input {
                 key, pressed: true, ..
             } => self.keys |= 1 << key as u32,
             Event::Key { key, .. } => self.keys &= !(1 << key as u32),
-            Event::Modifiers(modifiers) => self.modifiers = modifiers,
-            Event::Touch(touch) if touch.phase == TouchPhase::Cancelled => self.interrupt(),
+            Event::Modifiers(modifiers) => (self.modifiers, self.reported) = (modifiers, modifiers),
+            Event::PointerCancelled => self.interrupt(),
             Event::Ime(Ime::Preedit { ref text, .. }) => self.composing = !text.is_empty(),
             Event::Ime(Ime::Commit(_)) => self.composing = false,
             Event::WindowFocus(true) => self.in_background = false,
             Event::WindowFocus(false) => {
                 self.in_background = true;
                 self.keys = 0;
-                self.modifiers = Modifiers::NONE;
+                (self.modifiers, self.reported) = (Modifiers::NONE, Modifiers::NONE);
                 self.interrupt();
             }
             _ => {}
@@ -204,6 +228,15 @@ impl Input {
     pub(super) fn scroll_widget(&mut self, widget: Id, pixels: Vec2) {
         self.scrolled = Some(widget);
         self.scroll += pixels;
+    }
+
+    /// Adds a step of two fingers, which were and now are `spans` apart.
+    pub(super) fn pinch_widget(&mut self, widget: Id, pan: Vec2, spans: [f32; 2]) {
+        let [before, after] = spans.map(|span| span.max(1.0));
+        self.scrolled = Some(widget);
+        self.pinch.pan += pan;
+        self.pinch.spread += after - before;
+        self.pinch.octaves += (after / before).log2();
     }
 
     fn interrupt(&mut self) {

@@ -1,9 +1,9 @@
 //! Decides which widget the pointer is over, and which one it belongs to.
 
 use super::{Layer, Ui};
-use crate::input::Gesture;
+use crate::input::{Gesture, Setting};
 use crate::tree::{Index, Tree};
-use crate::{Id, Input, Sense};
+use crate::{Id, Input, Sense, TouchOptions};
 
 #[derive(Default)]
 pub(super) struct Pointer {
@@ -45,6 +45,27 @@ impl Pointer {
 }
 
 impl Ui {
+    /// Fills this frame's input from the queue, and says whether the field with the caret must commit.
+    #[allow(dead_code)]
+    pub(super) fn take_input(&mut self) -> bool {
+        let setting = Setting {
+            tree: &self.tree,
+            time: self.time,
+            field: self.keyboard.field(&self.tree),
+            trapped: self.keyboard.trap.is_some(),
+        };
+        let leaves_field = self.queue.take_in(&mut self.input, &setting);
+        if let Some(seconds) = self.queue.fingers.wanted_in(self.time) {
+            self.request_frame_after(seconds);
+        }
+        leaves_field
+    }
+
+    /// Sets the least target and the length of a hold.
+    pub fn set_touch_options(&mut self, options: TouchOptions) {
+        self.queue.fingers.options = options;
+    }
+
     /// Whether a widget is under the pointer or holds it. If not, it is the application's to use.
     pub fn is_pointer_over_ui(&self) -> bool {
         self.pointer.hit.is_some() || self.pointer.gesture.captor.is_some()
