@@ -20,8 +20,8 @@ impl Display for Edit {
                     Place::First => "",
                     Place::After(id) => id.as_str(),
                 };
-                let record = serde_json::to_string(record).map_err(|_| fmt::Error)?;
-                write!(out, "scene.insert {} {record}", quote(after))
+                // With no pallet of its own, every reference is spelled in full.
+                write!(out, "scene.insert {} {}", quote(after), record.to_json(""))
             }
             Self::Delete { object } => write!(out, "scene.delete {}", quote(object.as_str())),
             Self::Setting { path, value } => match value {

@@ -147,7 +147,7 @@ fn insert(words: &[String], scene: &Scene) -> Parsed {
     } else {
         Place::After(id_even_if_deleted(after, scene)?)
     };
-    let record: Record = serde_json::from_str(record).map_err(|error| error.to_string())?;
+    let record = Record::parse(record, scene.barcode().pallet(), scene.library().registry())?;
     Ok(vec![Edit::Insert { record, follows }])
 }
 

@@ -80,3 +80,15 @@ fn a_wrong_line_says_what_is_wrong() {
         assert!(message.contains(words), "{line}: {message}");
     }
 }
+
+#[test]
+fn an_inserted_record_is_spelled_as_a_map_spells_it() {
+    let mut scene = scene(yard());
+    let line = r#"scene.insert crate {"$type": "boxBrush", "id": "step", "position": [1, 2, 3], "size": [4, 1, 1]}"#;
+    let applied = run(&mut scene, line);
+    let position = object(&scene, "step").properties().pose.position;
+    assert_near(position, [1.0, 2.0, 3.0], 0.0);
+    let printed = applied.edits[0].to_string();
+    assert!(printed.contains(r#""boxBrush""#), "{printed}");
+    assert_eq!(parse(&printed, &scene), Ok(applied.edits));
+}
