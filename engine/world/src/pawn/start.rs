@@ -13,6 +13,10 @@ const COLUMNS: usize = 400;
 const STOREYS: usize = 32;
 /// A metre above or below the ground level counts as this many metres from the middle.
 const HEIGHT_COST: f32 = 4.0;
+/// Each of eight directions in which the ground rises close by counts as this many metres.
+const BANK_COST: f32 = 4.0;
+/// How near rising ground must be to count.
+const BANK_REACH: f32 = 4.0;
 
 /// The feet and the yaw.
 pub(super) fn find(scene: &Scene) -> (Vec3, f32) {
@@ -50,8 +54,12 @@ fn clear_floor(scene: &Scene, boxes: &[Aabb], map: &Aabb) -> Option<Vec3> {
         }
         for floor in floors(scene, Vec3::new(column.x, map.max.y + 1.0, column.y)) {
             let cost = away + HEIGHT_COST * (floor.y - level).abs();
-            if best.is_none_or(|(least, _)| cost < least) && is_clear(scene, floor) {
-                best = Some((cost, floor));
+            let beats = |cost: f32| best.is_none_or(|(least, _)| cost < least);
+            if beats(cost) && is_clear(scene, floor) {
+                let cost = cost + BANK_COST * banks(scene, floor) as f32;
+                if beats(cost) {
+                    best = Some((cost, floor));
+                }
             }
         }
     }
@@ -82,6 +90,15 @@ fn is_clear(scene: &Scene, feet: Vec3) -> bool {
     overhead.is_none_or(|hit| hit.distance > STANDING_HEIGHT)
         && !is_inside
         && heights.into_iter().flat_map(all_around).all(is_far)
+}
+
+/// In how many directions the ground rises close by, as it does in a ditch. A wall is no bank, or a
+/// roof would beat the room under it.
+fn banks(scene: &Scene, feet: Vec3) -> usize {
+    let knee = feet + Vec3::Y * STEP_HEIGHT;
+    let hits = compass(8).filter_map(|way| solid(scene, knee, way));
+    hits.filter(|hit| hit.distance < BANK_REACH && hit.normal.y > 0.1)
+        .count()
 }
 
 /// The yaw that looks at the farthest wall, since that shows the most of the map.

@@ -283,6 +283,20 @@ fn with_no_spawn_point_it_starts_on_a_clear_floor_near_the_middle() {
 }
 
 #[test]
+fn it_starts_in_the_open_rather_than_in_a_ditch() {
+    let bank = |id, side: f32| {
+        let mut bank = brush(id, [side * 2.5, 0.0, 0.0], [2.0, 2.0, 12.0]);
+        bank.properties.pose.rotation.z = 45.0;
+        bank
+    };
+    let feet = replica(vec![floor(), bank("west", -1.0), bank("east", 1.0)])
+        .pawn()
+        .feet;
+    let is_out = feet.x.abs() > 4.0 || feet.z.abs() > 6.0;
+    assert!(is_out && feet.y.abs() < 1e-3, "{feet}");
+}
+
+#[test]
 fn it_waits_in_an_empty_map() {
     let state = hold(&mut replica(Vec::new()), REST, 1.0);
     assert_eq!((state.feet, state.lives), (Vec3::ZERO, 1));
