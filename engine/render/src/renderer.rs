@@ -34,6 +34,16 @@ pub struct Picture {
     pub size: UVec2,
 }
 
+impl Picture {
+    fn of(targets: &Targets) -> Self {
+        Self {
+            view: targets.picture.clone(),
+            uv: targets.size.as_vec2() / targets.capacity.as_vec2(),
+            size: targets.size,
+        }
+    }
+}
+
 /// What the last frame took.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -167,12 +177,29 @@ impl Renderer {
             ..self.stats
         };
         self.gpu.queue.submit([recording.encoder.finish()]);
-        let targets = self.targets.insert(targets);
-        Picture {
-            view: targets.picture.clone(),
-            uv: size.as_vec2() / targets.capacity.as_vec2(),
-            size,
-        }
+        Picture::of(self.targets.insert(targets))
+    }
+
+    /// The last frame with other outlines, for far less than a frame costs. `view` must be the last
+    /// one in all else. There is none before the first frame.
+    pub fn outline_again(&mut self, view: &View) -> Option<Picture> {
+        let targets = self.targets.as_ref()?;
+        let (gpu, size) = (&self.gpu, targets.size);
+        let viewpoint = Viewpoint::of_camera(&view.camera, size.x as f32 / size.y as f32);
+        let sight = Sight {
+            stage: &self.stage,
+            viewpoint: &viewpoint,
+            bound: self.viewpoints.store(gpu, 0, &viewpoint),
+            targets,
+        };
+        let mut recording = Recording::new(&gpu.device);
+        let Passes {
+            tone_map, outline, ..
+        } = &mut self.passes;
+        tone_map.record(gpu, &mut recording, &self.lighting.frame, targets);
+        outline.record(gpu, &mut recording, &sight, &view.outlines);
+        gpu.queue.submit([recording.encoder.finish()]);
+        Some(Picture::of(targets))
     }
 
     /// Waits for the last picture, and returns its sRGB red, green, blue and alpha bytes from the top left.

@@ -16,6 +16,7 @@ const STRIDE: usize = 256;
 pub(crate) struct Viewpoint {
     /// From a position relative to the origin.
     clip: Mat4,
+    /// In `w`, the diagonal of the largest fitting.
     origin: Vec4,
     planes: [Vec4; 6],
 }
@@ -38,6 +39,12 @@ impl Viewpoint {
     /// Culls what lies behind a plane, in place of what is beyond the far end of depth.
     pub(crate) fn ending_at(mut self, plane: Vec4) -> Self {
         self.planes[5] = plane;
+        self
+    }
+
+    /// Culls a mesh whose box holds the origin and has a diagonal shorter than this.
+    pub(crate) fn inside_a_fitting(mut self, diagonal: f32) -> Self {
+        self.origin.w = diagonal;
         self
     }
 

@@ -14,6 +14,9 @@ pub(super) const SIDES: usize = 6;
 /// `LAMP_NEAR` and `LAMP_SPREAD` in `shadows.wgsl`.
 const NEAR: f32 = 0.3;
 const SPREAD: f32 = 1.04;
+/// A mesh up to this many metres across with a lamp inside it is that lamp's fitting, and casts no
+/// shadow from it. A point of light would draw a lantern's bracket as a hard line up the whole wall.
+const FITTING: f32 = 1.5;
 
 pub(super) struct LampShadows {
     pub(super) maps: ShadowMaps,
@@ -77,5 +80,7 @@ fn side_of(position: Vec3, range: f32, side: usize) -> Viewpoint {
         Vec4::W * NEAR,
         forward,
     );
-    Viewpoint::new(position, rows.transpose()).ending_at(Vec4::W * range - forward)
+    Viewpoint::new(position, rows.transpose())
+        .ending_at(Vec4::W * range - forward)
+        .inside_a_fitting(FITTING)
 }

@@ -35,7 +35,8 @@ struct Draw {
 fn in_view(instance: Instance, center: vec3f, extent: vec3f) -> bool {
     let rows = mat3x4f(instance.rows[0], instance.rows[1], instance.rows[2]);
     let middle = vec4f(center, 1.0) * rows - viewpoint.origin;
-    var inside = true;
+    let reaches = vec3f(dot(abs(rows[0].xyz), extent), dot(abs(rows[1].xyz), extent), dot(abs(rows[2].xyz), extent));
+    var inside = !(all(abs(middle) <= reaches) && 2.0 * length(reaches) < viewpoint.fitting);
     for (var index = 0; index < 6; index++) {
         let plane = viewpoint.planes[index];
         let reach = dot(abs((rows * plane.xyz).xyz), extent);

@@ -4,6 +4,8 @@ struct Viewpoint {
     // From a position relative to `origin`, which keeps precision far from the world's centre.
     clip: mat4x4f,
     origin: vec3f,
+    // A mesh round the origin is left out if its box has a shorter diagonal than this.
+    fitting: f32,
     // Inward planes, relative to `origin` as well.
     planes: array<vec4f, 6>,
 }

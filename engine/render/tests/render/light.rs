@@ -3,6 +3,7 @@
 use std::f32::consts::PI;
 
 use dh_content::{LightKind, Property};
+use dh_geometry::Mesh;
 use dh_render::{Quality, Renderer};
 use dh_world::Edit;
 use glam::Vec3;
@@ -215,4 +216,24 @@ fn a_scene_ten_kilometres_out_looks_as_it_does_at_the_origin() {
     });
     let differing = near.iter().zip(&far).filter(|(a, b)| a.abs_diff(**b) > 8);
     assert!(differing.count() < 200);
+}
+
+#[test]
+fn a_small_mesh_round_a_lamp_casts_no_shadow_from_it_and_a_large_one_does() {
+    let (lamp, point) = ([0.0, 2.0, 0.0], [0.5, 0.0, 0.0]);
+    for (reach, share) in [(0.45, 1.0), (0.8, 0.0)] {
+        let mut plates = Mesh::default();
+        for height in [2.0 - reach, 2.0 + reach] {
+            let mut plate = Mesh::unit_box();
+            for vertex in &mut plate.vertices {
+                vertex.position = vertex.position * Vec3::new(0.6, 0.05, 0.6) + Vec3::Y * height;
+            }
+            plates.append(&plate);
+        }
+        let mut set = yard();
+        set.model("lantern", vec![plates], "floor");
+        set.light("lamp", lamp, light(LightKind::Point, 8.0));
+        let picture = photograph(&set.under_dome(0.0), &from_above());
+        assert_shows(picture.at(point), from_lamp(8.0, lamp, point) * share);
+    }
 }

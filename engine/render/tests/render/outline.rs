@@ -98,3 +98,15 @@ fn a_slanted_visible_edge_has_a_ring_of_full_strength_all_along() {
         assert!(brightest > 0.9, "column {x} reaches {brightest}");
     }
 }
+
+#[test]
+fn outlining_again_gives_what_a_whole_frame_would() {
+    let (scene, first, second) = yard();
+    let mut renderer = renderer();
+    for view in [selecting(&second), from_above()] {
+        let whole = photograph_with(&mut renderer, &scene, &view);
+        renderer.render(&scene, &selecting(&first));
+        renderer.outline_again(&view).unwrap();
+        assert!(renderer.read_back().unwrap() == whole.bytes);
+    }
+}
