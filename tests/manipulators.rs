@@ -187,3 +187,24 @@ fn view_only_drops_the_selection_and_picks_nothing() {
     session.click(pixel);
     assert!(session.selection().is_empty());
 }
+
+#[test]
+fn with_the_pivot_out_of_sight_the_arrows_stand_where_the_click_was() {
+    let cellar =
+        r#"{ "$type": "boxBrush", "id": "cellar", "position": [0, -3, 0], "size": [30, 1, 30] },"#;
+    let scratch = Scratch::with_map(&QUAY.replace("// The one that gets moved.", cellar));
+    let mut session = scratch.edit();
+    let spot = Vec3::new(10.2, 0.0, 10.0);
+    session.run("camera.look 10 5 7 10.2 0 10");
+    let pixel = session.pixel(spot);
+    for taken in ["ground", "cellar", "ground"] {
+        session.click(pixel);
+        assert_eq!(session.selection(), [taken]);
+    }
+    let [from, to] = [60.0, 220.0].map(|reach| session.along(spot, Vec3::X, reach));
+    session.pull("left", from, to);
+    session.run("input.down ctrl\ninput.up left\ninput.up ctrl");
+    let moved = session.position("ground");
+    assert!(moved.x > 0.0 && moved.x % 0.5 == 0.0, "{moved}");
+    assert_eq!((moved.y, moved.z), (-0.5, 0.0));
+}

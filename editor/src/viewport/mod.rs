@@ -68,6 +68,11 @@ impl Viewport {
             .update(ui, &response, game, selection, !navigating);
         if !navigating && !on_a_handle && self.manipulator.mode != Mode::ViewOnly {
             self.hovered = self.picker.update(ui, &response, game, selection);
+            if response.clicked() {
+                self.manipulator.clicked = selection
+                    .active()
+                    .and_then(|active| Some((active, self.picker.point_on(active, game)?)));
+            }
         }
         self.picker.markers.draw(ui, game, selection, self.hovered);
         self.manipulator.draw(ui, game, selection);

@@ -3,7 +3,7 @@
 use dh_engine::{Game, Preference, preferences};
 use dh_geometry::Ray;
 use dh_world::{Handle, Hit};
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use halcyon::{Response, Ui};
 
 use super::markers::Markers;
@@ -107,6 +107,13 @@ impl Picker {
                 .get(self.next_depth(pointer, game, selection))?
                 .object,
         )
+    }
+
+    /// Where the ray that was last cast met an object, in that object's own frame.
+    pub(super) fn point_on(&self, object: Handle, game: &Game) -> Option<Vec3> {
+        let hit = self.hits.iter().find(|hit| hit.object == object)?;
+        let world = game.scene().get(object)?.world();
+        Some(world.inverse().transform_point3(hit.point))
     }
 
     /// One deeper than the last click if nothing has changed since, and otherwise the front.

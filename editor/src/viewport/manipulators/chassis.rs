@@ -9,7 +9,10 @@ use glam::{Quat, Vec2, Vec3};
 pub(crate) struct Chassis {
     pub camera: Camera,
     pub view: Vec2,
+    /// Where the handles stand.
     pub pivot: Vec3,
+    /// The object's own pivot, when that is out of sight and the handles stand elsewhere.
+    pub stands_for: Option<Vec3>,
     pub frame: Quat,
     /// An arrow's length in pixels.
     pub size: f32,

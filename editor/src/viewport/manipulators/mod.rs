@@ -100,6 +100,8 @@ struct Steps {
 #[derive(Default)]
 pub(crate) struct Manipulator {
     pub mode: Mode,
+    /// What the last click took, and the point that it met, in that object's own frame.
+    pub(super) clicked: Option<(Handle, Vec3)>,
     marks: Marks,
     hot: Option<Grip>,
     drag: Option<Drag>,
@@ -151,6 +153,11 @@ impl Manipulator {
             };
             let chassis = self.lay_out(game, selection);
             let slack = game.preferences.number(&GRAB);
+            // A second click on the spot that the handles came to still reaches what lies behind.
+            let spot = chassis
+                .filter(|chassis| chassis.stands_for.is_some())
+                .and_then(|chassis| game.view.project(chassis.pivot));
+            let pointer = pointer.filter(|at| spot.is_none_or(|spot| spot.distance(*at) > slack));
             self.hot = pointer.and_then(|pointer| grip_at(&self.marks, pointer - corner, slack));
             if view.pressed() {
                 self.owns_press = self.hot.is_some();
@@ -237,10 +244,17 @@ impl Manipulator {
         };
         let (_, turn, _) = object.world().to_scale_rotation_translation();
         let own_axes = (self.mode == Mode::Scale || is_local(preferences)) && turn.is_finite();
+        // A move is the same from anywhere, and a level's walls often have their origin far away.
+        let in_sight = (game.view.project(pivot)).is_some_and(|at| game.view.rect().contains(at));
+        let spot = (self.clicked)
+            .filter(|(clicked, _)| *clicked == active && self.mode == Mode::Move && !in_sight)
+            .map(|(_, point)| object.world().transform_point3(point))
+            .filter(|spot| spot.is_finite());
         Some(Chassis {
             camera: game.view.camera,
             view: game.view.size(),
-            pivot,
+            pivot: spot.unwrap_or(pivot),
+            stands_for: spot.map(|_| pivot),
             frame: if own_axes {
                 turn.normalize()
             } else {

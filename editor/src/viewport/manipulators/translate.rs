@@ -91,7 +91,8 @@ impl Stroke for Slide {
         });
         let offsets = free.map(|index| {
             let axis = self.chassis.axis(index);
-            let (start, travel) = (self.chassis.pivot.dot(axis), self.travel.dot(axis));
+            let pivot = self.chassis.stands_for.unwrap_or(self.chassis.pivot);
+            let (start, travel) = (pivot.dot(axis), self.travel.dot(axis));
             // Along a world axis the pivot lands on the grid; along any other it moves in steps.
             let origin = if axis.abs().max_element() == 1.0 {
                 start
