@@ -3,6 +3,7 @@
 mod architecture;
 mod command_line;
 mod console;
+mod frames;
 mod harness;
 mod history;
 mod manipulators;

@@ -147,3 +147,24 @@ fn a_window_of_one_pixel_does_no_harm() {
     session.drag(Vec2::ZERO, Vec2::ONE);
     assert_eq!(session.field::<Vec3>("bale", "position"), BALE);
 }
+
+#[test]
+fn what_is_being_typed_is_taken_by_save_play_and_quit() {
+    for (label, text, saved) in [
+        ("Position X", "7", "[7, 1, -2]"),
+        ("Name", "Pole", "\"Pole\""),
+    ] {
+        for keys in [
+            "input.key ctrl+s",
+            "input.key f2\ninput.key f2\ninput.key ctrl+s",
+            "input.key ctrl+q\nui.click Cancel\neditor.save",
+        ] {
+            let scratch = Scratch::with_map(QUAY);
+            let mut session = scratch.edit();
+            session.run("editor.select post");
+            type_into(&mut session, label, text);
+            session.run(keys);
+            assert!(scratch.source().contains(saved), "{label}, then {keys}");
+        }
+    }
+}

@@ -203,3 +203,27 @@ fn discard_goes_back_to_the_last_save() {
     );
     assert!(session.pending().is_empty());
 }
+
+/// A limit on the size of files fails a write part of the way through, as a full disk does.
+#[cfg(unix)]
+#[test]
+fn a_write_that_runs_out_of_room_is_named_and_nothing_is_lost() {
+    let text = format!("{QUAY}{}", "// Ballast.\n".repeat(1000));
+    let scratch = Scratch::with_map(&text);
+    assert_eq!(scratch.script("echo built", &[]).status, 0);
+    scratch.write(
+        "script.txt",
+        "editor\nscene.transform bale 5 5 5\neditor.save\neditor.pending",
+    );
+    let mut command = std::process::Command::new("sh");
+    command
+        .args(["-c", r#"trap "" XFSZ; ulimit -f 4; exec "$@""#, "sh"])
+        .args([env!("CARGO_BIN_EXE_dh"), "run", "--keep-going"])
+        .args([scratch.map(), scratch.path("script.txt")])
+        .env("DH_HOME", scratch.path("home"));
+    let done = crate::harness::Finished::from(command.output().unwrap());
+    let message = "quay.dh-map: cannot be written: File too large";
+    assert!(done.status == 1 && done.said.contains(message), "{done:?}");
+    assert_eq!((done.out.trim(), scratch.source()), (r#"["bale"]"#, text));
+    assert_eq!(fs::read_dir(scratch.path("port/maps")).unwrap().count(), 1);
+}

@@ -4,6 +4,7 @@ use dh_engine::{Arguments, Game, Module, Outcome, Outlined};
 use dh_world::Answer;
 use halcyon::Ui;
 
+use crate::actions::Action;
 use crate::files::{self, Files};
 use crate::hierarchy::Hierarchy;
 use crate::history::History;
@@ -22,8 +23,12 @@ pub(crate) struct Editor {
     pub hierarchy: Hierarchy,
     pub inspector: Inspector,
     pub bar: bar::Bar,
+    /// An action that waits for a field to commit what was typed into it.
+    pub after_typing: Option<&'static Action>,
     layout: Layout,
     open: bool,
+    /// Whether a field had the caret when the last frame ended.
+    typing: bool,
 }
 
 impl Editor {
@@ -36,8 +41,10 @@ impl Editor {
             hierarchy: Hierarchy::new(game.scene()),
             inspector: Inspector::default(),
             bar: bar::Bar::default(),
+            after_typing: None,
             layout: Layout::new(),
             open: false,
+            typing: false,
         }
     }
 
@@ -55,6 +62,7 @@ impl Editor {
             (true, false) => {
                 self.viewport.manipulator.cancel(game);
                 self.inspector.cancel(game);
+                self.after_typing = None;
                 game.view.outlined = Outlined::default();
             }
             _ => {}
@@ -63,6 +71,7 @@ impl Editor {
 
     fn screen(&mut self, ui: &mut Ui, game: &mut Game) {
         let shown = (self.selection.clone(), game.scene().version());
+        let after_typing = self.after_typing.take().inspect(|_| ui.clear_focus());
         let mut area = ui.window_rect();
         area.cut_top(ui.theme().bar_height);
         bar::show(ui, self, game);
@@ -75,7 +84,7 @@ impl Editor {
             wanted: None,
         };
         self.layout.show(ui, area, &mut windows);
-        if let Some(action) = windows.wanted {
+        for action in [windows.wanted, after_typing].into_iter().flatten() {
             action.invoke(self, game);
         }
         actions::shortcuts(ui, self, game);
@@ -108,6 +117,7 @@ impl Module for Editor {
         if self.files.is_waiting_for_a_frame() {
             ui.request_frame();
         }
+        self.typing = ui.is_typing();
         bar::window_title(ui, game);
     }
 
@@ -119,7 +129,7 @@ impl Module for Editor {
     }
 
     fn is_busy(&self) -> bool {
-        self.files.is_busy()
+        self.files.is_busy() || (self.open && self.after_typing.is_some())
     }
 
     fn is_asking(&self) -> bool {
@@ -127,6 +137,10 @@ impl Module for Editor {
     }
 
     fn may_quit(&mut self, game: &mut Game) -> bool {
+        if self.open && self.typing {
+            self.after_typing = Some(&actions::file::QUIT);
+            return false;
+        }
         self.files.may_quit(game)
     }
 }

@@ -6,7 +6,9 @@ use halcyon::{App, Key, RenderContext, Toast, Ui};
 use crate::console::{queries, unknown_verb};
 use crate::module::Make;
 use crate::player::{self, Player};
-use crate::{Arguments, Game, Module, Notice, Outcome, Plug, Preferences, Verb, pause, reply};
+use crate::{
+    Arguments, Game, Module, Notice, Outcome, Plug, Preferences, Verb, draft, pause, reply,
+};
 
 /// A frame that took longer than this counts as this long.
 const LONGEST_FRAME: f64 = 0.25;
@@ -34,6 +36,7 @@ impl Client {
     /// A game in the replica's world, with no editor.
     pub fn new(replica: Replica, mut preferences: Preferences) -> Self {
         preferences.declare(player::PREFERENCES);
+        preferences.declare(draft::PREFERENCES);
         Self {
             game: Game::new(replica, preferences),
             player: Player::default(),
@@ -97,7 +100,9 @@ impl Client {
 
     /// Whether a request or a module's job has yet to finish.
     pub(crate) fn is_busy(&self) -> bool {
-        !self.game.is_settled() || self.module.as_ref().is_some_and(|module| module.is_busy())
+        !self.game.is_settled()
+            || self.game.quit_wanted
+            || self.module.as_ref().is_some_and(|module| module.is_busy())
     }
 
     fn verbs(&self, host: &[Verb<()>]) -> Vec<Verb<()>> {
@@ -172,7 +177,13 @@ impl Client {
 impl App for Client {
     fn frame(&mut self, ui: &mut Ui) {
         self.advance(ui.time());
+        // Before the module is described, so that its question is shown on this frame.
+        if std::mem::take(&mut self.game.quit_wanted) && self.close_requested() {
+            ui.quit();
+        }
         if !self.is_asking() && ui.take_key(Key::F2) && self.has_module() {
+            // A field commits what was typed on this frame, which is the last that shows it.
+            ui.clear_focus();
             // The one refusal is for a game with no module.
             self.toggle_editing().ok();
         }
@@ -190,11 +201,10 @@ impl App for Client {
             self.game.pause();
             ui.request_frame();
         }
-        if std::mem::take(&mut self.game.quit_wanted) && self.close_requested() {
-            ui.quit();
-        }
         self.announce(ui);
-        if !self.game.is_settled() {
+        let game = &mut self.game;
+        game.view.pace(ui, game.replica.scene(), &game.preferences);
+        if !self.game.is_settled() || self.game.quit_wanted {
             ui.request_frame();
         }
         if !ui.input().any_button_down() {

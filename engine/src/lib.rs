@@ -6,6 +6,7 @@
 
 mod client;
 mod console;
+mod draft;
 mod folders;
 mod game;
 mod module;

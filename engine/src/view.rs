@@ -2,10 +2,16 @@
 
 use dh_content::CameraLens;
 use dh_geometry::{Camera, Projection, Ray};
-use dh_render::{OutlineStyle, Outlines, Renderer, View};
+use dh_render::{Headroom, OutlineStyle, Outlines, Renderer, View};
 use dh_world::{Handle, Object, Scene};
 use glam::{Quat, UVec2, Vec2, Vec3};
 use halcyon::{Image, Rect, RenderContext, Response, Role, Sense, Style, TextureId, Ui};
+
+use crate::Preferences;
+use crate::draft::Draft;
+
+/// In a draft the rings keep at least this share of their pixels, or they would break up.
+const THINNEST_RINGS: f32 = 0.5;
 
 /// Where the world is drawn, from where it is seen, and what wears an outline in it.
 pub struct GameView {
@@ -17,7 +23,9 @@ pub struct GameView {
     rect: Rect,
     scale: f32,
     renderer: Option<Renderer>,
-    drawn: Option<Shot>,
+    draft: Option<Draft>,
+    /// What the picture shows, and the size that it was drawn at.
+    drawn: Option<(Shot, UVec2)>,
     drawn_outlined: Outlined,
 }
 
@@ -52,6 +60,7 @@ impl GameView {
             rect: Rect::ZERO,
             scale: 1.0,
             renderer: None,
+            draft: Some(Draft::default()),
             drawn: None,
             drawn_outlined: Outlined::default(),
         }
@@ -93,32 +102,51 @@ impl GameView {
         Some(self.project(point)? * self.scale)
     }
 
-    /// Whether the picture on screen no longer shows the scene as it is.
-    pub(crate) fn is_outdated(&self, scene: &Scene) -> bool {
-        self.drawn != Some(self.shot(scene)) || self.drawn_outlined != self.outlined
+    /// Ends a frame. With no GPU, a picture that it changed is a draft until it has rested.
+    pub(crate) fn pace(&mut self, ui: &mut Ui, scene: &Scene, preferences: &Preferences) {
+        let shot = self.shot(scene);
+        let changed = self.drawn.is_none_or(|(drawn, _)| drawn != shot);
+        if let Some(draft) = &mut self.draft {
+            draft.follow(ui, preferences, changed);
+        }
+    }
+
+    /// From now on every picture is drawn at full size.
+    pub(crate) fn forbid_drafts(&mut self) {
+        self.draft = None;
     }
 
     pub(crate) fn render(&mut self, context: &mut RenderContext, scene: &Scene) {
-        if !self.is_outdated(scene) {
-            return;
+        if self.renderer.is_none() && !context.gpu.is_software() {
+            self.forbid_drafts();
         }
         let shot = self.shot(scene);
-        let mut view = View::new(shot.camera, shot.size);
+        let size = (self.draft.as_ref()).map_or(shot.size, |draft| draft.size(shot.size));
+        let same_world = self.drawn == Some((shot, size));
+        if same_world && self.drawn_outlined == self.outlined {
+            return;
+        }
+        let mut view = View::new(shot.camera, size);
+        if size != shot.size {
+            view.headroom = Headroom::NONE;
+        }
+        let shrink = size.y as f32 / shot.size.y as f32;
         view.outlines = Outlines {
             selected: &self.outlined.selected,
             active: &self.outlined.active,
             hovered: &self.outlined.hovered,
-            style: self.outlined.style,
+            style: self.outlined.style.scaled(shrink.max(THINNEST_RINGS)),
         };
         let renderer = self
             .renderer
             .get_or_insert_with(|| Renderer::new(&context.gpu.device, &context.gpu.queue));
-        let picture = renderer.render(scene, &view);
+        let outlined = same_world.then(|| renderer.outline_again(&view));
+        let picture = (outlined.flatten()).unwrap_or_else(|| renderer.render(scene, &view));
         context.backend.set_texture(self.picture, &picture.view);
         context
             .ui
             .set_image_uv(self.picture, Rect::from_min_size(Vec2::ZERO, picture.uv));
-        self.drawn = Some(shot);
+        self.drawn = Some((shot, size));
         self.drawn_outlined.clone_from(&self.outlined);
     }
 

@@ -118,7 +118,11 @@ pub(crate) fn shortcuts(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
                 ui.shortcut(*chord)
             };
             if pressed {
-                action.invoke(editor, game);
+                if ui.is_typing() {
+                    editor.after_typing = Some(action);
+                } else {
+                    action.invoke(editor, game);
+                }
                 ui.request_frame();
             }
         }

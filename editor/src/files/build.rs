@@ -21,6 +21,8 @@ pub(super) struct BuildJob {
     pub progress: Progress,
     pub watcher: Watcher,
     pub started: Instant,
+    /// The source was saved after it began, so its result would take that Save back.
+    pub overtaken: bool,
     receiver: Receiver<Result<Built, Diagnostics>>,
     result: Option<Result<Built, Diagnostics>>,
 }
@@ -51,6 +53,7 @@ impl BuildJob {
             progress,
             watcher,
             started: Instant::now(),
+            overtaken: false,
             receiver,
             result: None,
         }
@@ -73,7 +76,7 @@ impl BuildJob {
     pub(super) fn finish(self, game: &mut Game) -> (bool, Option<Report>) {
         let result = self.result.expect("`is_finished` said so");
         let report = match result {
-            Err(_) if self.progress.is_canceled() => return (false, None),
+            _ if self.progress.is_canceled() => return (false, None),
             Err(diagnostics) => Report {
                 headline: "The build failed. What you saved is still in the map's source."
                     .to_owned(),

@@ -70,7 +70,8 @@ impl Files {
     }
 
     pub(crate) fn is_asking(&self) -> bool {
-        self.question.is_some() || self.report.is_some()
+        let watched = |job: &BuildJob| job.watcher == Watcher::Box;
+        self.question.is_some() || self.report.is_some() || self.job.as_ref().is_some_and(watched)
     }
 
     pub(crate) fn save(&mut self) {
@@ -119,6 +120,10 @@ impl Files {
             self.stale = false;
         }
         if let Some(job) = self.job.take_if(|job| job.is_finished()) {
+            if job.overtaken && !job.progress.is_canceled() {
+                self.build_wanted = Some(job.watcher);
+                return;
+            }
             let (built, report) = job.finish(game);
             self.stale = if built {
                 self.stale
@@ -153,6 +158,9 @@ impl Files {
         game.notify(Notice::Success, format!("saved {what} to {name}"));
         game.send(Request::Saved(changes));
         self.stale = true;
+        if let Some(job) = &mut self.job {
+            job.overtaken = true;
+        }
         true
     }
 }

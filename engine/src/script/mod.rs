@@ -31,6 +31,7 @@ impl Script {
     /// A session whose window would be `size` pixels, at an interface scale.
     pub fn new(mut client: Client, size: UVec2, scale: f32) -> Self {
         client.game().refusals = Some(Vec::new());
+        client.game().view.forbid_drafts();
         Self::start(Subject::Game(Box::new(client)), size, scale)
     }
 

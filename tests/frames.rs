@@ -1,0 +1,188 @@
+//! What a script cannot stage, because it finishes each line: the game run a frame at a time.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use dh_compiler::{Progress, Workspace};
+use dh_engine::{Client, Preferences};
+use dh_world::Replica;
+use glam::{Vec2, Vec3};
+use halcyon::{App, Event, Key, Offscreen, PointerButton};
+use image::RgbaImage;
+
+use crate::harness::{BALE, QUAY, Scratch};
+
+struct Stepped {
+    host: Offscreen,
+    client: Client,
+}
+
+impl Stepped {
+    /// The editor, looking at the bale.
+    fn edit(scratch: &Scratch) -> Self {
+        let workspace = Workspace::new(scratch.path("cache"), scratch.path("workspace"));
+        let source = workspace.locate(scratch.map().to_str().unwrap()).unwrap();
+        let built = workspace.load(&source, &Progress::new()).unwrap();
+        let replica = Replica::local(source.barcode.clone(), Arc::new(built.library)).unwrap();
+        let client = Client::new(replica, Preferences::open(&scratch.path("config")));
+        let mut stepped = Self {
+            host: Offscreen::new([800, 450], 1.0),
+            client: client.with_module(dh_editor::plug(workspace, source)),
+        };
+        stepped.run("editor");
+        stepped.run("camera.look 4 4 7 2 0.5 -1");
+        stepped
+    }
+
+    fn frames(&mut self, count: u32) {
+        for _ in 0..count {
+            self.host.frame(&mut self.client, 1.0 / 60.0);
+        }
+    }
+
+    fn run(&mut self, line: &str) {
+        self.client.run(line).unwrap();
+        self.frames(3);
+    }
+
+    fn send(&mut self, event: Event) {
+        self.host.send(event);
+        self.frames(3);
+    }
+
+    fn hold(&mut self, pressed: bool) {
+        let button = PointerButton::Primary;
+        self.send(Event::Button { button, pressed });
+    }
+
+    fn picture(&mut self) -> RgbaImage {
+        self.host.capture(&mut self.client).unwrap()
+    }
+
+    fn bale(&mut self) -> Vec3 {
+        let scene = self.client.game().scene();
+        scene.get(scene.find("bale").unwrap()).unwrap().pivot()
+    }
+
+    fn pending(&mut self) -> usize {
+        self.client.game().scene().pending_count()
+    }
+}
+
+#[test]
+fn a_save_during_a_build_is_not_taken_back_by_it() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut game = Stepped::edit(&scratch);
+    game.run("scene.transform bale 5 5 5");
+    game.client.run("editor.build").unwrap();
+    game.frames(1);
+    // The build reads the source as it was, and is not heard of until after the Save.
+    std::thread::sleep(Duration::from_millis(300));
+    game.run("editor.save");
+    let built = |game: &Stepped| {
+        let mut widgets = game.host.ui().widgets();
+        widgets.any(|widget| widget.label.starts_with("built in"))
+    };
+    for _ in 0..6000 {
+        if built(&game) {
+            break;
+        }
+        std::thread::sleep(Duration::from_millis(10));
+        game.frames(1);
+    }
+    assert!(built(&game));
+    game.frames(3);
+    assert_eq!((game.bale(), game.pending()), (Vec3::splat(5.0), 0));
+}
+
+#[test]
+fn losing_focus_takes_back_a_drag_and_a_scrub() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut game = Stepped::edit(&scratch);
+    game.run("editor.select bale");
+    let view = &game.client.game().view;
+    let [pivot, beside] = [BALE, BALE + Vec3::X].map(|point| view.project(point).unwrap());
+    let cell = game.host.ui().find("Position X").unwrap().rect;
+    for grab in [
+        pivot + (beside - pivot).normalize() * 60.0,
+        Vec2::new(cell.min.x + 4.0, cell.center().y),
+    ] {
+        game.send(Event::PointerMoved(grab));
+        game.hold(true);
+        game.send(Event::PointerMoved(grab + Vec2::X * 20.0));
+        game.send(Event::PointerMoved(grab + Vec2::X * 40.0));
+        assert!(game.bale().x > BALE.x);
+        game.send(Event::WindowFocus(false));
+        game.send(Event::WindowFocus(true));
+        game.send(Event::PointerMoved(grab + Vec2::X * 60.0));
+        game.hold(false);
+        assert_eq!((game.bale(), game.pending()), (BALE, 0));
+    }
+}
+
+#[test]
+fn closing_the_window_asks_about_what_is_being_typed() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut game = Stepped::edit(&scratch);
+    game.run("editor.select bale");
+    let name = game.host.ui().find("Name").unwrap().rect.center();
+    game.send(Event::PointerMoved(name));
+    game.hold(true);
+    game.hold(false);
+    game.send(Event::Text("s".to_owned()));
+    assert!(!game.client.close_requested());
+    game.frames(3);
+    assert_eq!(game.pending(), 1);
+    assert!(game.host.ui().find("Discard").is_some());
+}
+
+#[test]
+fn an_editor_at_rest_asks_for_no_frame() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut game = Stepped::edit(&scratch);
+    game.run("editor.select bale");
+    game.run("scene.transform bale 2 1 -1");
+    game.send(Event::PointerMoved(Vec2::new(300.0, 300.0)));
+    game.picture();
+    game.frames(120);
+    assert_eq!(game.host.frame(&mut game.client, 1.0).next_frame, None);
+}
+
+#[test]
+fn with_no_gpu_a_moving_picture_is_a_draft_and_a_resting_one_is_whole() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut game = Stepped::edit(&scratch);
+    game.run("set client.softwareDraftRows 0");
+    game.frames(60);
+    let whole = game.picture();
+
+    game.run("set client.softwareDraftRows 64");
+    game.run("camera.look 4 4 8 2 0.5 -1");
+    game.picture();
+    game.run("camera.look 4 4 7 2 0.5 -1");
+    let is_draft = game.picture() != whole;
+    assert_eq!(is_draft, game.host.gpu().unwrap().is_software());
+    game.frames(60);
+    assert!(game.picture() == whole);
+}
+
+#[test]
+fn a_body_that_has_stopped_holds_the_picture_still() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut game = Stepped::edit(&scratch);
+    game.run("editor");
+    for pressed in [true, false] {
+        let (key, repeat) = (Key::W, false);
+        game.send(Event::Key {
+            key,
+            pressed,
+            repeat,
+        });
+        game.frames(60);
+    }
+    let resting = game.client.game().view.camera;
+    for _ in 0..60 {
+        game.frames(1);
+        assert_eq!(game.client.game().view.camera, resting);
+    }
+}
