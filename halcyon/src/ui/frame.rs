@@ -102,7 +102,7 @@ impl Ui {
     }
 
     fn end_frame(&mut self) {
-        widgets::show_toasts(self);
+        widgets::finish_frame(self);
         self.close();
         self.tree.end_frame();
         self.keyboard.end_frame(&self.tree);

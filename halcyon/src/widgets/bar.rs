@@ -120,7 +120,8 @@ impl<T: Text> Widget for BarItem<T> {
 
 /// A word on a bar that pulls down a menu.
 ///
-/// A press opens it and another shuts it. While one is open, sliding onto another switches to that.
+/// A press opens it and another shuts it. While one is open, sliding onto another switches to that,
+/// and so do Left and Right. F10 opens the first.
 #[must_use = "show it with `show`"]
 pub struct BarMenu<T>(BarItem<T>);
 
@@ -226,7 +227,7 @@ impl Ui {
             Sense::BLOCK,
         );
         node.plate(color.into());
-        content(&mut node)
+        menu::along_bar(&mut node, content)
     }
 
     /// Shows a word on a bar that pulls down `rows`. [`BarMenu`] has the options.

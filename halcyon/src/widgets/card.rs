@@ -1,7 +1,7 @@
 //! A titled card that folds shut.
 
 use super::checkbox::spell;
-use crate::{Edges, Icon, Label, Painter, Plate, Role, Sense, Style, Text, Ui, icons, vec2};
+use crate::{Edges, Icon, Key, Label, Painter, Plate, Role, Sense, Style, Text, Ui, icons, vec2};
 
 const HEADING_HEIGHT: f32 = 28.0;
 const CHEVRON_ROOM: f32 = 24.0;
@@ -54,6 +54,11 @@ impl<T: Text> Card<T> {
         self
     }
 
+    /// Fits the body to [`Property`](crate::Property) rows, which bring their own spacing.
+    pub fn of_properties(self) -> Self {
+        self.body_style(Style::column().padding(Edges::new(3.0, 4.0, 8.0, 4.0)))
+    }
+
     /// Arranges the body, in place of a padded column.
     pub fn body_style(mut self, style: Style) -> Self {
         self.body = style;
@@ -90,13 +95,15 @@ impl<T: Text> Card<T> {
             .gap(4.0);
         let mut node = ui.node(Role::Heading, style, Sense::CLICK | Sense::FOCUS);
         let response = node.response();
-        if response.clicked() {
-            node.memory::<Flipped>(response.id).0 ^= true;
-        }
-        let open = self.starts_open
+        let mut open = self.starts_open
             != node
                 .recall(response.id)
                 .is_some_and(|Flipped(flipped)| *flipped);
+        let turning_key = if open { Key::Left } else { Key::Right };
+        if response.clicked() || response.focus_visible() && node.shortcut(turning_key) {
+            node.memory::<Flipped>(response.id).0 ^= true;
+            open = !open;
+        }
         node.set_label(&self.title);
         node.set_value(spell(open));
         node.paint(

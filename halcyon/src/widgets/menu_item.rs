@@ -115,7 +115,7 @@ impl<'a, T: Text> MenuItem<'a, T> {
             has_shortcut: self.shortcut.is_some(),
             has_submenu: submenu.is_some(),
             enabled: response.enabled(),
-            highlighted: response.hovered() || response.focus_visible() || submenu == Some(true),
+            highlighted: menu::follow_cursor(node, &response) || submenu == Some(true),
         };
         node.paint(look, paint);
         if let Some(reason) = self.reason {
@@ -129,8 +129,11 @@ impl<T: Text> Widget for MenuItem<'_, T> {
 
     fn show(self, ui: &mut Ui) -> Response {
         let mut node = self.open(ui);
-        let response = node.response();
+        let mut response = node.response();
         menu::rests_on(&mut node, &response);
+        if menu::picks(&mut node, &response) {
+            response.mark_clicked();
+        }
         if response.clicked() {
             node.close_menu();
         }
@@ -169,6 +172,13 @@ fn paint(painter: &mut Painter, look: &Look) {
         room.max.x = painter.text(1, room, Align::End, ink).min.x;
     }
     painter.text(0, room, Align::Start, ink);
+}
+
+impl Response {
+    /// For a widget to report a click that came some other way, such as a drag that ended on it.
+    pub fn mark_clicked(&mut self) {
+        self.phases.clicked |= crate::PointerButton::Primary.bit();
+    }
 }
 
 impl Ui {

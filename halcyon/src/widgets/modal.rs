@@ -1,10 +1,14 @@
 //! A dialog that dims and blocks everything behind it.
 
-use crate::{Align, Justify, Key, Label, Layer, Plate, Role, ScrollArea, Sense, Style, Text, Ui};
+use crate::{
+    Align, Id, Justify, Key, Label, Layer, Plate, Role, ScrollArea, Sense, Style, Text, Ui,
+};
 
 const MARGIN: f32 = 16.0;
 
 /// A dialog in the middle of the window. It is up for as long as it is shown each frame.
+///
+/// It keeps Tab and shortcuts to itself, and when it goes the focus returns to where it was.
 #[must_use = "show it with `show`"]
 pub struct Modal<T> {
     title: T,
@@ -19,6 +23,19 @@ pub struct ModalResponse<R> {
     pub inner: R,
     /// Whether the user pressed Escape, and so the caller should stop showing it.
     pub dismissed: bool,
+    /// Whether the user pressed Enter with no control taking it, which asks for the primary answer.
+    pub accepted: bool,
+}
+
+/// The dialogs that are up, oldest first.
+#[derive(Default)]
+struct Dialogs(Vec<Raised>);
+
+struct Raised {
+    id: Id,
+    shown_frame: u64,
+    focus_before: Option<Id>,
+    focus_inside: Option<Id>,
 }
 
 impl<T: Text> Modal<T> {
@@ -54,6 +71,7 @@ impl<T: Text> Modal<T> {
         let mut scrim = ui.layer_node(Layer::Modal, Role::Group, style, Sense::BLOCK);
         scrim.plate(scrim_color.into());
         scrim.trap_keys();
+        let focus_before = scrim.focused();
 
         let mut dialog = scrim.node(
             Role::Dialog,
@@ -67,9 +85,54 @@ impl<T: Text> Modal<T> {
             ui.add(title);
             content(ui)
         });
+        note_shown(&mut dialog, focus_before);
         ModalResponse {
             inner,
             dismissed: dialog.shortcut(Key::Escape),
+            accepted: dialog.shortcut(Key::Enter),
+        }
+    }
+}
+
+fn dialogs(ui: &mut Ui) -> &mut Vec<Raised> {
+    &mut ui.memory::<Dialogs>(Id::new("dialogs")).0
+}
+
+fn note_shown(dialog: &mut crate::Node, focus_before: Option<Id>) {
+    let now = Raised {
+        id: dialog.id(),
+        shown_frame: dialog.frame_number(),
+        focus_before,
+        focus_inside: dialog.focused(),
+    };
+    let dialogs = dialogs(dialog);
+    match dialogs.iter_mut().find(|raised| raised.id == now.id) {
+        Some(raised) => {
+            *raised = Raised {
+                focus_before: raised.focus_before,
+                ..now
+            }
+        }
+        None => dialogs.push(now),
+    }
+}
+
+/// Returns the focus from dialogs that this frame did not show, unless the application moved it.
+pub(super) fn give_focus_back(ui: &mut Ui) {
+    let frame = ui.frame_number();
+    while let Some(place) = dialogs(ui)
+        .iter()
+        .rposition(|raised| raised.shown_frame != frame)
+    {
+        let gone = dialogs(ui).remove(place);
+        if let Some(successor) = dialogs(ui).get_mut(place) {
+            successor.focus_before = gone.focus_before;
+        } else if let Some(id) = gone.focus_before
+            && ui
+                .focused()
+                .is_none_or(|now| Some(now) == gone.focus_inside)
+        {
+            ui.focus(id);
         }
     }
 }

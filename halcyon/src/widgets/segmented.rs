@@ -1,9 +1,10 @@
 //! A choice among a few words, side by side.
 
 use super::checkbox::spell;
+use super::edit::take_choice_key;
 use crate::{Align, Color, Plate, Response, Role, Sense, Style, Ui, Widget};
 
-/// A choice among a few words, of which one is lit.
+/// A choice among a few words, of which one is lit. It is one stop for Tab, and arrows choose.
 #[must_use = "show it with `ui.add`"]
 pub struct Segmented<'a, V> {
     value: &'a mut V,
@@ -59,17 +60,31 @@ impl<V: PartialEq + Clone> Widget for Segmented<'_, V> {
         group.plate(plate);
         let mut response = group.response();
         let mut chosen = None;
-        for (choice, label) in self.choices {
-            let lit = choice == self.value;
+        let lit_index = self
+            .choices
+            .iter()
+            .position(|(choice, _)| choice == self.value);
+        let mut has_focus = false;
+        for (index, (choice, label)) in self.choices.iter().enumerate() {
+            let lit = lit_index == Some(index);
             if lit {
                 group.set_value(label);
             }
-            let mut node = group.node(
-                Role::RadioButton,
-                segment_style,
-                Sense::CLICK | Sense::FOCUS,
-            );
+            let id = response.id.with(index);
+            let is_stop = index == lit_index.unwrap_or(0) || group.focused() == Some(id);
+            let sense = if is_stop {
+                Sense::CLICK | Sense::FOCUS
+            } else {
+                Sense::CLICK
+            };
+            let mut node = group
+                .identified(id)
+                .node(Role::RadioButton, segment_style, sense);
             let segment = node.response();
+            has_focus |= segment.has_focus();
+            if segment.pressed() {
+                node.focus(id);
+            }
             if segment.clicked() && !lit {
                 chosen = Some(choice);
             }
@@ -96,6 +111,13 @@ impl<V: PartialEq + Clone> Widget for Segmented<'_, V> {
                     painter.focus_ring(painter.rect(), theme.radius);
                 }
             });
+        }
+        if has_focus
+            && let Some(index) =
+                take_choice_key(&mut group, lit_index.unwrap_or(0), self.choices.len())
+        {
+            group.focus(response.id.with(index));
+            chosen = (lit_index != Some(index)).then_some(&self.choices[index].0);
         }
         if let Some(choice) = chosen {
             self.value.clone_from(choice);

@@ -103,7 +103,7 @@ fn key() -> Id {
     Id::new("toasts")
 }
 
-pub(crate) fn show_toasts(ui: &mut Ui) {
+pub(super) fn show_toasts(ui: &mut Ui) {
     let (now, window) = (ui.time(), ui.window_rect());
     let toasts = ui.memory::<Toasts>(key());
     let area = toasts.area.take().unwrap_or(window);

@@ -4,6 +4,7 @@ use crate::{Align, Id, Layer, Plate, Rect, Response, Role, Sense, Side, Style, T
 
 /// A widget taller than this gets its plate at the pointer instead of under itself.
 const TALLEST_ANCHOR: f32 = 64.0;
+const PADDING: f32 = 8.0;
 
 /// The one widget in the window that the pointer is resting on.
 #[derive(Default)]
@@ -13,6 +14,7 @@ struct Dwell {
     frame: u64,
     /// A press puts the plate away until the pointer leaves.
     dismissed: bool,
+    readout_width: f32,
 }
 
 impl Response {
@@ -26,7 +28,7 @@ impl Response {
                 }
                 _ => self.rect,
             };
-            show_plate(ui, anchor, text);
+            show_plate(ui, anchor, Side::Below, text);
         }
         self
     }
@@ -61,14 +63,30 @@ fn has_dwelt(ui: &mut Ui, widget: Id) -> bool {
     remaining <= 0.0
 }
 
-fn show_plate(ui: &mut Ui, anchor: Rect, text: impl Text) {
+/// Shows the plate at once, centred above a point that follows the pointer.
+pub(super) fn show_readout(ui: &mut Ui, point: Vec2, text: impl Text) {
+    let frame = ui.frame_number();
+    let dwell = ui.memory::<Dwell>(Id::new("tooltip"));
+    // There is one plate, and a description of something around the caller does not get it.
+    if std::mem::replace(&mut dwell.frame, frame) == frame {
+        return;
+    }
+    dwell.widget = None;
+    let corner = point - Vec2::new(dwell.readout_width / 2.0, 8.0);
+    let anchor = Rect::from_min_size(corner, Vec2::Y * 24.0);
+    let width = show_plate(ui, anchor, Side::Above, text);
+    ui.memory::<Dwell>(Id::new("tooltip")).readout_width = width;
+}
+
+/// Returns the width of the plate, were its words on one line.
+fn show_plate(ui: &mut Ui, anchor: Rect, side: Side, text: impl Text) -> f32 {
     let theme = ui.theme();
     let font = theme.tooltip_text;
     let anchor = Rect::from_min_max(anchor.min - Vec2::Y * 4.0, anchor.max + Vec2::Y * 4.0);
     let style = Style::new()
-        .padding((8.0, 5.0))
+        .padding((PADDING, 5.0))
         .max_width(theme.tooltip_width)
-        .beside(anchor, Side::Below);
+        .beside(anchor, side);
     let mut node = ui.identified(Id::new("tooltip")).layer_node(
         Layer::Tooltip,
         Role::Tooltip,
@@ -84,4 +102,5 @@ fn show_plate(ui: &mut Ui, anchor: Rect, text: impl Text) {
         );
         painter.text(0, painter.content(), Align::Start, theme.ink);
     });
+    node.text_size(0).x + 2.0 * PADDING
 }

@@ -1,6 +1,7 @@
 //! Halcyon through its public interface.
 
 mod comparison;
+mod controls;
 mod dock;
 mod drawing;
 mod input;

@@ -179,3 +179,78 @@ fn a_dialog_blocks_the_pointer_and_the_keys_until_it_is_dismissed() {
     harness.press("delete");
     assert_eq!(harness.state, (false, 1));
 }
+
+#[test]
+fn a_press_that_is_dragged_to_a_row_picks_it_on_release() {
+    let mut harness = application();
+    for (path, picked) in [
+        (&["File", "Edit", "Undo"][..], 1),
+        (&["File", "Recent", "town"], 2),
+        (&["File", "Save"], 2),
+    ] {
+        harness.hover(path[0]);
+        harness.set_button(Primary, true);
+        path.iter().for_each(|label| harness.hover(label));
+        harness.set_button(Primary, false);
+        assert_eq!(harness.state, ["Undo", "town"][..picked]);
+    }
+}
+
+#[test]
+fn arrows_cross_the_bar_and_the_focus_comes_back() {
+    let mut harness = application();
+    harness.click("Thing");
+    for (chord, focused) in [
+        ("f10", "Recent"),
+        ("end", "Quit"),
+        ("right", "Undo"),
+        ("left", "Recent"),
+        ("right", "yard"),
+        ("right", "Undo"),
+        ("escape", "Thing"),
+    ] {
+        harness.press(chord);
+        assert!(harness.get(focused).focused, "{chord} leads to {focused}");
+    }
+    harness.click("File");
+    harness.hover("Quit");
+    harness.press("enter");
+    assert!(harness.get("Thing").focused);
+    assert_eq!(harness.state, ["Thing", "Quit"]);
+}
+
+#[test]
+fn a_menu_taller_than_the_window_scrolls_under_its_bar() {
+    let mut harness = Harness::new(vec2(300.0, 200.0), (), |ui, ()| {
+        ui.bar(|ui| {
+            ui.menu("Open", |ui| {
+                (0..40).for_each(|row| _ = ui.menu_item(format_args!("map {row}")))
+            })
+        });
+    });
+    harness.click("Open");
+    assert!(harness.get("map 0").rect.min.y >= harness.get("Open").rect.max.y);
+    harness.press("end");
+    assert!(harness.shows("map 39") && !harness.shows("map 0"));
+    harness.hover("map 38");
+    harness.wheel(100.0);
+    harness.wait(1.0);
+    assert!(harness.shows("map 0"));
+}
+
+#[test]
+fn a_dialog_hears_enter_and_gives_the_focus_back() {
+    let mut harness = Harness::new(vec2(600.0, 400.0), (false, 0), |ui, (open, accepts)| {
+        *open |= ui.button("Leave").clicked();
+        if *open {
+            let dialog = Modal::new("Sure?").show(ui, |ui| ui.button("Stay").clicked());
+            *accepts += u32::from(dialog.accepted);
+            *open = !(dialog.inner || dialog.accepted);
+        }
+    });
+    for chord in ["tab", "enter", "tab", "enter", "enter", "enter"] {
+        harness.press(chord);
+    }
+    assert_eq!(harness.state, (false, 1));
+    assert!(harness.get("Leave").focused);
+}

@@ -1,5 +1,7 @@
 //! The gallery's frame: a list of pages beside the one that is open.
 
+mod controls;
+mod overlays;
 mod windows;
 
 use halcyon::{App, Label, Plate, Row, Style, Ui};
@@ -8,12 +10,18 @@ const RAIL_WIDTH: f32 = 150.0;
 
 type Show = fn(&mut Gallery, &mut Ui);
 
-const PAGES: &[(&str, Show)] = &[("Windows", |gallery, ui| gallery.windows.show(ui))];
+const PAGES: &[(&str, Show)] = &[
+    ("Controls", |gallery, ui| gallery.controls.show(ui)),
+    ("Overlays", |gallery, ui| gallery.overlays.show(ui)),
+    ("Windows", |gallery, ui| gallery.windows.show(ui)),
+];
 
 /// Every page's state, and which one is open.
 #[derive(Default)]
 pub(crate) struct Gallery {
     open: usize,
+    controls: controls::Page,
+    overlays: overlays::Page,
     windows: windows::Page,
 }
 
