@@ -157,6 +157,11 @@ impl DockHost for Windows<'_> {
         }
     }
 
+    /// The game takes its input from the main window.
+    fn can_pop_out(&self, window: &str) -> bool {
+        window != GAME_VIEW
+    }
+
     fn close_requested(&mut self, window: &str) -> bool {
         let open = find(window).and_then(|window| window.open);
         open.inspect(|open| self.game.preferences.set(open, false))

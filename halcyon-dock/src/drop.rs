@@ -56,7 +56,7 @@ impl Solution {
     /// of the tab, which a new floating window keeps.
     ///
     /// `None` means that the window would stay where it is: over its own strip when it is docked
-    /// and has no other tab to pass, or when it is not in `layout`.
+    /// and has no other tab to pass, or when it is popped out or not in `layout`.
     pub fn offer<'a>(
         &self,
         layout: &'a Layout,
@@ -65,7 +65,10 @@ impl Solution {
         hold: Point,
     ) -> Option<Offer<'a>> {
         let (home, tabs) = layout.pane_of(window)?;
-        let source = self.panes().get(home)?;
+        let source = self
+            .panes()
+            .get(home)
+            .filter(|pane| !pane.is_popped_out())?;
         let alone = tabs.windows().len() == 1;
         let size = source.rect.size();
         let float = self.float_offer(size, source.is_floating(), point, hold);
@@ -73,7 +76,9 @@ impl Solution {
         // A floating window that is being carried away whole hides nothing.
         let carried = |index| index == home && alone && source.is_floating();
         let mut panes = self.panes().iter().enumerate();
-        let under = panes.rfind(|&(index, pane)| pane.rect.contains(point) && !carried(index));
+        let under = panes.rfind(|&(index, pane)| {
+            pane.rect.contains(point) && !carried(index) && !pane.is_popped_out()
+        });
         let over_float = under.is_some_and(|(_, pane)| pane.is_floating());
         let over_tabs = under.is_some_and(|(_, pane)| {
             // The top panes' strips lie in the rim's band. Its inner part is theirs.

@@ -55,14 +55,17 @@ pub struct Gesture {
 
 impl Gesture {
     /// Starts a drag at `point`, bringing the pressed window to the front.
-    /// Returns `None` if `layout` has no such thing to grab.
+    /// Returns `None` if `layout` has no such thing to grab, or it is popped out.
     pub fn begin(
         layout: &mut Layout,
         solution: &Solution,
         grab: Grab<'_>,
         point: Point,
     ) -> Option<Self> {
-        let pane_of = |window| solution.panes().get(layout.pane_of(window)?.0);
+        let pane_of = |window| {
+            let pane = solution.panes().get(layout.pane_of(window)?.0);
+            pane.filter(|pane| !pane.is_popped_out())
+        };
         let float_of = |window| pane_of(window).filter(|pane| pane.is_floating());
         let (kind, window, grabbed) = match grab {
             Grab::Tab(window) => {

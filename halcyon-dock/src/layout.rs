@@ -2,6 +2,7 @@
 
 use crate::drop::Destination;
 use crate::geometry::Rect;
+use crate::pop_out::Placement;
 use crate::tree::{Node, Tabs};
 
 /// How deep splits may nest. A deeper spelling is refused, and so is a drop that would pass it.
@@ -15,6 +16,7 @@ pub const MAX_WINDOWS: usize = 1024;
 pub struct Float {
     pub(crate) rect: Rect,
     pub(crate) tabs: Tabs,
+    pub(crate) placement: Option<Placement>,
 }
 
 impl Float {
@@ -22,12 +24,18 @@ impl Float {
         Self {
             rect: stored(rect),
             tabs,
+            placement: None,
         }
     }
 
     /// Where the user left it, in whole logical pixels. The solver keeps it within the area.
     pub fn rect(&self) -> Rect {
         self.rect
+    }
+
+    /// Where it stands on the desktop, while it is popped out.
+    pub fn placement(&self) -> Option<Placement> {
+        self.placement
     }
 
     /// Its windows.

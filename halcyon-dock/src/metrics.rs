@@ -12,7 +12,7 @@ pub struct Metrics {
     pub strip_height: f32,
     /// The gap between two panes.
     pub divider: f32,
-    /// The room that a floating window keeps at the end of its strip, for its close box.
+    /// The room that a floating window keeps at the end of its strip, for its boxes.
     pub close_box: f32,
     /// How close to the area's rim a dragged tab offers the whole edge rather than one pane.
     pub edge_band: f32,
@@ -30,7 +30,7 @@ impl Default for Metrics {
             scale: 1.0,
             strip_height: 26.0,
             divider: 2.0,
-            close_box: 26.0,
+            close_box: 44.0,
             edge_band: 16.0,
             pane_split: 0.5,
             root_split: 0.25,

@@ -3,6 +3,7 @@
 use crate::geometry::{Axis, FARTHEST, Rect, Size, bounded, snap};
 use crate::layout::Layout;
 use crate::metrics::Metrics;
+use crate::pop_out::Placement;
 use crate::tree::{Node, Split, Tabs};
 
 /// What the host measures of one window.
@@ -23,9 +24,11 @@ pub struct Pane {
     pub strip: Rect,
     /// The room of the front window.
     pub body: Rect,
-    /// The close box at the end of the strip. Only a floating window has one.
+    /// The room for the boxes at the end of the strip. Only a floating window has it.
     pub close_box: Option<Rect>,
-    pub(crate) floor: Size,
+    /// The least size of `rect` that honours its windows' floors.
+    pub floor: Size,
+    popped_out: bool,
     first_tab: usize,
     tab_count: usize,
 }
@@ -34,6 +37,12 @@ impl Pane {
     /// Whether this is a floating window.
     pub fn is_floating(&self) -> bool {
         self.close_box.is_some()
+    }
+
+    /// Whether it is in a window of the operating system. If so, its rectangles are in that
+    /// window's coordinates, and it takes no part in drags and drops.
+    pub fn is_popped_out(&self) -> bool {
+        self.popped_out
     }
 }
 
@@ -93,11 +102,32 @@ impl Solution {
         }
         for float in &layout.floats {
             let floor = self.measure_pane(&float.tabs, true, &mut measure);
-            let rect = float
-                .rect
-                .snapped(self.metrics.scale)
-                .kept_within(self.area, floor);
-            self.place_pane(self.panes.len() - 1, rect);
+            let rect = match float.placement {
+                Some(Placement { size, .. }) => {
+                    let width = size.width.max(floor.width);
+                    Rect::new(0.0, 0.0, width, size.height.max(floor.height))
+                }
+                None => {
+                    let rect = float.rect.snapped(self.metrics.scale);
+                    rect.kept_within(self.area, floor)
+                }
+            };
+            let index = self.panes.len() - 1;
+            self.panes[index].popped_out = float.placement.is_some();
+            self.place_pane(index, rect, self.metrics);
+        }
+    }
+
+    /// Fits a popped-out pane to the size and scale that its system window has now.
+    pub fn fit_popped_out(&mut self, pane: usize, size: Size, scale: f32) {
+        if self.panes.get(pane).is_some_and(Pane::is_popped_out) {
+            let metrics = Metrics {
+                scale,
+                ..self.metrics
+            }
+            .checked();
+            let rect = Rect::new(0.0, 0.0, size.width, size.height);
+            self.place_pane(pane, rect.snapped(metrics.scale), metrics);
         }
     }
 
@@ -218,7 +248,11 @@ impl Solution {
         let first_tab = self.tabs.len();
         let mut floor = Size::default();
         // A floating window keeps some blank strip too, since that is what moves it.
-        let mut strip_width = if floating { 2.0 * close_box } else { 0.0 };
+        let mut strip_width = if floating {
+            close_box + strip_height
+        } else {
+            0.0
+        };
         for window in &tabs.windows {
             let size = measure(window);
             floor.width = floor.width.max(whole_pixels(size.floor.width));
@@ -234,6 +268,7 @@ impl Solution {
             body: Rect::default(),
             close_box: floating.then(Rect::default),
             floor,
+            popped_out: false,
             first_tab,
             tab_count: tabs.windows.len(),
         });
@@ -243,7 +278,7 @@ impl Solution {
     fn place_node(&mut self, node: &Node, slot: usize, rect: Rect, next_pane: &mut usize) {
         self.slots[slot].rect = rect;
         let Node::Split(split) = node else {
-            self.place_pane(*next_pane, rect);
+            self.place_pane(*next_pane, rect, self.metrics);
             *next_pane += 1;
             return;
         };
@@ -326,13 +361,13 @@ impl Solution {
         (per_share, 1.0)
     }
 
-    fn place_pane(&mut self, index: usize, rect: Rect) {
+    fn place_pane(&mut self, index: usize, rect: Rect, metrics: Metrics) {
         let Metrics {
             scale,
             strip_height,
             close_box,
             ..
-        } = self.metrics;
+        } = metrics;
         let pane = &mut self.panes[index];
         pane.rect = rect;
         pane.strip = Rect {

@@ -1,7 +1,8 @@
 //! A layout as one line of text, and back.
 //!
 //! ```text
-//! layout = ("-" | node) {";" x "," y "," width "," height ":" tabs}
+//! layout = ("-" | node) {";" x "," y "," width "," height [popped] ":" tabs}
+//! popped = "[" width "," height ["," x "," y] "]"
 //! node   = ("h" | "v") "[" share ":" node {"," share ":" node} "]" | tabs
 //! tabs   = name {"+" name} ["!" front]
 //! ```
@@ -12,8 +13,9 @@ use std::collections::HashSet;
 use std::fmt::{self, Display, Formatter, Write};
 use std::str::FromStr;
 
-use crate::geometry::{Axis, FARTHEST, Rect};
+use crate::geometry::{Axis, FARTHEST, Point, Rect, Size};
 use crate::layout::{Float, Layout, MAX_DEPTH, MAX_WINDOWS};
+use crate::pop_out::Placement;
 use crate::tree::{Node, Tabs};
 
 /// The longest spelling that is read.
@@ -54,12 +56,21 @@ impl Display for Layout {
             Some(root) => write_node(out, root)?,
             None => out.write_str(EMPTY_DOCK)?,
         }
-        for Float { rect, tabs } in &self.floats {
-            write!(
-                out,
-                ";{},{},{},{}:",
-                rect.x, rect.y, rect.width, rect.height
-            )?;
+        for Float {
+            rect,
+            tabs,
+            placement,
+        } in &self.floats
+        {
+            write!(out, ";{},{},{},{}", rect.x, rect.y, rect.width, rect.height)?;
+            if let Some(Placement { size, position }) = placement {
+                write!(out, "[{},{}", size.width, size.height)?;
+                if let Some(Point { x, y }) = position {
+                    write!(out, ",{x},{y}")?;
+                }
+                out.write_char(']')?;
+            }
+            out.write_char(':')?;
             write_tabs(out, tabs)?;
         }
         Ok(())
@@ -143,17 +154,35 @@ impl<'a> Parser<'a> {
             layout.root = Some(self.node(0)?);
         }
         while self.take(';') {
-            let x = self.number(-FARTHEST, ',')?;
-            let y = self.number(-FARTHEST, ',')?;
-            let width = self.number(f32::MIN_POSITIVE, ',')?;
-            let height = self.number(f32::MIN_POSITIVE, ':')?;
-            let rect = Rect::new(x as f32, y as f32, width as f32, height as f32);
-            layout.floats.push(Float::new(rect, self.tabs()?));
+            layout.floats.push(self.float()?);
         }
         if !self.rest.is_empty() {
             return self.refuse("expected `;` or the end");
         }
         Ok(layout)
+    }
+
+    fn float(&mut self) -> Result<Float, ParseError> {
+        let (x, y) = self.pair(-FARTHEST)?;
+        self.expect(',')?;
+        let (width, height) = self.pair(f32::MIN_POSITIVE)?;
+        let placement = self.take('[').then(|| self.placement()).transpose()?;
+        self.expect(':')?;
+        Ok(Float {
+            placement,
+            ..Float::new(Rect::new(x, y, width, height), self.tabs()?)
+        })
+    }
+
+    fn placement(&mut self) -> Result<Placement, ParseError> {
+        let (width, height) = self.pair(f32::MIN_POSITIVE)?;
+        let position = self.take(',').then(|| self.pair(-FARTHEST)).transpose()?;
+        self.expect(']')?;
+        let placement = Placement {
+            size: Size::new(width, height),
+            position: position.map(|(x, y)| Point::new(x, y)),
+        };
+        Ok(placement.stored())
     }
 
     fn node(&mut self, depth: usize) -> Result<Node, ParseError> {
@@ -171,7 +200,8 @@ impl<'a> Parser<'a> {
         }
         let mut children = Vec::new();
         while children.is_empty() || self.take(',') {
-            let share = self.number(f32::MIN_POSITIVE, ':')?;
+            let share = self.number(f32::MIN_POSITIVE)?;
+            self.expect(':')?;
             children.push((share, self.node(depth + 1)?));
         }
         self.expect(']')?;
@@ -208,11 +238,16 @@ impl<'a> Parser<'a> {
         Ok(name)
     }
 
-    /// A number of at least `least`, and the punctuation after it.
-    fn number(&mut self, least: f32, then: char) -> Result<f64, ParseError> {
+    fn pair(&mut self, least: f32) -> Result<(f32, f32), ParseError> {
+        let first = self.number(least)?;
+        self.expect(',')?;
+        Ok((first as f32, self.number(least)? as f32))
+    }
+
+    fn number(&mut self, least: f32) -> Result<f64, ParseError> {
         let range = f64::from(least)..=f64::from(FARTHEST);
         match self.word().parse() {
-            Ok(number) if range.contains(&number) => self.expect(then).map(|()| number),
+            Ok(number) if range.contains(&number) => Ok(number),
             _ if least > 0.0 => self.refuse("expected a positive number, a million at most"),
             _ => self.refuse("expected a number within a million of zero"),
         }

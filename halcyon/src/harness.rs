@@ -2,7 +2,10 @@
 
 use std::time::Duration;
 
-use crate::{Chord, Event, Modifiers, PointerButton, Touch, TouchPhase, Ui, Vec2, WidgetInfo};
+use crate::{
+    Chord, Event, HostedWindow, Id, Modifiers, PointerButton, Touch, TouchPhase, Ui, Vec2,
+    WidgetInfo,
+};
 
 const FRAME_SECONDS: f64 = 1.0 / 60.0;
 /// An interface that still wants frames after this many is animating, and is left to it.
@@ -22,6 +25,8 @@ pub struct Harness<'a, State = ()> {
     size: Vec2,
     scale: f32,
     time: f64,
+    /// The further window that actions are aimed at.
+    entered: Option<Id>,
 }
 
 impl<'a, State> Harness<'a, State> {
@@ -35,7 +40,9 @@ impl<'a, State> Harness<'a, State> {
             size,
             scale: 1.0,
             time: 0.0,
+            entered: None,
         };
+        harness.ui.set_supports_system_windows(true);
         harness.settle();
         harness
     }
@@ -45,9 +52,39 @@ impl<'a, State> Harness<'a, State> {
         (self.size, self.scale) = (size, scale);
     }
 
+    /// Aims actions and searches at the [`SystemWindow`](crate::SystemWindow) with this title, until
+    /// it closes or [`Harness::leave`]. Returns it, to resize, move or close.
+    ///
+    /// # Panics
+    /// If there is none.
+    #[track_caller]
+    pub fn enter(&mut self, title: &str) -> &mut HostedWindow {
+        let mut windows = self.ui.system_windows().iter();
+        self.entered = windows
+            .find(|window| window.title() == title)
+            .map(HostedWindow::id);
+        let Some(window) = self.entered.and_then(|id| self.ui.system_window_mut(id)) else {
+            panic!("no window is titled {title:?}");
+        };
+        window
+    }
+
+    /// Aims actions and searches at the main window again.
+    pub fn leave(&mut self) {
+        self.entered = None;
+    }
+
+    fn aimed_at(&self) -> &Ui {
+        let entered = self.entered.and_then(|id| self.ui.system_window(id));
+        entered.map_or(&self.ui, HostedWindow::ui)
+    }
+
     /// Queues an event and runs no frame.
     pub fn send(&mut self, event: Event) {
-        self.ui.send(event);
+        match self.entered.and_then(|id| self.ui.system_window_mut(id)) {
+            Some(window) => window.ui_mut().send(event),
+            None => self.ui.send(event),
+        }
     }
 
     /// Runs one frame.
@@ -57,6 +94,8 @@ impl<'a, State> Harness<'a, State> {
         self.ui.frame(size, self.scale, self.time, |ui| {
             (self.describe)(ui, &mut self.state)
         });
+        self.entered
+            .take_if(|id| self.ui.system_window(*id).is_none());
     }
 
     /// Runs frames until the input is spent and no frame is wanted at once.
@@ -84,8 +123,12 @@ impl<'a, State> Harness<'a, State> {
     /// If there is none, naming those that there are. The same goes for every action by label.
     #[track_caller]
     pub fn get(&self, label: &str) -> WidgetInfo<'_> {
-        let Some(widget) = self.ui.find(label) else {
-            let labels: Vec<_> = self.ui.widgets().map(|widget| widget.label).collect();
+        let Some(widget) = self.aimed_at().find(label) else {
+            let labels: Vec<_> = self
+                .aimed_at()
+                .widgets()
+                .map(|widget| widget.label)
+                .collect();
             panic!("no visible widget is labelled {label:?}; there are {labels:?}");
         };
         widget
@@ -93,7 +136,7 @@ impl<'a, State> Harness<'a, State> {
 
     /// Whether a visible widget has this label.
     pub fn shows(&self, label: &str) -> bool {
-        self.ui.find(label).is_some()
+        self.aimed_at().find(label).is_some()
     }
 
     /// Moves the pointer.

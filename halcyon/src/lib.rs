@@ -65,6 +65,7 @@ pub use rect::{Edges, Rect};
 pub use role::{Role, Sense};
 pub use text::{Face, Fonts, Icon, Shaped, TextStyle, icons};
 pub use theme::{Theme, ThemeError};
+pub use ui::{HostedWindow, SystemWindow, SystemWindowResponse};
 pub use ui::{Layer, Node, Ui, Widget, WidgetInfo};
 #[cfg(feature = "wgpu")]
 pub use wgpu;

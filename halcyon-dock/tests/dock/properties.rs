@@ -1,7 +1,7 @@
 //! What holds for every layout, tried on seeded random ones.
 
 use fastrand::Rng;
-use halcyon_dock::{Destination, Edges, Grab, Layout, Point, Rect, Side};
+use halcyon_dock::{Destination, Edges, Gesture, Grab, Layout, Placement, Point, Rect, Side};
 
 use crate::desk::{Desk, measure};
 
@@ -32,8 +32,21 @@ fn random_layout(random: &mut Rng) -> Layout {
         if !layout.place(&window, destination) {
             assert!(layout.place(&window, Destination::Edge { side, share }));
         }
+        if random.u8(..3) == 0 {
+            layout.pop_out(&window, random_placement(random));
+        }
     }
     layout
+}
+
+fn random_placement(random: &mut Rng) -> Placement {
+    let rect = random_rect(random);
+    Placement {
+        size: rect.size(),
+        position: random
+            .bool()
+            .then_some(Point::new(rect.x * 20.0, rect.y * 1e4)),
+    }
 }
 
 fn random_rect(random: &mut Rng) -> Rect {
@@ -161,6 +174,19 @@ fn any_run_of_gestures_keeps_each_window_exactly_once() {
         let windows = sorted(&desk.layout);
         for _ in 0..40 {
             let window = random.choice(&windows).unwrap();
+            match random.u8(..12) {
+                0 => assert!(desk.layout.pop_out_tab(window, random_rect(&mut random))),
+                1 => _ = desk.layout.pop_out(window, random_placement(&mut random)),
+                2..6 => _ = desk.layout.bring_back(window),
+                _ => {}
+            }
+            desk.solve();
+            assert_round_trip(&desk.layout);
+            if desk.layout.placement(window).is_some() {
+                let (grab, point) = (Grab::Tab(window), Point::default());
+                assert!(Gesture::begin(&mut desk.layout, &desk.solution, grab, point).is_none());
+                continue;
+            }
             let dividers = desk.solution.dividers().len();
             let grab = match (random.u8(..6), desk.layout.is_floating(window)) {
                 (0, true) => Grab::Move(window),
@@ -173,9 +199,33 @@ fn any_run_of_gestures_keeps_each_window_exactly_once() {
             let before = desk.layout.clone();
             let changed = desk.drag(grab, from, &path);
             assert_eq!(changed, desk.layout != before);
+            assert_eq!(
+                desk.layout.placement(window),
+                None,
+                "it was dropped into another system window"
+            );
             assert_eq!(sorted(&desk.layout), windows);
             assert_round_trip(&desk.layout);
             assert_tiles(&desk);
+        }
+    }
+}
+
+#[test]
+fn popping_out_and_coming_back_changes_nothing() {
+    let mut random = Rng::with_seed(6);
+    for _ in 0..1000 {
+        let before = random_layout(&mut random);
+        for float in before
+            .floats()
+            .iter()
+            .filter(|float| float.placement().is_none())
+        {
+            let (mut layout, window) = (before.clone(), float.tabs().front());
+            assert!(layout.pop_out(window, random_placement(&mut random)));
+            let mut layout: Layout = layout.to_string().parse().unwrap();
+            assert!(layout.bring_back(window));
+            assert_eq!(layout, before);
         }
     }
 }

@@ -59,7 +59,7 @@ fn only_a_floating_window_has_a_close_box() {
     assert_eq!(desk.pane("a").close_box, None);
     assert_eq!(
         desk.pane("b").close_box,
-        Some(Rect::new(274.0, 100.0, 26.0, 26.0))
+        Some(Rect::new(256.0, 100.0, 44.0, 26.0))
     );
 }
 

@@ -128,3 +128,27 @@ fn the_limits_are_exact() {
         }
     ));
 }
+
+#[test]
+fn a_popped_out_window_spells_its_size_and_perhaps_its_position() {
+    for line in [
+        "a;1,2,30,40[500,400]:b+c!1",
+        "a;1,2,30,40[500,400,-1920,8]:b",
+    ] {
+        assert_eq!(line.parse::<Layout>().unwrap().to_string(), line);
+    }
+    for popped in [
+        "[]",
+        "[5]",
+        "[5,0]",
+        "[5,5,5]",
+        "[5,5,5,5,5]",
+        "[5,5",
+        "[NaN,5]",
+    ] {
+        assert!(
+            format!("a;1,2,30,40{popped}:b").parse::<Layout>().is_err(),
+            "{popped}"
+        );
+    }
+}

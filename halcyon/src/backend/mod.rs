@@ -5,7 +5,7 @@ mod pipeline;
 use rustc_hash::FxHashMap;
 
 use crate::text::{Atlas, AtlasRevision};
-use crate::{Batch, Primitive, TextureId, Ui};
+use crate::{Batch, HostedWindow, Primitive, TextureId, Ui};
 
 /// The attachments of the render pass that a [`Backend`] draws in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -113,7 +113,23 @@ impl Backend {
 
     /// Uploads what changed in the last frame of `ui`.
     pub fn prepare(&mut self, ui: &Ui) {
-        let (list, atlas) = (ui.paint_list(), ui.fonts().atlas());
+        self.upload(ui, ui.fonts().atlas());
+    }
+
+    /// As [`Backend::prepare`], for the backend of one of the further windows of `main`.
+    ///
+    /// It takes on the pictures of `main_backend`, which must be on the same device.
+    pub fn prepare_window(&mut self, window: &HostedWindow, main: &Ui, main_backend: &Self) {
+        self.pictures
+            .retain(|id, _| main_backend.pictures.contains_key(id));
+        for (&id, picture) in &main_backend.pictures {
+            self.set_texture_filtered(id, &picture.view, picture.filter);
+        }
+        self.upload(window.ui(), main.fonts().atlas());
+    }
+
+    fn upload(&mut self, ui: &Ui, atlas: &Atlas) {
+        let list = ui.paint_list();
         self.upload_atlas(atlas);
         let version = Some((atlas.generation(), list.revision));
         if std::mem::replace(&mut self.uploaded, version) == version {
@@ -150,9 +166,8 @@ impl Backend {
         }
     }
 
-    /// Prepares `ui` and draws it in a pass of its own, over the theme's panel colour.
-    pub(crate) fn draw_alone(&mut self, ui: &Ui, view: &wgpu::TextureView) {
-        self.prepare(ui);
+    /// Draws the prepared frame in a pass of its own, over the theme's panel colour.
+    pub(crate) fn draw_alone(&self, ui: &Ui, view: &wgpu::TextureView) {
         let panel = ui.theme().panel;
         let clear = wgpu::Color {
             r: panel.red.into(),

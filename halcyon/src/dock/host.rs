@@ -27,8 +27,9 @@ pub struct Tab<'a> {
 pub trait DockHost {
     /// Describes a window that shows, inside a clipped column that fills `rect`.
     ///
-    /// `rect` is this frame's, in window coordinates and on whole physical pixels. Ids depend on
-    /// the window alone, so its widgets keep their state wherever it is moved.
+    /// `rect` is this frame's, on whole physical pixels, in the coordinates of the system window
+    /// that `ui` describes. Ids depend on the window alone, so its widgets keep their state
+    /// wherever it is moved.
     fn body(&mut self, ui: &mut Ui, window: &str, rect: Rect);
 
     /// Writes the window's title into `title`, which is empty.
@@ -50,6 +51,11 @@ pub trait DockHost {
     /// The user asked to close a window that may close. Answer false to keep it, as when there
     /// is a question to ask first.
     fn close_requested(&mut self, _window: &str) -> bool {
+        true
+    }
+
+    /// Whether the window may leave for a window of the operating system.
+    fn can_pop_out(&self, _window: &str) -> bool {
         true
     }
 

@@ -5,11 +5,12 @@
 
 mod host;
 mod pane;
+mod pop_out;
 mod show;
 mod state;
 mod titles;
 
-pub use halcyon_dock::{Destination, Layout, Metrics, ParseError, Rules, Side, Spot};
+pub use halcyon_dock::{Destination, Layout, Metrics, ParseError, Placement, Rules, Side, Spot};
 pub use host::{DockHost, Tab};
 pub use show::DockResponse;
 pub use state::Dock;

@@ -2,6 +2,7 @@
 
 use halcyon_dock::{Edges, Pane, Tabs};
 
+use super::pop_out::may_pop_out;
 use super::{Dock, DockHost, Tab};
 use crate::widgets::window_frame::{ChromeBox, floating_plate, resize_grips};
 use crate::{
@@ -16,6 +17,11 @@ pub(super) enum Request {
     Move(String),
     Resize(String, Edges, Cursor),
     Divider(usize, Cursor),
+    /// Move this divider so that it starts here.
+    Nudge(usize, f32),
+    PopOutTab(String),
+    PopOutFloat(String),
+    BringBack(String),
 }
 
 pub(super) struct PaneView<'a> {
@@ -28,7 +34,7 @@ pub(super) struct PaneView<'a> {
 
 impl PaneView<'_> {
     pub(super) fn show(&self, ui: &mut Ui, host: &mut dyn DockHost, request: &mut Option<Request>) {
-        if !self.pane.is_floating() {
+        if !self.is_movable() {
             self.strip(ui, host, request);
             self.body(ui, host);
             return;
@@ -50,16 +56,25 @@ impl PaneView<'_> {
             .paint((), |painter, ()| {
                 painter.border(painter.rect(), 0.0, 1.0, painter.theme().line);
             });
-        resize_grips(&mut node, rect, |edges, cursor, response| {
-            if response.pressed() {
-                *request = Some(Request::Resize(front.to_owned(), edges, cursor));
-            }
-        });
+        resize_grips(
+            &mut node,
+            self.id("float", front),
+            rect,
+            |edges, cursor, response| {
+                if response.pressed() {
+                    *request = Some(Request::Resize(front.to_owned(), edges, cursor));
+                }
+            },
+        );
     }
 
     /// Ids come from a window and not from its pane, so that state and a held pointer follow it.
     fn id(&self, part: &str, window: &str) -> Id {
         Id::new((self.dock.id, part, window))
+    }
+
+    fn is_movable(&self) -> bool {
+        self.pane.is_floating() && !self.pane.is_popped_out()
     }
 
     fn front_title(&self) -> &str {
@@ -81,7 +96,7 @@ impl PaneView<'_> {
 
     fn strip(&self, ui: &mut Ui, host: &mut dyn DockHost, request: &mut Option<Request>) {
         let (front, mut blank) = (self.tabs.front(), Rect::from(self.pane.strip));
-        let sense = if self.pane.is_floating() {
+        let sense = if self.is_movable() {
             Sense::DRAG
         } else {
             Sense::BLOCK
@@ -91,7 +106,7 @@ impl PaneView<'_> {
             .identified(self.id("strip", front))
             .node(Role::TabList, style, sense);
         host.paint_strip(&mut strip);
-        if self.pane.is_floating() && strip.response().pressed() {
+        if self.is_movable() && strip.response().pressed() {
             *request = Some(Request::Move(front.to_owned()));
         }
 
@@ -99,18 +114,8 @@ impl PaneView<'_> {
             self.tab(&mut strip, host, position, rect.into(), request);
             blank.cut_left(rect.width);
         }
-        if let Some(close_box) = self
-            .pane
-            .close_box
-            .filter(|_| self.dock.rules.can_close(front))
-        {
-            let style = Style::row()
-                .at(blank.cut_right(close_box.width))
-                .justify(Justify::Center);
-            let close = ChromeBox::Close(self.front_title());
-            if strip.container(style, |ui| ui.add(close)).clicked() {
-                *request = Some(Request::Close(front.to_owned()));
-            }
+        if self.pane.is_floating() {
+            self.boxes(&mut strip, host, &mut blank, request);
         }
         let style = Style::row()
             .at(blank)
@@ -120,6 +125,36 @@ impl PaneView<'_> {
             .clip();
         let tools = strip.identified(self.id("tools", front));
         tools.container(style, |ui| host.strip_tools(ui, front));
+    }
+
+    /// Adds a floating window's boxes, and cuts their room from `blank`.
+    fn boxes(
+        &self,
+        ui: &mut Ui,
+        host: &dyn DockHost,
+        blank: &mut Rect,
+        request: &mut Option<Request>,
+    ) {
+        let (front, title) = (self.tabs.front(), self.front_title());
+        let mut windows = self.tabs.windows().iter();
+        let may_leave = windows.all(|window| may_pop_out(ui, host, window));
+        let width = self.pane.close_box.map_or(0.0, |room| room.width) / 2.0;
+        let mut add = |chrome: ChromeBox<'_>, ask: fn(String) -> Request| {
+            let style = Style::row().at(blank.cut_right(width));
+            if ui.container(style, |ui| ui.add(chrome)).clicked() {
+                *request = Some(ask(front.to_owned()));
+            }
+        };
+        if self.pane.is_popped_out() {
+            // The system's own close box is just above, and does something else.
+            return add(ChromeBox::BringBack(title), Request::BringBack);
+        }
+        if self.dock.rules.can_close(front) {
+            add(ChromeBox::Close(title), Request::Close);
+        }
+        if may_leave {
+            add(ChromeBox::PopOut(title), Request::PopOutFloat);
+        }
     }
 
     fn tab(
@@ -151,14 +186,20 @@ impl PaneView<'_> {
         );
         drop(node);
 
-        if response.pressed() {
+        if response.pressed() && !self.pane.is_popped_out() {
             *request = Some(Request::Tab(window.to_owned()));
-        } else if response.clicked() && !front {
+        } else if (response.pressed() || response.clicked()) && !front {
             *request = Some(Request::Focus(window.to_owned()));
         }
         let mut close = response.button(PointerButton::Middle).clicked();
         response.context_menu(ui, |ui| {
             host.tab_menu(ui, window);
+            if self.pane.is_popped_out() && ui.menu_item("Bring Back").clicked() {
+                *request = Some(Request::BringBack(window.to_owned()));
+            }
+            if may_pop_out(ui, host, window) && ui.menu_item("Pop Out").clicked() {
+                *request = Some(Request::PopOutTab(window.to_owned()));
+            }
             let row = MenuItem::new("Close").enabled(self.dock.rules.can_close(window));
             close |= ui.add(row).clicked();
         });

@@ -5,10 +5,14 @@ use halcyon_dock::{Axis, Destination, Gesture, Grab, Torn, WindowSize};
 use super::pane::{PaneView, Request};
 use super::state::Drag;
 use super::{Dock, DockHost, Tab, point, size};
-use crate::{Cursor, Event, Key, Layer, Plate, PointerButton, Rect, Role, Sense, Style, Ui, vec2};
+use crate::{
+    Chord, Cursor, Event, Key, Layer, Plate, PointerButton, Rect, Role, Sense, Style, Ui, vec2,
+};
 
 /// How far beyond its gap, on each side, a divider answers the pointer.
 const DIVIDER_REACH: f32 = 2.0;
+/// How far an arrow key moves a divider. With Shift, it moves by one pixel.
+const DIVIDER_STEP: f32 = 16.0;
 
 /// What happened to a dock.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,8 +28,12 @@ impl Dock {
     /// Shows the windows in `area`, which is in window coordinates.
     pub fn show(&mut self, ui: &mut Ui, area: Rect, host: &mut dyn DockHost) -> DockResponse {
         self.follow_drag(ui);
+        self.recall_forbidden(ui, host);
+        self.carry_state(ui);
         self.solve(ui, area, host);
-        if let Some(request) = self.describe(ui, host) {
+        let mut request = self.describe(ui, host);
+        self.show_popped_out(ui, host, &mut request);
+        if let Some(request) = request {
             self.act(ui, request, host);
             ui.request_frame();
         }
@@ -125,7 +133,9 @@ impl Dock {
                 first_title,
                 torn,
             };
-            view.show(&mut root, host, &mut request);
+            if !pane.is_popped_out() {
+                view.show(&mut root, host, &mut request);
+            }
             first_title += tabs.windows().len();
         });
         self.dividers(&mut root, &mut request);
@@ -143,9 +153,20 @@ impl Dock {
             };
             let gap = Rect::from(divider.rect);
             let style = Style::new().at(Rect::from_min_max(gap.min - reach, gap.max + reach));
-            let mut node = ui.keyed(index).node(Role::Splitter, style, Sense::DRAG);
+            let mut node = ui
+                .keyed(index)
+                .node(Role::Splitter, style, Sense::DRAG | Sense::FOCUS);
             node.set_label("Divider");
+            let across = usize::from(divider.axis == Axis::Vertical);
+            let area = Rect::from(self.solution.area());
+            let share = (gap.center() - area.min)[across] / area.size()[across].max(1.0);
+            node.set_value(format_args!("{}%", (share * 100.0).round() as i32));
             let response = node.response();
+            if response.focus_visible()
+                && let Some(travel) = key_travel(&mut node, divider.axis)
+            {
+                *request = Some(Request::Nudge(index, gap.min[across] + travel));
+            }
             let lit = response.hovered() || response.held();
             if lit {
                 node.set_cursor(cursor);
@@ -153,12 +174,15 @@ impl Dock {
             if response.pressed() {
                 *request = Some(Request::Divider(index, cursor));
             }
-            node.paint((lit, reach), |painter, &(lit, reach)| {
-                if lit {
-                    let gap = painter.rect().inset((reach.x, reach.y));
-                    painter.fill(gap, 0.0, painter.theme().accent);
-                }
-            });
+            node.paint(
+                (lit || response.focus_visible(), reach),
+                |painter, &(lit, reach)| {
+                    if lit {
+                        let gap = painter.rect().inset((reach.x, reach.y));
+                        painter.fill(gap, 0.0, painter.theme().accent);
+                    }
+                },
+            );
         }
     }
 
@@ -226,6 +250,15 @@ impl Dock {
                 }
                 return;
             }
+            Request::PopOutTab(window) => return self.pop_out(window),
+            Request::PopOutFloat(window) => return self.pop_out_float(window),
+            Request::BringBack(window) => return self.bring_back(window),
+            &Request::Nudge(index, position) => {
+                let before = self.layout.clone();
+                self.solution
+                    .move_divider(&mut self.layout, index, position);
+                return self.note(self.layout != before);
+            }
             Request::Tab(window) => (Grab::Tab(window), Cursor::Arrow),
             Request::Move(window) => (Grab::Move(window), Cursor::Arrow),
             &Request::Resize(ref window, edges, cursor) => (Grab::Resize(window, edges), cursor),
@@ -244,4 +277,23 @@ impl Dock {
             self.changed |= gesture.end(&mut self.layout, &self.solution);
         }
     }
+}
+
+/// How far this frame's keys move the divider that has the focus.
+fn key_travel(ui: &mut Ui, axis: Axis) -> Option<f32> {
+    let (back, forth) = match axis {
+        Axis::Horizontal => (Chord::new(Key::Left), Chord::new(Key::Right)),
+        Axis::Vertical => (Chord::new(Key::Up), Chord::new(Key::Down)),
+    };
+    let far = ui.window_rect().size().max_element();
+    let moves = [
+        (back, -DIVIDER_STEP),
+        (forth, DIVIDER_STEP),
+        (back.shift(), -1.0),
+        (forth.shift(), 1.0),
+        (Chord::new(Key::Home), -far),
+        (Chord::new(Key::End), far),
+    ];
+    let pressed = moves.into_iter().find(|&(chord, _)| ui.shortcut(chord));
+    pressed.map(|(_, travel)| travel)
 }

@@ -25,6 +25,13 @@ pub struct Dock {
     pub(super) uncentered: Vec<String>,
     /// The windows that showed last, and where.
     pub(super) bodies: Vec<(String, Rect)>,
+    /// The bodies that have shown in system windows, and in which.
+    pub(super) homes: Vec<(String, Id)>,
+    /// The popped-out window that the program asked to see.
+    pub(super) raised: Option<String>,
+    /// When a system window last moved, until the layout is stored.
+    pub(super) moved_at: Option<f64>,
+    pub(super) window_title: String,
 }
 
 pub(super) struct Drag {
@@ -47,6 +54,10 @@ impl Dock {
             changed: false,
             uncentered: Vec::new(),
             bodies: Vec::new(),
+            homes: Vec::new(),
+            raised: None,
+            moved_at: None,
+            window_title: String::new(),
         }
     }
 
@@ -125,6 +136,9 @@ impl Dock {
         self.open(window);
         let raised = self.layout.focus(window);
         self.note(raised);
+        if self.is_popped_out(window) {
+            self.raised = Some(window.to_owned());
+        }
     }
 
     /// Moves or opens `window` at `destination`. Returns false if there is no such place.

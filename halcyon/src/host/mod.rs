@@ -59,6 +59,9 @@ pub enum HostError {
     /// The window or its surface could not be made.
     #[error("cannot open a window: {0}")]
     Window(String),
+    /// The last frame did not show the further window that was asked for.
+    #[error("no such window is open")]
+    NoSuchWindow,
     /// The picture asked for is empty, or larger than the adapter's textures.
     #[error("cannot draw {width}×{height} pixels: each side must be from 1 to {limit}")]
     Size {

@@ -7,7 +7,7 @@ use image::RgbaImage;
 
 use super::{App, Gpu, HostError, RenderContext, is_paste};
 use crate::backend::srgb_texture;
-use crate::{Backend, Chord, Event, Modifiers, Output, Ui};
+use crate::{Backend, Chord, Event, Id, Modifiers, Output, Ui};
 
 /// Runs an [`App`] as a window would. The GPU is not opened until something is drawn.
 pub struct Offscreen {
@@ -17,7 +17,7 @@ pub struct Offscreen {
     time: f64,
     /// Whether a frame has run at the present size and scale.
     laid_out: bool,
-    events: VecDeque<Event>,
+    events: VecDeque<(Option<Id>, Event)>,
     output: Output,
     modifiers: Modifiers,
     clipboard: Option<String>,
@@ -29,8 +29,10 @@ pub struct Offscreen {
 impl Offscreen {
     /// A host of `size` physical pixels, with `scale` of them to a logical pixel.
     pub fn new(size: impl Into<UVec2>, scale: f32) -> Self {
+        let mut ui = Ui::new();
+        ui.set_supports_system_windows(true);
         Self {
-            ui: Ui::new(),
+            ui,
             size: size.into(),
             scale,
             time: 0.0,
@@ -96,7 +98,12 @@ impl Offscreen {
 
     /// Queues input. Ctrl+V pastes from a clipboard of this host's own.
     pub fn send(&mut self, event: Event) {
-        self.events.push_back(event);
+        self.events.push_back((None, event));
+    }
+
+    /// Queues input for one of [`Ui::system_windows`].
+    pub fn send_to(&mut self, window: Id, event: Event) {
+        self.events.push_back((Some(window), event));
     }
 
     /// Moves the clock on by `seconds` and runs the app until it has taken all queued input.
@@ -104,15 +111,15 @@ impl Offscreen {
         self.time += seconds;
         self.laid_out = true;
         self.output = Output::default();
-        while let Some(event) = self.events.pop_front() {
+        while let Some((window, event)) = self.events.pop_front() {
             let pastes = self.follow_keys(&event);
             // A copy that is still queued must reach the clipboard first.
             while pastes && self.ui.has_pending_input() {
                 self.step(app);
             }
-            self.ui.send(event);
+            self.deliver(window, event);
             if pastes && let Some(text) = self.clipboard.clone() {
-                self.ui.send(Event::Paste(text));
+                self.deliver(window, Event::Paste(text));
             }
         }
         self.step(app);
@@ -132,6 +139,37 @@ impl Offscreen {
     pub fn capture(&mut self, app: &mut (impl App + ?Sized)) -> Result<RgbaImage, HostError> {
         let (gpu, target) = self.submit(app)?;
         read_back(&gpu, &target)
+    }
+
+    /// As [`Offscreen::capture`], for one of [`Ui::system_windows`].
+    pub fn capture_window(
+        &mut self,
+        app: &mut (impl App + ?Sized),
+        window: Id,
+    ) -> Result<RgbaImage, HostError> {
+        let (gpu, main_target) = self.submit(app)?;
+        let main_backend = self
+            .backend
+            .as_ref()
+            .expect("the main window was just drawn");
+        let window = self
+            .ui
+            .system_window(window)
+            .ok_or(HostError::NoSuchWindow)?;
+        let size = drawable(&gpu, window.ui().paint_list().size.as_uvec2())?;
+        let target = srgb_texture(&gpu.device, size, main_target.usage());
+        let mut backend = Backend::new(&gpu.device, &gpu.queue, target.format());
+        backend.prepare_window(window, &self.ui, main_backend);
+        backend.draw_alone(window.ui(), &target.create_view(&Default::default()));
+        read_back(&gpu, &target)
+    }
+
+    fn deliver(&mut self, window: Option<Id>, event: Event) {
+        match window.map(|id| self.ui.system_window_mut(id)) {
+            None => self.ui.send(event),
+            Some(Some(window)) => window.ui_mut().send(event),
+            Some(None) => {}
+        }
     }
 
     /// Keeps track of the modifiers, and says whether `event` is a paste.
@@ -166,15 +204,7 @@ impl Offscreen {
 
     fn submit(&mut self, app: &mut (impl App + ?Sized)) -> Result<(Gpu, wgpu::Texture), HostError> {
         let gpu = self.gpu()?.clone();
-        let [width, height] = self.size.to_array();
-        let limit = gpu.device.limits().max_texture_dimension_2d;
-        if self.size.min_element() == 0 || self.size.max_element() > limit {
-            return Err(HostError::Size {
-                width,
-                height,
-                limit,
-            });
-        }
+        let [width, height] = drawable(&gpu, self.size)?;
         if !self.laid_out {
             self.frame(app, 0.0);
         }
@@ -192,9 +222,23 @@ impl Offscreen {
             backend,
             ui: &mut self.ui,
         });
+        backend.prepare(&self.ui);
         backend.draw_alone(&self.ui, &target.create_view(&Default::default()));
         Ok((gpu, target.clone()))
     }
+}
+
+fn drawable(gpu: &Gpu, size: UVec2) -> Result<[u32; 2], HostError> {
+    let [width, height] = size.to_array();
+    let limit = gpu.device.limits().max_texture_dimension_2d;
+    if size.min_element() == 0 || size.max_element() > limit {
+        return Err(HostError::Size {
+            width,
+            height,
+            limit,
+        });
+    }
+    Ok([width, height])
 }
 
 fn wait(gpu: &Gpu) -> Result<(), HostError> {

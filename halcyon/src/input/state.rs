@@ -157,6 +157,11 @@ impl Input {
         self.keys = 0;
     }
 
+    /// Adds a key press that was made in another window, and so holds nothing down here.
+    pub(crate) fn relay(&mut self, press: Event, modifiers: Modifiers) {
+        self.events.push((press, modifiers));
+    }
+
     /// Removes the first press of `chord`, and says whether there was one.
     pub(crate) fn take_key(&mut self, chord: Chord) -> bool {
         let found = self.events.iter().position(|(event, modifiers)| {

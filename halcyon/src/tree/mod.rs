@@ -35,6 +35,8 @@ pub(crate) struct Tree {
     pub(crate) repaints: Vec<Index>,
     /// The call sites of this frame's nodes that shared an id.
     pub(crate) clashes: Vec<[Site; 2]>,
+    /// The state of nodes that are on their way from another window.
+    pub(crate) carried: FxHashMap<Id, Box<dyn std::any::Any>>,
     by_id: FxHashMap<Id, Index>,
     previous_roots: Vec<(Layer, Index)>,
     /// Elements that lost their place. They are gone unless they found another by the frame's end.
@@ -155,6 +157,7 @@ impl Tree {
             Some(element) => element.recycle(id, site),
             None => self.elements.push(Element::new(id, site)),
         }
+        self.elements[index].state = self.carried.remove(&id);
         self.by_id.insert(id, index);
         self.moved = true;
         index

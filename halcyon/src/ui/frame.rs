@@ -9,9 +9,10 @@ impl Ui {
         self.queue.push(event);
     }
 
-    /// Whether events are waiting for a frame.
+    /// Whether events are waiting for a frame, here or in a further window.
     pub fn has_pending_input(&self) -> bool {
-        !self.queue.is_empty()
+        let mut further = self.windows.open.iter();
+        !self.queue.is_empty() || further.any(|window| window.ui().has_pending_input())
     }
 
     /// Gives the interface a way to wake its host.
@@ -47,12 +48,17 @@ impl Ui {
 
     /// Where the last frame drew a texture, in physical pixels: the size to render it at.
     pub fn image_bounds(&self, texture: TextureId) -> Option<Rect> {
-        self.scene.image_bounds(texture)
+        let mut further = self.windows.open.iter();
+        let here = self.scene.image_bounds(texture);
+        here.or_else(|| further.find_map(|window| window.ui().image_bounds(texture)))
     }
 
     /// Sets the part of a texture that its images show, in the frame just laid out and from now on.
     pub fn set_image_uv(&mut self, texture: TextureId, uv: Rect) {
         self.output.changed |= self.scene.set_image_uv(texture, uv);
+        for window in &mut self.windows.open {
+            window.ui_mut().set_image_uv(texture, uv);
+        }
     }
 
     fn begin_frame(&mut self, size: Vec2, scale: f32, time: f64) {
@@ -68,7 +74,9 @@ impl Ui {
         } else {
             1.0
         };
-        self.studio.fonts.begin_frame();
+        if self.further_window().is_none() {
+            self.studio.fonts.begin_frame();
+        }
         let generation = self.studio.fonts.atlas().generation();
         if (scale, generation) != (self.studio.scale, self.atlas_generation) {
             (self.studio.scale, self.atlas_generation) = (scale, generation);
@@ -82,11 +90,7 @@ impl Ui {
         self.input
             .begin_frame(last.pointer_mode == PointerMode::Locked);
         self.keyboard.begin_frame(&self.tree);
-        let (field, trapped) = (
-            self.keyboard.field(&self.tree),
-            self.keyboard.trap.is_some(),
-        );
-        if self.queue.take(&mut self.input, field, trapped) {
+        if self.take_input() {
             self.keyboard.focus = None;
         }
         // What the application makes of an event may change what it described earlier in the frame.
@@ -96,6 +100,8 @@ impl Ui {
         self.pointer.route(&self.input, &self.tree, time);
         self.keyboard
             .route(&mut self.input, &self.tree, &self.pointer);
+
+        self.take_relayed_keys();
 
         self.tree.begin_frame();
         self.open_window();
@@ -115,7 +121,8 @@ impl Ui {
         if std::mem::take(&mut self.tree.moved) {
             self.request_frame();
         }
-        if self.window.is_empty() {
+        self.close_unshown_windows();
+        if self.window.is_empty() && self.windows.open.is_empty() {
             self.output.next_frame = None;
         }
         if self.has_pending_input() {

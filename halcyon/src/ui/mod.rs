@@ -8,6 +8,7 @@ mod keyboard;
 mod listing;
 mod node;
 mod pointer;
+mod system_window;
 
 use std::any::{Any, TypeId};
 use std::time::Duration;
@@ -20,6 +21,7 @@ use keyboard::Keyboard;
 pub use listing::WidgetInfo;
 pub use node::Node;
 use pointer::Pointer;
+pub use system_window::{HostedWindow, SystemWindow, SystemWindowResponse};
 
 use crate::input::Queue;
 use crate::paint::{Scene, Studio};
@@ -49,6 +51,7 @@ pub struct Ui {
     title: String,
     atlas_generation: u64,
     drawing: Vec<Primitive>,
+    windows: system_window::Windows,
 }
 
 impl Ui {

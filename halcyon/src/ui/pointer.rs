@@ -76,6 +76,25 @@ impl Ui {
         self.pointer.layer
     }
 
+    /// How far a primary drag of the widget `id` has come, for one that must know before it is placed.
+    /// A cancelled drag has come nowhere.
+    pub(crate) fn drag_of(&self, id: Id) -> Option<crate::Vec2> {
+        let Gesture {
+            captor,
+            phases,
+            travel,
+            ..
+        } = &self.pointer.gesture;
+        let moving =
+            (phases.dragged | phases.drag_stopped) & crate::PointerButton::Primary.bit() != 0;
+        let total = if phases.cancelled {
+            crate::Vec2::ZERO
+        } else {
+            travel.total
+        };
+        (*captor == Some(id) && moving).then_some(total)
+    }
+
     /// Ends the press or drag in progress, with no click to follow.
     pub fn cancel_gesture(&mut self) {
         self.pointer.gesture.cancel();

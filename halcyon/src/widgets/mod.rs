@@ -62,5 +62,7 @@ pub use window_frame::WindowFrame;
 /// What the widgets do once the application has described its frame.
 pub(crate) fn finish_frame(ui: &mut crate::Ui) {
     modal::give_focus_back(ui);
-    toast::show_toasts(ui);
+    if ui.further_window().is_none() {
+        toast::show_toasts(ui);
+    }
 }

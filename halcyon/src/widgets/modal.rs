@@ -95,7 +95,8 @@ impl<T: Text> Modal<T> {
 }
 
 fn dialogs(ui: &mut Ui) -> &mut Vec<Raised> {
-    &mut ui.memory::<Dialogs>(Id::new("dialogs")).0
+    let key = Id::new(("dialogs", ui.further_window()));
+    &mut ui.memory::<Dialogs>(key).0
 }
 
 fn note_shown(dialog: &mut crate::Node, focus_before: Option<Id>) {

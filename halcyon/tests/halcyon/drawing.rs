@@ -186,6 +186,48 @@ fn any_number_of_pictures_draw_and_a_missing_one_draws_nothing() {
     assert_eq!(picture[(200, 2)].0, [0, 0, 0, 255]);
 }
 
+#[test]
+fn a_further_window_shows_the_main_windows_textures_and_glyphs_at_its_own_scale() {
+    struct Viewer(TextureId, Option<Rect>);
+    impl App for Viewer {
+        fn frame(&mut self, ui: &mut Ui) {
+            let window = halcyon::SystemWindow::new(0, "Viewer").size(vec2(60.0, 40.0));
+            window.show(ui, |ui| {
+                ui.add(halcyon::Image::new(self.0).style(Style::new().size(vec2(8.0, 8.0))));
+                ui.label("MMMM");
+            });
+        }
+
+        fn render(&mut self, context: &mut RenderContext) {
+            self.1 = context.ui.image_bounds(self.0);
+            let view = pixel_texture(context.gpu, [0, 255, 0, 255]);
+            context.backend.set_texture(self.0, &view);
+        }
+    }
+    let (mut host, mut viewer) = (host(10, 10, 1.0), Viewer(TextureId::unique(), None));
+    host.frame(&mut viewer, 0.0);
+    let id = host.ui().system_windows()[0].id();
+    host.ui_mut()
+        .system_window_mut(id)
+        .unwrap()
+        .resize(vec2(120.0, 80.0), 2.0);
+    host.send_to(id, halcyon::Event::PointerMoved(vec2(3.0, 4.0)));
+    host.frame(&mut viewer, 0.0);
+    assert_eq!(
+        host.ui().system_windows()[0].ui().input().pointer(),
+        Some(vec2(3.0, 4.0))
+    );
+    assert_eq!(host.ui().input().pointer(), None);
+
+    let picture = host.capture_window(&mut viewer, id).unwrap();
+    assert_eq!(picture.dimensions(), (120, 80));
+    assert_eq!(viewer.1, Some(Rect::new(0.0, 0.0, 16.0, 16.0)));
+    assert_eq!(picture[(15, 15)].0, [0, 255, 0, 255]);
+    assert!(picture.pixels().filter(|pixel| pixel[0] > 150).count() > 100);
+    let missing = host.capture_window(&mut viewer, halcyon::Id::new("other"));
+    assert!(matches!(missing, Err(HostError::NoSuchWindow)));
+}
+
 /// Draws a second interface in a pass of its own, with depth and four samples, and shows that.
 #[test]
 fn the_backend_draws_in_an_applications_own_pass() {

@@ -10,6 +10,7 @@ mod menus;
 mod scalar_cell;
 mod scrolling;
 mod steady;
+mod system_windows;
 mod text;
 mod text_field;
 mod typist;

@@ -5,7 +5,8 @@ use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
-use halcyon::{Key, PointerButton, PointerMode, Ui, Vec2, WindowOptions, vec2};
+use halcyon::dock::{Dock, Rules};
+use halcyon::{Key, PointerButton, PointerMode, Rect, Ui, Vec2, WindowOptions, vec2};
 
 const IS_APPLICATION: &str = "HALCYON_TEST_APPLICATION";
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -38,6 +39,31 @@ fn application() {
         let (size, pointer) = (ui.window_rect().size(), ui.input().pointer());
         let pointer = pointer.unwrap_or_default();
         println!("size {size} pointer {pointer} {mode:?} travel {travel} text [{text}]");
+    };
+    halcyon::run(options, app).unwrap();
+}
+
+/// A dock with a floating field. It prints its state every frame, and F3 quits.
+fn docked_application() {
+    let mut dock = Dock::new(Rules::new("view;100,100,200,126:notes").unwrap());
+    let (mut text, mut body) = (String::new(), Rect::ZERO);
+    let options = WindowOptions::new("halcyon-test").size(vec2(400.0, 300.0));
+    let app = |ui: &mut Ui| {
+        dock.show(
+            ui,
+            ui.window_rect(),
+            &mut |ui: &mut Ui, window: &str, rect: Rect| {
+                if window == "notes" {
+                    ui.text_field(&mut text);
+                    body = rect;
+                }
+            },
+        );
+        if ui.shortcut(Key::F3) {
+            ui.quit();
+        }
+        let (size, layout, body) = (ui.window_rect().size(), dock.spelling(), body.size());
+        println!("size {size} {layout} body {body} text [{text}]");
     };
     halcyon::run(options, app).unwrap();
 }
@@ -165,5 +191,34 @@ fn a_window_takes_input_wraps_and_locks_the_pointer_and_rests() {
     desktop.check("keydown F2", "woken");
     desktop.expect("woken");
     desktop.run("keyup F2 key F3");
+    assert!(desktop.application.0.wait().unwrap().success());
+}
+
+#[test]
+fn a_dock_window_pops_out_into_a_real_window_and_comes_back() {
+    if std::env::var_os(IS_APPLICATION).is_some() {
+        return docked_application();
+    }
+    let mut desktop =
+        Desktop::open("window::a_dock_window_pops_out_into_a_real_window_and_comes_back");
+    let notes = "search --sync --onlyvisible --name ^notes$";
+    desktop.check("mousemove 265 113 click 1", "100,100,200,126[200,126");
+    desktop.run(&format!("{notes} windowmove 450 50"));
+    desktop.check(
+        &format!("{notes} windowsize 300 226"),
+        "[300,226,450,50]:notes body [300, 200]",
+    );
+    desktop.run(&format!("{notes} windowfocus --sync"));
+    desktop.check("mousemove 500 86 click 1 type Crate", "text [Crate]");
+    desktop.check("key ctrl+a ctrl+c End ctrl+v Return", "text [CrateCrate]");
+    desktop.expect_rest();
+
+    desktop.check(
+        "mousemove 737 63 click 1",
+        "126:notes body [200, 100] text [CrateCrate]",
+    );
+    desktop.expect_rest();
+    desktop.check("mousemove 265 113 click 1", "126[200,126");
+    desktop.run(&format!("{notes} windowfocus --sync key F3"));
     assert!(desktop.application.0.wait().unwrap().success());
 }

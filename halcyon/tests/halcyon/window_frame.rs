@@ -158,3 +158,47 @@ fn a_press_raises_a_window_and_escape_closes_only_the_topmost() {
         assert_eq!(harness.state, expected);
     }
 }
+
+#[test]
+fn it_is_under_the_pointer_in_the_frame_that_moves_or_sizes_it() {
+    let moved = Rect::new(290.0, 250.0, 300.0, 200.0);
+    let sized = Rect::new(250.0, 220.0, 340.0, 230.0);
+    for (grip, expected) in [(vec2(350.0, 232.0), moved), (OPENED.max, sized)] {
+        let mut harness = options();
+        harness.move_to(grip);
+        harness.set_button(PointerButton::Primary, true);
+        harness.send(halcyon::Event::PointerMoved(grip + vec2(40.0, 30.0)));
+        harness.frame();
+        assert_eq!(window(&harness, "Options"), expected);
+        harness.send(halcyon::Event::WindowFocus(false));
+        harness.settle();
+        assert_eq!(
+            window(&harness, "Options"),
+            OPENED,
+            "a cancelled drag goes back"
+        );
+    }
+}
+
+#[test]
+fn its_boxes_rest_in_the_well_and_only_the_close_box_goes_red() {
+    let mut harness = options();
+    let theme = harness.ui.theme().clone();
+    let fill = |harness: &Harness<bool>, label: &str| {
+        let rect = harness.get(label).rect;
+        let mut primitives = harness.ui.paint_list().primitives.iter();
+        let [red, green, blue, _] = primitives.find(|quad| quad.bounds == rect).unwrap().color;
+        [red, green, blue]
+    };
+    for (label, lit) in [
+        ("Close Options", theme.danger),
+        ("Fold Options", theme.accent),
+    ] {
+        assert_eq!(
+            fill(&harness, label),
+            [theme.well.red, theme.well.green, theme.well.blue]
+        );
+        harness.hover(label);
+        assert_eq!(fill(&harness, label), [lit.red, lit.green, lit.blue]);
+    }
+}

@@ -6,6 +6,7 @@ mod pointer;
 mod reader;
 mod shell;
 mod surface;
+mod view;
 
 use std::time::Instant;
 
@@ -96,11 +97,11 @@ impl ApplicationHandler for Runner<'_> {
         }
     }
 
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, window: WindowId, event: WindowEvent) {
         let Some(shell) = self.shell.as_mut().filter(|_| !event_loop.exiting()) else {
             return;
         };
-        match shell.handle(event, self.app.as_mut()) {
+        match shell.handle(window, event, self.app.as_mut()) {
             Ok(()) if shell.is_closing() => event_loop.exit(),
             Ok(()) => {}
             Err(error) => self.fail(event_loop, error),
@@ -114,8 +115,10 @@ impl ApplicationHandler for Runner<'_> {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        let shell = self.shell.as_mut();
-        let deadline = shell.and_then(|shell| shell.schedule(Instant::now()));
+        let deadline = self.shell.as_mut().and_then(|shell| {
+            shell.match_windows(event_loop);
+            shell.schedule(Instant::now())
+        });
         event_loop.set_control_flow(deadline.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 

@@ -1,8 +1,14 @@
 //! How the window opens.
 
-use glam::Vec2;
-use winit::dpi::LogicalSize;
+use glam::{IVec2, Vec2};
+use winit::dpi::{LogicalSize, PhysicalPosition};
+use winit::event_loop::ActiveEventLoop;
 use winit::window::{Window, WindowAttributes};
+
+use crate::HostedWindow;
+
+/// A window opens at a stored position only if the point this far inside its corner is on a monitor.
+const HANDHOLD: IVec2 = IVec2::new(64, 16);
 
 /// How [`run`](crate::run) opens its window. Sizes are logical pixels.
 #[derive(Clone, Debug)]
@@ -60,6 +66,32 @@ impl WindowOptions {
 
     pub(super) fn attributes(&self) -> WindowAttributes {
         self.attributes.clone()
+    }
+
+    /// A further window belongs to the same application, and has its own size and place.
+    pub(super) fn further_attributes(
+        &self,
+        hosted: &HostedWindow,
+        event_loop: &ActiveEventLoop,
+    ) -> WindowAttributes {
+        let is_on_a_monitor = |corner: &Vec2| {
+            event_loop.available_monitors().any(|monitor| {
+                let start = IVec2::from(<[i32; 2]>::from(monitor.position()));
+                let inside = *corner + (HANDHOLD - start).as_vec2();
+                let size = Vec2::from(<[f32; 2]>::from(monitor.size()));
+                inside.cmpge(Vec2::ZERO).all() && inside.cmplt(size).all()
+            })
+        };
+        let corner = hosted
+            .position()
+            .filter(is_on_a_monitor)
+            .map(|corner| corner.as_ivec2());
+        let mut attributes = self.attributes().with_maximized(false);
+        attributes.title = hosted.title().replace('\0', "");
+        attributes.inner_size = Some(logical((hosted.size() / hosted.scale()).round()));
+        attributes.min_inner_size = Some(logical(hosted.min_size()));
+        attributes.position = corner.map(|corner| PhysicalPosition::new(corner.x, corner.y).into());
+        attributes
     }
 }
 

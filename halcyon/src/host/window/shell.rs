@@ -1,43 +1,38 @@
-//! An open window: turns its events into input, runs frames, and does what they ask.
+//! The open windows of one application: runs the frames that they share, and draws them.
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use glam::{UVec2, Vec2};
-use winit::dpi::{LogicalPosition, LogicalSize};
-use winit::event::{self, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
+use glam::{IVec2, Vec2};
+use winit::event::{KeyEvent, WindowEvent};
 use winit::event_loop::ActiveEventLoop;
-use winit::window::Window;
+use winit::window::WindowId;
 
-use super::pointer::{Pointer, logical};
-use super::reader::Reader;
-use super::surface::Surface;
+use super::view::View;
 use super::{WindowOptions, keys};
 use crate::host::{App, Gpu, HostError, RenderContext, is_paste};
-use crate::{
-    Backend, Chord, Event, Ime, Modifiers, PointerButton, Rect, Touch, TouchPhase, Ui, Waker,
-};
+use crate::{Chord, Event, HostedWindow, Ui, Waker};
 
 /// Input that backs up behind a slow picture is worked off in at most this many frames per picture.
 const FRAMES_PER_PICTURE: usize = 32;
 /// How long to wait before asking again for a picture that the surface would not give.
 const SURFACE_RETRY: Duration = Duration::from_millis(20);
+/// The main window's place among the views.
+const MAIN: usize = 0;
 
 pub(super) struct Shell {
     ui: Ui,
-    backend: Backend,
-    surface: Surface,
+    views: Vec<View>,
     gpu: Gpu,
     clipboard: Option<arboard::Clipboard>,
-    reader: Reader,
-    window: Arc<Window>,
-    pointer: Pointer,
-    modifiers: Modifiers,
-    ime: Option<Rect>,
+    options: WindowOptions,
     opened: Instant,
     next_frame: Option<Instant>,
-    size: UVec2,
-    occluded: bool,
+    /// The window that had input last. Its display sets the pace of frames.
+    pacer: WindowId,
+    /// Whether a frame has run that the application has not rendered for.
+    unrendered: bool,
+    /// Whether this turn of the event loop has had its frames.
+    has_run: bool,
     closing: bool,
 }
 
@@ -47,33 +42,31 @@ impl Shell {
         options: &WindowOptions,
         waker: Waker,
     ) -> Result<Self, HostError> {
-        let window = event_loop
-            .create_window(options.attributes().with_visible(false))
-            .map_err(|error| HostError::Window(error.to_string()))?;
-        let reader = Reader::attach(event_loop, &window, waker.clone());
-        let window = Arc::new(window);
-        let (surface, gpu) = Surface::open(&window, options.vsync)?;
         let mut ui = Ui::new();
         ui.set_waker(waker);
+        ui.set_supports_system_windows(true);
+        let (main, gpu) = View::open(
+            event_loop,
+            options.attributes(),
+            options.vsync,
+            None,
+            ui.waker(),
+        )?;
         let clipboard = arboard::Clipboard::new()
             .inspect_err(|error| log::warn!("copy and paste will not work: {error}"));
         let opened = Instant::now();
         Ok(Self {
             ui,
-            backend: Backend::new(&gpu.device, &gpu.queue, surface.format()),
-            surface,
+            pacer: main.window.id(),
+            views: vec![main],
             gpu,
             clipboard: clipboard.ok(),
-            reader,
-            pointer: Pointer::new(Arc::clone(&window)),
-            modifiers: Modifiers::NONE,
-            ime: None,
+            options: options.clone(),
             opened,
             next_frame: Some(opened),
-            size: <[u32; 2]>::from(window.inner_size()).into(),
-            occluded: false,
+            unrendered: false,
+            has_run: false,
             closing: false,
-            window,
         })
     }
 
@@ -85,32 +78,94 @@ impl Shell {
         self.next_frame = Some(self.opened);
     }
 
-    /// Asks for a frame if one is due, or else says when to wake for the next.
+    /// Opens the further windows that the last frame showed, and closes those that it did not.
+    pub(super) fn match_windows(&mut self, event_loop: &ActiveEventLoop) {
+        let ui = &mut self.ui;
+        self.views.retain(|view| view.ui(ui).is_some());
+        for index in 0..self.ui.system_windows().len() {
+            let hosted = &self.ui.system_windows()[index];
+            let is_open = self
+                .views
+                .iter()
+                .any(|view| view.hosted == Some(hosted.id()));
+            if is_open || !self.ui.supports_system_windows() {
+                continue;
+            }
+            let attributes = self.options.further_attributes(hosted, event_loop);
+            match View::open(
+                event_loop,
+                attributes,
+                self.options.vsync,
+                Some(&self.gpu),
+                self.ui.waker(),
+            ) {
+                Ok((mut view, _)) => {
+                    view.hosted = Some(hosted.id());
+                    view.follow(hosted);
+                    self.views.push(view);
+                }
+                Err(error) => {
+                    log::warn!("no further windows will be opened: {error}");
+                    self.ui.set_supports_system_windows(false);
+                }
+            }
+            self.want_frame();
+        }
+    }
+
+    /// Asks for the pictures that are due, or else says when to wake for the next frame.
     pub(super) fn schedule(&mut self, now: Instant) -> Option<Instant> {
-        self.pointer.notice_ignored_warp(now);
+        self.has_run = false;
+        for view in &mut self.views {
+            view.pointer.notice_ignored_warp(now);
+            if std::mem::take(&mut view.stale) && view.is_visible() {
+                view.window.request_redraw();
+            }
+        }
         if self.ui.has_pending_input() {
             self.want_frame();
         }
-        let due = self.next_frame.filter(|_| self.is_visible())?;
+        let due = self.next_frame?;
+        let visible = self.views.iter().filter(|view| view.is_visible());
+        let pacer = visible.min_by_key(|view| view.window.id() != self.pacer)?;
         if due > now {
             return Some(due);
         }
-        self.window.request_redraw();
+        pacer.window.request_redraw();
         None
     }
 
     pub(super) fn raw_motion(&mut self, delta: Vec2) {
-        self.pointer.raw_motion(delta, &mut self.ui);
+        for view in &mut self.views {
+            if let Some(ui) = view.ui(&mut self.ui) {
+                view.pointer.raw_motion(delta, ui);
+            }
+        }
     }
 
     pub(super) fn handle(
         &mut self,
+        window: WindowId,
         event: WindowEvent,
         app: &mut dyn App,
     ) -> Result<(), HostError> {
-        self.reader.observe(&self.window, &event);
+        let Some(index) = self
+            .views
+            .iter()
+            .position(|view| view.window.id() == window)
+        else {
+            return Ok(());
+        };
+        let view = &mut self.views[index];
+        view.reader.observe(&view.window, &event);
         match event {
-            WindowEvent::RedrawRequested if self.is_visible() => return self.redraw(app),
+            WindowEvent::RedrawRequested if self.views[index].is_visible() => {
+                return self.redraw(index, app);
+            }
+            WindowEvent::CloseRequested | WindowEvent::Destroyed if index != MAIN => {
+                self.catch_up(app);
+                self.tell(index, HostedWindow::request_close);
+            }
             WindowEvent::CloseRequested => {
                 // A Ctrl+S that is still queued comes before the question of unsaved work.
                 self.catch_up(app);
@@ -118,47 +173,53 @@ impl Shell {
                 self.want_frame();
             }
             WindowEvent::Destroyed => self.closing = true,
-            WindowEvent::Resized(size) => {
-                self.size = <[u32; 2]>::from(size).into();
-                self.want_frame();
-            }
-            WindowEvent::ScaleFactorChanged { .. } => self.want_frame(),
-            WindowEvent::Occluded(occluded) => {
-                self.occluded = occluded;
-                self.want_frame();
-            }
-            WindowEvent::Focused(focused) => {
-                if !focused {
-                    self.modifiers = Modifiers::NONE;
-                }
-                self.pointer.set_focused(focused, &mut self.ui);
-                self.ui.send(Event::WindowFocus(focused));
-            }
-            WindowEvent::CursorMoved { position, .. } => self.pointer.moved(position, &mut self.ui),
-            WindowEvent::CursorLeft { .. } => self.pointer.left(&mut self.ui),
-            WindowEvent::ModifiersChanged(modifiers) => {
-                let modifiers = keys::modifiers(modifiers.state());
-                if std::mem::replace(&mut self.modifiers, modifiers) != modifiers {
-                    self.ui.send(Event::Modifiers(modifiers));
-                }
-            }
+            WindowEvent::Moved(_) => self.tell_position(index),
             // Keys that were down when the window gained focus were pressed for another window.
             WindowEvent::KeyboardInput {
                 event,
                 is_synthetic,
                 ..
-            } if !(is_synthetic && event.state.is_pressed()) => self.key(&event, app),
+            } if !(is_synthetic && event.state.is_pressed()) => self.key(index, &event, app),
             event => {
-                if let Some(event) = translate(event, &self.window) {
-                    self.ui.send(event);
+                let view = &mut self.views[index];
+                if view
+                    .ui(&mut self.ui)
+                    .is_some_and(|ui| view.handle(event, ui))
+                {
+                    // Sizing a window by its top or left edge moves it too.
+                    self.tell_position(index);
+                    self.want_frame();
                 }
             }
         }
+        self.pacer = window;
         Ok(())
     }
 
-    fn is_visible(&self) -> bool {
-        !self.occluded && self.size.min_element() > 0 && self.window.is_minimized() != Some(true)
+    fn tell_position(&mut self, index: usize) {
+        let view = &self.views[index];
+        // Windows parks a minimised window far off the desktop.
+        if view.is_visible()
+            && let Ok(corner) = view.window.outer_position()
+        {
+            let corner = IVec2::new(corner.x, corner.y).as_vec2();
+            self.tell(index, |hosted| hosted.set_position(corner));
+        }
+    }
+
+    /// Gives a further window's news to the next frame.
+    fn tell(&mut self, index: usize, news: impl FnOnce(&mut HostedWindow)) {
+        let id = self.views[index].hosted;
+        if let Some(hosted) = id.and_then(|id| self.ui.system_window_mut(id)) {
+            news(hosted);
+            self.want_frame();
+        }
+    }
+
+    fn send(&mut self, index: usize, event: Event) {
+        if let Some(ui) = self.views[index].ui(&mut self.ui) {
+            ui.send(event);
+        }
     }
 
     /// Lets the app take all queued input, without drawing.
@@ -168,138 +229,112 @@ impl Shell {
         }
     }
 
-    fn key(&mut self, event: &KeyEvent, app: &mut dyn App) {
+    fn key(&mut self, index: usize, event: &KeyEvent, app: &mut dyn App) {
         let (pressed, repeat) = (event.state.is_pressed(), event.repeat);
-        let modifiers = self.modifiers;
+        let modifiers = self.views[index].modifiers;
         if let Some(key) = keys::key(event) {
             let pastes = pressed && is_paste(Chord { modifiers, key });
             if pastes {
                 // A copy that is still queued must reach the clipboard first.
                 self.catch_up(app);
             }
-            self.ui.send(Event::Key {
-                key,
-                pressed,
-                repeat,
-            });
+            self.send(
+                index,
+                Event::Key {
+                    key,
+                    pressed,
+                    repeat,
+                },
+            );
             if pastes
                 && let Some(Ok(text)) = self.clipboard.as_mut().map(arboard::Clipboard::get_text)
             {
-                self.ui.send(Event::Paste(text));
+                self.send(index, Event::Paste(text));
             }
         }
         if let Some(text) = keys::typed(event, modifiers) {
-            self.ui.send(Event::Text(text.to_owned()));
+            self.send(index, Event::Text(text.to_owned()));
         }
     }
 
-    fn redraw(&mut self, app: &mut dyn App) -> Result<(), HostError> {
-        let size = self.drawable_size();
-        let picture = self.surface.acquire(&self.window, &self.gpu, size)?;
+    fn redraw(&mut self, index: usize, app: &mut dyn App) -> Result<(), HostError> {
+        let view = &mut self.views[index];
+        let size = view.drawable_size();
+        let picture = view.surface.acquire(&view.window, &self.gpu, size)?;
+        let is_due = self.next_frame.is_some_and(|due| due <= Instant::now());
+        if !self.has_run && (is_due || self.ui.has_pending_input()) {
+            self.has_run = true;
+            for _ in 0..FRAMES_PER_PICTURE {
+                self.frame(app);
+                if self.closing || !self.ui.has_pending_input() {
+                    break;
+                }
+            }
+        }
+        self.views[index].stale = false;
         let Some(picture) = picture else {
-            self.frame(app);
+            self.views[index].drawn = None;
             self.next_frame = Some(Instant::now() + SURFACE_RETRY);
             return Ok(());
         };
-        for _ in 0..FRAMES_PER_PICTURE {
-            self.frame(app);
-            if self.closing || !self.ui.has_pending_input() {
-                break;
-            }
+        if std::mem::take(&mut self.unrendered) {
+            app.render(&mut RenderContext {
+                gpu: &self.gpu,
+                backend: &mut self.views[MAIN].backend,
+                ui: &mut self.ui,
+            });
         }
-        app.render(&mut RenderContext {
-            gpu: &self.gpu,
-            backend: &mut self.backend,
-            ui: &mut self.ui,
-        });
-        let view = picture.texture.create_view(&Default::default());
-        self.backend.draw_alone(&self.ui, &view);
-        self.window.pre_present_notify();
-        self.gpu.queue.present(picture);
+        self.present(index, picture);
         Ok(())
     }
 
-    fn drawable_size(&self) -> UVec2 {
-        let limit = self.gpu.device.limits().max_texture_dimension_2d;
-        self.size.min(UVec2::splat(limit))
+    fn present(&mut self, index: usize, picture: wgpu::SurfaceTexture) {
+        let (main, further) = self.views.split_first_mut().expect("the main window stays");
+        let (view, ui) = if index == MAIN {
+            main.backend.prepare(&self.ui);
+            (main, &self.ui)
+        } else {
+            let view = &mut further[index - 1];
+            let Some(hosted) = view.hosted.and_then(|id| self.ui.system_window(id)) else {
+                return;
+            };
+            view.backend.prepare_window(hosted, &self.ui, &main.backend);
+            (view, hosted.ui())
+        };
+        view.backend
+            .draw_alone(ui, &picture.texture.create_view(&Default::default()));
+        view.drawn = Some(ui.paint_list().revision);
+        view.window.pre_present_notify();
+        self.gpu.queue.present(picture);
     }
 
     fn frame(&mut self, app: &mut dyn App) {
+        for view in &self.views {
+            if let Some(hosted) = view.hosted.and_then(|id| self.ui.system_window_mut(id)) {
+                hosted.resize(view.drawable_size().as_vec2(), view.scale());
+            }
+        }
         let now = Instant::now();
         let time = (now - self.opened).as_secs_f64();
-        let (size, scale) = (self.drawable_size(), self.window.scale_factor() as f32);
-        let output = self
-            .ui
-            .frame(size.as_vec2(), scale, time, |ui| app.frame(ui));
+        let main = &self.views[MAIN];
+        let (size, scale) = (main.drawable_size().as_vec2(), main.scale());
+        let output = self.ui.frame(size, scale, time, |ui| app.frame(ui));
 
+        self.unrendered = true;
         self.next_frame = output.next_frame.and_then(|delay| now.checked_add(delay));
         self.closing |= output.quit;
-        if let Some(title) = &output.title {
-            // X11 cannot carry a NUL in a title.
-            self.window.set_title(&title.replace('\0', ""));
-        }
         if let (Some(text), Some(clipboard)) = (&output.copied, &mut self.clipboard)
             && let Err(error) = clipboard.set_text(text)
         {
             log::warn!("cannot copy to the clipboard: {error}");
         }
-        let (cursor, mode, ime) = (output.cursor, output.pointer_mode, output.ime);
-        self.pointer.set_cursor(cursor);
-        self.pointer.set_mode(mode, &mut self.ui);
-        self.place_ime(ime);
-        self.reader.exchange(&mut self.ui);
-    }
-
-    fn place_ime(&mut self, caret: Option<Rect>) {
-        let before = std::mem::replace(&mut self.ime, caret);
-        if before.is_some() != caret.is_some() {
-            self.window.set_ime_allowed(caret.is_some());
-        }
-        if let Some(caret) = caret.filter(|_| before != caret) {
-            self.window.set_ime_cursor_area(
-                LogicalPosition::new(caret.min.x, caret.min.y),
-                LogicalSize::new(caret.width(), caret.height()),
-            );
+        for view in &mut self.views {
+            if let Some(hosted) = view.hosted.and_then(|id| self.ui.system_window(id)) {
+                view.follow(hosted);
+            }
+            if let Some(ui) = view.ui(&mut self.ui) {
+                view.obey(ui);
+            }
         }
     }
-}
-
-/// The events that need no state to translate.
-fn translate(event: WindowEvent, window: &Window) -> Option<Event> {
-    Some(match event {
-        WindowEvent::MouseInput { state, button, .. } => Event::Button {
-            button: match button {
-                MouseButton::Left => PointerButton::Primary,
-                MouseButton::Right => PointerButton::Secondary,
-                MouseButton::Middle => PointerButton::Middle,
-                MouseButton::Back => PointerButton::Back,
-                MouseButton::Forward => PointerButton::Forward,
-                MouseButton::Other(_) => return None,
-            },
-            pressed: state.is_pressed(),
-        },
-        WindowEvent::MouseWheel { delta, .. } => match delta {
-            MouseScrollDelta::LineDelta(x, y) => Event::Wheel(Vec2::new(x, y)),
-            MouseScrollDelta::PixelDelta(pixels) => Event::Scroll(logical(pixels, window)),
-        },
-        WindowEvent::Ime(ime) => Event::Ime(match ime {
-            event::Ime::Preedit(text, cursor) => Ime::Preedit { text, cursor },
-            event::Ime::Commit(text) => Ime::Commit(text),
-            event::Ime::Enabled | event::Ime::Disabled => Ime::Preedit {
-                text: String::new(),
-                cursor: None,
-            },
-        }),
-        WindowEvent::Touch(touch) => Event::Touch(Touch {
-            finger: touch.id,
-            phase: match touch.phase {
-                event::TouchPhase::Started => TouchPhase::Started,
-                event::TouchPhase::Moved => TouchPhase::Moved,
-                event::TouchPhase::Ended => TouchPhase::Ended,
-                event::TouchPhase::Cancelled => TouchPhase::Cancelled,
-            },
-            position: logical(touch.location, window),
-        }),
-        _ => return None,
-    })
 }

@@ -15,14 +15,21 @@ pub(super) struct Surface {
 }
 
 impl Surface {
-    /// Makes the window's surface, and opens a device that can draw to it.
-    pub(super) fn open(window: &Arc<Window>, vsync: bool) -> Result<(Self, Gpu), HostError> {
-        let instance = gpu::instance();
+    /// Makes the window's surface, and without `gpu` opens a device that can draw to it.
+    pub(super) fn open(
+        window: &Arc<Window>,
+        vsync: bool,
+        gpu: Option<&Gpu>,
+    ) -> Result<(Self, Gpu), HostError> {
+        let instance = gpu.map_or_else(gpu::instance, |gpu| gpu.instance.clone());
         // With no driver at all, this is the first call that fails.
         let surface = instance
             .create_surface(Arc::clone(window))
             .map_err(|error| HostError::NoAdapter(error.to_string()))?;
-        let gpu = Gpu::open_for(instance, Some(&surface))?;
+        let gpu = match gpu {
+            Some(gpu) => gpu.clone(),
+            None => Gpu::open_for(instance, Some(&surface))?,
+        };
         let mut configuration = surface
             .get_default_config(&gpu.adapter, 1, 1)
             .ok_or_else(|| HostError::NoAdapter("it cannot draw to a window".to_owned()))?;

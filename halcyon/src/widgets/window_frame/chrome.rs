@@ -3,7 +3,7 @@
 use halcyon_dock::{Edges, Side};
 
 use crate::icons;
-use crate::{Cursor, Plate, Rect, Response, Role, Sense, Style, Theme, Ui, Vec2, Widget};
+use crate::{Cursor, Id, Plate, Rect, Response, Role, Sense, Style, Theme, Ui, Vec2, Widget};
 
 const BOX_SIZE: f32 = 18.0;
 const GLYPH_SIZE: f32 = 12.0;
@@ -22,6 +22,8 @@ pub(crate) enum ChromeBox<'a> {
     Close(&'a str),
     Fold(&'a str),
     Unfold(&'a str),
+    PopOut(&'a str),
+    BringBack(&'a str),
 }
 
 impl Widget for ChromeBox<'_> {
@@ -33,6 +35,8 @@ impl Widget for ChromeBox<'_> {
             Self::Close(title) => ("Close", title, icons::X, true),
             Self::Fold(title) => ("Fold", title, icons::MINUS, false),
             Self::Unfold(title) => ("Unfold", title, icons::PLUS, false),
+            Self::PopOut(title) => ("Pop out", title, icons::ARROW_SQUARE_OUT, false),
+            Self::BringBack(title) => ("Bring back", title, icons::ARROW_SQUARE_IN, false),
         };
         let style = Style::new().size(Vec2::splat(BOX_SIZE));
         let mut node = ui.node(Role::Button, style, Sense::CLICK | Sense::FOCUS);
@@ -44,7 +48,7 @@ impl Widget for ChromeBox<'_> {
             let (fill, ink) = match (hovered, discards) {
                 (true, true) => (theme.danger, theme.bright),
                 (true, false) => (theme.accent, theme.on_accent),
-                (false, _) => (theme.control, theme.dim),
+                (false, _) => (theme.well, theme.dim),
             };
             painter.fill(rect, theme.radius, fill);
             painter.icon(icon, rect.center(), GLYPH_SIZE, ink);
@@ -56,13 +60,19 @@ impl Widget for ChromeBox<'_> {
     }
 }
 
+/// The id of a window's grip, by its place in [`Edges::ALL`].
+pub(super) fn grip_id(window: Id, index: usize) -> Id {
+    window.with(("grip", index))
+}
+
 /// Adds a grip on each edge and corner of `rect`, and hands `answer` the response of each.
 pub(crate) fn resize_grips(
     ui: &mut Ui,
+    window: Id,
     rect: Rect,
     mut answer: impl FnMut(Edges, Cursor, Response),
 ) {
-    for edges in Edges::ALL {
+    for (index, edges) in Edges::ALL.into_iter().enumerate() {
         let (cursor, inside) = match edges {
             Edges::One(Side::Left | Side::Right) => (Cursor::ResizeHorizontal, GRIP_INSIDE),
             Edges::One(_) => (Cursor::ResizeVertical, GRIP_INSIDE),
@@ -82,6 +92,7 @@ pub(crate) fn resize_grips(
             };
         }
         let response = ui
+            .identified(grip_id(window, index))
             .node(
                 Role::Custom("resizeGrip"),
                 Style::new().at(grip),

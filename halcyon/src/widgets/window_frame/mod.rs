@@ -4,6 +4,7 @@ mod chrome;
 
 use std::hash::Hash;
 
+use chrome::grip_id;
 pub(crate) use chrome::{ChromeBox, floating_plate, resize_grips};
 
 use crate::dock::{point, size};
@@ -151,10 +152,13 @@ impl<'a> WindowFrame<'a> {
             Sense::NONE,
         );
         layer.with_state(|layer, stance: &mut Stance| {
+            self.follow_drag(layer, room, stance);
             let result = self.frame(layer, room, stance, open, content);
             layer.set_order(stance.order);
             if self.resizable && !stance.folded {
-                self.grips(layer, room, stance);
+                resize_grips(layer, self.id, stance.shown, |_, _, grip| {
+                    stance.notice_grab(grip)
+                });
             }
             if self.is_top(layer, stance) && layer.shortcut(Key::Escape) {
                 *open = false;
@@ -218,7 +222,7 @@ impl<'a> WindowFrame<'a> {
         }
 
         let folded = stance.folded;
-        self.title_bar(&mut window, room, stance, open);
+        self.title_bar(&mut window, stance, open);
         let gap = window.theme().gap;
         let body = Style::column().padding(BODY_PADDING).gap(gap).clip();
         let is_sized = self.size.is_some() || window.recall::<ChosenSize>(self.id).is_some();
@@ -226,12 +230,14 @@ impl<'a> WindowFrame<'a> {
         (!folded).then(|| window.container(body, content))
     }
 
-    fn title_bar(&self, ui: &mut Ui, room: Rect, stance: &mut Stance, open: &mut bool) {
+    fn title_bar(&self, ui: &mut Ui, stance: &mut Stance, open: &mut bool) {
         let style = Style::row()
             .height(TITLE_HEIGHT)
             .padding(Edges::new(BODY_PADDING, 0.0, 4.0, 0.0))
             .gap(4.0);
-        let mut bar = ui.node(Role::Heading, style, Sense::DRAG);
+        let mut bar = ui
+            .identified(self.id.with("title"))
+            .node(Role::TitleBar, style, Sense::DRAG);
         bar.set_label(self.title);
         let theme = bar.theme();
         let (top, bottom) = (
@@ -242,13 +248,11 @@ impl<'a> WindowFrame<'a> {
                 0.0
             },
         );
-        let plate = Plate::new(theme.well)
+        let plate = Plate::new(theme.heading)
             .border(theme.line)
             .radius([top, top, bottom, bottom]);
         bar.plate(plate);
-        if let Some(travel) = stance.follow(bar.response()) {
-            stance.position = Some(kept_within(stance.grabbed.translate(travel), room).min);
-        }
+        stance.notice_grab(bar.response());
 
         bar.add(Label::new(self.title).bold());
         bar.spacer();
@@ -272,22 +276,19 @@ impl<'a> WindowFrame<'a> {
         }
     }
 
-    fn grips(&self, ui: &mut Ui, room: Rect, stance: &mut Stance) {
-        let mut resized = None;
-        resize_grips(ui, stance.shown, |edges, _, response| {
-            if let Some(travel) = stance.follow(response) {
+    /// Moves or sizes the window before it is placed, so that it keeps up with the pointer.
+    fn follow_drag(&self, ui: &mut Ui, room: Rect, stance: &mut Stance) {
+        if let Some(travel) = ui.drag_of(self.id.with("title")) {
+            stance.position = Some(kept_within(stance.grabbed.translate(travel), room).min);
+        }
+        for (index, edges) in halcyon_dock::Edges::ALL.into_iter().enumerate() {
+            if let Some(travel) = ui.drag_of(grip_id(self.id, index)) {
                 let grabbed = halcyon_dock::Rect::from(stance.grabbed);
-                resized = Some(Rect::from(grabbed.resized(
-                    edges,
-                    point(travel),
-                    size(self.min_size),
-                    room.into(),
-                )));
+                let floor = size(self.min_size);
+                let rect = Rect::from(grabbed.resized(edges, point(travel), floor, room.into()));
+                stance.position = Some(rect.min);
+                ui.memory::<ChosenSize>(self.id).0 = Some(rect.size());
             }
-        });
-        if let Some(rect) = resized {
-            stance.position = Some(rect.min);
-            ui.memory::<ChosenSize>(self.id).0 = Some(rect.size());
         }
     }
 
@@ -306,15 +307,10 @@ impl<'a> WindowFrame<'a> {
 }
 
 impl Stance {
-    /// How far a drag of the title bar or of a grip has come. A cancelled one goes back.
-    fn follow(&mut self, response: Response) -> Option<Vec2> {
+    fn notice_grab(&mut self, response: Response) {
         if response.pressed() {
             self.grabbed = self.shown;
         }
-        if response.cancelled() {
-            return Some(Vec2::ZERO);
-        }
-        response.dragged().then(|| response.drag_total())
     }
 }
 

@@ -6,6 +6,8 @@ use halcyon::{Cursor, Event, Harness, Node, Rect, Role, Sense, Style, Ui, Vec2, 
 
 use crate::steady::allocations;
 
+mod pop_out;
+
 const DEFAULT: &str = "h[0.2:tree+history,0.6:view,0.2:fields]";
 
 struct Desk {
@@ -50,6 +52,10 @@ impl DockHost for Panels {
 
     fn tab_menu(&mut self, ui: &mut Ui, window: &str) {
         self.locks += u32::from(window == "fields" && ui.menu_item("Lock").clicked());
+    }
+
+    fn can_pop_out(&self, window: &str) -> bool {
+        window != "view"
     }
 
     fn close_requested(&mut self, _window: &str) -> bool {
@@ -369,4 +375,74 @@ fn hovering_and_dragging_allocate_nothing_and_rest_wants_no_frames() {
         harness.set_button(Primary, false);
         assert_eq!(harness.ui.output().next_frame, None);
     }
+}
+
+#[test]
+fn the_keyboard_moves_a_divider_down_to_the_floors() {
+    let mut harness = desk("h[0.5:tree,0.5:view]");
+    let is_on_divider = |harness: &Harness<Desk>| harness.get("Divider").focused;
+    for _ in 0..4 {
+        if !is_on_divider(&harness) {
+            harness.press("tab");
+        }
+    }
+    let divider = harness.get("Divider");
+    assert_eq!((divider.role, divider.value), (Role::Splitter, "50%"));
+    let steps = [
+        ("right", 517.0),
+        ("shift+left", 516.0),
+        ("up", 516.0),
+        ("home", 150.0),
+        ("end", 852.0),
+    ];
+    for (chord, width) in steps {
+        harness.press(chord);
+        assert_eq!(harness.get("tree 0").rect.width(), width, "{chord}");
+    }
+    assert_eq!(harness.state.stored.len(), 4);
+}
+
+#[test]
+fn an_older_layout_keeps_its_arrangement_and_gains_the_new_panel_at_its_default_spot() {
+    let mut harness = desk("v[0.3:tree,0.7:view]");
+    harness.state.dock.set_open("fields", true);
+    harness.settle();
+    assert_eq!(
+        harness.state.stored,
+        ["h[0.8:v[0.3:tree,0.7:view],0.2:fields]"]
+    );
+    assert!(harness.shows("fields 0"));
+}
+
+#[test]
+fn a_window_stored_off_screen_or_tiny_can_be_used() {
+    for rect in [
+        "5000,-900,300,200",
+        "-999999,999999,1,1",
+        "10,10,90000,90000",
+    ] {
+        let mut harness = desk(&format!("view;{rect}:fields"));
+        let body = harness.get("fields 0").rect;
+        assert!(body.width() >= 150.0 && body.height() >= 60.0, "{rect}");
+        harness.click("fields 0");
+        assert!(harness.shows("fields 1"), "{rect}");
+        harness.click("Close FIELDS");
+        assert_eq!(harness.state.dock.spelling(), "view");
+    }
+}
+
+#[test]
+fn a_window_of_no_size_wants_no_frames_even_while_something_animates() {
+    let dock = Dock::new(Rules::new(DEFAULT).unwrap());
+    let mut harness = Harness::new(Vec2::ZERO, dock, |ui, dock| {
+        dock.show(
+            ui,
+            ui.window_rect(),
+            &mut |ui: &mut Ui, _: &str, _: Rect| ui.request_frame(),
+        );
+    });
+    assert_eq!(harness.ui.output().next_frame, None);
+    harness.resize(vec2(800.0, 600.0), 1.0);
+    harness.frame();
+    assert!(harness.ui.output().next_frame.is_some());
 }
