@@ -5,11 +5,13 @@ use dh_world::Answer;
 use halcyon::Ui;
 
 use crate::actions::Action;
-use crate::files::{self, Files};
+use crate::building::Building;
 use crate::hierarchy::Hierarchy;
 use crate::history::History;
 use crate::inspector::Inspector;
+use crate::open_map::OpenMap;
 use crate::panels::{self, Layout};
+use crate::saving::Saving;
 use crate::selection::Selection;
 use crate::viewport::Viewport;
 use crate::{actions, bar, verbs};
@@ -18,7 +20,9 @@ use crate::{actions, bar, verbs};
 pub(crate) struct Editor {
     pub selection: Selection,
     pub history: History,
-    pub files: Files,
+    pub map: OpenMap,
+    pub saving: Saving,
+    pub building: Building,
     pub viewport: Viewport,
     pub hierarchy: Hierarchy,
     pub inspector: Inspector,
@@ -32,11 +36,13 @@ pub(crate) struct Editor {
 }
 
 impl Editor {
-    pub(crate) fn new(game: &Game, files: Files) -> Self {
+    pub(crate) fn new(game: &Game, map: OpenMap) -> Self {
         Self {
             selection: Selection::default(),
             history: History::default(),
-            files,
+            map,
+            saving: Saving::default(),
+            building: Building::default(),
             viewport: Viewport::new(game),
             hierarchy: Hierarchy::new(game.scene()),
             inspector: Inspector::default(),
@@ -105,16 +111,22 @@ impl Module for Editor {
 
     fn frame(&mut self, ui: &mut Ui, game: &mut Game) {
         self.follow_session(game);
-        self.files.update(ui, game);
+        if self.saving.update(ui, game, &self.map) {
+            self.building.saved();
+        }
+        self.building.update(ui, game, &self.map);
         if self.open {
             self.screen(ui, game);
         } else {
             bar::unsaved_badge(ui, game);
         }
-        if let Some(action) = files::dialogs(ui, &mut self.files, game) {
+        if !self.saving.is_asking() {
+            self.building.dialog(ui, game);
+        }
+        if let Some(action) = self.saving.dialog(ui, game) {
             action.invoke(self, game);
         }
-        if self.files.is_waiting_for_a_frame() {
+        if self.saving.is_busy() || self.building.is_waiting_for_a_frame() {
             ui.request_frame();
         }
         self.typing = ui.is_typing();
@@ -123,17 +135,19 @@ impl Module for Editor {
 
     fn run(&mut self, game: &mut Game, arguments: &mut Arguments) -> Outcome {
         let outcome = verbs::run(self, game, arguments);
-        self.files.build_unwatched();
+        self.building.unwatch();
         self.history.note_selection(&self.selection, game);
         outcome
     }
 
     fn is_busy(&self) -> bool {
-        self.files.is_busy() || (self.open && self.after_typing.is_some())
+        self.saving.is_busy()
+            || self.building.is_busy()
+            || (self.open && self.after_typing.is_some())
     }
 
     fn is_asking(&self) -> bool {
-        self.files.is_asking()
+        self.saving.is_asking() || self.building.is_asking()
     }
 
     fn may_quit(&mut self, game: &mut Game) -> bool {
@@ -141,6 +155,6 @@ impl Module for Editor {
             self.after_typing = Some(&actions::file::QUIT);
             return false;
         }
-        self.files.may_quit(game)
+        self.saving.may_quit(game, &self.map)
     }
 }

@@ -4,14 +4,17 @@
 
 mod actions;
 mod bar;
+mod building;
 mod carry;
+mod dialog;
 mod editor;
-mod files;
 mod hierarchy;
 mod history;
 mod inspector;
 mod kinds;
+mod open_map;
 mod panels;
+mod saving;
 mod selection;
 mod verbs;
 mod viewport;
@@ -21,8 +24,8 @@ use dh_engine::Plug;
 
 /// The editor for the map at `source`, which `workspace` builds.
 pub fn plug(workspace: Workspace, source: MapSource) -> Plug {
-    let files = files::Files::new(workspace, source);
-    Plug::new(move |game| Box::new(editor::Editor::new(game, files)))
+    let map = open_map::OpenMap { workspace, source };
+    Plug::new(move |game| Box::new(editor::Editor::new(game, map)))
         .preferences(bar::PREFERENCES)
         .preferences(hierarchy::PREFERENCES)
         .preferences(history::PREFERENCES)

@@ -4,7 +4,7 @@ use dh_world::Request;
 use halcyon::{Chord, Key};
 
 use super::{Action, Obstacle};
-use crate::files::Question;
+use crate::saving::Question;
 
 pub(super) const ALL: &[&Action] = &[
     &SAVE,
@@ -33,9 +33,9 @@ pub(crate) const SAVE: Action = Action {
         if game.scene().pending_count() == 0 && game.is_settled() {
             return Some(NOTHING_PENDING);
         }
-        (!editor.files.has_source()).then_some(NO_SOURCE)
+        (!editor.map.has_source()).then_some(NO_SOURCE)
     },
-    run: |editor, _| editor.files.save(),
+    run: |editor, _| editor.saving.save(),
     ..Action::PLAIN
 };
 
@@ -44,7 +44,7 @@ pub(crate) const DISCARD: Action = Action {
     label: "Discard Changes",
     help: "Asks whether to put the map back as it was last saved.",
     obstacle: |_, game| (game.scene().pending_count() == 0).then_some(NOTHING_PENDING),
-    run: |editor, _| editor.files.ask(Question::Discard),
+    run: |editor, _| editor.saving.ask(Question::Discard),
     ..Action::PLAIN
 };
 
@@ -64,19 +64,19 @@ pub(crate) const BUILD: Action = Action {
     help: "Compiles the map's pallet and swaps the result in under you.",
     shortcuts: &[Chord::ctrl(Key::B)],
     detail: |editor, _, out| {
-        out.write_str(if editor.files.is_building() {
+        out.write_str(if editor.building.is_busy() {
             "ing…"
         } else {
             ""
         })
     },
     obstacle: |editor, _| {
-        if editor.files.is_building() {
+        if editor.building.is_busy() {
             return Some(Obstacle::Refused("A build is already running"));
         }
-        (!editor.files.has_source()).then_some(NO_SOURCE)
+        (!editor.map.has_source()).then_some(NO_SOURCE)
     },
-    run: |editor, _| editor.files.build(),
+    run: |editor, _| editor.building.build(),
     ..Action::PLAIN
 };
 

@@ -6,7 +6,7 @@ pub(crate) mod view;
 
 use std::fmt;
 
-use dh_engine::{Game, Notice, Outcome};
+use dh_engine::{Game, Module, Notice, Outcome};
 use halcyon::{Chord, MenuItem, PointerButton, Ui};
 
 use crate::editor::Editor;
@@ -106,7 +106,7 @@ impl Action {
 pub(crate) fn shortcuts(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
     if ui.input().button_down(PointerButton::Secondary)
         || editor.is_carrying()
-        || editor.files.is_asking()
+        || editor.is_asking()
     {
         return;
     }

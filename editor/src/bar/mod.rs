@@ -50,7 +50,7 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
                 .align(halcyon::Align::Stretch),
             |ui| menus(ui, editor, game),
         );
-        let name = name::show(ui, game, editor.files.is_stale());
+        let name = name::show(ui, game, editor.building.is_stale());
         name.context_menu(ui, |ui| {
             rows(
                 ui,

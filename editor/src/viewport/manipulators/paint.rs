@@ -33,6 +33,16 @@ pub(super) fn handles(
                 );
             });
         }
+        // A dark edge keeps the green arrow readable on grass.
+        let edge = halcyon::Color::BLACK.with_alpha(0.45);
+        for (_, mark) in marks.iter().filter(|_| drag.is_none()) {
+            match *mark {
+                Mark::Line(from, to) => painter.line(place(from), place(to), width + 2.0, edge),
+                Mark::Head(corners) => painter.polygon(&grown(corners.map(place)), edge),
+                Mark::Block(corners) => painter.polygon(&grown(corners.map(place)), edge),
+                Mark::Panel(_) => {}
+            }
+        }
         for (grip, mark) in marks {
             let color = if lit == Some(*grip) {
                 hue(*grip).mix(preferences.color(&HIGHLIGHT), 0.85)
@@ -58,4 +68,9 @@ pub(super) fn handles(
             }
         }
     });
+}
+
+fn grown<const N: usize>(corners: [Vec2; N]) -> [Vec2; N] {
+    let centre = corners.iter().sum::<Vec2>() / N as f32;
+    corners.map(|corner| corner + (corner - centre).normalize_or_zero() * 2.0)
 }

@@ -1,0 +1,44 @@
+//! The box that asks before work is dropped.
+
+use halcyon::{Button, Label, Modal, Ui};
+
+use super::Question;
+use crate::dialog::buttons;
+
+#[derive(Clone, Copy)]
+pub(super) enum Answer {
+    Save,
+    Discard,
+    Cancel,
+}
+
+pub(super) fn ask(ui: &mut Ui, question: Question, edits: usize) -> Option<Answer> {
+    let (title, act) = match question {
+        Question::Discard => ("Discard changes?", "Going back to the saved map"),
+        Question::Quit => ("Save before quitting?", "Quitting"),
+    };
+    let modal = Modal::new(title).width(340.0).show(ui, |ui| {
+        let plural = if edits == 1 { "" } else { "s" };
+        ui.add(
+            Label::new(format_args!(
+                "{act} will drop {edits} unsaved edit{plural}."
+            ))
+            .wrap(),
+        );
+        buttons(ui, |ui| {
+            let save =
+                question == Question::Quit && ui.add(Button::new("Save").primary()).clicked();
+            let discard = ui.button("Discard").clicked();
+            let cancel = ui.button("Cancel").clicked();
+            let answers = [
+                (save, Answer::Save),
+                (discard, Answer::Discard),
+                (cancel, Answer::Cancel),
+            ];
+            answers
+                .into_iter()
+                .find_map(|(picked, answer)| picked.then_some(answer))
+        })
+    });
+    modal.inner.or(modal.dismissed.then_some(Answer::Cancel))
+}
