@@ -19,6 +19,8 @@ pub enum Role {
     Button,
     /// On or off.
     CheckBox,
+    /// On or off, with effect at once.
+    Switch,
     /// A choice of one among several.
     RadioGroup,
     /// One of the choices.
@@ -81,6 +83,7 @@ impl Role {
             Self::Canvas => "canvas",
             Self::Button => "button",
             Self::CheckBox => "checkBox",
+            Self::Switch => "switch",
             Self::RadioGroup => "radioGroup",
             Self::RadioButton => "radioButton",
             Self::ComboBox => "comboBox",

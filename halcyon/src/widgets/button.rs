@@ -57,10 +57,19 @@ impl Stance {
         let (fill, ink) = self.colors(theme);
         painter.fill(painter.rect(), theme.radius, fill);
         if self.ring {
-            painter.focus_ring(painter.rect(), theme.radius);
+            paint_ring(painter, self.lit);
         }
         ink
     }
+}
+
+/// Rings a control that has the focus. On the accent a ring alone is faint, so it gets a lining.
+pub(super) fn paint_ring(painter: &mut Painter, on_accent: bool) {
+    let (theme, rect) = (painter.theme(), painter.rect());
+    if on_accent {
+        painter.border(rect, theme.radius, 2.0, theme.on_accent);
+    }
+    painter.focus_ring(rect, theme.radius);
 }
 
 /// A button with words.

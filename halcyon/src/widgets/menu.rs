@@ -2,8 +2,8 @@
 
 use super::popover::note_press;
 use crate::{
-    Id, Key, Layer, Plate, PointerButton, Rect, Response, Role, ScrollArea, Sense, Side, Style, Ui,
-    Vec2, vec2,
+    Chord, Id, Key, Layer, Plate, PointerButton, Rect, Response, Role, ScrollArea, Sense, Side,
+    Style, Ui, Vec2, vec2,
 };
 
 const PADDING: f32 = 4.0;
@@ -330,7 +330,13 @@ pub(super) fn fly_out<R>(
 
 impl Response {
     /// Opens `rows` at the pointer when the secondary button clicks the widget or anything in it.
+    ///
+    /// While the widget has the focus, Shift+F10 opens them under it.
     pub fn context_menu<R>(&self, ui: &mut Ui, rows: impl FnOnce(&mut Ui) -> R) -> Option<R> {
+        if self.has_focus() && ui.shortcut(Chord::new(Key::F10).shift()) {
+            let point = self.rect.min + self.rect.size().min(vec2(8.0, ui.theme().row_height));
+            open(ui, self.id, Opener::Point(point), true);
+        }
         self.menu_at_pointer(ui, self.context_clicked(), rows)
     }
 

@@ -1,5 +1,6 @@
 //! A choice among a few words, side by side.
 
+use super::button::paint_ring;
 use super::checkbox::spell;
 use super::edit::take_choice_key;
 use crate::{Align, Color, Plate, Response, Role, Sense, Style, Ui, Widget};
@@ -108,7 +109,7 @@ impl<V: PartialEq + Clone> Widget for Segmented<'_, V> {
                 painter.fill(painter.rect(), theme.radius, fill);
                 painter.text(0, painter.rect().inset((2.0, 0.0)), Align::Center, ink);
                 if ring {
-                    painter.focus_ring(painter.rect(), theme.radius);
+                    paint_ring(painter, lit);
                 }
             });
         }

@@ -5,8 +5,7 @@ use std::ops::RangeInclusive;
 use super::edit::{Drag, take_arrow};
 use super::tooltip::show_readout;
 use crate::{
-    Align, EditResponse, Key, Number, Painter, Rect, Role, ScalarCell, Sense, Style, Ui, Widget,
-    vec2,
+    EditResponse, Key, Number, Painter, Rect, Role, ScalarCell, Sense, Style, Ui, Widget, vec2,
 };
 
 const KNOB_RADIUS: f32 = 5.0;

@@ -1,4 +1,4 @@
-//! A switch whose knob slides on and off.
+//! A switch that is on or off.
 
 use super::checkbox::spell;
 use crate::{Align, Edges, Painter, Response, Role, Sense, Style, Text, Ui, Vec2, Widget, vec2};
@@ -58,7 +58,7 @@ impl<T: Text> Widget for Toggle<'_, T> {
         let style = Style::new()
             .height(height)
             .padding(Edges::new(SIZE.x + gap, 0.0, gap, 0.0));
-        let mut node = ui.node(Role::CheckBox, style.hug(), Sense::CLICK | Sense::FOCUS);
+        let mut node = ui.node(Role::Switch, style.hug(), Sense::CLICK | Sense::FOCUS);
         node.set_enabled(self.enabled);
         let mut response = node.response();
         if response.clicked() {

@@ -395,3 +395,24 @@ fn steady_controls_allocate_nothing_open_or_shut() {
         );
     }
 }
+
+#[test]
+fn a_card_folds_with_left_and_unfolds_with_right() {
+    let mut harness = Harness::new(WINDOW, (), |ui, ()| {
+        halcyon::Card::new("Transform").show(ui, |ui| ui.label("Body"));
+    });
+    press(&mut harness, "tab left left");
+    assert!(!harness.shows("Body"));
+    press(&mut harness, "right right");
+    assert!(harness.shows("Body"));
+}
+
+#[test]
+fn a_short_dropdown_jumps_to_the_name_that_a_letter_begins() {
+    let mut harness = materials(6, 0);
+    press(&mut harness, "tab enter");
+    harness.type_text("é");
+    harness.type_text("É");
+    harness.press("enter");
+    assert_eq!(harness.get("Material").value, "Émail 3");
+}

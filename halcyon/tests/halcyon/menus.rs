@@ -254,3 +254,13 @@ fn a_dialog_hears_enter_and_gives_the_focus_back() {
     assert_eq!(harness.state, (false, 1));
     assert!(harness.get("Leave").focused);
 }
+
+#[test]
+fn a_context_menu_opens_by_key_on_the_focused_widget() {
+    let mut harness = application();
+    harness.click("Thing");
+    harness.press("shift+f10");
+    harness.press("enter");
+    assert_eq!(harness.state, ["Thing", "Rename"]);
+    assert!(harness.get("Thing").focused);
+}

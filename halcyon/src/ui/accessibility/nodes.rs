@@ -131,6 +131,7 @@ fn kind(element: &Element) -> Kind {
         Role::Canvas => Kind::Canvas,
         Role::Button => Kind::Button,
         Role::CheckBox => Kind::CheckBox,
+        Role::Switch => Kind::Switch,
         Role::RadioGroup => Kind::RadioGroup,
         Role::RadioButton => Kind::RadioButton,
         Role::ComboBox => Kind::ComboBox,

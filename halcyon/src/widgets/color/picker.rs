@@ -5,9 +5,7 @@ use std::fmt::Write;
 use super::hsv::{Hex, Hsv, decode, parse_hex};
 use super::{paint_checker, paint_swatch};
 use crate::widgets::edit::{Drag, take_arrow};
-use crate::{
-    Color, EditResponse, Painter, Rect, Role, Sense, Style, TextField, Ui, Vec2, Widget, vec2,
-};
+use crate::{Color, EditResponse, Painter, Role, Sense, Style, TextField, Ui, Vec2, Widget, vec2};
 
 const WIDTH: f32 = 192.0;
 const SQUARE_HEIGHT: f32 = 136.0;
