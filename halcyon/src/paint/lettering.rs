@@ -14,15 +14,22 @@ impl Painter<'_> {
     /// # Panics
     /// If the node has no text in that slot.
     pub fn text(&mut self, slot: usize, rect: Rect, align: Align, color: Color) -> Rect {
+        let placed = self.fit_text(slot, rect, align);
+        let shaped = &self.texts[slot].shaped;
+        self.pen.glyphs(self.fonts, shaped, placed.min, color);
+        placed
+    }
+
+    /// Elides or wraps a text as [`Painter::text`] does, and returns where that would draw it.
+    #[inline]
+    pub fn fit_text(&mut self, slot: usize, rect: Rect, align: Align) -> Rect {
         let text = &mut self.texts[slot];
         if text.wraps {
             text.shaped.wrap(rect.width() + TEXT_SLACK);
         } else {
             text.shaped.elide(rect.width() + TEXT_SLACK);
         }
-        let placed = rect.align(vec2(align.fraction(), 0.5), text.shaped.size());
-        self.pen.glyphs(self.fonts, &text.shaped, placed.min, color);
-        placed
+        rect.align(vec2(align.fraction(), 0.5), text.shaped.size())
     }
 
     /// Draws the whole of one of the node's texts from its top left corner.

@@ -26,12 +26,33 @@ impl Span {
 impl Shaped {
     /// The top of the caret that stands before `byte`.
     pub fn caret_position(&self, byte: usize) -> Vec2 {
-        let Some((row, line)) = self.line_of(byte) else {
-            return Vec2::ZERO;
-        };
-        let stops = self.stops(line).take_while(|stop| stop.1 <= byte);
-        let x = stops.last().map_or(0.0, |stop| stop.0);
-        Vec2::new(x / self.scale, row as f32 * self.line_height())
+        let line = self.line_of(byte);
+        Vec2::new(self.caret_x(line, byte), line as f32 * self.line_height())
+    }
+
+    /// The line that `byte` is on. The place where a line was wrapped counts as the next one's.
+    pub fn line_of(&self, byte: usize) -> usize {
+        let begun = |line: &Line| self.byte_of(line.cells.start) <= byte;
+        self.lines.partition_point(begun).saturating_sub(1)
+    }
+
+    /// The bytes that a line shows, without its line end.
+    pub fn line_bytes(&self, line: usize) -> Range<usize> {
+        let cells = self.line(line).cells;
+        self.byte_of(cells.start)..self.byte_of(cells.end)
+    }
+
+    /// Whether the first paragraph runs from right to left.
+    pub fn is_right_to_left(&self) -> bool {
+        let first = self.cells.first();
+        first.is_some_and(|cell| cell.has(Cell::RIGHT_TO_LEFT_PARAGRAPH))
+    }
+
+    /// How far along `line` the caret before `byte` stands.
+    pub fn caret_x(&self, line: usize, byte: usize) -> f32 {
+        let line = self.line(line);
+        let stops = self.stops(&line).take_while(|stop| stop.1 <= byte);
+        stops.last().map_or(0.0, |stop| stop.0) / self.scale
     }
 
     /// The caret place nearest to `point`.
@@ -50,19 +71,26 @@ impl Shaped {
         }
     }
 
-    /// The caret place to the right or left of `byte` on screen, or `None` at its line's edge.
-    pub fn caret_beside(&self, byte: usize, rightwards: bool) -> Option<usize> {
-        let (_, line) = self.line_of(byte)?;
-        let here = self.stops(line).take_while(|stop| stop.1 <= byte).last()?;
-        // Where directions meet, two places share a position. The byte orders them.
-        let key = |(x, byte): (f32, usize)| ((x * 16.0).round() as i64, byte);
-        let keys = self.stops(line).map(key);
+    /// The caret place to the right or left of `byte` on screen, or `None` at the edge of `line`.
+    pub fn caret_beside(&self, line: usize, byte: usize, rightwards: bool) -> Option<usize> {
+        let line = self.line(line);
+        let here = self.stops(&line).take_while(|stop| stop.1 <= byte).last();
+        let here = screen_order(here?);
+        let stops = self.stops(&line).map(screen_order);
         let beside = if rightwards {
-            keys.filter(|&other| other > key(here)).min()
+            stops.filter(|&other| other > here).min()
         } else {
-            keys.filter(|&other| other < key(here)).max()
+            stops.filter(|&other| other < here).max()
         };
         beside.map(|(_, byte)| byte)
+    }
+
+    /// The rightmost or the leftmost caret place of `line`.
+    pub fn caret_at_edge(&self, line: usize, right: bool) -> usize {
+        let line = self.line(line);
+        let stops = self.stops(&line).map(screen_order);
+        let edge = if right { stops.max() } else { stops.min() };
+        edge.map_or(self.byte_of(line.cells.start), |(_, byte)| byte)
     }
 
     /// Calls `emit` with the corners of each rectangle that covers `bytes`.
@@ -97,12 +125,10 @@ impl Shaped {
         cell.map_or(self.byte_length, |cell| cell.start as usize)
     }
 
-    fn line_of(&self, byte: usize) -> Option<(usize, &Line)> {
-        let begun = self
-            .lines
-            .partition_point(|line| self.byte_of(line.cells.start) <= byte);
-        let row = begun.saturating_sub(1);
-        Some((row, self.lines.get(row)?))
+    /// The line at `index`, or else the last.
+    fn line(&self, index: usize) -> Line {
+        let line = self.lines.get(index).or(self.lines.last());
+        line.cloned().unwrap_or_default()
     }
 
     /// A line's clusters in reading order.
@@ -133,4 +159,9 @@ impl Shaped {
             std::iter::once((span.leading, span.bytes.start)).chain(last)
         })
     }
+}
+
+/// Where directions meet, two caret places share a position. The byte orders them.
+fn screen_order((x, byte): (f32, usize)) -> (i64, usize) {
+    ((x * 16.0).round() as i64, byte)
 }

@@ -53,7 +53,7 @@ pub use scalar_cell::{Number, ScalarCell, ScalarResponse, evaluate};
 pub use scroll::ScrollArea;
 pub use segmented::Segmented;
 pub use slider::Slider;
-pub use text_field::{TextField, TextFieldResponse};
+pub use text_field::{TextArea, TextField, TextFieldResponse};
 pub use toast::Toast;
 pub use toggle::Toggle;
 pub use vector_row::VectorRow;

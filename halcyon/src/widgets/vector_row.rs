@@ -68,7 +68,7 @@ impl<const N: usize> Widget for VectorRow<'_, N> {
                 label.push_str(letter);
                 let cell = ScalarCell::new(self.value[axis])
                     .axis(axis)
-                    .label(label)
+                    .label(&*label)
                     .decimals(self.decimals)
                     .range(self.range.clone())
                     .mixed(self.mixed[axis])

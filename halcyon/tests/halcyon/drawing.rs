@@ -311,3 +311,38 @@ fn an_empty_or_enormous_picture_is_refused_and_the_host_goes_on() {
     host.resize([33, 20], 1.5);
     assert_eq!(host.capture(&mut app).unwrap().dimensions(), (33, 20));
 }
+
+#[test]
+fn text_is_as_sharp_wherever_it_stands_at_fractional_scales() {
+    for scale in [1.25, 1.5] {
+        let strokes = |corner| {
+            let picture = picture(scale, |painter| {
+                let style = TextStyle::default();
+                painter.label("HELT lamp 24", style, corner, vec2(0.0, 0.0), Color::WHITE);
+            });
+            let inked = picture.pixels().map(|pixel| pixel[1]);
+            inked.filter(|&light| light > 0).collect::<Vec<_>>()
+        };
+        let aligned = strokes(vec2(4.0, 4.0));
+        assert!(aligned.contains(&255));
+        for corner in [vec2(5.0, 5.0), vec2(6.3, 7.0), vec2(7.0, 10.5)] {
+            assert_eq!(strokes(corner), aligned, "{corner} at {scale}");
+        }
+        // Text that was laid out at 100% and stretched would be that of another size.
+        let twin = picture(1.0, |painter| {
+            let style = TextStyle::new(12.0 * scale, Default::default());
+            painter.label(
+                "HELT lamp 24",
+                style,
+                vec2(5.0, 5.0),
+                vec2(0.0, 0.0),
+                Color::WHITE,
+            );
+        });
+        let inked = twin
+            .pixels()
+            .map(|pixel| pixel[1])
+            .filter(|&light| light > 0);
+        assert!(inked.eq(aligned));
+    }
+}

@@ -57,7 +57,7 @@ fn numbers_are_spelled_without_trailing_zeros() {
         (-0.057, 2, "-0.06"),
         (9.999, 2, "10"),
         (1e14, 9, "100000000000000"),
-        (-1.5e30, 2, "-1.500e30"),
+        (-1.5e30, 2, "-1.5e30"),
         (f64::NAN, 2, "NaN"),
     ] {
         assert_eq!(Number::new(value, decimals).to_string(), text);
@@ -132,7 +132,7 @@ fn an_untouched_cell_neither_rounds_its_value_nor_undoes_another_change() {
     typist.click("Cell");
     typist.app.value = 7.65432;
     typist.settle();
-    assert_eq!(typist.value("Cell"), "7.65");
+    assert_eq!(typist.value("Cell"), "7.65432");
     typist.press("enter");
     assert!(typist.app.log.is_empty());
 }
@@ -243,4 +243,85 @@ fn a_squeezed_cell_still_draws_every_digit() {
             assert_eq!(glyphs.count(), spelling.len(), "{spelling} in {face:?}");
         }
     }
+}
+
+#[test]
+fn editing_shows_every_digit_and_retyping_them_changes_nothing() {
+    for (value, text) in [
+        (1.23456, "1.23456"),
+        (f64::from(0.1_f32), "0.1"),
+        (0.1 + 0.2, "0.30000000000000004"),
+        (1234567.125, "1234567.125"),
+        (-0.0, "0"),
+        (f64::from(-4.37e-8_f32), "-4.37e-8"),
+    ] {
+        let mut typist = row(value, axis);
+        typist.click("Cell");
+        assert_eq!(typist.value("Cell"), text);
+        typist.write(text);
+        typist.press("enter");
+        assert_eq!(typist.app.log, [""; 0]);
+    }
+    let mut typist = row(1.23456, axis);
+    typist.click("Cell");
+    typist.press("end");
+    typist.write("+1");
+    typist.press("enter");
+    assert!((typist.app.value - 2.23456).abs() < 1e-12);
+}
+
+#[test]
+fn up_and_down_step_and_commit_while_the_cell_keeps_the_caret() {
+    let check = |value, make: fn(f64) -> ScalarCell<'static>, keys, expected: f64| {
+        let mut typist = row(value, make);
+        typist.click("Cell");
+        typist.press(keys);
+        assert_eq!(typist.app.value, expected, "{keys}");
+        assert_eq!(typist.value("Cell"), expected.to_string());
+        assert_eq!(
+            typist.app.log.last(),
+            Some(&format!("committed {expected}"))
+        );
+        let reports = typist.app.log.len();
+        assert!(typist.host.ui().is_typing());
+        typist.press("enter");
+        assert_eq!(typist.app.log.len(), reports);
+    };
+    check(0.0, axis, "up up up", 0.3);
+    check(0.125, axis, "shift+down", -0.875);
+    check(0.0, axis, "alt+up", 0.01);
+    check(3.0, |value| axis(value).decimals(0), "alt+up up", 5.0);
+    check(0.0, |value| axis(value).step(15.0), "down", -15.0);
+    check(0.95, |value| axis(value).range(0.0..=1.0), "up up", 1.0);
+}
+
+#[test]
+fn a_decimal_comma_is_read_wherever_a_point_is() {
+    for text in ["1.5", ".5", "5.", "-0.25", "1.5e2", "2*0.5+1.25", "(0.5)^2"] {
+        assert!(evaluate(text).is_some(), "{text}");
+        assert_eq!(evaluate(&text.replace('.', ",")), evaluate(text), "{text}");
+    }
+}
+
+#[test]
+fn the_cursor_tells_the_handle_from_the_box() {
+    let makes: [fn(f64) -> ScalarCell<'static>; 2] =
+        [axis, |value| ScalarCell::new(value).caption("Mass", 60.0)];
+    for make in makes {
+        let mut typist = row(1.0, make);
+        for (x, cursor) in [(4.0, Cursor::ResizeHorizontal), (100.0, Cursor::Text)] {
+            typist.move_to(vec2(x, 10.0));
+            assert_eq!(typist.host.ui().output().cursor, cursor);
+        }
+    }
+}
+
+#[test]
+fn a_label_may_be_formatted() {
+    let typist = Typist::new(|ui: &mut Ui| {
+        for index in 0..2 {
+            ui.add(ScalarCell::new(index).label(format_args!("Weight {index}")));
+        }
+    });
+    assert_eq!(typist.value("Weight 1"), "1");
 }

@@ -116,7 +116,7 @@ fn arabic_runs_backwards_with_its_digits_forwards() {
     shaped.selection(0..text.find('ل').unwrap(), |_, _| pieces += 1);
     assert_eq!(pieces, 2, "the selection is split where direction changes");
 
-    let walk = std::iter::successors(Some(0), |&byte| shaped.caret_beside(byte, true));
+    let walk = std::iter::successors(Some(0), |&byte| shaped.caret_beside(0, byte, true));
     let positions: Vec<f32> = walk.map(|byte| shaped.caret_position(byte).x).collect();
     assert_eq!(positions.len(), text.chars().count() + 1);
     assert!(positions.is_sorted_by(|a, b| *a <= b + 0.1));

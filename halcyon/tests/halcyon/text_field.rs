@@ -241,3 +241,43 @@ fn a_prompt_keeps_the_caret_and_takes_a_line_from_outside() {
     typist.press("enter");
     assert_eq!(typist.app.log, ["ran one", "ran two!"]);
 }
+
+#[test]
+fn the_caret_blinks_for_five_seconds_and_then_rests_in_sight() {
+    let mut typist = editing("a");
+    for _ in 0..2 {
+        typist.press("end");
+        let quads = |typist: &Typist<Form>| typist.host.ui().paint_list().primitives.clone();
+        let (lit, start) = (quads(&typist), typist.host.time());
+        let mut shown = Vec::new();
+        while let Some(wait) = typist.host.ui().output().next_frame {
+            typist.host.frame(&mut typist.app, wait.as_secs_f64());
+            shown.push(quads(&typist) == lit);
+            assert!(typist.host.time() - start < 5.1);
+        }
+        assert_eq!(shown, [false, true].repeat(5));
+    }
+}
+
+#[test]
+fn arrows_follow_the_screen_through_arabic_latin_and_digits() {
+    for text in ["ab سلم 12 cd", "سلم ab 12 عرب", "12 سلم 34"] {
+        let mut typist = editing(text);
+        let count = text.chars().count();
+        typist.press(&vec!["left"; count].join(" "));
+        let mut places = Vec::new();
+        for _ in 0..=count {
+            places.push(typist.host.ui().output().ime.unwrap().min.x);
+            typist.press("right");
+        }
+        assert!(places.is_sorted_by(|a, b| *a <= b + 0.1), "{places:?}");
+        places.dedup_by(|a, b| (*a - *b).abs() < 0.1);
+        assert!(places.len() >= count - 2, "{text}: {places:?}");
+    }
+    check("سلم", "right shift+right", "س|م");
+    check(
+        "ab سلم 12",
+        "backspace backspace backspace backspace",
+        "ab سل|",
+    );
+}

@@ -1,6 +1,6 @@
 //! Drives an application offscreen with the events that a hand on the keyboard and mouse makes.
 
-use halcyon::{App, Chord, Event, Modifiers, Offscreen, PointerButton, Rect, Vec2, vec2};
+use halcyon::{App, Chord, Event, Key, Modifiers, Offscreen, PointerButton, Rect, Vec2, vec2};
 
 pub(crate) struct Typist<A> {
     pub(crate) host: Offscreen,
@@ -16,7 +16,8 @@ impl<A: App> Typist<A> {
     }
 
     pub(crate) fn settle(&mut self) {
-        let idle = (0..10).any(|_| self.host.frame(&mut self.app, 0.01).next_frame.is_none());
+        let mut wait = || self.host.frame(&mut self.app, 0.01).next_frame;
+        let idle = (0..10).any(|_| wait().is_none_or(|wait| !wait.is_zero()));
         assert!(idle, "the interface never came to rest");
     }
 
@@ -41,6 +42,20 @@ impl<A: App> Typist<A> {
                 Event::Modifiers(Modifiers::NONE),
             ]
         }));
+    }
+
+    /// Presses Ctrl+C, and returns what that put on the clipboard.
+    pub(crate) fn copy(&mut self) -> Option<String> {
+        self.host.send(Event::Modifiers(Modifiers::CTRL));
+        let key = |pressed| Event::Key {
+            key: Key::C,
+            pressed,
+            repeat: false,
+        };
+        self.host.send(key(true));
+        let copied = self.host.frame(&mut self.app, 0.01).copied.clone();
+        self.send([key(false), Event::Modifiers(Modifiers::NONE)]);
+        copied
     }
 
     pub(crate) fn write(&mut self, text: &str) {

@@ -2,6 +2,7 @@
 
 mod controls;
 mod overlays;
+mod text;
 mod windows;
 
 use halcyon::{App, Label, Plate, Row, Style, Ui};
@@ -13,6 +14,7 @@ type Show = fn(&mut Gallery, &mut Ui);
 const PAGES: &[(&str, Show)] = &[
     ("Controls", |gallery, ui| gallery.controls.show(ui)),
     ("Overlays", |gallery, ui| gallery.overlays.show(ui)),
+    ("Text", |gallery, ui| gallery.text.show(ui)),
     ("Windows", |gallery, ui| gallery.windows.show(ui)),
 ];
 
@@ -22,6 +24,7 @@ pub(crate) struct Gallery {
     open: usize,
     controls: controls::Page,
     overlays: overlays::Page,
+    text: text::Page,
     windows: windows::Page,
 }
 

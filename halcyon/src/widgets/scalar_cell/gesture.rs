@@ -2,8 +2,9 @@
 
 use std::ops::Deref;
 
+use super::number::in_full;
 use super::scrub::{Scrub, within};
-use super::{Number, ScalarCell, evaluate};
+use super::{Number, Quantity, evaluate};
 use crate::text::TextStyle;
 use crate::widgets::text_field::{Editing, Exit, FirstClick};
 use crate::{Chord, Cursor, Key, PointerMode, Rect, Response, Ui};
@@ -17,10 +18,10 @@ pub(super) struct Gesture {
     pub(super) scrub: Option<Scrub>,
 }
 
-/// What the user did to a [`ScalarCell`] in this frame. It derefs to the plain [`Response`].
+/// What the user did to a [`ScalarCell`](super::ScalarCell) in this frame. It derefs to the plain [`Response`].
 ///
-/// A scrub begins, changes many times, and is committed or cancelled. A typed number begins,
-/// changes and is committed in one frame.
+/// A scrub begins, changes many times, and is committed or cancelled. A typed or stepped number
+/// begins, changes and is committed in one frame.
 #[derive(Clone, Copy, Debug)]
 pub struct ScalarResponse {
     pub(super) response: Response,
@@ -90,6 +91,25 @@ impl Deref for ScalarResponse {
     }
 }
 
+impl Quantity {
+    /// The nearest value that the cell can hold.
+    fn admitted(&self, value: f64) -> f64 {
+        let whole = self.decimals == 0;
+        within(if whole { value.round() } else { value }, &self.range)
+    }
+
+    /// What Up or Down makes of `value`. No step is too small to be seen.
+    fn stepped(&self, value: f64, Chord { key, modifiers }: Chord) -> f64 {
+        let least = 0.1_f64.powi(self.decimals.into());
+        let coarse = if modifiers.shift() { 10.0 } else { 1.0 };
+        let fine = if modifiers.alt() { 0.1 } else { 1.0 };
+        let step = (self.step.unwrap_or(least.max(0.1)) * coarse * fine).max(least);
+        let sum = value + if key == Key::Up { step } else { -step };
+        // Rounding hides the error of binary fractions, so that 0.2 steps up to 0.3.
+        self.admitted(Number::new(sum, u8::MAX).rounded())
+    }
+}
+
 impl Gesture {
     #[inline]
     pub(super) fn is_idle(&self) -> bool {
@@ -100,13 +120,13 @@ impl Gesture {
     pub(super) fn type_in(
         &mut self,
         ui: &mut Ui,
-        cell: &ScalarCell,
+        cell: &Quantity,
         (area, font): (Rect, TextStyle),
         response: &mut ScalarResponse,
     ) {
         let spelling = || match cell.mixed {
             true => String::new(),
-            false => Number::new(cell.value, cell.decimals).to_string(),
+            false => in_full(cell.value),
         };
         if self.editing.is_none() && response.has_focus() {
             self.editing = Some(Editing::new(&spelling(), response, FirstClick::SelectsAll));
@@ -119,23 +139,29 @@ impl Gesture {
             editing.adopt(&spelling());
             self.edited_value = cell.value;
         }
-        let Some(exit) = editing.take_input(ui, response, area, font) else {
-            return;
-        };
-        if exit != Exit::Left {
-            ui.clear_focus();
-        }
-        let typed =
-            evaluate(editing.text()).filter(|_| editing.is_touched() && exit != Exit::Escape);
-        self.editing = None;
-        let whole = |value: f64| {
-            if cell.decimals == 0 {
-                value.round()
-            } else {
-                value
+        let mut stepped = false;
+        let exit = editing.take_input(ui, response, (area, font), |editing, chord| {
+            if let Some(value) = evaluate(editing.text()) {
+                editing.replace_all(&in_full(cell.stepped(value, chord)));
+                stepped = true;
             }
-        };
-        let typed = typed.map(|value| within(whole(value), &cell.range));
+        });
+        if exit.is_none() && !stepped {
+            return;
+        }
+        let counts = editing.is_touched() && (stepped || exit != Some(Exit::Escape));
+        let typed = evaluate(editing.text()).filter(|_| counts);
+        match exit {
+            None => editing.accept(),
+            Some(Exit::Left) => self.editing = None,
+            Some(Exit::Enter | Exit::Escape) => {
+                self.editing = None;
+                ui.clear_focus();
+            }
+        }
+        // The spelling of an `f32` reads back as a slightly different `f64`, which is no change.
+        let typed = typed.filter(|&typed| Some(typed) != evaluate(&spelling()));
+        let typed = typed.map(|value| cell.admitted(value));
         if let Some(value) = typed.filter(|&value| cell.mixed || value != cell.value) {
             response.began = true;
             response.change(value);
@@ -147,7 +173,7 @@ impl Gesture {
     pub(super) fn scrub(
         &mut self,
         ui: &mut Ui,
-        cell: &ScalarCell,
+        cell: &Quantity,
         grip: Option<Response>,
         response: &mut ScalarResponse,
     ) {

@@ -15,7 +15,7 @@ pub use number::Number;
 use super::text_field::{Attention, CaretLook, TEXT_INSET, paint_well};
 use crate::text::{Face, TextStyle};
 use crate::{
-    Align, Color, Cursor, Node, Painter, Rect, Response, Role, Sense, Style, Ui, Widget, vec2,
+    Align, Color, Cursor, Node, Painter, Rect, Response, Role, Sense, Style, Text, Ui, Widget, vec2,
 };
 
 const LETTER_WIDTH: f32 = 12.0;
@@ -40,8 +40,10 @@ enum Handle<'a> {
 
 /// A number that can be typed, as arithmetic too, or scrubbed by its letter or caption.
 ///
-/// In a scrub, Shift is four times as coarse, Alt four times as fine, and Escape cancels. Text
-/// that is no number leaves the value as it was. The box is never narrower than its number.
+/// In a scrub, Shift is four times as coarse, Alt four times as fine, and Escape cancels. Up and
+/// Down step the number, by ten steps with Shift and a tenth with Alt.
+///
+/// Text that is no number leaves the value as it was. The box is never narrower than its number.
 ///
 /// ```
 /// # fn panel(ui: &mut halcyon::Ui, x: &mut f64) {
@@ -52,14 +54,20 @@ enum Handle<'a> {
 /// # }
 /// ```
 #[must_use]
-pub struct ScalarCell<'a> {
+pub struct ScalarCell<'a, L = &'a str> {
+    quantity: Quantity,
+    handle: Handle<'a>,
+    label: Option<L>,
+    style: Option<Style>,
+    read_only: bool,
+}
+
+/// The number, and the rules that it is changed by.
+struct Quantity {
     value: f64,
     decimals: u8,
     range: RangeInclusive<f64>,
-    handle: Handle<'a>,
-    label: Option<&'a str>,
-    style: Option<Style>,
-    read_only: bool,
+    step: Option<f64>,
     mixed: bool,
 }
 
@@ -68,17 +76,22 @@ impl<'a> ScalarCell<'a> {
     #[inline]
     pub fn new(value: impl Into<f64>) -> Self {
         Self {
-            value: value.into(),
-            decimals: 2,
-            range: f64::NEG_INFINITY..=f64::INFINITY,
+            quantity: Quantity {
+                value: value.into(),
+                decimals: 2,
+                range: f64::NEG_INFINITY..=f64::INFINITY,
+                step: None,
+                mixed: false,
+            },
             handle: Handle::None,
             label: None,
             style: None,
             read_only: false,
-            mixed: false,
         }
     }
+}
 
+impl<'a, L: Text> ScalarCell<'a, L> {
     /// Scrubs by an X, Y or Z in the theme's colour for axis 0, 1 or 2. Any later axis is a W.
     #[inline]
     pub fn axis(mut self, axis: usize) -> Self {
@@ -107,22 +120,34 @@ impl<'a> ScalarCell<'a> {
 
     /// Names the cell for screen readers and tests. Without this, its letter or caption names it.
     #[inline]
-    pub fn label(mut self, label: &'a str) -> Self {
-        self.label = Some(label);
-        self
+    pub fn label<T: Text>(self, label: T) -> ScalarCell<'a, T> {
+        ScalarCell {
+            quantity: self.quantity,
+            handle: self.handle,
+            label: Some(label),
+            style: self.style,
+            read_only: self.read_only,
+        }
     }
 
     /// The decimals that are shown and scrubbed. A typed number keeps its own, unless this is 0.
     #[inline]
     pub fn decimals(mut self, decimals: u8) -> Self {
-        self.decimals = decimals;
+        self.quantity.decimals = decimals;
         self
     }
 
     /// Holds what the user enters to a range.
     #[inline]
     pub fn range(mut self, range: RangeInclusive<f64>) -> Self {
-        self.range = range;
+        self.quantity.range = range;
+        self
+    }
+
+    /// What Up and Down add and take away. By default 0.1, or 1 for a number with no decimals.
+    #[inline]
+    pub fn step(mut self, step: f64) -> Self {
+        self.quantity.step = Some(step);
         self
     }
 
@@ -136,7 +161,7 @@ impl<'a> ScalarCell<'a> {
     /// With `true`, the cell shows a dash, for a selection whose members disagree.
     #[inline]
     pub fn mixed(mut self, mixed: bool) -> Self {
-        self.mixed = mixed;
+        self.quantity.mixed = mixed;
         self
     }
 
@@ -152,7 +177,7 @@ impl<'a> ScalarCell<'a> {
     /// The least width of the box.
     #[inline]
     fn floor(&self, font: TextStyle) -> f32 {
-        let room = Number::new(self.value, self.decimals).room(font);
+        let room = Number::new(self.quantity.value, self.quantity.decimals).room(font);
         TEXT_INSET + room.max(LEAST_ROOM) + END_INSET
     }
 
@@ -177,10 +202,12 @@ impl<'a> ScalarCell<'a> {
             drop(node);
             let cell = ScalarCell {
                 handle: Handle::Widget(&response),
-                label: self.label.or(Some(caption)),
                 ..self
             };
-            cell.show(ui)
+            match cell.label {
+                Some(_) => cell.show_box(ui),
+                None => cell.label(caption).show_box(ui),
+            }
         })
     }
 
@@ -204,30 +231,39 @@ impl<'a> ScalarCell<'a> {
             response.response = node.response();
         }
         let area = text_area(response.rect, letter_width);
-        gesture.type_in(node, self, (area, font), response);
-        gesture.scrub(node, self, response.handle.or(own), response);
+        gesture.type_in(node, &self.quantity, (area, font), response);
+        gesture.scrub(node, &self.quantity, response.handle.or(own), response);
         gesture
     }
 }
 
-impl Widget for ScalarCell<'_> {
+impl<L: Text> Widget for ScalarCell<'_, L> {
     type Response = ScalarResponse;
 
     fn show(self, ui: &mut Ui) -> ScalarResponse {
+        match self.handle {
+            Handle::Caption(caption, width) => self.show_with_caption(ui, caption, width),
+            _ => self.show_box(ui),
+        }
+    }
+}
+
+impl<L: Text> ScalarCell<'_, L> {
+    #[track_caller]
+    fn show_box(self, ui: &mut Ui) -> ScalarResponse {
         let theme = ui.theme();
         let (letter, color, handle) = match self.handle {
-            Handle::None => ("", theme.dim, None),
+            Handle::None | Handle::Caption(..) => ("", theme.dim, None),
             Handle::Axis(axis @ 0..3) => (["X", "Y", "Z"][axis], theme.axes[axis], None),
             Handle::Axis(_) => ("W", theme.dim, None),
             Handle::Letter(letter, color) => (letter, color, None),
             Handle::Widget(widget) => ("", theme.dim, Some(*widget)),
-            Handle::Caption(caption, width) => return self.show_with_caption(ui, caption, width),
         };
         let letter_width = if letter.is_empty() { 0.0 } else { LETTER_WIDTH };
         let font = theme.body;
         let letter_font = TextStyle::new(theme.small.size, Face::Bold);
         let size = vec2(letter_width + NATURAL_WIDTH, theme.control_height);
-        let number = Number::new(self.value, self.decimals);
+        let number = Number::new(self.quantity.value, self.quantity.decimals);
         let floor = letter_width + self.floor(font);
         let style = (self.style).unwrap_or_else(|| Style::new().grow(f32::from(ui.is_in_row())));
         let sense = if self.read_only {
@@ -238,7 +274,10 @@ impl Widget for ScalarCell<'_> {
 
         let mut node = ui.node(Role::TextInput, style.min_width(floor), sense);
         node.set_content_size(size);
-        node.set_label(self.label.unwrap_or(letter));
+        match &self.label {
+            Some(label) => node.set_label(label),
+            None => node.set_label(letter),
+        }
         let mut response = ScalarResponse::new(node.response());
         response.handle = handle;
         response.over_handle = handle.is_some_and(|handle| handle.hovered());
@@ -262,8 +301,8 @@ impl Widget for ScalarCell<'_> {
 
         let number = response
             .changed()
-            .map_or(number, |value| Number::new(value, self.decimals));
-        if self.mixed {
+            .map_or(number, |value| Number::new(value, self.quantity.decimals));
+        if self.quantity.mixed {
             node.text(MIXED, font);
             node.set_value(MIXED);
         } else {

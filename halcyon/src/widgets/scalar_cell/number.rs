@@ -8,6 +8,8 @@ use crate::text::{Face, TextStyle};
 const POWERS_OF_TEN: [f64; 10] = [1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9];
 /// Below this, every whole number is exact in an `f64`.
 const EXACT: f64 = 9e15;
+/// A spelling longer than this is taken to be the noise of widening an `f32`.
+const LONGEST_TYPED: usize = 11;
 
 /// A number rounded to some decimals and shown without trailing zeros: `0`, `0.5`, `2400`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -75,7 +77,8 @@ impl Number {
             if self.value.abs() < EXACT {
                 return Self::new(self.value, self.decimals - 1).spell(out);
             }
-            return write!(out, "{:.3e}", self.value);
+            let rounded = format!("{:.3e}", self.value).parse().unwrap_or(self.value);
+            return write!(out, "{rounded:e}");
         };
         if units != 0 && self.value < 0.0 {
             out.write_char('-')?;
@@ -100,6 +103,24 @@ impl Number {
         }
         Ok(())
     }
+}
+
+/// The fewest digits that lose nothing of `value`. One that came from an `f32` is spelled as that.
+pub(super) fn in_full(value: f64) -> String {
+    fn spell(value: impl fmt::Display + fmt::LowerExp, plainly: bool) -> String {
+        match plainly {
+            true => format!("{value}"),
+            false => format!("{value:e}"),
+        }
+    }
+    // Adding zero takes the sign from a negative zero.
+    let value = value + 0.0;
+    let plainly = value == 0.0 || (1e-6..EXACT).contains(&value.abs());
+    let double = spell(value, plainly);
+    if f64::from(value as f32) == value && double.len() > LONGEST_TYPED {
+        return spell(value as f32, plainly);
+    }
+    double
 }
 
 impl fmt::Display for Number {

@@ -15,67 +15,76 @@ pub(super) enum EditKind {
     Whole,
 }
 
-/// Text with a selection between two byte offsets.
-#[derive(Clone, Default)]
-struct Snapshot {
+/// One replacement, as it is taken back: the `length` bytes at `start` become `text` again.
+struct Splice {
+    start: usize,
+    length: usize,
     text: String,
+}
+
+/// What one undo or redo does: its splices, last first, and the selection that it leaves.
+struct Step {
+    splices: Vec<Splice>,
     anchor: usize,
     caret: usize,
 }
 
+/// Text with a selection between two byte offsets.
 #[derive(Default)]
-pub(super) struct Buffer {
-    now: Snapshot,
-    undo: VecDeque<Snapshot>,
-    redo: Vec<Snapshot>,
+pub(crate) struct Buffer {
+    text: String,
+    anchor: usize,
+    caret: usize,
+    undo: VecDeque<Step>,
+    redo: Vec<Step>,
     open_run: Option<EditKind>,
     /// Rises with every change of the text.
     revision: u64,
 }
 
 impl Buffer {
-    pub(super) fn text(&self) -> &str {
-        &self.now.text
+    pub(crate) fn text(&self) -> &str {
+        &self.text
     }
 
     pub(super) fn caret(&self) -> usize {
-        self.now.caret
+        self.caret
     }
 
     pub(super) fn anchor(&self) -> usize {
-        self.now.anchor
+        self.anchor
     }
 
     pub(super) fn revision(&self) -> u64 {
         self.revision
     }
 
-    pub(super) fn selection(&self) -> Range<usize> {
-        self.now.anchor.min(self.now.caret)..self.now.anchor.max(self.now.caret)
+    pub(crate) fn selection(&self) -> Range<usize> {
+        self.anchor.min(self.caret)..self.anchor.max(self.caret)
     }
 
     /// Starts again from `text`, with no history. A selection of everything stays one.
-    pub(super) fn reset(&mut self, text: &str) {
+    pub(crate) fn reset(&mut self, text: &str) {
         let everything = !self.text().is_empty() && self.selection().len() == self.text().len();
-        text.clone_into(&mut self.now.text);
+        text.clone_into(&mut self.text);
         self.select(if everything { 0 } else { text.len() }, text.len());
         self.undo.clear();
         self.redo.clear();
         self.revision += 1;
     }
 
-    pub(super) fn select(&mut self, anchor: usize, caret: usize) {
-        self.now.anchor = self.text().floor_char_boundary(anchor);
-        self.now.caret = self.text().floor_char_boundary(caret);
+    pub(crate) fn select(&mut self, anchor: usize, caret: usize) {
+        self.anchor = self.text().floor_char_boundary(anchor);
+        self.caret = self.text().floor_char_boundary(caret);
         self.open_run = None;
     }
 
-    pub(super) fn select_all(&mut self) {
+    pub(crate) fn select_all(&mut self) {
         self.select(0, self.text().len());
     }
 
     pub(super) fn move_to(&mut self, caret: usize, extend: bool) {
-        self.select(if extend { self.now.anchor } else { caret }, caret);
+        self.select(if extend { self.anchor } else { caret }, caret);
     }
 
     /// Replaces `range` with `text` and leaves the caret after it.
@@ -87,14 +96,16 @@ impl Buffer {
             if self.undo.len() == UNDO_STEPS {
                 self.undo.pop_front();
             }
-            self.undo.push_back(self.now.clone());
+            self.undo.push_back(self.empty_step());
         }
         self.redo.clear();
         let end = range.start + text.len();
-        self.now.text.replace_range(range, text);
+        let splice = self.splice(range, text);
+        let step = self.undo.back_mut().expect("an open run has a step");
+        step.splices.push(splice);
         self.select(end, end);
         // A space ends a run, so that undo takes back a word at a time.
-        self.open_run = Some(kind).filter(|_| !text.ends_with(' '));
+        self.open_run = Some(kind).filter(|_| !text.ends_with([' ', '\n']));
         self.revision += 1;
     }
 
@@ -133,33 +144,73 @@ impl Buffer {
 
     /// The end of the word after the caret, or the start of the word before it.
     pub(super) fn word_boundary(&self, forwards: bool) -> usize {
-        let (text, caret) = (self.text(), self.caret());
-        let words = pieces(text).filter(|piece| class(&text[piece.clone()]) == Class::Word);
+        let (before, after) = self.text.split_at(self.caret);
         if forwards {
-            let mut ends = words.map(|word| word.end);
-            ends.find(|&end| end > caret).unwrap_or(text.len())
+            self.caret + length_through_word(after.graphemes(true))
         } else {
-            let starts = words.map(|word| word.start);
-            starts
-                .take_while(|&start| start < caret)
-                .last()
-                .unwrap_or(0)
+            self.caret - length_through_word(before.graphemes(true).rev())
         }
     }
 
     /// The word at `byte`, or else the run of spaces or punctuation there.
     pub(super) fn word_at(&self, byte: usize) -> Range<usize> {
-        let text = self.text();
-        let touching = pieces(text).filter(|piece| (piece.start..=piece.end).contains(&byte));
+        let line = self.line_at(byte);
+        let text = self.text[line.clone()].trim_end_matches(['\r', '\n']);
+        let within = byte - line.start;
+        let touching = pieces(text).filter(|piece| (piece.start..=piece.end).contains(&within));
         let best = touching.max_by_key(|piece| class(&text[piece.clone()]) == Class::Word);
-        best.unwrap_or(byte..byte)
+        best.map_or(byte..byte, |word| {
+            line.start + word.start..line.start + word.end
+        })
     }
 
-    fn restore(&mut self, snapshot: Snapshot) -> Snapshot {
-        self.open_run = None;
-        self.revision += 1;
-        std::mem::replace(&mut self.now, snapshot)
+    /// The unwrapped line at `byte`, with its line end.
+    pub(super) fn line_at(&self, byte: usize) -> Range<usize> {
+        let (before, after) = self.text.split_at(self.text.floor_char_boundary(byte));
+        let start = before.rfind('\n').map_or(0, |end| end + 1);
+        start..before.len() + after.find('\n').map_or(after.len(), |end| end + 1)
     }
+
+    fn empty_step(&self) -> Step {
+        Step {
+            splices: Vec::new(),
+            anchor: self.anchor,
+            caret: self.caret,
+        }
+    }
+
+    /// Replaces `range`, and returns the splice that takes that back.
+    fn splice(&mut self, range: Range<usize>, text: &str) -> Splice {
+        let inverse = Splice {
+            start: range.start,
+            length: text.len(),
+            text: self.text[range.clone()].to_owned(),
+        };
+        self.text.replace_range(range, text);
+        inverse
+    }
+
+    /// Carries out `step`, and returns the step that takes that back.
+    fn restore(&mut self, step: Step) -> Step {
+        let mut inverse = self.empty_step();
+        for splice in step.splices.iter().rev() {
+            let range = splice.start..splice.start + splice.length;
+            inverse.splices.push(self.splice(range, &splice.text));
+        }
+        self.select(step.anchor, step.caret);
+        self.revision += 1;
+        inverse
+    }
+}
+
+/// The bytes up to the far end of the first word among `graphemes`.
+fn length_through_word<'a>(graphemes: impl Iterator<Item = &'a str>) -> usize {
+    let mut in_word = false;
+    let passed = graphemes.take_while(|grapheme| {
+        let is_word = class(grapheme) == Class::Word;
+        !std::mem::replace(&mut in_word, is_word) || is_word
+    });
+    passed.map(str::len).sum()
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

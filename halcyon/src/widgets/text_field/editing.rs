@@ -1,14 +1,20 @@
-//! A field while it has the caret: what keys, the pointer and an input method do to its text.
+//! Text under edit: its buffer, its layout and its view, kept in step with one another.
 
-use std::ops::Range;
+use std::rc::Rc;
 
+use super::blink::Blink;
 use super::buffer::{Buffer, EditKind};
-use super::look::CaretLook;
-use crate::text::{Shaped, TextStyle};
-use crate::{Chord, Event, Ime, Key, Modifiers, Node, Rect, Response, Ui, vec2};
+use super::grip::Grip;
+use super::look::{CaretLook, Page};
+use super::sheet::{Row, Setting, Sheet};
+use super::view::View;
+use crate::text::TextStyle;
+use crate::widgets::scroll::Scroll;
+use crate::{Fonts, Node, Rect, Response, Ui, Vec2};
 
-/// An insertion that would make a field's text longer than this many bytes is refused.
-const LONGEST_TEXT: usize = 1 << 16;
+/// A drag past the edge scrolls by this many times its overshoot each second.
+const DRAG_SCROLL_RATE: f32 = 15.0;
+const DRAG_SCROLL_SECONDS: f64 = 1.0 / 60.0;
 
 /// How editing ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,25 +33,44 @@ pub(crate) enum FirstClick {
     SelectsAll,
 }
 
+/// How many lines the text may have, and what becomes of a long one.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Lines {
+    #[default]
+    One,
+    Wrapped,
+    Unwrapped,
+}
+
 #[derive(Default)]
 pub(crate) struct Editing {
-    buffer: Buffer,
+    pub(super) lines: Lines,
+    pub(super) read_only: bool,
+    pub(super) buffer: Buffer,
     /// The buffer's revision when it last matched the caller's value.
     clean_revision: u64,
-    composition: String,
-    composition_caret: usize,
-    /// The text with the composition in it, and the style and scale that it was shaped in.
-    shown: String,
-    shaped: Shaped,
-    shaped_as: Option<(u64, TextStyle, f32)>,
-    scroll: f32,
+    pub(super) composition: String,
+    pub(super) composition_caret: usize,
+    /// The text with the composition in it, and the buffer's revision that it was made from.
+    pub(super) sheet: Sheet,
+    pub(super) sheet_revision: Option<u64>,
+    pub(super) view: View,
+    /// A place where a line was wrapped, if the caret is to stand at the end of the upper row.
+    hanging: Option<usize>,
+    /// The position that Up and Down aim for, across rows that are too short for it.
+    pub(super) column: Option<f32>,
+    /// Whether the user has done something that should bring the caret into view.
+    pub(super) stirred: bool,
     first_click: FirstClick,
-    /// The word that a double click chose, while a drag goes on from it.
-    held_word: Option<Range<usize>>,
+    grip: Grip,
+    dragged_at: f64,
+    blink: Blink,
+    page: Page,
+    look: CaretLook,
 }
 
 impl Editing {
-    /// Starts on `text`. Arriving by Tab selects it all.
+    /// Starts on one line of `text`. Arriving by Tab selects it all.
     pub(crate) fn new(text: &str, response: &Response, first_click: FirstClick) -> Box<Self> {
         let mut editing = Box::<Self>::default();
         editing.adopt(text);
@@ -63,7 +88,7 @@ impl Editing {
 
     /// The text with what an input method is composing, as of the last [`Editing::show`].
     pub(crate) fn shown(&self) -> &str {
-        &self.shown
+        self.sheet.text()
     }
 
     /// A number that rises with each change of the text.
@@ -79,211 +104,172 @@ impl Editing {
     /// Takes the caller's text in place of the user's.
     pub(crate) fn adopt(&mut self, text: &str) {
         if self.text() != text {
+            let (anchor, caret) = (self.buffer.anchor(), self.buffer.caret());
             self.buffer.reset(text);
+            if self.lines != Lines::One {
+                self.buffer.select(anchor, caret);
+            }
         }
+        self.accept();
+    }
+
+    /// Counts the text as the caller's own, and so as untouched.
+    pub(crate) fn accept(&mut self) {
         self.clean_revision = self.buffer.revision();
     }
 
-    /// Acts on this frame's input. `area` is where the text lies in the window.
-    pub(crate) fn take_input(
-        &mut self,
-        ui: &mut Ui,
-        response: &Response,
-        area: Rect,
-        style: TextStyle,
-    ) -> Option<Exit> {
-        if !response.has_focus() {
-            return Some(Exit::Left);
-        }
-        if self.composition.is_empty() {
-            self.shape(ui, style);
-            self.follow_pointer(ui, response, area);
-        }
-        // The key that made the application open this field is not typed into it.
-        if !ui.is_typing() {
-            return None;
-        }
-        let mut index = 0;
-        while let Some((event, modifiers)) = ui.input().events().get(index).cloned() {
-            match event {
-                Event::Key {
-                    key: key @ (Key::Enter | Key::Escape),
-                    pressed: true,
-                    ..
-                } if ui.take_key(Chord { modifiers, key }) => match key {
-                    _ if !self.composition.is_empty() => continue,
-                    Key::Enter => return Some(Exit::Enter),
-                    _ => return Some(Exit::Escape),
-                },
-                Event::Key { key, pressed, .. } if pressed && self.composition.is_empty() => {
-                    self.shape(ui, style);
-                    self.press(ui, key, modifiers);
-                }
-                Event::Text(text) if self.composition.is_empty() => {
-                    self.insert(&text, EditKind::Typing);
-                }
-                Event::Paste(text) if self.composition.is_empty() => {
-                    self.insert(text.trim_end_matches(['\r', '\n']), EditKind::Whole);
-                }
-                Event::Ime(step) => self.compose(step),
-                _ => {}
-            }
-            index += 1;
-        }
-        None
+    /// Replaces and selects the whole text, as a change that can be undone.
+    pub(crate) fn replace_all(&mut self, text: &str) {
+        let everything = 0..self.text().len();
+        self.buffer.replace(everything, text, EditKind::Whole);
+        self.buffer.select_all();
     }
 
-    /// Adds the text to the node, scrolled so that the caret is inside `area`.
+    /// Describes what is in view in `area`. One line is always scrolled to its caret.
     pub(crate) fn show(&mut self, node: &mut Node, area: Rect, style: TextStyle) -> CaretLook {
-        self.shape(node, style);
+        self.lay_out(node, area, style);
+        let response = node.response();
+        let fonts = node.fonts_mut();
+        let (row, caret) = self.caret(fonts);
+        let x = self.sheet.caret_x(fonts, row, caret);
+        let mut selection = self.buffer.selection();
+        // A number that is selected whole must not lose its leading digits.
+        let keeps_start = selection.len() == self.text().len() && self.composition.is_empty();
+        if self.lines == Lines::One && area.width() > 0.0 {
+            let x = if keeps_start { 0.0 } else { x };
+            self.view.reveal(&mut self.sheet, fonts, row, x);
+        } else if self.stirred && !area.is_empty() {
+            self.view.reveal(&mut self.sheet, fonts, row, x);
+        }
+        self.view.scroll(&mut self.sheet, fonts, Vec2::ZERO);
+
+        if !response.has_focus() {
+            selection = 0..0;
+        }
         let start = self.buffer.caret();
-        let caret = start + self.composition_caret;
-        let x = self.shaped.caret_position(caret).x;
-        if area.width() > 0.0 {
-            let hidden = (self.shaped.size().x - area.width()).max(0.0);
-            self.scroll = self.scroll.max(x - area.width()).min(x).min(hidden);
+        let marked = [selection, start..start + self.composition.len()];
+        (self.view).fill(&mut self.page, &mut self.sheet, fonts, marked, (row, x));
+        self.page.single_line = (self.lines == Lines::One).then(|| self.sheet.line_height());
+        if std::mem::take(&mut self.stirred) || !response.has_focus() {
+            self.blink.restart();
         }
-        let left = area.min.x + x - self.scroll;
-        node.set_ime(Rect::new(left, area.min.y, 1.0, area.height()));
-        CaretLook {
-            slot: node.text(&self.shown, style),
-            scroll: self.scroll,
-            caret,
-            selection: self.buffer.selection(),
-            composition: start..start + self.composition.len(),
+        let has_caret = response.has_focus() && !self.read_only;
+        if has_caret {
+            let mut caret = self.page.caret.unwrap_or_default().translate(area.min);
+            if self.lines == Lines::One {
+                caret.max.y = area.max.y;
+            }
+            node.set_ime(caret);
         }
+        if !(has_caret && self.blink.is_on(node)) {
+            self.page.caret = None;
+        }
+        if *self.look.0 != self.page {
+            self.look = CaretLook(Rc::new(self.page.clone()));
+        }
+        self.look.clone()
     }
 
-    fn shape(&mut self, ui: &mut Ui, style: TextStyle) {
-        let scale = ui.scale();
-        let wanted = Some((self.buffer.revision(), style, scale));
-        if std::mem::replace(&mut self.shaped_as, wanted) != wanted {
-            self.buffer.text().clone_into(&mut self.shown);
-            self.shown
-                .insert_str(self.buffer.caret(), &self.composition);
-            ui.fonts_mut()
-                .shape(&self.shown, style, scale, &mut self.shaped);
+    /// Follows the wheel and shows the scroll bar. Says whether there is anything to scroll to.
+    pub(super) fn scroll(&mut self, node: &mut Node, area: Rect, style: TextStyle) -> bool {
+        self.lay_out(node, area, style);
+        let response = node.response();
+        let mut distance = -response.scroll();
+        if node.input().modifiers().shift() && distance.x == 0.0 {
+            distance = Vec2::new(distance.y, 0.0);
         }
-    }
-
-    fn follow_pointer(&mut self, ui: &Ui, response: &Response, area: Rect) {
-        let Some(pointer) = ui.input().pointer() else {
-            return;
+        self.view
+            .scroll(&mut self.sheet, node.fonts_mut(), distance);
+        let offset = self.view.offset(&self.sheet);
+        let text = self.sheet.row_count() as f64 * f64::from(self.sheet.line_height());
+        let mut scroll = Scroll {
+            offset,
+            view: response.rect.height().into(),
+            length: text + f64::from(response.rect.height() - area.height()),
         };
-        let byte = || (self.shaped).byte_at(vec2(pointer.x - area.min.x + self.scroll, 0.0));
-        if response.pressed() {
-            let byte = byte();
-            self.held_word = match response.click_count() {
-                1 => None,
-                2 => Some(self.buffer.word_at(byte)),
-                _ => Some(0..self.text().len()),
-            };
-            match &self.held_word {
-                Some(word) => self.buffer.select(word.start, word.end),
-                None => self.buffer.move_to(byte, ui.input().modifiers().shift()),
+        scroll.show_bar(node);
+        if scroll.offset != offset {
+            self.view.set_offset(&self.sheet, scroll.offset);
+            // The length is a guess, and the end of the bar must still be the end of the text.
+            if scroll.offset >= scroll.end() {
+                let fonts = node.fonts_mut();
+                let last = self.sheet.row_of(fonts, self.sheet.text().len());
+                self.view.reveal(&mut self.sheet, fonts, last, 0.0);
             }
-        } else if response.dragged() {
-            let byte = byte();
-            let word = self.buffer.word_at(byte);
-            match &self.held_word {
-                Some(held) if byte < held.start => self.buffer.select(held.end, word.start),
-                Some(held) => self.buffer.select(held.start, word.end.max(held.end)),
-                None => self.buffer.move_to(byte, true),
+        }
+        scroll.end() > 1.0 || self.lines == Lines::Unwrapped
+    }
+
+    /// The caret's row, and its byte in the sheet.
+    pub(super) fn caret(&mut self, fonts: &mut Fonts) -> (Row, usize) {
+        let byte = self.buffer.caret() + self.composition_caret;
+        let mut row = self.sheet.row_of(fonts, byte);
+        if self.hanging == Some(byte) && self.sheet.row_bytes(fonts, row).start == byte {
+            row.line = row.line.saturating_sub(1);
+        }
+        (row, byte)
+    }
+
+    /// Notes which row is meant, in case `byte` ends one row and starts the next.
+    pub(super) fn aim(&mut self, fonts: &mut Fonts, (row, byte): (Row, usize)) -> usize {
+        self.hanging = (self.sheet.row_of(fonts, byte) != row).then_some(byte);
+        byte
+    }
+
+    pub(super) fn lay_out(&mut self, ui: &Ui, area: Rect, style: TextStyle) {
+        let wraps = self.lines == Lines::Wrapped && area.width() > 0.0;
+        self.sheet.set_setting(Setting {
+            style,
+            scale: ui.scale(),
+            wrap: wraps.then_some(area.width()),
+        });
+        self.view.size = area.size().max(Vec2::ZERO);
+        if self.lines == Lines::One {
+            self.view.size.y = self.sheet.line_height();
+        }
+        self.update_sheet();
+    }
+
+    pub(super) fn update_sheet(&mut self) {
+        let revision = self.buffer.revision();
+        if self.sheet_revision.replace(revision) == Some(revision) {
+            return;
+        }
+        self.hanging = None;
+        if self.composition.is_empty() {
+            self.sheet.set_text(self.buffer.text());
+        } else {
+            let (before, after) = self.buffer.text().split_at(self.buffer.caret());
+            (self.sheet).set_text(&[before, &self.composition, after].concat());
+        }
+    }
+
+    pub(super) fn follow_pointer(&mut self, ui: &mut Ui, response: &Response, area: Rect) {
+        let gripping = response.pressed() || response.dragged();
+        if let Some(pointer) = ui.input().pointer().filter(|_| gripping) {
+            let point = pointer - area.min;
+            let inside = point.min(self.view.size - 0.5).max(Vec2::ZERO);
+            let seconds = ui.time() - std::mem::replace(&mut self.dragged_at, ui.time());
+            let mut overshoot = (point - inside) * f32::from(!response.pressed());
+            overshoot.y *= f32::from(self.lines != Lines::One);
+            if overshoot != Vec2::ZERO {
+                let distance = overshoot * DRAG_SCROLL_RATE * seconds.min(0.1) as f32;
+                self.view.scroll(&mut self.sheet, ui.fonts_mut(), distance);
+                ui.request_frame_after(DRAG_SCROLL_SECONDS);
             }
+            let extend = ui.input().modifiers().shift();
+            let point = Vec2::new(point.x, inside.y);
+            let place = self.view.hit(&mut self.sheet, ui.fonts_mut(), point);
+            let byte = self.aim(ui.fonts_mut(), place);
+            self.grip.follow(&mut self.buffer, response, byte, extend);
+            self.column = None;
+            self.blink.restart();
         }
         if response.released()
             && std::mem::take(&mut self.first_click) == FirstClick::SelectsAll
             && response.clicked()
         {
             self.buffer.select_all();
-        }
-    }
-
-    fn press(&mut self, ui: &mut Ui, key: Key, modifiers: Modifiers) {
-        let (ctrl, shift) = (modifiers.ctrl() && !modifiers.alt(), modifiers.shift());
-        let by_word = modifiers.ctrl() || modifiers.alt();
-        let selection = self.buffer.selection();
-        match key {
-            Key::Left | Key::Right => {
-                let to = self.beside(key == Key::Right, by_word, shift);
-                self.buffer.move_to(to, shift);
-            }
-            Key::Home => self.buffer.move_to(0, shift),
-            Key::End => self.buffer.move_to(self.text().len(), shift),
-            Key::A if ctrl => self.buffer.select_all(),
-            Key::Z if ctrl && !shift => self.buffer.undo(),
-            Key::Z | Key::Y if ctrl => self.buffer.redo(),
-            Key::C | Key::Insert if ctrl && !selection.is_empty() => {
-                ui.copy(&self.text()[selection])
-            }
-            Key::X if ctrl => self.cut(ui),
-            Key::Delete if shift && !selection.is_empty() => self.cut(ui),
-            Key::Backspace | Key::Delete => {
-                let forwards = key == Key::Delete;
-                self.buffer.erase(if by_word {
-                    self.buffer.word_boundary(forwards)
-                } else {
-                    self.buffer.grapheme_boundary(forwards)
-                });
-            }
-            _ => {}
-        }
-    }
-
-    /// Where an arrow key takes the caret. Arrows follow the screen, whichever way the text runs.
-    fn beside(&self, rightwards: bool, by_word: bool, extend: bool) -> usize {
-        let (anchor, caret) = (self.buffer.anchor(), self.buffer.caret());
-        if anchor != caret && !extend && !by_word {
-            let x = |byte| self.shaped.caret_position(byte).x;
-            let anchor_is_further = (x(anchor) > x(caret)) == rightwards;
-            return if anchor_is_further { anchor } else { caret };
-        }
-        match self.shaped.caret_beside(caret, rightwards) {
-            Some(next) if by_word => self.buffer.word_boundary(next > caret),
-            Some(next) => next,
-            None => caret,
-        }
-    }
-
-    fn cut(&mut self, ui: &mut Ui) {
-        let selection = self.buffer.selection();
-        if !selection.is_empty() {
-            ui.copy(&self.text()[selection.clone()]);
-            self.buffer.replace(selection, "", EditKind::Whole);
-        }
-    }
-
-    /// Replaces the selection, with line breaks and tabs as spaces and no control characters.
-    fn insert(&mut self, text: &str, kind: EditKind) {
-        let selection = self.buffer.selection();
-        if self.text().len() - selection.len() + text.len() > LONGEST_TEXT {
-            return;
-        }
-        let breaks = ['\r', '\n', '\t', '\u{2028}', '\u{2029}'];
-        let mut text = text.replace("\r\n", " ").replace(breaks, " ");
-        text.retain(|character| !character.is_control());
-        if !text.is_empty() {
-            self.buffer.replace(selection, &text, kind);
-        }
-    }
-
-    fn compose(&mut self, step: Ime) {
-        self.shaped_as = None;
-        match step {
-            Ime::Preedit { text, cursor } => {
-                if !text.is_empty() {
-                    self.buffer
-                        .replace(self.buffer.selection(), "", EditKind::Typing);
-                }
-                self.composition_caret =
-                    text.floor_char_boundary(cursor.map_or(text.len(), |(_, end)| end));
-                self.composition = text;
-            }
-            Ime::Commit(text) => {
-                self.composition.clear();
-                self.composition_caret = 0;
-                self.insert(&text, EditKind::Typing);
-            }
         }
     }
 }

@@ -1,8 +1,8 @@
 //! Paints what every field shares: its well, and the text, selection and caret of an edit.
 
-use std::ops::Range;
+use std::rc::Rc;
 
-use crate::{Painter, Rect, Response, vec2};
+use crate::{Color, Painter, Rect, Response, Shaped, Vec2, vec2};
 
 /// The room between a well's edge and its text.
 pub(crate) const TEXT_INSET: f32 = 5.0;
@@ -28,15 +28,33 @@ impl Attention {
     }
 }
 
-/// An edit in progress. The offsets are bytes of the text in `slot`.
-#[derive(Clone, PartialEq)]
-pub(crate) struct CaretLook {
-    pub(super) slot: usize,
-    pub(super) scroll: f32,
-    pub(super) caret: usize,
-    pub(super) selection: Range<usize>,
-    pub(super) composition: Range<usize>,
+/// A paragraph in view. A changed paragraph is shaped anew, so its address tells it apart.
+#[derive(Clone)]
+pub(super) struct Placed {
+    pub(super) shaped: Rc<Shaped>,
+    pub(super) top_left: Vec2,
 }
+
+impl PartialEq for Placed {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.shaped, &other.shaped) && self.top_left == other.top_left
+    }
+}
+
+/// The part of a text that is in view, measured from the view's top left corner.
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Page {
+    pub(super) paragraphs: Vec<Placed>,
+    pub(super) selection: Vec<Rect>,
+    pub(super) composition: Vec<Rect>,
+    pub(super) caret: Option<Rect>,
+    /// The height of the one line of a field, which is centred in its area.
+    pub(super) single_line: Option<f32>,
+}
+
+/// The text, selection and caret of an edit.
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct CaretLook(pub(super) Rc<Page>);
 
 pub(crate) fn paint_well(painter: &mut Painter, rect: Rect, attention: Attention) {
     let theme = painter.theme();
@@ -53,26 +71,30 @@ pub(crate) fn paint_well(painter: &mut Painter, rect: Rect, attention: Attention
 
 impl CaretLook {
     pub(crate) fn paint(&self, painter: &mut Painter, area: Rect) {
-        let theme = painter.theme();
-        let shaped = painter.shaped(self.slot);
-        let height = shaped.line_height();
-        let origin = vec2(area.min.x - self.scroll, area.center().y - height / 2.0);
-        let caret = origin + shaped.caret_position(self.caret);
-        let mut marks = Vec::new();
-        shaped.selection(self.selection.clone(), |min, max| {
-            marks.push((Rect::from_min_max(min, max), theme.selection));
-        });
-        shaped.selection(self.composition.clone(), |min, max| {
-            marks.push((Rect::from_min_max(min, max).cut_bottom(1.0), theme.ink));
-        });
+        self.paint_in(painter, area, painter.theme().bright);
+    }
+
+    pub(super) fn paint_in(&self, painter: &mut Painter, area: Rect, ink: Color) {
+        let (theme, page) = (painter.theme(), &self.0);
+        let spare = page.single_line.map_or(0.0, |line| area.height() - line);
+        let origin = area.min + vec2(0.0, spare / 2.0);
         // The caret, and glyphs that overhang, may stand just outside the text's area.
         painter.clipped(area.inset((-2.0, 0.0)), |painter| {
-            for (rect, color) in marks {
-                painter.fill(rect.translate(origin), 0.0, color);
+            for rect in &page.selection {
+                painter.fill(rect.translate(origin), 0.0, theme.selection);
             }
-            painter.text_at(self.slot, origin, theme.bright);
-            let bar = Rect::new(caret.x, caret.y + 1.0, painter.hairline(), height - 2.0);
-            painter.fill(bar, 0.0, theme.accent);
+            for rect in &page.composition {
+                let line = rect.translate(origin).cut_bottom(painter.hairline());
+                painter.fill(line, 0.0, theme.ink);
+            }
+            for paragraph in &page.paragraphs {
+                painter.glyphs(&paragraph.shaped, origin + paragraph.top_left, ink);
+            }
+            if let Some(caret) = page.caret {
+                let size = vec2(painter.hairline(), caret.height() - 2.0);
+                let bar = Rect::from_min_size(origin + caret.min + Vec2::Y, size);
+                painter.fill(bar, 0.0, theme.accent);
+            }
         });
     }
 }

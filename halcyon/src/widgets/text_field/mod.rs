@@ -1,25 +1,30 @@
-//! The single-line text field.
+//! The single-line text field, and the editing that it shares with areas and numbers.
 
+mod area;
+mod blink;
 mod buffer;
 mod editing;
+mod exchange;
+mod grip;
+mod keys;
 mod look;
+mod sheet;
+mod view;
 
-use std::ops::Deref;
-
+pub use area::TextArea;
+pub(super) use buffer::Buffer;
 pub(super) use editing::{Editing, Exit, FirstClick};
+pub use exchange::TextFieldResponse;
+use exchange::{Exchange, Value};
+pub(super) use grip::Grip;
 pub(super) use look::{Attention, CaretLook, TEXT_INSET, paint_well};
 
-use crate::text::{Icon, TextStyle};
-use crate::{Align, Cursor, Node, Painter, Rect, Response, Role, Sense, Style, Ui, Widget, vec2};
+use crate::text::Icon;
+use crate::{Align, Cursor, Painter, Rect, Role, Sense, Style, Ui, Widget, vec2};
 
 /// The width of a field that nothing stretches.
 const NATURAL_WIDTH: f32 = 140.0;
 const ICON_ROOM: f32 = 18.0;
-
-enum Value<'a> {
-    Shown(&'a str),
-    Bound(&'a mut String),
-}
 
 /// One line of editable text, of up to 64 KiB.
 ///
@@ -119,79 +124,6 @@ impl<'a> TextField<'a> {
         self.keep_focus = true;
         self
     }
-
-    fn value(&self) -> &str {
-        match &self.value {
-            Value::Shown(value) => value,
-            Value::Bound(value) => value,
-        }
-    }
-
-    /// Runs one frame of an edit, and leaves `slot` empty if that ends it.
-    fn edit(
-        &mut self,
-        node: &mut Node,
-        slot: &mut Option<Edit>,
-        font: TextStyle,
-        response: &mut TextFieldResponse,
-    ) {
-        let edit = slot.get_or_insert_with(|| Edit {
-            editing: Editing::new(self.value(), response, self.first_click),
-            original: None,
-            last_value: self.value().to_owned(),
-        });
-        // A value that differs from the user's text may only be lagging behind it. It is news from
-        // outside if it had caught up before.
-        let had_caught_up = edit.last_value == edit.editing.text();
-        if had_caught_up && edit.last_value != self.value() {
-            edit.editing.adopt(self.value());
-        }
-        self.value().clone_into(&mut edit.last_value);
-
-        let revision = edit.editing.revision();
-        let area = text_area(response.rect, self.icon);
-        response.exit = edit.editing.take_input(node, response, area, font);
-        response.edited = edit.editing.revision() != revision;
-        if response.edited && edit.original.is_none() {
-            edit.original = Some(edit.last_value.clone());
-            response.began = true;
-        }
-        response.touched = edit.original.is_some();
-        if response.exit == Some(Exit::Escape) {
-            response.edited = response.touched;
-            response.text = edit.original.take().unwrap_or_default();
-        } else if response.edited || response.exit.is_some() {
-            response.text = edit.editing.text().to_owned();
-        }
-        if response.edited {
-            response.response.mark_changed();
-            if let Value::Bound(value) = &mut self.value {
-                value.clone_from(&response.text);
-                edit.last_value.clone_from(&response.text);
-            }
-        }
-
-        match response.exit {
-            Some(Exit::Enter) if self.keep_focus => {
-                edit.original = None;
-                edit.last_value.clone_from(&response.text);
-            }
-            Some(exit) => {
-                *slot = None;
-                if exit != Exit::Left {
-                    node.clear_focus();
-                }
-            }
-            None => {}
-        }
-    }
-}
-
-struct Edit {
-    editing: Box<Editing>,
-    /// What Escape puts back, from the user's first change on.
-    original: Option<String>,
-    last_value: String,
 }
 
 impl Widget for TextField<'_> {
@@ -209,22 +141,22 @@ impl Widget for TextField<'_> {
             let id = node.id();
             node.focus(id);
         }
-        let mut response = TextFieldResponse {
-            response: node.response(),
-            text: String::new(),
-            began: false,
-            edited: false,
-            touched: false,
-            exit: None,
-        };
+        let mut response = TextFieldResponse::new(node.response());
         if response.hovered() || response.held() {
             node.set_cursor(Cursor::Text);
         }
-        node.with_state(|node, edit: &mut Option<Edit>| {
-            if edit.is_some() || response.has_focus() {
-                self.edit(node, edit, font, &mut response);
+        node.with_state(|node, edit: &mut Option<Exchange>| {
+            let area = text_area(response.rect, self.icon);
+            if edit.is_none() && response.has_focus() {
+                let editing = Editing::new(self.value.text(), &response, self.first_click);
+                *edit = Some(Exchange::new(editing));
             }
-            let value = self.value();
+            if let Some(exchange) = edit {
+                let (value, place) = (&mut self.value, (area, font));
+                exchange.run(node, value, place, &mut response, self.keep_focus);
+                edit.take_if(|exchange| !exchange.is_open());
+            }
+            let value = self.value.text();
             node.text(
                 if value.is_empty() || edit.is_some() {
                     self.placeholder
@@ -233,7 +165,6 @@ impl Widget for TextField<'_> {
                 },
                 font,
             );
-            let area = text_area(response.rect, self.icon);
             let caret = edit
                 .as_mut()
                 .map(|edit| edit.editing.show(node, area, font));
@@ -287,58 +218,6 @@ fn text_area(rect: Rect, icon: Option<Icon>) -> Rect {
     let mut area = rect.inset((TEXT_INSET, 0.0));
     area.cut_left(icon.map_or(0.0, |_| ICON_ROOM));
     area
-}
-
-/// What the user did to a [`TextField`] in this frame. It derefs to the plain [`Response`].
-#[derive(Clone, Debug)]
-pub struct TextFieldResponse {
-    response: Response,
-    text: String,
-    began: bool,
-    edited: bool,
-    touched: bool,
-    exit: Option<Exit>,
-}
-
-impl TextFieldResponse {
-    /// Whether the user made a first change. One commit or one cancel will follow.
-    pub fn began(&self) -> bool {
-        self.began
-    }
-
-    /// The text, whenever the user changes it, and the earlier text when Escape puts it back.
-    pub fn changed(&self) -> Option<&str> {
-        self.edited.then_some(&self.text)
-    }
-
-    /// The text, when the user has changed it and then presses Enter or leaves the field.
-    pub fn committed(&self) -> Option<&str> {
-        let finished = matches!(self.exit, Some(Exit::Enter | Exit::Left));
-        (finished && self.touched).then_some(&self.text)
-    }
-
-    /// The text, when the user presses Enter, whether or not it was changed.
-    pub fn submitted(&self) -> Option<&str> {
-        (self.exit == Some(Exit::Enter)).then_some(&self.text)
-    }
-
-    /// Whether the user pressed Escape.
-    pub fn cancelled(&self) -> bool {
-        self.exit == Some(Exit::Escape)
-    }
-
-    /// Whether editing ended in any way: by Enter, by Escape or by leaving.
-    pub fn ended(&self) -> bool {
-        self.exit.is_some()
-    }
-}
-
-impl Deref for TextFieldResponse {
-    type Target = Response;
-
-    fn deref(&self) -> &Response {
-        &self.response
-    }
 }
 
 impl Ui {
