@@ -70,6 +70,18 @@ impl Color {
         )
     }
 
+    /// How much light the colour gives, from 0 for black to 1 for white. Alpha plays no part.
+    #[inline]
+    pub fn luminance(self) -> f32 {
+        0.2126 * self.red + 0.7152 * self.green + 0.0722 * self.blue
+    }
+
+    /// The WCAG contrast ratio of two opaque colours, from 1 to 21. Small text needs 4.5.
+    pub fn contrast(self, other: Self) -> f32 {
+        let (one, other) = (self.luminance() + 0.05, other.luminance() + 0.05);
+        one.max(other) / one.min(other)
+    }
+
     /// Red, green and blue multiplied by alpha, then alpha.
     #[inline]
     pub fn premultiplied(self) -> [f32; 4] {

@@ -64,7 +64,7 @@ pub use paint::{Batch, Corners, PaintList, Painter, Plate, Primitive, PrimitiveK
 pub use rect::{Edges, Rect};
 pub use role::{Role, Sense};
 pub use text::{Face, Fonts, Icon, Shaped, TextStyle, icons};
-pub use theme::{Theme, ThemeError};
+pub use theme::{Scheme, Theme, ThemeError, ThemeFile};
 pub use ui::{HostedWindow, SystemWindow, SystemWindowResponse};
 pub use ui::{Layer, Node, Ui, Widget, WidgetInfo};
 #[cfg(feature = "wgpu")]

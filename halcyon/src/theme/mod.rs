@@ -1,8 +1,13 @@
 //! The colours, type and sizes that widgets draw with.
 
 mod file;
+mod scheme;
+mod tone;
+mod watch;
 
 pub use file::ThemeError;
+pub use scheme::Scheme;
+pub use watch::ThemeFile;
 
 use crate::{Color, TextStyle};
 
@@ -55,6 +60,8 @@ pub struct Theme {
     pub danger: Color,
     /// X, Y and Z.
     pub axes: [Color; 3],
+    /// Colours that are easily told apart, for the lines of a plot.
+    pub series: [Color; 6],
     /// Under floating things.
     pub shadow: Color,
     /// Over everything behind a dialog.
@@ -98,7 +105,17 @@ pub struct Theme {
 impl Theme {
     /// The bundled dark theme.
     pub fn dark() -> Self {
-        Self::parse(halcyon_themes::DARK).expect("the bundled theme is well formed")
+        Scheme::Dark.theme()
+    }
+
+    /// The bundled light theme.
+    pub fn light() -> Self {
+        Scheme::Light.theme()
+    }
+
+    /// The bundled high-contrast theme.
+    pub fn high_contrast() -> Self {
+        Scheme::HighContrast.theme()
     }
 }
 

@@ -15,6 +15,7 @@ mod system_windows;
 mod text;
 mod text_area;
 mod text_field;
+mod themes;
 mod typist;
 mod widgets;
 #[cfg(target_os = "linux")]
