@@ -32,6 +32,7 @@ mod host;
 mod id;
 mod input;
 mod layout;
+mod motion;
 mod output;
 mod paint;
 mod rect;
@@ -59,8 +60,12 @@ pub use input::{
     TouchOptions, TouchPhase,
 };
 pub use layout::{Align, Justify, Side, Style};
+pub use motion::{Easing, Motion};
 pub use output::{Cursor, Output, PointerMode, Waker};
-pub use paint::{Batch, Corners, PaintList, Painter, Plate, Primitive, PrimitiveKind, TextureId};
+pub use paint::{
+    Batch, Corners, PaintList, Painter, Picture, PictureError, Pixels, Plate, Primitive,
+    PrimitiveKind, TextureId,
+};
 pub use rect::{Edges, Rect};
 pub use role::{Role, Sense};
 pub use text::{Face, Fonts, Icon, Shaped, TextStyle, icons};

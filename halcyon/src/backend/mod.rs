@@ -1,11 +1,19 @@
 //! Draws a paint list with wgpu, in Halcyon's hosts or in an application's own loop.
 
+mod blur;
+mod filters;
 mod pipeline;
+mod pixels;
+
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
 use crate::text::{Atlas, AtlasRevision};
 use crate::{Batch, HostedWindow, Primitive, TextureId, Ui};
+
+/// The format of every texture that the backend makes.
+const OWN_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
 
 /// The attachments of the render pass that a [`Backend`] draws in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,7 +47,12 @@ struct Picture {
 pub struct Backend {
     device: wgpu::Device,
     queue: wgpu::Queue,
+    layouts: [wgpu::BindGroupLayout; 2],
     pipeline: wgpu::RenderPipeline,
+    filters: OnceLock<filters::Filters>,
+    scratch: Option<blur::Scratch>,
+    /// The revision of each [`Pixels`](crate::Pixels) that has a texture.
+    revisions: FxHashMap<TextureId, u64>,
     globals: wgpu::Buffer,
     atlas: Option<(wgpu::Texture, wgpu::BindGroup)>,
     atlas_revision: AtlasRevision,
@@ -54,10 +67,15 @@ pub struct Backend {
 impl Backend {
     /// A backend for passes with the given colour format, or with a whole [`Target`].
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, target: impl Into<Target>) -> Self {
+        let layouts = pipeline::layouts(device);
         let mut backend = Self {
             device: device.clone(),
             queue: queue.clone(),
-            pipeline: pipeline::create(device, target.into()),
+            pipeline: pipeline::create(device, &layouts, target.into()),
+            layouts,
+            filters: OnceLock::new(),
+            scratch: None,
+            revisions: FxHashMap::default(),
             globals: buffer(device, size_of::<[f32; 4]>(), wgpu::BufferUsages::UNIFORM),
             atlas: None,
             atlas_revision: AtlasRevision::default(),
@@ -91,17 +109,21 @@ impl Backend {
         if known.is_some_and(|known| known.view == *view && known.filter == filter) {
             return;
         }
+        let picture = self.picture(view, filter);
+        self.pictures.insert(id, picture);
+    }
+
+    fn picture(&mut self, view: &wgpu::TextureView, filter: wgpu::FilterMode) -> Picture {
         let sampler = self.sampler(filter);
         let resources = [
             wgpu::BindingResource::TextureView(view),
             wgpu::BindingResource::Sampler(&sampler),
         ];
-        let picture = Picture {
+        Picture {
             view: view.clone(),
             filter,
             group: self.bind_group(1, resources),
-        };
-        self.pictures.insert(id, picture);
+        }
     }
 
     /// Lets go of a picture. Images that still name it draw nothing.
@@ -112,31 +134,40 @@ impl Backend {
     }
 
     /// Uploads what changed in the last frame of `ui`.
+    ///
+    /// Blurs are made here too, from what the interface itself draws, so submit the work that
+    /// renders its textures first.
     pub fn prepare(&mut self, ui: &Ui) {
         self.upload(ui, ui.fonts().atlas());
+        self.blur_backdrops(ui.paint_list(), ground(ui));
     }
 
     /// As [`Backend::prepare`], for the backend of one of the further windows of `main`.
     ///
     /// It takes on the pictures of `main_backend`, which must be on the same device.
     pub fn prepare_window(&mut self, window: &HostedWindow, main: &Ui, main_backend: &Self) {
-        self.pictures
-            .retain(|id, _| main_backend.pictures.contains_key(id));
+        let is_own = |own: &FxHashMap<_, _>, id| id == TextureId::BACKDROP || own.contains_key(&id);
+        self.pictures.retain(|&id, _| {
+            is_own(&self.revisions, id) || main_backend.pictures.contains_key(&id)
+        });
         for (&id, picture) in &main_backend.pictures {
-            self.set_texture_filtered(id, &picture.view, picture.filter);
+            if !is_own(&self.revisions, id) {
+                self.set_texture_filtered(id, &picture.view, picture.filter);
+            }
         }
         self.upload(window.ui(), main.fonts().atlas());
+        self.blur_backdrops(window.ui().paint_list(), ground(window.ui()));
     }
 
     fn upload(&mut self, ui: &Ui, atlas: &Atlas) {
         let list = ui.paint_list();
         self.upload_atlas(atlas);
+        self.upload_pixels(&list.pictures);
         let version = Some((atlas.generation(), list.revision));
         if std::mem::replace(&mut self.uploaded, version) == version {
             return;
         }
-        let panel = ui.theme().panel;
-        let luminance = 0.2126 * panel.red + 0.7152 * panel.green + 0.0722 * panel.blue;
+        let luminance = ui.theme().panel.luminance();
         let globals = [list.size.x, list.size.y, luminance, 0.0];
         self.queue
             .write_buffer(&self.globals, 0, bytemuck::bytes_of(&globals));
@@ -152,43 +183,37 @@ impl Backend {
 
     /// Draws the prepared frame over the whole of the pass's viewport.
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) {
+        self.draw_before(u32::MAX, &self.pipeline, pass);
+    }
+
+    fn draw_before(&self, end: u32, pipeline: &wgpu::RenderPipeline, pass: &mut wgpu::RenderPass) {
         let Some((_, shared)) = &self.atlas else {
             return;
         };
-        pass.set_pipeline(&self.pipeline);
+        pass.set_pipeline(pipeline);
         pass.set_bind_group(0, shared, &[]);
         pass.set_vertex_buffer(0, self.instances.slice(..));
-        for batch in &self.batches {
+        for batch in self
+            .batches
+            .iter()
+            .take_while(|batch| batch.range.start < end)
+        {
             let picture = self.pictures.get(&batch.texture);
             let picture = picture.unwrap_or_else(|| &self.pictures[&TextureId::NONE]);
             pass.set_bind_group(1, &picture.group, &[]);
-            pass.draw(0..4, batch.range.clone());
+            pass.draw(0..4, batch.range.start..batch.range.end.min(end));
         }
     }
 
     /// Draws the prepared frame in a pass of its own, over the theme's panel colour.
     pub(crate) fn draw_alone(&self, ui: &Ui, view: &wgpu::TextureView) {
-        let panel = ui.theme().panel;
-        let clear = wgpu::Color {
-            r: panel.red.into(),
-            g: panel.green.into(),
-            b: panel.blue.into(),
-            a: 1.0,
-        };
+        let ground = ground(ui);
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        self.draw(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            label: Some("halcyon"),
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view,
-                depth_slice: None,
-                resolve_target: None,
-                ops: wgpu::Operations {
-                    load: wgpu::LoadOp::Clear(clear),
-                    store: wgpu::StoreOp::Store,
-                },
-            })],
-            ..Default::default()
-        }));
+        self.draw(&mut begin_pass(
+            &mut encoder,
+            view,
+            wgpu::LoadOp::Clear(ground),
+        ));
         self.queue.submit([encoder.finish()]);
     }
 
@@ -241,16 +266,51 @@ impl Backend {
         self.samplers.entry(filter).or_insert_with(create).clone()
     }
 
-    fn bind_group(&self, index: u32, resources: [wgpu::BindingResource<'_>; 2]) -> wgpu::BindGroup {
+    fn bind_group(
+        &self,
+        index: usize,
+        resources: [wgpu::BindingResource<'_>; 2],
+    ) -> wgpu::BindGroup {
         let [first, second] = resources;
         let entries = [(0, first), (1, second)]
             .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource });
         self.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: Some("halcyon"),
-            layout: &self.pipeline.get_bind_group_layout(index),
+            layout: &self.layouts[index],
             entries: &entries,
         })
     }
+}
+
+/// What lies under the whole interface.
+fn ground(ui: &Ui) -> wgpu::Color {
+    let panel = ui.theme().panel;
+    wgpu::Color {
+        r: panel.red.into(),
+        g: panel.green.into(),
+        b: panel.blue.into(),
+        a: 1.0,
+    }
+}
+
+fn begin_pass<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    view: &wgpu::TextureView,
+    load: wgpu::LoadOp<wgpu::Color>,
+) -> wgpu::RenderPass<'a> {
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        label: Some("halcyon"),
+        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+            view,
+            depth_slice: None,
+            resolve_target: None,
+            ops: wgpu::Operations {
+                load,
+                store: wgpu::StoreOp::Store,
+            },
+        })],
+        ..Default::default()
+    })
 }
 
 fn buffer(device: &wgpu::Device, size: usize, usage: wgpu::BufferUsages) -> wgpu::Buffer {
@@ -269,7 +329,16 @@ fn square_texture(device: &wgpu::Device, size: u32) -> wgpu::Texture {
 
 pub(crate) fn srgb_texture(
     device: &wgpu::Device,
+    size: [u32; 2],
+    usage: wgpu::TextureUsages,
+) -> wgpu::Texture {
+    texture_with_levels(device, size, 1, usage)
+}
+
+fn texture_with_levels(
+    device: &wgpu::Device,
     [width, height]: [u32; 2],
+    mip_level_count: u32,
     usage: wgpu::TextureUsages,
 ) -> wgpu::Texture {
     device.create_texture(&wgpu::TextureDescriptor {
@@ -279,10 +348,10 @@ pub(crate) fn srgb_texture(
             height,
             depth_or_array_layers: 1,
         },
-        mip_level_count: 1,
+        mip_level_count,
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,
-        format: wgpu::TextureFormat::Rgba8UnormSrgb,
+        format: OWN_FORMAT,
         usage,
         view_formats: &[],
         texture_binding_view_dimension: None,

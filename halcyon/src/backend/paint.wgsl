@@ -7,6 +7,8 @@ const COLOR_GLYPH = 3u;
 const IMAGE = 4u;
 const LINE = 5u;
 const TRIANGLE = 6u;
+const BACKDROP = 8u;
+const CHECKER = 9u;
 
 const GAMMA = 2.2;
 // Thickens glyph edges a little, which thin strokes at small sizes need in either polarity.
@@ -98,10 +100,35 @@ fn soft_edge(start: vec2f, end: vec2f, point: vec2f) -> f32 {
     return inside(-side_of(start, end, point) / max(distance(start, end), 1e-6));
 }
 
+fn distance_to(start: vec2f, end: vec2f, point: vec2f) -> f32 {
+    let along = end - start;
+    let reach = saturate(dot(point - start, along) / max(dot(along, along), 1e-6));
+    return distance(point, start + along * reach);
+}
+
 fn triangle_coverage(point: vec2f, a: vec2f, b: vec2f, c: vec2f, flags: u32) -> f32 {
     let first = select(f32(side_of(a, b, point) >= 0.0), soft_edge(a, b, point), (flags & 1u) != 0u);
     let last = select(f32(side_of(a, c, point) < 0.0), soft_edge(c, a, point), (flags & 2u) != 0u);
-    return min(min(first, last), soft_edge(b, c, point));
+    let coverage = min(min(first, last), soft_edge(b, c, point));
+    if coverage <= 0.0 || coverage > 0.5 {
+        return coverage;
+    }
+    // Outside, the fringes of edges that meet at a narrow angle would run on far past the corner.
+    let nearest = min(distance_to(a, b, point), min(distance_to(b, c, point), distance_to(c, a, point)));
+    return min(coverage, inside(nearest));
+}
+
+// How far `offset` lies along the direction in two signed bytes. Both are exact, so that two
+// segments never disagree about a pixel.
+fn along_cut(offset: vec2f, cut: u32) -> f32 {
+    return dot(offset, vec2f(vec2(i32(cut << 24u), i32(cut << 16u)) >> vec2(24u)));
+}
+
+// Moves `uv` to its texel's centre, except within half a pixel of the texel's edge.
+fn squared(uv: vec2f, texels_per_pixel: vec2f) -> vec2f {
+    let size = vec2f(textureDimensions(picture));
+    let edge = round(uv * size);
+    return (edge + clamp((uv * size - edge) / min(texels_per_pixel, vec2(1.0)), vec2(-0.5), vec2(0.5))) / size;
 }
 
 fn shade(quad: Quad, blends_in_linear_light: bool) -> vec4f {
@@ -133,18 +160,33 @@ fn shade(quad: Quad, blends_in_linear_light: bool) -> vec4f {
             }
         }
         case IMAGE: {
-            let uv = mix(shape.xy, shape.zw, point / size);
+            var uv = mix(shape.xy, shape.zw, point / size);
             let texels = abs(shape.zw - shape.xy) * vec2f(textureDimensions(picture)) / size;
+            if quad.kind_and_flags.y != 0u {
+                uv = squared(uv, texels);
+            }
             let level = log2(max(max(texels.x, texels.y), 1e-6));
             let texel = textureSampleLevel(picture, picture_sampler, uv, level);
             color *= vec4(texel.rgb, 1.0);
             coverage = texel.a * inside(rounded_distance(point, size, vec4(quad.extra.x)));
         }
         case LINE: {
-            let along = shape.zw - shape.xy;
-            let reach = saturate(dot(point - shape.xy, along) / max(dot(along, along), 1e-6));
-            let away = distance(point, shape.xy + along * reach);
+            let away = distance_to(shape.xy, shape.zw, point);
             coverage = inside(away - 0.5 * max(quad.extra.x, 1.0)) * min(quad.extra.x, 1.0);
+            let end_cut = quad.kind_and_flags.y;
+            let is_before = along_cut(point - shape.xy, u32(quad.extra.y)) < 0.0;
+            if is_before || (end_cut != 0u && along_cut(point - shape.zw, end_cut) >= 0.0) {
+                coverage = 0.0;
+            }
+        }
+        case BACKDROP: {
+            let uv = quad.position.xy * 0.5 / vec2f(textureDimensions(picture));
+            color = textureSampleLevel(picture, picture_sampler, uv, 0.0) * color.a;
+            coverage = inside(rounded_distance(point, size, shape));
+        }
+        case CHECKER: {
+            let square = vec2i(floor((point - shape.xy) / shape.z));
+            coverage = f32((square.x + square.y) & 1);
         }
         case TRIANGLE: {
             coverage = triangle_coverage(point, shape.xy, shape.zw, quad.extra, quad.kind_and_flags.y);

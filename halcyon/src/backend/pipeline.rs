@@ -1,4 +1,4 @@
-//! The one render pipeline, which draws every kind of primitive as an instanced quad.
+//! The render pipeline that draws every kind of primitive as an instanced quad.
 
 use std::mem::offset_of;
 
@@ -7,7 +7,39 @@ use wgpu::{TextureFormat, VertexFormat};
 use super::Target;
 use crate::Primitive;
 
-pub(super) fn create(device: &wgpu::Device, target: Target) -> wgpu::RenderPipeline {
+/// The two bind groups: globals and the atlas, then a picture and its sampler. They are spelled out
+/// so that pipelines for different targets can share them.
+pub(super) fn layouts(device: &wgpu::Device) -> [wgpu::BindGroupLayout; 2] {
+    let globals = wgpu::BindingType::Buffer {
+        ty: wgpu::BufferBindingType::Uniform,
+        has_dynamic_offset: false,
+        min_binding_size: None,
+    };
+    let texture = wgpu::BindingType::Texture {
+        sample_type: wgpu::TextureSampleType::Float { filterable: true },
+        view_dimension: wgpu::TextureViewDimension::D2,
+        multisampled: false,
+    };
+    let sampler = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+    [[globals, texture], [texture, sampler]].map(|types| {
+        let entries = [0, 1].map(|binding| wgpu::BindGroupLayoutEntry {
+            binding,
+            visibility: wgpu::ShaderStages::VERTEX_FRAGMENT,
+            ty: types[binding as usize],
+            count: None,
+        });
+        device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+            label: Some("halcyon"),
+            entries: &entries,
+        })
+    })
+}
+
+pub(super) fn create(
+    device: &wgpu::Device,
+    layouts: &[wgpu::BindGroupLayout; 2],
+    target: Target,
+) -> wgpu::RenderPipeline {
     let module = device.create_shader_module(wgpu::include_wgsl!("paint.wgsl"));
     let fields = [
         (offset_of!(Primitive, bounds), VertexFormat::Float32x4),
@@ -29,7 +61,12 @@ pub(super) fn create(device: &wgpu::Device, target: Target) -> wgpu::RenderPipel
     );
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some("halcyon"),
-        layout: None,
+        layout: Some(
+            &device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+                bind_group_layouts: &layouts.each_ref().map(Some),
+                ..Default::default()
+            }),
+        ),
         vertex: wgpu::VertexState {
             module: &module,
             entry_point: Some("place"),

@@ -42,6 +42,7 @@ struct Pass<'a> {
 impl Pass<'_> {
     /// `origin` is not snapped, so that rounding never adds up along a row.
     fn place(&mut self, index: Index, origin: Vec2, size: Vec2, clip: Rect) {
+        let origin = origin + self.tree.elements[index].effect.shift;
         let exact = Rect::from_min_size(origin, size);
         let pixels = exact.scale(self.scale).snapped();
         if self.tree.elements[index].pixels.size() != pixels.size() {

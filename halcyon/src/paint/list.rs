@@ -6,16 +6,20 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use bytemuck::{NoUninit, Pod, Zeroable};
 use glam::Vec2;
 
+use super::Pixels;
 use crate::Rect;
 
 /// Names a picture that the application gives to the backend.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct TextureId(u32);
 
 impl TextureId {
     /// The texture of a primitive that samples no picture.
     pub const NONE: Self = Self(0);
+
+    /// The texture of a [`PrimitiveKind::Backdrop`], which the backend makes itself.
+    pub const BACKDROP: Self = Self(u32::MAX);
 
     /// An id that no other picture in this process has.
     pub fn unique() -> Self {
@@ -42,8 +46,13 @@ pub enum PrimitiveKind {
     /// As `Glyph`, but the atlas gives the colour, and only the primitive's alpha applies.
     ColorGlyph = 3,
     /// The texture times the colour. `shape` is the uv rectangle and `extra[0]` the corner radius.
+    /// With bit 0 of `flags`, magnified texels are drawn as squares.
     Image = 4,
     /// A line with round caps between the two points in `shape`, `extra[0]` wide.
+    ///
+    /// Segments of a polyline share each joint along a cut. `extra[1]`, as an integer, and `flags`
+    /// each hold a direction as two signed bytes, x in the low one, or zero for no cut. A pixel `p`
+    /// is kept where `dot(p - start, first) >= 0` and `dot(p - end, second) < 0`.
     Line = 5,
     /// One triangle `a b c` of a convex polygon's fan, clockwise on screen: `a` and `b` in `shape`,
     /// `c` in `extra`. Edge `bc` is the polygon's own, as are `ab` with bit 0 of `flags` and `ca` with
@@ -53,6 +62,12 @@ pub enum PrimitiveKind {
     /// A radial gradient with its centre and radius in `shape[0..3]`.
     /// Coverage is `max(0, 1 - distance / radius)` to the power `shape[3]`.
     Radial = 7,
+    /// What was drawn before it, under a Gaussian blur of deviation `extra[0]`, times the alpha.
+    /// `shape` holds the corner radii. A backend that cannot blur draws nothing.
+    Backdrop = 8,
+    /// Every other square of a chequerboard that has a corner at `shape[0..2]` and squares of side
+    /// `shape[2]`.
+    Checker = 9,
 }
 
 /// One quad, in physical pixels. The layout suits an instance buffer as it is.
@@ -110,6 +125,8 @@ pub struct PaintList {
     pub primitives: Vec<Primitive>,
     /// The draw calls, which cover `primitives` in order.
     pub batches: Vec<Batch>,
+    /// The pixels of every [`Picture`](crate::Picture) that the primitives may name.
+    pub pictures: Vec<Pixels>,
     /// Rises whenever the list changes, so that a backend can skip an upload.
     pub revision: u64,
 }

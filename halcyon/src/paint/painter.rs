@@ -169,33 +169,12 @@ impl<'a> Painter<'a> {
         self.border(rect, corners, 1.0, self.theme.bright);
     }
 
-    /// Fills a circle.
-    pub fn circle(&mut self, center: Vec2, radius: f32, color: Color) {
-        self.line(center, center + vec2(0.001, 0.0), radius * 2.0, color);
-    }
-
-    /// Draws a line with round ends.
-    pub fn line(&mut self, from: Vec2, to: Vec2, width: f32, color: Color) {
-        let (from, to) = (self.pen.point(from), self.pen.point(to));
-        let width = width * self.pen.scale;
-        if !(from.is_finite() && to.is_finite() && width > 0.0) {
-            return;
-        }
-        let bounds = Rect::from_min_max(from.min(to), from.max(to));
-        let bounds = bounds.expand(width / 2.0 + 1.0).snapped();
-        let (from, to) = (from - bounds.min, to - bounds.min);
-        let line = Primitive {
-            kind: PrimitiveKind::Line,
-            bounds,
-            shape: [from.x, from.y, to.x, to.y],
-            extra: [width, 0.0],
-            ..Primitive::EMPTY
-        };
-        self.pen.push(color, line);
-    }
-
     /// Fills a convex polygon, whose points may run either way round.
     pub fn polygon(&mut self, points: &[Vec2], color: Color) {
+        let points = match points {
+            [first, .., last] if first == last => &points[1..],
+            _ => points,
+        };
         let [first, rest @ ..] = points else { return };
         let turns = rest
             .windows(2)
@@ -261,6 +240,41 @@ impl<'a> Painter<'a> {
             ..Primitive::EMPTY
         };
         self.pen.push(tint, image);
+    }
+
+    /// Draws a whole texture with its texels as sharp squares, however far it is magnified.
+    pub fn pixelated_image(&mut self, rect: Rect, texture: TextureId) {
+        let image = Primitive {
+            kind: PrimitiveKind::Image,
+            bounds: self.pen.rect(rect),
+            shape: bytemuck::cast(Rect::UNIT),
+            flags: 1,
+            texture,
+            ..Primitive::EMPTY
+        };
+        self.pen.push(Color::WHITE, image);
+    }
+
+    /// Fills every other square of a chequerboard that starts at the top left of `rect`.
+    pub fn checker(&mut self, rect: Rect, side: f32, color: Color) {
+        let checker = Primitive {
+            kind: PrimitiveKind::Checker,
+            bounds: self.pen.rect(rect),
+            shape: [0.0, 0.0, (side * self.pen.scale).max(1.0), 0.0],
+            ..Primitive::EMPTY
+        };
+        self.pen.push(color, checker);
+    }
+
+    /// Blurs all that was drawn behind a rectangle. `amount` is the Gaussian's deviation.
+    pub fn blur(&mut self, rect: Rect, corners: impl Into<Corners>, amount: f32) {
+        if amount > 0.0 {
+            let mut backdrop = self.pen.rounded(self.pen.rect(rect), corners.into());
+            backdrop.kind = PrimitiveKind::Backdrop;
+            backdrop.extra[0] = amount * self.pen.scale;
+            backdrop.texture = TextureId::BACKDROP;
+            self.pen.push(Color::WHITE, backdrop);
+        }
     }
 
     /// Runs `draw` with everything outside `rect` cut away.

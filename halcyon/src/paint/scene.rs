@@ -4,25 +4,43 @@
 //! drawing that fits is written over the old, so a frame costs only what changed in it.
 
 use super::painter::{intersect_clips, to_clip};
-use super::{Batch, PaintList, Painter, Primitive, Studio, TextureId};
+use super::{Batch, PaintList, Painter, Pixels, Primitive, Studio, TextureId};
 use crate::tree::{Element, Ink, Tree};
 use crate::{Rect, Sense, Vec2};
 
 /// How far outside its rectangle, in logical pixels, a clipped element's drawing is looked for.
 const OVERHANG: f32 = 16.0;
 
+/// How an element and its children are faded and displaced.
+pub(crate) struct Effect {
+    pub(crate) shift: Vec2,
+    pub(crate) opacity: f32,
+    /// Its opacity times that of all its ancestors.
+    seen: f32,
+}
+
+impl Effect {
+    pub(crate) const NONE: Self = Self {
+        shift: Vec2::ZERO,
+        opacity: 1.0,
+        seen: 1.0,
+    };
+}
+
 #[derive(Default)]
 pub(crate) struct Scene {
     pub(crate) list: PaintList,
     /// The uv rectangles that were set after layout.
     uvs: Vec<(TextureId, Rect)>,
+    /// Whether a picture arrived or changed in this frame.
+    new_pixels: bool,
 }
 
 impl Scene {
     /// Brings the list up to date, and says whether it changed.
     pub(crate) fn update(&mut self, tree: &mut Tree, studio: &mut Studio) -> bool {
         let mut rebuild = tree.moved;
-        let mut changed = rebuild;
+        let mut changed = rebuild | std::mem::take(&mut self.new_pixels);
         for index in tree.repaints.drain(..) {
             let element = &mut tree.elements[index];
             // One that is out of sight stays unpainted until layout brings it back.
@@ -35,8 +53,24 @@ impl Scene {
         if rebuild {
             self.rebuild(tree, studio);
         }
+        let PaintList {
+            pictures, batches, ..
+        } = &mut self.list;
+        pictures.retain(|pixels| {
+            pixels.has_owner() || batches.iter().any(|batch| batch.texture == pixels.texture)
+        });
         self.list.revision += u64::from(changed);
         changed
+    }
+
+    pub(crate) fn keep_pixels(&mut self, pixels: &Pixels) {
+        let pictures = &mut self.list.pictures;
+        match pictures.binary_search_by_key(&pixels.texture, |known| known.texture) {
+            Ok(index) if pictures[index].revision == pixels.revision => return,
+            Ok(index) => pictures[index] = pixels.clone(),
+            Err(index) => pictures.insert(index, pixels.clone()),
+        }
+        self.new_pixels = true;
     }
 
     pub(crate) fn image_bounds(&self, texture: TextureId) -> Option<Rect> {
@@ -106,7 +140,10 @@ impl Scene {
             texture: TextureId::NONE,
         };
         for &index in &tree.order {
+            let parent = tree.elements[index].parent;
+            let inherited = parent.map_or(1.0, |parent| tree.elements[parent].effect.seen);
             let element = &mut tree.elements[index];
+            element.effect.seen = inherited * element.effect.opacity;
             let start = primitives.len();
             if is_shown(element) {
                 if element.unpainted {
@@ -175,11 +212,12 @@ fn repaint(element: &mut Element, studio: &mut Studio) {
 
 #[inline]
 fn in_window(element: &Element, scale: f32) -> impl Iterator<Item = Primitive> {
-    let origin = element.pixels.min;
+    let (origin, opacity) = (element.pixels.min, element.effect.seen);
     let clip = to_clip(element.clip.scale(scale).snapped());
     let shift = to_clip(Rect::from_min_max(origin, origin));
     element.primitives.iter().map(move |primitive| Primitive {
         bounds: primitive.bounds.translate(origin),
+        color: primitive.color.map(|channel| channel * opacity),
         clip: if primitive.clip == Primitive::EMPTY.clip {
             clip
         } else {

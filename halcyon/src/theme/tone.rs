@@ -74,7 +74,7 @@ impl<'de> de::Visitor<'de> for ToneVisitor {
     }
 
     fn visit_seq<A: de::SeqAccess<'de>>(self, numbers: A) -> Result<Tone, A::Error> {
-        match Deserialize::deserialize(de::value::SeqAccessDeserializer::new(numbers))? {
+        match <[f32; 3]>::deserialize(de::value::SeqAccessDeserializer::new(numbers))? {
             tone @ [0.0..=1.0, 0.0..=0.5, -360.0..=360.0] => Ok(Tone::OfSeed(tone)),
             _ => Err(de::Error::custom(
                 "a tone's lightness is 0 to 1, its chroma 0 to 0.5, and its turn -360 to 360",

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::ops::Range;
 use std::panic::Location;
 
-use crate::paint::Look;
+use crate::paint::{Effect, Look};
 use crate::words::Words;
 use crate::{Id, Primitive, Rect, Role, Sense, Shaped, Style, TextStyle, Vec2};
 
@@ -78,6 +78,7 @@ pub(crate) struct Element {
     pub(crate) arranged: Vec2,
     pub(crate) extent: Vec2,
     pub(crate) scroll: Vec2,
+    pub(crate) effect: Effect,
     pub(crate) natural: Option<Vec2>,
     pub(crate) cache: Option<Box<taffy::Cache>>,
     /// `rect` in physical pixels.
@@ -141,6 +142,7 @@ impl Element {
             arranged: Vec2::ZERO,
             extent: Vec2::ZERO,
             scroll: Vec2::ZERO,
+            effect: Effect::NONE,
             natural: None,
             cache: None,
             pixels: Rect::ZERO,

@@ -3,6 +3,7 @@
 mod accessibility;
 mod build;
 mod containers;
+mod effects;
 mod frame;
 mod keyboard;
 mod listing;

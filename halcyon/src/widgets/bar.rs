@@ -208,7 +208,7 @@ impl Widget for BarCloseBox<'_> {
                     icons::X,
                     rect.center(),
                     size,
-                    if hot { Color::WHITE } else { theme.ink },
+                    if hot { theme.on_accent } else { theme.ink },
                 );
             },
         );

@@ -13,11 +13,11 @@ static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::open().unwrap());
 
 const RED: Color = Color::hex(0xff0000);
 
-fn host(width: u32, height: u32, scale: f32) -> Offscreen {
+pub(crate) fn host(width: u32, height: u32, scale: f32) -> Offscreen {
     Offscreen::new([width, height], scale).with_gpu(GPU.clone())
 }
 
-fn on_black(ui: &mut Ui, paint: impl FnOnce(&mut Painter)) {
+pub(crate) fn on_black(ui: &mut Ui, paint: impl FnOnce(&mut Painter)) {
     let window = ui.window_rect();
     ui.canvas(Style::new().at(window), |painter| {
         painter.fill(window, 0.0, Color::BLACK);
@@ -25,7 +25,7 @@ fn on_black(ui: &mut Ui, paint: impl FnOnce(&mut Painter)) {
     });
 }
 
-fn picture(scale: f32, paint: impl Fn(&mut Painter)) -> RgbaImage {
+pub(crate) fn picture(scale: f32, paint: impl Fn(&mut Painter)) -> RgbaImage {
     let mut app = |ui: &mut Ui| on_black(ui, &paint);
     host(150, 100, scale).capture(&mut app).unwrap()
 }

@@ -1,5 +1,6 @@
 //! Halcyon through its public interface.
 
+mod canvas;
 mod comparison;
 mod controls;
 mod dock;
@@ -8,6 +9,7 @@ mod input;
 mod label;
 mod layout;
 mod menus;
+mod motion;
 mod scalar_cell;
 mod scrolling;
 mod steady;
@@ -17,6 +19,7 @@ mod text_area;
 mod text_field;
 mod themes;
 mod typist;
+mod viewers;
 mod widgets;
 #[cfg(target_os = "linux")]
 mod window;

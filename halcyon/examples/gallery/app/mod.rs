@@ -1,7 +1,9 @@
 //! The gallery's frame: a list of pages beside the one that is open.
 
 mod controls;
+mod motion;
 mod overlays;
+mod pictures;
 mod text;
 mod windows;
 
@@ -16,6 +18,8 @@ const PAGES: &[(&str, Show)] = &[
     ("Overlays", |gallery, ui| gallery.overlays.show(ui)),
     ("Text", |gallery, ui| gallery.text.show(ui)),
     ("Windows", |gallery, ui| gallery.windows.show(ui)),
+    ("Pictures", |gallery, ui| gallery.pictures.show(ui)),
+    ("Themes and motion", |gallery, ui| gallery.motion.show(ui)),
 ];
 
 /// Every page's state, and which one is open.
@@ -26,6 +30,8 @@ pub(crate) struct Gallery {
     overlays: overlays::Page,
     text: text::Page,
     windows: windows::Page,
+    pictures: pictures::Page,
+    motion: motion::Page,
 }
 
 impl App for Gallery {
