@@ -115,7 +115,7 @@ impl Dock {
         let mut root =
             ui.identified(self.id)
                 .node(Role::Group, Style::column().at(area), Sense::NONE);
-        let seam = root.theme().bar;
+        let seam = root.theme().divider;
         root.plate(Plate::new(seam));
 
         let drag = self.drag.as_ref();

@@ -136,7 +136,7 @@ macro_rules! keys {
 keys! {
     colors {
         accent_hover, on_accent, selection,
-        bar, well, panel, popup, card, hover, heading, control, control_hover, line,
+        bar, well, panel, popup, card, hover, heading, control, control_hover, line, divider,
         faint, dim, ink, bright, warning, danger, shadow, scrim
     }
     sizes {

@@ -44,6 +44,8 @@ pub struct Theme {
     pub control_hover: Color,
     /// Borders and rules.
     pub line: Color,
+    /// The seam between two panes.
+    pub divider: Color,
 
     /// Disabled text and quiet marks.
     pub faint: Color,

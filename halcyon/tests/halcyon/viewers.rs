@@ -75,7 +75,8 @@ fn a_pinch_magnifies() {
         )
     };
     harness.pinch(finger(-1.0), finger(1.0));
-    assert!((shown(&harness).zoom - 4.0).abs() < 0.01);
+    let zoom = shown(&harness).zoom;
+    assert!((zoom - 4.0).abs() < 0.01, "{zoom}");
 }
 
 fn plot(values: Vec<f32>) -> Harness<'static, Vec<f32>> {
