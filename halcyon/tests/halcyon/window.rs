@@ -222,3 +222,14 @@ fn a_dock_window_pops_out_into_a_real_window_and_comes_back() {
     desktop.run(&format!("{notes} windowfocus --sync key F3"));
     assert!(desktop.application.0.wait().unwrap().success());
 }
+
+/// Without its Wayland feature, arboard builds all the same and reaches only X11's clipboard.
+#[test]
+fn the_clipboard_is_built_with_wayland() {
+    let mut folders = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).ancestors();
+    let lock = folders.find_map(|folder| std::fs::read_to_string(folder.join("Cargo.lock")).ok());
+    let lock = lock.unwrap();
+    let mut packages = lock.split("[[package]]");
+    let arboard = packages.find(|package| package.contains("name = \"arboard\""));
+    assert!(arboard.unwrap().contains("\"wl-clipboard-rs\""));
+}
