@@ -75,4 +75,6 @@ pub use ui::{Layer, Node, Ui, Widget, WidgetInfo};
 #[cfg(feature = "wgpu")]
 pub use wgpu;
 pub use widgets::*;
+#[cfg(feature = "winit")]
+pub use winit;
 pub use words::Text;

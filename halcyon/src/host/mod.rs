@@ -8,7 +8,7 @@ mod window;
 pub use gpu::Gpu;
 pub use offscreen::Offscreen;
 #[cfg(feature = "winit")]
-pub use window::{WindowOptions, run};
+pub use window::{WindowOptions, WinitBridge, run};
 
 use crate::{Backend, Chord, Key, Ui};
 

@@ -1,5 +1,6 @@
 //! The host with a window: winit's event loop, which sleeps until there is something to do.
 
+mod bridge;
 mod keys;
 mod options;
 mod pointer;
@@ -15,6 +16,7 @@ use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
+pub use bridge::WinitBridge;
 pub use options::WindowOptions;
 use shell::Shell;
 

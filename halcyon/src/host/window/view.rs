@@ -147,7 +147,7 @@ impl View {
         let (cursor, mode, ime) = (output.cursor, output.pointer_mode, output.ime);
         self.pointer.set_cursor(cursor);
         self.pointer.set_mode(mode, ui);
-        self.place_ime(ime);
+        place_ime(&self.window, &mut self.ime, ime);
         self.reader.exchange(ui);
     }
 
@@ -171,23 +171,24 @@ impl View {
         // X11 cannot carry a NUL in a title.
         self.window.set_title(&title.replace('\0', ""));
     }
+}
 
-    fn place_ime(&mut self, caret: Option<Rect>) {
-        let before = std::mem::replace(&mut self.ime, caret);
-        if before.is_some() != caret.is_some() {
-            self.window.set_ime_allowed(caret.is_some());
-        }
-        if let Some(caret) = caret.filter(|_| before != caret) {
-            self.window.set_ime_cursor_area(
-                LogicalPosition::new(caret.min.x, caret.min.y),
-                LogicalSize::new(caret.width(), caret.height()),
-            );
-        }
+/// Tells the input method of a caret that differs from the `last` one.
+pub(super) fn place_ime(window: &Window, last: &mut Option<Rect>, caret: Option<Rect>) {
+    let before = std::mem::replace(last, caret);
+    if before.is_some() != caret.is_some() {
+        window.set_ime_allowed(caret.is_some());
+    }
+    if let Some(caret) = caret.filter(|_| before != caret) {
+        window.set_ime_cursor_area(
+            LogicalPosition::new(caret.min.x, caret.min.y),
+            LogicalSize::new(caret.width(), caret.height()),
+        );
     }
 }
 
 /// The events that need no state to translate.
-fn translate(event: WindowEvent, window: &Window) -> Option<Event> {
+pub(super) fn translate(event: WindowEvent, window: &Window) -> Option<Event> {
     Some(match event {
         WindowEvent::MouseInput { state, button, .. } => Event::Button {
             button: match button {
