@@ -65,6 +65,12 @@ impl Game {
         self.paused
     }
 
+    /// Whether a script drives it. It then asks no questions and watches no files, so that its
+    /// results depend on its lines alone.
+    pub fn is_scripted(&self) -> bool {
+        self.refusals.is_some()
+    }
+
     /// Whether the server has answered every request.
     pub fn is_settled(&self) -> bool {
         !self.replica.is_waiting()
