@@ -3,6 +3,8 @@
 mod canvas;
 mod comparison;
 mod controls;
+mod accessibility;
+mod bursts;
 mod dock;
 mod drawing;
 mod input;
@@ -18,6 +20,7 @@ mod text;
 mod text_area;
 mod text_field;
 mod themes;
+mod touch;
 mod typist;
 mod viewers;
 mod widgets;
