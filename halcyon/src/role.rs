@@ -111,6 +111,14 @@ impl Role {
             Self::Custom(name) => name,
         }
     }
+
+    /// Whether it is one of the many rows or tiles of a collection.
+    pub(crate) fn is_item(self) -> bool {
+        matches!(
+            self,
+            Self::ListItem | Self::Custom("treeItem" | "gridCell" | "row")
+        )
+    }
 }
 
 impl serde::Serialize for Role {

@@ -1,7 +1,7 @@
 //! Finds the widget that a finger meant, which may be a small one that it just missed.
 
 use crate::tree::{Element, Index, Tree};
-use crate::{Id, Rect, Role, Sense, Vec2};
+use crate::{Id, Rect, Sense, Vec2};
 
 /// What a finger came down on.
 #[derive(Clone, Copy)]
@@ -35,7 +35,7 @@ pub(super) fn aim(tree: &Tree, contact: Vec2, target: f32) -> Aim {
         .filter(|element| element.sense.contains(Sense::DRAG));
     let grip = match (view, dragged) {
         (Some(_), None) => Grip::View,
-        (Some(_), Some(element)) if element.role == Role::ListItem => Grip::Row,
+        (Some(_), Some(element)) if element.role.is_item() => Grip::Row,
         _ => Grip::Widget,
     };
     Aim {

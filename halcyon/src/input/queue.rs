@@ -69,21 +69,6 @@ impl Queue {
         }
     }
 
-    /// As [`Queue::take_in`], where there is no layout for a finger to aim at.
-    #[allow(dead_code)]
-    pub(crate) fn take(&mut self, input: &mut Input, field: Option<Rect>, trapped: bool) -> bool {
-        let tree = &Tree::default();
-        self.take_in(
-            input,
-            &Setting {
-                tree,
-                time: 0.0,
-                field,
-                trapped,
-            },
-        )
-    }
-
     /// Moves events into `input`, up to the first that must wait for the next frame.
     ///
     /// Widgets see a frame's input all at once, so two things whose order matters cannot share one.
@@ -91,7 +76,7 @@ impl Queue {
     ///
     /// A press outside that field waits a frame and this returns true,
     /// so that the field can commit before the press changes what it was editing.
-    pub(crate) fn take_in(&mut self, input: &mut Input, setting: &Setting) -> bool {
+    pub(crate) fn take(&mut self, input: &mut Input, setting: &Setting) -> bool {
         // That may have closed the menu or dialog, which only a frame without it can show.
         if std::mem::take(&mut self.acted) && setting.trapped {
             return false;

@@ -46,7 +46,6 @@ impl Pointer {
 
 impl Ui {
     /// Fills this frame's input from the queue, and says whether the field with the caret must commit.
-    #[allow(dead_code)]
     pub(super) fn take_input(&mut self) -> bool {
         let setting = Setting {
             tree: &self.tree,
@@ -54,7 +53,7 @@ impl Ui {
             field: self.keyboard.field(&self.tree),
             trapped: self.keyboard.trap.is_some(),
         };
-        let leaves_field = self.queue.take_in(&mut self.input, &setting);
+        let leaves_field = self.queue.take(&mut self.input, &setting);
         if let Some(seconds) = self.queue.fingers.wanted_in(self.time) {
             self.request_frame_after(seconds);
         }

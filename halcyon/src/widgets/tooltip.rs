@@ -37,8 +37,15 @@ impl Response {
 fn has_dwelt(ui: &mut Ui, widget: Id) -> bool {
     let (now, frame) = (ui.time(), ui.frame_number());
     let input = ui.input();
-    let is_busy = input.any_button_down() || input.any_button_pressed() || !ui.keys_reach_here();
-    let dwell_seconds = f64::from(ui.theme().tooltip_seconds);
+    // A finger cannot hover, so its contact stands for the whole dwell.
+    let rests = input.finger_rests();
+    let is_pressing = input.is_touch() || input.any_button_down() || input.any_button_pressed();
+    let is_busy = is_pressing && !rests || !ui.keys_reach_here();
+    let dwell_seconds = if rests {
+        0.0
+    } else {
+        f64::from(ui.theme().tooltip_seconds)
+    };
     let dwell = ui.memory::<Dwell>(Id::new("tooltip"));
     // Of nested widgets, the inner asks first.
     if dwell.frame == frame {

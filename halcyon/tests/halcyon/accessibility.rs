@@ -19,7 +19,11 @@ fn describe(ui: &mut Ui, settings: &mut Settings) {
     settings.saves += u32::from(ui.enabled(false, |ui| ui.button("Dead")).clicked());
     ui.checkbox(&mut settings.snaps, "Snap");
     ui.add(TextField::bound(&mut settings.name).label("Name"));
-    let cell = ui.add(ScalarCell::new(settings.mass).label("Mass").range(0.0..=50.0));
+    let cell = ui.add(
+        ScalarCell::new(settings.mass)
+            .label("Mass")
+            .range(0.0..=50.0),
+    );
     settings.mass = cell.committed().unwrap_or(settings.mass);
     let mut dial = ui.node(Role::Slider, Style::new().height(20.0), Sense::DRAG);
     dial.set_label("Volume");
@@ -64,7 +68,10 @@ fn search<'a>(node: NodeRef<'a>, label: &str) -> Option<NodeRef<'a>> {
 impl Reader {
     fn new() -> Self {
         let mut harness = Harness::new(vec2(400.0, 400.0), Settings::default(), describe);
-        assert!(harness.ui.accessibility_update().is_none(), "nobody listens yet");
+        assert!(
+            harness.ui.accessibility_update().is_none(),
+            "nobody listens yet"
+        );
         harness.ui.set_accessibility_active(true);
         harness.frame();
         let tree = Tree::new(harness.ui.accessibility_update().unwrap(), true);
@@ -91,7 +98,12 @@ impl Reader {
 
     fn ask(&mut self, label: &str, action: Action, data: Option<ActionData>) -> usize {
         let (target_node, target_tree) = self.get(label).locate();
-        let request = ActionRequest { action, target_tree, target_node, data };
+        let request = ActionRequest {
+            action,
+            target_tree,
+            target_node,
+            data,
+        };
         self.harness.ui.accessibility_action(&request);
         self.listen()
     }
@@ -106,14 +118,20 @@ fn the_tree_has_roles_states_and_bounds_in_physical_pixels() {
     assert_eq!(reader.get("Light").data().is_expanded(), Some(true));
     assert_eq!(reader.get("Row 0").is_selected(), Some(false));
     assert_eq!(reader.get("Row 1").is_selected(), Some(true));
-    assert_eq!(reader.get("Row 1").parent().unwrap().role(), Kind::ScrollView);
+    assert_eq!(
+        reader.get("Row 1").parent().unwrap().role(),
+        Kind::ScrollView
+    );
     assert_eq!(reader.get("Volume").max_numeric_value(), Some(10.0));
 
     reader.harness.resize(vec2(400.0, 400.0), 2.0);
     reader.listen();
     let bounds = reader.get("Snap").bounding_box().unwrap();
     let rect = reader.harness.get("Snap").rect;
-    assert_eq!([bounds.y0, bounds.x1], [rect.min.y * 2.0, rect.max.x * 2.0].map(f64::from));
+    assert_eq!(
+        [bounds.y0, bounds.x1],
+        [rect.min.y * 2.0, rect.max.x * 2.0].map(f64::from)
+    );
 }
 
 #[test]
@@ -136,11 +154,19 @@ fn a_reader_sets_and_steps_values_and_keeps_its_focus() {
     let mut reader = Reader::new();
     reader.ask("Save", Action::Focus, None);
     for text in ["Crate", "Café", ""] {
-        reader.ask("Name", Action::SetValue, Some(ActionData::Value(text.into())));
+        reader.ask(
+            "Name",
+            Action::SetValue,
+            Some(ActionData::Value(text.into())),
+        );
         assert_eq!(reader.harness.state.name, text);
     }
     for label in ["Mass", "Volume"] {
-        reader.ask(label, Action::SetValue, Some(ActionData::NumericValue(99.0)));
+        reader.ask(
+            label,
+            Action::SetValue,
+            Some(ActionData::NumericValue(99.0)),
+        );
         reader.ask(label, Action::Decrement, None);
     }
     let Settings { mass, volume, .. } = reader.harness.state;

@@ -29,7 +29,11 @@ fn describe(ui: &mut Ui, form: &mut Form) {
         ui.add(TextField::bound(text).label(name));
     }
     for (wheeled, name) in form.wheeled.iter_mut().zip(["Near", "Far"]) {
-        let mut node = ui.node(Role::Canvas, Style::new().height(60.0), Sense::DRAG | Sense::WHEEL);
+        let mut node = ui.node(
+            Role::Canvas,
+            Style::new().height(60.0),
+            Sense::DRAG | Sense::WHEEL,
+        );
         node.set_label(name);
         form.dragged += node.response().drag_delta();
         *wheeled += node.response().wheel().y;
@@ -41,7 +45,11 @@ fn form() -> Harness<'static, Form> {
 }
 
 fn key(key: Key, pressed: bool) -> Event {
-    Event::Key { key, pressed, repeat: false }
+    Event::Key {
+        key,
+        pressed,
+        repeat: false,
+    }
 }
 
 /// One thing that a user does, as the events that it makes.
@@ -53,15 +61,40 @@ fn deed(random: &mut fastrand::Rng, layout: &Harness<Form>) -> Vec<Event> {
     let button = PointerButton::Primary;
     let [down, up] = [true, false].map(|pressed| Event::Button { button, pressed });
     let stroke = |which| vec![key(which, true), key(which, false)];
-    let letter = |which, text: &str| vec![key(which, true), Event::Text(text.into()), key(which, false)];
-    let with = |modifier, events| [vec![key(modifier, true)], events, vec![key(modifier, false)]].concat();
-    let finger = |phase| Event::Touch(Touch { finger: 0, phase, position: control });
+    let letter = |which, text: &str| {
+        vec![
+            key(which, true),
+            Event::Text(text.into()),
+            key(which, false),
+        ]
+    };
+    let with = |modifier, events| {
+        [
+            vec![key(modifier, true)],
+            events,
+            vec![key(modifier, false)],
+        ]
+        .concat()
+    };
+    let finger = |phase| {
+        Event::Touch(Touch {
+            finger: 0,
+            phase,
+            position: control,
+        })
+    };
     match random.u8(0..13) {
         0 => vec![to(control), down, up],
         1 => with(Key::Shift, vec![to(control), down, up]),
         // End undoes the selection of a double click, which depends on the clock.
         2 => [vec![to(field), down, up], stroke(Key::End)].concat(),
-        3 => vec![to(pad), down, to(pad + vec2(30.0, 0.0)), to(pad + vec2(40.0, 7.0)), up],
+        3 => vec![
+            to(pad),
+            down,
+            to(pad + vec2(30.0, 0.0)),
+            to(pad + vec2(40.0, 7.0)),
+            up,
+        ],
         4 => vec![to(pad), Event::Wheel(Vec2::Y)],
         5 | 6 => letter(Key::W, "w"),
         7 => letter(Key::E, "é"),
@@ -103,7 +136,11 @@ fn three_keys_in_one_frame_are_three_characters_in_order() {
     let mut harness = form();
     harness.click("First");
     for (which, text) in [(Key::W, "w"), (Key::E, "e"), (Key::D, "d")] {
-        for event in [key(which, true), Event::Text(text.into()), key(which, false)] {
+        for event in [
+            key(which, true),
+            Event::Text(text.into()),
+            key(which, false),
+        ] {
             harness.send(event);
         }
     }
@@ -114,7 +151,12 @@ fn three_keys_in_one_frame_are_three_characters_in_order() {
 #[test]
 fn a_modifiers_key_counts_by_itself_but_does_not_overrule_the_host() {
     let mut harness = form();
-    for event in [key(Key::Ctrl, true), key(Key::D, true), key(Key::Ctrl, false), key(Key::W, true)] {
+    for event in [
+        key(Key::Ctrl, true),
+        key(Key::D, true),
+        key(Key::Ctrl, false),
+        key(Key::W, true),
+    ] {
         harness.send(event);
     }
     harness.send(Event::Modifiers(halcyon::Modifiers::SHIFT));

@@ -28,13 +28,21 @@ fn targets() -> Harness<'static, Vec<&'static str>> {
 /// A view that takes drags and the wheel, and every response that it gave.
 fn viewport() -> Harness<'static, Vec<Response>> {
     Harness::new(WINDOW, Vec::new(), |ui, responses| {
-        let node = ui.node(Role::Canvas, Style::new().grow(1.0), Sense::DRAG | Sense::WHEEL);
+        let node = ui.node(
+            Role::Canvas,
+            Style::new().grow(1.0),
+            Sense::DRAG | Sense::WHEEL,
+        );
         responses.push(node.response());
     })
 }
 
 fn count(harness: &Harness<Vec<Response>>, happened: fn(&Response) -> bool) -> usize {
-    harness.state.iter().filter(|response| happened(response)).count()
+    harness
+        .state
+        .iter()
+        .filter(|response| happened(response))
+        .count()
 }
 
 fn total(harness: &Harness<Vec<Response>>, part: fn(&Response) -> Vec2) -> Vec2 {
@@ -58,7 +66,9 @@ fn rows() -> Harness<'static, Vec<String>> {
 
 fn first_row(harness: &Harness<Vec<String>>) -> usize {
     let mut labels = harness.ui.widgets().map(|widget| widget.label);
-    labels.find_map(|label| label.strip_prefix("Row ")?.parse().ok()).unwrap()
+    labels
+        .find_map(|label| label.strip_prefix("Row ")?.parse().ok())
+        .unwrap()
 }
 
 fn flick(harness: &mut Harness<Vec<String>>) {
@@ -94,7 +104,9 @@ fn nothing_widens_for_a_mouse_or_with_a_target_of_zero() {
     assert_eq!(harness.ui.input().touch_target(), 44.0);
     harness.click_at(vec2(40.0, 58.0), PointerButton::Primary);
     assert!(!harness.ui.input().is_touch());
-    harness.ui.set_touch_options(TouchOptions::default().target(0.0));
+    harness
+        .ui
+        .set_touch_options(TouchOptions::default().target(0.0));
     harness.tap_at(vec2(40.0, 58.0));
     assert_eq!(harness.state, ["left"]);
 }
@@ -107,7 +119,10 @@ fn a_still_hold_opens_the_menu_of_its_row_and_presses_nothing() {
     harness.touch(0, Moved, point + vec2(3.0, 3.0));
     harness.wait(0.3);
     assert!(!harness.shows("Rename 3"));
-    assert!(harness.ui.output().next_frame.is_some(), "the hold must wake the host");
+    assert!(
+        harness.ui.output().next_frame.is_some(),
+        "the hold must wake the host"
+    );
     harness.wait(0.3);
     harness.touch(0, Ended, point);
     harness.settle();
@@ -170,7 +185,9 @@ fn a_fling_coasts_to_rest_or_is_caught_without_a_tap() {
 fn a_drag_widget_in_a_scroll_area_keeps_its_finger_and_a_button_does_not() {
     let mut harness = Harness::new(WINDOW, (Vec2::ZERO, 0), |ui, (dragged, clicks)| {
         ui.scroll(|ui| {
-            let handle = ui.node(Role::Slider, Style::new().height(200.0), Sense::DRAG).response();
+            let handle = ui
+                .node(Role::Slider, Style::new().height(200.0), Sense::DRAG)
+                .response();
             *dragged += handle.drag_delta();
             *clicks += u32::from(ui.button("Apply").clicked());
             ui.space(1000.0);
@@ -195,7 +212,12 @@ fn two_fingers_pan_and_pinch_and_neither_drag_nor_click() {
     let zoom: f32 = harness.state.iter().map(Response::zoom).product();
     assert_eq!(total(&harness, Response::pan), vec2(0.0, 40.0));
     assert!((spread - 100.0).abs() < 0.01 && (zoom - 2.0).abs() < 0.001);
-    assert_eq!(count(&harness, |r| r.dragged() || r.clicked() || r.context_clicked()), 0);
+    assert_eq!(
+        count(&harness, |r| r.dragged()
+            || r.clicked()
+            || r.context_clicked()),
+        0
+    );
 }
 
 #[test]
@@ -237,14 +259,19 @@ fn any_run_of_touches_leaves_nothing_held_once_the_fingers_are_up() {
         }
         harness.wait(10.0);
         let input = harness.ui.input();
-        assert!(!input.any_button_down() && input.pointer().is_none(), "seed {seed}");
+        assert!(
+            !input.any_button_down() && input.pointer().is_none(),
+            "seed {seed}"
+        );
         assert_eq!(harness.ui.output().next_frame, None, "seed {seed}");
     }
 }
 
 #[test]
 fn a_tooltip_shows_on_contact_and_goes_with_the_finger() {
-    let mut harness = Harness::new(WINDOW, (), |ui, ()| _ = ui.button("Bake").tooltip(ui, "Slow"));
+    let mut harness = Harness::new(WINDOW, (), |ui, ()| {
+        _ = ui.button("Bake").tooltip(ui, "Slow")
+    });
     let point = harness.get("Bake").rect.center();
     harness.touch(0, Started, point);
     assert!(harness.shows("Slow"));

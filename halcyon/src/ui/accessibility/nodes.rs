@@ -26,7 +26,7 @@ pub(super) fn describe(ui: &Ui, element: &Element, number: Option<&Number>) -> N
         Role::Dialog => node.set_modal(),
         Role::Status => node.set_live(Live::Polite),
         Role::List | Role::ScrollArea => node.set_clips_children(),
-        Role::Custom(name) => node.set_role_description(name),
+        Role::Custom(name) if node.role() == Kind::Group => node.set_role_description(name),
         _ => {}
     }
     describe_value(element, &mut node);
@@ -63,7 +63,9 @@ fn describe_value(element: &Element, node: &mut Node) {
                 node.set_read_only();
             }
         }
-        (Role::ListItem | Role::Tab, "selected" | "") => node.set_selected(!value.is_empty()),
+        (role, "selected" | "") if role.is_item() || role == Role::Tab => {
+            node.set_selected(!value.is_empty())
+        }
         (Role::Label, _) | (_, "") => {}
         (Role::ComboBox | Role::RadioGroup, _) => node.set_value(value),
         (_, "true" | "false") if folds => node.set_expanded(value == "true"),
@@ -157,6 +159,13 @@ fn kind(element: &Element) -> Kind {
         Role::Dialog => Kind::Dialog,
         Role::Tooltip => Kind::Tooltip,
         Role::Status => Kind::Status,
+        Role::Custom("tree") => Kind::Tree,
+        Role::Custom("treeItem") => Kind::TreeItem,
+        Role::Custom("grid") => Kind::Grid,
+        Role::Custom("gridCell") => Kind::GridCell,
+        Role::Custom("table") => Kind::Table,
+        Role::Custom("row") => Kind::Row,
+        Role::Custom("columnHeader") => Kind::ColumnHeader,
         Role::Group | Role::Custom(_) => Kind::Group,
     }
 }
