@@ -1,11 +1,10 @@
 //! Halcyon through its public interface.
 
+mod accessibility;
+mod bursts;
 mod canvas;
 mod comparison;
 mod controls;
-mod accessibility;
-mod bursts;
-mod comparison;
 mod dock;
 mod drawing;
 mod input;
