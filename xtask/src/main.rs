@@ -2,6 +2,7 @@
 //!
 //! It has no dependencies, because it must build on a machine that has nothing but Rust.
 
+mod bench;
 mod packages;
 mod process;
 mod tasks;

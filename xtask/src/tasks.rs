@@ -33,6 +33,12 @@ pub(crate) const TASKS: &[Task] = &[
         run: capture,
     },
     Task {
+        name: "bench",
+        arguments: "NAME [--json]",
+        help: "Builds a benchmark in release and runs it beside its peers",
+        run: crate::bench::bench,
+    },
+    Task {
         name: "setup",
         arguments: "",
         help: "Only installs the system packages that building and testing need",
