@@ -5,6 +5,9 @@ use std::fmt::{self, Write};
 
 use crate::Chord;
 
+/// So that a number can gain digits without allocating.
+const SPARE_BYTES: usize = 8;
+
 /// Anything that a widget can show: a string, or `format_args!(…)`, which allocates nothing.
 pub trait Text {
     /// Appends the text.
@@ -97,7 +100,11 @@ impl Words {
         });
         let changed = self.string != new;
         if changed {
-            new.clone_into(&mut self.string);
+            self.string.clear();
+            if self.string.capacity() < new.len() {
+                self.string.reserve(new.len() + SPARE_BYTES);
+            }
+            self.string.push_str(new);
         }
         changed
     }

@@ -1,10 +1,12 @@
 //! The layout pass: gives every element its rectangle, rearranging only what changed.
 
-mod flex;
 mod line;
+mod measure;
 mod style;
+mod wrap;
 
-use flex::Flex;
+pub(crate) use line::Share;
+use measure::Flex;
 pub(crate) use style::Placement;
 pub use style::{Align, Justify, Side, Style};
 
@@ -90,9 +92,10 @@ impl Pass<'_> {
         let elements = &mut self.tree.elements;
         let mut extent = Vec2::ZERO;
         if elements[index].has_flow {
-            let mut flex = Flex(elements);
-            if !flex.arrange_line(index, size) {
-                flex.arrange(index, size);
+            if elements[index].style.wraps {
+                Flex(elements).arrange_wrapped(index, size);
+            } else {
+                Flex(elements).arrange_line(index, size);
             }
             let children = elements[index]
                 .children

@@ -362,7 +362,11 @@ impl Default for Style {
 impl PartialEq for Style {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        bytemuck::bytes_of(self) == bytemuck::bytes_of(other)
+        // Every node's style is compared in every frame, and comparing bytes calls `memcmp`.
+        let [ours, theirs] =
+            [*self, *other].map(bytemuck::cast::<_, [u64; size_of::<Style>() / 8]>);
+        let pairs = ours.into_iter().zip(theirs);
+        pairs.fold(0, |bits, (ours, theirs)| bits | (ours ^ theirs)) == 0
     }
 }
 

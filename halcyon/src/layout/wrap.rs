@@ -1,6 +1,6 @@
-//! Flexbox by taffy, run over our own elements.
+//! Containers that wrap their children into several lines, laid out by taffy over our elements.
 //!
-//! taffy sizes containers and places one level of children at a time; it never recurses to place.
+//! taffy sees one container at a time, and asks us for the sizes of its children.
 
 use glam::{Vec2, vec2};
 use taffy::{
@@ -10,88 +10,33 @@ use taffy::{
     LengthPercentageAuto, NodeId, RunMode, Size, SizingMode, TraversePartialTree,
 };
 
+use super::measure::Flex;
 use super::style::LONGEST;
-use crate::tree::{Element, Index};
+use crate::tree::Index;
 use crate::{Align, Edges, Justify, Style};
-
-/// The tree's elements, as taffy sees them.
-pub(super) struct Flex<'a>(pub(super) &'a mut [Element]);
 
 impl Flex<'_> {
     /// Gives each child in the flow its offset and size.
-    pub(super) fn arrange(&mut self, index: Index, size: Vec2) {
-        let mut input = input(RunMode::PerformLayout, AvailableSpace::Definite(size.x));
-        input.known_dimensions = to_size(size).map(Some);
-        input.available_space = to_size(size).map(AvailableSpace::Definite);
+    pub(super) fn arrange_wrapped(&mut self, index: Index, size: Vec2) {
+        let mut input = input(RunMode::PerformLayout, size.x);
+        input.known_dimensions.height = Some(size.y);
+        input.available_space.height = AvailableSpace::Definite(size.y);
         taffy::compute_flexbox_layout(self, index.into(), input);
     }
 
-    /// The size that an element takes when it may be up to `room` wide.
-    pub(super) fn fit(&mut self, index: Index, room: f32) -> Vec2 {
-        let natural = self.natural(index);
-        if !self.0[index].elastic {
-            return natural;
-        }
-        let mut input = input(RunMode::ComputeSize, AvailableSpace::Definite(room));
-        let style = &self.0[index].style;
-        let width = style.fixed(0).unwrap_or(natural.x.min(room));
-        input.known_dimensions.width = Some(style.limit(0, width));
-        self.measure(index, input)
-    }
-
-    /// The size that an element takes with all the room it wants.
-    #[inline]
-    pub(super) fn natural(&mut self, index: Index) -> Vec2 {
-        self.0[index]
-            .natural
-            .unwrap_or_else(|| self.measure_natural(index))
-    }
-
-    fn measure_natural(&mut self, index: Index) -> Vec2 {
-        let element = &self.0[index];
-        let style = element.style;
-        let wanted = if element.has_flow {
-            let input = input(RunMode::ComputeSize, AvailableSpace::MaxContent);
-            to_vector(taffy::compute_flexbox_layout(self, index.into(), input).size)
-        } else {
-            element.content + style.padding.sum()
-        };
-        let on = |axis| style.limit(axis, style.fixed(axis).unwrap_or(wanted[axis]));
-        *self.0[index].natural.insert(vec2(on(0), on(1)))
-    }
-
-    fn measure(&mut self, index: Index, mut input: LayoutInput) -> Vec2 {
-        let style = &self.0[index].style;
-        let fixed = |axis| style.fixed(axis).map(|size| style.limit(axis, size));
-        let known = &mut input.known_dimensions;
-        known.width = known.width.or(fixed(0));
-        known.height = known.height.or(fixed(1));
-        let known = *known;
-        if let (Some(width), Some(height)) = (known.width, known.height) {
-            return vec2(width, height);
-        }
-        let size = match &self.0[index] {
-            element if !element.elastic => self.natural(index),
-            element if !element.has_flow => measure_paragraph(element, &input),
-            _ => self.measure_elastic(index, input),
-        };
-        vec2(
-            known.width.unwrap_or(size.x),
-            known.height.unwrap_or(size.y),
-        )
-    }
-
-    fn measure_elastic(&mut self, index: Index, input: LayoutInput) -> Vec2 {
-        if let Some(output) = self.0[index].cache.get_or_insert_default().get(&input) {
-            return to_vector(output.size);
-        }
+    /// The container's height at a width, with its padding.
+    pub(super) fn wrapped_height(&mut self, index: Index, width: f32) -> f32 {
+        let input = input(RunMode::ComputeSize, width);
         let output = taffy::compute_flexbox_layout(self, index.into(), input);
-        let size = to_vector(output.size);
-        self.0[index]
-            .cache
-            .get_or_insert_default()
-            .store(&input, output);
-        size
+        output.size.height
+    }
+
+    fn measure_child(&mut self, index: Index, input: &LayoutInput) -> Vec2 {
+        let known = input.known_dimensions;
+        let room = input.available_space.width.unwrap_or(f32::INFINITY);
+        let width = (known.width).unwrap_or_else(|| self.width_within(index, room));
+        let height = known.height.unwrap_or_else(|| self.height(index, width));
+        vec2(width, height).max(self.0[index].style.padding.sum())
     }
 
     fn view(&self, node: NodeId) -> View<'_> {
@@ -103,23 +48,7 @@ impl Flex<'_> {
     }
 }
 
-fn measure_paragraph(element: &Element, input: &LayoutInput) -> Vec2 {
-    let (style, text) = (&element.style, &element.texts[0].shaped);
-    let padding = style.padding.sum();
-    let widest = element.content.x + padding.x;
-    let width = input.known_dimensions.width.unwrap_or_else(|| {
-        let width = match input.available_space.width {
-            AvailableSpace::Definite(room) => widest.min(room),
-            AvailableSpace::MinContent => text.min_width() + padding.x,
-            AvailableSpace::MaxContent => widest,
-        };
-        style.limit(0, width)
-    });
-    let height = text.measure(width - padding.x + super::TEXT_SLACK).y + padding.y;
-    vec2(width, style.limit(1, height))
-}
-
-fn input(run_mode: RunMode, width: AvailableSpace) -> LayoutInput {
+fn input(run_mode: RunMode, width: f32) -> LayoutInput {
     LayoutInput {
         run_mode,
         sizing_mode: SizingMode::InherentSize,
@@ -127,8 +56,12 @@ fn input(run_mode: RunMode, width: AvailableSpace) -> LayoutInput {
             width: true,
             height: true,
         },
+        known_dimensions: Size {
+            width: Some(width),
+            height: None,
+        },
         available_space: Size {
-            width,
+            width: AvailableSpace::Definite(width),
             height: AvailableSpace::MaxContent,
         },
         ..LayoutInput::HIDDEN
@@ -194,14 +127,11 @@ impl LayoutPartialTree for Flex<'_> {
         element.size = to_vector(layout.size);
     }
 
-    fn compute_child_layout(&mut self, node: NodeId, mut input: LayoutInput) -> LayoutOutput {
+    fn compute_child_layout(&mut self, node: NodeId, input: LayoutInput) -> LayoutOutput {
         if !self.0[usize::from(node)].style.in_flow() {
             return LayoutOutput::HIDDEN;
         }
-        input.run_mode = RunMode::ComputeSize;
-        input.sizing_mode = SizingMode::InherentSize;
-        let padding = self.0[usize::from(node)].style.padding.sum();
-        LayoutOutput::from_outer_size(to_size(self.measure(node.into(), input).max(padding)))
+        LayoutOutput::from_outer_size(to_size(self.measure_child(node.into(), &input)))
     }
 }
 
@@ -283,11 +213,7 @@ impl FlexboxContainerStyle for View<'_> {
     }
 
     fn flex_wrap(&self) -> FlexWrap {
-        if self.style.wraps {
-            FlexWrap::Wrap
-        } else {
-            FlexWrap::NoWrap
-        }
+        FlexWrap::Wrap
     }
 
     fn gap(&self) -> Size<LengthPercentage> {
@@ -295,11 +221,7 @@ impl FlexboxContainerStyle for View<'_> {
     }
 
     fn align_content(&self) -> AlignContent {
-        if self.style.wraps {
-            AlignContent::START
-        } else {
-            AlignContent::STRETCH
-        }
+        AlignContent::START
     }
 
     fn justify_content(&self) -> AlignContent {

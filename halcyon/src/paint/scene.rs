@@ -10,6 +10,8 @@ use crate::{Rect, Sense, Vec2};
 
 /// How far outside its rectangle, in logical pixels, a clipped element's drawing is looked for.
 const OVERHANG: f32 = 16.0;
+/// So that a drawing can gain a highlight or some digits without allocating.
+const SPARE_PRIMITIVES: usize = 8;
 
 /// How an element and its children are faded and displaced.
 pub(crate) struct Effect {
@@ -197,6 +199,7 @@ fn repaint(element: &mut Element, studio: &mut Studio) {
             let rect = Rect::from_min_size(Vec2::ZERO, element.pixels.size() / studio.scale);
             let texts = &mut element.texts[..element.text_count];
             let out = &mut element.primitives;
+            let capacity = out.capacity();
             look.paint(&mut Painter::new(
                 studio,
                 out,
@@ -204,6 +207,9 @@ fn repaint(element: &mut Element, studio: &mut Studio) {
                 rect,
                 element.style.padding,
             ));
+            if out.capacity() > capacity {
+                out.reserve_exact(SPARE_PRIMITIVES);
+            }
         }
         (Ink::Drawn, _) => {}
         _ => element.primitives.clear(),

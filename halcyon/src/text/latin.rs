@@ -12,6 +12,8 @@ use super::shaped::{Cell, Shaped};
 
 const FIRST: u8 = b' ';
 const COUNT: usize = 95;
+/// So that a number can gain digits without allocating.
+const SPARE_CELLS: usize = 8;
 
 /// A tool shows what was typed: `->` stays two characters, and `3x4` keeps its letter.
 pub(super) const PLAIN_FORMS: [(&str, u16); 2] = [("calt", 0), ("liga", 0)];
@@ -63,7 +65,9 @@ impl LatinTable {
     ) {
         let mut pen = 0.0;
         let mut previous = 0;
-        out.cells.reserve(text.len());
+        if out.cells.capacity() < text.len() {
+            out.cells.reserve(text.len() + SPARE_CELLS);
+        }
         for (start, &byte) in text.iter().enumerate() {
             let row = usize::from(byte - FIRST);
             let next = text.get(start + 1);

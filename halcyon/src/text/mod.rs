@@ -116,7 +116,7 @@ impl Fonts {
         origin_physical: Vec2,
         mut emit: impl FnMut(GlyphQuad),
     ) {
-        let origin = origin_physical.round();
+        let origin = origin_physical.map(crate::rect::snap);
         shaped.for_each_glyph(|font, glyph, pen| {
             let (faces, size) = (&self.faces, shaped.pixel_size);
             let quad = self

@@ -167,7 +167,7 @@ fn parse(file: &'static [u8]) -> fontdue::Font {
 /// Rounds halves upwards, so that a glyph looks the same on both sides of the origin.
 #[inline]
 fn nearest(value: f32) -> i32 {
-    let raised = value + 0.5;
-    let truncated = raised as i32;
-    truncated.saturating_sub(i32::from(raised < truncated as f32))
+    // Adding this leaves the whole number in the low bits. The nudge sends halves up.
+    const WHOLE: f64 = (3_u64 << 51) as f64;
+    (f64::from(value) + 1e-9 + WHOLE).to_bits() as i32
 }

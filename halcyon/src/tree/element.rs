@@ -4,6 +4,7 @@ use std::any::Any;
 use std::ops::Range;
 use std::panic::Location;
 
+use crate::layout::Share;
 use crate::paint::{Effect, Look};
 use crate::words::Words;
 use crate::{Id, Primitive, Rect, Role, Sense, Shaped, Style, TextStyle, Vec2};
@@ -81,6 +82,10 @@ pub(crate) struct Element {
     pub(crate) effect: Effect,
     pub(crate) natural: Option<Vec2>,
     pub(crate) cache: Option<Box<taffy::Cache>>,
+    /// The width that it wants, and the last width that it was measured at with its height there.
+    pub(crate) natural_width: Option<f32>,
+    pub(crate) measured: Option<Vec2>,
+    pub(crate) share: Share,
     /// `rect` in physical pixels.
     pub(crate) pixels: Rect,
     /// What clips its own drawing and its children.
@@ -145,6 +150,9 @@ impl Element {
             effect: Effect::NONE,
             natural: None,
             cache: None,
+            natural_width: None,
+            measured: None,
+            share: Share::default(),
             pixels: Rect::ZERO,
             clip: Rect::ZERO,
             primitives: Vec::new(),
@@ -172,10 +180,8 @@ impl Element {
     }
 
     pub(super) fn forget_measurements(&mut self) {
-        self.natural = None;
-        if let Some(cache) = &mut self.cache {
-            cache.clear();
-        }
+        self.natural_width = None;
+        self.measured = None;
     }
 
     /// The label that it was given, or else its first text.

@@ -155,7 +155,11 @@ impl Tree {
         let index = self.free.pop().unwrap_or(self.elements.len());
         match self.elements.get_mut(index) {
             Some(element) => element.recycle(id, site),
-            None => self.elements.push(Element::new(id, site)),
+            None => {
+                self.elements.push(Element::new(id, site));
+                // A table that is at most half full clears out removed ids without allocating.
+                self.by_id.reserve(self.elements.len() + 1);
+            }
         }
         self.elements[index].state = self.carried.remove(&id);
         self.by_id.insert(id, index);
@@ -180,6 +184,17 @@ impl Tree {
 
     #[cold]
     pub(crate) fn restyle(&mut self, index: Index, style: &Style, hugs_width: bool) {
+        let element = &self.elements[index];
+        let mut old = element.style;
+        old.min.x = style.min.x;
+        if old == *style && element.hugs_width == hugs_width {
+            self.set_least_width(index, style.min.x);
+        } else {
+            self.replace_style(index, style, hugs_width);
+        }
+    }
+
+    fn replace_style(&mut self, index: Index, style: &Style, hugs_width: bool) {
         let element = &mut self.elements[index];
         let affects_parent = element.style.in_flow() || style.in_flow();
         let repaints = element.style.padding != style.padding;
@@ -201,12 +216,13 @@ impl Tree {
     pub(crate) fn set_least_width(&mut self, index: Index, width: f32) {
         let element = &mut self.elements[index];
         let is_clear = !element.hugs_width
+            && element.style.fixed(0).is_none()
             && element.style.in_flow()
             && element.size.x > width.max(element.style.min.x);
         element.style.min.x = width;
         if !is_clear {
             let (style, hugs_width) = (element.style, element.hugs_width);
-            self.restyle(index, &style, hugs_width);
+            self.replace_style(index, &style, hugs_width);
         }
     }
 

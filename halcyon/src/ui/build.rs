@@ -172,10 +172,15 @@ impl Ui {
                 .snapped()
                 .unscale(self.studio.scale);
         }
-        let mut style = *style;
-        style.min.x = style.min.x.max(element.floor);
-        if element.style != style || element.hugs_width != hugs_width {
-            self.tree.restyle(index, &style, hugs_width);
+        let mut raised;
+        let mut style = style;
+        if element.floor > style.min.x {
+            raised = *style;
+            raised.min.x = element.floor;
+            style = &raised;
+        }
+        if element.style != *style || element.hugs_width != hugs_width {
+            self.tree.restyle(index, style, hugs_width);
         }
     }
 

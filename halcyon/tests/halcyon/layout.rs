@@ -1,36 +1,35 @@
-//! Layout agrees with taffy, and a retained tree always draws what a new one would.
+//! A retained tree always draws what a new one would, and layout survives odd sizes.
 
 use fastrand::Rng;
 use halcyon::{
     Align, Color, Harness, Justify, Label, Layer, Primitive, Rect, Role, Sense, Side, Style, Ui,
     Vec2, vec2,
 };
-use taffy::prelude::{AlignContent, AlignItems, TaffyTree, auto, length};
 
 const WINDOW: Vec2 = vec2(900.0, 700.0);
 
-#[derive(Clone)]
-struct Block {
-    key: u32,
-    is_row: bool,
-    wraps: bool,
-    size: [Option<f32>; 2],
-    min_width: f32,
-    max_width: Option<f32>,
-    padding: f32,
-    margin: f32,
-    gap: f32,
-    grow: f32,
-    shrinks: bool,
-    align: usize,
-    justify: usize,
-    content: Vec2,
-    words: usize,
-    children: Vec<Block>,
+#[derive(Clone, Debug)]
+pub(crate) struct Block {
+    pub(crate) key: u32,
+    pub(crate) is_row: bool,
+    pub(crate) wraps: bool,
+    pub(crate) size: [Option<f32>; 2],
+    pub(crate) min_width: f32,
+    pub(crate) max_width: Option<f32>,
+    pub(crate) padding: f32,
+    pub(crate) margin: f32,
+    pub(crate) gap: f32,
+    pub(crate) grow: f32,
+    pub(crate) shrinks: bool,
+    pub(crate) align: usize,
+    pub(crate) justify: usize,
+    pub(crate) content: Vec2,
+    pub(crate) words: usize,
+    pub(crate) children: Vec<Block>,
 }
 
 impl Block {
-    fn random(rng: &mut Rng, depth: u32) -> Self {
+    pub(crate) fn random(rng: &mut Rng, depth: u32) -> Self {
         let mut sometimes =
             |odds: u32, most: u32| (rng.u32(..odds) == 0).then(|| rng.u32(1..most) as f32);
         Self {
@@ -55,7 +54,7 @@ impl Block {
         }
     }
 
-    fn style(&self) -> Style {
+    pub(crate) fn style(&self) -> Style {
         let mut style = if self.is_row {
             Style::row()
         } else {
@@ -82,17 +81,6 @@ impl Block {
         if self.shrinks { style.shrink() } else { style }
     }
 
-    fn show(&self, ui: &mut Ui, rects: &mut Vec<Rect>) {
-        let mut node = ui
-            .keyed(self.key)
-            .node(Role::Group, self.style(), Sense::NONE);
-        node.set_content_size(self.content);
-        rects.push(node.response().rect);
-        for child in &self.children {
-            child.show(&mut node, rects);
-        }
-    }
-
     fn show_with_text(&self, ui: &mut Ui) {
         let text = &"lorem ipsum dolor sit amet consectetur adipiscing elit"[..self.words * 4];
         if self.children.is_empty() {
@@ -114,56 +102,6 @@ impl Block {
             });
     }
 
-    fn in_taffy(&self, tree: &mut TaffyTree<Vec2>, in_row: bool) -> taffy::NodeId {
-        let side = |side: Option<f32>| side.map_or(auto(), length);
-        let style = taffy::Style {
-            flex_direction: if self.is_row {
-                taffy::FlexDirection::Row
-            } else {
-                taffy::FlexDirection::Column
-            },
-            size: taffy::Size {
-                width: side(self.size[0]),
-                height: side(self.size[1]),
-            },
-            min_size: taffy::Size {
-                width: length(self.min_width),
-                height: length(0.0),
-            },
-            max_size: taffy::Size {
-                width: self.max_width.map_or(auto(), length),
-                height: auto(),
-            },
-            padding: length(self.padding),
-            margin: length(self.margin),
-            gap: length(self.gap),
-            flex_grow: self.grow,
-            flex_basis: if self.grow > 0.0 { length(0.0) } else { auto() },
-            flex_shrink: f32::from(self.shrinks && in_row),
-            align_items: [
-                AlignItems::START,
-                AlignItems::CENTER,
-                AlignItems::END,
-                AlignItems::STRETCH,
-            ][self.align],
-            justify_content: [
-                AlignContent::START,
-                AlignContent::SAFE_CENTER,
-                AlignContent::SAFE_END,
-                AlignContent::SPACE_BETWEEN,
-            ][self.justify],
-            ..Default::default()
-        };
-        let children: Vec<_> = self
-            .children
-            .iter()
-            .map(|child| child.in_taffy(tree, self.is_row))
-            .collect();
-        let node = tree.new_with_children(style, &children).unwrap();
-        tree.set_node_context(node, Some(self.content)).unwrap();
-        node
-    }
-
     fn mutate(&mut self, rng: &mut Rng) {
         if !self.children.is_empty() && rng.u32(..4) > 0 {
             let child = rng.usize(..self.children.len());
@@ -181,20 +119,9 @@ impl Block {
                     ..Self::random(rng, 0)
                 }
             }
+            5 => self.min_width = rng.u32(..150) as f32,
             _ => self.words = rng.usize(..12),
         }
-    }
-}
-
-fn taffy_rects(tree: &TaffyTree<Vec2>, node: taffy::NodeId, origin: Vec2, rects: &mut Vec<Rect>) {
-    let layout = tree.layout(node).unwrap();
-    let origin = origin + vec2(layout.location.x, layout.location.y);
-    rects.push(Rect::from_min_size(
-        origin,
-        vec2(layout.size.width, layout.size.height),
-    ));
-    for child in tree.children(node).unwrap() {
-        taffy_rects(tree, child, origin, rects);
     }
 }
 
@@ -210,70 +137,8 @@ fn drawn(ui: &Ui) -> Vec<(Rect, [f32; 4], [i16; 4])> {
 }
 
 #[test]
-fn random_lines_are_placed_where_taffy_places_them() {
-    for seed in 0..1500 {
-        let mut rng = Rng::with_seed(seed);
-        let mut root = Block {
-            size: [
-                Some(rng.u32(100..900) as f32),
-                Some(rng.u32(30..700) as f32),
-            ],
-            children: (0..rng.u32(1..7))
-                .map(|_| Block::random(&mut rng, 0))
-                .collect(),
-            max_width: None,
-            margin: 0.0,
-            grow: 0.0,
-            ..Block::random(&mut rng, 0)
-        };
-        // We hold content to its limits before flexing it, where taffy alone shrinks from beyond them.
-        for child in &mut root.children {
-            child.shrinks &= child.min_width == 0.0 && child.max_width.is_none();
-        }
-        let harness = Harness::new(WINDOW, Vec::new(), |ui, rects| {
-            rects.clear();
-            root.show(ui, rects);
-        });
-
-        let mut tree = TaffyTree::new();
-        tree.disable_rounding();
-        let node = root.in_taffy(&mut tree, false);
-        let room = taffy::Size {
-            width: WINDOW.x,
-            height: WINDOW.y,
-        }
-        .map(taffy::AvailableSpace::Definite);
-        tree.compute_layout_with_measure(node, room, |input, _, content, style| {
-            let content = content.copied().unwrap_or_default();
-            taffy::compute_leaf_layout(
-                input,
-                style,
-                |_, _| 0.0,
-                |_, _| taffy::Size {
-                    width: content.x,
-                    height: content.y,
-                },
-            )
-        })
-        .unwrap();
-        let mut expected = Vec::new();
-        taffy_rects(&tree, node, Vec2::ZERO, &mut expected);
-
-        assert_eq!(harness.state.len(), expected.len());
-        for (index, (ours, theirs)) in harness.state.iter().zip(expected).enumerate() {
-            let agrees =
-                ours.min.abs_diff_eq(theirs.min, 0.55) && ours.max.abs_diff_eq(theirs.max, 0.55);
-            assert!(
-                agrees,
-                "seed {seed}, box {index}: {ours:?} is not {theirs:?}"
-            );
-        }
-    }
-}
-
-#[test]
 fn one_frame_after_any_change_draws_what_a_new_tree_would() {
-    for seed in 0..40 {
+    for seed in 0..150 {
         let mut rng = Rng::with_seed(seed);
         let mut kept = Harness::new(WINDOW, Block::random(&mut rng, 3), |ui, root| {
             root.show_with_text(ui)

@@ -7,6 +7,7 @@ mod comparison;
 mod controls;
 mod dock;
 mod drawing;
+mod flexbox;
 mod input;
 mod label;
 mod layout;

@@ -3,7 +3,10 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
-use halcyon::{Card, Event, Harness, Label, Mark, Rect, Row, Style, Ui, icons, vec2};
+use halcyon::dock::{Dock, Rules};
+use halcyon::{
+    Card, Event, Harness, Label, Mark, PointerButton, Rect, Row, ScalarCell, Style, Ui, icons, vec2,
+};
 
 thread_local! {
     static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
@@ -34,56 +37,65 @@ pub(crate) fn allocations(work: impl FnOnce()) -> usize {
     ALLOCATIONS.get() - before
 }
 
-#[derive(Default)]
 struct Editor {
-    number: u32,
-    divider: f32,
+    dock: Dock,
+    number: f64,
     checked: bool,
 }
 
-fn describe(ui: &mut Ui, editor: &mut Editor) {
-    ui.bar(|ui| {
-        ui.menu("File", |ui| ui.menu_item("Save"));
-        ui.icon_button(icons::PLAY, "Play");
-    });
-    let mut right = Rect::new(0.0, 30.0, 900.0, 870.0);
-    let left = right.cut_left(300.0 + editor.divider);
-    ui.container(Style::column().at(left), |ui| {
-        ui.list("objects", 1_000_000, |ui, index| {
-            let marks = [Mark::new(icons::EYE).button("Hide")];
-            ui.add(
-                Row::new(format_args!("object {index:06}"))
-                    .fold(Some(true))
-                    .icon(icons::CUBE)
-                    .marks(&marks),
-            );
+fn editor() -> Harness<'static, Editor> {
+    let editor = Editor {
+        dock: Dock::new(Rules::new("h[0.4:objects+history,0.6:inspector]").unwrap()),
+        number: 1.0,
+        checked: false,
+    };
+    Harness::new(vec2(900.0, 900.0), editor, |ui, editor| {
+        ui.bar(|ui| {
+            ui.menu("File", |ui| ui.menu_item("Save"));
+            ui.icon_button(icons::PLAY, "Play");
         });
+        let mut host = |ui: &mut Ui, window: &str, _: Rect| match window {
+            "inspector" => inspector(ui, editor.number, &mut editor.checked),
+            _ => objects(ui),
+        };
+        let area = Rect::new(0.0, 30.0, 900.0, 870.0);
+        editor.dock.show(ui, area, &mut host);
+    })
+}
+
+fn objects(ui: &mut Ui) {
+    ui.list("objects", 1_000_000, |ui, index| {
+        let marks = [Mark::new(icons::EYE).button("Hide")];
+        let name = format_args!("object {index}");
+        let row = Row::new(name).fold(Some(true)).icon(icons::CUBE);
+        ui.add(row.marks(&marks));
     });
-    ui.container(Style::column().at(right), |ui| {
-        ui.scroll(|ui| {
-            Card::new("Transform").show(ui, |ui| {
-                ui.checkbox(&mut editor.checked, "Static");
-                for row in 0..30 {
-                    ui.row(|ui| {
-                        ui.button("Reset");
-                        for axis in 1..4 {
-                            let number = (editor.number * axis * 7 + row) % 1500;
-                            ui.add(
-                                Label::new(format_args!("{number}")).style(Style::new().grow(1.0)),
-                            );
-                        }
-                    });
-                }
-            });
+}
+
+/// Its rows hug their height, shrink, and squeeze their numbers to the floor, and its note wraps.
+fn inspector(ui: &mut Ui, number: f64, checked: &mut bool) {
+    ui.scroll(|ui| {
+        Card::new("Transform").show(ui, |ui| {
+            ui.checkbox(checked, "Static");
+            ui.add(
+                Label::new("A note that is long enough to wrap when the pane is narrow.").wrap(),
+            );
+            for _ in 0..24 {
+                ui.row(|ui| {
+                    ui.add(Label::new("Position").style(Style::new().width(120.0).shrink()));
+                    ui.button("Reset");
+                    for (axis, factor) in [0.01, -1.0, 10.0].into_iter().enumerate() {
+                        ui.add(ScalarCell::new(number * factor).axis(axis));
+                    }
+                });
+            }
         });
     });
 }
 
 /// Warms up with `step`, then checks that going on with it allocates nothing and changes the picture.
-fn check(step: impl Fn(&mut Harness<Editor>, u32)) {
+fn check(mut harness: Harness<Editor>, step: impl Fn(&mut Harness<Editor>, u32)) {
     assert_eq!(allocations(|| drop(std::hint::black_box(Box::new(1)))), 1);
-    let mut harness = Harness::new(vec2(900.0, 900.0), Editor::default(), describe);
-    harness.move_to(vec2(100.0, 400.0));
     let mut run = |frames: std::ops::Range<u32>| {
         let changed = frames.filter(|&frame| {
             step(&mut harness, frame);
@@ -98,30 +110,52 @@ fn check(step: impl Fn(&mut Harness<Editor>, u32)) {
 
 #[test]
 fn moving_the_pointer_allocates_nothing() {
-    check(|harness, frame| {
-        let position = vec2((frame % 50 * 17) as f32, (frame % 100 * 9) as f32);
+    check(editor(), |harness, frame| {
+        // The counted frames reach rows that the pointer has not yet been over.
+        let position = vec2((frame * 67 % 900) as f32, (frame * 2 + 60) as f32);
         harness.send(Event::PointerMoved(position));
     });
 }
 
 #[test]
-fn changing_every_number_allocates_nothing() {
-    check(|harness, frame| harness.state.number = frame);
+fn changing_every_number_allocates_nothing_though_it_gains_digits() {
+    check(editor(), |harness, frame| {
+        let factor = if frame < 300 { 0.37 } else { 51.37 };
+        harness.state.number = f64::from(frame) * factor;
+    });
 }
 
 #[test]
 fn dragging_a_divider_allocates_nothing() {
-    check(|harness, frame| harness.state.divider = (frame % 100) as f32);
+    let mut harness = editor();
+    let edge = |harness: &Harness<Editor>| harness.state.dock.body_rect("objects").unwrap().max.x;
+    let start = edge(&harness);
+    harness.move_to(vec2(start + 1.0, 400.0));
+    harness.send(Event::Button {
+        button: PointerButton::Primary,
+        pressed: true,
+    });
+    harness.frame();
+    check(harness, |harness, frame| {
+        let travel = |frame: u32| (frame % 100 * 3) as f32;
+        assert!((edge(harness) - start - travel(frame)).abs() <= 1.0);
+        let position = vec2(start + 1.0 + travel(frame + 1), 400.0);
+        harness.send(Event::PointerMoved(position));
+    });
 }
 
 #[test]
 fn scrolling_a_million_rows_allocates_nothing() {
-    check(|harness, _| harness.send(Event::Scroll(vec2(0.0, -47.0))));
+    let mut harness = editor();
+    harness.move_to(vec2(100.0, 400.0));
+    check(harness, |harness, _| {
+        harness.send(Event::Scroll(vec2(0.0, -47.0)));
+    });
 }
 
 #[test]
 fn an_idle_window_wants_no_frames_and_repeats_its_picture() {
-    let mut harness = Harness::new(vec2(900.0, 900.0), Editor::default(), describe);
+    let mut harness = editor();
     harness.click("Static");
     let picture = harness.ui.paint_list().clone();
     harness.frame();
