@@ -18,6 +18,14 @@ pub fn count_allocation() {
     COUNT.set(COUNT.get() + 1);
 }
 
+/// Makes the allocator keep freed memory, as it does in a program that has run for a while.
+///
+/// Until it has seen a large block freed, glibc hands memory back to the kernel early. A subject
+/// that allocates afresh in each run would then pay for page faults, which doubles egui's time.
+pub fn settle_allocator() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(30 << 20)));
+}
+
 /// The system's allocator, counted. Name it as the `#[global_allocator]`.
 pub struct Counting;
 

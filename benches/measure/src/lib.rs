@@ -3,7 +3,7 @@
 mod allocations;
 mod report;
 
-pub use allocations::{Counting, allocations, count_allocation};
+pub use allocations::{Counting, allocations, count_allocation, settle_allocator};
 use cpu_time::ThreadTime;
 pub use report::{OURS, Report};
 

@@ -31,6 +31,7 @@ const SUBJECTS: [(Start, &str); 3] = [
 ];
 
 fn main() -> ExitCode {
+    measure::settle_allocator();
     let mut report = Report::default();
     for (scene, name) in chosen(&Scene::ALL) {
         if let Err(fault) = run(scene, name, &mut report) {
