@@ -80,8 +80,6 @@ pub(crate) struct Element {
     pub(crate) extent: Vec2,
     pub(crate) scroll: Vec2,
     pub(crate) effect: Effect,
-    pub(crate) natural: Option<Vec2>,
-    pub(crate) cache: Option<Box<taffy::Cache>>,
     /// The width that it wants, and the last width that it was measured at with its height there.
     pub(crate) natural_width: Option<f32>,
     pub(crate) measured: Option<Vec2>,
@@ -148,8 +146,6 @@ impl Element {
             extent: Vec2::ZERO,
             scroll: Vec2::ZERO,
             effect: Effect::NONE,
-            natural: None,
-            cache: None,
             natural_width: None,
             measured: None,
             share: Share::default(),
