@@ -17,6 +17,8 @@ pub struct Game {
     pub(crate) quit_wanted: bool,
     /// Under a script, the refusals that it has yet to report. Otherwise they are logged.
     pub(crate) refusals: Option<Vec<String>>,
+    /// Whether a script stands in for a person, and answers what a person would be asked.
+    pub(crate) script_answers: bool,
     preview_ending: bool,
     frame_seconds: f32,
 }
@@ -45,6 +47,7 @@ impl Game {
             paused: false,
             quit_wanted: false,
             refusals: None,
+            script_answers: false,
             preview_ending: false,
             frame_seconds: 0.0,
         }
@@ -68,7 +71,7 @@ impl Game {
     /// Whether a script drives it. It then asks no questions and watches no files, so that its
     /// results depend on its lines alone.
     pub fn is_scripted(&self) -> bool {
-        self.refusals.is_some()
+        self.refusals.is_some() && !self.script_answers
     }
 
     /// Whether the server has answered every request.

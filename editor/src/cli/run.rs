@@ -31,6 +31,9 @@ pub(super) struct Run {
     /// Goes on after a refused line. The status is still 1
     #[arg(long)]
     keep_going: bool,
+    /// Asks the questions and follows the files, as a window does
+    #[arg(long)]
+    ask: bool,
 }
 
 impl Run {
@@ -44,7 +47,11 @@ impl Run {
         };
         let folders = Folders::of_user()?;
         let client = session::client(&folders, &self.map, Preferences::open(&folders.config))?;
-        let mut script = Script::new(client, self.size, self.scale);
+        let mut script = if self.ask {
+            Script::answering(client, self.size, self.scale)
+        } else {
+            Script::new(client, self.size, self.scale)
+        };
 
         let mut input =
             BufReader::new(DecodeReaderBytesBuilder::new().strip_bom(true).build(input));

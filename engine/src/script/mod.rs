@@ -35,6 +35,12 @@ impl Script {
         Self::start(Subject::Game(Box::new(client)), size, scale)
     }
 
+    /// The same, but the script stands in for a person: see [`Game::is_scripted`](crate::Game::is_scripted).
+    pub fn answering(mut client: Client, size: UVec2, scale: f32) -> Self {
+        client.game().script_answers = true;
+        Self::new(client, size, scale)
+    }
+
     /// The same for any Halcyon app, which knows only the lines for input, time and pictures.
     pub fn of_app(app: impl App + 'static, size: UVec2, scale: f32) -> Self {
         Self::start(Subject::App(Box::new(app)), size, scale)
