@@ -78,3 +78,8 @@ pub use widgets::*;
 #[cfg(feature = "winit")]
 pub use winit;
 pub use words::Text;
+
+/// The examples of the README and the guide are compiled and run with the other doctests.
+#[cfg(all(doctest, feature = "winit"))]
+#[doc = concat!(include_str!("../README.md"), include_str!("../../docs/halcyon.md"))]
+struct Guide;

@@ -2,6 +2,8 @@
 
 #[path = "../../halcyon/examples/gallery/app/mod.rs"]
 mod gallery;
+#[path = "../../halcyon/examples/studio/app/mod.rs"]
+mod studio;
 
 use std::fs;
 use std::path::Path;
@@ -19,6 +21,7 @@ const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../editor/sample");
 pub(crate) fn open(subject: &str, size: UVec2, scale: f32, scratch: &Path) -> Result<Script> {
     Ok(match subject {
         "gallery" => Script::of_app(gallery::Gallery::default(), size, scale),
+        "studio" => Script::of_app(studio::Studio::default(), size, scale),
         "sample" => Script::new(sample(scratch)?, size, scale),
         _ => return Err(format!("`{subject}` is not gallery, studio or sample").into()),
     })

@@ -3,6 +3,7 @@
 //! It has no dependencies, because it must build on a machine that has nothing but Rust.
 
 mod bench;
+mod package;
 mod packages;
 mod process;
 mod tasks;

@@ -76,7 +76,7 @@ pub(crate) fn is_set(variable: &str) -> bool {
 }
 
 /// The dev profile's output folder. Ours is in it, wherever cargo was told to put it.
-fn build_folder() -> Result<PathBuf, Failure> {
+pub(crate) fn build_folder() -> Result<PathBuf, Failure> {
     let mut path =
         env::current_exe().map_err(|error| format!("cannot find the target folder: {error}"))?;
     path.pop();

@@ -39,6 +39,12 @@ pub(crate) const TASKS: &[Task] = &[
         run: crate::bench::bench,
     },
     Task {
+        name: "package",
+        arguments: "[ARGS]",
+        help: "Packages Halcyon's crates, and builds `studio` outside the workspace against them",
+        run: crate::package::run,
+    },
+    Task {
         name: "setup",
         arguments: "",
         help: "Only installs the system packages that building and testing need",
