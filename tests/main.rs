@@ -1,5 +1,6 @@
 //! Black-box tests of `dh`: real processes, real files and real input events.
 
+mod adding;
 mod architecture;
 mod command_line;
 mod console;

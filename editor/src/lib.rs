@@ -3,6 +3,7 @@
 //! Hand [`plug`]'s result to [`dh_engine::Client::with_module`], and F2 opens the editor.
 
 mod actions;
+mod adding;
 mod bar;
 mod building;
 mod carry;
@@ -26,6 +27,7 @@ use dh_engine::Plug;
 pub fn plug(workspace: Workspace, source: MapSource) -> Plug {
     let map = open_map::OpenMap { workspace, source };
     Plug::new(move |game| Box::new(editor::Editor::new(game, map)))
+        .preferences(adding::PREFERENCES)
         .preferences(bar::PREFERENCES)
         .preferences(hierarchy::PREFERENCES)
         .preferences(history::PREFERENCES)

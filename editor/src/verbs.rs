@@ -38,6 +38,12 @@ const VERBS: &[Verb<Run>] = &[
         },
     },
     Verb {
+        name: "editor.create",
+        usage: "KIND [x y z]",
+        help: "Adds a folder, or an object with the component KIND, and prints its id.",
+        run: crate::adding::create,
+    },
+    Verb {
         name: "editor.pending",
         usage: "",
         help: "Prints the ids of the objects that differ from the map's source.",

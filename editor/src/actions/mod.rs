@@ -13,7 +13,7 @@ use crate::editor::Editor;
 
 /// Every action, for the shortcuts and the console.
 pub(crate) fn all() -> impl Iterator<Item = &'static Action> {
-    [file::ALL, edit::ALL, view::ALL]
+    [file::ALL, edit::ALL, view::ALL, crate::adding::ALL]
         .into_iter()
         .flatten()
         .copied()
@@ -32,6 +32,8 @@ pub(crate) struct Action {
     pub checked: Option<fn(&Editor, &Game) -> bool>,
     pub obstacle: fn(&Editor, &Game) -> Option<Obstacle>,
     pub run: fn(&mut Editor, &mut Game),
+    /// With any, its row only opens a submenu of them.
+    pub rows: &'static [&'static Action],
 }
 
 /// Why an action's row is drawn dead.
@@ -61,10 +63,17 @@ impl Action {
         checked: None,
         obstacle: |_, _| None,
         run: |_, _| {},
+        rows: &[],
     };
 
     /// Draws the action as a menu row, and runs it when the row is picked.
     pub(crate) fn row(&self, ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
+        if !self.rows.is_empty() {
+            ui.keyed(self.label).submenu(self.label, |ui| {
+                self.rows.iter().for_each(|row| row.row(ui, editor, game));
+            });
+            return;
+        }
         let picked = {
             let detail = fmt::from_fn(|out| (self.detail)(editor, game, out));
             let label = format_args!("{}{detail}", self.label);

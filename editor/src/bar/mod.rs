@@ -30,6 +30,7 @@ const MENUS: &[(&str, &[&[&Action]])] = &[
             &[&edit::DELETE],
         ],
     ),
+    ("Add", crate::adding::MENU),
     (
         "View",
         &[

@@ -108,7 +108,8 @@ impl History {
         match (&answer.result, step) {
             (Ok(applied), Some(step)) => *selection = step.finish(applied, game),
             (Ok(applied), None) if !applied.edits.is_empty() => {
-                let after = selection.surviving(game.scene());
+                let after =
+                    made(applied, game).unwrap_or_else(|| selection.surviving(game.scene()));
                 let entry = Entry {
                     label: label::of_edits(applied, game.scene()),
                     edits: applied.edits.clone(),
@@ -146,6 +147,15 @@ impl History {
         self.entries.drain(..excess);
         self.cursor = self.entries.len();
     }
+}
+
+/// The records that an act made, if it made any. They are selected as part of that act.
+fn made(applied: &Applied, game: &Game) -> Option<Selection> {
+    let handles = applied.edits.iter().filter_map(|edit| match edit {
+        Edit::Insert { record, .. } => game.scene().handle(&record.id),
+        _ => None,
+    });
+    Some(Selection::from_iter(handles).surviving(game.scene())).filter(|made| !made.is_empty())
 }
 
 impl Step {

@@ -9,6 +9,7 @@
 //!   in the same process.
 
 mod edit;
+mod fresh;
 pub mod line;
 mod pawn;
 mod refusal;
@@ -16,6 +17,7 @@ mod room;
 mod scene;
 
 pub use edit::{Applied, Edit};
+pub use fresh::fresh_record;
 pub use pawn::{PawnInput, PawnState, TICK};
 pub use refusal::Refusal;
 pub use room::{

@@ -30,6 +30,20 @@ impl Scene {
         }
     }
 
+    /// The first of `stem`, `stem2`, `stem3`… that is no object's name or id.
+    pub fn unused_name(&self, stem: &str) -> String {
+        let is_taken = |name: &str| {
+            let by_id = self.handle(name).and_then(|handle| self.get(handle));
+            by_id.is_some() || self.names().contains_key(name)
+        };
+        let (mut name, mut number) = (stem.to_owned(), 1);
+        while is_taken(&name) {
+            number += 1;
+            name = format!("{stem}{number}");
+        }
+        name
+    }
+
     /// Adds an object's name to the index, or takes it out.
     pub(super) fn count_name(&mut self, handle: Handle, change: isize) {
         let object = &self.objects[handle.index()];

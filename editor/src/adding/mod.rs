@@ -1,0 +1,153 @@
+//! Add: makes an object in front of the camera. The history selects it once the server has it.
+
+use dh_content::{BoxShape, CameraLens, Component, Described, Light, Record, SpawnPoint};
+use dh_engine::{Arguments, Game, Notice, Outcome, Preference, preferences, reply};
+use dh_world::{Edit, fresh_record};
+use glam::Vec3;
+
+use crate::actions::{Action, Obstacle};
+use crate::editor::Editor;
+
+preferences! {
+    pub(crate) const PREFERENCES;
+    /// How far in front of the camera Add puts an object, in metres.
+    DISTANCE: f32 = Preference::number("client.editor.addDistance", 5.0, 0.5, 200.0);
+    /// The grid that Add rounds that place onto, in metres. At 0 it rounds to the millimetre.
+    GRID: f32 = Preference::number("client.editor.addGrid", 0.5, 0.0, 64.0);
+}
+
+pub(crate) const ALL: &[&Action] = &[
+    &BOX,
+    &POINT_LIGHT,
+    &SPOT_LIGHT,
+    &DIRECTIONAL_LIGHT,
+    &CAMERA,
+    &SPAWN_POINT,
+    &FOLDER,
+];
+
+/// The Add menu's groups of rows.
+pub(crate) const MENU: &[&[&Action]] = &[&[&BOX, &LIGHTS, &CAMERA, &SPAWN_POINT], &[&FOLDER]];
+
+const ROW: Action = Action {
+    obstacle: |editor, _| {
+        let reason = "This map is built in, so nothing added to it could be saved";
+        (!editor.map.has_source()).then_some(Obstacle::Refused(reason))
+    },
+    ..Action::PLAIN
+};
+
+const BOX: Action = Action {
+    verb: "editor.addBox",
+    label: "Box",
+    help: "Adds a one-metre box in the map's first material.",
+    run: |_, game| add(game, BoxShape::KIND, |_| {}),
+    ..ROW
+};
+
+const LIGHTS: Action = Action {
+    label: "Lights",
+    rows: &[&POINT_LIGHT, &SPOT_LIGHT, &DIRECTIONAL_LIGHT],
+    ..Action::PLAIN
+};
+
+const POINT_LIGHT: Action = Action {
+    verb: "editor.addPointLight",
+    label: "Point Light",
+    help: "Adds a light that shines every way.",
+    run: |_, game| add(game, Light::KIND, |_| {}),
+    ..ROW
+};
+
+const SPOT_LIGHT: Action = Action {
+    verb: "editor.addSpotLight",
+    label: "Spot Light",
+    help: "Adds a cone of light that points down.",
+    run: |_, game| {
+        add(game, Light::KIND, |record| {
+            record.properties.pose.rotation = Vec3::new(-90.0, 0.0, 0.0);
+            record.properties.components = vec![Component::new(Light::KIND).with("light", "spot")];
+        })
+    },
+    ..ROW
+};
+
+const DIRECTIONAL_LIGHT: Action = Action {
+    verb: "editor.addDirectionalLight",
+    label: "Directional Light",
+    help: "Adds an afternoon sun.",
+    run: |_, game| {
+        add(game, Light::KIND, |record| {
+            let sun = Component::new(Light::KIND).with("light", "directional");
+            record.properties.pose.rotation = Vec3::new(-50.0, -30.0, 0.0);
+            record.properties.components = vec![sun.with("intensity", 3.0)];
+        })
+    },
+    ..ROW
+};
+
+const CAMERA: Action = Action {
+    verb: "editor.addCamera",
+    label: "Camera",
+    help: "Adds a point of view.",
+    run: |_, game| add(game, CameraLens::KIND, |_| {}),
+    ..ROW
+};
+
+const SPAWN_POINT: Action = Action {
+    verb: "editor.addSpawnPoint",
+    label: "Spawn Point",
+    help: "Adds a place for the player to start.",
+    run: |_, game| add(game, SpawnPoint::KIND, |_| {}),
+    ..ROW
+};
+
+const FOLDER: Action = Action {
+    verb: "editor.addFolder",
+    label: "Folder",
+    help: "Adds a folder to file objects under.",
+    run: |_, game| add(game, "folder", |_| {}),
+    ..ROW
+};
+
+/// `editor.create KIND [x y z]`.
+pub(crate) fn create(editor: &mut Editor, game: &mut Game, arguments: &mut Arguments) -> Outcome {
+    let kind = arguments.word()?;
+    if game.is_editing() {
+        // The view hears of a `camera.look` only on the next frame.
+        game.view.camera = editor.viewport.navigation.camera.camera();
+    }
+    let position = match arguments.is_empty() {
+        true => ahead(game),
+        false => arguments.vector()?,
+    };
+    let record = fresh_record(kind, position, game.scene()).map_err(|why| why.to_string())?;
+    let answer = reply(&serde_json::json!({ "id": record.id }));
+    insert(game, record);
+    answer
+}
+
+fn add(game: &mut Game, kind: &str, dress: fn(&mut Record)) {
+    match fresh_record(kind, ahead(game), game.scene()) {
+        Ok(mut record) => {
+            dress(&mut record);
+            insert(game, record);
+        }
+        Err(refusal) => game.notify(Notice::Refusal, refusal.to_string()),
+    }
+}
+
+fn insert(game: &mut Game, record: Record) {
+    let follows = game.scene().last_place();
+    game.edit(vec![Edit::Insert { record, follows }]);
+}
+
+/// The point of the grid that is nearest to "in front of me".
+fn ahead(game: &Game) -> Vec3 {
+    let camera = &game.view.camera;
+    let point = camera.eye + camera.forward() * game.preferences.number(&DISTANCE);
+    let onto = |point: Vec3, step: f64| ((point.as_dvec3() / step).round() * step).as_vec3();
+    let grid = f64::from(game.preferences.number(&GRID)).max(1e-3);
+    // The second rounding takes off the noise of a step such as 0.1, and adding zero that of -0.
+    onto(onto(point, grid), 1e-5) + Vec3::ZERO
+}
