@@ -1,7 +1,9 @@
 //! A list of any length, of which only the rows in view are described.
 
-use super::scroll::Scroll;
-use crate::{Align, Justify, Response, Role, Sense, Style, Ui, vec2};
+use std::ops::Deref;
+
+use super::lines::{View, show_ring};
+use crate::{Align, Justify, Key, Response, Role, Style, Ui};
 
 /// Rows of one height. Its cost is that of the rows in view, however many there are.
 #[must_use = "show it with `show`"]
@@ -12,15 +14,21 @@ pub struct List<'a> {
     style: Style,
     scroll_to: Option<usize>,
     follows_end: bool,
+    has_cursor: bool,
+    current: Option<usize>,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Place {
-    scroll: Scroll,
-    /// The height of the pane around the list when `scroll.view` was measured.
-    pane_height: f32,
-    /// A row to bring into view once the list's height is known.
-    wanted: Option<usize>,
+/// What the user did to a [`List`]. It derefs to the response of the list itself, which is clicked
+/// on the blank past the last row, and has the focus after any press.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct ListResponse {
+    /// The list itself.
+    pub response: Response,
+    /// The row that a key asks to make current.
+    pub moved_to: Option<usize>,
+    /// The current row, if Enter was pressed.
+    pub activated: Option<usize>,
 }
 
 impl<'a> List<'a> {
@@ -34,6 +42,8 @@ impl<'a> List<'a> {
             style,
             scroll_to: None,
             follows_end: false,
+            has_cursor: false,
+            current: None,
         }
     }
 
@@ -61,70 +71,96 @@ impl<'a> List<'a> {
         self
     }
 
-    /// Calls `row` with the index of each row in view.
+    /// Says which row is current, so that the arrows, Page Up, Page Down, Home and End move from it.
     ///
-    /// The response is clicked on the blank past the last row, and has the focus after any press.
-    #[track_caller]
-    pub fn show(self, ui: &mut Ui, mut row: impl FnMut(&mut Ui, usize)) -> Response {
-        let scale = f64::from(ui.scale());
-        let asked = f64::from(self.row_height.unwrap_or(ui.theme().list_row_height));
-        let height = (asked * scale).round().max(1.0) / scale;
-        let pane_height = ui.bounds().height();
-
-        let style = self.style.padding(0.0).gap(0.0).clip();
-        let sense = Sense::CLICK | Sense::WHEEL | Sense::FOCUS;
-        let mut node = ui.keyed(self.name).node(Role::List, style, sense);
-        node.set_label(self.name);
-        let response = node.response();
-        let mut place = *node.memory::<Place>(response.id);
-        self.advance(&mut place, &response, height);
-
-        // The list is laid out after its rows are described, so allow for its having just grown.
-        let scroll = &mut place.scroll;
-        let growth = pane_height - std::mem::replace(&mut place.pane_height, pane_height);
-        let reach = match response.rect.is_empty() {
-            true => f64::from(pane_height),
-            false => scroll.view + f64::from(growth.max(0.0)),
-        };
-        let tallest = f64::from(node.window_rect().height()).max(pane_height.into()) * 4.0;
-        let first = (scroll.offset / height) as usize;
-        let last = ((scroll.offset + reach.min(tallest)) / height).ceil() as usize;
-        node.set_scroll(vec2(0.0, (scroll.offset - first as f64 * height) as f32));
-
-        let slot = Style::column()
-            .height(height as f32)
-            .justify(Justify::Center);
-        for index in first..last.min(self.count) {
-            node.keyed(index).container(slot, |ui| row(ui, index));
-        }
-        scroll.show_bar(&mut node);
-        *node.memory(response.id) = place;
-        node.paint(response.focus_visible(), |painter, &ring| {
-            if ring {
-                painter.focus_ring(painter.rect(), 0.0);
-            }
-        });
-        response
+    /// A list that is never told has no cursor, and those keys scroll it.
+    pub fn current(mut self, row: Option<usize>) -> Self {
+        self.has_cursor = true;
+        self.current = row.filter(|&row| row < self.count);
+        self
     }
 
-    fn advance(&self, place: &mut Place, response: &Response, height: f64) {
-        let scroll = &mut place.scroll;
-        let was_at_end = scroll.offset + 1.0 >= scroll.end();
-        scroll.length = self.count as f64 * height;
-        if !response.rect.is_empty() {
-            scroll.view = response.rect.height().into();
+    /// Calls `row` with the index of each row in view.
+    #[track_caller]
+    pub fn show(self, ui: &mut Ui, mut row: impl FnMut(&mut Ui, usize)) -> ListResponse {
+        let height = self.row_height.unwrap_or(ui.theme().list_row_height);
+        let mut view = View::open(ui, self.name, Role::List, self.style, height);
+        let response = view.response;
+        if self.follows_end {
+            follow_end(&mut view, self.count);
         }
-        if self.follows_end && was_at_end && scroll.view > 0.0 {
-            scroll.offset = scroll.end();
-        } else if self.follows_end && was_at_end {
-            place.wanted = self.count.checked_sub(1);
+        let mut moved_to = None;
+        if self.has_cursor {
+            let step = view.step(self.current, self.count, 1, false);
+            moved_to = step.map(|step| step.to);
+        } else if response.has_focus() {
+            scroll_by_key(&mut view);
         }
-        scroll.offset -= f64::from(response.scroll().y);
-        place.wanted = self.scroll_to.or(place.wanted);
-        if let Some(row) = place.wanted.take_if(|_| scroll.view > 0.0) {
-            scroll.reveal(row as f64 * height, height);
+        let activated = self.current.filter(|_| view.enter());
+        view.lines.wanted = moved_to.or(self.scroll_to).or(view.lines.wanted);
+
+        let slot = Style::column()
+            .height(view.lines.height as f32)
+            .justify(Justify::Center);
+        let shown = view.advance(self.count, false);
+        let cursor = self.current.filter(|row| shown.contains(row));
+        for index in shown {
+            view.node.keyed(index).container(slot, |ui| {
+                row(ui, index);
+                if response.focus_visible() && cursor == Some(index) {
+                    show_ring(ui, 0.0);
+                }
+            });
         }
-        scroll.clamp();
+        view.close(cursor.is_some());
+        ListResponse {
+            response,
+            moved_to,
+            activated,
+        }
+    }
+}
+
+fn follow_end(view: &mut View, count: usize) {
+    let scroll = &mut view.lines.scrolls.y;
+    if scroll.offset + 1.0 < scroll.end() {
+        return;
+    }
+    if !view.response.rect.is_empty() {
+        scroll.view = view.response.rect.height().into();
+    }
+    if scroll.view > 0.0 {
+        scroll.length = count as f64 * view.lines.height;
+        scroll.offset = scroll.end();
+    } else {
+        view.lines.wanted = count.checked_sub(1);
+    }
+}
+
+fn scroll_by_key(view: &mut View) {
+    let (line, scroll) = (view.lines.height, view.lines.scrolls.y);
+    let page = (scroll.view - line).max(line);
+    for (key, distance) in [
+        (Key::Up, -line),
+        (Key::Down, line),
+        (Key::PageUp, -page),
+        (Key::PageDown, page),
+        (Key::Home, -scroll.length),
+        (Key::End, scroll.length),
+    ] {
+        // After a click in a list with no cursor, these keys still belong to the application.
+        let is_ours = view.response.focus_visible() || matches!(key, Key::PageUp | Key::PageDown);
+        if is_ours && view.key(key) {
+            view.lines.scrolls.y.offset += distance;
+        }
+    }
+}
+
+impl Deref for ListResponse {
+    type Target = Response;
+
+    fn deref(&self) -> &Response {
+        &self.response
     }
 }
 
@@ -132,6 +168,6 @@ impl Ui {
     /// Shows `count` rows, calling `row` for those in view. [`List`] has the options.
     #[track_caller]
     pub fn list(&mut self, name: &str, count: usize, row: impl FnMut(&mut Ui, usize)) -> Response {
-        List::new(name, count).show(self, row)
+        List::new(name, count).show(self, row).response
     }
 }

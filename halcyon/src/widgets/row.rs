@@ -8,10 +8,10 @@ use crate::{
     icons, vec2,
 };
 
-const INSET: f32 = 6.0;
-const INDENT: f32 = 14.0;
+pub(super) const INSET: f32 = 6.0;
+pub(super) const INDENT: f32 = 14.0;
 /// The width of the chevron's place, and of each mark's.
-const CELL: f32 = 16.0;
+pub(super) const CELL: f32 = 16.0;
 const ICON_ROOM: f32 = 19.0;
 /// Kept clear at the right for a scroll bar.
 const END_ROOM: f32 = 8.0;
@@ -29,6 +29,8 @@ pub struct Row<'a, T> {
     selected: bool,
     faint: bool,
     sense: Sense,
+    role: Role,
+    lit: bool,
     marks: &'a [Mark<'a>],
 }
 
@@ -51,6 +53,8 @@ pub struct RowResponse {
     pub toggled: bool,
     /// Which mark was clicked.
     pub mark: Option<usize>,
+    /// How far from the row's left edge its words start.
+    pub text_inset: f32,
 }
 
 impl<'a> Mark<'a> {
@@ -90,6 +94,8 @@ impl<'a, T: Text> Row<'a, T> {
             selected: false,
             faint: false,
             sense: Sense::CLICK,
+            role: Role::ListItem,
+            lit: false,
             marks: &[],
         }
     }
@@ -149,6 +155,18 @@ impl<'a, T: Text> Row<'a, T> {
         self
     }
 
+    /// Fills it as if the pointer were over it, as when the thing that it names is hovered elsewhere.
+    pub fn lit(mut self, lit: bool) -> Self {
+        self.lit = lit;
+        self
+    }
+
+    /// Sets what it is to a screen reader, in place of a list item.
+    pub fn role(mut self, role: Role) -> Self {
+        self.role = role;
+        self
+    }
+
     /// Shows marks at the right, in this order.
     pub fn marks(mut self, marks: &'a [Mark<'a>]) -> Self {
         self.marks = marks;
@@ -175,14 +193,15 @@ impl<T: Text> Widget for Row<'_, T> {
         let style = Style::new()
             .height(height)
             .padding(Edges::new(left, 0.0, right, 0.0));
-        let mut node = ui.node(Role::ListItem, style, self.sense);
+        let mut node = ui.node(self.role, style, self.sense);
         let response = node.response();
 
         let theme = node.theme();
         let is_under_pointer = response.contains_pointer() && !node.input().any_button_down();
+        let is_hovered = is_under_pointer || response.hovered() && !response.dragged();
         let fill = match self.selected {
             true => theme.selection,
-            false if response.enabled() && (response.hovered() || is_under_pointer) => theme.hover,
+            false if response.enabled() && (is_hovered || self.lit) => theme.hover,
             false => Color::TRANSPARENT,
         };
         let (ink, icon_ink) = match (self.faint || !response.enabled(), self.selected) {
@@ -242,6 +261,7 @@ impl<T: Text> Widget for Row<'_, T> {
             response,
             toggled,
             mark: clicked_mark,
+            text_inset: left,
         }
     }
 }

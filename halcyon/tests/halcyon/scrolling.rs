@@ -1,6 +1,9 @@
 //! Scroll areas, lists and their rows.
 
-use halcyon::{Harness, List, Mark, Rect, Role, Row, Style, Vec2, icons, vec2};
+use halcyon::{
+    Event, Harness, List, Mark, PointerButton, Rect, Role, Row, ScrollArea, Style, Vec2, icons,
+    vec2,
+};
 
 const WINDOW: Vec2 = vec2(300.0, 200.0);
 
@@ -143,4 +146,74 @@ fn the_wheel_goes_to_the_innermost_area_that_can_scroll() {
     harness.hover("Below");
     harness.wheel(-1.0);
     assert_eq!(harness.get("Below").rect.min.y, 40.0);
+}
+
+#[test]
+fn rows_follow_a_dragged_bar_in_the_same_frame() {
+    let mut harness = list(1000);
+    harness.move_to(vec2(296.0, 10.0));
+    harness.set_button(PointerButton::Primary, true);
+    harness.send(Event::PointerMoved(vec2(296.0, 98.0)));
+    harness.frame();
+    assert_eq!(rows(&harness)[0].0, "495");
+}
+
+#[test]
+fn keys_move_the_current_row_and_enter_is_no_click_on_the_blank() {
+    let mut harness = Harness::new(WINDOW, (None, None), |ui, (current, activated)| {
+        let list = List::new("rows", 100)
+            .current(*current)
+            .show(ui, |ui, index| {
+                ui.add(Row::new(format_args!("{index}")));
+            });
+        assert!(!list.clicked());
+        (*current, *activated) = (list.moved_to.or(*current), list.activated.or(*activated));
+    });
+    harness.press("tab");
+    for (key, row) in [
+        ("down", 0),
+        ("pagedown", 9),
+        ("end", 99),
+        ("down", 99),
+        ("up", 98),
+    ] {
+        harness.press(key);
+        assert!(
+            harness.state == (Some(row), None) && harness.shows(&row.to_string()),
+            "{key}"
+        );
+    }
+    harness.press("enter");
+    assert_eq!(harness.state.1, Some(98));
+}
+
+#[test]
+fn keys_scroll_a_list_that_has_no_cursor() {
+    let mut harness = list(100);
+    for (key, top) in [
+        ("tab", "0"),
+        ("down", "1"),
+        ("pagedown", "10"),
+        ("end", "90"),
+    ] {
+        harness.press(key);
+        assert_eq!(rows(&harness)[0].0, top);
+    }
+}
+
+#[test]
+fn an_area_scrolls_sideways_by_wheel_bar_and_focus() {
+    let mut harness = Harness::new(WINDOW, (), |ui, ()| {
+        ScrollArea::new().horizontal().show(ui, |ui| {
+            ui.row(|ui| (0..30).for_each(|index| _ = ui.button(format_args!("{index}"))));
+        });
+    });
+    harness.move_to(WINDOW / 2.0);
+    let start = harness.get("5").rect.min.x;
+    harness.wheel(-1.0);
+    assert_eq!(harness.get("5").rect.min.x, start - 60.0);
+    harness.drag(vec2(60.0, 196.0), vec2(400.0, 196.0));
+    assert_eq!(harness.get("29").rect.max.x, WINDOW.x);
+    harness.press("tab");
+    assert_eq!(harness.get("0").rect.min.x, 0.0);
 }

@@ -1,5 +1,6 @@
 //! The gallery's frame: a list of pages beside the one that is open.
 
+mod collections;
 mod controls;
 mod motion;
 mod overlays;
@@ -17,6 +18,7 @@ const PAGES: &[(&str, Show)] = &[
     ("Controls", |gallery, ui| gallery.controls.show(ui)),
     ("Overlays", |gallery, ui| gallery.overlays.show(ui)),
     ("Text", |gallery, ui| gallery.text.show(ui)),
+    ("Collections", |gallery, ui| gallery.collections.show(ui)),
     ("Windows", |gallery, ui| gallery.windows.show(ui)),
     ("Pictures", |gallery, ui| gallery.pictures.show(ui)),
     ("Themes and motion", |gallery, ui| gallery.motion.show(ui)),
@@ -29,6 +31,7 @@ pub(crate) struct Gallery {
     controls: controls::Page,
     overlays: overlays::Page,
     text: text::Page,
+    collections: collections::Page,
     windows: windows::Page,
     pictures: pictures::Page,
     motion: motion::Page,
