@@ -85,6 +85,8 @@ impl Default for ScrollArea {
 pub(super) struct Scrolls {
     pub(super) x: Scroll,
     pub(super) y: Scroll,
+    /// Where along each thumb the pointer holds it.
+    grips: [Option<f32>; 2],
     time: f64,
 }
 
@@ -113,11 +115,13 @@ impl Scrolls {
         let pointer = ui.input().pointer().map(|point| point - view.rect.min);
         let is_down = ui.input().button_down(PointerButton::Primary);
         let carries = is_down && (own || view.contains_pointer()) && ui.is_dragging();
+        let grips = self.grips;
         for (axis, scroll) in self.axes() {
             scroll.offset -= f64::from(wheel[axis]);
             if let Some(pointer) = pointer.filter(|_| is_down && scroll.overflows()) {
-                if ui.input().pointer_delta() != Vec2::ZERO {
-                    scroll.follow_thumb(pointer[axis]);
+                if let Some(grip) = grips[axis].filter(|_| ui.input().pointer_delta() != Vec2::ZERO)
+                {
+                    scroll.follow_thumb(pointer[axis] - grip);
                 }
                 if carries && scroll.creep(pointer[axis], seconds) {
                     ui.request_frame();
@@ -129,12 +133,9 @@ impl Scrolls {
 
     /// Shows a bar over the edge of the open node for each way that there is something to scroll to.
     pub(super) fn show_bars(&mut self, ui: &mut Ui) {
-        for (axis, scroll) in self.axes() {
-            match scroll.overflows() {
-                true => scroll.show_bar(ui, axis),
-                false => scroll.grip = None,
-            }
-        }
+        self.grips = self
+            .axes()
+            .map(|(axis, scroll)| scroll.show_bar_along(ui, axis));
     }
 }
 
@@ -144,8 +145,6 @@ pub(super) struct Scroll {
     pub(super) offset: f64,
     pub(super) view: f64,
     pub(super) length: f64,
-    /// Where along the thumb the pointer holds it.
-    grip: Option<f32>,
 }
 
 impl Scroll {
@@ -176,12 +175,10 @@ impl Scroll {
         ((self.offset / self.end()) as f32 * (track - length), length)
     }
 
-    fn follow_thumb(&mut self, along: f32) {
-        if let Some(grip) = self.grip {
-            let travel = self.view as f32 - self.thumb().1;
-            self.offset = f64::from((along - grip) / travel) * self.end();
-            self.clamp();
-        }
+    fn follow_thumb(&mut self, start: f32) {
+        let travel = self.view as f32 - self.thumb().1;
+        self.offset = f64::from(start / travel) * self.end();
+        self.clamp();
     }
 
     /// Scrolls towards an edge that the pointer is near, and says whether there is further to go.
@@ -193,7 +190,16 @@ impl Scroll {
         push < 0.0 && self.offset > 0.0 || push > 0.0 && self.offset < self.end()
     }
 
-    fn show_bar(&mut self, ui: &mut Ui, axis: usize) {
+    /// Shows the bar over the right edge of the open node, if there is anything to scroll to.
+    pub(super) fn show_bar(&mut self, ui: &mut Ui) {
+        self.show_bar_along(ui, 1);
+    }
+
+    /// Returns where along the thumb the pointer holds it, if it does.
+    fn show_bar_along(&mut self, ui: &mut Ui, axis: usize) -> Option<f32> {
+        if !self.overflows() {
+            return None;
+        }
         let (style, label) = match axis {
             0 => (Style::new().height(BAR_WIDTH), "Horizontal scroll bar"),
             _ => (Style::new().width(BAR_WIDTH), "Vertical scroll bar"),
@@ -202,18 +208,20 @@ impl Scroll {
         let mut node = ui.keyed(label).node(Role::ScrollBar, style, Sense::DRAG);
         node.set_label(label);
         let response = node.response();
+        let pointer = node.input().pointer().unwrap_or(response.press_origin());
+        let along = (pointer - response.rect.min)[axis];
+        let (start, length) = self.thumb();
+        let on_thumb = (0.0..=length).contains(&(along - start));
         if response.pressed() {
-            let along = (response.press_origin() - response.rect.min)[axis];
-            let (start, length) = self.thumb();
-            if (0.0..=length).contains(&(along - start)) {
-                self.grip = Some(along - start);
+            *node.state::<f32>() = if on_thumb {
+                along - start
             } else {
-                self.grip = Some(length / 2.0);
-                self.follow_thumb(along);
-            }
+                length / 2.0
+            };
         }
-        if !response.held() {
-            self.grip = None;
+        let grip = *node.state::<f32>();
+        if response.dragged() || response.pressed() && !on_thumb {
+            self.follow_thumb(along - grip);
         }
 
         let look = (self.thumb(), axis, response.hovered() || response.held());
@@ -229,6 +237,7 @@ impl Scroll {
             };
             painter.fill(rect, BAR_WIDTH, ink);
         });
+        response.held().then_some(grip)
     }
 }
 
