@@ -2,7 +2,7 @@
 
 use dh_engine::{Game, Preference, preferences};
 use glam::Vec2;
-use halcyon::{Color, Label, Layer, Plate, Response, Role, Sense, Style, Ui};
+use halcyon::{Color, HudPlate, Label, Response, Role, Sense, Style, Ui};
 
 preferences! {
     pub(crate) const PREFERENCES;
@@ -153,12 +153,8 @@ pub(crate) fn unsaved_badge(ui: &mut Ui, game: &Game) {
     if game.scene().pending_count() == 0 {
         return;
     }
-    let corner = Style::row().pin(Vec2::X, Vec2::new(-16.0, 16.0));
-    let plate = Plate::new(ui.theme().panel.with_alpha(0.9))
-        .radius(6.0)
-        .border(ui.theme().line);
-    ui.layer(Layer::Floating, corner, |ui| {
-        ui.panel(Style::row().padding((8.0, 6.0)).gap(2.0), plate, |ui| {
+    HudPlate::new("Unsaved badge").pin(Vec2::X).show(ui, |ui| {
+        ui.row(|ui| {
             asterisk(ui, game);
             ui.label("unsaved edits");
         });

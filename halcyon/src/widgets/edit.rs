@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use crate::{Key, Response, ScalarResponse, Ui, Vec2};
+use crate::{Key, Response, Ui, Vec2};
 
 /// What the user did to a control's value in this frame. It derefs to the plain [`Response`].
 ///
@@ -11,10 +11,10 @@ use crate::{Key, Response, ScalarResponse, Ui, Vec2};
 #[derive(Clone, Copy, Debug)]
 pub struct EditResponse<T> {
     pub(super) response: Response,
-    began: bool,
+    pub(super) began: bool,
     changed: Option<T>,
-    committed: Option<T>,
-    cancelled: bool,
+    pub(super) committed: Option<T>,
+    pub(super) cancelled: bool,
 }
 
 impl<T: Copy> EditResponse<T> {
@@ -56,8 +56,7 @@ impl<T: Copy> EditResponse<T> {
     }
 
     /// Reports as this control's own what happened to one of its parts.
-    pub(super) fn adopt<P>(&mut self, part: impl Into<EditResponse<P>>, whole: impl Fn(P) -> T) {
-        let part = part.into();
+    pub(super) fn adopt<P>(&mut self, part: EditResponse<P>, whole: impl Fn(P) -> T) {
         self.began |= part.began;
         self.cancelled |= part.cancelled;
         if let Some(value) = part.changed {
@@ -66,7 +65,7 @@ impl<T: Copy> EditResponse<T> {
         self.committed = part.committed.map(whole).or(self.committed);
     }
 
-    fn change(&mut self, value: T) {
+    pub(super) fn change(&mut self, value: T) {
         self.changed = Some(value);
         self.response.mark_changed();
     }
@@ -77,18 +76,6 @@ impl<T> Deref for EditResponse<T> {
 
     fn deref(&self) -> &Response {
         &self.response
-    }
-}
-
-impl From<ScalarResponse> for EditResponse<f64> {
-    fn from(cell: ScalarResponse) -> Self {
-        Self {
-            response: *cell,
-            began: cell.began(),
-            changed: cell.changed(),
-            committed: cell.committed(),
-            cancelled: cell.cancelled(),
-        }
     }
 }
 

@@ -64,7 +64,7 @@ pub use progress::ProgressCard;
 pub use property::Property;
 pub use rail::{NavigationRail, RailItems};
 pub use row::{Mark, Row, RowResponse};
-pub use scalar_cell::{Number, ScalarCell, ScalarResponse, evaluate};
+pub use scalar_cell::{Number, ScalarCell, evaluate};
 pub use scroll::ScrollArea;
 pub use segmented::Segmented;
 pub use selection::{ItemSelection, ItemsResponse};

@@ -1,13 +1,11 @@
 //! The two ways in which a number is changed, typing and scrubbing, and what they report.
 
-use std::ops::Deref;
-
 use super::number::in_full;
 use super::scrub::{Scrub, within};
 use super::{Number, Quantity, evaluate};
 use crate::text::TextStyle;
 use crate::widgets::text_field::{Editing, Exit, FirstClick};
-use crate::{Chord, Cursor, Key, PointerMode, Rect, Response, Ui};
+use crate::{Chord, Cursor, EditResponse, Key, PointerMode, Rect, Response, Ui};
 
 /// What a cell is in the middle of.
 #[derive(Default)]
@@ -16,79 +14,6 @@ pub(super) struct Gesture {
     /// The value that the text was made from.
     edited_value: f64,
     pub(super) scrub: Option<Scrub>,
-}
-
-/// What the user did to a [`ScalarCell`](super::ScalarCell) in this frame. It derefs to the plain [`Response`].
-///
-/// A scrub begins, changes many times, and is committed or cancelled. A typed or stepped number
-/// begins, changes and is committed in one frame.
-#[derive(Clone, Copy, Debug)]
-pub struct ScalarResponse {
-    pub(super) response: Response,
-    pub(super) handle: Option<Response>,
-    pub(super) over_handle: bool,
-    began: bool,
-    changed: Option<f64>,
-    committed: Option<f64>,
-    cancelled: bool,
-}
-
-impl ScalarResponse {
-    #[inline]
-    pub(super) fn new(response: Response) -> Self {
-        Self {
-            response,
-            handle: None,
-            over_handle: false,
-            began: false,
-            changed: None,
-            committed: None,
-            cancelled: false,
-        }
-    }
-
-    /// Whether a change began. One commit or one cancel follows.
-    pub fn began(&self) -> bool {
-        self.began
-    }
-
-    /// The value to set: a step of a scrub, a typed number, or the old value after a cancel.
-    pub fn changed(&self) -> Option<f64> {
-        self.changed
-    }
-
-    /// The final value, which [`ScalarResponse::changed`] has also reported.
-    pub fn committed(&self) -> Option<f64> {
-        self.committed
-    }
-
-    /// Whether a scrub was taken back, by Escape or by the window's losing the keyboard.
-    pub fn cancelled(&self) -> bool {
-        self.cancelled
-    }
-
-    /// Whether the pointer is over the letter or caption rather than the box.
-    pub fn over_handle(&self) -> bool {
-        self.over_handle
-    }
-
-    /// The caption's own response, to hang a tooltip or a menu on.
-    pub fn caption(&self) -> Option<Response> {
-        self.handle
-    }
-
-    fn change(&mut self, value: f64) {
-        self.changed = Some(value);
-        self.response.mark_changed();
-    }
-}
-
-impl Deref for ScalarResponse {
-    type Target = Response;
-
-    fn deref(&self) -> &Response {
-        &self.response
-    }
 }
 
 impl Quantity {
@@ -122,7 +47,7 @@ impl Gesture {
         ui: &mut Ui,
         cell: &Quantity,
         (area, font): (Rect, TextStyle),
-        response: &mut ScalarResponse,
+        response: &mut EditResponse<f64>,
     ) {
         let spelling = || match cell.mixed {
             true => String::new(),
@@ -163,9 +88,7 @@ impl Gesture {
         let typed = typed.filter(|&typed| Some(typed) != evaluate(&spelling()));
         let typed = typed.map(|value| cell.admitted(value));
         if let Some(value) = typed.filter(|&value| cell.mixed || value != cell.value) {
-            response.began = true;
-            response.change(value);
-            response.committed = Some(value);
+            response.set(value);
         }
     }
 
@@ -175,7 +98,7 @@ impl Gesture {
         ui: &mut Ui,
         cell: &Quantity,
         grip: Option<Response>,
-        response: &mut ScalarResponse,
+        response: &mut EditResponse<f64>,
     ) {
         let grip = grip.filter(|grip| grip.held() || grip.cancelled());
         let escape = Chord::new(Key::Escape);

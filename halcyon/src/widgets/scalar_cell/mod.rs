@@ -9,13 +9,13 @@ use std::ops::RangeInclusive;
 
 pub use arithmetic::evaluate;
 use gesture::Gesture;
-pub use gesture::ScalarResponse;
 pub use number::Number;
 
 use super::text_field::{Attention, CaretLook, TEXT_INSET, paint_well};
 use crate::text::{Face, TextStyle};
 use crate::{
-    Align, Color, Cursor, Node, Painter, Rect, Response, Role, Sense, Style, Text, Ui, Widget, vec2,
+    Align, Color, Cursor, EditResponse, Node, Painter, Rect, Response, Role, Sense, Style, Text,
+    Ui, Widget, vec2,
 };
 
 const LETTER_WIDTH: f32 = 12.0;
@@ -182,7 +182,7 @@ impl<'a, L: Text> ScalarCell<'a, L> {
     }
 
     #[track_caller]
-    fn show_with_caption(self, ui: &mut Ui, caption: &str, width: f32) -> ScalarResponse {
+    fn show_with_caption(self, ui: &mut Ui, caption: &str, width: f32) -> EditResponse<f64> {
         let (font, height) = (ui.theme().body, ui.theme().control_height);
         let row = Style::row().grow(f32::from(ui.is_in_row()));
         ui.container(row.min_width(width + self.floor(font)), |ui| {
@@ -217,7 +217,7 @@ impl<'a, L: Text> ScalarCell<'a, L> {
         node: &mut Node,
         letter_width: f32,
         font: TextStyle,
-        response: &mut ScalarResponse,
+        response: &mut EditResponse<f64>,
     ) -> Box<Gesture> {
         let mut gesture = node
             .state::<Option<Box<Gesture>>>()
@@ -232,15 +232,19 @@ impl<'a, L: Text> ScalarCell<'a, L> {
         }
         let area = text_area(response.rect, letter_width);
         gesture.type_in(node, &self.quantity, (area, font), response);
-        gesture.scrub(node, &self.quantity, response.handle.or(own), response);
+        let grip = match self.handle {
+            Handle::Widget(handle) => Some(*handle),
+            _ => own,
+        };
+        gesture.scrub(node, &self.quantity, grip, response);
         gesture
     }
 }
 
 impl<L: Text> Widget for ScalarCell<'_, L> {
-    type Response = ScalarResponse;
+    type Response = EditResponse<f64>;
 
-    fn show(self, ui: &mut Ui) -> ScalarResponse {
+    fn show(self, ui: &mut Ui) -> EditResponse<f64> {
         match self.handle {
             Handle::Caption(caption, width) => self.show_with_caption(ui, caption, width),
             _ => self.show_box(ui),
@@ -250,7 +254,7 @@ impl<L: Text> Widget for ScalarCell<'_, L> {
 
 impl<L: Text> ScalarCell<'_, L> {
     #[track_caller]
-    fn show_box(self, ui: &mut Ui) -> ScalarResponse {
+    fn show_box(self, ui: &mut Ui) -> EditResponse<f64> {
         let theme = ui.theme();
         let (letter, color, handle) = match self.handle {
             Handle::None | Handle::Caption(..) => ("", theme.dim, None),
@@ -278,15 +282,14 @@ impl<L: Text> ScalarCell<'_, L> {
             Some(label) => node.set_label(label),
             None => node.set_label(letter),
         }
-        let mut response = ScalarResponse::new(node.response());
-        response.handle = handle;
-        response.over_handle = handle.is_some_and(|handle| handle.hovered());
+        let mut response = EditResponse::new(node.response());
+        let mut over_handle = handle.is_some_and(|handle| handle.hovered());
         let mut over_box = response.hovered();
         if over_box && let Some(pointer) = node.input().pointer() {
             over_box = pointer.x >= response.rect.min.x + letter_width;
-            response.over_handle = !over_box;
+            over_handle = !over_box;
         }
-        if !self.read_only && response.over_handle {
+        if !self.read_only && over_handle {
             node.set_cursor(Cursor::ResizeHorizontal);
         } else if !self.read_only && over_box {
             node.set_cursor(Cursor::Text);
@@ -375,7 +378,7 @@ fn text_area(mut rect: Rect, letter_width: f32) -> Rect {
 impl Ui {
     /// A [`ScalarCell`] that edits `value` in place, and is scrubbed by `caption`.
     #[track_caller]
-    pub fn scalar(&mut self, caption: &str, value: &mut f32) -> ScalarResponse {
+    pub fn scalar(&mut self, caption: &str, value: &mut f32) -> EditResponse<f64> {
         let range = f32::MIN.into()..=f32::MAX.into();
         let response = self.add(ScalarCell::new(*value).range(range).caption(caption, 96.0));
         *value = response.changed().map_or(*value, |changed| changed as f32);
