@@ -17,6 +17,8 @@ pub(crate) const MANIFEST: &str = "pallet.dh";
 /// The id of the pallet that every other one can use.
 pub(crate) const CORE: &str = "core";
 
+const LINKED_OUT: &str = "a symbolic link takes it out of the pallet; copy it in";
+
 static CORE_SOURCES: Dir = include_dir!("$CARGO_MANIFEST_DIR/core");
 
 /// Where a pallet's sources are. Paths within it are relative, with `/`.
@@ -82,6 +84,7 @@ impl Folder {
 
     pub(crate) fn read(&self, path: &str) -> Result<Vec<u8>, String> {
         match self {
+            Self::Disk(root) if leaves(root, &self.file(path)) => Err(LINKED_OUT.into()),
             Self::Disk(_) => read_file(&self.file(path)),
             Self::BuiltIn => (CORE_SOURCES
                 .get_file(path)
@@ -126,6 +129,15 @@ fn list_on_disk(root: &Path, paths: &mut Vec<String>) -> Result<(), Diagnostic> 
     let walk = WalkDir::new(root).min_depth(1).follow_links(true);
     for entry in walk.into_iter().filter_entry(belongs) {
         match entry {
+            Ok(entry)
+                if entry.path_is_symlink()
+                    && entry.file_type().is_dir()
+                    && leaves(root, entry.path()) =>
+            {
+                let advice = "or start its name with a dot to have it passed over";
+                let message = format!("{LINKED_OUT}, {advice}");
+                return Err(Diagnostic::error(entry.path(), message));
+            }
             Ok(entry) => {
                 let name = entry.file_name().to_string_lossy();
                 if entry.file_type().is_file() && kind_of(&name).is_some() {
@@ -203,9 +215,20 @@ pub(crate) fn read_file(file: &Path) -> Result<Vec<u8>, String> {
 
 /// Writes a file atomically, making its folder first.
 pub(crate) fn write_file(file: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
-    std::fs::create_dir_all(file.parent().unwrap_or(file))
-        .map_err(|error| Diagnostic::error(file, format!("its folder cannot be made: {error}")))?;
+    make_folder_for(file)?;
     dh_content::write_atomically(file, bytes)
+}
+
+pub(crate) fn make_folder_for(file: &Path) -> Result<(), Diagnostic> {
+    std::fs::create_dir_all(file.parent().unwrap_or(file))
+        .map_err(|error| Diagnostic::error(file, format!("its folder cannot be made: {error}")))
+}
+
+/// Whether the links on the way to `file` take it out from under `root`. A pallet that used such a
+/// file would build on one machine only, and a stranger's could pack any file of ours.
+fn leaves(root: &Path, file: &Path) -> bool {
+    let real = root.canonicalize().ok().zip(file.canonicalize().ok());
+    real.is_some_and(|(root, file)| !file.starts_with(root))
 }
 
 fn cause(error: &io::Error) -> String {

@@ -1,6 +1,7 @@
 //! Finds maps, and builds their pallets with all that those depend on.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use dh_content::{AssetKind, Barcode, Diagnostic, Diagnostics, Library, Pallet, PalletHeader};
 
@@ -38,6 +39,8 @@ pub struct Built {
 /// Finds sources and keeps what is built from them. Nothing is written beside a source.
 #[derive(Clone, Debug)]
 pub struct Workspace {
+    /// The pallets of the last build, whose large entries the next one need not read.
+    recent: Arc<Mutex<Vec<Pallet>>>,
     cache: PathBuf,
     default_workspace: PathBuf,
 }
@@ -47,6 +50,7 @@ impl Workspace {
     /// `default_workspace`. Neither folder need exist yet.
     pub fn new(cache: PathBuf, default_workspace: PathBuf) -> Self {
         Self {
+            recent: Arc::default(),
             cache,
             default_workspace,
         }
@@ -110,6 +114,10 @@ impl Workspace {
     /// Like [`Self::build`], for the pallet that is or holds `path`.
     pub fn build_folder(&self, path: &Path, progress: &Progress) -> Result<Built, Diagnostics> {
         Run::new(Some(self), progress).pallet(Folder::holding(path)?.0, Goal::Cache)
+    }
+
+    fn recent(&self) -> MutexGuard<'_, Vec<Pallet>> {
+        self.recent.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Where the pallet that is or holds `path` is kept once it is built.
@@ -194,6 +202,9 @@ impl<'a> Run<'a> {
             }
         }
         self.progress.finish();
+        if let Some(workspace) = self.workspace {
+            workspace.recent().clone_from(&self.pallets);
+        }
         Ok(Built {
             library: Library::new(self.pallets),
             warnings: self.problems,
@@ -206,7 +217,8 @@ impl<'a> Run<'a> {
             Goal::File(file) => (Some(file.to_owned()), None),
             Goal::Check(only) => (None, only),
         };
-        let previous = file.as_deref().and_then(|file| Pallet::open(file).ok());
+        let recent = (self.workspace).map_or_else(Vec::new, |it| it.recent().clone());
+        let previous = (file.as_deref()).and_then(|file| Pallet::open_sharing(file, &recent).ok());
         // A dependency may have lost something that this pallet refers to, so a pallet that
         // declares one always has its maps read again.
         if let (Goal::Fresh, Some(pallet)) = (goal, &previous)
@@ -225,10 +237,17 @@ impl<'a> Run<'a> {
             progress: self.progress,
         };
         let pallet = build.run(&mut self.problems)?;
-        if previous.is_some_and(|previous| previous.bytes() == pallet.bytes()) {
+        if previous.as_ref().is_some_and(|it| pallet.is_matched_by(it)) {
             return Some(pallet);
         }
-        if let Some(Err(problem)) = file.map(|file| folder::write_file(&file, pallet.bytes())) {
+        let write = |file: PathBuf| {
+            folder::make_folder_for(&file)?;
+            match goal {
+                Goal::File(_) => pallet.write(&file),
+                _ => pallet.write_spread(&file, previous.as_ref()),
+            }
+        };
+        if let Some(Err(problem)) = file.map(write) {
             if !matches!(goal, Goal::Fresh) {
                 self.problems.push(problem);
                 return None;

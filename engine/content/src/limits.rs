@@ -11,3 +11,6 @@ pub const DIAGNOSTICS: usize = 1000;
 
 /// The largest entry of a pallet once decompressed, in bytes.
 pub const ENTRY_BYTES: u64 = 4 << 30;
+
+/// The largest table of a pallet, in bytes. A million entries take about half of it.
+pub const TABLE_BYTES: u64 = 512 << 20;

@@ -19,9 +19,9 @@ pub enum Value {
     /// A string.
     Text(Arc<str>),
     /// An array.
-    List(Vec<Value>),
+    List(#[serde(deserialize_with = "crate::pallet::nesting::deeper")] Vec<Value>),
     /// An object.
-    Object(Fields),
+    Object(#[serde(deserialize_with = "crate::pallet::nesting::deeper")] Fields),
 }
 
 impl Value {

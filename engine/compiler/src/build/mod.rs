@@ -112,7 +112,7 @@ impl Build<'_> {
         let texts = documents
             .iter_mut()
             .map(|document| std::mem::take(&mut document.output));
-        let pallet = self.package(texts.chain(assets), problems)?;
+        let pallet = self.package(texts.chain(assets), problems);
         references::check(self, &pallet, &documents, problems);
         Ok(pallet)
     }
@@ -151,11 +151,7 @@ impl Build<'_> {
         reached
     }
 
-    fn package(
-        &self,
-        outputs: impl Iterator<Item = Output>,
-        problems: &mut Diagnostics,
-    ) -> Result<Pallet, Diagnostic> {
+    fn package(&self, outputs: impl Iterator<Item = Output>, problems: &mut Diagnostics) -> Pallet {
         let dependencies = self.source.manifest.dependencies.iter();
         let mut writer = PalletWriter::new(
             self.source.id(),
@@ -172,7 +168,6 @@ impl Build<'_> {
                 .into_iter()
                 .for_each(|entry| writer.add_entry(entry));
         }
-        Pallet::from_bytes(writer.finish())
-            .map_err(|error| Diagnostic::error(self.source.folder.file(MANIFEST), error))
+        writer.into_pallet()
     }
 }

@@ -51,9 +51,10 @@ fn the_same_sources_give_the_same_bytes_anywhere_and_after_any_earlier_build() {
 #[test]
 fn entries_whose_inputs_are_unchanged_are_taken_from_the_last_build() {
     let project = yard();
-    let first = Pallet::from_bytes(built_bytes(&project)).unwrap();
+    let bytes = built_bytes(&project);
+    let first = Pallet::from_bytes(bytes.clone()).unwrap();
     // The key is not public, but it is one of the 32-byte runs of the table.
-    let keys = first.bytes().windows(32).map(|run| run.try_into().unwrap());
+    let keys = bytes.windows(32).map(|run| run.try_into().unwrap());
     let made_model = |key: &[u8; 32]| {
         first
             .reuse(key)
@@ -144,7 +145,7 @@ fn a_damaged_or_unwritable_cache_does_not_stop_a_load() {
     assert_says(&load().warnings.to_string(), &["warning"]);
 
     fs::remove_file(project.path("cache")).unwrap();
-    let mut bytes = load().library.pallets()[0].bytes().to_vec();
+    let mut bytes = load().library.pallets()[0].to_bytes();
     *bytes.last_mut().unwrap() ^= 1;
     fs::write(
         project

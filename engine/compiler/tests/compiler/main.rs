@@ -2,6 +2,7 @@
 
 mod authoring;
 mod builds;
+mod cache;
 mod fixture;
 mod gltf;
 mod parts;

@@ -1,6 +1,6 @@
 //! One asset, encoded and compressed apart from the others.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bytemuck::Pod;
 use dh_geometry::Mesh;
@@ -48,7 +48,25 @@ pub enum AssetKind {
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub(super) row: Row,
+    pub(super) stored: Arc<Stored>,
+}
+
+/// An entry's compressed bytes, which every pallet that takes the entry over shares.
+#[derive(Debug)]
+pub(super) struct Stored {
     pub(super) bytes: Vec<u8>,
+    hash: OnceLock<Digest>,
+}
+
+impl Stored {
+    pub(super) fn new(bytes: Vec<u8>) -> Arc<Self> {
+        let hash = OnceLock::new();
+        Arc::new(Self { bytes, hash })
+    }
+
+    pub(super) fn hash(&self) -> Digest {
+        *self.hash.get_or_init(|| blake3::hash(&self.bytes).into())
+    }
 }
 
 impl Entry {
@@ -60,16 +78,18 @@ impl Entry {
             Asset::Model(model) => (AssetKind::Model, encode_model(model)),
             Asset::Texture(texture) => (AssetKind::Texture, encode_texture(texture)),
         };
-        let bytes = lz4_flex::block::compress(&plain);
+        let mut bytes = lz4_flex::block::compress(&plain);
+        bytes.shrink_to_fit();
+        let stored = Stored::new(bytes);
         let row = Row {
             path: path.into(),
             kind,
             input: None,
-            hash: blake3::hash(&bytes).into(),
-            stored_length: bytes.len() as u64,
+            hash: stored.hash(),
+            stored_length: stored.bytes.len() as u64,
             plain_length: plain.len() as u64,
         };
-        Self { row, bytes }
+        Self { row, stored }
     }
 
     /// Notes the hash of what it was made from, by which [`Pallet::reuse`](crate::Pallet::reuse) finds it.

@@ -1,7 +1,9 @@
 //! Compiled pallets: the file format, its writer and reader, and the library over several.
 
 mod entry;
+mod file;
 mod library;
+pub(crate) mod nesting;
 mod reader;
 mod table;
 mod writer;

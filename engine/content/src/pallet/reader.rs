@@ -1,10 +1,11 @@
 //! An opened pallet, whose entries are checked and decoded when they are asked for.
 
 use std::fmt::{self, Debug, Formatter};
-use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use super::entry::decode;
+use rustc_hash::FxHashMap;
+
+use super::entry::{Stored, decode};
 use super::table::{Row, Table, damaged};
 use crate::{Asset, AssetKind, Barcode, Digest, Entry, LoadError, PalletHeader, SourceFile};
 
@@ -14,23 +15,20 @@ pub struct Pallet(Arc<Contents>);
 
 struct Contents {
     table: Table,
-    /// Where each row's bytes start.
-    starts: Vec<usize>,
-    bytes: Vec<u8>,
+    /// Each row's bytes.
+    stored: Vec<Arc<Stored>>,
+    /// The rows that were made from each input.
+    made: OnceLock<FxHashMap<Digest, Vec<usize>>>,
 }
 
 impl Pallet {
-    /// Reads a pallet file.
-    pub fn open(path: &Path) -> Result<Self, LoadError> {
-        let bytes = std::fs::read(path).map_err(|error| error.to_string());
-        bytes
-            .and_then(Self::parse)
-            .map_err(|cause| LoadError::unreadable(path, cause))
-    }
-
-    /// Reads a pallet from memory.
-    pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, LoadError> {
-        Self::parse(bytes).map_err(|cause| LoadError::unreadable(Path::new("pallet"), cause))
+    pub(super) fn new(table: Table, stored: Vec<Arc<Stored>>) -> Self {
+        let made = OnceLock::new();
+        Self(Arc::new(Contents {
+            table,
+            stored,
+            made,
+        }))
     }
 
     /// What it says of itself.
@@ -53,9 +51,9 @@ impl Pallet {
         &self.header().sources
     }
 
-    /// The whole file.
-    pub fn bytes(&self) -> &[u8] {
-        &self.0.bytes
+    /// Whether `other` has the same header and entries, all of them undamaged.
+    pub fn is_matched_by(&self, other: &Self) -> bool {
+        self.table() == other.table() && other.verify().is_ok()
     }
 
     /// The path and kind of every entry, by path.
@@ -81,7 +79,7 @@ impl Pallet {
             .ok_or_else(|| LoadError::Missing(barcode()))?;
         let asset = self
             .stored(index)
-            .and_then(|stored| decode(&self.rows()[index], stored));
+            .and_then(|stored| decode(&self.rows()[index], &stored.bytes));
         asset.map_err(|cause| LoadError::Damaged(barcode(), cause))
     }
 
@@ -95,40 +93,31 @@ impl Pallet {
 
     /// Every entry made from `input`, for a newer pallet; `None` if there is none or one is damaged.
     pub fn reuse(&self, input: &Digest) -> Option<Vec<Entry>> {
-        let rows = self.rows().iter().enumerate();
-        let made = rows.filter(|(_, row)| row.input.as_ref() == Some(input));
-        let entries = made.map(|(index, row)| {
-            let bytes = self.stored(index).ok()?.to_vec();
-            Some(Entry {
-                row: row.clone(),
-                bytes,
-            })
+        let made = self.0.made.get_or_init(|| {
+            let mut made = FxHashMap::<_, Vec<_>>::default();
+            for (index, row) in self.rows().iter().enumerate() {
+                if let Some(input) = row.input {
+                    made.entry(input).or_default().push(index);
+                }
+            }
+            made
         });
-        entries
-            .collect::<Option<Vec<_>>>()
-            .filter(|entries| !entries.is_empty())
+        let entry = |&index: &usize| {
+            Some(Entry {
+                row: self.rows()[index].clone(),
+                stored: self.stored(index).ok()?.clone(),
+            })
+        };
+        made.get(input)?.iter().map(entry).collect()
     }
 
-    fn parse(bytes: Vec<u8>) -> Result<Self, String> {
-        let mut rest = bytes.as_slice();
-        let table = Table::read(&mut rest)?;
-        let mut end = (bytes.len() - rest.len()) as u64;
-        let mut starts = Vec::with_capacity(table.rows.len());
-        for row in &table.rows {
-            starts.push(end as usize);
-            end = end.saturating_add(row.stored_length);
-        }
-        if end != bytes.len() as u64 {
-            return Err(damaged(format_args!(
-                "it has {} bytes of {end}",
-                bytes.len()
-            )));
-        }
-        Ok(Self(Arc::new(Contents {
-            table,
-            starts,
-            bytes,
-        })))
+    pub(super) fn table(&self) -> &Table {
+        &self.0.table
+    }
+
+    /// Each row with its bytes, unchecked.
+    pub(super) fn contents(&self) -> impl Iterator<Item = (&Row, &Arc<Stored>)> {
+        self.rows().iter().zip(&self.0.stored)
     }
 
     fn rows(&self) -> &[Row] {
@@ -141,10 +130,9 @@ impl Pallet {
             .ok()
     }
 
-    fn stored(&self, index: usize) -> Result<&[u8], String> {
-        let row = &self.rows()[index];
-        let stored = &self.0.bytes[self.0.starts[index]..][..row.stored_length as usize];
-        if blake3::hash(stored) != row.hash {
+    fn stored(&self, index: usize) -> Result<&Arc<Stored>, String> {
+        let stored = &self.0.stored[index];
+        if stored.hash() != self.rows()[index].hash {
             return Err(damaged("an entry fails its checksum"));
         }
         Ok(stored)

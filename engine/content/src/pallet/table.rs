@@ -6,10 +6,32 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{AssetKind, Description, LoadError};
+use crate::{AssetKind, Description, LoadError, limits};
 
-const MAGIC: &[u8; 8] = b"DHPALLET";
 const VERSION: u32 = 1;
+
+/// How a pallet lies on disk.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Form {
+    /// In one file.
+    Whole,
+    /// With each large entry in a file of its own, so that a Build need not write it again.
+    Spread,
+}
+
+impl Form {
+    fn magic(self) -> &'static [u8; 8] {
+        match self {
+            Self::Whole => b"DHPALLET",
+            Self::Spread => b"DHSPREAD",
+        }
+    }
+
+    /// Whether the entry has a file of its own.
+    pub(super) fn sets_apart(self, row: &Row) -> bool {
+        self == Self::Spread && row.stored_length >= 64 << 10
+    }
+}
 
 /// A BLAKE3 hash.
 pub type Digest = [u8; 32];
@@ -42,13 +64,13 @@ impl PalletHeader {
         let file = File::open(path).map_err(|error| error.to_string());
         let table = file.and_then(|mut file| Table::read(&mut file));
         table
-            .map(|table| table.header)
+            .map(|(table, _)| table.header)
             .map_err(|cause| LoadError::unreadable(path, cause))
     }
 }
 
 /// One entry's line in the table.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Row {
     pub(super) path: String,
     pub(super) kind: AssetKind,
@@ -61,20 +83,20 @@ pub(super) struct Row {
 }
 
 /// The entries follow the table back to back, in the order of its rows, which is by path.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Table {
     pub(super) header: PalletHeader,
     pub(super) rows: Vec<Row>,
 }
 
 impl Table {
-    pub(super) fn write(&self) -> Vec<u8> {
+    pub(super) fn write(&self, form: Form) -> Vec<u8> {
         let body =
             postcard::to_stdvec(self).expect("a table holds only types that postcard writes");
         let length = (body.len() as u64).to_le_bytes();
         let hash = blake3::hash(&body);
         [
-            &MAGIC[..],
+            &form.magic()[..],
             &VERSION.to_le_bytes(),
             &length,
             hash.as_bytes(),
@@ -84,10 +106,12 @@ impl Table {
     }
 
     /// Leaves `input` at the first entry.
-    pub(super) fn read(input: &mut impl Read) -> Result<Self, String> {
-        if next(input).ok().as_ref() != Some(MAGIC) {
-            return Err("it is not a pallet".into());
-        }
+    pub(super) fn read(input: &mut impl Read) -> Result<(Self, Form), String> {
+        let magic = next(input).ok();
+        let form = [Form::Whole, Form::Spread]
+            .into_iter()
+            .find(|form| magic.as_ref() == Some(form.magic()))
+            .ok_or("it is not a pallet")?;
         let version = u32::from_le_bytes(next(input)?);
         if version != VERSION {
             let advice = if version > VERSION {
@@ -101,6 +125,9 @@ impl Table {
         }
         let length = u64::from_le_bytes(next(input)?);
         let hash: Digest = next(input)?;
+        if length > limits::TABLE_BYTES {
+            return Err(damaged("its table is too large"));
+        }
         let mut body = Vec::new();
         input
             .take(length)
@@ -109,7 +136,11 @@ impl Table {
         if blake3::hash(&body) != hash {
             return Err(damaged("its table fails its checksum"));
         }
-        postcard::from_bytes(&body).map_err(damaged)
+        let table: Self = postcard::from_bytes(&body).map_err(damaged)?;
+        if !table.rows.is_sorted_by(|a, b| a.path < b.path) {
+            return Err(damaged("its entries are out of order"));
+        }
+        Ok((table, form))
     }
 }
 

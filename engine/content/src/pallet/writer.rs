@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::table::Table;
-use crate::{Asset, Description, Digest, Entry, PalletHeader, SourceFile};
+use crate::{Asset, Description, Digest, Entry, Pallet, PalletHeader, SourceFile};
 
 /// Makes a pallet. The same contents give the same bytes, in whatever order they were added.
 #[derive(Debug)]
@@ -48,13 +48,17 @@ impl PalletWriter {
 
     /// The pallet's bytes.
     pub fn finish(self) -> Vec<u8> {
+        self.into_pallet().to_bytes()
+    }
+
+    /// The pallet, which shares the bytes of its entries with whatever they came from.
+    pub fn into_pallet(self) -> Pallet {
         let mut header = self.header;
         header.sources.sort_by(|a, b| a.path.cmp(&b.path));
         header.sources.dedup();
         header.descriptions.sort_by(|a, b| a.kind.cmp(&b.kind));
         let entries = self.entries.into_values();
-        let (rows, mut pieces): (_, Vec<_>) = entries.map(|entry| (entry.row, entry.bytes)).unzip();
-        pieces.insert(0, Table { header, rows }.write());
-        pieces.concat()
+        let (rows, stored) = entries.map(|entry| (entry.row, entry.stored)).unzip();
+        Pallet::new(Table { header, rows }, stored)
     }
 }

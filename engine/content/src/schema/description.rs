@@ -139,9 +139,9 @@ pub enum FieldKind {
     /// The name of one of the map's material slots.
     Slot,
     /// Any count of one type.
-    List(Box<FieldKind>),
+    List(#[serde(deserialize_with = "crate::pallet::nesting::deeper")] Box<FieldKind>),
     /// An object with fields of its own.
-    Group(Vec<FieldDescription>),
+    Group(#[serde(deserialize_with = "crate::pallet::nesting::deeper")] Vec<FieldDescription>),
 }
 
 impl FieldKind {

@@ -121,3 +121,48 @@ fn any_changed_or_missing_byte_is_noticed() {
         );
     }
 }
+
+/// What reading says of a pallet with this one entry, whose checksums are right.
+fn refusal_of(kind: AssetKind, plain: &[u8]) -> String {
+    let stored = lz4_flex::compress(plain);
+    let hash: Digest = blake3::hash(&stored).into();
+    let row = ("a", kind, None::<Digest>, hash, stored.len(), plain.len());
+    let bytes = [sealed(&(PalletHeader::default(), vec![row])), stored].concat();
+    let decoded = Pallet::from_bytes(bytes).unwrap().decode("a");
+    decoded.map(drop).unwrap_err().to_string()
+}
+
+fn sealed(table: &impl serde::Serialize) -> Vec<u8> {
+    let table = postcard::to_stdvec(table).unwrap();
+    let (length, hash) = ((table.len() as u64).to_le_bytes(), blake3::hash(&table));
+    [&pack([])[..12], &length, hash.as_bytes(), &table].concat()
+}
+
+#[test]
+fn values_nested_without_end_are_refused() {
+    // One field, named "a", that is a list of one list of one list…
+    let plain = [&[1, 1, b'a'][..], &[4, 1].repeat(500_000)].concat();
+    assert!(refusal_of(AssetKind::Material, &plain).contains("damaged"));
+}
+
+#[test]
+fn a_table_that_is_out_of_order_or_claims_too_much_is_refused() {
+    let row = |path, length: u64| {
+        (
+            path,
+            AssetKind::Map,
+            None::<Digest>,
+            [0_u8; 32],
+            length,
+            0_u64,
+        )
+    };
+    for rows in [
+        vec![row("b", 0), row("a", 0)],
+        vec![row("a", 0), row("a", 0)],
+        vec![row("a", u64::MAX), row("b", 1)],
+    ] {
+        let opened = Pallet::from_bytes(sealed(&(PalletHeader::default(), rows)));
+        assert!(opened.unwrap_err().to_string().contains("damaged"));
+    }
+}
