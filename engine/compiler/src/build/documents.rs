@@ -36,7 +36,15 @@ impl Document {
         let text = (document.output.read(source, path))
             .map_err(|cause| Diagnostic::error(&file, cause))
             .and_then(|bytes| SourceText::from_bytes(&file, bytes));
-        match text.map(|text| document.parse(&text, source.id(), registry)) {
+        let parse = |text: SourceText| {
+            let asset = document.parse(&text, source.id(), registry);
+            // What a refused file names is still checked, so that one run reports everything.
+            if let (None, Some(kind)) = (&asset, kind_of(path)) {
+                document.references = source::read_references(&text, kind, source.id(), registry);
+            }
+            asset
+        };
+        match text.map(parse) {
             Ok(asset) => document
                 .output
                 .entries

@@ -35,12 +35,13 @@ pub(super) fn check(
             .iter()
             .find(|it| it.barcode == *barcode)
         {
-            Some(reference) => problem.at_line(reference.line),
+            Some(reference) => problem.at(reference.line, reference.column),
             None => problem,
         };
         for reference in &document.references {
             if let Err(message) = checker.exists(&reference.barcode) {
-                problems.push(Diagnostic::error(&file, message).at_line(reference.line));
+                problems
+                    .push(Diagnostic::error(&file, message).at(reference.line, reference.column));
             }
         }
         for (barcode, wanted) in &document.expected {

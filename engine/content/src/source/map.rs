@@ -16,6 +16,15 @@ pub fn read_map(
     registry: &Registry,
     diagnostics: &mut Diagnostics,
 ) -> Option<(Map, Vec<Reference>)> {
+    let (map, report) = scan(source, pallet, registry);
+    Some((map, report.finish(diagnostics)?))
+}
+
+pub(super) fn scan<'a>(
+    source: &'a SourceText,
+    pallet: &'a str,
+    registry: &'a Registry,
+) -> (Map, Report<'a>) {
     let mut reader = MapReader {
         reading: Reading::new(pallet, registry),
         report: Report::new(source.file(), source.text()),
@@ -30,7 +39,7 @@ pub fn read_map(
         Err(fault) => reader.report.fault(fault),
     }
     reader.map.records.shrink_to_fit();
-    Some((reader.map, reader.report.finish(diagnostics)?))
+    (reader.map, reader.report)
 }
 
 struct MapReader<'a> {

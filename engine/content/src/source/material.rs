@@ -10,6 +10,15 @@ pub fn read_material(
     registry: &Registry,
     diagnostics: &mut Diagnostics,
 ) -> Option<(Material, Vec<Reference>)> {
+    let (material, report) = scan(source, pallet, registry);
+    material.zip(report.finish(diagnostics))
+}
+
+pub(super) fn scan<'a>(
+    source: &'a SourceText,
+    pallet: &str,
+    registry: &Registry,
+) -> (Option<Material>, Report<'a>) {
     let mut report = Report::new(source.file(), source.text());
     let material = report.document(Material::KIND).map(|(fields, range)| {
         let mut reading = Reading::new(pallet, registry);
@@ -17,5 +26,5 @@ pub fn read_material(
         report.settle(&mut reading, range.start, range);
         Material::from_fields(&fields)
     });
-    material.zip(report.finish(diagnostics))
+    (material, report)
 }

@@ -17,7 +17,7 @@ pub(crate) use reading::Reading;
 pub(crate) use report::Report;
 pub use text::{SourceText, read_text};
 
-use crate::Barcode;
+use crate::{AssetKind, Barcode, Registry};
 
 /// An asset that a source file names.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,4 +26,19 @@ pub struct Reference {
     pub barcode: Barcode,
     /// The line that names it, from 1.
     pub line: u32,
+    /// The column in characters, from 1.
+    pub column: u32,
+}
+
+/// The assets that a map, or else a material, names, whatever is wrong with the rest of it.
+pub fn read_references(
+    source: &SourceText,
+    kind: AssetKind,
+    pallet: &str,
+    registry: &Registry,
+) -> Vec<Reference> {
+    match kind {
+        AssetKind::Map => map::scan(source, pallet, registry).1.into_references(),
+        _ => material::scan(source, pallet, registry).1.into_references(),
+    }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::{Reading, Reference};
 use crate::jsonc::{Fault, Node, Scanner, Step};
-use crate::{Diagnostic, Diagnostics, Fields, Severity, Value, limits};
+use crate::{Barcode, Diagnostic, Diagnostics, Fields, Severity, Value, limits};
 
 /// The version of the source formats that this program reads.
 const VERSION: f64 = 1.0;
@@ -21,7 +21,7 @@ pub(crate) struct Report<'a> {
     failed: bool,
     /// The file is of a newer version, so no other complaint about it means anything.
     newer: Option<Fault>,
-    references: Vec<Reference>,
+    references: Vec<(usize, Barcode)>,
 }
 
 impl<'a> Report<'a> {
@@ -135,8 +135,12 @@ impl<'a> Report<'a> {
     /// Takes what `reading` found in the value at `range`, which follows the key at `key_start`.
     pub(crate) fn settle(&mut self, reading: &mut Reading, key_start: usize, range: Range<usize>) {
         let wanted = !reading.problems.is_empty() && !self.is_full();
-        let spread = !reading.references.is_empty() && self.text[range.clone()].contains('\n');
-        let detail = (wanted || spread).then(|| Node::parse(self.text, range.clone()).ok());
+        let plain = match &reading.references[..] {
+            [(barcode, _)] => only_string(&self.text[range.clone()], barcode.path()),
+            _ => None,
+        };
+        let hidden = !reading.references.is_empty() && plain.is_none();
+        let detail = (wanted || hidden).then(|| Node::parse(self.text, range.clone()).ok());
         let mut node = detail.flatten().unwrap_or_default();
         (node.start, node.value) = (key_start, range);
         for problem in reading.problems.drain(..) {
@@ -148,8 +152,9 @@ impl<'a> Report<'a> {
             self.add(problem.severity, offset, problem.message);
         }
         for (barcode, path) in reading.references.drain(..) {
-            let (line, _) = self.line(node.follow(path.iter().rev()).value.start);
-            self.references.push(Reference { barcode, line });
+            let followed = || node.follow(path.iter().rev()).value.start;
+            let offset = plain.map_or_else(followed, |inner| node.value.start + inner);
+            self.references.push((offset, barcode));
         }
     }
 
@@ -172,7 +177,30 @@ impl<'a> Report<'a> {
             let message = format!("{} more problems are not listed", self.unlisted);
             diagnostics.push(Diagnostic::warning(self.file, message));
         }
-        (!self.failed).then_some(self.references)
+        (!self.failed).then(|| self.into_references())
+    }
+
+    /// The references in the order of the text. A file of a newer version has none that we can judge.
+    pub(super) fn into_references(mut self) -> Vec<Reference> {
+        let mut found = std::mem::take(&mut self.references);
+        found.retain(|_| self.newer.is_none());
+        found.sort_by_key(|(offset, _)| *offset);
+        // Columns are counted on from the last, since a whole map may be on one line.
+        let (mut counted, mut column) = (0, 1);
+        let place = |(offset, barcode)| {
+            let (line, start) = self.line(offset);
+            if counted < start {
+                (counted, column) = (start, 1);
+            }
+            let between = self.text[counted..offset].trim_start_matches('\u{feff}');
+            (counted, column) = (offset, column + between.chars().count() as u32);
+            Reference {
+                barcode,
+                line,
+                column,
+            }
+        };
+        found.into_iter().map(place).collect()
     }
 
     /// The line that holds `offset`, and where it starts.
@@ -188,4 +216,12 @@ impl<'a> Report<'a> {
     fn is_full(&self) -> bool {
         self.problems.len() >= limits::DIAGNOSTICS
     }
+}
+
+/// Where the string `wanted` opens, if `text` holds it just once. This spares a second parse.
+fn only_string(text: &str, wanted: &str) -> Option<usize> {
+    let mut found = text.match_indices(wanted).map(|(start, _)| start);
+    let start = found.next().filter(|_| found.next().is_none())?;
+    let quoted = text[..start].ends_with('"') && text[start + wanted.len()..].starts_with('"');
+    quoted.then(|| start - 1)
 }
