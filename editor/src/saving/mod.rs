@@ -1,5 +1,6 @@
 //! Save, and the guard on dropping unsaved work.
 
+mod deleted;
 mod question;
 
 use dh_content::save_map;
@@ -18,6 +19,7 @@ pub(crate) struct Saving {
     wanted: bool,
     quit_after: bool,
     question: Option<Question>,
+    deleted: deleted::Deleted,
 }
 
 /// Something that would lose work, and is asked about first.
@@ -58,7 +60,8 @@ impl Saving {
         if !(game.is_settled() && std::mem::take(&mut self.wanted)) {
             return false;
         }
-        let written = write(game, map).map_err(|cause| game.notify(Notice::Refusal, cause));
+        let written = write(game, map, &mut self.deleted)
+            .map_err(|cause| game.notify(Notice::Refusal, cause));
         if std::mem::take(&mut self.quit_after) && written.is_ok() {
             ui.quit();
         }
@@ -82,12 +85,13 @@ impl Saving {
 }
 
 /// Whether there was anything to write. A failure changes neither the file nor the world.
-fn write(game: &mut Game, map: &OpenMap) -> Result<bool, String> {
+fn write(game: &mut Game, map: &OpenMap, deleted: &mut deleted::Deleted) -> Result<bool, String> {
     let scene = game.scene();
     let changes = scene.changes_to_save();
     let Some(file) = map.source.file.as_deref().filter(|_| !changes.is_empty()) else {
         return Ok(false);
     };
+    let changes = deleted.exchange(file, changes);
     let (pallet, registry) = (scene.barcode().pallet(), scene.library().registry());
     save_map(file, pallet, registry, &changes).map_err(|error| error.to_string())?;
     let name = file.file_name().unwrap_or_default().display();

@@ -13,6 +13,10 @@ pub struct Changes {
     pub records: Vec<RecordChange>,
     /// The settings that differ.
     pub settings: Vec<SettingChange>,
+    /// The texts of records that earlier Saves deleted. One that comes back is written from its
+    /// text, so it keeps its comments and unknown keys.
+    #[serde(skip)]
+    pub former: Vec<(ObjectId, Arc<str>)>,
 }
 
 impl Changes {

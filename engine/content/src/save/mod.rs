@@ -3,6 +3,7 @@
 //! The file is read anew each time and compared property by property, so an outside change to
 //! anything else is kept.
 
+mod carrying;
 mod outline;
 mod plan;
 mod record;

@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 
 use super::outline::Outline;
 use super::spelling::{self, Spelling};
-use super::{Clash, SaveError, record, settings};
+use super::{Clash, SaveError, carrying, record, settings};
 use crate::jsonc::{Fault, Node, Scanner};
 use crate::source::{Reading, Report};
-use crate::splice::{Insertion, Splicer, Style};
+use crate::splice::{Excerpt, Insertion, Layout, Piece, Splicer, Style};
 use crate::{
     Changes, Diagnostics, Fields, Place, Record, RecordChange, Registry, SettingChange, Settings,
     Severity, Value,
@@ -68,11 +68,44 @@ impl<'a> Planner<'a, '_> {
         let mut removed = Vec::new();
         let mut added = Vec::new();
         let mut gaps = FxHashMap::default();
+        let mut excerpts = FxHashMap::default();
+        let former: FxHashMap<_, _> = changes.former.iter().map(|(id, text)| (id, text)).collect();
+        let moving = carrying::moving(changes);
+        let layout = (!moving.is_empty())
+            .then(|| carrying::records(self.text))
+            .flatten();
         for change in &changes.records {
             let Some(Record { id, .. }) = change.after.as_ref().or(change.before.as_ref()) else {
                 continue;
             };
-            match (outline.index(id), &change.before, &change.after) {
+            let index = outline.index(id);
+            if let Some((deletion, index)) = moving.get(id).zip(index) {
+                let Some(after) = &change.after else { continue };
+                removed.push(index);
+                match layout
+                    .as_ref()
+                    .and_then(|layout| self.lift(layout, index, deletion, after))
+                {
+                    Some(excerpt) => drop(excerpts.insert(id.as_str(), excerpt)),
+                    None => self.record(outline.records[index].clone(), deletion)?,
+                }
+            } else if let (None, Some(after), Some(text)) = (index, &change.after, former.get(id)) {
+                let text = self.respell(&Piece::whole(text), None, after);
+                excerpts.extend(text.map(|text| {
+                    (
+                        id.as_str(),
+                        Excerpt {
+                            text,
+                            ..Excerpt::default()
+                        },
+                    )
+                }));
+            }
+            match (
+                index.filter(|_| !moving.contains_key(id)),
+                &change.before,
+                &change.after,
+            ) {
                 (Some(index), _, after) => {
                     self.record(outline.records[index].clone(), change)?;
                     removed.extend(after.is_none().then_some(index));
@@ -82,10 +115,8 @@ impl<'a> Planner<'a, '_> {
                 (None, None, Some(after)) => {
                     let gap = match &change.follows {
                         Some(Place::First) => Some(0),
-                        Some(Place::After(id)) => outline
-                            .index(id)
-                            .map(|index| index + 1)
-                            .or_else(|| gaps.get(id).copied()),
+                        Some(Place::After(id)) => (gaps.get(id).copied())
+                            .or_else(|| outline.index(id).map(|index| index + 1)),
                         None => None,
                     };
                     let gap = *gaps
@@ -105,6 +136,8 @@ impl<'a> Planner<'a, '_> {
             let insertions = added.iter().map(|(before, value)| Insertion {
                 before: *before,
                 key: None,
+                excerpt: (value.as_object())
+                    .and_then(|record| excerpts.get(record.get("id")?.as_str()?)),
                 value,
             });
             let insertions: Vec<_> = insertions.collect();
@@ -118,6 +151,32 @@ impl<'a> Planner<'a, '_> {
         self.splicer
             .change(&outline.root, &old, &Value::Object(members));
         Ok(())
+    }
+
+    /// Takes up a record that moves, edited, with the comments on its line and right above it.
+    fn lift(
+        &mut self,
+        layout: &Layout,
+        index: usize,
+        deletion: &RecordChange,
+        after: &Record,
+    ) -> Option<Excerpt> {
+        let item = &layout.items[index];
+        let text = self.respell(&item.value, deletion.before.as_ref(), after)?;
+        let comments = layout.close_comments_of(index);
+        let ranges = layout.ranges(comments.clone());
+        self.splicer.remove_comments_of(item.span(), &ranges);
+        Some(layout.excerpt(text, comments))
+    }
+
+    fn respell(&mut self, old: &Piece, before: Option<&Record>, after: &Record) -> Option<String> {
+        carrying::respell(
+            self.spelling,
+            &self.splicer,
+            old,
+            (before, after),
+            self.clashes,
+        )
     }
 
     /// Edits the record at `range`, or checks that it is safe to delete.

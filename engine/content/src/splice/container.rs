@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::lines::{
     after_spaces, before_spaces, begins_line, comma_after, end_of_quiet_line, line_end_at,
 };
-use super::{Splicer, Style};
+use super::{Excerpt, Splicer, Style};
 use crate::Value;
 
 /// A new member or element.
@@ -14,6 +14,8 @@ pub(crate) struct Insertion<'a> {
     pub(crate) before: usize,
     pub(crate) key: Option<&'a str>,
     pub(crate) value: &'a Value,
+    /// The item's own text, if it has one, to write in place of the key and the value.
+    pub(crate) excerpt: Option<&'a Excerpt>,
 }
 
 impl Splicer<'_> {
@@ -120,18 +122,15 @@ impl Splicer<'_> {
         } else {
             style.space.into()
         };
-        let written = join(&style, group, &gap);
         let old_comma = comma_after(text, anchor.end);
         let line_end = end_of_quiet_line(text, old_comma.map_or(anchor.end, |comma| comma + 1));
         if let Some(line_end) = line_end.filter(|_| own_line) {
             if old_comma.is_none() {
                 self.insert(anchor.end, ",".into());
             }
-            return self.insert(
-                line_end,
-                format!("{gap}{written}{}", if comma { "," } else { "" }),
-            );
+            return self.insert(line_end, lines(&style, group, comma));
         }
+        let written = join(&style, group, &gap);
         self.insert(anchor.end, format!(",{gap}{written}"));
         if !comma {
             self.remove_comma(anchor.end);
@@ -146,19 +145,13 @@ impl Splicer<'_> {
         comma: bool,
     ) {
         let style = self.style.beside(self.text, first);
-        let (comma, space) = if comma { (",", style.space) } else { ("", "") };
         match end_of_quiet_line(self.text, inside) {
-            Some(line_end) => {
-                let gap = style.new_line();
-                self.insert(
-                    line_end,
-                    format!("{gap}{}{comma}", join(&style, group, &gap)),
-                );
+            Some(line_end) => self.insert(line_end, lines(&style, group, comma)),
+            None => {
+                let (comma, space) = if comma { (",", style.space) } else { ("", "") };
+                let written = join(&style, group, style.space);
+                self.insert(first.start, format!("{written}{comma}{space}"));
             }
-            None => self.insert(
-                first.start,
-                format!("{}{comma}{space}", join(&style, group, style.space)),
-            ),
         }
     }
 
@@ -168,19 +161,28 @@ impl Splicer<'_> {
             return;
         }
         let style = self.style.near(self.text, inside.start);
+        let group: Vec<_> = insertions.iter().collect();
+        let tall = || lines(&style.deeper(), &group, style.trailing_comma);
         if let Some(line_end) = end_of_quiet_line(self.text, inside.start) {
-            let (inner, group): (_, Vec<_>) = (style.deeper(), insertions.iter().collect());
-            let gap = inner.new_line();
-            let comma = if style.trailing_comma { "," } else { "" };
-            return self.insert(
-                line_end,
-                format!("{gap}{}{comma}", join(&inner, &group, &gap)),
-            );
+            return self.insert(line_end, tall());
         }
-        let items: Vec<_> = insertions.iter().map(|new| (new.key, new.value)).collect();
+        let written = if insertions.iter().all(|new| new.excerpt.is_none()) {
+            let items: Vec<_> = insertions.iter().map(|new| (new.key, new.value)).collect();
+            style.write_inside(&items)
+        } else if style.unit.is_none() {
+            join(&style, &group, style.space)
+        } else if insertions[0].key.is_some() {
+            format!(
+                "{0}{1}{0}",
+                style.padding,
+                join(&style, &group, style.space)
+            )
+        } else {
+            tall() + &style.new_line()
+        };
         let blank = self.text[inside.clone()].trim().is_empty();
         let end = if blank { inside.end } else { inside.start };
-        self.replace(inside.start..end, style.write_inside(&items));
+        self.replace(inside.start..end, written);
     }
 
     fn insert(&mut self, offset: usize, text: String) {
@@ -188,7 +190,41 @@ impl Splicer<'_> {
     }
 }
 
+/// Each insertion on a new line, for a place where a line end follows.
+fn lines(style: &Style, group: &[&Insertion], last_comma: bool) -> String {
+    let mut text = String::new();
+    for (index, new) in group.iter().enumerate() {
+        text += &style.new_line();
+        for comment in new.excerpt.iter().flat_map(|excerpt| &excerpt.above) {
+            text += &style.lead(comment, true);
+        }
+        text += &new.write(style);
+        if last_comma || index + 1 < group.len() {
+            text.push(',');
+        }
+        for comment in new.excerpt.iter().flat_map(|excerpt| &excerpt.beside) {
+            text += &format!(" {}", style.indent(comment));
+        }
+    }
+    text
+}
+
+/// The insertions, for a place where more may follow on the line. Comments go before their items.
 fn join(style: &Style, group: &[&Insertion], gap: &str) -> String {
-    let written = group.iter().map(|new| style.write_item(new.key, new.value));
+    let written = group.iter().map(|new| {
+        let comments = new.excerpt.iter();
+        let comments = comments.flat_map(|excerpt| excerpt.above.iter().chain(&excerpt.beside));
+        let comments = comments.map(|comment| style.lead(comment, false));
+        comments.collect::<String>() + &new.write(style)
+    });
     written.collect::<Vec<_>>().join(&format!(",{gap}"))
+}
+
+impl Insertion<'_> {
+    fn write(&self, style: &Style) -> String {
+        match self.excerpt {
+            Some(excerpt) => style.indent(&excerpt.text),
+            None => style.write_item(self.key, self.value),
+        }
+    }
 }

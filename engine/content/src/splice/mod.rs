@@ -2,13 +2,19 @@
 //!
 //! A caller says what a value was and what it is to be. The splicer finds the least that differs.
 
+mod comments;
 mod container;
+mod layout;
 mod lines;
+mod markers;
 mod style;
 
 use std::ops::Range;
 
+pub(crate) use comments::{Excerpt, outdent};
 pub(crate) use container::Insertion;
+pub(crate) use layout::{Layout, Piece, Seat, text_member};
+pub(crate) use markers::Marked;
 pub(crate) use style::Style;
 
 use crate::Value;
@@ -52,15 +58,40 @@ impl<'a> Splicer<'a> {
 
     /// The new text, in order.
     pub(crate) fn pieces(&mut self) -> Vec<&str> {
+        self.sort();
+        self.within(0..self.text.len())
+    }
+
+    /// What has become of `range`, which no replacement straddles.
+    pub(crate) fn spliced(&mut self, range: Range<usize>) -> String {
+        self.sort();
+        self.within(range).concat()
+    }
+
+    /// A splicer for `text`, with the habits of this one.
+    pub(crate) fn like<'b>(&self, text: &'b str) -> Splicer<'b>
+    where
+        'a: 'b,
+    {
+        Splicer::new(text, self.style.clone())
+    }
+
+    fn sort(&mut self) {
         self.replacements
             .sort_by_key(|(range, _)| (range.start, range.end));
-        let (mut pieces, mut carried) = (Vec::new(), 0);
-        for (range, replacement) in &self.replacements {
+    }
+
+    /// The pieces that `region` becomes, once the replacements are sorted.
+    fn within(&self, region: Range<usize>) -> Vec<&str> {
+        let first = |offset| (self.replacements).partition_point(|(range, _)| range.start < offset);
+        let end = region.end + usize::from(region.end == self.text.len());
+        let (mut pieces, mut carried) = (Vec::new(), region.start);
+        for (range, replacement) in &self.replacements[first(region.start)..first(end)] {
             // An insertion may fall in the blank space that a removal takes with it.
             pieces.extend([&self.text[carried..range.start.max(carried)], replacement]);
             carried = range.end.max(carried);
         }
-        pieces.push(&self.text[carried..]);
+        pieces.push(&self.text[carried..region.end]);
         pieces
     }
 
@@ -92,6 +123,7 @@ impl<'a> Splicer<'a> {
                     before: next,
                     key: child.key,
                     value: child.value,
+                    excerpt: None,
                 }),
             }
         }

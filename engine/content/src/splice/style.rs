@@ -7,21 +7,26 @@ use crate::Value;
 use crate::jsonc::Node;
 use crate::value::Quoted;
 
+/// How many of a list's elements are searched for a habit.
+const SAMPLE: usize = 8;
+
 /// The habits of a text, at one place in it.
 #[derive(Clone, Debug)]
 pub(crate) struct Style<'a> {
     /// What follows a colon, or a comma within a line.
     pub(super) space: &'a str,
     /// What follows the opening brace of an object on one line.
-    padding: &'a str,
+    pub(super) padding: &'a str,
     /// One level of indentation; `None` where the whole text is on one line.
-    unit: Option<&'a str>,
+    pub(super) unit: Option<&'a str>,
     line_end: &'a str,
     indentation: String,
     /// Whether the last of a list of lines has a comma.
     pub(super) trailing_comma: bool,
     /// Whether objects have a line for each member.
     expanded: bool,
+    /// Whether lists of numbers have a line for each, as formatters leave them.
+    tall_numbers: bool,
 }
 
 impl<'a> Style<'a> {
@@ -50,6 +55,10 @@ impl<'a> Style<'a> {
             indentation: String::new(),
             trailing_comma: last.is_some_and(|last| comma_after(text, last.end).is_some()),
             expanded: false,
+            tall_numbers: elements
+                .iter()
+                .take(SAMPLE)
+                .any(|element| has_tall_numbers(&text[element.clone()])),
         }
     }
 
@@ -123,7 +132,7 @@ impl<'a> Style<'a> {
         let (tall, padding) = match items.first() {
             None => return String::new(),
             Some((Some(_), _)) => (self.expanded, self.padding),
-            Some((None, value)) => (value.as_object().is_some(), ""),
+            Some((None, value)) => (value.as_object().is_some() || self.tall_numbers, ""),
         };
         let join = |style: &Self, gap: &str| {
             let written = items
@@ -139,4 +148,12 @@ impl<'a> Style<'a> {
         }
         format!("{padding}{}{padding}", join(self, self.space))
     }
+}
+
+fn has_tall_numbers(text: &str) -> bool {
+    let is_numeric = |letter: char| letter == '-' || letter.is_ascii_digit();
+    let mut insides = text.split('[').skip(1);
+    insides.any(|inside| {
+        inside.starts_with(['\r', '\n']) && inside.trim_start().starts_with(is_numeric)
+    })
 }

@@ -1,7 +1,10 @@
 //! The content crate, tested through its public interface.
 
 mod any_edits;
+mod any_merges;
+mod carrying;
 mod files;
+mod merging;
 mod pallets;
 mod reading;
 mod saving;

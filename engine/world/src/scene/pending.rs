@@ -89,6 +89,7 @@ impl Scene {
         Changes {
             records,
             settings: settings.collect(),
+            former: Vec::new(),
         }
     }
 
