@@ -13,5 +13,6 @@ mod panels;
 mod pictures;
 mod playing;
 mod saving;
+mod teams;
 #[cfg(target_os = "linux")]
 mod window;

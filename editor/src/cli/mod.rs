@@ -1,5 +1,7 @@
 //! The command line. Results go to standard output, and everything else to standard error.
 
+mod map;
+mod merge;
 mod pallets;
 mod render;
 mod run;
@@ -38,6 +40,11 @@ enum Command {
     Check(pallets::Check),
     /// Compiles a pallet
     Build(pallets::Build),
+    /// Edits a map's source
+    #[command(subcommand)]
+    Map(map::Map),
+    /// Merges two branches of a map by id and by field, as git's merge driver
+    Merge(merge::Merge),
     /// Runs console lines in a session with no window
     Run(run::Run),
     /// Photographs a map
@@ -54,6 +61,8 @@ impl Arguments {
             Some(Command::Import(command)) => command.run(),
             Some(Command::Check(command)) => command.run(),
             Some(Command::Build(command)) => command.run(),
+            Some(Command::Map(command)) => command.run(),
+            Some(Command::Merge(command)) => command.run(),
             Some(Command::Run(command)) => command.run(),
             Some(Command::Render(command)) => command.run(),
             Some(Command::Tour(command)) => command.run(),

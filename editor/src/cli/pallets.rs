@@ -8,7 +8,7 @@ use dh_compiler::Progress;
 use dh_content::Diagnostics;
 use dh_engine::Folders;
 
-use super::{Status, print, session};
+use super::{Status, merge, print, session};
 
 #[derive(Args)]
 pub(super) struct New {
@@ -46,15 +46,20 @@ pub(super) struct Build {
 impl New {
     pub(super) fn run(self) -> Status {
         print(dh_compiler::new_pallet(&self.dir)?.display())?;
+        eprintln!("{}", merge::HOW_TO_ENABLE);
         Ok(ExitCode::SUCCESS)
     }
 }
 
 impl Import {
     pub(super) fn run(self) -> Status {
+        let is_new = !self.into.join("pallet.dh").exists();
         let (map, warnings) = dh_compiler::import(&self.file, &self.into, self.name.as_deref())?;
         report(&warnings);
         print(map.display())?;
+        if is_new {
+            eprintln!("{}", merge::HOW_TO_ENABLE);
+        }
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -3,6 +3,7 @@
 mod delivery;
 mod import;
 
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use dh_content::{Diagnostic, Diagnostics};
@@ -10,6 +11,8 @@ use dh_content::{Diagnostic, Diagnostics};
 use self::delivery::Delivery;
 pub use self::import::import;
 use crate::folder::{self, CORE, Folder, MANIFEST};
+
+const MERGE_ATTRIBUTE: &str = "*.dh-map merge=dh";
 
 /// Makes a pallet with one map, a lit floor, and gives the map's path. The folder is made if it is
 /// missing, and no file in it is ever replaced.
@@ -46,5 +49,26 @@ fn add_manifest(delivery: &mut Delivery, folder: &Path) -> Result<(), Diagnostic
         id => id,
     };
     let text = format!("{{ \"id\": \"{id}\", \"dependencies\": [] }}\n");
-    delivery.add(&folder.join(MANIFEST), text.as_bytes())
+    delivery.add(&folder.join(MANIFEST), text.as_bytes())?;
+    name_merge_driver(&folder.join(".gitattributes"))
+}
+
+/// Adds the line that sends maps to `dh merge`. It comes last, since a delivery cannot take it back.
+fn name_merge_driver(attributes: &Path) -> Result<(), Diagnostic> {
+    let mut bytes = match std::fs::read(attributes) {
+        Err(cause) if cause.kind() == ErrorKind::NotFound => Vec::new(),
+        read => {
+            read.map_err(|cause| Diagnostic::error(attributes, format!("cannot be read: {cause}")))?
+        }
+    };
+    let text = String::from_utf8_lossy(&bytes);
+    if text.lines().any(|line| line.trim() == MERGE_ATTRIBUTE) {
+        return Ok(());
+    }
+    let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    if !text.is_empty() && !text.ends_with('\n') {
+        bytes.extend(line_end.bytes());
+    }
+    bytes.extend(MERGE_ATTRIBUTE.bytes().chain(line_end.bytes()));
+    folder::write_file(attributes, &bytes)
 }
