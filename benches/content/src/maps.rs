@@ -45,7 +45,7 @@ pub(crate) fn save(report: &mut Report) -> Outcome {
             };
             let changes = Changes {
                 records: vec![moved],
-                settings: Vec::new(),
+                ..Changes::default()
             };
             Ok(save_map(&file, "demo", registry, &changes)?)
         }));
