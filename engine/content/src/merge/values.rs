@@ -132,7 +132,7 @@ impl<'a> Merger<'a> {
             self.value(key, Some(base), &item.value, &nothing);
             return false;
         }
-        let what = "is deleted in theirs, but changed or given a child in ours";
+        let what = "is deleted in theirs, but ours changed it or relies on it";
         let goes = self.conflict(item.start, Some(key), what);
         if goes {
             // The first pass left these in case the item stayed.
@@ -172,7 +172,7 @@ impl<'a> Merger<'a> {
                 &theirs.layout.text[item.start..item.value.range.start]
             );
         } else if base.is_some() {
-            let what = "is deleted in ours, but changed or given a child in theirs";
+            let what = "is deleted in ours, but theirs changed it or relies on it";
             self.conflict(near, Some(key), what).then_some(())?;
         }
         let comments = theirs.layout.comments_of(index);
@@ -223,6 +223,7 @@ impl<'a> Merger<'a> {
         let names = self.path.iter().skip(1).map(String::as_str).chain(child);
         let names: Vec<_> = names.collect();
         let subject = match names[..] {
+            [] => "the whole file".into(),
             ["objects", id] => format!("\"{id}\""),
             ["objects", id, ref rest @ ..] => format!("the {} of \"{id}\"", rest.join(" > ")),
             _ => format!("\"{}\"", names.join(".")),

@@ -55,6 +55,10 @@ impl Splicer<'_> {
     pub(crate) fn comment_before(&mut self, offset: usize, comment: &str) {
         let style = self.style.near(self.text, offset);
         let own_line = offset == 0 || begins_line(self.text, offset);
+        if offset == self.text.len() && !own_line {
+            // The last line may end in a comment, which would swallow this one.
+            return self.replace(offset..offset, style.new_line() + &style.indent(comment));
+        }
         let closes = own_line && self.text[offset..].starts_with([']', '}']);
         let step = style.unit.filter(|_| closes).unwrap_or_default();
         let written = format!("{step}{}", style.lead(comment, own_line));

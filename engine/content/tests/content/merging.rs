@@ -140,6 +140,12 @@ fn comments_merge_like_values() {
 }
 
 #[test]
+fn a_closing_comment_gets_its_own_line_in_a_file_with_no_last_line_end() {
+    let merged = merge("{}", "{} // Ours.", "{}\n/* One,\n two. */");
+    assert_eq!(merged.text, "{} // Ours.\n/* One,\n two. */");
+}
+
+#[test]
 fn a_deleted_record_takes_its_comments() {
     check_both(&[(record_b(), "")], &[("\"range\": 5", "\"range\": 6")]);
 }
