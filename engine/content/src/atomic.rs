@@ -1,34 +1,130 @@
 //! Replaces a file whole or not at all.
 
-use std::fs;
+use std::fs::{self, File, Metadata};
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use atomic_write_file::AtomicWriteFile;
+use tempfile::NamedTempFile;
 
 use crate::Diagnostic;
 
-/// Writes beside `path`, syncs and renames. A symbolic link is followed and permissions are kept.
+/// Starts the name of a file that is still being written. The dot keeps it out of a pallet, and the
+/// rest tells it from anything of the user's.
+const UNFINISHED: &str = ".dh-unfinished-";
+
+/// Writes beside `path`, syncs, renames and syncs the folder. A symbolic link is followed and
+/// permissions are kept.
 ///
 /// A read-only file is refused, although a rename could replace it.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
-    write_pieces(path, [bytes])
+    Staged::write(path, [bytes])?.replace()
 }
 
-pub(crate) fn write_pieces<'a>(
-    path: &Path,
+/// Like [`write_atomically`], but refuses a path that is taken.
+pub fn create_atomically(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
+    let Staged { file, target, .. } = Staged::write(path, [bytes])?;
+    match file.persist_noclobber(&target) {
+        Ok(_) => sync_folder(&target).map_err(|cause| unwritable(path, cause)),
+        Err(failure) if failure.error.kind() == io::ErrorKind::AlreadyExists => {
+            Err(Diagnostic::error(path, "already exists"))
+        }
+        Err(failure) => Err(unwritable(path, failure.error)),
+    }
+}
+
+/// Removes what killed writes have left in the folder of `path`. A write under way is left alone.
+pub fn sweep_unfinished(path: &Path) {
+    let entries = fs::read_dir(folder_of(&followed(path))).into_iter();
+    for entry in entries.flatten().flatten() {
+        let name = entry.file_name();
+        if name.as_encoded_bytes().starts_with(UNFINISHED.as_bytes())
+            && File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok())
+            && let Err(cause) = fs::remove_file(entry.path())
+        {
+            log::warn!("{}: cannot be removed: {cause}", entry.path().display());
+        }
+    }
+}
+
+/// New contents that are safely on the disk, and need only the rename. Dropping it removes them.
+pub(crate) struct Staged<'a> {
+    path: &'a Path,
+    target: PathBuf,
+    file: NamedTempFile,
+}
+
+impl<'a> Staged<'a> {
+    pub(crate) fn write<'b>(
+        path: &'a Path,
+        pieces: impl IntoIterator<Item = &'b [u8]>,
+    ) -> Result<Self, Diagnostic> {
+        let target = followed(path);
+        let file = write_beside(&target, pieces).map_err(|cause| unwritable(path, cause))?;
+        Ok(Self { path, target, file })
+    }
+
+    pub(crate) fn replace(self) -> Result<(), Diagnostic> {
+        let Self { path, target, file } = self;
+        let rename = || -> io::Result<()> {
+            refuse_read_only(&target)?;
+            file.persist(&target)?;
+            sync_folder(&target)
+        };
+        rename().map_err(|cause| unwritable(path, cause))
+    }
+}
+
+fn write_beside<'a>(
+    target: &Path,
     pieces: impl IntoIterator<Item = &'a [u8]>,
-) -> Result<(), Diagnostic> {
-    let write = || -> io::Result<()> {
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-        if fs::metadata(&target).is_ok_and(|found| found.permissions().readonly()) {
-            return Err(io::Error::other("the file is read-only"));
+) -> io::Result<NamedTempFile> {
+    let file = tempfile::Builder::new()
+        .prefix(UNFINISHED)
+        .make_in(folder_of(target), |path| File::create_new(path))?;
+    // The lock only wards off a sweep, and where locks do not work a sweep removes nothing.
+    file.as_file().lock().ok();
+    if let Some(old) = refuse_read_only(target)? {
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            // Few users may give a file away, but a member of its group may keep it there.
+            fchown(file.as_file(), None, Some(old.gid())).ok();
+            fchown(file.as_file(), Some(old.uid()), None).ok();
         }
-        let mut output = BufWriter::new(AtomicWriteFile::open(target)?);
-        for piece in pieces {
-            output.write_all(piece)?;
-        }
-        output.into_inner()?.commit()
-    };
-    write().map_err(|cause| Diagnostic::error(path, format!("cannot be written: {cause}")))
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    let mut output = BufWriter::new(file.as_file());
+    for piece in pieces {
+        output.write_all(piece)?;
+    }
+    output.into_inner()?.sync_all()?;
+    Ok(file)
+}
+
+fn refuse_read_only(target: &Path) -> io::Result<Option<Metadata>> {
+    match fs::metadata(target).ok() {
+        Some(old) if old.permissions().readonly() => Err(io::Error::other("the file is read-only")),
+        old => Ok(old),
+    }
+}
+
+/// Makes a rename outlast a power cut. Only Unix lets a folder be opened for it.
+fn sync_folder(target: &Path) -> io::Result<()> {
+    if cfg!(unix) {
+        File::open(folder_of(target))?.sync_all()?;
+    }
+    Ok(())
+}
+
+fn followed(path: &Path) -> PathBuf {
+    fs::canonicalize(path).unwrap_or_else(|_| path.into())
+}
+
+fn folder_of(path: &Path) -> &Path {
+    let folder = path.parent().filter(|it| !it.as_os_str().is_empty());
+    folder.unwrap_or(Path::new("."))
+}
+
+fn unwritable(path: &Path, cause: io::Error) -> Diagnostic {
+    Diagnostic::error(path, format!("cannot be written: {cause}"))
 }

@@ -23,7 +23,7 @@ mod splice;
 mod texture;
 mod value;
 
-pub use atomic::write_atomically;
+pub use atomic::{create_atomically, sweep_unfinished, write_atomically};
 pub use barcode::Barcode;
 pub use components::*;
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
@@ -33,7 +33,7 @@ pub use merge::{Merged, merge_maps};
 pub use model::{Model, ModelMesh, Part, Surface};
 pub use object_id::ObjectId;
 pub use pallet::*;
-pub use save::{Clash, SaveError, save_map, splice_map};
+pub use save::{Clash, SaveError, Saved, clash_lines, save_map, splice_map};
 pub use schema::*;
 pub use texture::{Texture, TextureFormat};
 pub use value::{Fields, Value};

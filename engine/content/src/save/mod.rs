@@ -4,6 +4,8 @@
 //! anything else is kept.
 
 mod carrying;
+mod guard;
+mod locate;
 mod outline;
 mod plan;
 mod record;
@@ -13,7 +15,8 @@ mod spelling;
 use std::fmt::{self, Display, Formatter};
 use std::path::{Path, PathBuf};
 
-use crate::source::read_text;
+pub use self::guard::{Saved, save_map};
+pub use self::locate::clash_lines;
 use crate::{Changes, Diagnostic, Diagnostics, Registry};
 
 /// Why a Save wrote nothing.
@@ -52,24 +55,6 @@ impl Display for Clash {
             None => write!(out, "\"{}\"", self.subject),
         }
     }
-}
-
-/// Writes `changes` into the map at `file`, atomically. If they alter nothing it is left alone.
-pub fn save_map(
-    file: &Path,
-    pallet: &str,
-    registry: &Registry,
-    changes: &Changes,
-) -> Result<(), SaveError> {
-    if changes.is_empty() {
-        return Ok(());
-    }
-    let source = read_text(file)?;
-    let mut splicer = plan::plan(file, source.text(), pallet, registry, changes)?;
-    if !splicer.is_empty() {
-        crate::atomic::write_pieces(file, splicer.pieces().into_iter().map(str::as_bytes))?;
-    }
-    Ok(())
 }
 
 /// The text of a map with `changes` written into it.

@@ -15,6 +15,7 @@ pub use map::read_map;
 pub use material::read_material;
 pub(crate) use reading::Reading;
 pub(crate) use report::Report;
+pub(crate) use text::read_bytes;
 pub use text::{SourceText, read_text};
 
 use crate::{AssetKind, Barcode, Registry};

@@ -16,9 +16,13 @@ pub struct SourceText {
 
 /// Reads a file in UTF-8, or in UTF-16 with a byte order mark.
 pub fn read_text(file: &Path) -> Result<SourceText, Diagnostic> {
+    SourceText::from_bytes(file, read_bytes(file)?)
+}
+
+pub(crate) fn read_bytes(file: &Path) -> Result<Vec<u8>, Diagnostic> {
     let unreadable = |cause| Diagnostic::error(file, format!("cannot be read: {cause}"));
     check_size(file, fs::metadata(file).map_err(unreadable)?.len())?;
-    SourceText::from_bytes(file, fs::read(file).map_err(unreadable)?)
+    fs::read(file).map_err(unreadable)
 }
 
 impl SourceText {
