@@ -186,3 +186,25 @@ fn a_body_that_has_stopped_holds_the_picture_still() {
         assert_eq!(game.client.game().view.camera, resting);
     }
 }
+
+#[test]
+fn git_is_asked_again_when_the_window_regains_focus_and_then_left_alone() {
+    let scratch = Scratch::with_map(QUAY);
+    crate::git::run(&scratch, &["init"]);
+    let mut game = Stepped::edit(&scratch);
+    let comes_to_show = |game: &mut Stepped, word: &str| {
+        (0..6000).any(|_| {
+            std::thread::sleep(Duration::from_millis(10));
+            game.frames(1);
+            game.host.ui().find(word).is_some()
+        })
+    };
+    assert!(comes_to_show(&mut game, "untracked"));
+    game.send(Event::WindowFocus(false));
+    crate::git::run(&scratch, &["add", "."]);
+    game.send(Event::WindowFocus(true));
+    assert!(comes_to_show(&mut game, "staged"));
+    game.picture();
+    game.frames(120);
+    assert_eq!(game.host.frame(&mut game.client, 1.0).next_frame, None);
+}

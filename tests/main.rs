@@ -2,9 +2,11 @@
 
 mod adding;
 mod architecture;
+mod clashes;
 mod command_line;
 mod console;
 mod frames;
+mod git;
 mod harness;
 mod history;
 mod manipulators;
@@ -12,6 +14,7 @@ mod navigation;
 mod panels;
 mod pictures;
 mod playing;
+mod recovery;
 mod saving;
 mod teams;
 #[cfg(target_os = "linux")]

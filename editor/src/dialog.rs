@@ -1,5 +1,8 @@
 //! What the editor's dialogs share.
 
+use std::fmt::Display;
+use std::path::Path;
+
 use halcyon::Ui;
 
 /// The row of answers, at the right.
@@ -8,4 +11,13 @@ pub(crate) fn buttons<R>(ui: &mut Ui, describe: impl FnOnce(&mut Ui) -> R) -> R 
         ui.spacer();
         describe(ui)
     })
+}
+
+/// `1 edit`, `2 edits`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+pub(crate) fn file_name(file: &Path) -> impl Display {
+    file.file_name().unwrap_or_default().display()
 }

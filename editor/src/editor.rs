@@ -6,11 +6,13 @@ use halcyon::Ui;
 
 use crate::actions::Action;
 use crate::building::Building;
+use crate::git::Git;
 use crate::hierarchy::Hierarchy;
 use crate::history::History;
 use crate::inspector::Inspector;
 use crate::open_map::OpenMap;
 use crate::panels::{self, Layout};
+use crate::recovery::Recovery;
 use crate::saving::Saving;
 use crate::selection::Selection;
 use crate::viewport::Viewport;
@@ -22,6 +24,8 @@ pub(crate) struct Editor {
     pub history: History,
     pub map: OpenMap,
     pub saving: Saving,
+    pub git: Git,
+    recovery: Recovery,
     pub building: Building,
     pub viewport: Viewport,
     pub hierarchy: Hierarchy,
@@ -36,12 +40,14 @@ pub(crate) struct Editor {
 }
 
 impl Editor {
-    pub(crate) fn new(game: &Game, map: OpenMap) -> Self {
+    pub(crate) fn new(game: &Game, map: OpenMap, recovery: Recovery) -> Self {
         Self {
             selection: Selection::default(),
             history: History::default(),
             map,
             saving: Saving::default(),
+            git: Git::default(),
+            recovery,
             building: Building::default(),
             viewport: Viewport::new(game),
             hierarchy: Hierarchy::new(game.scene()),
@@ -113,8 +119,11 @@ impl Module for Editor {
         self.follow_session(game);
         if self.saving.update(ui, game, &self.map) {
             self.building.saved();
+            self.git.refresh();
         }
         self.building.update(ui, game, &self.map);
+        self.saving.baseline.follow(game);
+        self.git.update(ui, game, &self.map);
         if self.open {
             self.screen(ui, game);
         } else {
@@ -123,9 +132,10 @@ impl Module for Editor {
         if !self.saving.is_asking() {
             self.building.dialog(ui, game);
         }
-        if let Some(action) = self.saving.dialog(ui, game) {
+        if let Some(action) = self.saving.dialog(ui, game, &self.map) {
             action.invoke(self, game);
         }
+        self.recovery.frame(ui, game, &self.map, &self.saving);
         if self.saving.is_busy() || self.building.is_waiting_for_a_frame() {
             ui.request_frame();
         }
@@ -143,11 +153,13 @@ impl Module for Editor {
     fn is_busy(&self) -> bool {
         self.saving.is_busy()
             || self.building.is_busy()
+            || self.git.is_busy()
+            || self.recovery.is_busy()
             || (self.open && self.after_typing.is_some())
     }
 
     fn is_asking(&self) -> bool {
-        self.saving.is_asking() || self.building.is_asking()
+        self.saving.is_asking() || self.recovery.is_asking() || self.building.is_asking()
     }
 
     fn may_quit(&mut self, game: &mut Game) -> bool {

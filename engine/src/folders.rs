@@ -13,6 +13,8 @@ pub struct Folders {
     pub config: PathBuf,
     /// Holds what can be made again, such as built pallets.
     pub cache: PathBuf,
+    /// Holds the snapshots of unsaved edits.
+    pub recovery: PathBuf,
     /// Holds the user's own pallets.
     pub workspace: PathBuf,
 }
@@ -29,6 +31,7 @@ impl Folders {
         Ok(Self {
             config: platform.config_dir().to_owned(),
             cache: platform.cache_dir().to_owned(),
+            recovery: platform.data_local_dir().join("recovery"),
             workspace: platform.data_dir().join("workspace"),
         })
     }
@@ -38,6 +41,7 @@ impl Folders {
         Self {
             config: home.to_owned(),
             cache: home.join("cache"),
+            recovery: home.join("recovery"),
             workspace: home.join("workspace"),
         }
     }

@@ -47,7 +47,8 @@ pub(crate) fn save(report: &mut Report) -> Outcome {
                 records: vec![moved],
                 ..Changes::default()
             };
-            Ok(save_map(&file, "demo", registry, &changes)?)
+            save_map(&file, "demo", registry, &changes)?;
+            Ok(())
         }));
         entrants.push(Entrant::new(scene, "plain-io", move || {
             let bytes = fs::read(&twin)?;

@@ -1,15 +1,17 @@
 //! The actions that write, build and leave the map.
 
+use dh_engine::Notice;
 use dh_world::Request;
 use halcyon::{Chord, Key};
 
 use super::{Action, Obstacle};
-use crate::saving::Question;
+use crate::saving::{Question, pending_names};
 
 pub(super) const ALL: &[&Action] = &[
     &SAVE,
     &DISCARD,
     &DISCARD_UNASKED,
+    &RELOAD,
     &BUILD,
     &PAUSE,
     &LEAVE,
@@ -54,6 +56,25 @@ pub(crate) const DISCARD_UNASKED: Action = Action {
     run: |editor, game| {
         game.send(Request::Discard);
         editor.history.clear();
+    },
+    ..Action::PLAIN
+};
+
+pub(crate) const RELOAD: Action = Action {
+    verb: "editor.reload",
+    help: "Drops the unsaved edits, and builds the map as its source now has it.",
+    obstacle: |editor, _| (!editor.map.has_source()).then_some(NO_SOURCE),
+    run: |editor, game| {
+        if game.scene().pending_count() > 0 {
+            let names = pending_names(game.scene());
+            game.notify(
+                Notice::Warning,
+                format!("dropped your unsaved edits to {names}"),
+            );
+        }
+        (DISCARD_UNASKED.run)(editor, game);
+        editor.building.build();
+        editor.building.unwatch();
     },
     ..Action::PLAIN
 };

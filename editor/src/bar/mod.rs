@@ -61,6 +61,7 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
             )
         });
         ui.container(Style::row().grow(1.0).min_width(0.0).gap(6.0), |ui| {
+            editor.git.show(ui);
             ui.spacer();
             readout(ui, editor, game);
             if ui

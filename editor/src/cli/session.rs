@@ -77,7 +77,8 @@ pub(super) fn client(
 ) -> Result<Client, Box<dyn Error>> {
     let workspace = workspace(folders);
     let (source, replica) = world(&workspace, map)?;
-    Ok(Client::new(replica, preferences).with_module(dh_editor::plug(workspace, source)))
+    let plug = dh_editor::plug_with_recovery(workspace, source, Some(folders.recovery.clone()));
+    Ok(Client::new(replica, preferences).with_module(plug))
 }
 
 pub(super) fn text_of(path: &Path) -> Result<&str, String> {

@@ -1,24 +1,40 @@
-//! Save, and the guard on dropping unsaved work.
+//! Save, what it asks when the file has changed too, and the guard on dropping unsaved work.
 
+mod baseline;
+mod clash_boxes;
+mod conflict;
 mod deleted;
+mod parts;
 mod question;
+pub(crate) mod sibling;
 
-use dh_content::save_map;
+use std::path::Path;
+
+use dh_content::{Changes, SaveError, save_map};
 use dh_engine::{Game, Notice};
-use dh_world::Request;
+use dh_world::{Request, Scene};
 use halcyon::Ui;
 
 use crate::actions::{Action, file};
+use crate::dialog::file_name;
 use crate::history::objects;
 use crate::open_map::OpenMap;
+use baseline::Baseline;
+use clash_boxes::{ClashBoxes, Verdict};
+use conflict::{Conflict, Side};
 use question::Answer;
 
 #[derive(Default)]
 pub(crate) struct Saving {
+    pub baseline: Baseline,
     /// A Save waits until the server has answered every edit, so that it sees all of them.
     wanted: bool,
+    /// The sides that the wanted Save was told to take.
+    settled: Option<Conflict>,
     quit_after: bool,
+    leaving: bool,
     question: Option<Question>,
+    clash: Option<ClashBoxes>,
     deleted: deleted::Deleted,
 }
 
@@ -35,7 +51,12 @@ impl Saving {
     }
 
     pub(crate) fn is_asking(&self) -> bool {
-        self.question.is_some()
+        self.question.is_some() || self.clash.is_some()
+    }
+
+    /// Whether the user has chosen to quit, and has said what becomes of the unsaved edits.
+    pub(crate) fn is_leaving(&self) -> bool {
+        self.leaving
     }
 
     pub(crate) fn save(&mut self) {
@@ -55,51 +76,148 @@ impl Saving {
         free
     }
 
-    /// Carries out a Save that is wanted, and says whether the source changed.
+    /// Carries out a Save that is wanted, and says whether the world is now behind the source.
     pub(crate) fn update(&mut self, ui: &mut Ui, game: &mut Game, map: &OpenMap) -> bool {
         if !(game.is_settled() && std::mem::take(&mut self.wanted)) {
             return false;
         }
-        let written = write(game, map, &mut self.deleted)
-            .map_err(|cause| game.notify(Notice::Refusal, cause));
-        if std::mem::take(&mut self.quit_after) && written.is_ok() {
-            ui.quit();
+        self.clash = None;
+        let written = match map.source.file.as_deref() {
+            Some(file) => self.write(game, file),
+            None => Ok(false),
+        };
+        let written = written.map_err(|cause| game.notify(Notice::Refusal, cause));
+        if std::mem::take(&mut self.quit_after) && written.is_ok() && self.clash.is_none() {
+            self.leave(ui);
         }
         written == Ok(true)
     }
 
     /// Shows the question that is up, and returns the action that its answer asks for.
-    pub(crate) fn dialog(&mut self, ui: &mut Ui, game: &Game) -> Option<&'static Action> {
-        let question = self.question?;
+    pub(crate) fn dialog(
+        &mut self,
+        ui: &mut Ui,
+        game: &mut Game,
+        map: &OpenMap,
+    ) -> Option<&'static Action> {
+        let Some(question) = self.question else {
+            return self.clash_dialog(ui, game, map.source.file.as_deref()?);
+        };
         let answer = question::ask(ui, question, game.scene().pending_count())?;
         self.question = None;
         ui.request_frame();
         match (question, answer) {
             (Question::Discard, Answer::Discard) => return Some(&file::DISCARD_UNASKED),
-            (Question::Quit, Answer::Discard) => ui.quit(),
+            (Question::Quit, Answer::Discard) => self.leave(ui),
             (_, Answer::Save) => (self.wanted, self.quit_after) = (true, true),
             (_, Answer::Cancel) => {}
         }
         None
     }
+
+    fn leave(&mut self, ui: &mut Ui) {
+        self.leaving = true;
+        ui.quit();
+    }
+
+    fn clash_dialog(
+        &mut self,
+        ui: &mut Ui,
+        game: &mut Game,
+        file: &Path,
+    ) -> Option<&'static Action> {
+        let boxes = self.clash.as_mut()?;
+        let verdict = boxes.show(ui, file, game.scene().pending_count())?;
+        ui.request_frame();
+        let mut boxes = self.clash.take()?;
+        match verdict {
+            Verdict::Cancel => {}
+            Verdict::Save => (self.wanted, self.settled) = (true, Some(boxes.conflict)),
+            Verdict::Reload => return Some(&file::RELOAD),
+            Verdict::SaveAs(name) => {
+                let changes = boxes.conflict.settle(|_| Side::Yours);
+                match sibling::write(file, &name, game.scene(), &changes) {
+                    Ok(copy) => {
+                        let (copy, file) = (file_name(&copy), file_name(file));
+                        let message =
+                            format!("saved your version to {copy} · {file} is still open");
+                        game.notify(Notice::Success, message);
+                    }
+                    Err(objection) => {
+                        boxes.objection = Some(objection);
+                        self.clash = Some(boxes);
+                    }
+                }
+            }
+        }
+        None
+    }
+
+    /// Whether anything was saved. A failure or a clash changes neither the file nor the world.
+    fn write(&mut self, game: &mut Game, file: &Path) -> Result<bool, String> {
+        let scene = game.scene();
+        let edits = self.deleted.exchange(file, self.baseline.changes(scene));
+        let settled = self.settled.take().filter(|it| it.is_about(&edits));
+        let changes = settled
+            .as_ref()
+            .map_or(edits, |it| it.settle(|row| row.side));
+        if changes.is_empty() {
+            return Ok(false);
+        }
+        let (pallet, registry) = (scene.barcode().pallet(), scene.library().registry());
+        let saved = match save_map(file, pallet, registry, &changes) {
+            Ok(saved) => saved,
+            // The file has changed again since it was compared, so the question starts over.
+            Err(SaveError::Clash { .. }) if settled.is_some() => return self.write(game, file),
+            Err(SaveError::Clash { clashes, .. }) => {
+                let conflict = Conflict::read(file, scene, changes, &clashes);
+                let conflict = conflict.map_err(|problems| problems.to_string())?;
+                if game.is_scripted() {
+                    return Err(conflict.refusal(file).to_string());
+                }
+                self.clash = Some(ClashBoxes::new(conflict));
+                return Ok(false);
+            }
+            Err(error) => return Err(error.to_string()),
+        };
+        let mut message = match scene.pending().len() {
+            _ if saved.found == saved.written => format!("{} is up to date", file_name(file)),
+            0 => format!("saved the map's settings to {}", file_name(file)),
+            count => format!("saved {} to {}", objects(count), file_name(file)),
+        };
+        if (self.baseline.digest(scene)).is_some_and(|known| known != saved.found) {
+            message += " · kept the changes made outside the editor, which Build brings in";
+        }
+        self.baseline.saved(scene, saved.written);
+        game.notify(Notice::Success, message);
+        announce(game, changes, settled);
+        Ok(true)
+    }
 }
 
-/// Whether there was anything to write. A failure changes neither the file nor the world.
-fn write(game: &mut Game, map: &OpenMap, deleted: &mut deleted::Deleted) -> Result<bool, String> {
-    let scene = game.scene();
-    let changes = scene.changes_to_save();
-    let Some(file) = map.source.file.as_deref().filter(|_| !changes.is_empty()) else {
-        return Ok(false);
-    };
-    let changes = deleted.exchange(file, changes);
-    let (pallet, registry) = (scene.barcode().pallet(), scene.library().registry());
-    save_map(file, pallet, registry, &changes).map_err(|error| error.to_string())?;
-    let name = file.file_name().unwrap_or_default().display();
-    let what = match scene.pending().len() {
-        0 => "the map's settings".to_owned(),
-        count => objects(count),
-    };
-    game.notify(Notice::Success, format!("saved {what} to {name}"));
+/// Makes what was written the room's baseline.
+fn announce(game: &mut Game, changes: Changes, settled: Option<Conflict>) {
     game.send(Request::Saved(changes));
-    Ok(true)
+    // Only the edits that gave way to the file are pending after that.
+    if settled.is_some_and(|it| it.rows.iter().any(|row| row.side == Side::Disk)) {
+        game.send(Request::Discard);
+    }
+}
+
+/// The first few things that have unsaved edits, by name.
+pub(crate) fn pending_names(scene: &Scene) -> String {
+    const NAMED: usize = 6;
+    let ids = scene.pending();
+    let objects = ids.iter().map(|id| {
+        let object = scene.handle(id).and_then(|handle| scene.get(handle));
+        object.map_or(id.as_str(), |object| object.name())
+    });
+    let names: Vec<&str> = objects
+        .chain(scene.pending_settings())
+        .take(NAMED)
+        .collect();
+    match scene.pending_count() - names.len() {
+        0 => names.join(", "),
+        more => format!("{} and {more} more", names.join(", ")),
+    }
 }

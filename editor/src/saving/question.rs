@@ -3,7 +3,7 @@
 use halcyon::{Button, Label, Modal, Ui};
 
 use super::Question;
-use crate::dialog::buttons;
+use crate::dialog::{buttons, counted};
 
 #[derive(Clone, Copy)]
 pub(super) enum Answer {
@@ -18,13 +18,8 @@ pub(super) fn ask(ui: &mut Ui, question: Question, edits: usize) -> Option<Answe
         Question::Quit => ("Save before quitting?", "Quitting"),
     };
     let modal = Modal::new(title).width(340.0).show(ui, |ui| {
-        let plural = if edits == 1 { "" } else { "s" };
-        ui.add(
-            Label::new(format_args!(
-                "{act} will drop {edits} unsaved edit{plural}."
-            ))
-            .wrap(),
-        );
+        let edits = counted(edits, "unsaved edit");
+        ui.add(Label::new(format_args!("{act} will drop {edits}.")).wrap());
         buttons(ui, |ui| {
             let save =
                 question == Question::Quit && ui.add(Button::new("Save").primary()).clicked();

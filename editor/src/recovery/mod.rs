@@ -1,0 +1,217 @@
+//! Recovery: keeps a snapshot of the unsaved edits, and offers those that a crash left behind.
+
+mod keeper;
+mod lines;
+mod offer;
+mod snapshot;
+mod store;
+
+use std::path::{Path, PathBuf};
+
+use dh_engine::{Game, Notice};
+use dh_world::Scene;
+use halcyon::Ui;
+
+use crate::dialog::{counted, file_name};
+use crate::open_map::OpenMap;
+use crate::saving::{Saving, sibling};
+use keeper::{Job, Keeper, Restored};
+use lines::Replay;
+use offer::{Answer, Offer};
+use store::Orphan;
+
+/// Seconds from a change to the snapshot that holds it. Further changes do not put it off.
+const DELAY: f64 = 3.0;
+
+pub(crate) struct Recovery {
+    /// Holds the snapshots of every map. Without one, none is kept.
+    folder: Option<PathBuf>,
+    watch: Option<Watch>,
+}
+
+/// Recovery for the map that is open.
+struct Watch {
+    map: PathBuf,
+    keeper: Keeper,
+    /// The scene's version as of this editor's snapshot, while it has one.
+    kept: Option<u64>,
+    due: Option<f64>,
+    restored: Vec<Restored>,
+    /// Those yet to be offered, the newest last.
+    orphans: Vec<Orphan>,
+    offer: Option<Offer>,
+}
+
+impl Recovery {
+    pub(crate) fn new(folder: Option<PathBuf>) -> Self {
+        let watch = None;
+        Self { folder, watch }
+    }
+
+    pub(crate) fn is_busy(&self) -> bool {
+        (self.watch.as_ref()).is_some_and(|it| it.keeper.is_busy() || !it.restored.is_empty())
+    }
+
+    pub(crate) fn is_asking(&self) -> bool {
+        self.watch.as_ref().is_some_and(|it| it.offer.is_some())
+    }
+
+    /// Call it last in a frame, so that it hears of a decision to quit.
+    pub(crate) fn frame(&mut self, ui: &mut Ui, game: &mut Game, map: &OpenMap, saving: &Saving) {
+        let file = map.source.file.as_deref().filter(|_| !game.is_scripted());
+        if let Some(mut left) = self.watch.take_if(|watch| Some(&*watch.map) != file) {
+            left.retire();
+        }
+        let (Some(folder), Some(file)) = (&self.folder, file) else {
+            return;
+        };
+        let watch = (self.watch).get_or_insert_with(|| Watch::start(folder, file, ui));
+        while let Some(report) = watch.keeper.report() {
+            watch.orphans.extend(report.orphans);
+            for warning in report.warnings {
+                game.notify(Notice::Warning, warning);
+            }
+        }
+        if saving.is_leaving() {
+            return watch.retire();
+        }
+        if game.is_settled() {
+            watch.keep(ui, game.scene(), saving);
+            watch.take_next_orphan(game.scene(), saving);
+        }
+        if !saving.is_asking() {
+            watch.ask(ui, game);
+        }
+    }
+}
+
+impl Watch {
+    fn start(folder: &Path, map: &Path, ui: &Ui) -> Self {
+        let mut keeper = Keeper::start(folder.into(), map.into(), ui.waker());
+        keeper.send(Job::Search);
+        Self {
+            map: map.into(),
+            keeper,
+            kept: None,
+            due: None,
+            restored: Vec::new(),
+            orphans: Vec::new(),
+            offer: None,
+        }
+    }
+
+    /// Brings this editor's snapshot into step with the scene, at once or when it is due.
+    fn keep(&mut self, ui: &mut Ui, scene: &Scene, saving: &Saving) {
+        if scene.pending_count() == 0 {
+            return self.retire();
+        }
+        if self.restored.is_empty() {
+            if self.kept == Some(scene.version()) {
+                return;
+            }
+            let wait = *self.due.get_or_insert(ui.time() + DELAY) - ui.time();
+            if wait > 0.0 {
+                return ui.request_frame_after(wait as _);
+            }
+        }
+        (self.kept, self.due) = (Some(scene.version()), None);
+        self.keeper.send(Job::Keep {
+            edits: lines::pending_edits(scene),
+            source: source_hash(scene, saving),
+            restored: std::mem::take(&mut self.restored),
+        });
+    }
+
+    /// Removes this editor's snapshot.
+    fn retire(&mut self) {
+        self.due = None;
+        if self.kept.take().is_some() || !self.restored.is_empty() {
+            self.keeper.send(Job::Keep {
+                edits: Vec::new(),
+                source: String::new(),
+                restored: std::mem::take(&mut self.restored),
+            });
+        }
+    }
+
+    fn take_next_orphan(&mut self, scene: &Scene, saving: &Saving) {
+        while self.offer.is_none()
+            && let Some(orphan) = self.orphans.pop()
+        {
+            let replay = Replay::of(&orphan.snapshot.lines, scene);
+            // Its editor died between a Save and the tidying up, so the file has all of it.
+            if replay.edits.is_empty() && replay.unapplied.is_empty() && scene.pending_count() == 0
+            {
+                self.keeper.send(Job::Discard(orphan.claim));
+                continue;
+            }
+            self.offer = Some(Offer {
+                source_changed: orphan.snapshot.source != source_hash(scene, saving),
+                applicable: replay.edits.iter().map(ToString::to_string).collect(),
+                unapplied: replay.unapplied,
+                copied: None,
+                orphan,
+            });
+        }
+    }
+
+    fn ask(&mut self, ui: &mut Ui, game: &mut Game) {
+        let Some(mut offer) = self.offer.take() else {
+            return;
+        };
+        let Some(answer) = offer.show(ui, &self.map) else {
+            self.offer = Some(offer);
+            return;
+        };
+        ui.request_frame();
+        match answer {
+            Answer::Restore => self.restored.push(restore(offer.orphan, game)),
+            Answer::KeepCopy => {
+                offer.copied = Some(copy(&offer.orphan, &self.map, game.scene()));
+                self.offer = Some(offer);
+            }
+            Answer::Discard => self.keeper.send(Job::Discard(offer.orphan.claim)),
+            Answer::Later => self.orphans.clear(),
+        }
+    }
+}
+
+fn source_hash(scene: &Scene, saving: &Saving) -> String {
+    let digest = saving.baseline.digest(scene).unwrap_or_default();
+    blake3::Hash::from(digest).to_string()
+}
+
+/// Sends the edits that still apply, as one act.
+fn restore(
+    Orphan {
+        claim, snapshot, ..
+    }: Orphan,
+    game: &mut Game,
+) -> Restored {
+    let Replay {
+        edits, unapplied, ..
+    } = Replay::of(&snapshot.lines, game.scene());
+    let message = format!("restored {}", counted(edits.len(), "edit"));
+    game.edit(edits);
+    if unapplied.is_empty() {
+        game.notify(Notice::Success, message);
+    } else {
+        let (count, file) = (unapplied.len(), claim.leftovers_file());
+        let message = format!(
+            "{message} · the rest ({count}) are kept in {}",
+            file.display()
+        );
+        game.notify(Notice::Warning, message);
+    }
+    let entry = |it: lines::Unapplied| format!("# {}\n{}\n", it.reason.replace('\n', " "), it.line);
+    let leftovers = unapplied.into_iter().map(entry).collect();
+    Restored { claim, leftovers }
+}
+
+/// Writes the map with the snapshot's edits in it to a new file, and says which.
+fn copy(orphan: &Orphan, map: &Path, scene: &Scene) -> Result<String, String> {
+    let Replay { scene, .. } = Replay::of(&orphan.snapshot.lines, scene);
+    let name = sibling::free_name(map, "recovered");
+    let file = sibling::write(map, &name, &scene, &scene.changes_to_save())?;
+    Ok(format!("A copy with the edits is in {}.", file_name(&file)))
+}

@@ -1,0 +1,50 @@
+//! Writes a version of the map into a new file beside its source.
+
+use std::path::{Path, PathBuf};
+
+use dh_content::source::read_text;
+use dh_content::{Changes, create_atomically, splice_map};
+use dh_world::Scene;
+
+const EXTENSION: &str = ".dh-map";
+
+/// A name that no file beside the source has: `quay-mine`, or else `quay-mine-2`.
+pub(crate) fn free_name(source: &Path, suffix: &str) -> String {
+    let stem = source.file_stem().unwrap_or_default().display();
+    let mut names = (1..).map(|number| match number {
+        1 => format!("{stem}-{suffix}"),
+        _ => format!("{stem}-{suffix}-{number}"),
+    });
+    let free = names.find(|name| !source.with_file_name(name.clone() + EXTENSION).exists());
+    free.expect("a folder holds only so many files")
+}
+
+/// Writes the source's text, with `changes` in it, under a new name. No file is replaced.
+pub(crate) fn write(
+    source: &Path,
+    name: &str,
+    scene: &Scene,
+    changes: &Changes,
+) -> Result<PathBuf, String> {
+    let name = name.trim();
+    let name = name.strip_suffix(EXTENSION).unwrap_or(name);
+    let is_reserved = |letter: char| letter.is_control() || r#"/\:*?"<>|"#.contains(letter);
+    if name.is_empty() || name.starts_with('.') || name.contains(is_reserved) {
+        return Err(
+            r#"A map needs a name that starts with no dot and has none of / \ : * ? " < > |"#
+                .into(),
+        );
+    }
+    let file = source.with_file_name(format!("{name}{EXTENSION}"));
+    if file.symlink_metadata().is_ok() {
+        return Err(format!(
+            "{name}{EXTENSION} already exists. Choose another name."
+        ));
+    }
+    let text = read_text(source).map_err(|error| error.to_string())?;
+    let (pallet, registry) = (scene.barcode().pallet(), scene.library().registry());
+    let text = splice_map(text.text(), pallet, registry, changes);
+    let text = text.map_err(|error| error.to_string())?;
+    create_atomically(&file, text.as_bytes()).map_err(|error| error.to_string())?;
+    Ok(file)
+}
