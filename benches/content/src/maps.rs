@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::Write;
 
 use dh_content::source::{SourceText, read_map};
-use dh_content::{Changes, Diagnostics, Map, RecordChange, Registry, save_map};
+use dh_content::{Changes, Diagnostics, Map, RecordChange, Registry, save_map_over};
 use measure::{OURS, Report};
 
 use crate::contest::{self, Entrant, Outcome};
@@ -34,6 +34,8 @@ pub(crate) fn save(report: &mut Report) -> Outcome {
         let source = SourceText::new(&file, inputs::map(count));
         fs::write(&file, source.text())?;
         fs::write(&twin, source.text())?;
+        // The editor has this from the pallet that it opened.
+        let mut baseline = Some(blake3::hash(source.text().as_bytes()).into());
         let mut record = sound(&source, registry)?.records.swap_remove(count / 2 + 1);
         entrants.push(Entrant::new(scene, OURS, move || {
             let before = Some(record.clone());
@@ -47,8 +49,9 @@ pub(crate) fn save(report: &mut Report) -> Outcome {
                 records: vec![moved],
                 ..Changes::default()
             };
-            save_map(&file, "demo", registry, &changes)?;
-            Ok(())
+            let saved = save_map_over(baseline, &file, "demo", registry, &changes)?;
+            baseline = Some(saved.written);
+            Ok(saved)
         }));
         entrants.push(Entrant::new(scene, "plain-io", move || {
             let bytes = fs::read(&twin)?;

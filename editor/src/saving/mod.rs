@@ -10,7 +10,7 @@ pub(crate) mod sibling;
 
 use std::path::Path;
 
-use dh_content::{Changes, SaveError, save_map};
+use dh_content::{Changes, SaveError, save_map_over};
 use dh_engine::{Game, Notice};
 use dh_world::{Request, Scene};
 use halcyon::Ui;
@@ -165,7 +165,8 @@ impl Saving {
             return Ok(false);
         }
         let (pallet, registry) = (scene.barcode().pallet(), scene.library().registry());
-        let saved = match save_map(file, pallet, registry, &changes) {
+        let baseline = self.baseline.digest(scene);
+        let saved = match save_map_over(baseline, file, pallet, registry, &changes) {
             Ok(saved) => saved,
             // The file has changed again since it was compared, so the question starts over.
             Err(SaveError::Clash { .. }) if settled.is_some() => return self.write(game, file),
@@ -185,7 +186,7 @@ impl Saving {
             0 => format!("saved the map's settings to {}", file_name(file)),
             count => format!("saved {} to {}", objects(count), file_name(file)),
         };
-        if (self.baseline.digest(scene)).is_some_and(|known| known != saved.found) {
+        if baseline.is_some_and(|known| known != saved.found) {
             message += " · kept the changes made outside the editor, which Build brings in";
         }
         self.baseline.saved(scene, saved.written);

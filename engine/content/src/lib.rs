@@ -33,7 +33,7 @@ pub use merge::{Merged, merge_maps};
 pub use model::{Model, ModelMesh, Part, Surface};
 pub use object_id::ObjectId;
 pub use pallet::*;
-pub use save::{Clash, SaveError, Saved, clash_lines, save_map, splice_map};
+pub use save::{Clash, SaveError, Saved, clash_lines, save_map, save_map_over, splice_map};
 pub use schema::*;
 pub use texture::{Texture, TextureFormat};
 pub use value::{Fields, Value};

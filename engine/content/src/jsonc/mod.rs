@@ -2,6 +2,7 @@
 
 mod node;
 mod scanner;
+mod skim;
 
 pub(crate) use node::{Node, Step};
 pub(crate) use scanner::{Fault, Scanner, comment_length};

@@ -137,6 +137,16 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    /// Passes the next object unchecked, if that is quick and `is_idle` says so of its text.
+    #[inline]
+    pub(crate) fn skim(&mut self, is_idle: impl FnOnce(&str) -> bool) -> bool {
+        let rest = &self.text[self.offset..];
+        let length = super::skim::object_length(rest.as_bytes());
+        let length = length.filter(|&length| is_idle(&rest[..length]));
+        self.offset += length.unwrap_or(0);
+        length.is_some()
+    }
+
     /// Reads the string whose opening quote is next.
     #[inline(always)]
     pub(crate) fn string(&mut self) -> Result<Cow<'a, str>, Fault> {

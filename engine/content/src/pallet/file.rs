@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entry::Stored;
 use super::table::{Form, Row, Table, damaged};
+use crate::atomic::Staged;
 use crate::{Diagnostic, Digest, LoadError, Pallet, write_atomically};
 
 impl Pallet {
@@ -96,7 +97,7 @@ impl Pallet {
 
     fn write_as(&self, path: &Path, form: Form) -> Result<(), Diagnostic> {
         let head = self.table().write(form);
-        write_atomically(path, &Vec::from_iter(self.pieces(&head, form)).concat())
+        Staged::write(path, self.pieces(&head, form))?.replace()
     }
 
     fn pieces<'a>(&'a self, head: &'a [u8], form: Form) -> impl Iterator<Item = &'a [u8]> {

@@ -1,8 +1,9 @@
 //! Writes a Save only over the very bytes that it was planned against.
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Read};
 use std::path::Path;
+use std::thread;
 
 use super::{SaveError, plan};
 use crate::atomic::Staged;
@@ -31,36 +32,70 @@ pub fn save_map(
     registry: &Registry,
     changes: &Changes,
 ) -> Result<Saved, SaveError> {
+    save_map_over(None, file, pallet, registry, changes)
+}
+
+/// Like [`save_map`], and quicker if the file still has the hash `baseline`, because its syntax is not
+/// checked again. That must be the hash of a text that was read with no error, or that a Save wrote.
+pub fn save_map_over(
+    baseline: Option<Digest>,
+    file: &Path,
+    pallet: &str,
+    registry: &Registry,
+    changes: &Changes,
+) -> Result<Saved, SaveError> {
     sweep_unfinished(file);
     for _ in 0..ATTEMPTS {
         let bytes = read_bytes(file)?;
         let found = blake3::hash(&bytes).into();
         let source = SourceText::from_bytes(file, bytes)?;
-        let mut splicer = plan::plan(file, source.text(), pallet, registry, changes)?;
+        let is_sound = baseline == Some(found);
+        let mut splicer = plan::plan(file, source.text(), is_sound, pallet, registry, changes)?;
         if splicer.is_empty() {
             let written = found;
             return Ok(Saved { found, written });
         }
         let pieces = splicer.pieces();
-        let staged = Staged::write(file, pieces.iter().map(|piece| piece.as_bytes()))?;
-        if still_holds(file, found).unwrap_or(false) {
+        let bytes = || pieces.iter().map(|piece| piece.as_bytes());
+        // The new text is hashed while the disk is waited for.
+        let (staged, written) = thread::scope(|scope| {
+            let hashing = scope.spawn(|| hash_of(bytes()));
+            let staged = Staged::write(file, bytes());
+            (staged, hashing.join().expect("hashing does not panic"))
+        });
+        let staged = staged?;
+        if still_holds(file, source.text(), found).unwrap_or(false) {
             staged.replace()?;
-            let mut hasher = blake3::Hasher::new();
-            for piece in pieces {
-                hasher.update(piece.as_bytes());
-            }
-            let written = hasher.finalize().into();
             return Ok(Saved { found, written });
         }
     }
     Err(Diagnostic::error(file, "not saved, because another program keeps changing it").into())
 }
 
-fn still_holds(file: &Path, digest: Digest) -> io::Result<bool> {
-    // Hashing a large map takes a while, so the last look is at its length and time.
+fn hash_of<'a>(pieces: impl Iterator<Item = &'a [u8]>) -> Digest {
+    let mut hasher = blake3::Hasher::new();
+    for piece in pieces {
+        hasher.update(piece);
+    }
+    hasher.finalize().into()
+}
+
+fn still_holds(file: &Path, text: &str, digest: Digest) -> io::Result<bool> {
+    // Reading a large map takes a while, so the last look is at its length and time.
     let stamp = || fs::metadata(file).map(|found| (found.len(), found.modified().ok()));
     let before = stamp()?;
-    let mut hasher = blake3::Hasher::new();
-    hasher.update_reader(File::open(file)?)?;
-    Ok(hasher.finalize() == digest && stamp()? == before)
+    // Comparing is quicker than hashing, but a file in UTF-16 differs from its text.
+    let same = holds(file, text.as_bytes())? || blake3::hash(&fs::read(file)?) == digest;
+    Ok(same && stamp()? == before)
+}
+
+fn holds(file: &Path, mut bytes: &[u8]) -> io::Result<bool> {
+    let (mut input, mut buffer) = (File::open(file)?, vec![0; 64 << 10]);
+    loop {
+        let length = input.read(&mut buffer)?;
+        match bytes.strip_prefix(&buffer[..length]) {
+            Some(rest) if length > 0 => bytes = rest,
+            rest => return Ok(rest.is_some_and(<[u8]>::is_empty)),
+        }
+    }
 }

@@ -15,7 +15,7 @@ mod spelling;
 use std::fmt::{self, Display, Formatter};
 use std::path::{Path, PathBuf};
 
-pub use self::guard::{Saved, save_map};
+pub use self::guard::{Saved, save_map, save_map_over};
 pub use self::locate::clash_lines;
 use crate::{Changes, Diagnostic, Diagnostics, Registry};
 
@@ -65,7 +65,7 @@ pub fn splice_map(
     changes: &Changes,
 ) -> Result<String, SaveError> {
     Ok(
-        plan::plan(Path::new("map"), text, pallet, registry, changes)?
+        plan::plan(Path::new("map"), text, false, pallet, registry, changes)?
             .pieces()
             .concat(),
     )

@@ -17,11 +17,18 @@ pub(super) struct Outline<'a> {
     pub(super) records: Vec<Range<usize>>,
     /// The index of each record that the changes name.
     indices: FxHashMap<&'a str, Option<usize>>,
+    /// Those ids in quotes, if a record that spells none of them may be passed unchecked.
+    sought: Option<Vec<String>>,
 }
 
+/// Searching a record for more ids than this takes longer than scanning it.
+const FEW_IDS: usize = 8;
+
 impl<'a> Outline<'a> {
+    /// `is_sound` says that this very text has been read before, and had no error.
     pub(super) fn scan(
         text: &str,
+        is_sound: bool,
         changes: &'a Changes,
         report: &mut Report,
     ) -> Result<Self, Fault> {
@@ -30,6 +37,7 @@ impl<'a> Outline<'a> {
             members: Fields::new(),
             records: Vec::new(),
             indices: FxHashMap::default(),
+            sought: None,
         };
         for change in &changes.records {
             let records = change.before.iter().chain(&change.after);
@@ -39,6 +47,10 @@ impl<'a> Outline<'a> {
             if let Some(Place::After(id)) = &change.follows {
                 outline.indices.insert(id, None);
             }
+        }
+        if is_sound && outline.indices.len() <= FEW_IDS {
+            let quoted = outline.indices.keys().map(|id| format!("\"{id}\""));
+            outline.sought = Some(quoted.collect());
         }
         let mut scanner = Scanner::new(text);
         scanner.peek();
@@ -73,6 +85,12 @@ impl<'a> Outline<'a> {
 
     fn record(&mut self, scanner: &mut Scanner, report: &mut Report) -> Result<(), Fault> {
         let start = scanner.offset();
+        if let Some(ids) = &self.sought
+            && scanner.skim(|record| !ids.iter().any(|id| record.contains(id.as_str())))
+        {
+            self.records.push(start..scanner.offset());
+            return Ok(());
+        }
         scanner.members(|scanner, key, _| {
             if key != "id" || scanner.peek() != b'"' {
                 return scanner.skip();

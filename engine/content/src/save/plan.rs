@@ -19,13 +19,14 @@ use crate::{
 pub(super) fn plan<'a>(
     file: &'a Path,
     text: &'a str,
+    is_sound: bool,
     pallet: &'a str,
     registry: &'a Registry,
     changes: &'a Changes,
 ) -> Result<Splicer<'a>, SaveError> {
     let mut report = Report::new(file, text);
     let mut clashes = Vec::new();
-    let planned = Outline::scan(text, changes, &mut report).and_then(|outline| {
+    let planned = Outline::scan(text, is_sound, changes, &mut report).and_then(|outline| {
         let mut planner = Planner {
             text,
             spelling: Spelling { pallet, registry },
