@@ -18,7 +18,7 @@ pub(super) struct New {
 
 #[derive(Args)]
 pub(super) struct Import {
-    /// A glTF or GLB model
+    /// A glTF, GLB, FBX or OBJ model
     file: PathBuf,
     /// The pallet's folder, which is made if it is missing
     #[arg(long, value_name = "PALLET")]

@@ -80,10 +80,25 @@ pub(crate) fn compile(bytes: &[u8], usage: Usage) -> Result<Texture, String> {
 }
 
 pub(crate) fn decode(bytes: &[u8]) -> Result<image::RgbaImage, String> {
+    let picture = image::DynamicImage::from_decoder(open(bytes)?);
+    Ok(picture.map_err(damaged)?.into_rgba8())
+}
+
+/// How many pixels a picture's header states.
+pub(crate) fn pixels(bytes: &[u8]) -> Result<u64, String> {
+    let (width, height) = open(bytes)?.dimensions();
+    Ok(u64::from(width) * u64::from(height))
+}
+
+fn damaged(error: image::ImageError) -> String {
+    format!("the picture is damaged: {error}")
+}
+
+/// Reads as far as the header, and refuses a picture that is too large.
+fn open(bytes: &[u8]) -> Result<impl ImageDecoder, String> {
     let format = (image::guess_format(bytes).ok())
         .filter(image::ImageFormat::reading_enabled)
         .ok_or("it is not a PNG, JPEG or WebP picture")?;
-    let damaged = |error| format!("the picture is damaged: {error}");
     let reader = ImageReader::with_format(Cursor::new(bytes), format);
     let decoder = reader.into_decoder().map_err(damaged)?;
     let (width, height) = decoder.dimensions();
@@ -92,9 +107,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<image::RgbaImage, String> {
             "the picture is {width} × {height}, and a side must be 1 to {PICTURE_SIDE} pixels"
         ));
     }
-    Ok(image::DynamicImage::from_decoder(decoder)
-        .map_err(damaged)?
-        .into_rgba8())
+    Ok(decoder)
 }
 
 /// Averages each new pixel over the area that it covers, so that an odd side loses no row.

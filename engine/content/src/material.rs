@@ -39,6 +39,18 @@ crate::choice! {
     }
 }
 
+crate::choice! {
+    /// What a texture shows past its edge.
+    pub enum Wrap {
+        /// Itself again.
+        Repeat = "repeat",
+        /// Its last pixels, drawn out.
+        Clamp = "clamp",
+        /// Itself again, every other time reversed.
+        Mirror = "mirror",
+    }
+}
+
 crate::component! {
     /// A material's pictures.
     "dh.material.textures" => pub struct MaterialTextures {
@@ -86,6 +98,10 @@ crate::component! {
         uv_offset: Vec2 = Vec2::ZERO,
         /// Degrees that the UVs turn about their origin.
         uv_rotation: f32 = 0.0,
+        /// What its textures show past their left and right edges.
+        wrap_u: Wrap = Wrap::Repeat,
+        /// What its textures show past their top and bottom edges.
+        wrap_v: Wrap = Wrap::Repeat,
         /// Whether alpha is ignored, cuts holes or blends.
         alpha_mode: AlphaMode = AlphaMode::Opaque,
         /// The alpha below which a cutout is a hole.

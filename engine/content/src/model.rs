@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use dh_geometry::{Aabb, Mesh, TriangleTree};
 use glam::Affine3A;
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::{Barcode, Component, Override};
@@ -20,11 +21,41 @@ pub struct Model {
 }
 
 impl Model {
-    /// The part that an override means: by its id, or failing that by its path.
-    pub fn find(&self, entry: &Override) -> Option<usize> {
-        let by_id = self.parts.iter().position(|part| part.id == entry.id);
-        by_id.or_else(|| self.parts.iter().position(|part| part.path == entry.path))
+    /// The part that each of an instance's overrides means, in time linear in parts and overrides.
+    ///
+    /// An override goes by its id, then by its path, and then by its path's last name if just one
+    /// part has that. No part is given twice, and a better claim wins wherever it stands in the list.
+    pub fn find(&self, overrides: &[Override]) -> Vec<Option<usize>> {
+        let mut found = vec![None; overrides.len()];
+        let mut taken = vec![false; self.parts.len()];
+        // An override whose part went to another looks no further, or it would land on a stranger.
+        let mut waiting: Vec<usize> = (0..overrides.len()).collect();
+        let addresses: [for<'a> fn(&'a str, &'a str) -> &'a str; 3] =
+            [|id, _| id, |_, path| path, |_, path| last_name(path)];
+        for address in addresses {
+            if waiting.is_empty() {
+                break;
+            }
+            let mut parts = FxHashMap::default();
+            for (index, part) in self.parts.iter().enumerate() {
+                let entry = parts.entry(address(&part.id, &part.path));
+                entry.and_modify(|only| *only = None).or_insert(Some(index));
+            }
+            waiting.retain(|&at| {
+                let entry = &overrides[at];
+                let Some(&Some(part)) = parts.get(address(&entry.id, &entry.path)) else {
+                    return true;
+                };
+                found[at] = (!std::mem::replace(&mut taken[part], true)).then_some(part);
+                false
+            });
+        }
+        found
     }
+}
+
+fn last_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
 }
 
 /// One node of a model.

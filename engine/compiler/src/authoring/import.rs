@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use dh_content::{Barcode, Described, Diagnostic, Diagnostics, Light, LightKind, Model, Value};
 use dh_geometry::Aabb;
 
+use super::origin::Origin;
 use super::{Delivery, add_manifest};
 use crate::folder::{self, Folder, MANIFEST};
-use crate::model::{Companions, Format, Input, companion_path};
+use crate::model::{Companions, Format, Input, Surroundings, companion_path};
 use crate::{Progress, texture};
 
 /// The sun that the default sky and exposure suit.
@@ -36,7 +37,7 @@ pub fn import(
         folder.root().is_some_and(same)
     });
     let bundle =
-        Bundle::read(file, home.as_ref()).map_err(|cause| Diagnostic::error(file, cause))?;
+        Bundle::read(file, &stem, home.as_ref()).map_err(|cause| Diagnostic::error(file, cause))?;
 
     let mut delivery = Delivery::default();
     let source = match home {
@@ -60,40 +61,62 @@ pub fn import(
 struct Bundle {
     bytes: Vec<u8>,
     companions: Companions,
+    /// The folders above it that its files' names lead out of, each with its `/`.
+    nest: String,
     model: Model,
     warnings: Vec<String>,
 }
 
 impl Bundle {
     /// `home` is the pallet and the path in it, for a model that needs no copying.
-    fn read(file: &Path, home: Option<&(Folder, String)>) -> Result<Self, String> {
+    fn read(file: &Path, stem: &str, home: Option<&(Folder, String)>) -> Result<Self, String> {
         let format = Format::of(&file.to_string_lossy())
             .ok_or_else(|| format!("only {} files can be imported", Format::extensions()))?;
         let bytes = folder::read_file(file)?;
-        let survey = (format.survey)(&bytes)?;
-        let pictures = survey.pictures.iter().map(|(name, _)| name.clone());
-        let names: BTreeSet<String> = survey.companions.into_iter().chain(pictures).collect();
-        let companions = Companions::gather(names, |name| match home {
+        let origin = Origin::of(file)?;
+        let locate = |name: &str, is_picture: bool| match home {
             Some((pallet, path)) => {
-                pallet.read(&companion_path(path, name).ok_or("it is outside the pallet")?)
+                let path = companion_path(path, name).ok_or("it is outside the pallet")?;
+                Ok(pallet.file(&path))
             }
-            None => read_beside(file, name),
+            None => origin.locate(name, is_picture),
+        };
+        let path = home.map_or(format!("{stem}.model"), |(_, path)| path.clone());
+        let survey = (format.survey)(
+            &bytes,
+            &Surroundings {
+                model: &path,
+                contains: &|name| locate(name, true).is_ok_and(|file| file.is_file()),
+                read: &|name| folder::read_file(&locate(name, false)?),
+            },
+        )?;
+        let data: BTreeSet<String> = survey.companions.into_iter().collect();
+        let pictures = survey.pictures.iter().map(|(name, _)| name.clone());
+        let names: BTreeSet<String> = data.iter().cloned().chain(pictures).collect();
+        let (nest, mut warnings) = (origin.nest(&names, portable), survey.warnings);
+        let far = names
+            .iter()
+            .filter(|name| home.is_none() && companion_path("", name).is_none());
+        warnings.extend(far.map(|name| format!("{name} is copied from outside its folder")));
+        let companions = Companions::gather(names, |name| {
+            folder::read_file(&locate(name, !data.contains(name))?)
         })?;
         for (name, _) in &survey.pictures {
             texture::decode(companions.get(name).unwrap_or_default())
                 .map_err(|cause| format!("{name}: {cause}"))?;
         }
         let (model, _) = format.import(&Input {
-            barcode: &Barcode::new("import", "model"),
+            barcode: &Barcode::new("import", &path),
             bytes: &bytes,
             companions: &companions,
+            pictures: &survey.pictures,
             textures: &[],
             progress: &Progress::new(),
         })?;
-        let warnings = survey.warnings;
         Ok(Self {
             bytes,
             companions,
+            nest,
             model,
             warnings,
         })
@@ -113,8 +136,9 @@ impl Bundle {
             .unwrap_or_default()
             .to_string_lossy()
             .to_lowercase();
+        let inner = format!("{}{stem}.{extension}", self.nest);
         let companions: BTreeMap<String, &[u8]> = (self.companions.iter())
-            .filter_map(|(name, bytes)| Some((companion_path("", name)?, bytes)))
+            .filter_map(|(name, bytes)| Some((companion_path(&inner, name)?, bytes)))
             .collect();
         let pallet = Folder::Disk(into.into());
         for attempt in 1.. {
@@ -125,7 +149,7 @@ impl Bundle {
             };
             let source = match companions.is_empty() {
                 true => format!("models/{name}.{extension}"),
-                false => format!("models/{name}/{stem}.{extension}"),
+                false => format!("models/{name}/{inner}"),
             };
             // The model comes last: even a killed import leaves none without its files.
             let others = companions
@@ -144,19 +168,6 @@ impl Bundle {
             }
         }
         unreachable!("some number is free")
-    }
-}
-
-/// Reads a file in or under the model's folder. A model from a stranger must not be able to draw
-/// other files into a pallet that is then shared.
-fn read_beside(model: &Path, name: &str) -> Result<Vec<u8>, String> {
-    const OUTSIDE: &str = "it is outside the model's folder; \
-        put both in the pallet and import the model from there, or export a .glb";
-    let root = Folder::Disk(model.with_file_name("."));
-    let file = root.file(&companion_path("", name).ok_or(OUTSIDE)?);
-    match (file.canonicalize(), root.file("").canonicalize()) {
-        (Ok(file), Ok(root)) if !file.starts_with(&root) => Err(OUTSIDE.into()),
-        _ => folder::read_file(&file),
     }
 }
 

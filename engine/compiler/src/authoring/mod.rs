@@ -2,6 +2,7 @@
 
 mod delivery;
 mod import;
+mod origin;
 
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};

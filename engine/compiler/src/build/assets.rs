@@ -6,7 +6,7 @@ use dh_content::{Asset, Barcode, Diagnostic, Digest, Entry};
 
 use super::{Build, Output};
 use crate::REVISION;
-use crate::model::{Companions, Format, Input, companion_path};
+use crate::model::{Companions, Format, Input, Surroundings, companion_path};
 use crate::plan::Source;
 use crate::texture::{self, Usage};
 
@@ -35,7 +35,13 @@ impl ModelJob {
         let file = source.folder.file(path);
         let survey = job.output.read(source, path).and_then(|bytes| {
             job.bytes = bytes;
-            (job.format().survey)(&job.bytes)
+            let beside = |name: &str| companion_path(path, name);
+            let around = Surroundings {
+                model: path,
+                contains: &|name| beside(name).is_some_and(|it| source.folder.contains(&it)),
+                read: &|name| source.folder.read(&beside(name).ok_or(OUTSIDE)?),
+            };
+            (job.format().survey)(&job.bytes, &around)
         });
         match survey {
             Ok(survey) => {
@@ -66,6 +72,7 @@ impl ModelJob {
                     barcode: &Barcode::new(build.source.id(), &self.path),
                     bytes: &self.bytes,
                     companions: &companions,
+                    pictures: &self.pictures,
                     textures: &self.textures,
                     progress: build.progress,
                 })?;

@@ -1,7 +1,6 @@
 //! Checks that what a pallet's maps and materials refer to is there, and is what they take it for.
 
 use dh_content::{AssetKind, Barcode, Diagnostic, Diagnostics, Library, Pallet};
-use rustc_hash::FxHashSet;
 
 use super::Build;
 use super::documents::Document;
@@ -144,31 +143,26 @@ impl Checker<'_> {
         Ok(())
     }
 
-    /// The overrides that find no part, each with its model.
+    /// The overrides that find no part, or find one by its name alone, each with its model.
     fn lost_overrides<'a>(&self, document: &'a Document) -> Vec<(&'a Barcode, String)> {
         let mut lost = Vec::new();
         for (barcode, overrides) in &document.overrides {
             let Ok(model) = self.library.model(barcode) else {
                 continue;
             };
-            let ids: FxHashSet<_> = model.parts.iter().map(|part| &part.id).collect();
-            let paths: FxHashSet<_> = model.parts.iter().map(|part| &part.path).collect();
-            for entry in overrides
-                .iter()
-                .filter(|it| !ids.contains(&it.id) && !paths.contains(&it.path))
-            {
+            let name = self.spell(barcode);
+            for (entry, found) in overrides.iter().zip(model.find(overrides)) {
+                let outcome = match found.map(|index| &model.parts[index]) {
+                    Some(part) if part.id == entry.id || part.path == entry.path => continue,
+                    Some(part) => format!("its override goes to \"{}\", by name", part.path),
+                    None => "its override is kept, and does nothing".into(),
+                };
                 let part = if entry.path.is_empty() {
                     &entry.id
                 } else {
                     &entry.path
                 };
-                let name = self.spell(barcode);
-                lost.push((
-                    barcode,
-                    format!(
-                        "{name} has no part \"{part}\"; its override is kept, and does nothing"
-                    ),
-                ));
+                lost.push((barcode, format!("{name} has no part \"{part}\"; {outcome}")));
             }
         }
         lost

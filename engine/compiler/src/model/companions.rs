@@ -52,3 +52,35 @@ pub(crate) fn companion_path(model: &str, name: &str) -> Option<String> {
     }
     Some(steps.join("/"))
 }
+
+/// The files around a model, by names relative to its folder.
+pub(crate) struct Surroundings<'a> {
+    /// The model's own file name or path.
+    pub(crate) model: &'a str,
+    pub(crate) contains: &'a dyn Fn(&str) -> bool,
+    pub(crate) read: &'a dyn Fn(&str) -> Result<Vec<u8>, String>,
+}
+
+impl Surroundings<'_> {
+    pub(super) fn stem(&self) -> &str {
+        let name = self.model.rsplit('/').next().unwrap_or_default();
+        name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+    }
+
+    /// Finds a file by the paths that it had on its author's machine: as stated, then by the last
+    /// folder and name, then by the name alone in the folders where exporters put such files.
+    pub(super) fn find(&self, stated: &[&str]) -> Option<String> {
+        let stated: Vec<String> = stated.iter().map(|it| it.replace('\\', "/")).collect();
+        let own = format!("{}.fbm/", self.stem());
+        let guesses = stated.iter().flat_map(|path| {
+            let mut steps = path.rsplit('/').filter(|step| !step.is_empty());
+            let name = steps.next().unwrap_or_default();
+            let last = steps.next().map(|folder| format!("{folder}/{name}"));
+            let usual = ["", &own, "textures/", "Textures/", "../textures/"];
+            last.into_iter()
+                .chain(usual.map(|folder| format!("{folder}{name}")))
+        });
+        let mut names = stated.iter().cloned().chain(guesses);
+        names.find(|name| (self.contains)(name))
+    }
+}

@@ -1,28 +1,33 @@
 //! Imports models. Each file format is a [`Format`] that gives an [`Imported`]; the rest is shared.
 
 mod companions;
+mod fbx;
 mod gltf;
 mod parts;
+mod pictures;
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use dh_content::{Asset, Barcode, Component, Entry, Material, Model, ModelMesh};
+use dh_content::{Asset, Barcode, Color, Component, Entry, Material, Model, ModelMesh};
 use dh_geometry::Mesh;
 use glam::{Affine3A, Vec3};
 use rayon::prelude::*;
 
-pub(crate) use self::companions::{Companions, companion_path};
-use crate::Progress;
+pub(crate) use self::companions::{Companions, Surroundings, companion_path};
 use crate::texture::{self, Usage};
+use crate::{Progress, limits};
 
-const FORMATS: &[Format] = &[gltf::FORMAT];
+const FORMATS: &[Format] = &[gltf::FORMAT, fbx::FBX, fbx::OBJ];
+
+/// A lamp that states no range ends where it gives this irradiance.
+const FAINTEST_IRRADIANCE: f32 = 0.005;
 
 /// An importer. It works on bytes and never opens a file, so the build knows all of its inputs.
 pub(crate) struct Format {
     extensions: &'static [&'static str],
     /// A quick look, which every build takes.
-    pub(crate) survey: fn(&[u8]) -> Result<Survey, String>,
+    pub(crate) survey: fn(&[u8], &Surroundings) -> Result<Survey, String>,
     /// The whole import, which a build skips when no input has changed.
     read: for<'a> fn(&Input<'a>) -> Result<Imported<'a>, String>,
 }
@@ -44,7 +49,9 @@ pub(crate) struct Input<'a> {
     pub(crate) barcode: &'a Barcode,
     pub(crate) bytes: &'a [u8],
     pub(crate) companions: &'a Companions,
-    /// The texture made of each of the survey's pictures, in the survey's order.
+    /// The survey's pictures.
+    pub(crate) pictures: &'a [(String, Usage)],
+    /// The texture made of each of them.
     pub(crate) textures: &'a [Barcode],
     pub(crate) progress: &'a Progress,
 }
@@ -96,6 +103,10 @@ impl Format {
     /// The model, and the entries of the materials and textures inside it.
     pub(crate) fn import(&self, input: &Input) -> Result<(Model, Vec<Entry>), String> {
         let imported = (self.read)(input)?;
+        // A damaged header is reported below, with its picture's name.
+        let pixels = (imported.pictures.iter()).flat_map(|it| texture::pixels(&it.bytes));
+        limits::check(pixels.sum(), limits::EMBEDDED_PIXELS, "embedded pixels")?;
+        parts::check_paths(&imported.nodes)?;
         let compile = |picture: &Picture| {
             input.progress.proceed()?;
             let texture = texture::compile(&picture.bytes, picture.usage)
@@ -129,6 +140,19 @@ fn each_in_parallel<Item: Sync, Made: Send>(
 ) -> Result<Vec<Made>, String> {
     let results: Vec<_> = items.par_iter().map(make).collect();
     results.into_iter().collect()
+}
+
+/// What a mesh that names no material wears. An untextured level is hard to read in glTF's own
+/// default, which is white rough metal.
+fn plain_material() -> Material {
+    Material {
+        tint: Color::new(0.8, 0.8, 0.8),
+        ..Material::default()
+    }
+}
+
+fn lamp_range(intensity: f32) -> f32 {
+    (intensity / FAINTEST_IRRADIANCE).sqrt().ceil().max(1.0)
 }
 
 /// Supplies the normals and tangents that a file left out or left as zero.

@@ -8,6 +8,7 @@ use dh_geometry::Mesh;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Node;
+use crate::limits;
 
 /// Positions are compared to a tenth of a millimetre, so that an exporter's noise changes no id.
 const STEPS_PER_METRE: f64 = 10_000.0;
@@ -27,6 +28,17 @@ pub(super) fn table(nodes: Vec<Node>, shapes: &[u64]) -> Vec<Part> {
         components: node.components,
     })
     .collect()
+}
+
+/// A path repeats the names above it, so a few long names over many nodes could fill the memory.
+pub(super) fn check_paths(nodes: &[Node]) -> Result<(), String> {
+    let mut lengths: Vec<u64> = Vec::with_capacity(nodes.len());
+    for node in nodes {
+        let above = node.parent.map_or(0, |parent| lengths[parent] + 1);
+        lengths.push(above + node.name.as_ref().map_or(10, String::len) as u64);
+    }
+    let most = limits::PATH_BYTES as u64;
+    limits::check(lengths.iter().sum(), most, "bytes in its parts' paths")
 }
 
 /// A fingerprint of a mesh's triangles that does not depend on their order, nor on how their

@@ -5,7 +5,7 @@ use std::fs;
 use dh_compiler::{Progress, check, import, new_pallet};
 use serde_json::json;
 
-use crate::fixture::{Gltf, Project, assert_says, plain_png, textured};
+use crate::fixture::{Gltf, Project, assert_says, picture, plain_png, textured};
 
 /// Writes `downloads/town #1.gltf` and its buffer, but not its picture.
 fn download(project: &Project, picture: &str) -> std::path::PathBuf {
@@ -31,8 +31,9 @@ fn a_new_pallet_is_sound_and_is_never_made_twice() {
 #[test]
 fn an_import_loads_with_the_original_gone() {
     let project = Project::new();
-    let file = download(&project, "textures%2Fa%20b.png");
-    project.write("downloads/textures/a b.png", plain_png([9; 4]));
+    let file = download(&project, "textures%2Fa%20%C3%A9.webp");
+    let webp = picture(image::ImageFormat::WebP, [2, 2], |_, _| [9; 4]);
+    project.write("downloads/textures/a é.webp", webp);
     let (map, _) = import(&file, &project.path("new"), None).unwrap();
     fs::remove_dir_all(project.path("downloads")).unwrap();
 
@@ -52,15 +53,53 @@ fn an_import_loads_with_the_original_gone() {
 }
 
 #[test]
+fn pictures_from_above_the_model_come_along_and_are_named_but_data_does_not() {
+    let project = Project::new();
+    project.write("textures/oak.png", plain_png([9; 4]));
+    let file = download(&project, "../textures/oak.png");
+    let (map, warnings) = import(&file, &project.path("new"), None).unwrap();
+    assert_says(&warnings.to_string(), &["../textures/oak.png is copied"]);
+    fs::remove_dir_all(project.path("textures")).unwrap();
+    assert!(check(&map).is_empty());
+    assert!(project.path("new/models/town -1/textures/oak.png").exists());
+
+    let gltf = Gltf::triangle();
+    project
+        .write("private.bin", &gltf.binary)
+        .write("downloads/a.gltf", gltf.text("../private.bin"));
+    let refusal = import(
+        &project.path("downloads/a.gltf"),
+        &project.path("new"),
+        None,
+    );
+    assert_says(
+        &refusal.unwrap_err().to_string(),
+        &["private.bin", "outside"],
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn an_import_follows_no_link_out_of_its_reach() {
+    let project = Project::new();
+    let file = download(&project, "link.png");
+    project.write("private.png", plain_png([9; 4]));
+    std::os::unix::fs::symlink("../private.png", project.path("downloads/link.png")).unwrap();
+    let refusal = import(&file, &project.path("new"), None).unwrap_err();
+    assert_says(&refusal.to_string(), &["link.png", "outside"]);
+}
+
+#[test]
 fn a_refused_import_leaves_nothing() {
     let project = Project::new();
     project
         .write("downloads/cut.png", &plain_png([9; 4])[..40])
-        .write("above.png", plain_png([9; 4]));
+        .write(".private/a.png", plain_png([9; 4]));
     for (picture, cause) in [
         ("gone.png", "no such file"),
         ("cut.png", "damaged"),
-        ("../above.png", "outside"),
+        ("../../../above.png", "outside"),
+        ("../.private/a.png", "hidden"),
     ] {
         let refusal = import(&download(&project, picture), &project.path("new"), None).unwrap_err();
         assert_says(&refusal.to_string(), &["town #1.gltf", picture, cause]);

@@ -1,6 +1,6 @@
 //! Geometry, materials and lights out of glTF, and the refusal of damaged files.
 
-use dh_content::{AlphaMode, CameraLens, Described, Light, LightKind, RenderFace};
+use dh_content::{AlphaMode, CameraLens, Described, Light, LightKind, RenderFace, Wrap};
 use glam::{Vec2, Vec3};
 use serde_json::{Value, json};
 
@@ -269,4 +269,45 @@ fn a_damaged_model_builds_soundly_or_is_named() {
         }
     }
     assert!((50..200).contains(&refused));
+}
+
+#[test]
+fn a_material_wraps_as_its_sampler_says() {
+    let mut gltf = Gltf::triangle();
+    let image = gltf.view(&plain_png([9; 4]));
+    let gltf = (gltf.dressed(textured(), json!({ "bufferView": image })))
+        .with("textures", json!([{ "source": 0, "sampler": 0 }]))
+        .with("samplers", json!([{ "wrapS": 33071, "wrapT": 33648 }]));
+    let material = Project::new()
+        .compile(&gltf)
+        .material(&demo("a.glb#material/0"))
+        .unwrap();
+    assert_eq!(
+        (material.wrap_u, material.wrap_v),
+        (Wrap::Clamp, Wrap::Mirror)
+    );
+}
+
+#[test]
+fn of_several_scenes_the_default_is_taken_and_named() {
+    let gltf = Gltf::triangle()
+        .with(
+            "nodes",
+            json!([{ "name": "draft" }, { "name": "hall", "mesh": 0 }]),
+        )
+        .with(
+            "scenes",
+            json!([{ "nodes": [0] }, { "name": "Final", "nodes": [1] }]),
+        )
+        .with("scene", json!(1));
+    let built = Project::new()
+        .write("demo/a.glb", gltf.glb())
+        .build()
+        .unwrap();
+    assert_says(
+        &built.warnings.to_string(),
+        &["2 scenes", "scene 1 (\"Final\")"],
+    );
+    let model = built.library.model(&demo("a.glb")).unwrap();
+    assert!(model.parts.iter().map(|part| &*part.path).eq(["hall"]));
 }

@@ -3,7 +3,11 @@
 mod authoring;
 mod builds;
 mod cache;
+mod fbx;
+mod fbx_file;
 mod fixture;
 mod gltf;
+mod import_limits;
+mod meshopt;
 mod parts;
 mod textures;

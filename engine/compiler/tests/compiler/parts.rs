@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use dh_content::Override;
 use serde_json::{Value, json};
 
-use crate::fixture::{Gltf, model_of};
+use crate::fixture::{Gltf, Project, assert_says, model_of};
 
 /// Each part's path and id.
 fn table(nodes: Value) -> Vec<(String, String)> {
@@ -40,4 +41,64 @@ fn ids_outlast_renaming_reordering_and_adding() {
         .iter()
         .map(|(_, id)| &*after.iter().find(|part| part.1 == *id).unwrap().0);
     assert!(now.eq(["home", "home/gate", "home/north wall"]));
+}
+
+fn at(name: &str, x: f32) -> Value {
+    json!({ "name": name, "mesh": 0, "translation": [x, 0, 0] })
+}
+
+/// Where an override on each part of one export goes in the next; "" is nowhere.
+#[track_caller]
+fn check(before: Value, after: Value, paths: &[&str]) {
+    let overrides: Vec<Override> = (table(before).into_iter())
+        .map(|(path, id)| Override {
+            id: id.into(),
+            path: path.into(),
+            properties: Default::default(),
+        })
+        .collect();
+    let model = model_of(&Gltf::triangle().with("nodes", after));
+    let found = model.find(&overrides).into_iter();
+    let found: Vec<&str> = found
+        .map(|it| it.map_or("", |part| &model.parts[part].path))
+        .collect();
+    assert_eq!(found, paths);
+}
+
+#[test]
+fn overrides_tell_equal_meshes_apart_through_renaming_reordering_and_moving() {
+    let before = json!([at("a", 1.0), at("b", 2.0), at("c", 3.0)]);
+    let after = json!([at("new", 9.0), at("c", 7.0), at("two", 2.0), at("one", 1.0)]);
+    check(before, after, &["one", "two", "c"]);
+}
+
+#[test]
+fn a_part_that_is_regrouped_and_moved_is_found_by_a_name_that_only_it_has() {
+    let before = json!([at("door", 1.0), at("post", 2.0)]);
+    let after = json!([
+        { "name": "hut", "children": [1, 2] }, at("door", 5.0), at("post", 6.0),
+        { "name": "fence", "children": [4] }, at("post", 7.0),
+    ]);
+    check(before, after, &["hut/door", ""]);
+}
+
+#[test]
+fn a_deleted_part_takes_nothing_from_the_one_that_got_its_name() {
+    check(
+        json!([at("a", 1.0), at("b", 2.0)]),
+        json!([at("a", 2.0)]),
+        &["", "a"],
+    );
+}
+
+#[test]
+fn a_build_reports_an_override_that_went_by_name() {
+    let project = Project::new();
+    project.write("demo/a.glb", Gltf::triangle().glb()).write(
+        "demo/a.dh-map",
+        r#"{ "$type": "dh.map", "version": 1, "objects": [{ "$type": "instance", "id": "a",
+            "source": "a.glb", "children": [{ "path": "old/triangle", "name": "A" }] }] }"#,
+    );
+    let warnings = project.build().unwrap().warnings.to_string();
+    assert_says(&warnings, &["\"old/triangle\"", "goes to \"triangle\""]);
 }

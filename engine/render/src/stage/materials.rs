@@ -3,7 +3,7 @@
 use std::ops::Index;
 
 use bytemuck::{Pod, Zeroable};
-use dh_content::{AlphaMode, Barcode, Color, Library, Material, RenderFace, Shader};
+use dh_content::{AlphaMode, Barcode, Color, Library, Material, RenderFace, Shader, Wrap};
 use glam::{Vec2, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 use wgpu::{BindingResource, TextureView};
@@ -129,9 +129,16 @@ pub(crate) struct LoadedMaterial {
 /// Base colour, normal, metallic-roughness, occlusion and emission, as the shader binds them.
 type Pictures = [Option<TextureView>; 5];
 
+const WRAPS: [wgpu::AddressMode; 3] = [
+    wgpu::AddressMode::Repeat,
+    wgpu::AddressMode::ClampToEdge,
+    wgpu::AddressMode::MirrorRepeat,
+];
+
 pub(crate) struct Materials {
     pub(crate) layout: wgpu::BindGroupLayout,
-    sampler: wgpu::Sampler,
+    /// By the wrap of U and then of V, each in the order of [`WRAPS`].
+    samplers: [[wgpu::Sampler; 3]; 3],
     pub(super) textures: Textures,
     loaded: Vec<LoadedMaterial>,
     ids: FxHashMap<Option<Barcode>, MaterialId>,
@@ -146,17 +153,20 @@ impl Materials {
         let mut bindings = [texture; 7];
         bindings[0] = buffer_binding(wgpu::BufferBindingType::Uniform);
         bindings[1] = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
-        Self {
-            layout: gpu.group_layout(wgpu::ShaderStages::VERTEX_FRAGMENT, &bindings),
-            sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-                address_mode_u: wgpu::AddressMode::Repeat,
-                address_mode_v: wgpu::AddressMode::Repeat,
+        let sampler = |address_mode_u, address_mode_v| {
+            gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+                address_mode_u,
+                address_mode_v,
                 mag_filter: wgpu::FilterMode::Linear,
                 min_filter: wgpu::FilterMode::Linear,
                 mipmap_filter: wgpu::MipmapFilterMode::Linear,
                 anisotropy_clamp: anisotropy,
                 ..Default::default()
-            }),
+            })
+        };
+        Self {
+            layout: gpu.group_layout(wgpu::ShaderStages::VERTEX_FRAGMENT, &bindings),
+            samplers: WRAPS.map(|u| WRAPS.map(|v| sampler(u, v))),
             textures: Textures::new(gpu),
             loaded: Vec::new(),
             ids: FxHashMap::default(),
@@ -241,9 +251,14 @@ impl Materials {
         let picture = |index: usize| {
             BindingResource::TextureView(pictures[index].as_ref().unwrap_or(&self.textures.white))
         };
+        let [u, v] = [material.wrap_u, material.wrap_v].map(|wrap| match wrap {
+            Wrap::Repeat => 0,
+            Wrap::Clamp => 1,
+            Wrap::Mirror => 2,
+        });
         let resources = [
             (0, numbers.as_entire_binding()),
-            (1, BindingResource::Sampler(&self.sampler)),
+            (1, BindingResource::Sampler(&self.samplers[u][v])),
             (2, picture(0)),
             (3, picture(1)),
             (4, picture(2)),

@@ -2,7 +2,7 @@
 
 use std::f32::consts::PI;
 
-use dh_content::{AlphaMode, Color, LightKind, RenderFace};
+use dh_content::{AlphaMode, Color, LightKind, RenderFace, Wrap};
 use dh_geometry::Mesh;
 use glam::{Vec2, Vec3};
 
@@ -105,6 +105,26 @@ fn a_normal_map_leans_right_with_red_and_up_with_green() {
         sun.rotation = Vec3::new(-45.0, yaw, 0.0);
         let picture = photograph(&set.under_dome(0.0), &from_above());
         assert_shows(picture.at([0.0; 3]), grey(1.5 / PI));
+    }
+}
+
+#[test]
+fn a_texture_repeats_clamps_or_mirrors_past_its_edge() {
+    for (wrap, shown) in [
+        (Wrap::Repeat, [0.5, 0.0, 0.5]),
+        (Wrap::Clamp, [0.0, 0.0, 0.0]),
+        (Wrap::Mirror, [0.0, 0.5, 0.5]),
+    ] {
+        for (u, value) in [1.25, 1.75, 2.25].into_iter().zip(shown) {
+            let mut set = Set::new();
+            let mut material = unlit(grey(0.5));
+            material.textures.base_color = set.texture("halves", &[&halves(WHITE, BLACK)]);
+            (material.uv_scale, material.uv_offset) = (Vec2::ZERO, Vec2::splat(u));
+            material.wrap_u = wrap;
+            set.floor(material);
+            let picture = photograph(&set.under_dome(0.0), &from_above());
+            assert_shows(picture.at([0.0; 3]), grey(value));
+        }
     }
 }
 

@@ -46,17 +46,18 @@ impl Placement {
         if record.overrides.is_empty() {
             return (found, strays);
         }
-        let ids = self.model.parts.iter().map(|part| &part.id);
-        let by_id: FxHashMap<_, usize> = ids.enumerate().map(|(at, id)| (id, at)).rev().collect();
-        for entry in &record.overrides {
-            let index = by_id.get(&entry.id).copied();
-            match index.or_else(|| self.model.find(entry)) {
-                Some(index) if !found.contains_key(&index) => {
+        for (entry, index) in record
+            .overrides
+            .iter()
+            .zip(self.model.find(&record.overrides))
+        {
+            match index {
+                Some(index) => {
                     found.insert(index, &entry.properties);
                     let address = (entry.id.clone(), entry.path.clone());
                     self.addresses.insert(index, address);
                 }
-                _ => strays.push(entry.clone()),
+                None => strays.push(entry.clone()),
             }
         }
         (found, strays)

@@ -95,12 +95,16 @@ impl Container<'_> {
             other => return Err(format!("its type is \"{other}\", where a vector is needed")),
         };
         let (size, count) = (components * number.size(), accessor.count);
-        limits::check_triangles(count / 3)?;
+        limits::check_vertices(count)?;
 
         let mut elements = match accessor.buffer_view {
             Some(view) => (self.run(view, accessor.byte_offset, size, count)?)
                 .map(|bytes| decode(number, bytes))
                 .collect(),
+            // Zeros stand beside an attribute that has data, so they cannot outnumber its bytes.
+            None if count > self.size => {
+                return Err(format!("it has no data for its {count} elements"));
+            }
             None => vec![decode(number, &[0; 16][..size]); count],
         };
         if let Some(sparse) = &accessor.sparse {

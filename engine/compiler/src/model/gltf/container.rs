@@ -6,16 +6,19 @@ use data_url::DataUrl;
 use percent_encoding::percent_decode_str;
 
 use super::schema::{Document, lookup};
-use crate::model::Companions;
+use crate::limits;
+use crate::model::{Companions, each_in_parallel};
 
 const SUPPORTED_EXTENSIONS: &[&str] = &[
     "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
     "EXT_texture_webp",
     "KHR_lights_punctual",
     "KHR_materials_emissive_strength",
     "KHR_materials_pbrSpecularGlossiness",
     "KHR_materials_unlit",
     "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
     "KHR_texture_transform",
 ];
 
@@ -112,35 +115,78 @@ pub(super) fn fetch<'a>(uri: &str, companions: &'a Companions) -> Result<Cow<'a,
 pub(super) struct Container<'a> {
     pub(super) document: Document,
     buffers: Vec<Cow<'a, [u8]>>,
+    /// For each buffer view that is compressed, its bytes.
+    unpacked: Vec<Option<Vec<u8>>>,
+    /// The bytes in all of those together.
+    pub(super) size: usize,
 }
 
 impl<'a> Container<'a> {
     pub(super) fn new(bytes: &'a [u8], companions: &'a Companions) -> Result<Self, String> {
         let (document, binary) = open(bytes)?;
         let buffers = (document.buffers.iter().enumerate())
-            .map(|(index, buffer)| match &buffer.uri {
+            .map(|(index, buffer)| match buffer.needed_uri() {
                 Some(uri) => fetch(uri, companions),
                 None => Ok(Cow::Borrowed(
                     binary.filter(|_| index == 0).unwrap_or_default(),
                 )),
             })
             .collect::<Result<_, _>>()?;
-        Ok(Self { document, buffers })
+        let mut container = Self {
+            document,
+            buffers,
+            unpacked: Vec::new(),
+            size: 0,
+        };
+        container.unpacked = container.unpack()?;
+        let unpacked = container.unpacked.iter().flatten().map(Vec::len);
+        container.size = unpacked
+            .chain(container.buffers.iter().map(|it| it.len()))
+            .sum();
+        Ok(container)
+    }
+
+    fn unpack(&self) -> Result<Vec<Option<Vec<u8>>>, String> {
+        let views = self.document.buffer_views.iter();
+        let packings: Vec<_> = views.map(|it| &it.extensions.packing).enumerate().collect();
+        let sizes = packings
+            .iter()
+            .flat_map(|it| it.1)
+            .map(|it| it.unpacked_size() as u64);
+        let total = sizes.fold(0, u64::saturating_add);
+        limits::check(total, limits::UNPACKED_BYTES, "bytes once unpacked")?;
+        each_in_parallel(&packings, |&(index, packing)| {
+            let Some(packing) = packing else {
+                return Ok(None);
+            };
+            let packed = self.range(packing.buffer, packing.byte_offset, packing.byte_length)?;
+            let bytes = packing.unpack(packed);
+            bytes
+                .map(Some)
+                .map_err(|cause| format!("buffer view {index}: {cause}"))
+        })
     }
 
     /// The bytes of a buffer view, and its stride if it states one.
     pub(super) fn view(&self, index: usize) -> Result<(&[u8], Option<usize>), String> {
         let view = lookup(&self.document.buffer_views, index, "buffer view")?;
-        let buffer = lookup(&self.buffers, view.buffer, "buffer")?;
-        let end = view.byte_offset.saturating_add(view.byte_length);
-        let bytes = buffer.get(view.byte_offset..end).ok_or_else(|| {
-            let uri = self.document.buffers[view.buffer].uri.as_deref();
-            let name = (uri.and_then(path_of)).unwrap_or_else(|| format!("buffer {}", view.buffer));
+        let bytes = match &self.unpacked[index] {
+            Some(bytes) => bytes,
+            None => self.range(view.buffer, view.byte_offset, view.byte_length)?,
+        };
+        Ok((bytes, view.byte_stride))
+    }
+
+    fn range(&self, index: usize, offset: usize, length: usize) -> Result<&[u8], String> {
+        let buffer = lookup(&self.buffers, index, "buffer")?;
+        let end = offset.saturating_add(length);
+        buffer.get(offset..end).ok_or_else(|| {
+            let uri = self.document.buffers[index].uri.as_deref();
+            let name = (uri.and_then(path_of)).unwrap_or_else(|| format!("buffer {index}"));
             format!(
                 "{name} is truncated: it has {} bytes, and needs {end}",
                 buffer.len()
             )
-        })?;
-        Ok((bytes, view.byte_stride))
+        })
     }
 }

@@ -1,48 +1,31 @@
 //! Turns a document's materials into ours, and lists the pictures that they need.
 
-use dh_content::{AlphaMode, Barcode, Color, Material, RenderFace, Shader};
+use dh_content::{AlphaMode, Barcode, Color, Material, RenderFace, Shader, Wrap};
 use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use super::container::path_of;
 use super::primitive::Mapping;
 use super::schema::{self, Document, TextureUse, lookup};
+use crate::model::pictures::PictureTable;
+use crate::model::plain_material;
 use crate::texture::Usage;
-
-/// One image, put to one use. An image with two uses needs two sets of mipmaps.
-pub(super) struct PictureUse {
-    pub(super) barcode: Barcode,
-    pub(super) image: usize,
-    pub(super) usage: Usage,
-}
 
 /// A document's materials, in its order.
 pub(super) struct Materials<'a> {
-    model: &'a Barcode,
-    /// What each of `files` is compiled to; empty during a survey.
-    textures: &'a [Barcode],
     list: Vec<(Barcode, Material, Mapping)>,
     /// What a primitive that names no material wears.
     plain: Barcode,
-    /// The pictures that the model holds.
-    pub(super) pictures: Vec<PictureUse>,
-    /// The pictures that are files of their own.
-    pub(super) files: Vec<(String, Usage)>,
+    pub(super) pictures: PictureTable<'a>,
     pub(super) warnings: Vec<String>,
 }
 
 impl<'a> Materials<'a> {
-    pub(super) fn read(
-        document: &Document,
-        model: &'a Barcode,
-        textures: &'a [Barcode],
-    ) -> Result<Self, String> {
+    pub(super) fn read(document: &Document, pictures: PictureTable<'a>) -> Result<Self, String> {
+        let model = pictures.model.clone();
         let mut materials = Self {
-            model,
-            textures,
-            files: Vec::new(),
             list: Vec::new(),
             plain: model.inside("material/default"),
-            pictures: Vec::new(),
+            pictures,
             warnings: Vec::new(),
         };
         for (index, source) in document.materials.iter().enumerate() {
@@ -64,19 +47,14 @@ impl<'a> Materials<'a> {
     }
 
     pub(super) fn into_list(self) -> Vec<(Barcode, Material)> {
-        // glTF's own default is white rough metal, in which an untextured level is hard to read.
-        let plain = Material {
-            tint: Color::new(0.8, 0.8, 0.8),
-            ..Material::default()
-        };
         let list = self
             .list
             .into_iter()
             .map(|(barcode, material, _)| (barcode, material));
-        list.chain([(self.plain, plain)]).collect()
+        list.chain([(self.plain, plain_material())]).collect()
     }
 
-    /// A material has one set of coordinates and one transform: those of its first texture.
+    /// A material has one set of coordinates, one transform and one sampler: those of its first texture.
     fn add_textures(
         &mut self,
         material: &mut Material,
@@ -141,52 +119,30 @@ impl<'a> Materials<'a> {
             };
             let uri = lookup(&document.images, image, "image")?.uri.as_deref();
             *slot = match uri.and_then(path_of) {
-                Some(name) => self.file(name, usage),
-                None => Some(self.picture(image, usage)),
+                Some(name) => self.pictures.file(name, usage),
+                None => Some(self.pictures.embed(image, usage)),
             };
         }
 
         if let Some(leader) = first {
             (material.uv_scale, material.uv_rotation, material.uv_offset) = transform(leader);
+            if let Some(index) = lookup(&document.textures, leader.index, "texture")?.sampler {
+                let sampler = lookup(&document.samplers, index, "sampler")?;
+                (material.wrap_u, material.wrap_v) = (wrap(sampler.wrap_s), wrap(sampler.wrap_t));
+            }
         }
         Ok(Mapping {
             uv_set: first.map_or(0, TextureUse::uv_set),
             has_normal_map: material.textures.normal.is_some(),
         })
     }
+}
 
-    fn file(&mut self, name: String, usage: Usage) -> Option<Barcode> {
-        let file = (name, usage);
-        let index = self
-            .files
-            .iter()
-            .position(|known| *known == file)
-            .unwrap_or_else(|| {
-                self.files.push(file);
-                self.files.len() - 1
-            });
-        self.textures.get(index).cloned()
-    }
-
-    fn picture(&mut self, image: usize, usage: Usage) -> Barcode {
-        let uses = || {
-            self.pictures
-                .iter()
-                .filter(|picture| picture.image == image)
-        };
-        if let Some(known) = uses().find(|picture| picture.usage == usage) {
-            return known.barcode.clone();
-        }
-        let barcode = match uses().count() {
-            0 => self.model.inside(format_args!("image/{image}")),
-            earlier => self.model.inside(format_args!("image/{image}-{earlier}")),
-        };
-        self.pictures.push(PictureUse {
-            barcode: barcode.clone(),
-            image,
-            usage,
-        });
-        barcode
+fn wrap(code: u32) -> Wrap {
+    match code {
+        33071 => Wrap::Clamp,
+        33648 => Wrap::Mirror,
+        _ => Wrap::Repeat,
     }
 }
 

@@ -4,19 +4,21 @@ mod accessor;
 mod container;
 mod materials;
 mod nodes;
+mod packed;
 mod primitive;
 mod schema;
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use dh_content::{Barcode, ModelMesh, Surface};
+use dh_content::{ModelMesh, Surface};
 use dh_geometry::Mesh;
 
 use self::container::Container;
-use self::materials::{Materials, PictureUse};
+use self::materials::Materials;
 use self::schema::lookup;
-use super::{Format, Imported, Input, Picture, Survey, each_in_parallel};
+use super::pictures::{PictureTable, PictureUse};
+use super::{Format, Imported, Input, Picture, Surroundings, Survey, each_in_parallel};
 use crate::limits;
 
 pub(super) const FORMAT: Format = Format {
@@ -25,15 +27,11 @@ pub(super) const FORMAT: Format = Format {
     read,
 };
 
-fn survey(bytes: &[u8]) -> Result<Survey, String> {
+fn survey(bytes: &[u8], _: &Surroundings) -> Result<Survey, String> {
     let (document, _) = container::open(bytes)?;
-    let nameless = Barcode::new("survey", "model");
-    let materials = Materials::read(&document, &nameless, &[])?;
-    let uris = document.buffers.iter().map(|buffer| &buffer.uri);
-    let companions: BTreeSet<_> = uris
-        .flatten()
-        .filter_map(|uri| container::path_of(uri))
-        .collect();
+    let materials = Materials::read(&document, PictureTable::for_survey())?;
+    let uris = document.buffers.iter().filter_map(|it| it.needed_uri());
+    let companions: BTreeSet<_> = uris.filter_map(container::path_of).collect();
 
     let mut warnings = materials.warnings;
     let mut primitives = document.meshes.iter().flat_map(|mesh| &mesh.primitives);
@@ -46,31 +44,35 @@ fn survey(bytes: &[u8]) -> Result<Survey, String> {
     }
     if let count @ 2.. = document.scenes.len() {
         let scene = document.scene.unwrap_or(0);
+        let name = lookup(&document.scenes, scene, "scene")?.name.as_ref();
+        let name = name.map_or(String::new(), |name| format!(" (\"{name}\")"));
         warnings.push(format!(
-            "of its {count} scenes, only scene {scene} is imported"
+            "of its {count} scenes, only scene {scene}{name} is imported"
         ));
     }
     Ok(Survey {
         companions: companions.into_iter().collect(),
-        pictures: materials.files,
+        pictures: materials.pictures.files,
         warnings,
     })
 }
 
 fn read<'a>(input: &Input<'a>) -> Result<Imported<'a>, String> {
     let container = Container::new(input.bytes, input.companions)?;
-    let materials = Materials::read(&container.document, input.barcode, input.textures)?;
+    let materials = Materials::read(&container.document, PictureTable::for_import(input))?;
     let mut nodes = nodes::read(&container)?;
 
     // Only the meshes that the scene places, and that have triangles, are kept.
     let placed: BTreeSet<usize> = nodes.iter().filter_map(|node| node.mesh).collect();
-    let (mut kept, mut total) = (Vec::new(), 0_usize);
+    let (mut kept, mut total, mut vertices) = (Vec::new(), 0_usize, 0_usize);
     for index in placed {
         let before = total;
         for primitive in &lookup(&container.document.meshes, index, "mesh")?.primitives {
             total = total.saturating_add(primitive::triangle_count(&container, primitive)?);
+            vertices = vertices.saturating_add(primitive::vertex_count(&container, primitive)?);
         }
         limits::check_triangles(total)?;
+        limits::check_vertices(vertices)?;
         kept.extend((total > before).then_some(index));
     }
     for node in &mut nodes {
@@ -81,8 +83,15 @@ fn read<'a>(input: &Input<'a>) -> Result<Imported<'a>, String> {
             .map_err(|cause| format!("mesh {index}: {cause}"))
     })?;
 
-    let pictures = (materials.pictures.iter())
-        .map(|picture| read_picture(&container, picture, input))
+    // Many images may name one large view, and each is copied.
+    let mut copied = 0;
+    let pictures = (materials.pictures.embedded.iter())
+        .map(|picture| {
+            let picture = read_picture(&container, picture, input)?;
+            copied += picture.bytes.len() as u64;
+            limits::check(copied, limits::UNPACKED_BYTES, "bytes of embedded pictures")
+                .map(|()| picture)
+        })
         .collect::<Result<_, _>>()?;
     Ok(Imported {
         nodes,

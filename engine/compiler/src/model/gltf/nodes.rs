@@ -7,14 +7,11 @@ use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
 
 use super::container::Container;
 use super::schema::{self, Document, Instancing, lookup};
-use crate::limits;
-use crate::model::Node;
+use crate::limits::{self, check_parts};
+use crate::model::{Node, lamp_range};
 
 /// glTF counts light in candela and lux, and we in watts. Blender converts by the same figure.
 const LUMENS_PER_WATT: f32 = 683.0;
-
-/// A lamp that states no range ends where it gives this irradiance.
-const FAINTEST_IRRADIANCE: f32 = 0.005;
 
 /// The scene's nodes, depth first. Their meshes are still the document's indices.
 pub(super) fn read(container: &Container) -> Result<Vec<Node>, String> {
@@ -32,10 +29,7 @@ pub(super) fn read(container: &Container) -> Result<Vec<Node>, String> {
             ));
         }
         if depth > limits::NODE_DEPTH {
-            return Err(format!(
-                "its nodes are nested more than {} deep",
-                limits::NODE_DEPTH
-            ));
+            return Err(limits::too_deep());
         }
         let above = parent.map_or(Affine3A::IDENTITY, |parent| nodes[parent].transform);
         let (here, transform) = (nodes.len(), above * local_transform(source));
@@ -48,6 +42,10 @@ pub(super) fn read(container: &Container) -> Result<Vec<Node>, String> {
             components: components(document, source)?,
         });
         if let Some(instancing) = instancing {
+            for &accessor in instancing.attributes.values() {
+                let count = lookup(&document.accessors, accessor, "accessor")?.count;
+                check_parts(count.saturating_add(nodes.len()))?;
+            }
             let copies = instances(container, instancing)?.into_iter().enumerate();
             nodes.extend(copies.map(|(number, local)| Node {
                 name: Some(number.to_string()),
@@ -65,16 +63,6 @@ pub(super) fn read(container: &Container) -> Result<Vec<Node>, String> {
         waiting.extend(children.map(|&child| (child, Some(here), depth + 1)));
     }
     Ok(nodes)
-}
-
-fn check_parts(count: usize) -> Result<(), String> {
-    if count > limits::PARTS {
-        return Err(format!(
-            "it has more than {} parts, the most that a model may",
-            limits::PARTS
-        ));
-    }
-    Ok(())
 }
 
 /// The default scene's nodes; in a file with no scene, every node that has no parent.
@@ -121,7 +109,6 @@ fn instances(container: &Container, instancing: &Instancing) -> Result<Vec<Affin
         let Some(&index) = accessor else {
             return Ok(Vec::new());
         };
-        check_parts(lookup(&container.document.accessors, index, "accessor")?.count)?;
         container.vectors(index)
     }
     let translations = column(container, instancing.attributes.get("TRANSLATION"))?;
@@ -164,7 +151,7 @@ fn light(source: &schema::Light) -> Result<Light, String> {
     let stated = source
         .range
         .filter(|range| *range > 0.0 && range.is_finite());
-    let range = stated.unwrap_or_else(|| (intensity / FAINTEST_IRRADIANCE).sqrt().ceil().max(1.0));
+    let range = stated.unwrap_or_else(|| lamp_range(intensity));
     match source.kind.as_str() {
         "directional" => light.light = LightKind::Directional,
         "point" => (light.light, light.range) = (LightKind::Point, range),

@@ -34,6 +34,14 @@ pub(super) fn triangle_count(
     })
 }
 
+/// How many vertices reading it makes.
+pub(super) fn vertex_count(container: &Container, primitive: &Primitive) -> Result<usize, String> {
+    let Some(&positions) = primitive.attributes.get("POSITION") else {
+        return Ok(0);
+    };
+    Ok(lookup(&container.document.accessors, positions, "accessor")?.count)
+}
+
 /// Reads a primitive that has triangles, shaped by its mesh's morph weights.
 pub(super) fn read(
     container: &Container,

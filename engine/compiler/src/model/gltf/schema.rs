@@ -38,6 +38,7 @@ objects! {
         buffers: Vec<Buffer>,
         materials: Vec<Material>,
         textures: Vec<Texture>,
+        samplers: Vec<Sampler>,
         images: Vec<Image>,
         cameras: Vec<Camera>,
         extensions: DocumentExtensions,
@@ -50,6 +51,7 @@ objects! {
         punctual: Lights,
     }
     Scene {
+        name: Option<String>,
         nodes: Vec<usize>,
     }
     Node {
@@ -112,9 +114,25 @@ objects! {
         byte_offset: usize,
         byte_length: usize,
         byte_stride: Option<usize>,
+        extensions: Meshopt,
     }
     Buffer {
         uri: Option<String>,
+        extensions: Meshopt,
+    }
+    Meshopt {
+        #[serde(rename = "EXT_meshopt_compression", alias = "KHR_meshopt_compression")]
+        packing: Option<Packing>,
+    }
+    Packing {
+        buffer: usize,
+        byte_offset: usize,
+        byte_length: usize,
+        byte_stride: usize,
+        count: usize,
+        mode: String,
+        filter: Option<String>,
+        fallback: bool,
     }
 
     Material {
@@ -168,7 +186,12 @@ objects! {
         scale: Option<[f32; 2]>,
         tex_coord: Option<usize>,
     }
+    Sampler {
+        wrap_s: u32,
+        wrap_t: u32,
+    }
     Texture {
+        sampler: Option<usize>,
         source: Option<usize>,
         extensions: TextureExtensions,
     }
@@ -204,6 +227,15 @@ objects! {
     Spot {
         inner_cone_angle: f32,
         outer_cone_angle: Option<f32>,
+    }
+}
+
+impl Buffer {
+    /// A buffer that only stands in for compressed data is never read, so its file need not exist.
+    pub(super) fn needed_uri(&self) -> Option<&str> {
+        let packing = self.extensions.packing.as_ref();
+        let fallback = packing.is_some_and(|packing| packing.fallback);
+        self.uri.as_deref().filter(|_| !fallback)
     }
 }
 
