@@ -5,6 +5,7 @@ mod architecture;
 mod clashes;
 mod command_line;
 mod console;
+mod export;
 mod frames;
 mod git;
 mod harness;

@@ -1,5 +1,6 @@
 //! The command line. Results go to standard output, and everything else to standard error.
 
+mod export;
 mod map;
 mod merge;
 mod pallets;
@@ -49,6 +50,8 @@ enum Command {
     Run(run::Run),
     /// Photographs a map
     Render(render::Render),
+    /// Writes a map as a GLB file, for other engines
+    Export(export::Export),
     /// Edits a copy of the sample level offscreen, and prints the paths of the picture and the map
     Tour(tour::Tour),
 }
@@ -65,6 +68,7 @@ impl Arguments {
             Some(Command::Merge(command)) => command.run(),
             Some(Command::Run(command)) => command.run(),
             Some(Command::Render(command)) => command.run(),
+            Some(Command::Export(command)) => command.run(),
             Some(Command::Tour(command)) => command.run(),
         }
     }

@@ -6,6 +6,7 @@
 
 mod authoring;
 mod build;
+mod export;
 mod folder;
 mod limits;
 mod model;
@@ -15,6 +16,7 @@ mod texture;
 mod workspace;
 
 pub use authoring::{import, new_pallet};
+pub use export::{ExportNode, ExportShape, export};
 pub use progress::{Progress, Stage};
 pub use workspace::{Built, MapSource, Workspace, build_to, check};
 

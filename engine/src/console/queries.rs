@@ -1,6 +1,5 @@
 //! The game's own verbs: preferences, and questions about the world.
 
-use dh_content::{Component, Value};
 use dh_geometry::Aabb;
 use dh_world::{Object, Scene};
 use glam::Vec3;
@@ -153,23 +152,8 @@ impl<'a> Details<'a> {
             components: object
                 .components()
                 .iter()
-                .map(|component| resolved(component, scene))
+                .map(|component| scene.library().registry().resolved(component))
                 .collect(),
         }
     }
-}
-
-/// A component with the defaults filled in for the fields that it does not state.
-fn resolved(component: &Component, scene: &Scene) -> serde_json::Value {
-    let description = scene.library().registry().get(&component.kind);
-    let described = description
-        .iter()
-        .flat_map(|description| &description.fields);
-    let defaults = described.map(|field| (&field.key, &field.default));
-    let json = |value: &Value| value.to_string().parse().unwrap_or_default();
-    let mut members = serde_json::Map::from_iter([("$type".to_owned(), (*component.kind).into())]);
-    for (key, value) in defaults.chain(component.fields.iter()) {
-        members.insert(key.to_string(), json(value));
-    }
-    members.into()
 }

@@ -6,6 +6,8 @@ mod gltf;
 mod parts;
 mod pictures;
 
+pub(crate) use gltf::LUMENS_PER_WATT;
+
 use std::borrow::Cow;
 use std::sync::Arc;
 

@@ -79,6 +79,24 @@ impl Registry {
         let mut fields = component.fields.iter();
         fields.try_for_each(|(key, value)| check_member(&description.fields, key, value))
     }
+
+    /// A component as JSON, with the defaults filled in for the fields that it does not state.
+    pub fn resolved(&self, component: &Component) -> serde_json::Value {
+        let described = self
+            .get(&component.kind)
+            .into_iter()
+            .flat_map(|description| &description.fields);
+        let defaults = described.map(|field| (&field.key, &field.default));
+        let mut members =
+            serde_json::Map::from_iter([("$type".to_owned(), (*component.kind).into())]);
+        for (key, value) in defaults.chain(component.fields.iter()) {
+            members.insert(
+                key.to_string(),
+                value.to_string().parse().unwrap_or_default(),
+            );
+        }
+        members.into()
+    }
 }
 
 /// Says that `word` is not known, and suggests the nearest of those that are.

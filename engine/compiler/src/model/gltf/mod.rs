@@ -8,6 +8,8 @@ mod packed;
 mod primitive;
 mod schema;
 
+pub(crate) use nodes::LUMENS_PER_WATT;
+
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 

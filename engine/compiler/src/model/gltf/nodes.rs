@@ -11,7 +11,7 @@ use crate::limits::{self, check_parts};
 use crate::model::{Node, lamp_range};
 
 /// glTF counts light in candela and lux, and we in watts. Blender converts by the same figure.
-const LUMENS_PER_WATT: f32 = 683.0;
+pub(crate) const LUMENS_PER_WATT: f32 = 683.0;
 
 /// The scene's nodes, depth first. Their meshes are still the document's indices.
 pub(super) fn read(container: &Container) -> Result<Vec<Node>, String> {

@@ -1,0 +1,60 @@
+//! `dh export`: the map as one GLB file.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Args;
+use dh_compiler::{ExportNode, ExportShape};
+use dh_engine::Folders;
+use dh_world::{Handle, Scene, Shape};
+
+use super::{Status, print, session};
+
+#[derive(Args)]
+pub(super) struct Export {
+    /// A .dh-map file or a barcode
+    map: String,
+    /// The GLB file to write
+    #[arg(long, value_name = "FILE.glb")]
+    out: PathBuf,
+}
+
+impl Export {
+    pub(super) fn run(self) -> Status {
+        let (_, replica) = session::world(&session::workspace(&Folders::of_user()?), &self.map)?;
+        dh_compiler::export(
+            &nodes(replica.scene()),
+            replica.scene().library(),
+            &self.out,
+        )?;
+        print(self.out.display())?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// Every enabled object, as filed. What is under a disabled one moves up a level.
+fn nodes(scene: &Scene) -> Vec<ExportNode> {
+    let mut nodes: Vec<ExportNode> = Vec::new();
+    let mut waiting: Vec<(Handle, Option<usize>)> =
+        scene.roots().rev().map(|root| (root, None)).collect();
+    while let Some((handle, mut parent)) = waiting.pop() {
+        if let Some(object) = scene.get(handle).filter(|object| object.active()) {
+            let mut node = ExportNode::default();
+            node.id = object.id().to_string();
+            node.name = object.name().to_owned();
+            node.parent = parent.replace(nodes.len());
+            node.world = object.world();
+            node.components = object.components().to_vec();
+            node.shape = object
+                .shape()
+                .filter(|_| object.visible())
+                .map(|shape| match shape {
+                    Shape::Box { size, material } => ExportShape::Box(*size, material.clone()),
+                    Shape::Mesh(mesh) => ExportShape::Mesh(mesh.clone()),
+                });
+            nodes.push(node);
+        }
+        waiting.extend(scene.children(handle).rev().map(|child| (child, parent)));
+    }
+    nodes
+}

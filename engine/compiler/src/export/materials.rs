@@ -1,0 +1,203 @@
+//! Materials, with their textures as embedded PNG pictures.
+
+use std::collections::BTreeSet;
+
+use dh_content::{AlphaMode, Barcode, Library, Material, RenderFace, Shader};
+use glam::Vec2;
+use image::codecs::png::PngEncoder;
+use image::{ExtendedColorType, ImageEncoder};
+use rustc_hash::FxHashMap;
+use serde_json::{Value, json};
+
+use super::buffer::Buffer;
+use super::put;
+
+pub(super) struct Materials<'a> {
+    library: &'a Library,
+    written: Vec<Value>,
+    known: FxHashMap<Option<Barcode>, usize>,
+    /// Each picture is one texture, under the same index.
+    images: Vec<Value>,
+    known_images: FxHashMap<Barcode, usize>,
+    extensions: BTreeSet<&'static str>,
+}
+
+impl<'a> Materials<'a> {
+    pub(super) fn new(library: &'a Library) -> Self {
+        Self {
+            library,
+            written: Vec::new(),
+            known: FxHashMap::default(),
+            images: Vec::new(),
+            known_images: FxHashMap::default(),
+            extensions: BTreeSet::new(),
+        }
+    }
+
+    pub(super) fn has_normal_map(&self, barcode: &Barcode) -> bool {
+        self.library
+            .material(barcode)
+            .is_ok_and(|material| material.textures.normal.is_some())
+    }
+
+    /// With no barcode it is plain and matt, where glTF's own default would be a metal.
+    pub(super) fn index(
+        &mut self,
+        barcode: Option<&Barcode>,
+        buffer: &mut Buffer,
+    ) -> Result<usize, String> {
+        if let Some(known) = self.known.get(&barcode.cloned()) {
+            return Ok(*known);
+        }
+        let material = barcode
+            .map(|barcode| self.library.material(barcode))
+            .transpose();
+        let material = material
+            .map_err(|error| error.to_string())?
+            .unwrap_or_default();
+        let mut entry = self.factors(&material);
+        entry["name"] = barcode.map_or("plain".to_owned(), name).into();
+        self.textures(&material, &mut entry, buffer)?;
+        self.written.push(entry);
+        self.known.insert(barcode.cloned(), self.written.len() - 1);
+        Ok(self.written.len() - 1)
+    }
+
+    /// Adds them to the document, and returns the extensions that they use.
+    pub(super) fn state(self, document: &mut Value) -> BTreeSet<&'static str> {
+        put(document, "materials", self.written);
+        put(
+            document,
+            "textures",
+            (0..self.images.len())
+                .map(|source| json!({ "source": source }))
+                .collect(),
+        );
+        put(document, "images", self.images);
+        self.extensions
+    }
+
+    fn factors(&mut self, material: &Material) -> Value {
+        let mut entry = json!({
+            "pbrMetallicRoughness": {
+                "baseColorFactor": material.tint.linear().min(glam::Vec3::ONE).extend(material.opacity),
+                "metallicFactor": material.metallic,
+                "roughnessFactor": material.roughness,
+            },
+            "doubleSided": material.render_face != RenderFace::Front,
+        });
+        match material.alpha_mode {
+            AlphaMode::Opaque => {}
+            AlphaMode::Blend => entry["alphaMode"] = "BLEND".into(),
+            AlphaMode::Cutout => {
+                entry["alphaMode"] = "MASK".into();
+                entry["alphaCutoff"] = material.alpha_cutoff.into();
+            }
+        }
+        let emission = material.emissive.linear() * material.emissive_intensity;
+        let strength = emission.max_element().max(1.0);
+        entry["emissiveFactor"] = json!(emission / strength);
+        if strength > 1.0 {
+            self.extend(
+                &mut entry,
+                "KHR_materials_emissive_strength",
+                json!({ "emissiveStrength": strength }),
+            );
+        }
+        if material.shader == Shader::Unlit {
+            self.extend(&mut entry, "KHR_materials_unlit", json!({}));
+        }
+        entry
+    }
+
+    fn textures(
+        &mut self,
+        material: &Material,
+        entry: &mut Value,
+        buffer: &mut Buffer,
+    ) -> Result<(), String> {
+        let textures = &material.textures;
+        let channels = [
+            (&textures.base_color, true, "baseColorTexture"),
+            (
+                &textures.metallic_roughness,
+                true,
+                "metallicRoughnessTexture",
+            ),
+            (&textures.normal, false, "normalTexture"),
+            (&textures.occlusion, false, "occlusionTexture"),
+            (&textures.emissive, false, "emissiveTexture"),
+        ];
+        for (barcode, is_pbr, key) in channels {
+            let Some(barcode) = barcode else {
+                continue;
+            };
+            let mut used = json!({ "index": self.image(barcode, buffer)? });
+            if (material.uv_scale, material.uv_rotation, material.uv_offset)
+                != (Vec2::ONE, 0.0, Vec2::ZERO)
+            {
+                let transform = json!({
+                    "scale": material.uv_scale,
+                    "rotation": material.uv_rotation.to_radians(),
+                    "offset": material.uv_offset,
+                });
+                self.extend(&mut used, "KHR_texture_transform", transform);
+            }
+            if key == "normalTexture" {
+                used["scale"] = material.normal_scale.into();
+            }
+            let holder = if is_pbr {
+                &mut entry["pbrMetallicRoughness"]
+            } else {
+                &mut *entry
+            };
+            holder[key] = used;
+        }
+        Ok(())
+    }
+
+    fn image(&mut self, barcode: &Barcode, buffer: &mut Buffer) -> Result<usize, String> {
+        if let Some(known) = self.known_images.get(barcode) {
+            return Ok(*known);
+        }
+        let texture = self
+            .library
+            .texture(barcode)
+            .map_err(|error| error.to_string())?;
+        let mut png: Vec<u8> = Vec::new();
+        PngEncoder::new(&mut png)
+            .write_image(
+                &texture.levels[0],
+                texture.width,
+                texture.height,
+                ExtendedColorType::Rgba8,
+            )
+            .map_err(|error| format!("{barcode}: {error}"))?;
+        let view = buffer.view(&png);
+        self.images
+            .push(json!({ "name": name(barcode), "mimeType": "image/png", "bufferView": view }));
+        self.known_images
+            .insert(barcode.clone(), self.images.len() - 1);
+        Ok(self.images.len() - 1)
+    }
+
+    fn extend(&mut self, holder: &mut Value, extension: &'static str, value: Value) {
+        holder["extensions"][extension] = value;
+        self.extensions.insert(extension);
+    }
+}
+
+/// `plaster` for a file of its own, and `town material 3` for what is inside a model.
+fn name(barcode: &Barcode) -> String {
+    let (file, inside) = barcode
+        .path()
+        .split_once('#')
+        .unwrap_or((barcode.path(), ""));
+    let stem = std::path::Path::new(file)
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy();
+    format!("{stem} {}", inside.replace('/', " "))
+        .trim_end()
+        .to_owned()
+}
