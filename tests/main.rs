@@ -10,6 +10,7 @@ mod frames;
 mod git;
 mod harness;
 mod history;
+mod imports;
 mod manipulators;
 mod navigation;
 mod panels;
