@@ -16,8 +16,6 @@ pub(crate) const PATH_BYTES: usize = 1 << 30;
 pub(crate) const PARTS: usize = 1_000_000;
 /// Nodes from a model's root to its deepest leaf.
 pub(crate) const NODE_DEPTH: usize = 256;
-/// Maps that one map inherits from, one through another.
-pub(crate) const INHERITANCE_DEPTH: usize = 32;
 /// Pixels along a picture's side.
 pub(crate) const PICTURE_SIDE: u32 = 16_384;
 

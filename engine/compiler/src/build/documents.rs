@@ -22,6 +22,8 @@ pub(super) struct Document {
     pub(super) pictures: Vec<(Barcode, Usage)>,
     /// The map that a map builds on.
     pub(super) inherits: Option<Barcode>,
+    /// The inherited records that a map overrides.
+    pub(super) overriding: Vec<dh_content::ObjectId>,
     /// The overrides of a map's instances, with the model that each is of.
     pub(super) overrides: Vec<(Barcode, Vec<Override>)>,
 }
@@ -66,6 +68,7 @@ impl Document {
                 .filter_map(|record| Some((record.source.clone()?, record.overrides.clone())))
                 .collect();
             (self.references, self.inherits) = (references, map.inherits.clone());
+            self.overriding = map.overriding_ids().cloned().collect();
             let slots = map
                 .settings
                 .slots()

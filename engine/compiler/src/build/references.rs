@@ -1,11 +1,11 @@
 //! Checks that what a pallet's maps and materials refer to is there, and is what they take it for.
 
-use dh_content::{AssetKind, Barcode, Diagnostic, Diagnostics, Library, Pallet};
+use dh_content::{AssetKind, Barcode, Diagnostic, Diagnostics, Library, Pallet, limits};
+use rustc_hash::FxHashSet;
 
 use super::Build;
 use super::documents::Document;
 use crate::folder::{Folder, MANIFEST};
-use crate::limits;
 
 /// The source file that an entry comes from: a model's, for something inside it.
 pub(super) fn file_of<'a>(folder: &Folder, path: &'a str) -> &'a str {
@@ -54,6 +54,11 @@ pub(super) fn check(
             && let Err(message) = checker.lineage(document)
         {
             problems.push(at_reference(Diagnostic::error(&file, message), parent));
+        }
+        if let Some(parent) = &document.inherits {
+            for message in checker.lost_records(document, parent) {
+                problems.push(at_reference(Diagnostic::warning(&file, message), parent));
+            }
         }
         for (model, message) in checker.lost_overrides(document) {
             problems.push(at_reference(Diagnostic::warning(&file, message), model));
@@ -141,6 +146,20 @@ impl Checker<'_> {
             }
         }
         Ok(())
+    }
+
+    /// The entries that override a record which `parent` does not have.
+    fn lost_records(&self, document: &Document, parent: &Barcode) -> Vec<String> {
+        let Ok(map) = self.library.map(parent) else {
+            return Vec::new();
+        };
+        let ids: FxHashSet<_> = map.records.iter().map(|record| &record.id).collect();
+        let lost = document.overriding.iter().filter(|id| !ids.contains(id));
+        let name = self.spell(parent);
+        lost.map(|id| {
+            format!("{name} has no record \"{id}\"; its override is kept, and does nothing")
+        })
+        .collect()
     }
 
     /// The overrides that find no part, or find one by its name alone, each with its model.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{ObjectId, Record, Value};
+use crate::{Map, ObjectId, Record, Value};
 
 /// The difference between a map's source and the live world.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -17,6 +17,9 @@ pub struct Changes {
     /// text, so it keeps its comments and unknown keys.
     #[serde(skip)]
     pub former: Vec<(ObjectId, Arc<str>)>,
+    /// The parent's settings, and those of its records that changed. Only what differs from them
+    /// is written.
+    pub inherited: Map,
 }
 
 impl Changes {

@@ -1,12 +1,15 @@
 //! A map: its settings, its records, and changes to them.
 
 mod changes;
+mod fold;
 mod properties;
 mod record;
 mod settings;
 
 pub use changes::{Changes, Place, RecordChange, SettingChange};
+pub use fold::Patch;
 pub use properties::{Properties, Property};
+pub(crate) use record::pair;
 pub use record::{Override, Record, RecordKind};
 pub use settings::Settings;
 
@@ -23,4 +26,6 @@ pub struct Map {
     pub settings: Settings,
     /// Its `objects`, in authored order.
     pub records: Vec<Record>,
+    /// One for each record, in a map that inherits another and is not yet folded over it.
+    pub patches: Vec<Patch>,
 }

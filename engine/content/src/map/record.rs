@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::{Barcode, ObjectId, Properties};
@@ -71,4 +72,32 @@ pub struct Override {
     pub path: Arc<str>,
     /// What it states. The pose is a delta.
     pub properties: Properties,
+}
+
+/// For each of `entries`, the one of `others` that means the same part: by id, and then by path.
+pub(crate) fn pair<'a>(
+    entries: impl Iterator<Item = &'a Override> + Clone,
+    others: &[Override],
+) -> Vec<Option<usize>> {
+    let mut pairs = vec![None; entries.clone().count()];
+    let mut taken = vec![false; others.len()];
+    let addresses: [fn(&Override) -> &str; 2] = [|entry| &entry.id, |entry| &entry.path];
+    for address in addresses {
+        let free = others
+            .iter()
+            .enumerate()
+            .filter(|(index, other)| !taken[*index] && !address(other).is_empty());
+        let mut free: FxHashMap<_, _> =
+            free.map(|(index, other)| (address(other), index)).collect();
+        for (entry, pair) in entries
+            .clone()
+            .zip(&mut pairs)
+            .filter(|(_, pair)| pair.is_none())
+        {
+            *pair = free
+                .remove(address(entry))
+                .inspect(|&index| taken[index] = true);
+        }
+    }
+    pairs
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use crate::{Asset, Barcode, Digest, Map, Material, Model, Pallet, Registry, Texture};
+use crate::{Asset, Barcode, Digest, Map, Material, Model, Pallet, Registry, Texture, limits};
 
 /// Why a pallet or an asset could not be had.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -28,6 +28,9 @@ pub enum LoadError {
     /// The entry holds something other than what was asked for.
     #[error("{0}: it is not a {1}")]
     WrongKind(Barcode, &'static str),
+    /// A map is its own ancestor, or has too many.
+    #[error("{0}: maps inherit in a circle, or through more than {most}", most = limits::INHERITANCE_DEPTH)]
+    EndlessInheritance(Barcode),
     /// The entry cannot be decoded.
     #[error("{0}: {1}")]
     Damaged(Barcode, String),
@@ -48,6 +51,7 @@ pub struct Library {
     pallets: Vec<Pallet>,
     registry: Registry,
     maps: Cache<Map>,
+    folded: Cache<Map>,
     materials: Cache<Material>,
     models: Cache<Model>,
     textures: Cache<Texture>,
@@ -68,6 +72,7 @@ impl Library {
             pallets,
             registry,
             maps: Cache::default(),
+            folded: Cache::default(),
             materials: Cache::default(),
             models: Cache::default(),
             textures: Cache::default(),
@@ -94,16 +99,33 @@ impl Library {
         self.pallet(barcode.pallet())?.fingerprint(barcode.path())
     }
 
-    /// A map, whose barcode may leave off `.dh-map`.
+    /// A map, folded over those that it inherits. Its barcode may leave off `.dh-map`.
     pub fn map(&self, barcode: &Barcode) -> Result<Arc<Map>, LoadError> {
+        self.folded_map(barcode, 0)
+    }
+
+    fn folded_map(&self, barcode: &Barcode, depth: usize) -> Result<Arc<Map>, LoadError> {
         let barcode = match self.fingerprint(barcode) {
             Some(_) => barcode.clone(),
             None => barcode.with_extension("dh-map"),
         };
-        self.load(&self.maps, &barcode, |asset| match asset {
+        if depth > limits::INHERITANCE_DEPTH {
+            return Err(LoadError::EndlessInheritance(barcode));
+        }
+        let map = self.load(&self.maps, &barcode, |asset| match asset {
             Asset::Map(map) => Ok(map),
             _ => Err("map"),
-        })
+        })?;
+        let Some(parent) = &map.inherits else {
+            return Ok(map);
+        };
+        let lock = || self.folded.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(folded) = lock().get(&barcode) {
+            return Ok(folded.clone());
+        }
+        let folded = Arc::new(map.folded_over(&*self.folded_map(parent, depth + 1)?));
+        lock().insert(barcode, folded.clone());
+        Ok(folded)
     }
 
     /// A material.

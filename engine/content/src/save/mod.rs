@@ -5,6 +5,7 @@
 
 mod carrying;
 mod guard;
+mod inherited;
 mod locate;
 mod outline;
 mod plan;

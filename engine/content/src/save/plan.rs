@@ -5,6 +5,7 @@ use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
+use super::inherited::Overrider;
 use super::outline::Outline;
 use super::spelling::{self, Spelling};
 use super::{Clash, SaveError, carrying, record, settings};
@@ -75,10 +76,25 @@ impl<'a> Planner<'a, '_> {
         let layout = (!moving.is_empty())
             .then(|| carrying::records(self.text))
             .flatten();
+        let inherited = changes.inherited.records.iter();
+        let inherited: FxHashMap<_, _> = inherited.map(|base| (&base.id, base)).collect();
         for change in &changes.records {
             let Some(Record { id, .. }) = change.after.as_ref().or(change.before.as_ref()) else {
                 continue;
             };
+            if let Some(base) = inherited.get(id) {
+                let index = outline.index(id);
+                let range = index.map(|index| outline.records[index].clone());
+                match (
+                    index,
+                    self.inherited(range, base, change, outline.root.start)?,
+                ) {
+                    (Some(index), None) => removed.push(index),
+                    (None, Some(entry)) => added.push((outline.records.len(), entry)),
+                    _ => {}
+                }
+                continue;
+            }
             let index = outline.index(id);
             if let Some((deletion, index)) = moving.get(id).zip(index) {
                 let Some(after) = &change.after else { continue };
@@ -132,7 +148,7 @@ impl<'a> Planner<'a, '_> {
         removed.sort_unstable();
         added.sort_by_key(|(gap, _)| *gap);
 
-        let mut members = self.settings(outline, &changes.settings);
+        let mut members = self.settings(outline, &changes.settings, &changes.inherited.settings);
         if let Some(list) = outline.root.member("objects") {
             let insertions = added.iter().map(|(before, value)| Insertion {
                 before: *before,
@@ -218,8 +234,60 @@ impl<'a> Planner<'a, '_> {
         Ok(())
     }
 
+    /// An inherited record's entry with the change in it, unless it has nothing left to say. One
+    /// that the file has at `range` is edited there.
+    fn inherited(
+        &mut self,
+        range: Option<Range<usize>>,
+        base: &Record,
+        change: &RecordChange,
+        root: usize,
+    ) -> Result<Option<Value>, Fault> {
+        let stated = match &range {
+            Some(range) => self
+                .report
+                .value(&mut Scanner::at(self.text, range.start))?,
+            None => None,
+        };
+        let blank = || Value::Object(Fields::from_iter([("id", base.id.clone().into())]));
+        let old = stated.map_or_else(blank, |(value, _)| value);
+        let mut reading = self.reading();
+        let entry = reading.patch(old.clone());
+        if let Some(range) = &range {
+            self.report.settle(&mut reading, range.start, range.clone());
+        }
+        let (Some(entry), Some(fields), false) = (entry, old.as_object(), self.report.failed())
+        else {
+            return Ok(None);
+        };
+        let mut fields = fields.clone();
+        let mut overrider = Overrider {
+            spelling: self.spelling,
+            clashes: self.clashes,
+        };
+        if !overrider.record(&mut fields, &entry, base, change) {
+            return Ok(None);
+        }
+        let new = Value::Object(fields);
+        let mut reading = self.reading();
+        reading.patch(new.clone());
+        let mut problems = reading.problems.iter();
+        if let Some(problem) = problems.find(|it| it.severity == Severity::Error) {
+            let offset = range.map_or(root, |range| range.start);
+            self.refuse(&base.id, &problem.message, offset);
+        } else if let Some(range) = range {
+            (self.splicer).change(&Node::parse(self.text, range)?, &old, &new);
+        }
+        Ok(Some(new))
+    }
+
     /// The root's members with the settings written into them.
-    fn settings(&mut self, outline: &Outline, changes: &[SettingChange]) -> Fields {
+    fn settings(
+        &mut self,
+        outline: &Outline,
+        changes: &[SettingChange],
+        inherited: &Settings,
+    ) -> Fields {
         let mut members = outline.members.clone();
         if changes.is_empty() {
             return members;
@@ -233,11 +301,21 @@ impl<'a> Planner<'a, '_> {
                     .settle(&mut reading, node.start, node.value.clone());
             }
         }
+        // What the parent says as well goes unsaid.
+        let own = |path: &str, value: Option<Value>| {
+            value.filter(|value| inherited.get(path).as_ref() != Some(value))
+        };
+        let changes = changes.iter().map(|change| SettingChange {
+            path: change.path.clone(),
+            before: own(&change.path, change.before.clone()),
+            after: own(&change.path, change.after.clone()),
+        });
+        let changes: Vec<_> = changes.collect();
         // Clearing comes last, so that a section is never dropped and then made again elsewhere.
         let (stating, clearing): (Vec<_>, Vec<_>) =
             changes.iter().partition(|change| change.after.is_some());
         for change in stating.into_iter().chain(clearing) {
-            let stated = held.get(&change.path);
+            let stated = own(&change.path, held.get(&change.path));
             if stated == change.after {
                 continue;
             } else if stated != change.before {

@@ -1,9 +1,8 @@
 //! Merges the world's changes to one record into what the file holds for it.
 
-use rustc_hash::FxHashMap;
-
 use super::Clash;
 use super::spelling::{Spelling, put};
+use crate::map::pair;
 use crate::{Fields, Override, Properties, Property, Record, RecordKind, Value};
 
 /// Three states of one thing.
@@ -193,32 +192,4 @@ impl Merger<'_> {
         let subject = subject.into();
         self.clashes.push(Clash { subject, property });
     }
-}
-
-/// For each of `entries`, the one of `others` that means the same part: by id, and then by path.
-fn pair<'a>(
-    entries: impl Iterator<Item = &'a Override> + Clone,
-    others: &[Override],
-) -> Vec<Option<usize>> {
-    let mut pairs = vec![None; entries.clone().count()];
-    let mut taken = vec![false; others.len()];
-    let addresses: [fn(&Override) -> &str; 2] = [|entry| &entry.id, |entry| &entry.path];
-    for address in addresses {
-        let free = others
-            .iter()
-            .enumerate()
-            .filter(|(index, other)| !taken[*index] && !address(other).is_empty());
-        let mut free: FxHashMap<_, _> =
-            free.map(|(index, other)| (address(other), index)).collect();
-        for (entry, pair) in entries
-            .clone()
-            .zip(&mut pairs)
-            .filter(|(_, pair)| pair.is_none())
-        {
-            *pair = free
-                .remove(address(entry))
-                .inspect(|&index| taken[index] = true);
-        }
-    }
-    pairs
 }

@@ -244,7 +244,7 @@ fn put_box(fields: &mut Fields, stated: Option<Fields>) {
     }
 }
 
-fn put_component(fields: &mut Fields, kind: &str, stated: Option<Fields>) {
+pub(super) fn put_component(fields: &mut Fields, kind: &str, stated: Option<Fields>) {
     let mut list = fields
         .get("components")
         .and_then(Value::as_list)
@@ -262,7 +262,7 @@ fn put_component(fields: &mut Fields, kind: &str, stated: Option<Fields>) {
     put(fields, "components", Some(Value::List(list)));
 }
 
-fn component_mut<'a>(fields: &'a mut Fields, kind: &str) -> Option<&'a mut Fields> {
+pub(super) fn component_mut<'a>(fields: &'a mut Fields, kind: &str) -> Option<&'a mut Fields> {
     let Value::List(list) = fields.get_mut("components")? else {
         return None;
     };
@@ -272,12 +272,12 @@ fn component_mut<'a>(fields: &'a mut Fields, kind: &str) -> Option<&'a mut Field
     })
 }
 
-fn is_a(fields: &Fields, kind: &str) -> bool {
+pub(super) fn is_a(fields: &Fields, kind: &str) -> bool {
     fields.get("$type").and_then(Value::as_str) == Some(kind)
 }
 
 /// A pose is held in single precision, so an axis with more digits than that has not moved.
-fn keep_unmoved_axes(old: Option<&Value>, mut new: Value) -> Value {
+pub(super) fn keep_unmoved_axes(old: Option<&Value>, mut new: Value) -> Value {
     if let (Some(Value::List(old)), Value::List(axes)) = (old, &mut new) {
         for (old, axis) in old.iter().zip(axes) {
             if old.as_f32() == axis.as_f32() {

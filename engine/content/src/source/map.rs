@@ -30,6 +30,7 @@ pub(super) fn scan<'a>(
         report: Report::new(source.file(), source.text()),
         map: Map::default(),
         spans: Vec::new(),
+        is_child: super::patch::is_child(source.text()),
     };
     match reader.root(&mut Scanner::new(source.text())) {
         Ok(()) => {
@@ -48,6 +49,7 @@ struct MapReader<'a> {
     map: Map,
     /// Where each record lies.
     spans: Vec<Range<usize>>,
+    is_child: bool,
 }
 
 impl MapReader<'_> {
@@ -77,7 +79,14 @@ impl MapReader<'_> {
 
     fn record(&mut self, scanner: &mut Scanner) -> Result<(), Fault> {
         if let Some((value, range)) = self.report.value(scanner)? {
-            if let Some(record) = self.reading.record(value) {
+            let record = if self.is_child {
+                let (record, patch) = self.reading.patch(value).unzip();
+                self.map.patches.extend(patch);
+                record
+            } else {
+                self.reading.record(value)
+            };
+            if let Some(record) = record {
                 self.map.records.push(record);
                 self.spans.push(range.clone());
             }

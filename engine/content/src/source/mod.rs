@@ -5,6 +5,7 @@
 mod manifest;
 mod map;
 mod material;
+mod patch;
 mod reading;
 mod record;
 mod report;

@@ -25,6 +25,11 @@ impl Record {
 impl Reading<'_> {
     /// Reads as much of a record as is sound, if it has an id.
     pub(crate) fn record(&mut self, value: Value) -> Option<Record> {
+        self.record_needing(value, &["id", "source"])
+    }
+
+    /// The same, insisting only on those of its kind's keys that are `needed`.
+    pub(super) fn record_needing(&mut self, value: Value, needed: &[&str]) -> Option<Record> {
         let (word, fields) = self.tagged("record", value)?;
         let Some(kind) = RecordKind::ALL
             .into_iter()
@@ -38,12 +43,12 @@ impl Reading<'_> {
             self.under(&"$type".into(), |this| this.error(message));
             return None;
         };
-        let (own_keys, required): (&[_], &[_]) = match kind {
-            RecordKind::BoxBrush => (&["id", "size", "material"], &["id"]),
-            RecordKind::Instance => (&["id", "source", "children"], &["id", "source"]),
-            RecordKind::Folder | RecordKind::Object => (&["id"], &["id"]),
+        let own_keys: &[_] = match kind {
+            RecordKind::BoxBrush => &["id", "size", "material"],
+            RecordKind::Instance => &["id", "source", "children"],
+            RecordKind::Folder | RecordKind::Object => &["id"],
         };
-        for key in required {
+        for key in needed.iter().filter(|key| own_keys.contains(key)) {
             if fields.get(key).is_none_or(|value| *value == Value::Null) {
                 self.error(format!("this {word} has no \"{key}\""));
             }
@@ -57,7 +62,7 @@ impl Reading<'_> {
                 ("source", RecordKind::Instance) => source = this.reference(&key, &value, None),
                 ("children", RecordKind::Instance) => overrides = this.overrides(value),
                 ("removed", _) => {
-                    this.warning("\"removed\" applies only to a part, in \"children\"".into())
+                    this.warning("\"removed\" applies only to a part or an inherited record".into())
                 }
                 _ => this.property(&key, value, &mut properties, own_keys),
             });

@@ -82,11 +82,23 @@ pub static VERBS: &[Verb] = &[
     Verb {
         name: "scene.unset",
         usage: "OBJ PROPERTY [FIELD]",
-        help: "Returns a property or a component's field to its default, or removes a component.",
+        help: "Returns a property or a component's field to its default or inherited value, or removes a component.",
         parse: |words, scene| match words {
             [object, name] => state(object, property(name), None, scene),
             [object, kind, key] => state(object, field(kind, key), None, scene),
             _ => Err(usage("scene.unset")),
+        },
+        value_at: None,
+    },
+    Verb {
+        name: "scene.revert",
+        usage: "OBJ",
+        help: "Puts an inherited object back as the parent map has it, also a deleted one.",
+        parse: |words, scene| {
+            let [object] = exactly(words, "scene.revert")?;
+            let handle = scene.handle(object).map_or_else(|| scene.find(object), Ok);
+            let edits = handle.and_then(|handle| scene.reverting(handle));
+            edits.map_err(|refusal| refusal.to_string())
         },
         value_at: None,
     },
@@ -103,7 +115,7 @@ pub static VERBS: &[Verb] = &[
     Verb {
         name: "map.unset",
         usage: "PATH",
-        help: "Returns one of the map's own settings to its default.",
+        help: "Returns one of the map's own settings to its default or inherited value.",
         parse: |words, _| {
             let [path] = exactly(words, "map.unset")?;
             setting(path, None)

@@ -77,7 +77,11 @@ impl Scene {
             Edit::Delete { object } => self.live(object).is_err(),
             Edit::Setting { path, value } => {
                 let mut settings = self.settings.clone();
-                let outcome = settings.set(path, value.clone(), self.library.registry());
+                let outcome = settings.set(
+                    path,
+                    self.or_inherited(path, value.clone()),
+                    self.library.registry(),
+                );
                 outcome.is_ok() && settings.get(path) == self.settings.get(path)
             }
         }
@@ -90,7 +94,7 @@ impl Scene {
             (Some(_), true) if !object.is_live() => Some(Edit::Set {
                 object: object.id.clone(),
                 property: Property::Removed,
-                value: None,
+                value: object.inherited().map(|_| false.into()),
             }),
             (None, false) if self.order.label(handle) != 0 => Some(Edit::Insert {
                 record: self.gather(handle, |part| part.stated.properties.clone()),
@@ -106,7 +110,8 @@ impl Scene {
     }
 
     pub(super) fn place_of(&self, handle: Handle) -> Place {
-        self.place_after(self.order.before(handle))
+        let is_own = |each: &Handle| self.slot(*each).inherited.is_none();
+        self.place_after(self.order.before(handle).filter(is_own))
     }
 
     fn place_after(&self, record: Option<Handle>) -> Place {
@@ -186,9 +191,18 @@ impl Scene {
         }
         let model = self.model_of(record)?;
         let handle = self.intern(&object);
-        let renumbered = self.order.insert(handle, self.live_record_at(follows));
-        self.rerank(&renumbered);
-        self.stand(handle, Arc::new(record.clone()), model);
+        let mut record = record.clone();
+        if let Some(inherited) = &self.slot(handle).inherited {
+            if inherited.record.kind != record.kind {
+                return Err(Refusal::Taken(object));
+            }
+            record.properties.read_through(&inherited.record.properties);
+            self.order.insert_at_home(handle);
+        } else {
+            let renumbered = self.order.insert(handle, self.live_record_at(follows));
+            self.rerank(&renumbered);
+        }
+        self.stand(handle, Arc::new(record), model);
         Ok(Edit::Delete { object })
     }
 
@@ -220,7 +234,7 @@ impl Scene {
         path: &Arc<str>,
         value: Option<Value>,
     ) -> Result<Option<Edit>, Refusal> {
-        let old = self.settings.get(path);
+        let (old, value) = (self.settings.get(path), self.or_inherited(path, value));
         (self.settings.set(path, value, self.library.registry()))
             .map_err(|reason| Refusal::invalid(path, reason))?;
         if self.settings.get(path) == old {
@@ -243,6 +257,10 @@ impl Scene {
             path: path.clone(),
             value: old,
         }))
+    }
+
+    fn or_inherited(&self, path: &str, value: Option<Value>) -> Option<Value> {
+        value.or_else(|| self.parent.as_ref()?.settings.get(path))
     }
 
     pub(super) fn model_of(&self, record: &Record) -> Result<Option<Arc<Model>>, Refusal> {
@@ -286,19 +304,23 @@ pub(super) fn state(
     properties.set(property, value)
 }
 
-/// An object's properties with one of them changed.
+/// An object's properties with one of them changed. What an inherited one does not state reads through.
 fn with_value(
     object: &Object,
     property: &Property,
     value: &Option<Value>,
 ) -> Result<Properties, String> {
     let mut properties = object.committed().clone();
-    state(&mut properties, property, value.clone())?;
+    let inherited = || object.inherited()?.get(property);
+    state(&mut properties, property, value.clone().or_else(inherited))?;
     if let (Property::Field(kind, _), None, Some(part)) = (property, value, object.part()) {
         // An override that states no field of the model's component has nothing to say about it.
         let from_model = part.components.iter().any(|each| each.kind == *kind);
         (properties.components)
             .retain(|each| !(from_model && each.kind == *kind && each.fields.is_empty()));
+    }
+    if let Some(base) = object.inherited() {
+        properties.read_through(base);
     }
     Ok(properties)
 }

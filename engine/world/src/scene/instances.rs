@@ -6,6 +6,7 @@ use dh_content::{Model, ObjectId, Override, Properties, Record};
 use dh_geometry::Aabb;
 use rustc_hash::FxHashMap;
 
+use super::inheritance::Inherited;
 use super::object::Node;
 use super::{Handle, Object, Scene};
 
@@ -110,6 +111,9 @@ impl Scene {
             boxes: vec![Aabb::EMPTY; 2 * model.parts.len()],
             model: model.clone(),
         };
+        let inherited = self.slot(handle).inherited.clone();
+        let bases = inherited.as_ref().map(|it| placement.deal(&it.record).0);
+        let bases = bases.unwrap_or_default();
         let (overrides, strays) = placement.deal(record);
         for (index, part) in model.parts.iter().enumerate() {
             let part = self.part_slot(format!("{}/{}", record.id, part.path), handle);
@@ -117,6 +121,11 @@ impl Scene {
                 instance: handle,
                 model: model.clone(),
                 index,
+            });
+            self.slot_mut(part).inherited = inherited.as_ref().map(|instance| {
+                let from = instance.from.clone();
+                let record = self.part_record(bases.get(&index).copied());
+                Box::new(Inherited { from, record })
             });
             placement.parts.push(part);
         }
@@ -129,7 +138,10 @@ impl Scene {
         };
         self.restate(handle, Some(Arc::new(stated)));
         for (index, part) in parts.into_iter().enumerate() {
-            let stated = self.part_record(overrides.get(&index).copied());
+            let mut stated = self.part_record(overrides.get(&index).copied());
+            if let Some(base) = bases.get(&index) {
+                Arc::make_mut(&mut stated).properties.read_through(base);
+            }
             self.restate(part, Some(stated));
         }
     }
@@ -165,7 +177,8 @@ impl Scene {
         loop {
             let handle = self.intern(&ObjectId::from(id.as_str()));
             let object = self.slot(handle);
-            let unused = object.node.is_none() && object.saved.is_none();
+            let unused =
+                object.node.is_none() && object.saved.is_none() && object.inherited.is_none();
             if !object.held && (unused || object.instance() == Some(instance)) {
                 return handle;
             }

@@ -3,6 +3,7 @@
 mod apply;
 mod check;
 mod filing;
+mod inheritance;
 mod instances;
 mod journal;
 mod names;
@@ -14,7 +15,7 @@ mod standing;
 
 use std::sync::{Arc, OnceLock};
 
-use dh_content::{Barcode, Library, ObjectId, Record, RecordKind, Settings};
+use dh_content::{Barcode, Library, Map, ObjectId, Record, RecordKind, Settings};
 use dh_geometry::BoxTree;
 use rustc_hash::FxHashMap;
 
@@ -32,6 +33,8 @@ use crate::Refusal;
 pub struct Scene {
     barcode: Barcode,
     library: Arc<Library>,
+    /// The map that it inherits, folded.
+    parent: Option<Arc<Map>>,
     settings: Settings,
     saved_settings: Settings,
     /// A slot for every id that the scene has met, whether or not it is in the map now.
@@ -71,6 +74,7 @@ impl Scene {
         let mut scene = Self {
             barcode,
             library,
+            parent: None,
             settings: map.settings.clone(),
             saved_settings: map.settings.clone(),
             objects: Vec::with_capacity(map.records.len()),
@@ -88,6 +92,7 @@ impl Scene {
         for id in ids {
             scene.intern(id);
         }
+        let inherited = scene.inherit(map.inherits.as_ref())?;
         let mut records = Vec::with_capacity(map.records.len());
         for record in &map.records {
             let handle = scene.intern(&record.id);
@@ -97,7 +102,13 @@ impl Scene {
             }
             records.push(handle);
         }
-        scene.order = Order::of(&records);
+        let own = (records.iter()).filter(|&&each| scene.slot(each).inherited.is_none());
+        scene.order = Order::of(&inherited, own.copied());
+        for handle in inherited {
+            if scene.slot(handle).saved.is_none() {
+                scene.order.remove(handle);
+            }
+        }
         for handle in records {
             let saved = scene.slot(handle).saved.clone();
             let record = saved.expect("every record was just given its baseline");

@@ -9,6 +9,7 @@ use dh_geometry::Aabb;
 use glam::{Affine3A, Vec3};
 
 use super::filing::Filed;
+use super::inheritance::Inherited;
 use super::instances::Placement;
 
 /// A dense number for an object. It stays with the id for the life of the scene, across deletes,
@@ -87,6 +88,7 @@ pub struct Object {
     pub(super) stated: Arc<Record>,
     /// What the file says of it. An instance has all its overrides here.
     pub(super) saved: Option<Arc<Record>>,
+    pub(super) inherited: Option<Box<Inherited>>,
     pub(super) preview: Option<Box<Properties>>,
     pub(super) node: Option<Node>,
     pub(super) placement: Option<Box<Placement>>,
@@ -129,6 +131,7 @@ impl Object {
             held: false,
             stated: blank,
             saved: None,
+            inherited: None,
             preview: None,
             node: None,
             placement: None,

@@ -14,6 +14,8 @@ pub(super) struct Order {
     live: BTreeMap<u64, Handle>,
     reserved: BTreeMap<u64, Handle>,
     labels: Vec<Labels>,
+    /// The last inherited record's label. The map's own records all come after it.
+    floor: u64,
 }
 
 /// Zero is no label.
@@ -24,14 +26,15 @@ struct Labels {
 }
 
 impl Order {
-    /// The order of a file's records.
-    pub(super) fn of(records: &[Handle]) -> Self {
+    /// The order of a file's records, after those that it inherits.
+    pub(super) fn of(inherited: &[Handle], own: impl Iterator<Item = Handle>) -> Self {
         let live: BTreeMap<u64, Handle> = (1..)
             .map(|count| count * SPACING)
-            .zip(records.iter().copied())
+            .zip(inherited.iter().copied().chain(own))
             .collect();
         let mut order = Self {
             reserved: live.clone(),
+            floor: inherited.len() as u64 * SPACING,
             ..Self::default()
         };
         for (&now, &handle) in &live {
@@ -67,13 +70,15 @@ impl Order {
     /// make room.
     pub(super) fn insert(&mut self, handle: Handle, after: Option<Handle>) -> Vec<Handle> {
         let Labels { now, home } = self.labels(handle);
+        let after = after.filter(|&after| self.label(after) > self.floor);
+        let after = after.or_else(|| self.live_before(self.floor + 1));
         let mut renumbered = Vec::new();
         let label = [home, now]
             .into_iter()
             .find(|&label| label != 0 && self.live_before(label) == after)
             .unwrap_or_else(|| {
                 let low = after.map_or(0, |after| self.label(after));
-                self.free_label(low, &mut renumbered)
+                self.free_label(low.max(self.floor), &mut renumbered)
             });
         self.take(handle, label);
         renumbered

@@ -68,7 +68,8 @@ impl Scene {
             let mut before = object.saved.as_deref().cloned();
             let after = object.held.then(|| self.gather(handle, part_to_save));
             // A record that changed its place or its kind is written anew.
-            if object.held && before.is_some() && self.is_replaced(handle) {
+            let is_own = object.inherited.is_none();
+            if object.held && is_own && before.is_some() && self.is_replaced(handle) {
                 records.push(RecordChange {
                     before: before.take(),
                     after: None,
@@ -86,11 +87,13 @@ impl Scene {
             before: self.saved_settings.get(path),
             after: self.settings.get(path),
         });
-        Changes {
+        let mut changes = Changes {
             records,
             settings: settings.collect(),
-            former: Vec::new(),
-        }
+            ..Changes::default()
+        };
+        changes.inherited = self.inherited_under(&changes);
+        changes
     }
 
     /// Moves the baseline to what a Save wrote. Nothing moves, and an edit made since stays pending.
