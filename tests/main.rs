@@ -11,6 +11,7 @@ mod git;
 mod harness;
 mod history;
 mod imports;
+mod inheriting;
 mod manipulators;
 mod navigation;
 mod panels;

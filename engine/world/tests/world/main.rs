@@ -11,3 +11,4 @@ mod pending;
 mod picking;
 mod random;
 mod room;
+mod round_trip;
