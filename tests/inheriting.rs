@@ -34,7 +34,9 @@ fn save_writes_only_the_differences_and_only_into_the_child() {
     let entries = [
         r#"{ "id": "bale", "position": [0, 0, 0], "size": [2, 1, 1] }"#,
         r#"{ "id": "post", "removed": true }"#,
-        r#"{ "id": "lamp", "components": [{ "$type": "dh.light", "range": 3 }] }"#,
+        r#"{ "id": "lamp", "components": [
+      { "$type": "dh.light", "range": 3 },
+    ] }"#,
     ];
     assert_eq!(scratch.source(), with_entries(&entries.join(",\n    ")));
     let parent = std::fs::read_to_string(scratch.path("port/maps/day.dh-map"));
@@ -100,4 +102,15 @@ fn a_circle_and_too_long_a_line_are_refused_in_words() {
     scratch.write("port/maps/m40.dh-map", QUAY);
     let finished = scratch.script("", &[]);
     assert!(finished.status == 1 && finished.said.contains("more than 32 maps"));
+}
+
+#[test]
+fn an_outside_change_to_an_override_clashes() {
+    let scratch = child_of_the_quay(CHILD);
+    let mut session = scratch.edit_with(&["--keep-going"]);
+    let outside = with_entries(r#"{ "id": "post", "name": "Mast" }"#);
+    scratch.write("port/maps/quay.dh-map", &outside);
+    session.run("scene.rename post Pole\neditor.save");
+    assert_eq!(scratch.source(), outside);
+    assert!(session.said().contains("\"Mast\" on disk"));
 }

@@ -87,6 +87,7 @@ impl Editor {
         let mut area = ui.window_rect();
         area.cut_top(ui.theme().bar_height);
         bar::show(ui, self, game);
+        self.inspector.has_source = self.map.has_source();
         let mut windows = panels::Windows {
             game,
             selection: &mut self.selection,
@@ -98,6 +99,9 @@ impl Editor {
         self.layout.show(ui, area, &mut windows);
         for action in [windows.wanted, after_typing].into_iter().flatten() {
             action.invoke(self, game);
+        }
+        if let Some(field) = self.inspector.to_save.take() {
+            self.saving.save_only(field);
         }
         actions::shortcuts(ui, self, game);
         self.viewport

@@ -50,6 +50,18 @@ const VERBS: &[Verb<Run>] = &[
         run: |_, game, _| reply(&game.scene().pending()),
     },
     Verb {
+        name: "editor.saveField",
+        usage: "OBJ PROPERTY [FIELD]",
+        help: "Saves one property, or one field of a component. All else stays pending.",
+        run: crate::inspector::field::save,
+    },
+    Verb {
+        name: "editor.discardField",
+        usage: "OBJ PROPERTY [FIELD]",
+        help: "Puts one property, or one field of a component, back as the file has it.",
+        run: crate::inspector::field::discard,
+    },
+    Verb {
         name: "camera.look",
         usage: "ex ey ez tx ty tz",
         help: "Stands the editor's camera at an eye, facing a target.",

@@ -4,6 +4,7 @@ use dh_world::{Replica, Request, line};
 use halcyon::{App, Key, RenderContext, Toast, Ui};
 
 use crate::console::{queries, unknown_verb};
+use crate::delta::DeltaStore;
 use crate::module::Make;
 use crate::player::{self, Player};
 use crate::{
@@ -21,16 +22,31 @@ pub struct Client {
     module: Option<Box<dyn Module>>,
     module_verbs: Vec<Verb<()>>,
     clock: Option<f64>,
+    deltas: Option<DeltaStore>,
 }
 
 type Run = fn(&mut Client, &mut Arguments) -> Outcome;
 
-const VERBS: &[Verb<Run>] = &[Verb {
-    name: "editor",
-    usage: "",
-    help: "Asks to enter or leave the editor.",
-    run: |client, _| client.toggle_editing().map(|()| None),
-}];
+const VERBS: &[Verb<Run>] = &[
+    Verb {
+        name: "editor",
+        usage: "",
+        help: "Asks to enter or leave the editor.",
+        run: |client, _| client.toggle_editing().map(|()| None),
+    },
+    Verb {
+        name: "scene.save",
+        usage: "",
+        help: "Keeps what is hidden, switched and deleted for your next visit. The map's source stays as it is.",
+        run: |client, _| client.use_deltas(DeltaStore::save),
+    },
+    Verb {
+        name: "scene.forget",
+        usage: "",
+        help: "Drops what scene.save kept for this map.",
+        run: |client, _| client.use_deltas(DeltaStore::forget),
+    },
+];
 
 impl Client {
     /// A game in the replica's world, with no editor.
@@ -44,6 +60,7 @@ impl Client {
             module: None,
             module_verbs: Vec::new(),
             clock: None,
+            deltas: None,
         }
     }
 
@@ -52,6 +69,14 @@ impl Client {
         self.game.preferences.declare(&plug.preferences);
         self.module_verbs = plug.verbs;
         self.unmade = Some(plug.make);
+        self
+    }
+
+    /// The same game, with a folder for what `scene.save` keeps. The map's delta is laid over it.
+    pub fn with_deltas(mut self, folder: std::path::PathBuf) -> Self {
+        let deltas = self.deltas.insert(DeltaStore(folder));
+        deltas.restore(&mut self.game);
+        self.game.advance(0.0);
         self
     }
 
@@ -119,6 +144,11 @@ impl Client {
             .collect();
         all.sort_by_key(|verb| verb.name);
         all
+    }
+
+    fn use_deltas(&mut self, act: fn(&DeltaStore, &mut Game) -> Result<(), String>) -> Outcome {
+        let deltas = self.deltas.as_ref().ok_or("this game has no delta store")?;
+        act(deltas, &mut self.game).map(|()| None)
     }
 
     fn has_module(&self) -> bool {

@@ -6,6 +6,7 @@
 
 mod client;
 mod console;
+mod delta;
 mod draft;
 mod folders;
 mod game;

@@ -78,7 +78,8 @@ pub(super) fn client(
     let workspace = workspace(folders);
     let (source, replica) = world(&workspace, map)?;
     let plug = dh_editor::plug_with_recovery(workspace, source, Some(folders.recovery.clone()));
-    Ok(Client::new(replica, preferences).with_module(plug))
+    let client = Client::new(replica, preferences).with_deltas(folders.config.join("deltas"));
+    Ok(client.with_module(plug))
 }
 
 pub(super) fn text_of(path: &Path) -> Result<&str, String> {

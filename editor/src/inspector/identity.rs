@@ -5,57 +5,38 @@ use dh_engine::{Game, Notice};
 use dh_world::{Edit, Handle, Object, Scene};
 use halcyon::{Card, Checkbox, Label, Style, TextField, Ui, icons};
 
-use super::row::row;
+use super::field::Rows;
 
-pub(super) fn card(ui: &mut Ui, game: &mut Game, handle: Handle) {
-    let scene = game.scene();
+pub(super) fn card(ui: &mut Ui, game: &mut Game, rows: &mut Rows) {
+    let (scene, handle) = (game.scene(), rows.object);
     let Some(object) = scene.get(handle) else {
         return;
     };
-    let pending = |property: Property| scene.is_pending(handle, &property);
     let mut edits: Vec<Edit> = Vec::new();
     let mut blank_name = false;
     Card::new("Identity").icon(icons::TAG).show(ui, |ui| {
-        row(
-            ui,
-            "Name",
-            "What the editor calls it. Its id stays the same.",
-            pending(Property::Name),
-            |ui| {
-                let field = ui.add(
-                    TextField::new(object.name())
-                        .label("Name")
-                        .style(Style::new().grow(1.0)),
-                );
-                match field.committed().map(str::trim) {
-                    Some("") => blank_name = true,
-                    Some(name) if name != object.name() => {
-                        edits.push(Edit::set(object.id().clone(), Property::Name, name))
-                    }
-                    _ => {}
+        let words = ("Name", "What the editor calls it. Its id stays the same.");
+        rows.show(ui, scene, words, &Property::Name, |ui| {
+            let field = TextField::new(object.name()).label("Name");
+            let field = ui.add(field.style(Style::new().grow(1.0)));
+            match field.committed().map(str::trim) {
+                Some("") => blank_name = true,
+                Some(name) if name != object.name() => {
+                    edits.push(Edit::set(object.id().clone(), Property::Name, name))
                 }
-            },
-        );
-        row(
-            ui,
-            "Id",
-            "What files and console lines know it by.",
-            false,
-            |ui| {
-                ui.add(
-                    Label::new(object.id().as_str())
-                        .dim()
-                        .style(Style::new().grow(1.0)),
-                );
-            },
-        );
+                _ => {}
+            }
+        });
+        let row = halcyon::Property::new("Id").tooltip("What files and console lines know it by.");
+        row.name_width(super::NAME_WIDTH).show(ui, |ui, _| {
+            let id = Label::new(object.id().as_str()).dim();
+            ui.add(id.style(Style::new().grow(1.0)));
+        });
         let tooltip = "Off, it and all that is filed under it is neither drawn nor solid.";
-        row(ui, "Enabled", tooltip, pending(Property::Enabled), |ui| {
+        rows.show(ui, scene, ("Enabled", tooltip), &Property::Enabled, |ui| {
             let mut enabled = object.properties().enabled;
-            if ui
-                .add(Checkbox::new(&mut enabled, "Enabled").bare())
-                .changed()
-            {
+            let switch = ui.add(Checkbox::new(&mut enabled, "Enabled").bare());
+            if switch.changed() {
                 edits.extend(switch_subtree(scene, handle, enabled));
             }
         });

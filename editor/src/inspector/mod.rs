@@ -1,7 +1,7 @@
 //! The Inspector: cards that describe the active member of the selection, and edit it.
 
+pub(crate) mod field;
 mod identity;
-mod row;
 mod transform;
 
 use dh_engine::Game;
@@ -10,12 +10,20 @@ use halcyon::{Label, ScrollArea, Style, Ui};
 
 use crate::kinds::{has_place, kind_of};
 use crate::selection::Selection;
+use field::{Field, Rows};
+
+/// Narrow names leave three numbers room in a narrow window.
+const NAME_WIDTH: f32 = 72.0;
 
 #[derive(Default)]
 pub(crate) struct Inspector {
     /// The object that the cards were last described for.
     shown: Option<Handle>,
     was_typing: bool,
+    /// Whether the map has a source to save a field into.
+    pub has_source: bool,
+    /// The field that a row asked to have saved.
+    pub to_save: Option<Field>,
     transform: transform::TransformCard,
 }
 
@@ -60,14 +68,22 @@ impl Inspector {
         };
         header(ui, object);
         let placed = has_place(object);
+        let mut rows = Rows {
+            object: handle,
+            has_source: self.has_source,
+            to_save: None,
+            edits: Vec::new(),
+        };
         ScrollArea::new()
             .style(Style::column().grow(1.0).padding((8.0, 0.0)).gap(8.0))
             .show(ui, |ui| {
-                identity::card(ui, game, handle);
+                identity::card(ui, game, &mut rows);
                 if placed {
-                    self.transform.show(ui, game, handle);
+                    self.transform.show(ui, game, &mut rows);
                 }
             });
+        self.to_save = rows.to_save;
+        game.edit(rows.edits);
     }
 }
 
@@ -91,6 +107,10 @@ fn header(ui: &mut Ui, object: &Object) {
                     .color(ui.theme().bright),
             );
             ui.add(Label::new(kind).dim().size(11.0));
+            if let Some(map) = object.inherited_from() {
+                let label = format_args!("Inherited from {map}");
+                ui.add(Label::new(label).dim().size(11.0).wrap());
+            }
         });
     });
 }

@@ -3,11 +3,10 @@
 use dh_content::Property;
 use dh_engine::Game;
 use dh_geometry::Pose;
-use dh_world::Handle;
 use glam::Vec3;
 use halcyon::{Card, ScalarCell, Style, Ui, icons};
 
-use super::row::row;
+use super::field::Rows;
 use crate::carry::Carry;
 use crate::selection::Selection;
 
@@ -69,8 +68,8 @@ impl TransformCard {
         }
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, game: &mut Game, handle: Handle) {
-        let scene = game.scene();
+    pub(super) fn show(&mut self, ui: &mut Ui, game: &mut Game, rows: &mut Rows) {
+        let (scene, handle) = (game.scene(), rows.object);
         let Some(mut pose) = scene.get(handle).map(|object| object.properties().pose) else {
             return;
         };
@@ -79,15 +78,9 @@ impl TransformCard {
             .icon(icons::ARROWS_OUT_CARDINAL)
             .show(ui, |ui| {
                 for line in &ROWS {
-                    row(
-                        ui,
-                        line.name,
-                        line.tooltip,
-                        scene.is_pending(handle, &line.property),
-                        |ui| {
-                            cells(ui, line.labels, (line.of)(&mut pose), &mut gesture);
-                        },
-                    );
+                    rows.show(ui, scene, (line.name, line.tooltip), &line.property, |ui| {
+                        cells(ui, line.labels, (line.of)(&mut pose), &mut gesture);
+                    });
                 }
             });
         if gesture.cancelled {

@@ -37,21 +37,34 @@ impl Baseline {
     /// Call it once a new build may have been sent for, and before the server answers.
     pub(crate) fn follow(&mut self, game: &Game) {
         self.announcing &= !game.is_settled();
-        if game.scene().pending_count() == 0 || self.announcing {
+        if game.scene().pending_count() == 0 {
             self.before_build = Changes::default();
-        } else if !game.is_settled() {
+        } else if !game.is_settled() && !self.announcing {
             self.before_build = self.changes(game.scene());
         }
     }
 
-    pub(super) fn saved(&mut self, scene: &Scene, written: Digest) {
+    /// Notes a Save of everything, or of `only` these changes to one record.
+    pub(super) fn saved(&mut self, scene: &Scene, written: Digest, only: Option<&Changes>) {
         self.saved = Some((Arc::downgrade(scene.library()), written));
-        (self.before_build, self.announcing) = (Changes::default(), true);
+        self.announcing = true;
+        let Some(change) = only.and_then(|changes| changes.records.first()) else {
+            self.before_build = Changes::default();
+            return;
+        };
+        let earlier = self.before_build.records.iter_mut();
+        for old in earlier.filter(|old| id_of(old) == id_of(change)) {
+            forget(old, change);
+        }
     }
 
     /// What Save has to write, with each edit beside the value that it was made over.
     pub(super) fn changes(&self, scene: &Scene) -> Changes {
-        let mut changes = scene.changes_to_save();
+        self.rewound(scene.changes_to_save())
+    }
+
+    /// The same, of some of the edits.
+    pub(super) fn rewound(&self, mut changes: Changes) -> Changes {
         let (earlier, current) = (by_id(&self.before_build), by_id(&changes));
         let replaced: Vec<bool> = (changes.records.iter())
             .map(|change| current[id_of(change)].is_none())
@@ -84,6 +97,29 @@ fn by_id(changes: &Changes) -> FxHashMap<&ObjectId, Option<&RecordChange>> {
         entry.and_modify(|it| *it = None).or_insert(Some(change));
     }
     found
+}
+
+/// Takes out of the `old` edits the properties that `written` has put in the file.
+fn forget(old: &mut RecordChange, written: &RecordChange) {
+    let (Some(loaded), Some(edited), Some(before), Some(after)) =
+        (&mut old.before, &old.after, &written.before, &written.after)
+    else {
+        return;
+    };
+    let level = |loaded: &mut Properties, [edited, before, after]: [&Properties; 3]| {
+        for property in before.differences(after) {
+            // It is refused only for a field of a new component, which is remembered whole.
+            loaded.set(&property, edited.get(&property)).ok();
+        }
+    };
+    level(
+        &mut loaded.properties,
+        [edited, before, after].map(|record| &record.properties),
+    );
+    for part in before.overrides.iter().chain(&after.overrides) {
+        let sides = [edited, before, after].map(|record| twin(record, part));
+        level(twin_mut(loaded, part), sides.each_ref());
+    }
 }
 
 /// Puts back into `change` what the file held when the `old` edits were made.

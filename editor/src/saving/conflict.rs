@@ -55,6 +55,10 @@ impl Conflict {
         let (source, mut problems) = (read_text(file)?, Diagnostics::new());
         let (pallet, registry) = (scene.barcode().pallet(), scene.library().registry());
         let (map, _) = read_map(&source, pallet, registry, &mut problems).ok_or(problems)?;
+        let map = match map.inherits {
+            Some(_) => map.folded_over(&changes.inherited),
+            None => map,
+        };
         let on_disk: FxHashMap<&str, &Record> = (map.records.iter())
             .map(|record| (record.id.as_str(), record))
             .collect();

@@ -18,6 +18,7 @@ use halcyon::Ui;
 use crate::actions::{Action, file};
 use crate::dialog::file_name;
 use crate::history::objects;
+use crate::inspector::field::Field;
 use crate::open_map::OpenMap;
 use baseline::Baseline;
 use clash_boxes::{ClashBoxes, Verdict};
@@ -29,6 +30,8 @@ pub(crate) struct Saving {
     pub baseline: Baseline,
     /// A Save waits until the server has answered every edit, so that it sees all of them.
     wanted: bool,
+    /// The one field that the wanted Save writes, if not all of them.
+    only: Option<Field>,
     /// The sides that the wanted Save was told to take.
     settled: Option<Conflict>,
     quit_after: bool,
@@ -61,6 +64,10 @@ impl Saving {
 
     pub(crate) fn save(&mut self) {
         self.wanted = true;
+    }
+
+    pub(crate) fn save_only(&mut self, field: Field) {
+        (self.wanted, self.only) = (true, Some(field));
     }
 
     pub(crate) fn ask(&mut self, question: Question) {
@@ -156,7 +163,11 @@ impl Saving {
     /// Whether anything was saved. A failure or a clash changes neither the file nor the world.
     fn write(&mut self, game: &mut Game, file: &Path) -> Result<bool, String> {
         let scene = game.scene();
-        let edits = self.deleted.exchange(file, self.baseline.changes(scene));
+        let only = self.only.take();
+        let edits = match &only {
+            Some(field) => self.baseline.rewound(field.changes(scene)?),
+            None => self.deleted.exchange(file, self.baseline.changes(scene)),
+        };
         let settled = self.settled.take().filter(|it| it.is_about(&edits));
         let changes = settled
             .as_ref()
@@ -173,7 +184,8 @@ impl Saving {
             Err(SaveError::Clash { clashes, .. }) => {
                 let conflict = Conflict::read(file, scene, changes, &clashes);
                 let conflict = conflict.map_err(|problems| problems.to_string())?;
-                if game.is_scripted() {
+                // The boxes settle a whole Save, and may discard what it leaves pending.
+                if game.is_scripted() || only.is_some() {
                     return Err(conflict.refusal(file).to_string());
                 }
                 self.clash = Some(ClashBoxes::new(conflict));
@@ -183,13 +195,15 @@ impl Saving {
         };
         let mut message = match scene.pending().len() {
             _ if saved.found == saved.written => format!("{} is up to date", file_name(file)),
+            _ if only.is_some() => format!("saved one field to {}", file_name(file)),
             0 => format!("saved the map's settings to {}", file_name(file)),
             count => format!("saved {} to {}", objects(count), file_name(file)),
         };
         if baseline.is_some_and(|known| known != saved.found) {
             message += " · kept the changes made outside the editor, which Build brings in";
         }
-        self.baseline.saved(scene, saved.written);
+        self.baseline
+            .saved(scene, saved.written, only.map(|_| &changes));
         game.notify(Notice::Success, message);
         announce(game, changes, settled);
         Ok(true)

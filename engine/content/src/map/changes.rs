@@ -19,7 +19,7 @@ pub struct Changes {
     pub former: Vec<(ObjectId, Arc<str>)>,
     /// The parent's settings, and those of its records that changed. Only what differs from them
     /// is written.
-    pub inherited: Map,
+    pub inherited: Box<Map>,
 }
 
 impl Changes {

@@ -39,10 +39,11 @@ impl<'a> Style<'a> {
             .first()
             .is_some_and(|first| text[first.start..].starts_with("{\""));
         let starts = root.children.iter().map(|member| member.start);
-        let mut starts = starts.chain(elements.first().map(|first| first.start));
+        let mut starts = starts.chain(elements.iter().map(|element| element.start));
         let unit = starts
             .find(|&start| begins_line(text, start))
-            .map(|start| indentation(text, start));
+            .map(|start| indentation(text, start))
+            .or_else(|| text[root.value.clone()].contains('\n').then_some("  "));
         let last = elements
             .last()
             .cloned()

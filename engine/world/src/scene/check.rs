@@ -4,6 +4,7 @@ use dh_content::{
     Barcode, BoxShape, Category, Collider, Described, Properties, Property, Record, RecordKind,
     Value, Visibility,
 };
+use rustc_hash::FxHashSet;
 
 use super::{Handle, ObjectKind, Scene};
 use crate::{Edit, Refusal};
@@ -19,6 +20,13 @@ impl Scene {
                 value,
             } => {
                 let handle = self.subject(object, property)?;
+                if *property == Property::Parent && self.slot(handle).node.is_none() {
+                    let inherited = || self.slot(handle).inherited()?.parent.as_deref();
+                    self.check_filing(
+                        object,
+                        value.as_ref().and_then(Value::as_str).or_else(inherited),
+                    )?;
+                }
                 // What the file says can always be said again, or its change could not be undone.
                 let restores = (self.baseline(handle))
                     .is_some_and(|saved| value.is_some() && saved.get(property) == *value);
@@ -28,9 +36,11 @@ impl Scene {
                 self.check_value(handle, property, value.as_ref())
                     .map_err(|reason| Refusal::invalid(object, reason))
             }
-            Edit::Insert { record, .. } => self
-                .check_record(record)
-                .map_err(|reason| Refusal::invalid(&record.id, reason)),
+            Edit::Insert { record, .. } => {
+                self.check_filing(&record.id, record.properties.parent.as_deref())?;
+                self.check_record(record)
+                    .map_err(|reason| Refusal::invalid(&record.id, reason))
+            }
             Edit::Setting {
                 path,
                 value: Some(value),
@@ -43,6 +53,38 @@ impl Scene {
             }
             _ => Ok(()),
         }
+    }
+
+    /// Refuses a parent that would close a loop in the file, which could then not be read. A loop
+    /// that the map was loaded with can come back, or opening it could not be undone.
+    fn check_filing(&self, id: &str, parent: Option<&str>) -> Result<(), Refusal> {
+        let saved = self.handle(id).and_then(|handle| self.baseline(handle));
+        let was = saved.and_then(|saved| saved.parent.as_deref());
+        if self.leads_to(id, parent, |handle| Some(self.get(handle)?.committed()))
+            && !(was == parent && self.leads_to(id, was, |handle| self.baseline(handle)))
+        {
+            return Err(Refusal::invalid(id, "it cannot be filed under itself"));
+        }
+        Ok(())
+    }
+
+    /// Follows the parents that records state. As in a file, a part stands for its instance.
+    fn leads_to<'a>(
+        &'a self,
+        id: &str,
+        mut parent: Option<&'a str>,
+        stated: impl Fn(Handle) -> Option<&'a Properties>,
+    ) -> bool {
+        let mut passed = FxHashSet::default();
+        while let Some(next) = parent.filter(|next| passed.insert(*next)) {
+            let handle = self.handle(next);
+            let record = handle.map(|handle| self.slot(handle).instance().unwrap_or(handle));
+            if record.map_or(next, |record| self.id(record)) == id {
+                return true;
+            }
+            parent = record.and_then(|record| stated(record)?.parent.as_deref());
+        }
+        false
     }
 
     fn check_value(

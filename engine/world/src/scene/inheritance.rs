@@ -89,20 +89,20 @@ impl Scene {
     }
 
     /// What Save has to know of the parent to write these changes as differences from it.
-    pub(super) fn inherited_under(&self, changes: &Changes) -> Map {
+    pub(super) fn inherited_under(&self, changes: &Changes) -> Box<Map> {
         let Some(parent) = &self.parent else {
-            return Map::default();
+            return Box::default();
         };
         let records = changes.records.iter().filter_map(|change| {
             let id = &change.after.as_ref().or(change.before.as_ref())?.id;
             let inherited = self.slot(self.handle(id)?).inherited.as_ref()?;
             Some(Record::clone(&inherited.record))
         });
-        Map {
+        Box::new(Map {
             settings: parent.settings.clone(),
             records: records.collect(),
             ..Map::default()
-        }
+        })
     }
 }
 

@@ -8,6 +8,7 @@ mod instances;
 mod journal;
 mod names;
 mod object;
+mod one_property;
 mod order;
 mod pending;
 mod picking;

@@ -226,7 +226,7 @@ impl Scene {
             || !object.stated.overrides.iter().all(is_saved)
     }
 
-    fn is_replaced(&self, handle: Handle) -> bool {
+    pub(super) fn is_replaced(&self, handle: Handle) -> bool {
         let Object { stated, saved, .. } = self.slot(handle);
         let differs =
             |saved: &Arc<Record>| saved.kind != stated.kind || saved.source != stated.source;

@@ -1,0 +1,97 @@
+//! What outlasts a session or a new export: the delta store, authored poses and filed records.
+
+use std::fs;
+use std::path::PathBuf;
+
+use serde_json::Value;
+
+use crate::harness::{QUAY, Scratch, imported_shed};
+
+fn delta_file(scratch: &Scratch) -> PathBuf {
+    let mut files = fs::read_dir(scratch.path("home/deltas")).unwrap();
+    files.next().unwrap().unwrap().path()
+}
+
+#[test]
+fn scene_save_is_read_over_the_map_until_it_is_forgotten() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut session = scratch.play();
+    session.run("scene.disable bale\nscene.delete post\nscene.set lid dh.renderer enabled false");
+    session.run("scene.transform lamp 9 9 9\nscene.save");
+    for _ in 0..2 {
+        let mut session = scratch.play();
+        assert_eq!(session.pending(), ["bale", "lid", "post"]);
+        assert!(!session.field::<bool>("bale", "enabled"));
+        assert_eq!(
+            session.field::<Value>("lid", "components")[1]["enabled"],
+            false
+        );
+        session.run("scene.save");
+    }
+    assert_eq!(scratch.source(), QUAY);
+
+    scratch.write(
+        "port/maps/quay.dh-map",
+        QUAY.replace("\"post\"", "\"mast\""),
+    );
+    let mut session = scratch.play();
+    assert_eq!(session.pending(), ["bale", "lid"]);
+    session.run("scene.forget\nscene.forget");
+    assert!(scratch.play().pending().is_empty());
+}
+
+#[test]
+fn a_newer_or_damaged_delta_is_reported_and_kept() {
+    let scratch = Scratch::with_map(QUAY);
+    scratch.play().run("scene.save");
+    let newer = r#"{ "version": 2, "deleted": ["bale"] }"#;
+    for (text, words) in [(newer, "newer version"), ("{ \"del", "is not used")] {
+        fs::write(delta_file(&scratch), text).unwrap();
+        let finished = scratch.script("editor.pending\nscene.save\n", &[]);
+        assert_eq!((finished.status, finished.out.trim()), (1, "[]"));
+        assert!(finished.said.contains(words), "{finished:?}");
+        assert_eq!(fs::read_to_string(delta_file(&scratch)).unwrap(), text);
+    }
+}
+
+#[test]
+fn a_save_after_play_writes_the_authored_poses() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut session = scratch.play();
+    let ahead = glam::Vec3::new(2.0, 0.0, -20.0);
+    let before = session.pixel(ahead);
+    session.run("input.down w\nwait 1.5\ninput.up w");
+    assert_ne!(
+        session.pixel(ahead),
+        before,
+        "the player should have walked"
+    );
+    session.run("editor\nscene.rename bale Wool\neditor.save");
+    assert_eq!(scratch.source(), QUAY.replace("\"Bale\"", "\"Wool\""));
+}
+
+#[test]
+fn a_record_filed_under_a_part_outlasts_a_new_export() {
+    let scratch = imported_shed();
+    let mut session = scratch.edit();
+    session.ask::<Value>("editor.create dh.light 0 2 1");
+    session.run("scene.put light parent \"world/shed/wall\"");
+    session.run("editor.save");
+    let (source, model) = (scratch.source(), scratch.path("port/models/shed/shed.gltf"));
+    let original = fs::read_to_string(&model).unwrap();
+    for (export, is_under_the_wall) in [
+        (original.replace("[0, 1, 0]", "[5, 1, 0]"), true),
+        (original.replace("\"wall\"", "\"fence\""), false),
+        (original.clone(), true),
+    ] {
+        fs::write(&model, export).unwrap();
+        session.run("editor.build\neditor.save");
+        assert_eq!(session.position("light"), glam::Vec3::new(0.0, 2.0, 1.0));
+        let parent: Value = session.field("light", "parent");
+        assert!(
+            !is_under_the_wall || parent == "world/shed/wall",
+            "{parent}"
+        );
+        assert_eq!(scratch.source(), source);
+    }
+}
