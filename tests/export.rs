@@ -82,10 +82,14 @@ fn lights_materials_and_components_are_carried() {
         .write_to(&mut png, image::ImageFormat::Png)
         .unwrap();
     scratch.write("port/textures/rough.png", png.into_inner());
-    let stone = r#"{ "tint": [1, 0.5, 0], "roughness": 0.25, "uvScale": [2, 2], "textures": { "normal": "textures/rough.png" } }"#;
+    let stone = r#"{ "tint": [1, 0.5, 0], "roughness": 0.25, "uvScale": [2, 2], "wrapV": "clamp", "textures": { "normal": "textures/rough.png" } }"#;
     scratch.write("port/materials/stone.dh-mat", stone);
     let document = export(&scratch);
 
+    assert_eq!(
+        document["samplers"],
+        json!([{ "wrapS": 10497, "wrapT": 33071 }])
+    );
     let material = &document["materials"][0];
     assert_eq!(
         (

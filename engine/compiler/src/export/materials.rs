@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use dh_content::{AlphaMode, Barcode, Library, Material, RenderFace, Shader};
+use dh_content::{AlphaMode, Barcode, Library, Material, RenderFace, Shader, Wrap};
 use glam::Vec2;
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
@@ -16,7 +16,8 @@ pub(super) struct Materials<'a> {
     library: &'a Library,
     written: Vec<Value>,
     known: FxHashMap<Option<Barcode>, usize>,
-    /// Each picture is one texture, under the same index.
+    /// Each is a picture and how it wraps, with a sampler under the same index.
+    textures: Vec<(usize, [u32; 2])>,
     images: Vec<Value>,
     known_images: FxHashMap<Barcode, usize>,
     extensions: BTreeSet<&'static str>,
@@ -28,6 +29,7 @@ impl<'a> Materials<'a> {
             library,
             written: Vec::new(),
             known: FxHashMap::default(),
+            textures: Vec::new(),
             images: Vec::new(),
             known_images: FxHashMap::default(),
             extensions: BTreeSet::new(),
@@ -66,13 +68,15 @@ impl<'a> Materials<'a> {
     /// Adds them to the document, and returns the extensions that they use.
     pub(super) fn state(self, document: &mut Value) -> BTreeSet<&'static str> {
         put(document, "materials", self.written);
-        put(
-            document,
-            "textures",
-            (0..self.images.len())
-                .map(|source| json!({ "source": source }))
-                .collect(),
-        );
+        let samplers = self
+            .textures
+            .iter()
+            .map(|(_, [u, v])| json!({ "wrapS": u, "wrapT": v }));
+        put(document, "samplers", samplers.collect());
+        let textures = self.textures.iter().enumerate();
+        let textures =
+            textures.map(|(sampler, (source, _))| json!({ "source": source, "sampler": sampler }));
+        put(document, "textures", textures.collect());
         put(document, "images", self.images);
         self.extensions
     }
@@ -132,7 +136,7 @@ impl<'a> Materials<'a> {
             let Some(barcode) = barcode else {
                 continue;
             };
-            let mut used = json!({ "index": self.image(barcode, buffer)? });
+            let mut used = json!({ "index": self.texture(barcode, material, buffer)? });
             if (material.uv_scale, material.uv_rotation, material.uv_offset)
                 != (Vec2::ONE, 0.0, Vec2::ZERO)
             {
@@ -154,6 +158,28 @@ impl<'a> Materials<'a> {
             holder[key] = used;
         }
         Ok(())
+    }
+
+    fn texture(
+        &mut self,
+        barcode: &Barcode,
+        material: &Material,
+        buffer: &mut Buffer,
+    ) -> Result<usize, String> {
+        let wraps = [material.wrap_u, material.wrap_v].map(|wrap| match wrap {
+            Wrap::Repeat => 10497,
+            Wrap::Clamp => 33071,
+            Wrap::Mirror => 33648,
+        });
+        let texture = (self.image(barcode, buffer)?, wraps);
+        Ok(self
+            .textures
+            .iter()
+            .position(|known| *known == texture)
+            .unwrap_or_else(|| {
+                self.textures.push(texture);
+                self.textures.len() - 1
+            }))
     }
 
     fn image(&mut self, barcode: &Barcode, buffer: &mut Buffer) -> Result<usize, String> {
