@@ -15,7 +15,7 @@ const ARROWS: &[(&str, &[&str])] = &[
         &["halcyon-dock", "halcyon-fonts", "halcyon-themes"],
     ),
     ("dh-geometry", &[]),
-    ("dh-content", &["dh-geometry"]),
+    ("dh-content", &["dh-geometry", "halcyon-fonts"]),
     ("dh-compiler", &["dh-content"]),
     ("dh-world", &["dh-content"]),
     ("dh-render", &["dh-world"]),

@@ -4,6 +4,7 @@ mod adding;
 mod architecture;
 mod clashes;
 mod command_line;
+mod components;
 mod console;
 mod export;
 mod frames;

@@ -1,40 +1,47 @@
 //! The mark and the word for each kind of object, wherever one is named.
 
-use dh_content::{BoxShape, CameraLens, Described, Light, SpawnPoint};
-use dh_world::{Object, ObjectKind};
-use halcyon::{Icon, icons};
-
-/// Components that say what their object is. The first that it carries wins.
-const BY_COMPONENT: &[(&str, Icon, &str)] = &[
-    (BoxShape::KIND, icons::CUBE, "Box"),
-    (Light::KIND, icons::LIGHTBULB, "Light"),
-    (CameraLens::KIND, icons::VIDEO_CAMERA, "Camera"),
-    (SpawnPoint::KIND, icons::PERSON, "Spawn Point"),
-];
+use dh_content::{BoxShape, Described};
+use dh_world::{Object, ObjectKind, Scene};
+use halcyon::{Color, Icon, icons};
 
 /// What an object is, as a mark and as a word.
-pub(crate) fn kind_of(object: &Object) -> (Icon, &'static str) {
-    match object.kind() {
-        ObjectKind::Folder => (icons::FOLDER, "Folder"),
-        ObjectKind::Instance => (icons::PACKAGE, "Model Instance"),
-        ObjectKind::Part if object.shape().is_some() => (icons::CUBE, "Model Part"),
-        kind => by_component(object).unwrap_or(match kind {
-            ObjectKind::Part => (icons::FOLDER, "Model Group"),
-            _ => (icons::CIRCLE_DASHED, "Object"),
-        }),
-    }
+#[derive(Clone, Copy)]
+pub(crate) struct Kind<'a> {
+    pub(crate) icon: Icon,
+    /// The mark's colour, if its component gives it one.
+    pub(crate) color: Option<Color>,
+    pub(crate) word: &'a str,
 }
 
-/// The kind that an object's components give it, if any does.
-pub(crate) fn by_component(object: &Object) -> Option<(Icon, &'static str)> {
-    let carried = |kind: &str| {
-        object
-            .components()
-            .iter()
-            .any(|component| &*component.kind == kind)
-    };
-    let found = BY_COMPONENT.iter().find(|(kind, ..)| carried(kind));
-    found.map(|(_, icon, word)| (*icon, *word))
+/// What its components say that an object is, or else what its record does.
+pub(crate) fn kind_of<'a>(object: &Object, scene: &'a Scene) -> Kind<'a> {
+    by_component(object, scene).unwrap_or_else(|| {
+        let (icon, word) = match object.kind() {
+            ObjectKind::Folder => (icons::FOLDER, "Folder"),
+            ObjectKind::Instance => (icons::PACKAGE, "Model Instance"),
+            ObjectKind::Part if object.shape().is_some() => (icons::CUBE, "Model Part"),
+            ObjectKind::Part => (icons::FOLDER, "Model Group"),
+            _ => (icons::CIRCLE_DASHED, "Object"),
+        };
+        let color = None;
+        Kind { icon, color, word }
+    })
+}
+
+/// The kind that its first component with a marker gives it. A box is only a shape, and comes last.
+pub(crate) fn by_component<'a>(object: &Object, scene: &'a Scene) -> Option<Kind<'a>> {
+    let registry = scene.library().registry();
+    let marked = object.components().iter().filter_map(|component| {
+        let description = registry.get(&component.kind)?;
+        Some((description, description.marker.as_ref()?))
+    });
+    let (description, marker) = marked.min_by_key(|(it, _)| &*it.kind == BoxShape::KIND)?;
+    let linear = marker.color.map(dh_content::Color::linear);
+    Some(Kind {
+        icon: Icon::named(&marker.icon)?,
+        color: linear.map(|it| Color::linear(it.x, it.y, it.z, 1.0)),
+        word: &description.label,
+    })
 }
 
 /// Whether it stands somewhere, as opposed to being only a name that others are filed under.

@@ -7,6 +7,7 @@ mod pallets;
 mod render;
 mod run;
 mod sample;
+mod schema;
 mod session;
 mod tour;
 mod viewpoint;
@@ -46,6 +47,8 @@ enum Command {
     Map(map::Map),
     /// Merges two branches of a map by id and by field, as git's merge driver
     Merge(merge::Merge),
+    /// Prints the JSON Schema of maps, materials and pallet.dh
+    Schema(schema::Schema),
     /// Runs console lines in a session with no window
     Run(run::Run),
     /// Photographs a map
@@ -66,6 +69,7 @@ impl Arguments {
             Some(Command::Build(command)) => command.run(),
             Some(Command::Map(command)) => command.run(),
             Some(Command::Merge(command)) => command.run(),
+            Some(Command::Schema(command)) => command.run(),
             Some(Command::Run(command)) => command.run(),
             Some(Command::Render(command)) => command.run(),
             Some(Command::Export(command)) => command.run(),

@@ -6,7 +6,7 @@ use dh_engine::{Game, Preference, preferences};
 use dh_world::{Handle, ObjectKind, Scene};
 use halcyon::{Color, List, Row, Ui, icons};
 
-use crate::kinds::kind_of;
+use crate::kinds::{Kind, kind_of};
 use crate::selection::Selection;
 use rows::Rows;
 
@@ -81,7 +81,7 @@ impl Hierarchy {
             let object = scene.get(handle).expect("the rows follow the scene");
             let overridden =
                 object.kind() == ObjectKind::Part && *object.properties() != Default::default();
-            let (icon, _) = kind_of(object);
+            let Kind { icon, color, .. } = kind_of(object, scene);
             let mut row = Row::new(object.name())
                 .indent(depth + 1)
                 .fold(
@@ -94,6 +94,9 @@ impl Hierarchy {
                 .faint(!object.active());
             if overridden || object.kind() == ObjectKind::Instance {
                 row = row.icon(icon.filled()).icon_color(LINKED);
+            }
+            if let Some(color) = color {
+                row = row.icon_color(color);
             }
             let row = ui.add(row);
             if row.hovered() {

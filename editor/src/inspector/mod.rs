@@ -8,7 +8,7 @@ use dh_engine::Game;
 use dh_world::{Handle, Object};
 use halcyon::{Label, ScrollArea, Style, Ui};
 
-use crate::kinds::{has_place, kind_of};
+use crate::kinds::{Kind, has_place, kind_of};
 use crate::selection::Selection;
 use field::{Field, Rows};
 
@@ -66,7 +66,7 @@ impl Inspector {
                 );
             });
         };
-        header(ui, object);
+        header(ui, object, kind_of(object, game.scene()));
         let placed = has_place(object);
         let mut rows = Rows {
             object: handle,
@@ -87,16 +87,16 @@ impl Inspector {
     }
 }
 
-fn header(ui: &mut Ui, object: &Object) {
-    let (icon, kind) = kind_of(object);
+fn header(ui: &mut Ui, object: &Object, kind: Kind) {
+    let ink = kind.color.unwrap_or(ui.theme().ink);
     ui.container(Style::row().padding((12.0, 10.0)).gap(10.0), |ui| {
         let mut mark = ui.node(
             halcyon::Role::Image,
             Style::new().size(glam::Vec2::splat(24.0)),
             halcyon::Sense::NONE,
         );
-        mark.paint(icon, |painter, &icon| {
-            painter.icon(icon, painter.rect().center(), 24.0, painter.theme().ink);
+        mark.paint((kind.icon, ink), |painter, &(icon, ink)| {
+            painter.icon(icon, painter.rect().center(), 24.0, ink);
         });
         drop(mark);
         ui.container(Style::column().grow(1.0).gap(0.0), |ui| {
@@ -106,7 +106,7 @@ fn header(ui: &mut Ui, object: &Object) {
                     .size(14.0)
                     .color(ui.theme().bright),
             );
-            ui.add(Label::new(kind).dim().size(11.0));
+            ui.add(Label::new(kind.word).dim().size(11.0));
             if let Some(map) = object.inherited_from() {
                 let label = format_args!("Inherited from {map}");
                 ui.add(Label::new(label).dim().size(11.0).wrap());

@@ -31,7 +31,7 @@ pub(crate) struct Markers {
 impl Markers {
     pub(super) fn follow(&mut self, scene: &Scene) {
         let is_marked = |object: &Object| {
-            object.shape().is_none() && object.active() && by_component(object).is_some()
+            object.shape().is_none() && object.active() && by_component(object, scene).is_some()
         };
         match scene.changes(&mut self.cursor) {
             Delta::Everything => {
@@ -77,9 +77,10 @@ impl Markers {
         ui.canvas(Style::new().at(game.view.rect()), |painter| {
             let theme = painter.theme();
             for (handle, object, distance) in self.near(game, game.view.camera.eye) {
-                let (Some(at), Some((icon, _))) =
-                    (game.view.project(object.pivot()), by_component(object))
-                else {
+                let (Some(at), Some(kind)) = (
+                    game.view.project(object.pivot()),
+                    by_component(object, game.scene()),
+                ) else {
                     continue;
                 };
                 let fade = ((reach - distance) / (reach / 4.0)).min(1.0);
@@ -94,7 +95,8 @@ impl Markers {
                 }
                 let opacity = if ring.is_some() { 1.0 } else { 0.8 * fade };
                 painter.circle(at, RADIUS, theme.panel.with_alpha(opacity));
-                painter.icon(icon, at, 13.0, theme.bright.with_alpha(fade));
+                let ink = kind.color.unwrap_or(theme.bright);
+                painter.icon(kind.icon, at, 13.0, ink.with_alpha(fade));
                 if ring.is_some() {
                     let beside = at + Vec2::new(RADIUS + 9.0, 0.0);
                     for (offset, ink) in [(Vec2::ONE, Color::BLACK), (Vec2::ZERO, theme.bright)] {

@@ -6,6 +6,7 @@
 
 mod authoring;
 mod build;
+mod declarations;
 mod export;
 mod folder;
 mod limits;
@@ -16,6 +17,7 @@ mod texture;
 mod workspace;
 
 pub use authoring::{import, new_pallet};
+pub use declarations::registry_of;
 pub use export::{ExportNode, ExportShape, export};
 pub use progress::{Progress, Stage};
 pub use workspace::{Built, MapSource, Workspace, build_to, check};

@@ -6,7 +6,7 @@ use dh_content::source::{self, Reference, SourceText};
 use dh_content::{Asset, AssetKind, Barcode, Diagnostic, Entry, Override, Registry};
 
 use super::Output;
-use crate::folder::kind_of;
+use crate::folder::{MANIFEST, kind_of};
 use crate::plan::Source;
 use crate::texture::{self, Usage};
 
@@ -29,6 +29,15 @@ pub(super) struct Document {
 }
 
 impl Document {
+    /// `pallet.dh`, for the assets that its declarations name.
+    pub(super) fn of_manifest(source: &Source) -> Self {
+        Self {
+            path: MANIFEST.into(),
+            references: source.manifest.references.clone(),
+            ..Self::default()
+        }
+    }
+
     pub(super) fn read(source: &Source, path: &str, registry: &Registry) -> Self {
         let mut document = Self {
             path: path.into(),

@@ -8,14 +8,13 @@ mod references;
 
 use std::collections::BTreeSet;
 
-use dh_content::{
-    AssetKind, Diagnostic, Diagnostics, Digest, Entry, Library, Pallet, PalletWriter,
-};
+use dh_content::{AssetKind, Diagnostic, Diagnostics, Digest, Entry, Pallet, PalletWriter};
 use rayon::prelude::*;
 
 use self::assets::ModelJob;
 use self::documents::Document;
 use self::pictures::Pictures;
+use crate::declarations;
 use crate::folder::{MANIFEST, kind_of};
 use crate::plan::Source;
 use crate::{Progress, Stage};
@@ -74,11 +73,11 @@ impl Build<'_> {
             .partition(|path| kind_of(path) == Some(AssetKind::Model));
 
         self.progress.enter(Stage::Validate, texts.len());
-        let known = Library::new(self.dependencies.to_vec());
+        let registry = declarations::gather(self.source, self.dependencies, problems);
         let mut documents = self.each(
             &texts,
             |path| path,
-            |path| Document::read(self.source, path, known.registry()),
+            |path| Document::read(self.source, path, &registry),
         )?;
 
         self.progress.enter(Stage::Collect, models.len());
@@ -113,6 +112,9 @@ impl Build<'_> {
             .iter_mut()
             .map(|document| std::mem::take(&mut document.output));
         let pallet = self.package(texts.chain(assets), problems);
+        if self.only.is_none() {
+            documents.push(Document::of_manifest(self.source));
+        }
         references::check(self, &pallet, &documents, problems);
         Ok(pallet)
     }
@@ -158,6 +160,9 @@ impl Build<'_> {
             dependencies.map(ToString::to_string).collect(),
         );
         writer.add_source(MANIFEST, self.source.manifest_hash);
+        for declaration in &self.source.manifest.components {
+            writer.declare(declaration.description.clone());
+        }
         for output in outputs {
             problems.extend(output.problems);
             for (path, hash) in output.inputs {

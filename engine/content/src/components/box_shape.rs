@@ -13,4 +13,5 @@ crate::component! {
         /// The slot of the map's material table that it wears.
         material: Option<Slot> = None,
     }
+    marker { "cube" }
 }

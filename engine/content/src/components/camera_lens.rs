@@ -7,4 +7,5 @@ crate::component! {
         #[range(1.0..=179.0)]
         fov: f32 = 60.0,
     }
+    marker { "video-camera" }
 }

@@ -46,4 +46,5 @@ crate::component! {
         /// Whether it is computed every frame or belongs in the bake.
         mode: LightMode = LightMode::Realtime,
     }
+    marker { "lightbulb" }
 }

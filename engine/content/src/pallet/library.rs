@@ -5,7 +5,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use crate::{Asset, Barcode, Digest, Map, Material, Model, Pallet, Registry, Texture, limits};
+use crate::{
+    Asset, Barcode, Digest, FieldKind, Map, Material, Model, Pallet, Property, Registry, Texture,
+    Value, limits,
+};
 
 /// Why a pallet or an asset could not be had.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -82,6 +85,35 @@ impl Library {
     /// The standard descriptions and those that the pallets declare.
     pub fn registry(&self) -> &Registry {
         &self.registry
+    }
+
+    /// Makes whole barcodes of the assets that a new value of a component or a field names, as a
+    /// map of `pallet` would spell them. One that is not in the library is refused.
+    pub fn resolve_assets(
+        &self,
+        property: &Property,
+        value: &mut Value,
+        pallet: &str,
+    ) -> Result<(), String> {
+        let resolve = |text: &str| {
+            let barcode = Barcode::parse(text, pallet)?;
+            let as_map = || self.fingerprint(&barcode.with_extension("dh-map"));
+            match self.fingerprint(&barcode).or_else(as_map) {
+                Some(_) => Ok(barcode),
+                None => Err(LoadError::Missing(barcode).to_string()),
+            }
+        };
+        let described = |kind| self.registry.get(kind);
+        let kind = match property {
+            Property::Component(kind) => {
+                described(kind).map(|it| FieldKind::Group(it.fields.clone()))
+            }
+            Property::Field(kind, key) => {
+                described(kind).and_then(|it| Some(it.field(key)?.kind.clone()))
+            }
+            _ => None,
+        };
+        kind.map_or(Ok(()), |kind| kind.resolve_assets(value, &resolve))
     }
 
     /// Its pallets.

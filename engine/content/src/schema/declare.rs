@@ -15,6 +15,7 @@
 ///     }
 ///     inputs { start, cancel }
 ///     outputs { onTimer }
+///     marker { "timer" }
 /// }
 /// ```
 #[macro_export]
@@ -30,6 +31,7 @@ macro_rules! component {
         }
         $(inputs { $($input:ident),* $(,)? })?
         $(outputs { $($output:ident),* $(,)? })?
+        $(marker { $icon:literal })?
     ) => {
         $(#[doc = $doc])*
         #[derive(Clone, Debug, PartialEq)]
@@ -61,6 +63,7 @@ macro_rules! component {
                     )),*],
                     inputs: vec![$($(stringify!($input).into()),*)?],
                     outputs: vec![$($(stringify!($output).into()),*)?],
+                    marker: $crate::expansion::marker(&[$($icon)?]),
                 }
             }
 
@@ -135,7 +138,7 @@ macro_rules! choice {
 
 /// What the expansion of [`component!`] calls.
 pub mod expansion {
-    use crate::{FieldDescription, FieldType, Fields, NumberRange, Value};
+    use crate::{FieldDescription, FieldType, Fields, Marker, NumberRange, Value};
 
     /// Joins the lines of a doc comment.
     pub fn doc(lines: &[&str]) -> String {
@@ -154,6 +157,14 @@ pub mod expansion {
             }
         }
         title
+    }
+
+    /// The marker with the icon that is named, if one is.
+    pub fn marker(icon: &[&str]) -> Option<Marker> {
+        icon.first().map(|&icon| Marker {
+            icon: icon.into(),
+            color: None,
+        })
     }
 
     /// Describes one field.

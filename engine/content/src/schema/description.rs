@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::unknown;
-use crate::{Barcode, Value};
+use crate::{Barcode, Color, Fields, Value};
 
 /// Everything known about one kind of component. It is plain data, so a pallet can carry one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,6 +23,17 @@ pub struct Description {
     pub inputs: Vec<String>,
     /// The signals that it fires.
     pub outputs: Vec<String>,
+    /// How an object that carries it is marked. With one, the component says what its object is.
+    pub marker: Option<Marker>,
+}
+
+/// The mark of a component in the viewport and the Hierarchy.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Marker {
+    /// The name of a Phosphor icon, such as `lightbulb`.
+    pub icon: Arc<str>,
+    /// Without one, it has the colour of text.
+    pub color: Option<Color>,
 }
 
 impl Description {
@@ -30,6 +41,19 @@ impl Description {
     pub fn field(&self, key: &str) -> Option<&FieldDescription> {
         self.fields.iter().find(|field| &*field.key == key)
     }
+
+    /// What is stated, with every other field at its default, in groups too.
+    pub fn with_defaults(&self, stated: &Fields) -> Fields {
+        with_defaults(&self.fields, stated)
+    }
+}
+
+fn with_defaults(described: &[FieldDescription], stated: &Fields) -> Fields {
+    let resolve = |field: &FieldDescription| {
+        let value = stated.get(&field.key).unwrap_or(&field.default);
+        (field.key.clone(), field.kind.with_defaults(value))
+    };
+    described.iter().map(resolve).collect()
 }
 
 /// Where a description may be used.
@@ -175,6 +199,43 @@ impl FieldKind {
             return Ok(());
         }
         Err(format!("must be {}, not {}", self.words(), value.summary()))
+    }
+
+    /// Makes each asset that `value` names a whole barcode, as `resolve` gives it.
+    pub fn resolve_assets(
+        &self,
+        value: &mut Value,
+        resolve: &impl Fn(&str) -> Result<Barcode, String>,
+    ) -> Result<(), String> {
+        match (self, value) {
+            (Self::Asset, Value::Text(text)) => *text = resolve(text)?.to_string().into(),
+            (Self::List(kind), Value::List(elements)) => {
+                for element in elements {
+                    kind.resolve_assets(element, resolve)?;
+                }
+            }
+            (Self::Group(fields), Value::Object(members)) => {
+                for field in fields {
+                    if let Some(member) = members.get_mut(&field.key) {
+                        field.kind.resolve_assets(member, resolve)?;
+                    }
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn with_defaults(&self, value: &Value) -> Value {
+        match (self, value) {
+            (Self::Group(fields), Value::Object(members)) => {
+                Value::Object(with_defaults(fields, members))
+            }
+            (Self::List(kind), Value::List(elements)) => {
+                Value::List(elements.iter().map(|it| kind.with_defaults(it)).collect())
+            }
+            _ => value.clone(),
+        }
     }
 
     /// The type in words: "a number from 0 to 1".

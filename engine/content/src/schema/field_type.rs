@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 use crate::{Barcode, FieldKind, NumberRange, Value};
 
@@ -19,7 +20,7 @@ pub trait FieldType: Sized {
 }
 
 /// A colour as files state it: sRGB, from 0 to 1.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Color(pub Vec3);
 
 impl Color {

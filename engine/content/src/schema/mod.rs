@@ -4,12 +4,16 @@ mod component;
 mod declare;
 mod description;
 mod field_type;
+mod grammar;
+mod json_schema;
+mod reference;
 mod registry;
 
 pub use component::{Component, Described};
 #[doc(hidden)]
 pub use declare::expansion;
-pub use description::{Category, Description, FieldDescription, FieldKind, NumberRange};
+pub use description::{Category, Description, FieldDescription, FieldKind, Marker, NumberRange};
 pub use field_type::{Color, FieldType, Slot};
+pub(crate) use grammar::TYPES;
 pub use registry::Registry;
 pub(crate) use registry::unknown;

@@ -82,14 +82,11 @@ impl Registry {
 
     /// A component as JSON, with the defaults filled in for the fields that it does not state.
     pub fn resolved(&self, component: &Component) -> serde_json::Value {
-        let described = self
-            .get(&component.kind)
-            .into_iter()
-            .flat_map(|description| &description.fields);
-        let defaults = described.map(|field| (&field.key, &field.default));
+        let description = self.get(&component.kind);
+        let whole = description.map(|description| description.with_defaults(&component.fields));
         let mut members =
             serde_json::Map::from_iter([("$type".to_owned(), (*component.kind).into())]);
-        for (key, value) in defaults.chain(component.fields.iter()) {
+        for (key, value) in whole.as_ref().unwrap_or(&component.fields).iter() {
             members.insert(
                 key.to_string(),
                 value.to_string().parse().unwrap_or_default(),

@@ -2,6 +2,7 @@
 //!
 //! Each reader reports every problem that it finds, and gives `None` if any is an error.
 
+mod declaration;
 mod manifest;
 mod map;
 mod material;
@@ -11,7 +12,7 @@ mod record;
 mod report;
 mod text;
 
-pub use manifest::{Manifest, read_manifest};
+pub use manifest::{Declaration, Manifest, read_manifest};
 pub use map::read_map;
 pub use material::read_material;
 pub(crate) use reading::Reading;

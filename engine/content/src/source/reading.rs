@@ -145,7 +145,7 @@ impl<'a> Reading<'a> {
         fields
     }
 
-    fn field(&mut self, key: &str, kind: &FieldKind, value: Value) -> Option<Value> {
+    pub(super) fn field(&mut self, key: &str, kind: &FieldKind, value: Value) -> Option<Value> {
         match (kind, value) {
             (FieldKind::Asset, value) => self.reference(key, &value, None).map(Value::from),
             (FieldKind::Group(described), Value::Object(fields)) => {

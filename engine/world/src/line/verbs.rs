@@ -65,7 +65,7 @@ pub static VERBS: &[Verb] = &[
         help: "Sets one field of an object's component.",
         parse: |words, scene| {
             let [object, kind, key, value] = exactly(words, "scene.set")?;
-            set(id(object, scene)?, field(kind, key), Some(json(value)?))
+            state(object, field(kind, key), Some(json(value)?), scene)
         },
         value_at: Some(4),
     },
@@ -163,7 +163,10 @@ fn insert(words: &[String], scene: &Scene) -> Parsed {
     Ok(vec![Edit::Insert { record, follows }])
 }
 
-fn state(object: &str, property: Property, value: Option<Value>, scene: &Scene) -> Parsed {
+fn state(object: &str, property: Property, mut value: Option<Value>, scene: &Scene) -> Parsed {
+    if let Some(value) = &mut value {
+        (scene.library()).resolve_assets(&property, value, scene.barcode().pallet())?;
+    }
     let object = match property {
         Property::Removed => id_even_if_deleted(object, scene)?,
         _ => id(object, scene)?,

@@ -1,0 +1,95 @@
+//! Describes what surrounds the components in a file: records, overrides and declarations.
+
+use crate::expansion::title;
+use crate::{FieldDescription, FieldKind, NumberRange, Properties, Property, RecordKind, Value};
+
+/// One `type` that a declared field may have.
+pub(crate) struct DeclaredType {
+    pub(crate) word: &'static str,
+    /// The keys that go with it.
+    pub(crate) keys: &'static [&'static str],
+    /// The one of them that it cannot do without.
+    pub(crate) required: Option<&'static str>,
+    pub(crate) holds: &'static str,
+    /// The default of a field that states none.
+    pub(crate) plainest: &'static str,
+}
+
+#[rustfmt::skip]
+pub(crate) const TYPES: &[DeclaredType] = &[
+    declared("bool", &[], None, "True or false", "`false`"),
+    declared("number", &["min", "max"], None, "A number", "The nearest to 0"),
+    declared("integer", &["min", "max"], None, "A whole number", "The nearest to 0"),
+    declared("text", &[], None, "Any text", "Empty"),
+    declared("vector", &["length", "min", "max"], None, "2, 3 or 4 numbers; 3 if no length is stated", "The nearest to 0"),
+    declared("color", &[], None, "Red, green and blue in sRGB, from 0 to 1", "White"),
+    declared("choice", &["options"], Some("options"), "One of a list of words", "The first"),
+    declared("asset", &[], None, "The path or barcode of a map, a material, a model or a material's picture", "Nothing"),
+    declared("slot", &[], None, "The name of one of the map's material slots", "Nothing"),
+    declared("list", &["of"], Some("of"), "Any count of one type", "Empty"),
+    declared("group", &["fields"], Some("fields"), "An object with fields of its own", "Those of its fields"),
+];
+
+const fn declared(
+    word: &'static str,
+    keys: &'static [&'static str],
+    required: Option<&'static str>,
+    holds: &'static str,
+    plainest: &'static str,
+) -> DeclaredType {
+    DeclaredType {
+        word,
+        keys,
+        required,
+        holds,
+        plainest,
+    }
+}
+
+/// What every record and override may state, besides its components.
+pub(super) fn properties() -> Vec<FieldDescription> {
+    let vector = || FieldKind::Vector {
+        length: 3,
+        range: NumberRange::default(),
+    };
+    let describe = |property: &Property| {
+        let (kind, doc) = match property {
+            Property::Name => (FieldKind::Text, "What the Hierarchy calls it."),
+            Property::Parent => (FieldKind::Text, "The id of what it is filed under."),
+            Property::Enabled => (FieldKind::Bool, "Whether it is in the world."),
+            Property::Static => (FieldKind::Bool, "Whether it takes part in a bake."),
+            Property::Removed => (FieldKind::Bool, "Deletes a part, or an inherited record."),
+            Property::Position => (vector(), "Metres, with Y up."),
+            Property::Rotation => (vector(), "Degrees about X, then Y, then Z."),
+            Property::Scale => (vector(), "A factor along each axis."),
+            Property::Component(_) | Property::Field(..) => return None,
+        };
+        Some(FieldDescription {
+            default: Properties::default().get(property).unwrap_or_default(),
+            ..field(property.key(), kind, doc)
+        })
+    };
+    Property::PLAIN.iter().filter_map(describe).collect()
+}
+
+pub(super) fn record_doc(kind: RecordKind) -> &'static str {
+    match kind {
+        RecordKind::Folder => "Something to file records under.",
+        RecordKind::Object => "A pose with components.",
+        RecordKind::BoxBrush => "An object that states the fields of its `dh.box` beside its id.",
+        RecordKind::Instance => {
+            "A placed model: `source` names it, and `children` overrides its parts."
+        }
+    }
+}
+
+/// A field with no default.
+pub(super) fn field(key: &str, kind: FieldKind, doc: &str) -> FieldDescription {
+    FieldDescription {
+        key: key.into(),
+        label: title(key),
+        doc: doc.into(),
+        kind,
+        default: Value::Null,
+    }
+}

@@ -1,0 +1,259 @@
+//! Reads the components that a `pallet.dh` declares.
+
+use std::sync::Arc;
+
+use super::Reading;
+use crate::expansion::title;
+use crate::schema::{TYPES, unknown};
+use crate::{
+    Color, Description, FieldDescription, FieldKind, FieldType, Fields, Marker, NumberRange, Value,
+};
+
+/// What stands before the first dot in the names of the engine's own descriptions.
+const RESERVED: [&str; 2] = ["dh", "lighting"];
+/// The mark of a component whose marker names no icon that we have.
+const FALLBACK_ICON: &str = "puzzle-piece";
+
+impl Reading<'_> {
+    /// Reads `components`, an object with a member for each declaration.
+    pub(super) fn declarations(&mut self, value: Value) -> Vec<Description> {
+        let members = self.object("components", value).0.into_iter();
+        members
+            .map(|(name, value)| self.under(&name, |this| this.declaration(&name, value)))
+            .collect()
+    }
+
+    fn declaration(&mut self, name: &Arc<str>, value: Value) -> Description {
+        match name.split_once('.') {
+            Some((prefix, _)) if RESERVED.contains(&prefix) => self.error(format!(
+                "names that start with \"{prefix}.\" are the engine's; give \"{name}\" a prefix of your own"
+            )),
+            Some(_) if name.split('.').all(is_word) => {}
+            _ => self.error(format!(
+                "a component's name is words joined by dots, such as \"game.door\", not \"{name}\""
+            )),
+        }
+        let mut stated = self.object(name, value);
+        let description = Description {
+            kind: name.clone(),
+            label: (self.take_text(&mut stated, "label")).unwrap_or_else(|| title(name)),
+            doc: self.take_text(&mut stated, "tooltip").unwrap_or_default(),
+            fields: self.declared_fields(&mut stated),
+            inputs: self.words(&mut stated, "inputs", is_word),
+            outputs: self.words(&mut stated, "outputs", is_word),
+            marker: self.take(&mut stated, "marker", |this, value| {
+                Some(this.marker(value))
+            }),
+        };
+        let known = ["label", "tooltip", "fields", "inputs", "outputs", "marker"];
+        self.leftovers(stated, &known);
+        description
+    }
+
+    fn marker(&mut self, value: Value) -> Marker {
+        let mut stated = self.object("marker", value);
+        let icon = self.take(&mut stated, "icon", |this, value| {
+            let name = this.text("icon", &value)?;
+            if halcyon_fonts::Icon::named(&name).is_none() {
+                let known = halcyon_fonts::icons::ALL.iter().map(|(name, _)| *name);
+                this.warning(unknown("icon", &name, known));
+                return None;
+            }
+            Some(name)
+        });
+        let color = self.take_field(&mut stated, "color", &FieldKind::Color);
+        self.leftovers(stated, &["icon", "color"]);
+        Marker {
+            icon: icon.unwrap_or_else(|| FALLBACK_ICON.into()),
+            color: color.as_ref().and_then(Color::from_value),
+        }
+    }
+
+    fn declared_fields(&mut self, owner: &mut Fields) -> Vec<FieldDescription> {
+        let fields = self.take(owner, "fields", |this, value| {
+            let members = this.object("fields", value).0.into_iter();
+            let read = members
+                .filter_map(|(key, value)| this.under(&key, |this| this.declared(&key, value)));
+            Some(read.collect())
+        });
+        fields.unwrap_or_default()
+    }
+
+    fn declared(&mut self, key: &Arc<str>, value: Value) -> Option<FieldDescription> {
+        if !is_word(key) {
+            self.error(format!(
+                "a field's key is one word of letters, digits, _ and -, not \"{key}\""
+            ));
+        }
+        let mut stated = self.object(key, value);
+        let label = self.take_text(&mut stated, "label");
+        let doc = self.take_text(&mut stated, "tooltip");
+        let default = stated.set("default", None);
+        let kind = self.declared_kind(stated, &["label", "tooltip", "default"])?;
+        let default = default.filter(|value| *value != Value::Null);
+        let default = default.and_then(|value| {
+            self.under(&"default".into(), |this| {
+                if matches!(kind, FieldKind::Group(_)) {
+                    this.error("a group has no default: state one for each of its fields".into());
+                    return None;
+                }
+                this.field("default", &kind, value)
+            })
+        });
+        Some(FieldDescription {
+            key: key.clone(),
+            label: label.unwrap_or_else(|| title(key)),
+            doc: doc.unwrap_or_default(),
+            default: default.unwrap_or_else(|| plainest(&kind)),
+            kind,
+        })
+    }
+
+    /// Reads `type` and the keys that go with it. `others` may stand beside them.
+    fn declared_kind(&mut self, mut stated: Fields, others: &[&str]) -> Option<FieldKind> {
+        self.require(&stated, "field", "type")?;
+        let entry = self.take(&mut stated, "type", |this, value| {
+            let word = this.text("type", &value)?;
+            let entry = TYPES.iter().find(|entry| entry.word == &*word);
+            if entry.is_none() {
+                let words: Vec<_> = TYPES.iter().map(|entry| entry.word).collect();
+                this.error(format!(
+                    "\"type\" must be one of {}, not {}",
+                    words.join(", "),
+                    value.summary()
+                ));
+            }
+            entry
+        })?;
+        if let Some(key) = entry.required {
+            self.require(&stated, entry.word, key)?;
+        }
+        let kind = match entry.word {
+            "bool" => FieldKind::Bool,
+            "number" => FieldKind::Number {
+                range: self.range(&mut stated, f32::kind)?,
+            },
+            "integer" => FieldKind::Integer {
+                range: self.range(&mut stated, |range| FieldKind::Integer { range })?,
+            },
+            "text" => FieldKind::Text,
+            "vector" => {
+                let lengths = u32::kind(NumberRange::new(2.0..=4.0));
+                let length = self.take_field(&mut stated, "length", &lengths);
+                FieldKind::Vector {
+                    length: length.and_then(|it| it.as_f64()).unwrap_or(3.0) as usize,
+                    range: self.range(&mut stated, f32::kind)?,
+                }
+            }
+            "color" => FieldKind::Color,
+            "choice" => {
+                let options = self.words(&mut stated, "options", |_| true);
+                if options.is_empty() {
+                    self.error("a choice needs at least one of \"options\"".into());
+                    return None;
+                }
+                FieldKind::Choice(options)
+            }
+            "asset" => FieldKind::Asset,
+            "slot" => FieldKind::Slot,
+            "list" => FieldKind::List(Box::new(self.take(&mut stated, "of", |this, value| {
+                let element = this.object("of", value);
+                this.declared_kind(element, &[])
+            })?)),
+            "group" => FieldKind::Group(self.declared_fields(&mut stated)),
+            word => unreachable!("the type {word} has no reader"),
+        };
+        self.leftovers(stated, &[entry.keys, others].concat());
+        Some(kind)
+    }
+
+    fn range(
+        &mut self,
+        stated: &mut Fields,
+        of_ends: fn(NumberRange) -> FieldKind,
+    ) -> Option<NumberRange> {
+        let kind = of_ends(NumberRange::default());
+        let mut end = |key| self.take_field(stated, key, &kind)?.as_f64();
+        let (min, max) = (end("min"), end("max"));
+        if let Some((min, max)) = min.zip(max).filter(|(min, max)| min > max) {
+            let message = format!("\"max\" is {max}, which is less than \"min\", {min}");
+            self.under(&"max".into(), |this| this.error(message));
+            return None;
+        }
+        Some(NumberRange { min, max })
+    }
+
+    /// A list of texts that all differ.
+    fn words(&mut self, stated: &mut Fields, key: &str, sound: fn(&str) -> bool) -> Vec<String> {
+        let mut seen = rustc_hash::FxHashSet::default();
+        let mut read = |this: &mut Self, value: Value| {
+            let word = this.text(key, &value)?;
+            if !sound(&word) {
+                this.error(format!("each of \"{key}\" is one word, not \"{word}\""));
+            } else if !seen.insert(word.clone()) {
+                this.error(format!("\"{word}\" is in \"{key}\" twice"));
+            }
+            Some(word.to_string())
+        };
+        self.take(stated, key, |this, list| {
+            Some(this.each(key, list, &mut read))
+        })
+        .unwrap_or_default()
+    }
+
+    fn require(&mut self, stated: &Fields, what: &str, key: &str) -> Option<()> {
+        if stated.get(key).is_none_or(|value| *value == Value::Null) {
+            self.error(format!("this {what} has no \"{key}\""));
+            return None;
+        }
+        Some(())
+    }
+
+    /// Removes a member and reads it, unless it is missing or null.
+    fn take<Read>(
+        &mut self,
+        stated: &mut Fields,
+        key: &str,
+        read: impl FnOnce(&mut Self, Value) -> Option<Read>,
+    ) -> Option<Read> {
+        let value = (stated.set(key, None)).filter(|value| *value != Value::Null)?;
+        self.under(&key.into(), |this| read(this, value))
+    }
+
+    fn take_field(&mut self, stated: &mut Fields, key: &str, kind: &FieldKind) -> Option<Value> {
+        self.take(stated, key, |this, value| this.field(key, kind, value))
+    }
+
+    fn take_text(&mut self, stated: &mut Fields, key: &str) -> Option<String> {
+        let text = self.take_field(stated, key, &FieldKind::Text)?;
+        text.as_str().map(str::to_owned)
+    }
+
+    fn leftovers(&mut self, stated: Fields, known: &[&str]) {
+        for (key, _) in stated.0 {
+            let message = unknown("key", &key, known.iter().copied());
+            self.under(&key, |this| this.warning(message));
+        }
+    }
+}
+
+/// Whether a console line can name it without quotes.
+fn is_word(text: &str) -> bool {
+    let sound = |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | '-');
+    !text.is_empty() && text.chars().all(sound)
+}
+
+/// The default of a field that states none.
+fn plainest(kind: &FieldKind) -> Value {
+    match kind {
+        FieldKind::Bool => false.into(),
+        FieldKind::Number { range } | FieldKind::Integer { range } => range.clamp(0.0).into(),
+        FieldKind::Text => "".into(),
+        FieldKind::Vector { length, range } => Value::List(vec![range.clamp(0.0).into(); *length]),
+        FieldKind::Color => Color::WHITE.to_value(),
+        FieldKind::Choice(options) => options[0].as_str().into(),
+        FieldKind::Asset | FieldKind::Slot => Value::Null,
+        FieldKind::List(_) => Value::List(Vec::new()),
+        FieldKind::Group(_) => Value::Object(Fields::new()),
+    }
+}
