@@ -20,6 +20,10 @@ struct Stepped {
 impl Stepped {
     /// The editor, looking at the bale.
     fn edit(scratch: &Scratch) -> Self {
+        Self::waking(scratch, halcyon::Waker::new(|| {}))
+    }
+
+    fn waking(scratch: &Scratch, waker: halcyon::Waker) -> Self {
         let workspace = Workspace::new(scratch.path("cache"), scratch.path("workspace"));
         let source = workspace.locate(scratch.map().to_str().unwrap()).unwrap();
         let built = workspace.load(&source, &Progress::new()).unwrap();
@@ -29,6 +33,7 @@ impl Stepped {
             host: Offscreen::new([800, 450], 1.0),
             client: client.with_module(dh_editor::plug(workspace, source)),
         };
+        stepped.host.ui_mut().set_waker(waker);
         stepped.run("editor");
         stepped.run("camera.look 4 4 7 2 0.5 -1");
         stepped
@@ -93,6 +98,65 @@ fn a_save_during_a_build_is_not_taken_back_by_it() {
     assert!(built(&game));
     game.frames(3);
     assert_eq!((game.bale(), game.pending()), (Vec3::splat(5.0), 0));
+}
+
+#[test]
+fn escape_cancels_a_build_and_the_world_stays() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut game = Stepped::edit(&scratch);
+    // A picture that takes long enough to be caught in the middle.
+    let noise = RgbaImage::from_fn(1500, 1500, |_, _| fastrand::u32(..).to_le_bytes().into());
+    noise.save(scratch.path("port/noise.png")).unwrap();
+    let material = r#"{ "$type": "dh.material", "textures": { "baseColor": "noise.png" } }"#;
+    scratch.write("port/noise.dh-mat", material);
+    scratch.write(
+        "port/maps/quay.dh-map",
+        QUAY.replace("[2,  0.5,  -1]", "[5, 5, 5]"),
+    );
+    let until = |game: &mut Stepped, happened: fn(&halcyon::Ui) -> bool| {
+        for _ in 0..60_000 {
+            if happened(game.host.ui()) {
+                return;
+            }
+            std::thread::sleep(Duration::from_millis(1));
+            game.frames(1);
+        }
+        panic!("it did not happen");
+    };
+    for label in ["File", "Build"] {
+        let middle = game.host.ui().find(label).unwrap().rect.center();
+        game.send(Event::PointerMoved(middle));
+        game.hold(true);
+        game.hold(false);
+    }
+    until(&mut game, |ui| ui.find("assets noise.png").is_some());
+    let (key, pressed, repeat) = (Key::Escape, true, false);
+    game.send(Event::Key {
+        key,
+        pressed,
+        repeat,
+    });
+    assert!(game.host.ui().find("canceling…").is_some());
+    until(&mut game, |ui| ui.find("canceling…").is_none());
+    game.frames(3);
+    assert!(game.host.ui().find("Build port").is_none() && !game.client.game().is_paused());
+    assert_eq!(game.bale(), BALE);
+}
+
+#[test]
+fn a_changed_source_wakes_a_window_at_rest() {
+    let scratch = Scratch::with_map(QUAY);
+    let (wake, woken) = std::sync::mpsc::channel();
+    let waker = halcyon::Waker::new(move || wake.send(()).unwrap_or(()));
+    let mut game = Stepped::waking(&scratch, waker);
+    // Its own reading of the files must not set it off again and again.
+    let wakes = std::iter::from_fn(|| woken.recv_timeout(Duration::from_millis(600)).ok());
+    assert!(wakes.take(10).count() < 10);
+    scratch.write("port/maps/quay.dh-map", format!("{QUAY}// More.\n"));
+    while game.host.ui().find("Saved, not built").is_none() {
+        woken.recv_timeout(Duration::from_secs(60)).unwrap();
+        game.frames(2);
+    }
 }
 
 #[test]

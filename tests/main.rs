@@ -2,10 +2,12 @@
 
 mod adding;
 mod architecture;
+mod building;
 mod clashes;
 mod command_line;
 mod components;
 mod console;
+mod copies;
 mod export;
 mod frames;
 mod git;
@@ -23,5 +25,6 @@ mod playing;
 mod recovery;
 mod saving;
 mod teams;
+mod watching;
 #[cfg(target_os = "linux")]
 mod window;

@@ -119,13 +119,20 @@ impl Module for Editor {
         self.history.answered(answer, &mut self.selection, game);
     }
 
+    fn switched(&mut self, game: &mut Game) {
+        let source = self.building.switched(game);
+        let arrived = Self::new(game, self.map.switched_to(source), Recovery::new(None));
+        let left = std::mem::replace(self, arrived);
+        (self.layout, self.building, self.recovery) = (left.layout, left.building, left.recovery);
+    }
+
     fn frame(&mut self, ui: &mut Ui, game: &mut Game) {
         self.follow_session(game);
         if self.saving.update(ui, game, &self.map) {
-            self.building.saved();
+            self.building.saved(game, &self.map);
             self.git.refresh();
         }
-        self.building.update(ui, game, &self.map);
+        self.building.update(ui, game, &mut self.map);
         self.saving.baseline.follow(game);
         self.git.update(ui, game, &self.map);
         if self.open {
@@ -133,8 +140,10 @@ impl Module for Editor {
         } else {
             bar::unsaved_badge(ui, game);
         }
-        if !self.saving.is_asking() {
-            self.building.dialog(ui, game);
+        if !self.saving.is_asking()
+            && let Some(action) = self.building.dialog(ui, game, &self.map)
+        {
+            action.invoke(self, game);
         }
         if let Some(action) = self.saving.dialog(ui, game, &self.map) {
             action.invoke(self, game);

@@ -22,36 +22,54 @@ mod selection;
 mod verbs;
 mod viewport;
 
+use std::cell::RefCell;
 use std::path::PathBuf;
+use std::rc::Rc;
 
 use dh_compiler::{MapSource, Workspace};
 use dh_engine::Plug;
 
+pub use building::announce_repairs;
+pub use open_map::MapReload;
+
 /// The editor for the map at `source`, which `workspace` builds.
 pub fn plug(workspace: Workspace, source: MapSource) -> Plug {
-    plug_with_recovery(workspace, source, None)
+    plug_with(workspace, source, Options::default())
 }
 
-/// The same editor. Given a folder, it keeps snapshots of unsaved edits there, and offers those that
-/// a crash has left.
-pub fn plug_with_recovery(
-    workspace: Workspace,
-    source: MapSource,
-    folder: Option<PathBuf>,
-) -> Plug {
-    let map = open_map::OpenMap { workspace, source };
-    Plug::new(move |game| {
-        Box::new(editor::Editor::new(
-            game,
-            map,
-            recovery::Recovery::new(folder),
-        ))
-    })
-    .preferences(adding::PREFERENCES)
-    .preferences(bar::PREFERENCES)
-    .preferences(hierarchy::PREFERENCES)
-    .preferences(history::PREFERENCES)
-    .preferences(panels::PREFERENCES)
-    .preferences(&viewport::PREFERENCES.concat())
-    .verbs(verbs::all())
+/// How the editor treats the files around its map.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// Whether new builds of the map are brought in.
+    pub reload: MapReload,
+    /// Where to keep snapshots of unsaved edits, and to find those that a crash has left.
+    pub recovery: Option<PathBuf>,
+}
+
+/// The same editor, with options.
+pub fn plug_with(workspace: Workspace, source: MapSource, options: Options) -> Plug {
+    // Plain play follows the map's builds too, and hands that work over when the editor is made.
+    let map = open_map::OpenMap::new(workspace, source, options.reload);
+    let in_play = Rc::new(RefCell::new((map, building::Building::default())));
+    let handed_over = in_play.clone();
+    let plug = Plug::new(move |game| {
+        let (map, building) = &mut *handed_over.borrow_mut();
+        let recovery = recovery::Recovery::new(options.recovery);
+        let mut editor = editor::Editor::new(game, map.clone(), recovery);
+        editor.building = std::mem::take(building);
+        Box::new(editor)
+    });
+    let plug = plug.standby(move |ui, game| {
+        let (map, building) = &mut *in_play.borrow_mut();
+        building.update(ui, game, map);
+    });
+    plug.preferences(adding::PREFERENCES)
+        .preferences(&building::PREFERENCES.concat())
+        .preferences(bar::PREFERENCES)
+        .preferences(hierarchy::PREFERENCES)
+        .preferences(history::PREFERENCES)
+        .preferences(panels::PREFERENCES)
+        .preferences(&viewport::PREFERENCES.concat())
+        .verbs(verbs::all())
 }

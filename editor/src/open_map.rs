@@ -1,14 +1,81 @@
 //! The map that is being edited: where its source is, and what builds it.
 
-use dh_compiler::{MapSource, Workspace};
+use std::path::Path;
 
+use dh_compiler::{MapSource, Workspace};
+use dh_engine::{Game, Preference, preferences};
+
+preferences! {
+    pub(crate) const PREFERENCES;
+    /// A checkout of the engine, in which core's maps are edited. Empty looks above the program.
+    CORE_SOURCE: str = Preference::text("client.dev.coreSourceDir", "");
+}
+
+/// How far above the program a checkout is looked for.
+const LEVELS_UP: usize = 6;
+
+/// Whether a new build of the open map is brought into the world.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MapReload {
+    /// It is, whoever built it.
+    #[default]
+    Follow,
+    /// The world stays on the build that it started with.
+    Never,
+}
+
+#[derive(Clone)]
 pub(crate) struct OpenMap {
     pub workspace: Workspace,
     pub source: MapSource,
+    pub reload: MapReload,
+    /// For a map that is built into the program: that map, and what `CORE_SOURCE` last was.
+    built_in: Option<(MapSource, Option<String>)>,
 }
 
 impl OpenMap {
+    pub(crate) fn new(workspace: Workspace, source: MapSource, reload: MapReload) -> Self {
+        Self {
+            built_in: source.file.is_none().then(|| (source.clone(), None)),
+            workspace,
+            source,
+            reload,
+        }
+    }
+
+    /// Another map, in the same session.
+    pub(crate) fn switched_to(&self, source: MapSource) -> Self {
+        Self::new(self.workspace.clone(), source, self.reload)
+    }
+
     pub(crate) fn has_source(&self) -> bool {
         self.source.file.is_some()
+    }
+
+    /// Whether it is a built-in map whose source was found in a checkout of the engine.
+    pub(crate) fn is_in_checkout(&self) -> bool {
+        self.built_in.is_some() && self.has_source()
+    }
+
+    /// Looks for a built-in map's source whenever the preference is new, and says whether it did.
+    pub(crate) fn find_core(&mut self, game: &Game) -> bool {
+        let named = game.preferences.text(&CORE_SOURCE);
+        let is_new = |(_, last): &&mut (_, Option<String>)| last.as_deref() != Some(named);
+        let Some((built_in, last)) = self.built_in.as_mut().filter(is_new) else {
+            return false;
+        };
+        *last = Some(named.to_owned());
+        let found = match named {
+            // What a script does must not depend on where the program lies.
+            "" if game.is_scripted() => None,
+            "" => std::env::current_exe().ok().and_then(|program| {
+                let mut above = program.ancestors().skip(1).take(LEVELS_UP);
+                above.find_map(|folder| built_in.in_checkout(folder))
+            }),
+            named => built_in.in_checkout(Path::new(named)),
+        };
+        self.source = found.unwrap_or_else(|| built_in.clone());
+        true
     }
 }

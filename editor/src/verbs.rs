@@ -62,6 +62,16 @@ const VERBS: &[Verb<Run>] = &[
         run: crate::inspector::field::discard,
     },
     Verb {
+        name: "editor.saveCopy",
+        usage: "PALLET NAME",
+        help: "Writes the map as it stands into a new pallet, builds that, and goes there.",
+        run: |editor, game, arguments| {
+            let (id, name) = (arguments.word()?, arguments.word()?);
+            editor.building.save_copy(game, &editor.map, id, name)?;
+            Ok(None)
+        },
+    },
+    Verb {
         name: "camera.look",
         usage: "ex ey ez tx ty tz",
         help: "Stands the editor's camera at an eye, facing a target.",

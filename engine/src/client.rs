@@ -5,10 +5,11 @@ use halcyon::{App, Key, RenderContext, Toast, Ui};
 
 use crate::console::{queries, unknown_verb};
 use crate::delta::DeltaStore;
-use crate::module::Make;
+use crate::module::{Make, Standby};
 use crate::player::{self, Player};
 use crate::{
-    Arguments, Game, Module, Notice, Outcome, Plug, Preferences, Verb, draft, pause, reply,
+    Arguments, Game, Module, Notice, Outcome, Outlined, Plug, Preferences, Verb, draft, pause,
+    reply,
 };
 
 /// A frame that took longer than this counts as this long.
@@ -19,6 +20,7 @@ pub struct Client {
     game: Game,
     player: Player,
     unmade: Option<Make>,
+    standby: Option<Standby>,
     module: Option<Box<dyn Module>>,
     module_verbs: Vec<Verb<()>>,
     clock: Option<f64>,
@@ -57,6 +59,7 @@ impl Client {
             game: Game::new(replica, preferences),
             player: Player::default(),
             unmade: None,
+            standby: None,
             module: None,
             module_verbs: Vec::new(),
             clock: None,
@@ -69,6 +72,7 @@ impl Client {
         self.game.preferences.declare(&plug.preferences);
         self.module_verbs = plug.verbs;
         self.unmade = Some(plug.make);
+        self.standby = plug.standby;
         self
     }
 
@@ -172,7 +176,11 @@ impl Client {
 
     fn advance(&mut self, now: f64) {
         let seconds = now - self.clock.replace(now).unwrap_or(now);
+        let switches = self.game.replica.switches();
         let answers = self.game.advance(seconds.clamp(0.0, LONGEST_FRAME) as f32);
+        if self.game.replica.switches() != switches {
+            self.arrive();
+        }
         self.player.follow_spawn(&mut self.game);
         if self.game.is_editing() {
             self.make_module();
@@ -182,6 +190,20 @@ impl Client {
             for answer in &answers {
                 module.answered(&mut self.game, answer);
             }
+        }
+    }
+
+    /// Starts afresh on another map. An editor's camera stays where it is.
+    fn arrive(&mut self) {
+        let camera = self.game.view.camera;
+        self.game.view.outlined = Outlined::default();
+        self.player = Player::default();
+        self.player.follow_spawn(&mut self.game);
+        if self.game.is_editing() {
+            self.game.view.camera = camera;
+        }
+        if let Some(module) = &mut self.module {
+            module.switched(&mut self.game);
         }
     }
 
@@ -223,6 +245,8 @@ impl App for Client {
         }
         if let Some(module) = &mut self.module {
             module.frame(ui, &mut self.game);
+        } else if let Some(standby) = &mut self.standby {
+            standby(ui, &mut self.game);
         }
         if self.game.paused {
             let has_editor = self.has_module();

@@ -10,6 +10,9 @@ pub trait Module {
     /// Hears the server's answer to each of this client's requests, whoever sent it.
     fn answered(&mut self, game: &mut Game, answer: &Answer);
 
+    /// Hears that the session is on another map, where no handle of the last one means anything.
+    fn switched(&mut self, game: &mut Game);
+
     /// Describes the module's part of a frame. While [`Game::is_editing`], that is the whole
     /// screen, with [`GameView::show`](crate::GameView::show) somewhere in it.
     fn frame(&mut self, ui: &mut Ui, game: &mut Game);
@@ -32,9 +35,12 @@ pub struct Plug {
     pub(crate) preferences: Vec<Declaration>,
     pub(crate) verbs: Vec<Verb<()>>,
     pub(crate) make: Make,
+    pub(crate) standby: Option<Standby>,
 }
 
 pub(crate) type Make = Box<dyn FnOnce(&mut Game) -> Box<dyn Module>>;
+
+pub(crate) type Standby = Box<dyn FnMut(&mut Ui, &mut Game)>;
 
 impl Plug {
     /// `make` is called on the first request to edit, or for the first of the module's verbs.
@@ -43,7 +49,14 @@ impl Plug {
             preferences: Vec::new(),
             verbs: Vec::new(),
             make: Box::new(make),
+            standby: None,
         }
+    }
+
+    /// Runs `standby` on each frame until the module is made, for what plain play needs of it.
+    pub fn standby(mut self, standby: impl FnMut(&mut Ui, &mut Game) + 'static) -> Self {
+        self.standby = Some(Box::new(standby));
+        self
     }
 
     /// Adds preferences, which `set` and `get` reach from the start.

@@ -9,6 +9,7 @@ use crate::saving::{Question, pending_names};
 
 pub(super) const ALL: &[&Action] = &[
     &SAVE,
+    &SAVE_COPY,
     &DISCARD,
     &DISCARD_UNASKED,
     &RELOAD,
@@ -18,7 +19,10 @@ pub(super) const ALL: &[&Action] = &[
     &QUIT,
 ];
 
-const NO_SOURCE: Obstacle = Obstacle::Refused("This map is built in, and has no source file here");
+/// Why a map cannot be saved or built, as the bar says it.
+pub(crate) const SOURCELESS: &str = "no one holds the source; use Save a Copy…";
+const NO_SOURCE: Obstacle = Obstacle::Refused(SOURCELESS);
+const BUILDING: Obstacle = Obstacle::Refused("A build is already running");
 const NOTHING_PENDING: Obstacle = Obstacle::Idle("There are no unsaved edits");
 
 pub(crate) const SAVE: Action = Action {
@@ -27,10 +31,16 @@ pub(crate) const SAVE: Action = Action {
     help: "Writes the pending edits into the map's source, and changes no other byte.",
     shortcuts: &[Chord::ctrl(Key::S)],
     while_typing: true,
-    detail: |_, game, out| match game.scene().pending_count() {
-        0 => Ok(()),
-        count => write!(out, " ({count})"),
+    detail: |editor, game, out| {
+        if editor.map.is_in_checkout() {
+            out.write_str(" to core")?;
+        }
+        match game.scene().pending_count() {
+            0 => Ok(()),
+            count => write!(out, " ({count})"),
+        }
     },
+    stand_in: |editor| (!editor.map.has_source()).then_some(&SAVE_COPY),
     obstacle: |editor, game| {
         if game.scene().pending_count() == 0 && game.is_settled() {
             return Some(NOTHING_PENDING);
@@ -38,6 +48,15 @@ pub(crate) const SAVE: Action = Action {
         (!editor.map.has_source()).then_some(NO_SOURCE)
     },
     run: |editor, _| editor.saving.save(),
+    ..Action::PLAIN
+};
+
+pub(crate) const SAVE_COPY: Action = Action {
+    verb: "editor.askForCopy",
+    label: "Save a Copy…",
+    help: "Asks where to save a copy of the map as it stands.",
+    obstacle: |editor, _| editor.building.is_building().then_some(BUILDING),
+    run: |editor, game| editor.building.ask_for_copy(game),
     ..Action::PLAIN
 };
 
@@ -73,7 +92,7 @@ pub(crate) const RELOAD: Action = Action {
             );
         }
         (DISCARD_UNASKED.run)(editor, game);
-        editor.building.build();
+        editor.building.build(&editor.map.source);
         editor.building.unwatch();
     },
     ..Action::PLAIN
@@ -85,19 +104,19 @@ pub(crate) const BUILD: Action = Action {
     help: "Compiles the map's pallet and swaps the result in under you.",
     shortcuts: &[Chord::ctrl(Key::B)],
     detail: |editor, _, out| {
-        out.write_str(if editor.building.is_busy() {
+        out.write_str(if editor.building.is_building() {
             "ing…"
         } else {
             ""
         })
     },
     obstacle: |editor, _| {
-        if editor.building.is_busy() {
-            return Some(Obstacle::Refused("A build is already running"));
+        if editor.building.is_building() {
+            return Some(BUILDING);
         }
         (!editor.map.has_source()).then_some(NO_SOURCE)
     },
-    run: |editor, _| editor.building.build(),
+    run: |editor, _| editor.building.build(&editor.map.source),
     ..Action::PLAIN
 };
 

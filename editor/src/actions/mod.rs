@@ -31,6 +31,8 @@ pub(crate) struct Action {
     /// For a switch, whether it is on.
     pub checked: Option<fn(&Editor, &Game) -> bool>,
     pub obstacle: fn(&Editor, &Game) -> Option<Obstacle>,
+    /// The action that its shortcut runs in its place, for now.
+    pub stand_in: fn(&Editor) -> Option<&'static Action>,
     pub run: fn(&mut Editor, &mut Game),
     /// With any, its row only opens a submenu of them.
     pub rows: &'static [&'static Action],
@@ -62,6 +64,7 @@ impl Action {
         detail: |_, _, _| Ok(()),
         checked: None,
         obstacle: |_, _| None,
+        stand_in: |_| None,
         run: |_, _| {},
         rows: &[],
     };
@@ -127,6 +130,7 @@ pub(crate) fn shortcuts(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
                 ui.shortcut(*chord)
             };
             if pressed {
+                let action = (action.stand_in)(editor).unwrap_or(action);
                 if ui.is_typing() {
                     editor.after_typing = Some(action);
                 } else {

@@ -9,13 +9,13 @@ use crate::actions::{Action, edit, file, view};
 use crate::editor::Editor;
 pub(crate) use name::{Bar, PREFERENCES, unsaved_badge, window_title};
 
+/// The rows that the File menu and the map name's menu share.
+const MAP_ROWS: &[&Action] = &[&file::SAVE, &file::SAVE_COPY, &file::DISCARD, &file::BUILD];
+
 /// Each menu's groups of rows, with a rule between each two. The first heading names the mode.
 const MENUS: &[(&str, &[&[&Action]])] = &[
     ("DH.Editor", &[&[&file::PAUSE, &file::LEAVE]]),
-    (
-        "File",
-        &[&[&file::SAVE, &file::DISCARD, &file::BUILD], &[&file::QUIT]],
-    ),
+    ("File", &[MAP_ROWS, &[&file::QUIT]]),
     (
         "Edit",
         &[
@@ -52,16 +52,13 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
             |ui| menus(ui, editor, game),
         );
         let name = name::show(ui, game, editor.building.is_stale());
-        name.context_menu(ui, |ui| {
-            rows(
-                ui,
-                &[&[&file::SAVE, &file::DISCARD, &file::BUILD]],
-                editor,
-                game,
-            )
-        });
+        name.context_menu(ui, |ui| rows(ui, &[MAP_ROWS], editor, game));
         ui.container(Style::row().grow(1.0).min_width(0.0).gap(6.0), |ui| {
             editor.git.show(ui);
+            if !editor.map.has_source() {
+                let reason = Label::new(file::SOURCELESS).color(ui.theme().warning);
+                ui.add(reason.style(Style::new().shrink()));
+            }
             ui.spacer();
             readout(ui, editor, game);
             if ui

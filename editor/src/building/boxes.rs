@@ -1,68 +1,122 @@
-//! The box that shows a build's progress, and then its report.
+//! The boxes that show a build's progress and its report, and that ask before it is brought in.
 
-use halcyon::{Button, Label, Modal, ScrollArea, Style, Ui};
+use dh_engine::{Game, Preference, preferences};
+use halcyon::{
+    Align, Button, Justify, Label, Layer, Modal, ProgressCard, Role, ScrollArea, Sense, Style, Ui,
+};
 
 use super::job::{BuildJob, Report};
 use crate::dialog::buttons;
 
-const WIDTH: f32 = 420.0;
+preferences! {
+    pub(crate) const PREFERENCES;
+    /// How tall a build's errors or warnings make its box before they scroll.
+    CEILING: f32 = Preference::number("client.ui.buildFailureMaxHeight", 240.0, 40.0, 2000.0);
+}
 
-pub(super) fn progress(ui: &mut Ui, job: &BuildJob, pallet: &str) {
-    let progress = &job.progress;
-    let modal = Modal::new(format_args!("Building {pallet}"))
-        .width(WIDTH)
-        .show(ui, |ui| {
-            if progress.is_canceled() {
-                ui.label("canceling…");
-            } else {
-                ui.label(format_args!(
-                    "{} {}",
-                    progress.stage(),
-                    progress.file().as_deref().unwrap_or("")
-                ));
-            }
-            ui.progress(progress.fraction());
-            ui.row(|ui| {
-                let (percent, seconds) = (
-                    progress.fraction() * 100.0,
-                    job.started.elapsed().as_secs_f32(),
-                );
-                ui.add(Label::new(format_args!("{percent:.0}% · {seconds:.1}s")).dim());
-                ui.spacer();
-                ui.button("Cancel").clicked()
-            })
-        });
-    if modal.inner || modal.dismissed {
-        progress.cancel();
+const WIDTH: f32 = 440.0;
+
+/// What to do about a build that arrived over unsaved work.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Answer {
+    Discard,
+    Carry,
+    KeepEditing,
+}
+
+pub(super) fn progress(ui: &mut Ui, job: &BuildJob) {
+    let (progress, window, scrim) = (&job.progress, ui.window_rect(), ui.theme().scrim);
+    let centred = Style::column()
+        .align(Align::Center)
+        .justify(Justify::Center);
+    let mut layer = ui.layer_node(Layer::Modal, Role::Group, centred.at(window), Sense::BLOCK);
+    layer.plate(scrim.into());
+    layer.trap_keys();
+    let title = format_args!("Building {}", job.order.source.barcode.pallet());
+    let style = Style::column().width(WIDTH.min(window.width()));
+    if progress.is_canceled() {
+        let card = ProgressCard::new(title, "canceling…").cancellable(false);
+        card.style(style).show(&mut layer);
+        return;
     }
-    ui.request_frame_after(0.1);
+    let (file, seconds) = (progress.file(), job.started.elapsed().as_secs_f32());
+    let stage = format_args!("{} {}", progress.stage(), file.as_deref().unwrap_or(""));
+    let card = ProgressCard::new(title, stage).fraction(progress.fraction());
+    let card = card.escape_cancels().style(style);
+    if card.show_with_buttons(&mut layer, |ui| {
+        ui.add(Label::new(format_args!("{seconds:.1}s")).dim());
+    }) {
+        progress.cancel();
+        layer.request_frame();
+    }
+    layer.request_frame_after(0.1);
 }
 
 /// Once it is answered: whether to build again.
-pub(super) fn report(ui: &mut Ui, report: &Report, pallet: &str) -> Option<bool> {
-    let modal = Modal::new(format_args!("Build {pallet}"))
+pub(super) fn report(ui: &mut Ui, game: &Game, report: &mut Report) -> Option<bool> {
+    let title = format!("Build {}", report.order.source.barcode.pallet());
+    let modal = Modal::new(&title).width(WIDTH).show(ui, |ui| {
+        ui.add(Label::new(&report.headline).wrap());
+        if report.unfolded {
+            let theme = ui.theme();
+            let ink = if report.failed {
+                theme.danger
+            } else {
+                theme.warning
+            };
+            let list = Style::column().max_height(game.preferences.number(&CEILING));
+            ScrollArea::new().style(list.gap(6.0)).show(ui, |ui| {
+                for line in &report.lines {
+                    ui.add(Label::new(line).color(ink).wrap());
+                }
+            });
+        }
+        buttons(ui, |ui| {
+            let fold = if report.unfolded {
+                "Hide warnings"
+            } else {
+                "Show warnings"
+            };
+            if !report.failed && !report.lines.is_empty() && ui.button(fold).clicked() {
+                report.unfolded = !report.unfolded;
+                ui.request_frame();
+            }
+            let rebuild = report.failed && ui.button("Rebuild").clicked();
+            let close = ui.add(Button::new("Close").primary()).clicked();
+            (rebuild || close).then_some(rebuild)
+        })
+    });
+    modal
+        .inner
+        .or((modal.dismissed || modal.accepted).then_some(false))
+}
+
+pub(super) fn question(ui: &mut Ui, changes: Option<&str>, edits: usize) -> Option<Answer> {
+    let modal = Modal::new("The map was rebuilt")
         .width(WIDTH)
         .show(ui, |ui| {
-            ui.add(Label::new(&report.headline).wrap());
-            if !report.lines.is_empty() {
-                let ink = if report.failed {
-                    ui.theme().danger
-                } else {
-                    ui.theme().warning
-                };
-                ScrollArea::new()
-                    .style(Style::column().max_height(240.0).gap(6.0))
-                    .show(ui, |ui| {
-                        for line in &report.lines {
-                            ui.add(Label::new(line).color(ink).wrap());
-                        }
-                    });
+            if let Some(changes) = changes {
+                ui.add(Label::new(format_args!("The new build {changes}.")).wrap());
             }
+            let plural = if edits == 1 { "" } else { "s" };
+            let text = format_args!(
+                "You have {edits} unsaved edit{plural}. Where a kept edit and the build change the \
+             same field, the edit stands."
+            );
+            ui.add(Label::new(text).wrap());
             buttons(ui, |ui| {
-                let rebuild = report.failed && ui.button("Rebuild").clicked();
-                let close = ui.add(Button::new("Close").primary()).clicked();
-                (rebuild || close).then_some(rebuild)
+                let keep = Button::new("Keep editing").primary();
+                let answers = [
+                    (ui.button("Reload and discard").clicked(), Answer::Discard),
+                    (ui.button("Reload and keep edits").clicked(), Answer::Carry),
+                    (ui.add(keep).clicked(), Answer::KeepEditing),
+                ];
+                answers
+                    .into_iter()
+                    .find_map(|(picked, answer)| picked.then_some(answer))
             })
         });
-    modal.inner.or(modal.dismissed.then_some(false))
+    modal
+        .inner
+        .or(modal.dismissed.then_some(Answer::KeepEditing))
 }

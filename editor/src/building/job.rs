@@ -1,57 +1,73 @@
 //! A Build, as a job off the frame thread, and what is said when it ends.
 
-use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::time::Instant;
 
-use dh_compiler::{Built, MapSource, Progress, Workspace};
+use dh_compiler::{MapSource, Progress, Workspace};
 use dh_content::{Diagnostic, Diagnostics};
 use dh_engine::{Game, Notice};
-use dh_world::Request;
 use halcyon::Waker;
+
+use super::revision::Revision;
 
 /// What shows a build's progress and its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Watcher {
+pub(super) enum Display {
     Box,
     Toast,
 }
 
+/// What to build. A map other than the open one is switched to once it is built.
+#[derive(Clone)]
+pub(super) struct Order {
+    pub source: MapSource,
+    pub display: Display,
+}
+
 pub(super) struct BuildJob {
+    pub order: Order,
     pub progress: Progress,
-    pub watcher: Watcher,
     pub started: Instant,
     /// The source was saved after it began, so its result would take that Save back.
     pub overtaken: bool,
-    receiver: Receiver<Result<Built, Diagnostics>>,
-    result: Option<Result<Built, Diagnostics>>,
+    receiver: Receiver<Result<Product, Diagnostics>>,
+    result: Option<Result<Product, Diagnostics>>,
+}
+
+struct Product {
+    revision: Revision,
+    warnings: Diagnostics,
+    repairs: Diagnostics,
 }
 
 /// What the box says once the build has ended.
 pub(super) struct Report {
+    pub order: Order,
     pub headline: String,
     pub lines: Vec<String>,
     pub failed: bool,
+    pub unfolded: bool,
 }
 
 impl BuildJob {
-    pub(super) fn start(
-        workspace: &Workspace,
-        source: &MapSource,
-        watcher: Watcher,
-        waker: Waker,
-    ) -> Self {
+    pub(super) fn start(workspace: &Workspace, order: Order, game: &Game, waker: Waker) -> Self {
         let (sender, receiver) = mpsc::channel();
         let progress = Progress::new();
-        let (workspace, source, shared) = (workspace.clone(), source.clone(), progress.clone());
+        let (workspace, source) = (workspace.clone(), order.source.clone());
+        let (shared, loaded) = (progress.clone(), game.scene().library().clone());
         std::thread::spawn(move || {
+            let product = workspace.build(&source, &shared).map(|built| Product {
+                revision: Revision::new(built.library, &loaded, &source.barcode),
+                warnings: built.warnings,
+                repairs: built.repairs,
+            });
             // Nobody is listening once the editor has gone, and that is fine.
-            sender.send(workspace.build(&source, &shared)).ok();
+            sender.send(product).ok();
             waker.wake();
         });
         Self {
+            order,
             progress,
-            watcher,
             started: Instant::now(),
             overtaken: false,
             receiver,
@@ -63,54 +79,69 @@ impl BuildJob {
         self.result = match self.receiver.try_recv() {
             Ok(result) => Some(result),
             Err(TryRecvError::Empty) => None,
-            Err(TryRecvError::Disconnected) => Some(Err(Diagnostic::error(
-                "build",
-                "the compiler stopped unexpectedly",
-            )
-            .into())),
+            Err(TryRecvError::Disconnected) => {
+                let problem = Diagnostic::error("build", "the compiler stopped unexpectedly");
+                Some(Err(problem.into()))
+            }
         };
         self.result.is_some()
     }
 
-    /// Swaps a good build in. Returns whether it was one, and what its box should say.
-    pub(super) fn finish(self, game: &mut Game) -> (bool, Option<Report>) {
+    /// Says how it ended. Returns what it built, and what its box should say.
+    pub(super) fn finish(self, game: &mut Game) -> (Option<Revision>, Option<Report>) {
         let result = self.result.expect("`is_finished` said so");
-        let report = match result {
-            _ if self.progress.is_canceled() => return (false, None),
-            Err(diagnostics) => Report {
-                headline: "The build failed. What you saved is still in the map's source."
-                    .to_owned(),
-                lines: diagnostics.iter().map(Diagnostic::to_string).collect(),
-                failed: true,
-            },
-            Ok(built) => {
-                game.send(Request::Revise(Arc::new(built.library)));
+        let has_box = self.order.display == Display::Box;
+        let report = |headline: &str, lines: &Diagnostics| Report {
+            order: self.order.clone(),
+            headline: headline.to_owned(),
+            lines: lines.iter().map(Diagnostic::to_string).collect(),
+            failed: lines.has_errors(),
+            unfolded: lines.has_errors(),
+        };
+        match result {
+            // A cancel that came too late to stop the pallet being written changes nothing.
+            Ok(product) => {
                 let seconds = self.started.elapsed().as_secs_f32();
-                let warnings = match built.warnings.len() {
+                let warnings = match product.warnings.len() {
                     0 => String::new(),
                     1 => ", with 1 warning".to_owned(),
                     count => format!(", with {count} warnings"),
                 };
-                Report {
-                    headline: format!("built in {seconds:.1}s{warnings}"),
-                    lines: built.warnings.iter().map(Diagnostic::to_string).collect(),
-                    failed: false,
+                let headline = format!("built in {seconds:.1}s{warnings}");
+                product.warnings.iter().for_each(|it| log::warn!("{it}"));
+                announce_repairs(game, &product.repairs);
+                if !has_box {
+                    game.notify(Notice::Success, headline.as_str());
                 }
+                let report = has_box.then(|| report(&headline, &product.warnings));
+                (Some(product.revision), report)
             }
-        };
-        match (self.watcher, report.failed) {
-            (Watcher::Toast, true) => game.notify(Notice::Refusal, report.lines.join("\n")),
-            (Watcher::Box, true) => game.refuse_quietly(report.lines.join("\n")),
-            (watcher, false) => {
-                report.lines.iter().for_each(|line| log::warn!("{line}"));
-                if watcher == Watcher::Toast {
-                    game.notify(Notice::Success, report.headline.as_str());
-                }
+            Err(_) if self.progress.is_canceled() => (None, None),
+            Err(problems) if has_box => {
+                game.refuse_quietly(problems.to_string());
+                let headline = "The build failed. What you saved is still in the map's source.";
+                (None, Some(report(headline, &problems)))
+            }
+            Err(problems) => {
+                game.notify(Notice::Refusal, problems.to_string());
+                (None, None)
             }
         }
-        (
-            !report.failed,
-            (self.watcher == Watcher::Box).then_some(report),
-        )
     }
+}
+
+/// Tells the user that a build has changed their source.
+pub fn announce_repairs(game: &mut Game, repairs: &Diagnostics) {
+    let Some(first) = repairs.first() else {
+        return;
+    };
+    let file = first.file.file_name().unwrap_or_default().display();
+    let more = match repairs.len() - 1 {
+        0 => String::new(),
+        count => format!(" (and {count} more)"),
+    };
+    game.notify(
+        Notice::Warning,
+        format!("{file} was {}{more}", first.message),
+    );
 }

@@ -1,101 +1,207 @@
-//! Build, and the stale mark that says one is due.
+//! Build, the stale mark that says one is due, and Save a Copy.
 
 mod boxes;
+mod copy;
 mod job;
+mod reload;
+mod revision;
+mod watch;
 
-use dh_engine::Game;
+use dh_compiler::MapSource;
+use dh_engine::{Declaration, Game, Notice, Preference, preferences};
+use dh_world::Request;
 use halcyon::Ui;
 
-use crate::open_map::OpenMap;
-use job::{BuildJob, Report, Watcher};
+use crate::actions::Action;
+use crate::open_map::{self, OpenMap};
+use copy::CopyBox;
+pub use job::announce_repairs;
+use job::{BuildJob, Display, Order, Report};
+use reload::Reload;
+
+preferences! {
+    const OWN_PREFERENCES;
+    /// Whether opening the editor on a stale map builds it.
+    AUTO_REBUILD: bool = Preference::switch("client.editor.autoRebuild", false);
+}
+
+pub(crate) const PREFERENCES: &[&[Declaration]] =
+    &[OWN_PREFERENCES, boxes::PREFERENCES, open_map::PREFERENCES];
 
 #[derive(Default)]
 pub(crate) struct Building {
     /// A Build waits until the server has answered every request, a Save's among them.
-    wanted: Option<Watcher>,
+    wanted: Option<Order>,
     job: Option<BuildJob>,
     report: Option<Report>,
-    stale: bool,
+    reload: Reload,
+    copy: Option<CopyBox>,
+    /// The map that the server has been asked to switch to.
+    destination: Option<MapSource>,
+    /// Whether `AUTO_REBUILD` has had its one turn since the editor opened.
+    has_greeted: bool,
 }
 
 impl Building {
-    /// Whether the source has been saved since the world was built.
+    /// Whether the source is newer than the build that the world stands on.
     pub(crate) fn is_stale(&self) -> bool {
-        self.stale
+        self.reload.is_stale()
     }
 
-    pub(crate) fn is_busy(&self) -> bool {
+    pub(crate) fn is_building(&self) -> bool {
         self.wanted.is_some() || self.job.is_some()
     }
 
+    pub(crate) fn is_busy(&self) -> bool {
+        self.is_building() || self.reload.is_busy()
+    }
+
     pub(crate) fn is_waiting_for_a_frame(&self) -> bool {
-        self.wanted.is_some()
+        self.wanted.is_some() || self.reload.is_busy()
     }
 
     pub(crate) fn is_asking(&self) -> bool {
-        self.report.is_some() || self.watched_job().is_some()
+        self.report.is_some()
+            || self.shown_job().is_some()
+            || self.reload.is_asking()
+            || self.copy.is_some()
     }
 
-    pub(crate) fn build(&mut self) {
-        self.wanted = Some(Watcher::Box);
+    pub(crate) fn build(&mut self, source: &MapSource) {
+        self.wanted = Some(Order {
+            source: source.clone(),
+            display: Display::Box,
+        });
     }
 
     /// A build that a console line just asked for raises no box.
     pub(crate) fn unwatch(&mut self) {
-        self.wanted = self.wanted.map(|_| Watcher::Toast);
+        if let Some(order) = &mut self.wanted {
+            order.display = Display::Toast;
+        }
+    }
+
+    /// Raises the box that asks where a copy should go.
+    pub(crate) fn ask_for_copy(&mut self, game: &Game) {
+        self.copy = Some(CopyBox::new(game));
+    }
+
+    /// Writes a copy, builds it, and takes the session there.
+    pub(crate) fn save_copy(
+        &mut self,
+        game: &mut Game,
+        map: &OpenMap,
+        id: &str,
+        name: &str,
+    ) -> Result<(), String> {
+        if self.is_building() {
+            return Err("a build is already running".to_owned());
+        }
+        self.build(&copy::write(game, map, id, name)?);
+        Ok(())
     }
 
     /// Hears that Save has changed the source.
-    pub(crate) fn saved(&mut self) {
-        self.stale = true;
+    pub(crate) fn saved(&mut self, game: &mut Game, map: &OpenMap) {
+        self.reload.saved(game, map);
         if let Some(job) = &mut self.job {
             job.overtaken = true;
+        } else if map.is_in_checkout() && self.wanted.is_none() {
+            game.notify(Notice::Info, "saved into core, which is being rebuilt");
+            self.build(&map.source);
+            if game.is_scripted() {
+                self.unwatch();
+            }
         }
     }
 
-    pub(crate) fn update(&mut self, ui: &Ui, game: &mut Game, map: &OpenMap) {
-        if game.is_settled()
-            && let Some(watcher) = self.wanted.take()
-        {
-            self.job = Some(BuildJob::start(
-                &map.workspace,
-                &map.source,
-                watcher,
-                ui.waker(),
-            ));
-            self.stale = false;
-        }
-        let Some(job) = self.job.take_if(|job| job.is_finished()) else {
-            return;
-        };
-        if job.overtaken && !job.progress.is_canceled() {
-            self.wanted = Some(job.watcher);
-            return;
-        }
-        let built;
-        (built, self.report) = job.finish(game);
-        if !built {
-            self.stale = map.workspace.is_stale(&map.source);
+    /// Hears that the session is on another map, and gives that map's source.
+    pub(crate) fn switched(&mut self, game: &Game) -> MapSource {
+        self.reload = Reload::default();
+        self.destination.take().unwrap_or_else(|| MapSource {
+            barcode: game.scene().barcode().clone(),
+            file: None,
+            pallet: None,
+        })
+    }
+
+    /// Follows a built-in map's source to where the preferences now say that it is.
+    fn find_core(&mut self, game: &Game, map: &mut OpenMap) {
+        if !self.is_building() && map.find_core(game) {
+            self.reload.look(game, map);
         }
     }
 
-    /// Shows the build's box, if it has one.
-    pub(crate) fn dialog(&mut self, ui: &mut Ui, game: &Game) {
-        let pallet = game.scene().barcode().pallet();
-        if let Some(job) = self.watched_job() {
-            boxes::progress(ui, job, pallet);
-        } else if let Some(again) = self
-            .report
-            .as_ref()
-            .and_then(|report| boxes::report(ui, report, pallet))
-        {
-            self.report = None;
-            self.wanted = again.then_some(Watcher::Box);
+    pub(crate) fn update(&mut self, ui: &Ui, game: &mut Game, map: &mut OpenMap) {
+        self.find_core(game, map);
+        if let Some(job) = self.job.take_if(|job| job.is_finished()) {
+            self.finish(job, game, map);
+        }
+        self.reload.update(ui, game, map, self.is_building());
+        self.greet(game, map);
+        if let Some(order) = self.wanted.take_if(|_| game.is_settled()) {
+            self.job = Some(BuildJob::start(&map.workspace, order, game, ui.waker()));
+        }
+    }
+
+    /// Shows the box that is up, and returns the action that its answer asks for.
+    pub(crate) fn dialog(
+        &mut self,
+        ui: &mut Ui,
+        game: &mut Game,
+        map: &OpenMap,
+    ) -> Option<&'static Action> {
+        if let Some(job) = self.shown_job() {
+            boxes::progress(ui, job);
+        } else if let Some(copy) = &mut self.copy {
+            if let Some(source) = copy.show(ui, game, map)? {
+                self.build(&source);
+            }
+            self.copy = None;
+            ui.request_frame();
+        } else if self.reload.is_asking() {
+            return self.reload.dialog(ui, game);
+        } else if let Some(report) = &mut self.report {
+            let again = boxes::report(ui, game, report)?;
+            self.wanted = self.report.take().filter(|_| again).map(|it| it.order);
             ui.request_frame();
         }
+        None
     }
 
-    fn watched_job(&self) -> Option<&BuildJob> {
-        self.job.as_ref().filter(|job| job.watcher == Watcher::Box)
+    fn finish(&mut self, job: BuildJob, game: &mut Game, map: &OpenMap) {
+        if job.overtaken {
+            self.wanted = (!job.progress.is_canceled()).then_some(job.order);
+            return;
+        }
+        let source = job.order.source.clone();
+        let built;
+        (built, self.report) = job.finish(game);
+        match built {
+            Some(revision) if source == map.source => self.reload.offer(revision, game, map),
+            Some(revision) => {
+                game.send(Request::Switch(source.barcode.clone(), revision.library));
+                self.destination = Some(source);
+            }
+            None => {}
+        }
+    }
+
+    /// Builds a stale map as the editor opens, for those who want that. A failure does not loop.
+    fn greet(&mut self, game: &Game, map: &OpenMap) {
+        if !game.is_editing() {
+            self.has_greeted = false;
+        } else if !self.has_greeted && !self.reload.is_unsure() {
+            self.has_greeted = true;
+            if game.preferences.on(&AUTO_REBUILD) && self.is_stale() && !self.is_building() {
+                self.build(&map.source);
+            }
+        }
+    }
+
+    fn shown_job(&self) -> Option<&BuildJob> {
+        self.job
+            .as_ref()
+            .filter(|job| job.order.display == Display::Box)
     }
 }

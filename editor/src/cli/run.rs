@@ -34,6 +34,8 @@ pub(super) struct Run {
     /// Asks the questions and follows the files, as a window does
     #[arg(long)]
     ask: bool,
+    #[command(flatten)]
+    reloading: session::Reloading,
 }
 
 impl Run {
@@ -46,7 +48,8 @@ impl Run {
             None => Box::new(io::stdin()),
         };
         let folders = Folders::of_user()?;
-        let client = session::client(&folders, &self.map, Preferences::open(&folders.config))?;
+        let preferences = Preferences::open(&folders.config);
+        let client = session::client(&folders, &self.map, preferences, &self.reloading)?;
         let mut script = if self.ask {
             Script::answering(client, self.size, self.scale)
         } else {

@@ -7,6 +7,8 @@ use std::sync::Arc;
 
 use clap::Args;
 use dh_compiler::{MapSource, Progress, Workspace};
+use dh_content::Library;
+use dh_editor::{MapReload, Options};
 use dh_engine::{Client, Folders, Notice, Preferences};
 use dh_world::Replica;
 use glam::{UVec2, Vec2};
@@ -24,6 +26,15 @@ pub(super) struct Play {
     /// The window's size
     #[arg(long, value_name = "WxH", default_value = "1600x900", value_parser = parse_size)]
     size: UVec2,
+    #[command(flatten)]
+    reloading: Reloading,
+}
+
+#[derive(Args, Default)]
+pub(super) struct Reloading {
+    /// Keeps the world as it is when its pallet is rebuilt
+    #[arg(long = "noMapReload", alias = "no-map-reload")]
+    no_map_reload: bool,
 }
 
 impl Play {
@@ -33,7 +44,12 @@ impl Play {
             Some(map) => map,
             None => text_of(&sample::install(&folders.workspace)?)?.to_owned(),
         };
-        let mut client = client(&folders, &map, Preferences::open(&folders.config))?;
+        let mut client = client(
+            &folders,
+            &map,
+            Preferences::open(&folders.config),
+            &self.reloading,
+        )?;
         if self.edit {
             client.run("editor")?;
         } else {
@@ -62,11 +78,13 @@ pub(super) fn world(
     let source = workspace.locate(map)?;
     let built = workspace.load(&source, &Progress::new())?;
     pallets::report(&built.warnings);
-    let replica = Replica::local(source.barcode.clone(), Arc::new(built.library));
-    Ok((
-        source,
-        replica.map_err(|refusal| format!("{map}: {refusal}"))?,
-    ))
+    let replica = replica(&source, built.library)?;
+    Ok((source, replica))
+}
+
+fn replica(source: &MapSource, library: Library) -> Result<Replica, String> {
+    Replica::local(source.barcode.clone(), Arc::new(library))
+        .map_err(|refusal| format!("{}: {refusal}", source.barcode))
 }
 
 /// A game in the map, with the editor plugged in.
@@ -74,12 +92,22 @@ pub(super) fn client(
     folders: &Folders,
     map: &str,
     preferences: Preferences,
+    reloading: &Reloading,
 ) -> Result<Client, Box<dyn Error>> {
     let workspace = workspace(folders);
-    let (source, replica) = world(&workspace, map)?;
-    let plug = dh_editor::plug_with_recovery(workspace, source, Some(folders.recovery.clone()));
-    let client = Client::new(replica, preferences).with_deltas(folders.config.join("deltas"));
-    Ok(client.with_module(plug))
+    let source = workspace.locate(map)?;
+    let built = workspace.open(&source, &Progress::new())?;
+    pallets::report(&built.warnings);
+    let mut client = Client::new(replica(&source, built.library)?, preferences)
+        .with_deltas(folders.config.join("deltas"));
+    dh_editor::announce_repairs(client.game(), &built.repairs);
+    let reload = match reloading.no_map_reload {
+        true => MapReload::Never,
+        false => MapReload::Follow,
+    };
+    let mut options = Options::default();
+    (options.reload, options.recovery) = (reload, Some(folders.recovery.clone()));
+    Ok(client.with_module(dh_editor::plug_with(workspace, source, options)))
 }
 
 pub(super) fn text_of(path: &Path) -> Result<&str, String> {

@@ -44,7 +44,12 @@ impl Tour {
             }
         };
         let (map, picture) = (sample::install(&folder)?, folder.join("editor.png"));
-        let client = session::client(&folders, session::text_of(&map)?, Preferences::default())?;
+        let client = session::client(
+            &folders,
+            session::text_of(&map)?,
+            Preferences::default(),
+            &session::Reloading::default(),
+        )?;
         play(
             &mut Script::new(client, UVec2::new(1600, 900), 1.0),
             session::text_of(&picture)?,

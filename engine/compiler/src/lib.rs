@@ -6,19 +6,23 @@
 
 mod authoring;
 mod build;
+mod copy;
 mod declarations;
 mod export;
 mod folder;
+mod freshness;
 mod limits;
 mod model;
 mod plan;
 mod progress;
+mod remedy;
 mod texture;
 mod workspace;
 
 pub use authoring::{import, new_pallet};
 pub use declarations::registry_of;
 pub use export::{ExportNode, ExportShape, export};
+pub use freshness::Places;
 pub use progress::{Progress, Stage};
 pub use workspace::{Built, MapSource, Workspace, build_to, check};
 

@@ -14,6 +14,8 @@ pub(crate) struct Source {
     pub(crate) manifest: Manifest,
     pub(crate) manifest_hash: Digest,
     pub(crate) warnings: Diagnostics,
+    /// Broken maps that the build passes over, with their hashes.
+    pub(crate) left_out: Vec<(String, Digest)>,
 }
 
 impl Source {
@@ -30,6 +32,7 @@ impl Source {
                 manifest,
                 manifest_hash,
                 warnings,
+                left_out: Vec::new(),
             }),
             _ => Err(warnings),
         }

@@ -4,6 +4,9 @@ use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+/// How many dependencies' shares of the bar the pallet that was asked for gets.
+const OWN_SHARE: f32 = 8.0;
+
 /// The stages of a build, in order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
@@ -48,7 +51,8 @@ impl fmt::Display for Stage {
 
 /// A view of one build from another thread, and the way to stop it. Clones share one state.
 ///
-/// Each pallet that is compiled, a dependency too, goes through the stages from the first.
+/// Each pallet that is compiled, a dependency too, goes through the stages from the first, while
+/// the fraction covers them all and never goes back.
 #[derive(Clone, Debug, Default)]
 pub struct Progress(Arc<Shared>);
 
@@ -64,6 +68,28 @@ struct State {
     file: Option<Arc<str>>,
     done: usize,
     steps: usize,
+    /// The pallet in hand is followed by this many.
+    pallets_after: usize,
+    pallets: usize,
+    /// The fraction that earlier stages reached.
+    reached: f32,
+}
+
+impl State {
+    fn fraction(&self) -> f32 {
+        let (start, end) = self.stage.span();
+        let within = start + (end - start) * self.done as f32 / self.steps.max(1) as f32;
+        // Dependencies are mostly built already, so each gets a small share of the bar.
+        let dependencies = self.pallets.saturating_sub(1) as f32;
+        let whole = dependencies + OWN_SHARE;
+        let before = dependencies - self.pallets_after as f32;
+        let share = if self.pallets_after == 0 {
+            OWN_SHARE
+        } else {
+            1.0
+        };
+        ((before + share * within) / whole).clamp(self.reached, 1.0)
+    }
 }
 
 impl Progress {
@@ -84,9 +110,7 @@ impl Progress {
 
     /// How much is done, from 0 to 1.
     pub fn fraction(&self) -> f32 {
-        let state = self.state();
-        let (start, end) = state.stage.span();
-        start + (end - start) * state.done as f32 / state.steps.max(1) as f32
+        self.state().fraction()
     }
 
     /// Asks the build to stop at its next file, mesh or picture. It then writes nothing.
@@ -100,11 +124,16 @@ impl Progress {
     }
 
     pub(crate) fn enter(&self, stage: Stage, steps: usize) {
-        *self.state() = State {
-            stage,
-            steps,
-            ..State::default()
-        };
+        let mut state = self.state();
+        state.reached = state.fraction();
+        (state.stage, state.file, state.done, state.steps) = (stage, None, 0, steps);
+    }
+
+    /// Takes up one of the build's pallets, counted from 0.
+    pub(crate) fn enter_pallet(&self, index: usize, count: usize) {
+        self.enter(Stage::Resolve, 1);
+        let mut state = self.state();
+        (state.pallets, state.pallets_after) = (count, count - 1 - index);
     }
 
     pub(crate) fn finish(&self) {

@@ -8,7 +8,10 @@ use dh_content::{AssetKind, Barcode, Diagnostic, Diagnostics, Library, Pallet, P
 use crate::build::Build;
 use crate::folder::{self, Folder};
 use crate::plan::{Source, plan};
-use crate::{Progress, REVISION};
+use crate::{Progress, REVISION, remedy};
+
+/// Where a checkout of the engine keeps core's sources.
+const CORE_IN_CHECKOUT: &str = "engine/compiler/core";
 
 /// A map, and where its source is.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,7 +25,23 @@ pub struct MapSource {
 }
 
 impl MapSource {
-    fn folder(&self) -> Folder {
+    /// The source of this built-in map in a checkout of the engine, if `checkout` is one, or is
+    /// the folder of its core pallet.
+    pub fn in_checkout(&self, checkout: &Path) -> Option<Self> {
+        let checkout = folder::absolute(checkout).ok()?;
+        let path = self.barcode.path();
+        let source = [checkout.join(CORE_IN_CHECKOUT), checkout]
+            .into_iter()
+            .filter_map(|root| Source::open(Folder::Disk(root)).ok())
+            .find(|source| source.id() == self.barcode.pallet() && source.folder.contains(path))?;
+        Some(Self {
+            barcode: self.barcode.clone(),
+            file: Some(source.folder.file(path)),
+            pallet: source.folder.root().map(Path::to_owned),
+        })
+    }
+
+    pub(crate) fn folder(&self) -> Folder {
         self.pallet.clone().map_or(Folder::BuiltIn, Folder::Disk)
     }
 }
@@ -34,6 +53,8 @@ pub struct Built {
     pub library: Library,
     /// The warnings of the pallets that were compiled this time.
     pub warnings: Diagnostics,
+    /// What was mended in the sources on the way. These are among the warnings too.
+    pub repairs: Diagnostics,
 }
 
 /// Finds sources and keeps what is built from them. Nothing is written beside a source.
@@ -42,7 +63,7 @@ pub struct Workspace {
     /// The pallets of the last build, whose large entries the next one need not read.
     recent: Arc<Mutex<Vec<Pallet>>>,
     cache: PathBuf,
-    default_workspace: PathBuf,
+    pub(crate) default_workspace: PathBuf,
 }
 
 impl Workspace {
@@ -101,17 +122,25 @@ impl Workspace {
         !plan(map.folder()).is_ok_and(|sources| sources.iter().all(fresh))
     }
 
-    /// The map's pallets, of which only the missing and the stale are built.
+    /// The map's pallets, of which only the missing and the stale are built. Other maps that are
+    /// broken are left out, with a warning. No source is written.
     pub fn load(&self, map: &MapSource, progress: &Progress) -> Result<Built, Diagnostics> {
-        Run::new(Some(self), progress).pallet(map.folder(), Goal::Fresh)
+        Run::for_map(self, map, progress).pallet(map.folder(), Goal::Fresh)
     }
 
-    /// Builds the map's pallet, and those of its dependencies that are stale.
+    /// Like [`Self::load`], but first it mends those of the pallet's maps whose records share an id.
+    pub fn open(&self, map: &MapSource, progress: &Progress) -> Result<Built, Diagnostics> {
+        let run = Run::for_map(self, map, progress);
+        run.repairing().pallet(map.folder(), Goal::Fresh)
+    }
+
+    /// Like [`Self::open`], but the map's own pallet is built whether or not it is stale.
     pub fn build(&self, map: &MapSource, progress: &Progress) -> Result<Built, Diagnostics> {
-        Run::new(Some(self), progress).pallet(map.folder(), Goal::Cache)
+        let run = Run::for_map(self, map, progress);
+        run.repairing().pallet(map.folder(), Goal::Cache)
     }
 
-    /// Like [`Self::build`], for the pallet that is or holds `path`.
+    /// Builds the pallet that is or holds `path`. Any broken map fails it, and none is mended.
     pub fn build_folder(&self, path: &Path, progress: &Progress) -> Result<Built, Diagnostics> {
         Run::new(Some(self), progress).pallet(Folder::holding(path)?.0, Goal::Cache)
     }
@@ -125,7 +154,7 @@ impl Workspace {
         Ok(self.cached(&Folder::holding(path)?.0))
     }
 
-    fn cached(&self, folder: &Folder) -> PathBuf {
+    pub(crate) fn cached(&self, folder: &Folder) -> PathBuf {
         let name = folder.root().map_or_else(
             || folder::CORE.to_owned(),
             |root| {
@@ -180,6 +209,12 @@ struct Run<'a> {
     progress: &'a Progress,
     pallets: Vec<Pallet>,
     problems: Diagnostics,
+    /// The one map that is needed, if the others may be left out.
+    wanted: Option<&'a Barcode>,
+    may_repair: bool,
+    repairs: Diagnostics,
+    /// The errors of the maps that were left out.
+    passed_over: Diagnostics,
 }
 
 impl<'a> Run<'a> {
@@ -189,26 +224,82 @@ impl<'a> Run<'a> {
             progress,
             pallets: Vec::new(),
             problems: Diagnostics::new(),
+            wanted: None,
+            may_repair: false,
+            repairs: Diagnostics::new(),
+            passed_over: Diagnostics::new(),
+        }
+    }
+
+    fn for_map(workspace: &'a Workspace, map: &'a MapSource, progress: &'a Progress) -> Self {
+        Self {
+            wanted: Some(&map.barcode),
+            ..Self::new(Some(workspace), progress)
+        }
+    }
+
+    fn repairing(self) -> Self {
+        Self {
+            may_repair: true,
+            ..self
         }
     }
 
     fn pallet(mut self, folder: Folder, goal: Goal) -> Result<Built, Diagnostics> {
-        let mut sources = plan(folder)?.into_iter().peekable();
-        while let Some(source) = sources.next() {
-            let goal = sources.peek().map_or(goal, |_| Goal::Fresh);
-            match self.obtain(&source, goal) {
+        let sources = plan(folder)?;
+        let count = sources.len();
+        for (index, source) in sources.into_iter().enumerate() {
+            self.progress.enter_pallet(index, count);
+            let is_own = index + 1 == count;
+            let goal = if is_own { goal } else { Goal::Fresh };
+            match self.persist(source, goal, is_own && self.may_repair) {
                 Some(pallet) => self.pallets.insert(0, pallet),
                 None => return Err(self.problems),
             }
         }
+        let library = Library::new(self.pallets);
+        let stands = |map| library.map(map).is_ok();
+        if !self.passed_over.is_empty() && !self.wanted.is_none_or(stands) {
+            return Err(self.passed_over);
+        }
         self.progress.finish();
         if let Some(workspace) = self.workspace {
-            workspace.recent().clone_from(&self.pallets);
+            *workspace.recent() = library.pallets().to_vec();
         }
         Ok(Built {
-            library: Library::new(self.pallets),
+            library,
             warnings: self.problems,
+            repairs: self.repairs,
         })
+    }
+
+    /// Obtains a pallet, and tries again for as long as a remedy answers the failure.
+    fn persist(&mut self, mut source: Source, goal: Goal, mut may_repair: bool) -> Option<Pallet> {
+        let mut said = std::mem::take(&mut self.problems);
+        let pallet = loop {
+            let pallet = self.obtain(&source, goal);
+            let is_over = pallet.is_some() || self.progress.is_canceled();
+            let Some(wanted) = self.wanted.filter(|_| !is_over) else {
+                break pallet;
+            };
+            let repairs = match std::mem::take(&mut may_repair) {
+                true => remedy::repair(&source, &self.problems),
+                false => Diagnostics::new(),
+            };
+            if !repairs.is_empty() {
+                said.extend(repairs.clone());
+                self.repairs = repairs;
+            } else if let Some(warnings) = remedy::leave_out(&mut source, &self.problems, wanted) {
+                said.extend(warnings);
+                self.passed_over.extend(self.problems.clone());
+            } else {
+                break None;
+            }
+            self.problems = Diagnostics::new();
+        };
+        said.extend(std::mem::take(&mut self.problems));
+        self.problems = said;
+        pallet
     }
 
     fn obtain(&mut self, source: &Source, goal: Goal) -> Option<Pallet> {
@@ -223,6 +314,7 @@ impl<'a> Run<'a> {
         // declares one always has its maps read again.
         if let (Goal::Fresh, Some(pallet)) = (goal, &previous)
             && source.manifest.dependencies.is_empty()
+            && remedy::is_whole(pallet)
             && source.folder.matches(pallet.header())
             && pallet.verify().is_ok()
         {

@@ -68,7 +68,8 @@ impl Build<'_> {
 
     fn stages(&self, problems: &mut Diagnostics) -> Result<Pallet, Diagnostic> {
         self.progress.enter(Stage::Resolve, 1);
-        let paths = self.source.folder.list()?;
+        let mut paths = self.source.folder.list()?;
+        paths.retain(|path| self.source.left_out.iter().all(|(out, _)| out != path));
         let (mut models, texts): (Vec<_>, Vec<_>) = (paths.iter().map(String::as_str))
             .partition(|path| kind_of(path) == Some(AssetKind::Model));
 
@@ -162,6 +163,9 @@ impl Build<'_> {
         writer.add_source(MANIFEST, self.source.manifest_hash);
         for declaration in &self.source.manifest.components {
             writer.declare(declaration.description.clone());
+        }
+        for (path, hash) in &self.source.left_out {
+            writer.add_source(path, *hash);
         }
         for output in outputs {
             problems.extend(output.problems);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use dh_content::{Changes, Library};
+use dh_content::{Barcode, Changes, Library};
 
 use crate::{Applied, Edit, PawnInput, PawnState, Refusal};
 
@@ -31,6 +31,8 @@ pub enum Request {
     Discard,
     /// Brings in a new build of the map, and keeps the unsaved edits.
     Revise(Arc<Library>),
+    /// Takes the room to another map. Unsaved edits are dropped, and every body starts again.
+    Switch(Barcode, Arc<Library>),
 }
 
 impl Request {
@@ -96,6 +98,8 @@ pub enum Update {
     Discarded,
     /// The room stands on a new build.
     Revised(Arc<Library>),
+    /// The room is on another map.
+    Switched(Barcode, Arc<Library>),
     /// This session is now in the editor, or out of it.
     Editing(bool),
     /// What this session may do.

@@ -28,6 +28,7 @@ pub struct Replica {
     previewed: FxHashSet<Handle>,
     /// The answer that the previews of a finished drag are waiting for.
     previews_end: Option<Ticket>,
+    switches: u64,
 }
 
 impl Replica {
@@ -52,6 +53,7 @@ impl Replica {
             pawn: OnceLock::new(),
             previewed: FxHashSet::default(),
             previews_end: None,
+            switches: 0,
         };
         replica.update(0.0);
         replica
@@ -92,6 +94,11 @@ impl Replica {
     /// The world.
     pub fn scene(&self) -> &Scene {
         &self.scene
+    }
+
+    /// How many times the room has gone to another map. No [`Handle`] outlasts that.
+    pub fn switches(&self) -> u64 {
+        self.switches
     }
 
     /// What this session may do.
@@ -150,6 +157,12 @@ impl Replica {
             Update::Saved(changes) => self.scene.mark_saved(&changes),
             Update::Discarded => self.scene.discard()?,
             Update::Revised(library) => self.scene.revise(library)?,
+            Update::Switched(barcode, library) => {
+                self.clear_previews();
+                self.scene.switch(barcode, library)?;
+                self.pawn = OnceLock::new();
+                self.switches += 1;
+            }
             Update::Editing(editing) => self.editing = editing,
             Update::Authority(authority) => self.authority = authority,
             Update::Pawn { from, to } => self.pawn = [from, to].into(),

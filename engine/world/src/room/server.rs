@@ -137,6 +137,12 @@ impl Server {
                 self.scene.revise(library.clone())?;
                 Update::Revised(library)
             }
+            Request::Switch(barcode, library) => {
+                self.scene.switch(barcode.clone(), library.clone())?;
+                self.collision = None;
+                self.peers.values_mut().for_each(|peer| peer.pawn = None);
+                Update::Switched(barcode, library)
+            }
             Request::Editing(_) | Request::Input(_) => return Ok(Applied::default()),
         };
         self.tell_room(&update);

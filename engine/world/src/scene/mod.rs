@@ -65,6 +65,22 @@ impl Scene {
         Self::load(barcode, library, std::iter::empty())
     }
 
+    /// Becomes another map, with versions that go on growing. A refusal leaves it as it was.
+    pub(crate) fn switch(
+        &mut self,
+        barcode: Barcode,
+        library: Arc<Library>,
+    ) -> Result<(), Refusal> {
+        let versions = Versions {
+            any: self.versions.any + 1,
+            structure: self.versions.structure + 1,
+            settings: self.versions.settings + 1,
+        };
+        *self = Self::new(barcode, library)?;
+        self.versions = versions;
+        Ok(())
+    }
+
     /// Opens a map, with the first handles going to `ids`.
     fn load<'a>(
         barcode: Barcode,

@@ -1,0 +1,153 @@
+//! Brings a new build into the world, whoever built it, and knows when one is due.
+
+use std::sync::Arc;
+
+use dh_content::Library;
+use dh_engine::{Game, Notice};
+use dh_world::Request;
+use halcyon::Ui;
+
+use super::boxes::{self, Answer};
+use super::revision::{self, Revision};
+use super::watch::{News, Subject, Watch};
+use crate::actions::{Action, file};
+use crate::open_map::{MapReload, OpenMap};
+
+#[derive(Default)]
+pub(super) struct Reload {
+    /// There is none under a script.
+    watch: Option<Watch>,
+    /// The last build that was offered.
+    known: Option<Arc<Library>>,
+    /// The build that waits to be sent. A later one takes its place.
+    held: Option<Revision>,
+    consent: Consent,
+    /// The build that waits for the server's answer.
+    sent: Option<Revision>,
+    /// Whether the world has been saved since it was built.
+    saved: bool,
+    /// Whether the watcher last found the sources newer, once it has looked.
+    outdated: Option<bool>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Consent {
+    #[default]
+    Unasked,
+    Asking,
+    Given,
+}
+
+impl Reload {
+    pub(super) fn is_stale(&self) -> bool {
+        self.saved || self.outdated == Some(true)
+    }
+
+    /// Whether [`Self::is_stale`] has yet to hear of the files, or a build is on its way in.
+    pub(super) fn is_unsure(&self) -> bool {
+        (self.watch.is_some() && self.outdated.is_none()) || self.held.is_some() || self.is_busy()
+    }
+
+    pub(super) fn is_busy(&self) -> bool {
+        self.sent.is_some() || self.consent == Consent::Given
+    }
+
+    pub(super) fn is_asking(&self) -> bool {
+        self.consent == Consent::Asking
+    }
+
+    /// Hears of a Save, which any build so far would take back.
+    pub(super) fn saved(&mut self, game: &Game, map: &OpenMap) {
+        (self.saved, self.held, self.consent) = (true, None, Consent::Unasked);
+        self.look(game, map);
+    }
+
+    pub(super) fn offer(&mut self, revision: Revision, game: &Game, map: &OpenMap) {
+        self.known = Some(revision.library.clone());
+        if map.reload == MapReload::Follow {
+            self.held = Some(revision);
+        }
+        self.look(game, map);
+    }
+
+    /// Has the watcher compare the files with the session as it is now.
+    pub(super) fn look(&mut self, game: &Game, map: &OpenMap) {
+        let loaded = game.scene().library();
+        if let Some(watch) = &mut self.watch {
+            watch.follow(Subject {
+                source: map.source.clone(),
+                loaded: loaded.clone(),
+                known: self.known.as_ref().unwrap_or(loaded).clone(),
+            });
+        }
+    }
+
+    /// The watcher's news waits while this session is `building`, since that build supersedes it.
+    pub(super) fn update(&mut self, ui: &Ui, game: &mut Game, map: &OpenMap, building: bool) {
+        if self.watch.is_none() && !game.is_scripted() && map.has_source() {
+            self.watch = Some(Watch::start(map.workspace.clone(), ui.waker()));
+            self.look(game, map);
+        }
+        if !game.is_settled() {
+            return;
+        }
+        if let Some(sent) = self.sent.take() {
+            self.land(sent, game, map);
+        }
+        if let Some(news) = (self.watch.as_ref().filter(|_| !building)).and_then(Watch::take_news) {
+            self.hear(news, game, map);
+        }
+        let has_work = game.is_editing() && game.scene().pending_count() > 0;
+        if has_work && !game.is_scripted() && self.consent != Consent::Given {
+            // A box that came up under a drag would take the pointer from it.
+            if self.held.is_some() && !ui.input().any_button_down() {
+                self.consent = Consent::Asking;
+            }
+        } else if let Some(revision) = self.held.take() {
+            game.send(Request::Revise(revision.library.clone()));
+            (self.sent, self.consent) = (Some(revision), Consent::Unasked);
+        }
+    }
+
+    /// Shows the question, and returns the action that its answer asks for.
+    pub(super) fn dialog(&mut self, ui: &mut Ui, game: &Game) -> Option<&'static Action> {
+        let changes = self.held.as_ref()?.changes.as_deref();
+        let answer = boxes::question(ui, changes, game.scene().pending_count())?;
+        self.consent = Consent::Given;
+        if answer == Answer::KeepEditing {
+            (self.held, self.consent) = (None, Consent::Unasked);
+        }
+        ui.request_frame();
+        (answer == Answer::Discard).then_some(&file::DISCARD_UNASKED)
+    }
+
+    fn hear(&mut self, news: News, game: &mut Game, map: &OpenMap) {
+        let was_stale = self.is_stale();
+        self.outdated = Some(news.stale);
+        if let Some(revision) = news.rebuilt {
+            self.offer(revision, game, map);
+        }
+        if news.stale && !was_stale && self.held.is_none() {
+            let name = map.source.barcode.name();
+            let message = format!(
+                "{name} source is newer than its build; Build in the editor or run dh build to see \
+                 the saved edits"
+            );
+            game.notify(Notice::Warning, message);
+        }
+    }
+
+    fn land(&mut self, sent: Revision, game: &mut Game, map: &OpenMap) {
+        // If it is another library, the server refused and has said why.
+        if Arc::ptr_eq(game.scene().library(), &sent.library) {
+            (self.saved, self.outdated) = (false, Some(false));
+            if let Some(changes) = sent.changes {
+                game.notify(Notice::Success, format!("Map rebuilt: {changes}"));
+                if let Some(strays) = revision::strays(game.scene()) {
+                    game.notify(Notice::Warning, strays);
+                }
+            }
+        }
+        self.look(game, map);
+    }
+}

@@ -1,0 +1,166 @@
+//! The build's box, building as the editor opens, and what a build mends or passes over.
+
+use std::fs;
+
+use dh_compiler::{Progress, Workspace};
+use serde_json::Value;
+
+use crate::harness::{QUAY, Scratch, Session};
+use crate::watching::{STALE, until};
+
+const POST: &str = r#"{ "$type": "boxBrush", "id": "post", "position": [-3, 1, -2], "size": [0.5, 2, 0.5], "material": "stone" },"#;
+
+fn mentions(session: &mut Session, words: &str) -> bool {
+    session.widgets().iter().any(|it| it.label.contains(words))
+}
+
+#[test]
+fn the_bar_never_goes_back_between_pallets() {
+    let scratch = Scratch::with_map(QUAY);
+    scratch.write(
+        "port/pallet.dh",
+        r#"{ "id": "port", "dependencies": ["kit"] }"#,
+    );
+    scratch.write("kit/pallet.dh", r#"{ "id": "kit" }"#);
+    for number in 0..600 {
+        let pallet = ["kit", "port"][number % 2];
+        scratch.write(
+            &format!("{pallet}/{number}.dh-mat"),
+            r#"{ "$type": "dh.material" }"#,
+        );
+    }
+    let workspace = Workspace::new(scratch.path("cache"), scratch.path("workspace"));
+    let source = workspace.locate(scratch.map().to_str().unwrap()).unwrap();
+    let (progress, mut seen) = (Progress::new(), vec![0.0]);
+    std::thread::scope(|scope| {
+        let build = scope.spawn(|| workspace.build(&source, &progress).unwrap());
+        while !build.is_finished() {
+            seen.push(progress.fraction());
+            std::thread::sleep(std::time::Duration::from_micros(200));
+        }
+    });
+    seen.dedup();
+    assert!(seen.is_sorted() && progress.fraction() == 1.0, "{seen:?}");
+}
+
+#[test]
+fn warnings_unfold_inside_the_box() {
+    let scratch = Scratch::with_map(&QUAY.replace("\"name\": \"Cargo\"", "\"nmae\": \"Cargo\""));
+    let mut session = scratch.edit();
+    session.run("input.key ctrl+b");
+    assert!(mentions(&mut session, "with 1 warning") && !mentions(&mut session, "nmae"));
+    session.run("ui.click \"Show warnings\"");
+    assert!(mentions(&mut session, "nmae"));
+}
+
+#[test]
+fn a_long_failure_scrolls_past_the_ceiling_and_rebuild_tries_again() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut session = scratch.edit_with(&["--keep-going"]);
+    for number in 0..40 {
+        scratch.write(&format!("port/bad/{number}.dh-mat"), "{");
+    }
+    session.run("input.key ctrl+b");
+    let bottom = |it: &mut Session, ceiling: u32| {
+        it.run(&format!("set client.ui.buildFailureMaxHeight {ceiling}"));
+        it.widget("Rebuild").rect.y
+    };
+    // The box is centred, so half of its growth is downward.
+    assert_eq!(bottom(&mut session, 300) - bottom(&mut session, 100), 100.0);
+    fs::remove_dir_all(scratch.path("port/bad")).unwrap();
+    session.run("ui.click Rebuild");
+    assert!(mentions(&mut session, "built in ") && !session.shows("Rebuild"));
+}
+
+#[test]
+fn the_editor_builds_as_it_opens_only_when_asked_to_and_only_once() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut session = Session::start(&scratch, &scratch.map(), &["--ask", "--keep-going"]);
+    session.run("wait 0.02");
+    fs::write(scratch.map(), "{").unwrap();
+    until(&mut session, |it| it.said().contains("source is newer"));
+    session.run("editor\nwait 0.1");
+    assert!(session.shows(STALE) && !session.shows("Rebuild"));
+    session.run("editor\nset client.editor.autoRebuild true\nwait 0.1");
+    assert!(!session.shows("Rebuild"));
+    session.run("editor\nui.click Close\nwait 0.1");
+    assert!(session.shows(STALE) && !session.shows("Rebuild"));
+    assert_eq!(
+        session.said().matches("quay.dh-map(1").count(),
+        1,
+        "{}",
+        session.said()
+    );
+
+    fs::write(scratch.map(), QUAY.replace("[-3, 1, -2]", "[4, 1, -2]")).unwrap();
+    session.run("editor\neditor");
+    assert_eq!(session.position("post").x, 4.0);
+}
+
+#[test]
+fn twins_are_mended_by_opening_and_by_build_but_never_by_check() {
+    let twins = format!(
+        "\u{feff}{}",
+        QUAY.replace(POST, &POST.repeat(3)).replace('\n', "\r\n")
+    );
+    let scratch = Scratch::with_map(&twins);
+    for command in ["check", "build"] {
+        assert_eq!(scratch.command(&[command, "port"]).status, 1);
+        assert_eq!(scratch.source(), twins);
+    }
+
+    let mut session = scratch.edit();
+    let check_mended = |session: &mut Session| {
+        let mut text = scratch.source();
+        for name in ["post 2", "post 3"] {
+            let id: String = session.field(&format!("{name:?}"), "id");
+            assert!(
+                session
+                    .said()
+                    .contains(&format!("now \"{name}\", with the id \"{id}\""))
+            );
+            text = text.replace(&format!("\"{id}\", \"name\": \"{name}\""), "\"post\"");
+        }
+        assert_eq!(text, twins);
+    };
+    check_mended(&mut session);
+    assert!(mentions(&mut session, "quay.dh-map was repaired"));
+    fs::write(scratch.map(), &twins).unwrap();
+    session.run("editor.build");
+    check_mended(&mut session);
+}
+
+#[test]
+fn a_broken_map_keeps_only_itself_and_its_heirs_from_opening() {
+    let scratch = Scratch::with_map(QUAY);
+    scratch.write("port/maps/torn.dh-map", "{ \"objects\": [");
+    scratch.write(
+        "port/maps/lost.dh-map",
+        QUAY.replace("stone.dh-mat", "gone.dh-mat"),
+    );
+    scratch.write(
+        "port/maps/heir.dh-map",
+        r#"{ "$type": "dh.map", "inherits": "maps/torn" }"#,
+    );
+    for _ in ["cold", "cached"] {
+        let done = scratch.script("editor.build\nscene.get post", &[]);
+        assert_eq!(done.status, 0, "{done:?}");
+        assert!(
+            done.said.contains("torn.dh-map(1") && done.said.contains("left out"),
+            "{done:?}"
+        );
+        assert_eq!(
+            serde_json::from_str::<Value>(&done.out).unwrap()["id"],
+            "post"
+        );
+    }
+    for (map, cause) in [
+        ("torn", "torn.dh-map(1"),
+        ("lost", "gone.dh-mat"),
+        ("heir", "torn.dh-map(1"),
+    ] {
+        let done = scratch.command(&["run", &format!("port/maps/{map}.dh-map"), "script.txt"]);
+        assert!(done.status == 1 && done.said.contains(cause), "{done:?}");
+    }
+    assert_eq!(scratch.command(&["build", "port"]).status, 1);
+}
