@@ -30,6 +30,14 @@ fn write_core(scratch: &Scratch, folder: &str) -> std::path::PathBuf {
 }
 
 #[test]
+fn quitting_a_sourceless_map_offers_a_copy_of_the_edits() {
+    let scratch = Scratch::empty();
+    let mut session = edit_core(&scratch);
+    session.run("input.key ctrl+q\nui.click \"Save a Copy…\"");
+    assert!(session.shows("Pallet id"));
+}
+
+#[test]
 fn a_sourceless_map_is_saved_as_a_copy_and_the_session_goes_there() {
     let scratch = Scratch::empty();
     scratch.write("home/workspace/other/pallet.dh", r#"{ "id": "taken" }"#);

@@ -180,6 +180,6 @@ impl Module for Editor {
             self.after_typing = Some(&actions::file::QUIT);
             return false;
         }
-        self.saving.may_quit(game, &self.map)
+        self.saving.may_quit(game)
     }
 }

@@ -75,8 +75,8 @@ impl Saving {
     }
 
     /// With unsaved work it asks instead.
-    pub(crate) fn may_quit(&mut self, game: &Game, map: &OpenMap) -> bool {
-        let free = (game.scene().pending_count() == 0 && game.is_settled()) || !map.has_source();
+    pub(crate) fn may_quit(&mut self, game: &Game) -> bool {
+        let free = game.scene().pending_count() == 0 && game.is_settled();
         if !free {
             self.ask(Question::Quit);
         }
@@ -110,12 +110,13 @@ impl Saving {
         let Some(question) = self.question else {
             return self.clash_dialog(ui, game, map.source.file.as_deref()?);
         };
-        let answer = question::ask(ui, question, game.scene().pending_count())?;
+        let answer = question::ask(ui, question, game.scene().pending_count(), map.has_source())?;
         self.question = None;
         ui.request_frame();
         match (question, answer) {
             (Question::Discard, Answer::Discard) => return Some(&file::DISCARD_UNASKED),
             (Question::Quit, Answer::Discard) => self.leave(ui),
+            (_, Answer::Save) if !map.has_source() => return Some(&file::SAVE_COPY),
             (_, Answer::Save) => (self.wanted, self.quit_after) = (true, true),
             (_, Answer::Cancel) => {}
         }

@@ -12,7 +12,12 @@ pub(super) enum Answer {
     Cancel,
 }
 
-pub(super) fn ask(ui: &mut Ui, question: Question, edits: usize) -> Option<Answer> {
+pub(super) fn ask(
+    ui: &mut Ui,
+    question: Question,
+    edits: usize,
+    has_source: bool,
+) -> Option<Answer> {
     let (title, act) = match question {
         Question::Discard => ("Discard changes?", "Going back to the saved map"),
         Question::Quit => ("Save before quitting?", "Quitting"),
@@ -21,8 +26,8 @@ pub(super) fn ask(ui: &mut Ui, question: Question, edits: usize) -> Option<Answe
         let edits = counted(edits, "unsaved edit");
         ui.add(Label::new(format_args!("{act} will drop {edits}.")).wrap());
         buttons(ui, |ui| {
-            let save =
-                question == Question::Quit && ui.add(Button::new("Save").primary()).clicked();
+            let save = Button::new(if has_source { "Save" } else { "Save a Copy…" });
+            let save = question == Question::Quit && ui.add(save.primary()).clicked();
             let discard = ui.button("Discard").clicked();
             let cancel = ui.button("Cancel").clicked();
             let answers = [
