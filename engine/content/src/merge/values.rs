@@ -4,6 +4,9 @@ use super::versions::Versions;
 use crate::Value;
 use crate::splice::{Excerpt, Insertion, Piece, Splicer, outdent};
 
+const DELETED_IN_OURS: &str = "is deleted in ours, but theirs changed it or relies on it";
+const DELETED_IN_THEIRS: &str = "is deleted in theirs, but ours changed it or relies on it";
+
 /// Something that both sides changed, differently.
 pub(super) struct Conflict {
     /// Where in our text it is, or would be.
@@ -80,14 +83,25 @@ impl<'a> Merger<'a> {
             let base = versions.original(&versions.theirs, index);
             let near = before.checked_sub(1).map(|last| &ours.items[last]);
             let near = near.map_or(ours.inside.start, |last| last.value.range.end);
-            let excerpt = match ours.find(theirs, index) {
+            let own = ours.find(theirs, index);
+            let contested = self.contested_removal(versions, own, Some(index));
+            let excerpt = match own {
                 None => self.absent_from_ours(versions, index, is_list, near),
-                Some(own) if they_moved[index] && !we_moved[own] => {
+                Some(own) if they_moved[index] && !we_moved[own] && contested.is_none() => {
                     removed.push(own);
                     Some(self.lift(versions, own, index, near))
                 }
                 Some(own) => {
-                    self.value(&item.identity.0, base, &ours.items[own].value, &item.value);
+                    let (key, value) = (&item.identity.0, &ours.items[own].value);
+                    match contested {
+                        None => self.value(key, base, value, &item.value),
+                        Some(what) => {
+                            if self.conflict(value.range.start, Some(key), what) {
+                                (self.splicer)
+                                    .overwrite(value.range.clone(), &item.value.outdented());
+                            }
+                        }
+                    }
                     if !we_moved[own] {
                         before = past_our_own(own + 1);
                     }
@@ -117,11 +131,31 @@ impl<'a> Merger<'a> {
         self.splicer.rearrange(range, &spans, &removed, &insertions);
     }
 
+    /// What to say if one side marked a record or a part `removed`, and the other still wants it.
+    fn contested_removal(
+        &self,
+        versions: &Versions,
+        our_index: Option<usize>,
+        their_index: Option<usize>,
+    ) -> Option<&'static str> {
+        let Versions { ours, theirs, .. } = versions;
+        if !matches!(self.path.last()?.as_str(), "objects" | "children") {
+            None
+        } else if our_index.is_some_and(|index| versions.removal_is_contested(ours, index, theirs))
+        {
+            Some(DELETED_IN_OURS)
+        } else {
+            (versions.removal_is_contested(theirs, their_index?, ours)).then_some(DELETED_IN_THEIRS)
+        }
+    }
+
     /// Whether an item that only ours has is to go.
     fn deleted_by_them(&mut self, versions: &Versions, index: usize, is_list: bool) -> bool {
         let item = &versions.ours.layout.items[index];
         let Some(base) = versions.original(&versions.ours, index) else {
-            return false;
+            let contested = self.contested_removal(versions, Some(index), None);
+            return contested
+                .is_some_and(|what| self.conflict(item.start, Some(&item.identity.0), what));
         };
         if !versions.needs(&versions.ours, index) {
             return true;
@@ -132,8 +166,7 @@ impl<'a> Merger<'a> {
             self.value(key, Some(base), &item.value, &nothing);
             return false;
         }
-        let what = "is deleted in theirs, but ours changed it or relies on it";
-        let goes = self.conflict(item.start, Some(key), what);
+        let goes = self.conflict(item.start, Some(key), DELETED_IN_THEIRS);
         if goes {
             // The first pass left these in case the item stayed.
             let Versions { ours, theirs, .. } = versions;
@@ -172,7 +205,9 @@ impl<'a> Merger<'a> {
                 &theirs.layout.text[item.start..item.value.range.start]
             );
         } else if base.is_some() {
-            let what = "is deleted in ours, but theirs changed it or relies on it";
+            self.conflict(near, Some(key), DELETED_IN_OURS)
+                .then_some(())?;
+        } else if let Some(what) = self.contested_removal(versions, None, Some(index)) {
             self.conflict(near, Some(key), what).then_some(())?;
         }
         let comments = theirs.layout.comments_of(index);

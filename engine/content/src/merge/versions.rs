@@ -84,6 +84,22 @@ impl<'a> Versions<'a> {
             || side.new_parents.contains(&item.identity.0)
     }
 
+    /// Whether `side` marked an item `removed` that `other` changed or filed a record under.
+    pub(super) fn removal_is_contested(&self, side: &Side, index: usize, other: &Side) -> bool {
+        let (item, base) = (&side.layout.items[index], self.original(side, index));
+        if !item.value.is_removal() || base.is_some_and(Piece::is_removal) {
+            return false;
+        }
+        let twin = other.layout.find(&side.layout, index);
+        let changed = |twin: &Piece| base.is_none_or(|base| base.value() != twin.value());
+        match twin.map(|twin| &other.layout.items[twin].value) {
+            Some(twin) if twin.is_removal() => false,
+            // Dropping the base's entry is a conflict already.
+            None if base.is_some() => false,
+            twin => twin.is_some_and(changed) || other.new_parents.contains(&item.identity.0),
+        }
+    }
+
     /// Which of the comments of `other` a comment of `side` is, by way of the base.
     pub(super) fn counterpart(side: &Side, comment: usize, other: &Side) -> Option<usize> {
         other.fates[side.origins[comment]?]

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Excerpt, outdent};
 use crate::jsonc::{Scanner, comment_length};
-use crate::{Value, jsonc};
+use crate::{Fields, Value, jsonc};
 
 /// A stretch of a text whose syntax is sound.
 #[derive(Clone, Debug)]
@@ -32,6 +32,12 @@ impl<'a> Piece<'a> {
 
     pub(crate) fn is_list(&self) -> bool {
         self.as_str().starts_with('[')
+    }
+
+    /// Whether this is an entry that deletes a part or an inherited record.
+    pub(crate) fn is_removal(&self) -> bool {
+        let says_so = |fields: &Fields| fields.get("removed") == Some(&true.into());
+        self.as_str().contains("removed") && self.value().as_object().is_some_and(says_so)
     }
 
     pub(crate) fn outdented(&self) -> String {

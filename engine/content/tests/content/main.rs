@@ -8,6 +8,7 @@ mod files;
 mod merging;
 mod pallets;
 mod reading;
+mod removals;
 mod saving;
 
 use dh_content::source::{SourceText, read_map};
