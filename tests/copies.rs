@@ -94,6 +94,27 @@ fn a_copy_refers_to_its_origin_and_leaves_it_alone() {
 }
 
 #[test]
+fn a_stale_map_is_built_before_it_is_copied() {
+    let scratch = Scratch::with_map(QUAY);
+    let lines = "editor\nscene.rename bale Wool\neditor.save\n";
+    let done = scratch.script(format!("{lines}editor.saveCopy new yard"), &[]);
+    assert!(
+        done.status == 1 && done.said.contains("Build first"),
+        "{done:?}"
+    );
+    assert!(!scratch.path("new").exists());
+
+    let mut session = scratch.edit();
+    scratch.write(
+        "port/maps/quay.dh-map",
+        QUAY.replace("\"post\"", "\"mast\""),
+    );
+    session.run("editor.build\neditor.saveCopy new yard\nscene.disable mast\nscene.save");
+    let mut copy = Session::start(&scratch, &scratch.path("new/maps/yard.dh-map"), &[]);
+    assert!(!copy.field::<bool>("mast", "enabled"));
+}
+
+#[test]
 fn a_copy_replaces_nothing_and_stays_in_the_workspace() {
     let scratch = Scratch::with_map(QUAY);
     scratch.write("notes/today.txt", "");

@@ -53,6 +53,15 @@ fn save_writes_only_the_differences_and_only_into_the_child() {
 }
 
 #[test]
+fn removing_an_inherited_component_is_refused() {
+    let done = child_of_the_quay(CHILD).script("scene.unset lamp dh.light", &[]);
+    assert!(
+        done.status == 1 && done.said.contains("is inherited from"),
+        "{done:?}"
+    );
+}
+
+#[test]
 fn a_slot_and_a_setting_are_overridden_and_put_back() {
     let scratch = child_of_the_quay(CHILD);
     scratch.write("port/materials/wet.dh-mat", r#"{ "$type": "dh.material" }"#);

@@ -20,7 +20,8 @@ fn scene_save_is_read_over_the_map_until_it_is_forgotten() {
     session.run("scene.transform lamp 9 9 9\nscene.save");
     for _ in 0..2 {
         let mut session = scratch.play();
-        assert_eq!(session.pending(), ["bale", "lid", "post"]);
+        assert!(session.pending().is_empty());
+        assert_eq!(scratch.script("scene.rename post Mast", &[]).status, 1);
         assert!(!session.field::<bool>("bale", "enabled"));
         assert_eq!(
             session.field::<Value>("lid", "components")[1]["enabled"],
@@ -35,9 +36,37 @@ fn scene_save_is_read_over_the_map_until_it_is_forgotten() {
         QUAY.replace("\"post\"", "\"mast\""),
     );
     let mut session = scratch.play();
-    assert_eq!(session.pending(), ["bale", "lid"]);
+    assert!(!session.field::<bool>("bale", "enabled"));
     session.run("scene.forget\nscene.forget");
-    assert!(scratch.play().pending().is_empty());
+    assert!(scratch.play().field::<bool>("bale", "enabled"));
+}
+
+#[test]
+fn save_writes_nothing_of_a_restored_delta() {
+    let scratch = Scratch::with_map(QUAY);
+    let lines = "scene.disable bale\nscene.delete post\nscene.set lid dh.renderer enabled false";
+    scratch.play().run(&format!("{lines}\nscene.save"));
+    let mut session = scratch.edit();
+    session.run("scene.rename bale Wool\neditor.save");
+    let renamed = QUAY.replace("\"Bale\"", "\"Wool\"");
+    assert_eq!(scratch.source(), renamed);
+    session.run("scene.enable bale\neditor.save\nscene.save");
+    assert_eq!(scratch.source(), renamed);
+    assert!(scratch.play().field::<bool>("bale", "enabled"));
+}
+
+#[test]
+fn a_delta_stays_with_the_folder_that_it_was_made_in() {
+    let (first, second) = (Scratch::with_map(QUAY), Scratch::with_map(QUAY));
+    first.play().run("scene.disable bale\nscene.save");
+    let file = delta_file(&first);
+    let name = file.file_name().unwrap().to_str().unwrap();
+    second.write(
+        &format!("home/deltas/{name}"),
+        fs::read_to_string(&file).unwrap(),
+    );
+    assert!(second.play().field::<bool>("bale", "enabled"));
+    assert!(!first.play().field::<bool>("bale", "enabled"));
 }
 
 #[test]

@@ -77,8 +77,15 @@ impl Client {
     }
 
     /// The same game, with a folder for what `scene.save` keeps. The map's delta is laid over it.
-    pub fn with_deltas(mut self, folder: std::path::PathBuf) -> Self {
-        let deltas = self.deltas.insert(DeltaStore(folder));
+    /// `source_of` gives a map's source file, which tells apart maps that share a barcode.
+    pub fn with_deltas(
+        mut self,
+        folder: std::path::PathBuf,
+        source_of: impl Fn(&dh_content::Barcode) -> Option<std::path::PathBuf> + 'static,
+    ) -> Self {
+        let deltas = self
+            .deltas
+            .insert(DeltaStore::new(folder, Box::new(source_of)));
         deltas.restore(&mut self.game);
         self.game.advance(0.0);
         self

@@ -4,8 +4,10 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use dh_content::{Described, ObjectId, Properties, Property, Visibility, write_atomically};
-use dh_world::{Edit, Scene};
+use dh_content::{
+    Barcode, Described, ObjectId, Properties, Property, Visibility, write_atomically,
+};
+use dh_world::{Edit, Request, Scene};
 use serde::{Deserialize, Serialize};
 
 use crate::{Game, Notice};
@@ -13,7 +15,7 @@ use crate::{Game, Notice};
 const VERSION: u32 = 1;
 
 /// How one map's objects differ from what its source says.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 struct Delta {
     version: u32,
@@ -27,16 +29,36 @@ struct Delta {
 }
 
 /// The folder that holds one delta for each map.
-pub(crate) struct DeltaStore(pub(crate) PathBuf);
+pub(crate) struct DeltaStore {
+    folder: PathBuf,
+    source_of: SourceOf,
+    /// What was laid into the baseline, and so is not among the scene's pending edits.
+    restored: Delta,
+}
+
+/// Where a map's source is, if it has one.
+type SourceOf = Box<dyn Fn(&Barcode) -> Option<PathBuf>>;
 
 impl DeltaStore {
+    pub(crate) fn new(folder: PathBuf, source_of: SourceOf) -> Self {
+        Self {
+            folder,
+            source_of,
+            restored: Delta::default(),
+        }
+    }
+
     /// Lays the map's delta over it. One that cannot be read is reported and left alone.
-    pub(crate) fn restore(&self, game: &mut Game) {
+    pub(crate) fn restore(&mut self, game: &mut Game) {
         let file = self.file(game.scene());
         match read(&file).map(|delta| delta.edits(game.scene())) {
             Ok(edits) if edits.is_empty() => {}
             Ok(edits) => {
                 game.edit(edits);
+                game.advance(0.0);
+                self.restored = Delta::of(game.scene());
+                // Left pending, it would go into the source with the next Save.
+                game.send(Request::Saved(game.scene().changes_to_save()));
                 let message = "This map is as scene.save left it; scene.forget drops that";
                 game.notify(Notice::Info, message);
             }
@@ -46,10 +68,11 @@ impl DeltaStore {
 
     /// Replaces the map's delta, unless it is one that this version cannot read.
     pub(crate) fn save(&self, game: &mut Game) -> Result<(), String> {
-        let (file, delta) = (self.file(game.scene()), Delta::of(game.scene()));
+        let file = self.file(game.scene());
+        let delta = Delta::of(game.scene()).over(self.restored.clone(), game.scene());
         read(&file)?;
         let text = serde_json::to_string_pretty(&delta).expect("lists of text are JSON");
-        std::fs::create_dir_all(&self.0).map_err(|cause| blame(&self.0, cause))?;
+        std::fs::create_dir_all(&self.folder).map_err(|cause| blame(&self.folder, cause))?;
         write_atomically(&file, text.as_bytes()).map_err(|problem| problem.to_string())?;
         let message = "What is hidden, switched and deleted will be so when you next open this map";
         game.notify(Notice::Success, message);
@@ -70,8 +93,16 @@ impl DeltaStore {
 
     fn file(&self, scene: &Scene) -> PathBuf {
         let map = scene.barcode().with_extension("dh-map");
-        let hash = blake3::hash(map.as_str().as_bytes()).to_hex();
-        self.0.join(format!("{}.json", &hash[..16]))
+        let mut hasher = blake3::Hasher::new();
+        hasher.update(map.as_str().as_bytes());
+        // Pallets in different folders may share an id, and their maps a barcode.
+        if let Some(source) = (self.source_of)(&map) {
+            let source = source.canonicalize().unwrap_or(source);
+            hasher.update(b"\0");
+            hasher.update(source.as_os_str().as_encoded_bytes());
+        }
+        let hash = hasher.finalize().to_hex();
+        self.folder.join(format!("{}.json", &hash[..16]))
     }
 }
 
@@ -82,7 +113,6 @@ impl Delta {
             map: scene.barcode().to_string(),
             ..Self::default()
         };
-        let is_drawn = |it: &Properties| it.component::<Visibility>().unwrap_or_default().enabled;
         for id in scene.pending() {
             let handle = scene.handle(&id).expect("a pending id has a handle");
             let Some(saved) = scene.baseline(handle) else {
@@ -106,6 +136,36 @@ impl Delta {
         delta
     }
 
+    /// Adds what still holds of an earlier delta. A change that only takes one back is left out.
+    fn over(mut self, earlier: Self, scene: &Scene) -> Self {
+        let now = |id: &ObjectId| Some(scene.get(scene.handle(id)?)?.committed());
+        self.hidden.retain(|id| !earlier.shown.contains(id));
+        self.shown.retain(|id| !earlier.hidden.contains(id));
+        self.disabled.retain(|id| !earlier.enabled.contains(id));
+        self.enabled.retain(|id| !earlier.disabled.contains(id));
+        let keep = |list: &mut Vec<ObjectId>,
+                    ids: Vec<ObjectId>,
+                    holds: fn(Option<&Properties>) -> bool| {
+            list.extend(ids.into_iter().filter(|id| holds(now(id))));
+            list.sort_unstable();
+            list.dedup();
+        };
+        keep(&mut self.hidden, earlier.hidden, |it| {
+            it.is_some_and(|it| !is_drawn(it))
+        });
+        keep(&mut self.shown, earlier.shown, |it| {
+            it.is_some_and(is_drawn)
+        });
+        keep(&mut self.disabled, earlier.disabled, |it| {
+            it.is_some_and(|it| !it.enabled)
+        });
+        keep(&mut self.enabled, earlier.enabled, |it| {
+            it.is_some_and(|it| it.enabled)
+        });
+        keep(&mut self.deleted, earlier.deleted, |it| it.is_none());
+        self
+    }
+
     /// An id that the map no longer has is passed over.
     fn edits(mut self, scene: &Scene) -> Vec<Edit> {
         let is_live = |id: &ObjectId| scene.handle(id).and_then(|it| scene.get(it)).is_some();
@@ -127,6 +187,13 @@ impl Delta {
         edits.extend(deleted.map(|object| Edit::Delete { object }));
         edits
     }
+}
+
+fn is_drawn(properties: &Properties) -> bool {
+    properties
+        .component::<Visibility>()
+        .unwrap_or_default()
+        .enabled
 }
 
 fn read(file: &Path) -> Result<Delta, String> {

@@ -37,7 +37,8 @@ impl CopyBox {
         let opening = !std::mem::replace(&mut self.has_opened, true);
         let modal = Modal::new("Save a Copy").width(400.0).show(ui, |ui| {
             let about = "The map goes into a new pallet, with your unsaved edits, and you go on \
-                         working there. The original is left as it is.";
+                         working there. The original is left as it is. Comments, unknown keys \
+                         and unknown components are not copied.";
             ui.add(Label::new(about).wrap());
             let mut submitted = field(ui, "Pallet id", &mut self.pallet, opening);
             submitted |= field(ui, "Map name", &mut self.name, false);
@@ -72,6 +73,12 @@ pub(super) fn write(
     name: &str,
 ) -> Result<MapSource, String> {
     let scene = game.scene();
+    if map.source.is_newer_than(scene.library()) {
+        return Err(
+            "the source is newer than this build; Build first, so that the copy has it all"
+                .to_owned(),
+        );
+    }
     let records = scene
         .objects()
         .filter(|(_, object)| object.instance().is_none());
@@ -86,7 +93,10 @@ pub(super) fn write(
     if let Some(file) = &copy.file {
         game.notify(
             Notice::Success,
-            format!("saved a copy as {}", file.display()),
+            format!(
+                "saved a copy as {} · comments, unknown keys and unknown components are not copied",
+                file.display()
+            ),
         );
     }
     Ok(copy)

@@ -1,13 +1,13 @@
 //! From a map's name on the command line to a running game, and the game in a window.
 
 use std::error::Error;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::Args;
 use dh_compiler::{MapSource, Progress, Workspace};
-use dh_content::Library;
+use dh_content::{Barcode, Library};
 use dh_editor::{MapReload, Options};
 use dh_engine::{Client, Folders, Notice, Preferences};
 use dh_world::Replica;
@@ -99,7 +99,7 @@ pub(super) fn client(
     let built = workspace.open(&source, &Progress::new())?;
     pallets::report(&built.warnings);
     let mut client = Client::new(replica(&source, built.library)?, preferences)
-        .with_deltas(folders.config.join("deltas"));
+        .with_deltas(folders.config.join("deltas"), source_of(&source, folders));
     dh_editor::announce_repairs(client.game(), &built.repairs);
     let reload = match reloading.no_map_reload {
         true => MapReload::Never,
@@ -108,6 +108,20 @@ pub(super) fn client(
     let mut options = Options::default();
     (options.reload, options.recovery) = (reload, Some(folders.recovery.clone()));
     Ok(client.with_module(dh_editor::plug_with(workspace, source, options)))
+}
+
+/// Where the source is of the map that was opened, and of the copies that a session moves on to.
+fn source_of(
+    opened: &MapSource,
+    folders: &Folders,
+) -> impl Fn(&Barcode) -> Option<PathBuf> + use<> {
+    let beside = opened.pallet.as_deref().and_then(Path::parent);
+    let copies = beside.unwrap_or(&folders.workspace).to_owned();
+    let opened = opened.clone();
+    move |map| match map.pallet() == opened.barcode.pallet() {
+        true => opened.file.clone(),
+        false => Some(copies.join(map.pallet()).join(map.path())),
+    }
 }
 
 pub(super) fn text_of(path: &Path) -> Result<&str, String> {

@@ -84,7 +84,7 @@ pub static VERBS: &[Verb] = &[
         usage: "OBJ PROPERTY [FIELD]",
         help: "Returns a property or a component's field to its default or inherited value, or removes a component.",
         parse: |words, scene| match words {
-            [object, name] => state(object, property(name), None, scene),
+            [object, name] => unset(object, property(name), scene),
             [object, kind, key] => state(object, field(kind, key), None, scene),
             _ => Err(usage("scene.unset")),
         },
@@ -161,6 +161,22 @@ fn insert(words: &[String], scene: &Scene) -> Parsed {
     };
     let record = Record::parse(record, scene.barcode().pallet(), scene.library().registry())?;
     Ok(vec![Edit::Insert { record, follows }])
+}
+
+/// Unsetting gives the inherited value, so it cannot take away a component that the parent states.
+fn unset(word: &str, property: Property, scene: &Scene) -> Parsed {
+    if let Property::Component(kind) = &property
+        && let Some(object) = scene.find(word).ok().and_then(|handle| scene.get(handle))
+        && let (Some(parent), Some(base)) = (object.inherited_from(), object.inherited())
+        && base.get(&property).is_some()
+        && !object.overrides(&property)
+    {
+        return Err(format!(
+            "{}: {kind} is inherited from {parent}, and cannot be removed in this map",
+            object.id()
+        ));
+    }
+    state(word, property, None, scene)
 }
 
 fn state(object: &str, property: Property, mut value: Option<Value>, scene: &Scene) -> Parsed {
