@@ -2,10 +2,9 @@
 
 mod declaration;
 
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
-use atomic_write_file::AtomicWriteFile;
 use halcyon::Color;
 use rustc_hash::FxHashMap;
 use serde_json::{Map, Value};
@@ -199,7 +198,7 @@ fn write(file: &Path, stored: &Map<String, Value>) -> io::Result<()> {
     if let Some(folder) = file.parent() {
         std::fs::create_dir_all(folder)?;
     }
-    let mut output = AtomicWriteFile::open(file)?;
-    writeln!(output, "{}", serde_json::to_string_pretty(&document)?)?;
-    output.commit()
+    let text = serde_json::to_string_pretty(&document)? + "\n";
+    dh_content::write_atomically(file, text.as_bytes())
+        .map_err(|problem| io::Error::other(problem.message))
 }

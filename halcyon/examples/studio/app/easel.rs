@@ -36,7 +36,8 @@ pub(super) fn show(ui: &mut Ui, pane: Rect, poster: &mut Poster) {
             }
         });
         if let Some(index) = poster.selected {
-            for corner in poster.shapes[index].corners().take(8) {
+            let shape = &poster.shapes[index];
+            for corner in shape.corners().step_by((shape.sides as usize).div_ceil(8)) {
                 painter.circle(place(corner), 4.5, theme.accent);
                 painter.circle(place(corner), 3.0, Color::WHITE);
             }

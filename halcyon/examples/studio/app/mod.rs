@@ -11,7 +11,7 @@ use halcyon::{App, Chord, Color, Key, Label, MenuItem, Scheme, Theme, Toast, Ui}
 use panels::{Panels, WINDOWS};
 use poster::Poster;
 
-const LAYOUT: &str = "h[0.19:Layers,0.55:Poster,0.26:v[0.62:Shape,0.38:Ink+Source]]";
+const LAYOUT: &str = "h[0.19:Layers,0.55:Poster,0.26:v[0.46:Shape,0.54:Ink+Source]]";
 const DUPLICATE: Chord = Chord::ctrl(Key::D);
 const DELETE: Chord = Chord::new(Key::Delete);
 
