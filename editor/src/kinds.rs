@@ -38,7 +38,7 @@ pub(crate) fn by_component<'a>(object: &Object, scene: &'a Scene) -> Option<Kind
     let (description, marker) = marked.min_by_key(|(it, _)| &*it.kind == BoxShape::KIND)?;
     let linear = marker.color.map(dh_content::Color::linear);
     Some(Kind {
-        icon: Icon::named(&marker.icon)?,
+        icon: Icon::named(&marker.icon).unwrap_or(icons::PUZZLE_PIECE),
         color: linear.map(|it| Color::linear(it.x, it.y, it.z, 1.0)),
         word: &description.label,
     })

@@ -141,7 +141,6 @@ fn pallet() -> Json {
 }
 
 fn declaration() -> Json {
-    let icons = halcyon_fonts::icons::ALL.iter().map(|(name, _)| *name);
     closed(json!({
         "label": { "type": "string" },
         "tooltip": { "type": "string" },
@@ -149,7 +148,7 @@ fn declaration() -> Json {
         "inputs": words(),
         "outputs": words(),
         "marker": closed(json!({
-            "icon": { "enum": icons.collect::<Vec<_>>() },
+            "icon": { "type": "string" },
             "color": of_kind(&FieldKind::Color),
         })),
     }))

@@ -53,13 +53,7 @@ impl Reading<'_> {
     fn marker(&mut self, value: Value) -> Marker {
         let mut stated = self.object("marker", value);
         let icon = self.take(&mut stated, "icon", |this, value| {
-            let name = this.text("icon", &value)?;
-            if halcyon_fonts::Icon::named(&name).is_none() {
-                let known = halcyon_fonts::icons::ALL.iter().map(|(name, _)| *name);
-                this.warning(unknown("icon", &name, known));
-                return None;
-            }
-            Some(name)
+            this.text("icon", &value)
         });
         let color = self.take_field(&mut stated, "color", &FieldKind::Color);
         self.leftovers(stated, &["icon", "color"]);
