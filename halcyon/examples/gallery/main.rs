@@ -3,6 +3,7 @@
 mod app;
 
 fn main() -> Result<(), halcyon::HostError> {
-    let window = halcyon::WindowOptions::new("Halcyon gallery");
+    let window =
+        halcyon::WindowOptions::new("Halcyon gallery").min_size(halcyon::vec2(860.0, 400.0));
     halcyon::run(window, app::Gallery::default())
 }

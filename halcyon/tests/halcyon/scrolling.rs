@@ -48,6 +48,33 @@ fn ten_million_rows_stay_on_whole_pixels_to_the_end() {
 }
 
 #[test]
+fn a_touchpads_fractions_of_a_pixel_move_the_last_rows_by_whole_ones_and_never_back() {
+    for scale in [1.0, 1.25, 1.5] {
+        let mut harness = list(10_000_000);
+        harness.resize(WINDOW, scale);
+        harness.state = Some(9_999_999);
+        harness.settle();
+        harness.move_to(WINDOW / 2.0);
+        let top = |harness: &Harness<_>| harness.get("9999992").rect.min.y * scale;
+        let (start, mut last) = (top(&harness), top(&harness));
+        for _ in 0..40 {
+            harness.send(halcyon::Event::Scroll(vec2(0.0, 0.37)));
+            harness.settle();
+            let now = top(&harness);
+            assert!(
+                (now - now.round()).abs() < 0.01 && now >= last,
+                "{last} to {now} at {scale}"
+            );
+            last = now;
+        }
+        assert!(
+            (last - start - 40.0 * 0.37 * scale).abs() <= 1.0,
+            "{start} to {last} at {scale}"
+        );
+    }
+}
+
+#[test]
 fn dragging_the_bar_reaches_the_last_row() {
     let mut harness = list(1_000_000);
     harness.drag(vec2(296.0, 10.0), vec2(296.0, 400.0));

@@ -437,3 +437,15 @@ fn hovering_and_dragging_allocate_nothing() {
         assert_eq!(allocations(sweep), 0, "dragging: {is_dragging}");
     }
 }
+
+#[test]
+fn a_fold_follows_its_id_through_a_rename_and_among_namesakes() {
+    let mut panel = panel_of(Outline::parse("Twin(a) Twin(b)"));
+    panel.state.tree.set_open(&panel.state.outline, &2, true);
+    panel.settle();
+    assert_eq!(rows(&panel), "Twin Twin b");
+    panel.state.outline.entries[2].name = "Other".into();
+    panel.state.outline.add(None, "c");
+    panel.settle();
+    assert_eq!(rows(&panel), "Twin Other b c");
+}

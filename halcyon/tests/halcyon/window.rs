@@ -7,6 +7,8 @@ use std::time::Duration;
 
 use halcyon::dock::{Dock, Rules};
 use halcyon::{Key, PointerButton, PointerMode, Rect, Ui, Vec2, WindowOptions, vec2};
+use x11rb::protocol::xproto::{AtomEnum, ConnectionExt as _, PropMode};
+use x11rb::wrapper::ConnectionExt as _;
 
 const IS_APPLICATION: &str = "HALCYON_TEST_APPLICATION";
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -146,6 +148,37 @@ impl Desktop {
         self.expect(state);
     }
 
+    /// Marks the window as a window manager does when it minimises or restores one.
+    fn set_minimised(&self, minimised: bool) {
+        let mut search = Command::new("xdotool");
+        search
+            .args(["search", "--name", "halcyon-test"])
+            .env("DISPLAY", &self.display);
+        let window = String::from_utf8(search.output().unwrap().stdout).unwrap();
+        let (connection, _) = x11rb::connect(Some(&self.display)).unwrap();
+        let atom = |name: &str| {
+            connection
+                .intern_atom(false, name.as_bytes())
+                .unwrap()
+                .reply()
+                .unwrap()
+                .atom
+        };
+        let states: Vec<u32> = minimised
+            .then(|| atom("_NET_WM_STATE_HIDDEN"))
+            .into_iter()
+            .collect();
+        let (window, property) = (window.trim().parse().unwrap(), atom("_NET_WM_STATE"));
+        let change = connection.change_property32(
+            PropMode::REPLACE,
+            window,
+            property,
+            AtomEnum::ATOM,
+            &states,
+        );
+        change.unwrap().check().unwrap();
+    }
+
     /// Fails unless frames stop coming.
     fn expect_rest(&self) {
         let frame = || self.frames.recv_timeout(Duration::from_millis(700)).ok();
@@ -192,6 +225,28 @@ fn a_window_takes_input_wraps_and_locks_the_pointer_and_rests() {
     desktop.expect("woken");
     desktop.run("keyup F2 key F3");
     assert!(desktop.application.0.wait().unwrap().success());
+}
+
+#[test]
+fn a_minimised_window_runs_no_frames_until_it_is_restored() {
+    if std::env::var_os(IS_APPLICATION).is_some() {
+        return application();
+    }
+    let desktop = Desktop::open("window::a_minimised_window_runs_no_frames_until_it_is_restored");
+    desktop.check("mousemove 300 200", "pointer [300, 200]");
+    desktop.expect_rest();
+    desktop.set_minimised(true);
+    desktop.run("mousemove 310 200 mousemove 320 200");
+    let frames =
+        std::iter::from_fn(|| desktop.frames.recv_timeout(Duration::from_millis(700)).ok());
+    assert_eq!(
+        frames
+            .filter(|frame| frame.contains("pointer [320"))
+            .count(),
+        0
+    );
+    desktop.set_minimised(false);
+    desktop.check("mousemove 330 200", "pointer [330, 200]");
 }
 
 #[test]

@@ -52,9 +52,7 @@ impl Reading<'_> {
 
     fn marker(&mut self, value: Value) -> Marker {
         let mut stated = self.object("marker", value);
-        let icon = self.take(&mut stated, "icon", |this, value| {
-            this.text("icon", &value)
-        });
+        let icon = self.take(&mut stated, "icon", |this, value| this.text("icon", &value));
         let color = self.take_field(&mut stated, "color", &FieldKind::Color);
         self.leftovers(stated, &["icon", "color"]);
         Marker {

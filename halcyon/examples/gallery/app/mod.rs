@@ -8,16 +8,22 @@ mod pictures;
 mod text;
 mod windows;
 
-use halcyon::{App, Label, Plate, Row, Style, Ui};
+use halcyon::{App, Label, Plate, Row, ScrollArea, Style, Ui};
 
 const RAIL_WIDTH: f32 = 150.0;
 
 type Show = fn(&mut Gallery, &mut Ui);
 
 const PAGES: &[(&str, Show)] = &[
-    ("Controls", |gallery, ui| gallery.controls.show(ui)),
-    ("Overlays", |gallery, ui| gallery.overlays.show(ui)),
-    ("Text", |gallery, ui| gallery.text.show(ui)),
+    ("Controls", |gallery, ui| {
+        scrolling(ui, |ui| gallery.controls.show(ui))
+    }),
+    ("Overlays", |gallery, ui| {
+        scrolling(ui, |ui| gallery.overlays.show(ui))
+    }),
+    ("Text", |gallery, ui| {
+        scrolling(ui, |ui| gallery.text.show(ui))
+    }),
     ("Collections", |gallery, ui| gallery.collections.show(ui)),
     ("Windows", |gallery, ui| gallery.windows.show(ui)),
     ("Pictures", |gallery, ui| gallery.pictures.show(ui)),
@@ -47,18 +53,24 @@ impl App for Gallery {
             ui.panel(side, Plate::new(ui.theme().well), |ui| {
                 ui.add(Label::new("Halcyon").bold().size(15.0));
                 ui.space(8.0);
-                for (index, (name, _)) in PAGES.iter().enumerate() {
+                ui.list("pages", PAGES.len(), |ui, index| {
                     if ui
-                        .add(Row::new(*name).selected(index == self.open))
+                        .add(Row::new(PAGES[index].0).selected(index == self.open))
                         .clicked()
                     {
                         self.open = index;
                     }
-                }
+                });
             });
             let (name, show) = PAGES[self.open];
             let page = Style::column().grow(1.0).padding(16.0).gap(8.0).clip();
             ui.keyed(name).container(page, |ui| show(self, ui));
         });
     }
+}
+
+fn scrolling(ui: &mut Ui, page: impl FnOnce(&mut Ui)) {
+    ScrollArea::new()
+        .style(Style::column().grow(1.0).gap(8.0))
+        .show(ui, page);
 }

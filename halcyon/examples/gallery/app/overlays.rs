@@ -113,7 +113,13 @@ impl Page {
     fn ask(&mut self, ui: &mut Ui) {
         let mut saves = false;
         let dialog = Modal::new("Leave this map?").show(ui, |ui| {
-            ui.add(Label::new(format_args!("Leaving will drop {} edits.", self.edits)).wrap());
+            ui.add(
+                Label::new(format_args!(
+                    "Leaving drops the unsaved edits: {}.",
+                    self.edits
+                ))
+                .wrap(),
+            );
             ui.row(|ui| {
                 ui.spacer();
                 self.asking &= !ui.button("Cancel").clicked();
