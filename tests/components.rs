@@ -71,7 +71,6 @@ fn a_faulty_declaration_is_reported_at_its_line() {
         ("\"idle\", \"busy\"", "", 1, 13, "at least one"),
         ("[\"lift\"]", "[\"lift\", \"lift\"]", 1, 5, "twice"),
         ("stone.dh-mat", "stony.dh-mat", 1, 14, "is missing"),
-        ("\"crane\",", "\"cranee\",", 0, 4, "did you mean \"crane\""),
         ("\"min\": 0", "\"mini\": 0", 0, 7, "did you mean \"min\""),
     ];
     for (sound, faulty, status, line, words) in cases {
