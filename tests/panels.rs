@@ -168,3 +168,18 @@ fn what_is_being_typed_is_taken_by_save_play_and_quit() {
         }
     }
 }
+
+#[test]
+fn the_inspectors_fields_fill_their_rows_and_line_up() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut session = scratch.edit();
+    session.run("editor.select bale");
+    let ends = ["Name", "Position Z", "Scale Z"].map(|label| {
+        let rect = session.widget(label).rect;
+        rect.x + rect.z
+    });
+    assert!(
+        ends.iter().all(|end| *end == ends[0] && *end > 1570.0),
+        "{ends:?}"
+    );
+}

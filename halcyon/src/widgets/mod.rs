@@ -1,4 +1,4 @@
-//! The stock widgets. Each is written against the public interface alone.
+//! The stock widgets.
 
 mod bar;
 mod button;

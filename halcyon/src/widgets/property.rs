@@ -65,8 +65,10 @@ impl<'a, T: Text> Property<'a, T> {
     pub fn show<R>(self, ui: &mut Ui, controls: impl FnOnce(&mut Ui, &Response) -> R) -> R {
         let height = ui.theme().row_height;
         let mut row = ui.node(Role::Group, Style::row().min_height(height), Sense::NONE);
+        // Weights that sum to less than one leave room over, and a fixed name has no weight.
+        let share = if self.name_width.is_some() { 1.0 } else { 0.62 };
         let name = self.show_name(&mut row, height);
-        row.container(Style::row().grow(0.62).gap(4.0), |ui| controls(ui, &name))
+        row.container(Style::row().grow(share).gap(4.0), |ui| controls(ui, &name))
     }
 
     fn show_name(&self, ui: &mut Ui, height: f32) -> Response {
