@@ -7,7 +7,6 @@ mod carrying;
 mod guard;
 mod inherited;
 mod locate;
-mod orphans;
 mod outline;
 mod plan;
 mod record;

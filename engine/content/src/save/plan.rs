@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::inherited::Overrider;
 use super::outline::Outline;
 use super::spelling::{self, Spelling};
-use super::{Clash, SaveError, carrying, orphans, record, settings};
+use super::{Clash, SaveError, carrying, record, settings};
 use crate::jsonc::{Fault, Node, Scanner};
 use crate::source::{Reading, Report};
 use crate::splice::{Excerpt, Insertion, Layout, Piece, Splicer, Style};
@@ -143,11 +143,6 @@ impl<'a> Planner<'a, '_> {
                     self.check(id, &value, outline.root.start);
                     added.push((gap, value));
                 }
-            }
-        }
-        for parent in orphans::lost_parents(self.text, &outline.records, changes) {
-            if !self.clashes.iter().any(|clash| clash.subject == parent) {
-                self.clash(&parent);
             }
         }
         removed.sort_unstable();

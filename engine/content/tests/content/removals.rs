@@ -1,14 +1,10 @@
 //! Deleting what somebody else has changed or filed a record under.
 
-use dh_content::source::{SourceText, read_map};
-use dh_content::{Changes, Diagnostics, RecordChange, Registry, SaveError, splice_map};
-
 use crate::merging::{merge, resolve};
 
 const REMOVED: &str = r#"{ "id": "b", "removed": true }"#;
 const MOVED: &str = r#"{ "id": "b", "position": [3, 2, 2] }"#;
 const NAMED: &str = r#"{ "id": "b", "name": "B" }"#;
-const FOLDER: &str = r#"{ "$type": "folder", "id": "b" }"#;
 const FILED: &str = r#"{ "$type": "folder", "id": "c", "parent": "b" }"#;
 
 fn map(records: &[&str]) -> String {
@@ -56,30 +52,4 @@ fn a_removal_merges_with_a_change_elsewhere() {
     let other = r#"{ "id": "e", "name": "E" }"#;
     let merged = merge(&map(&[NAMED]), &map(&[REMOVED]), &map(&[NAMED, other]));
     assert_eq!(merged.text, map(&[REMOVED, other]));
-}
-
-#[test]
-fn save_does_not_delete_what_the_file_has_filed_a_record_under() {
-    let (registry, text) = (Registry::standard(), map(&[FOLDER, FILED]));
-    let source = SourceText::new("yard", &*text);
-    let (read, _) = read_map(&source, "pallet", &registry, &mut Diagnostics::new()).unwrap();
-    let delete = |ids: &[&str]| {
-        let mut changes = Changes::default();
-        let records = read
-            .records
-            .iter()
-            .filter(|it| ids.contains(&it.id.as_str()));
-        changes.records.extend(records.map(|record| RecordChange {
-            before: Some(record.clone()),
-            after: None,
-            follows: None,
-        }));
-        splice_map(&text, "pallet", &registry, &changes)
-    };
-    let Err(SaveError::Clash { clashes, .. }) = delete(&["b"]) else {
-        panic!("the parent was deleted");
-    };
-    assert_eq!(clashes.len(), 1);
-    assert_eq!(clashes[0].subject, "b");
-    assert_eq!(delete(&["b", "c"]).unwrap(), map(&[]));
 }
