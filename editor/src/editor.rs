@@ -33,7 +33,7 @@ pub(crate) struct Editor {
     pub bar: bar::Bar,
     /// An action that waits for a field to commit what was typed into it.
     pub after_typing: Option<&'static Action>,
-    layout: Layout,
+    pub layout: Option<Layout>,
     open: bool,
     /// Whether a field had the caret when the last frame ended.
     typing: bool,
@@ -54,7 +54,7 @@ impl Editor {
             inspector: Inspector::default(),
             bar: bar::Bar::default(),
             after_typing: None,
-            layout: Layout::new(),
+            layout: None,
             open: false,
             typing: false,
         }
@@ -88,16 +88,8 @@ impl Editor {
         area.cut_top(ui.theme().bar_height);
         bar::show(ui, self, game);
         self.inspector.has_source = self.map.has_source();
-        let mut windows = panels::Windows {
-            game,
-            selection: &mut self.selection,
-            viewport: &mut self.viewport,
-            hierarchy: &mut self.hierarchy,
-            inspector: &mut self.inspector,
-            wanted: None,
-        };
-        self.layout.show(ui, area, &mut windows);
-        for action in [windows.wanted, after_typing].into_iter().flatten() {
+        panels::show(ui, area, self, game);
+        if let Some(action) = after_typing {
             action.invoke(self, game);
         }
         if let Some(field) = self.inspector.to_save.take() {

@@ -9,6 +9,7 @@ mod building;
 mod carry;
 mod dialog;
 mod editor;
+mod features;
 mod git;
 mod hierarchy;
 mod history;
@@ -64,12 +65,7 @@ pub fn plug_with(workspace: Workspace, source: MapSource, options: Options) -> P
         let (map, building) = &mut *in_play.borrow_mut();
         building.update(ui, game, map);
     });
-    plug.preferences(adding::PREFERENCES)
-        .preferences(&building::PREFERENCES.concat())
-        .preferences(bar::PREFERENCES)
-        .preferences(hierarchy::PREFERENCES)
-        .preferences(history::PREFERENCES)
-        .preferences(panels::PREFERENCES)
-        .preferences(&viewport::PREFERENCES.concat())
+    features::preferences()
+        .fold(plug, Plug::preferences)
         .verbs(verbs::all())
 }

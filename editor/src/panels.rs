@@ -5,18 +5,12 @@ use glam::Vec2;
 use halcyon::dock::{Dock, DockHost, Rules};
 use halcyon::{Rect, Ui};
 
-use crate::actions::Action;
-use crate::hierarchy::Hierarchy;
-use crate::inspector::Inspector;
-use crate::selection::Selection;
-use crate::viewport::{Viewport, toolbox};
+use crate::editor::Editor;
+use crate::features::{self, Feature};
+use crate::viewport::GAME_VIEW;
 
 preferences! {
-    pub(crate) const PREFERENCES;
-    /// Whether the Hierarchy is open.
-    pub(crate) HIERARCHY_OPEN: bool = Preference::switch("client.editor.hierarchyOpen", true);
-    /// Whether the Inspector is open.
-    pub(crate) INSPECTOR_OPEN: bool = Preference::switch("client.editor.inspectorOpen", true);
+    const PREFERENCES;
     /// Whether the toolbox is shown.
     pub(crate) TOOLBOX_OPEN: bool = Preference::switch("client.editor.toolboxOpen", true);
     /// Where every window sits. Empty or malformed, it reads as the default layout.
@@ -24,56 +18,28 @@ preferences! {
 }
 
 const DEFAULT_LAYOUT: &str = "h[0.17:hierarchy,0.62:gameView,0.21:inspector]";
-const GAME_VIEW: &str = "gameView";
 
-struct Window {
-    name: &'static str,
-    title: &'static str,
+pub(crate) const FEATURE: Feature = Feature {
+    preferences: &[PREFERENCES],
+    ..Feature::EMPTY
+};
+
+/// A window that the dock can hold.
+pub(crate) struct Window {
+    /// What a stored layout calls it.
+    pub name: &'static str,
+    pub title: &'static str,
     /// Its smallest size.
-    floor: Vec2,
+    pub floor: Vec2,
     /// The switch that says whether it is open. With none, it always is.
-    open: Option<&'static Preference<bool>>,
-    show: fn(&mut Windows, &mut Ui, Rect),
+    pub open: Option<&'static Preference<bool>>,
+    pub show: fn(&mut Ui, Rect, &mut Editor, &mut Game),
 }
-
-const WINDOWS: &[Window] = &[
-    Window {
-        name: GAME_VIEW,
-        title: "Game View",
-        floor: Vec2::new(160.0, 120.0),
-        open: None,
-        show: |windows, ui, mut rect| {
-            if windows.game.preferences.on(&TOOLBOX_OPEN) {
-                let mode = windows.viewport.manipulator.mode;
-                let picked = toolbox::show(ui, rect.cut_top(toolbox::HEIGHT), mode, windows.game);
-                windows.wanted = windows.wanted.or(picked);
-            }
-            windows
-                .viewport
-                .show(ui, rect, windows.game, windows.selection);
-        },
-    },
-    Window {
-        name: "hierarchy",
-        title: "Hierarchy",
-        floor: Vec2::new(140.0, 80.0),
-        open: Some(&HIERARCHY_OPEN),
-        show: |windows, ui, _| windows.hierarchy.show(ui, windows.game, windows.selection),
-    },
-    Window {
-        name: "inspector",
-        title: "Inspector",
-        floor: Vec2::new(280.0, 120.0),
-        open: Some(&INSPECTOR_OPEN),
-        show: |windows, ui, _| windows.inspector.show(ui, windows.game, windows.selection),
-    },
-];
 
 /// Puts every window back where it was at first.
 pub(crate) fn reset(preferences: &mut Preferences) {
     preferences.set(&LAYOUT, "");
-    for switch in WINDOWS
-        .iter()
+    for switch in features::windows()
         .filter_map(|window| window.open)
         .chain([&TOOLBOX_OPEN])
     {
@@ -87,34 +53,33 @@ pub(crate) struct Layout {
     spelling: String,
 }
 
-/// What the windows read and change during one frame.
-pub(crate) struct Windows<'a> {
-    pub game: &'a mut Game,
-    pub selection: &'a mut Selection,
-    pub viewport: &'a mut Viewport,
-    pub hierarchy: &'a mut Hierarchy,
-    pub inspector: &'a mut Inspector,
-    /// An action that a window asked for, which runs once they are all described.
-    pub wanted: Option<&'static Action>,
+struct Host<'a> {
+    editor: &'a mut Editor,
+    game: &'a mut Game,
+}
+
+/// Describes every open window in `area`.
+pub(crate) fn show(ui: &mut Ui, area: Rect, editor: &mut Editor, game: &mut Game) {
+    // Each window is lent the whole editor, so the dock steps out of it meanwhile.
+    let mut layout = editor.layout.take().unwrap_or_else(Layout::new);
+    layout.follow(&game.preferences);
+    if layout
+        .dock
+        .show(ui, area, &mut Host { editor, game })
+        .changed
+    {
+        layout.spelling = layout.dock.spelling();
+        game.preferences.set(&LAYOUT, layout.spelling.as_str());
+    }
+    editor.layout = Some(layout);
 }
 
 impl Layout {
-    pub(crate) fn new() -> Self {
+    fn new() -> Self {
         let rules = Rules::new(DEFAULT_LAYOUT).expect("the default layout is well spelled");
         Self {
             dock: Dock::new(rules.required(GAME_VIEW)),
             spelling: String::new(),
-        }
-    }
-
-    pub(crate) fn show(&mut self, ui: &mut Ui, area: Rect, windows: &mut Windows) {
-        self.follow(&windows.game.preferences);
-        if self.dock.show(ui, area, windows).changed {
-            self.spelling = self.dock.spelling();
-            windows
-                .game
-                .preferences
-                .set(&LAYOUT, self.spelling.as_str());
         }
     }
 
@@ -129,7 +94,7 @@ impl Layout {
             }
             self.dock.retain(|name| find(name).is_some());
         }
-        for window in WINDOWS {
+        for window in features::windows() {
             self.dock.set_open(
                 window.name,
                 window.open.is_none_or(|open| preferences.on(open)),
@@ -139,10 +104,10 @@ impl Layout {
 }
 
 fn find(name: &str) -> Option<&'static Window> {
-    WINDOWS.iter().find(|window| window.name == name)
+    features::windows().find(|window| window.name == name)
 }
 
-impl DockHost for Windows<'_> {
+impl DockHost for Host<'_> {
     fn title(&self, window: &str, title: &mut String) {
         title.push_str(find(window).map_or(window, |window| window.title));
     }
@@ -153,7 +118,7 @@ impl DockHost for Windows<'_> {
 
     fn body(&mut self, ui: &mut Ui, window: &str, rect: Rect) {
         if let Some(window) = find(window) {
-            (window.show)(self, ui, rect);
+            (window.show)(ui, rect, self.editor, self.game);
         }
     }
 

@@ -5,10 +5,15 @@ use dh_geometry::Ray;
 use dh_world::Handle;
 use serde::Serialize;
 
-use crate::actions;
 use crate::editor::Editor;
+use crate::features::{self, Feature};
 
-type Run = fn(&mut Editor, &mut Game, &mut Arguments) -> Outcome;
+pub(crate) type Run = fn(&mut Editor, &mut Game, &mut Arguments) -> Outcome;
+
+pub(crate) const FEATURE: Feature = Feature {
+    verbs: VERBS,
+    ..Feature::EMPTY
+};
 
 const VERBS: &[Verb<Run>] = &[
     Verb {
@@ -93,21 +98,21 @@ const VERBS: &[Verb<Run>] = &[
 ];
 
 pub(crate) fn all() -> impl Iterator<Item = Verb<()>> {
-    let actions = actions::all().map(|action| Verb {
+    let actions = features::actions().map(|action| Verb {
         name: action.verb,
         usage: "",
         help: action.help,
         run: (),
     });
-    VERBS.iter().map(Verb::described).chain(actions)
+    features::verbs().map(Verb::described).chain(actions)
 }
 
 pub(crate) fn run(editor: &mut Editor, game: &mut Game, arguments: &mut Arguments) -> Outcome {
     let name = arguments.verb();
-    if let Some(verb) = VERBS.iter().find(|verb| verb.name == name) {
+    if let Some(verb) = features::verbs().find(|verb| verb.name == name) {
         return (verb.run)(editor, game, arguments);
     }
-    let action = actions::all().find(|action| action.verb == name);
+    let action = features::actions().find(|action| action.verb == name);
     action
         .expect("the client sends only the verbs that `all` lists")
         .run_typed(editor, game)

@@ -8,19 +8,23 @@ use halcyon::{Chord, Key};
 
 use super::{Action, Obstacle};
 use crate::editor::Editor;
+use crate::features::Feature;
 use crate::history::Direction;
 use crate::selection::Selection;
 
-pub(super) const ALL: &[&Action] = &[
-    &UNDO,
-    &REDO,
-    &SELECT_ALL,
-    &SELECT_DISABLED,
-    &SELECT_INVISIBLE,
-    &DESELECT_ALL,
-    &INVERT_SELECTION,
-    &DELETE,
-];
+pub(crate) const FEATURE: Feature = Feature {
+    actions: &[
+        &UNDO,
+        &REDO,
+        &SELECT_ALL,
+        &SELECT_DISABLED,
+        &SELECT_INVISIBLE,
+        &DESELECT_ALL,
+        &INVERT_SELECTION,
+        &DELETE,
+    ],
+    ..Feature::EMPTY
+};
 
 pub(crate) const UNDO: Action = Action {
     verb: "editor.undo",

@@ -5,19 +5,23 @@ use dh_world::Request;
 use halcyon::{Chord, Key};
 
 use super::{Action, Obstacle};
+use crate::features::Feature;
 use crate::saving::{Question, pending_names};
 
-pub(super) const ALL: &[&Action] = &[
-    &SAVE,
-    &SAVE_COPY,
-    &DISCARD,
-    &DISCARD_UNASKED,
-    &RELOAD,
-    &BUILD,
-    &PAUSE,
-    &LEAVE,
-    &QUIT,
-];
+pub(crate) const FEATURE: Feature = Feature {
+    actions: &[
+        &SAVE,
+        &SAVE_COPY,
+        &DISCARD,
+        &DISCARD_UNASKED,
+        &RELOAD,
+        &BUILD,
+        &PAUSE,
+        &LEAVE,
+        &QUIT,
+    ],
+    ..Feature::EMPTY
+};
 
 /// Why a map cannot be saved or built, as the bar says it.
 pub(crate) const SOURCELESS: &str = "no one holds the source; use Save a Copy…";

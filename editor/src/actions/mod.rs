@@ -10,14 +10,7 @@ use dh_engine::{Game, Module, Notice, Outcome};
 use halcyon::{Chord, MenuItem, PointerButton, Ui};
 
 use crate::editor::Editor;
-
-/// Every action, for the shortcuts and the console.
-pub(crate) fn all() -> impl Iterator<Item = &'static Action> {
-    [file::ALL, edit::ALL, view::ALL, crate::adding::ALL]
-        .into_iter()
-        .flatten()
-        .copied()
-}
+use crate::features;
 
 pub(crate) struct Action {
     pub verb: &'static str,
@@ -122,7 +115,7 @@ pub(crate) fn shortcuts(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
     {
         return;
     }
-    for action in all() {
+    for action in features::actions() {
         for chord in action.shortcuts {
             let pressed = if action.while_typing {
                 ui.take_key(*chord)

@@ -5,29 +5,33 @@ use halcyon::{Chord, Key};
 
 use super::Action;
 use crate::editor::Editor;
-use crate::panels;
+use crate::features::Feature;
 use crate::selection::Selection;
 use crate::viewport::manipulators::{self, Mode};
+use crate::{hierarchy, inspector, panels};
 
-pub(super) const ALL: &[&Action] = &[
-    &HIERARCHY,
-    &INSPECTOR,
-    &TOOLS,
-    &RESET_LAYOUT,
-    &MOVE,
-    &ROTATE,
-    &SCALE,
-    &VIEW_ONLY,
-    &HANDLE_SPACE,
-    &FRAME,
-];
+pub(crate) const FEATURE: Feature = Feature {
+    actions: &[
+        &HIERARCHY,
+        &INSPECTOR,
+        &TOOLS,
+        &RESET_LAYOUT,
+        &MOVE,
+        &ROTATE,
+        &SCALE,
+        &VIEW_ONLY,
+        &HANDLE_SPACE,
+        &FRAME,
+    ],
+    ..Feature::EMPTY
+};
 
 pub(crate) const HIERARCHY: Action = Action {
     verb: "editor.hierarchy",
     label: "Hierarchy",
     help: "Shows or hides the Hierarchy.",
-    checked: Some(|_, game| game.preferences.on(&panels::HIERARCHY_OPEN)),
-    run: |_, game| flip(game, &panels::HIERARCHY_OPEN),
+    checked: Some(|_, game| game.preferences.on(&hierarchy::OPEN)),
+    run: |_, game| flip(game, &hierarchy::OPEN),
     ..Action::PLAIN
 };
 
@@ -35,8 +39,8 @@ pub(crate) const INSPECTOR: Action = Action {
     verb: "editor.inspector",
     label: "Inspector",
     help: "Shows or hides the Inspector.",
-    checked: Some(|_, game| game.preferences.on(&panels::INSPECTOR_OPEN)),
-    run: |_, game| flip(game, &panels::INSPECTOR_OPEN),
+    checked: Some(|_, game| game.preferences.on(&inspector::OPEN)),
+    run: |_, game| flip(game, &inspector::OPEN),
     ..Action::PLAIN
 };
 
@@ -121,7 +125,7 @@ pub(crate) const FRAME: Action = Action {
     ..Action::PLAIN
 };
 
-fn flip(game: &mut Game, switch: &Preference<bool>) {
+pub(crate) fn flip(game: &mut Game, switch: &Preference<bool>) {
     game.preferences.set(switch, !game.preferences.on(switch));
 }
 

@@ -7,24 +7,29 @@ use glam::Vec3;
 
 use crate::actions::{Action, Obstacle};
 use crate::editor::Editor;
+use crate::features::Feature;
 
 preferences! {
-    pub(crate) const PREFERENCES;
+    const PREFERENCES;
     /// How far in front of the camera Add puts an object, in metres.
     DISTANCE: f32 = Preference::number("client.editor.addDistance", 5.0, 0.5, 200.0);
     /// The grid that Add rounds that place onto, in metres. At 0 it rounds to the millimetre.
     GRID: f32 = Preference::number("client.editor.addGrid", 0.5, 0.0, 64.0);
 }
 
-pub(crate) const ALL: &[&Action] = &[
-    &BOX,
-    &POINT_LIGHT,
-    &SPOT_LIGHT,
-    &DIRECTIONAL_LIGHT,
-    &CAMERA,
-    &SPAWN_POINT,
-    &FOLDER,
-];
+pub(crate) const FEATURE: Feature = Feature {
+    preferences: &[PREFERENCES],
+    actions: &[
+        &BOX,
+        &POINT_LIGHT,
+        &SPOT_LIGHT,
+        &DIRECTIONAL_LIGHT,
+        &CAMERA,
+        &SPAWN_POINT,
+        &FOLDER,
+    ],
+    ..Feature::EMPTY
+};
 
 /// The Add menu's groups of rows.
 pub(crate) const MENU: &[&[&Action]] = &[&[&BOX, &LIGHTS, &CAMERA, &SPAWN_POINT], &[&FOLDER]];

@@ -7,7 +7,13 @@ use halcyon::{BarCloseBox, BarItem, BarMenu, Label, Style, Ui};
 
 use crate::actions::{Action, edit, file, view};
 use crate::editor::Editor;
-pub(crate) use name::{Bar, PREFERENCES, unsaved_badge, window_title};
+use crate::features::Feature;
+pub(crate) use name::{Bar, unsaved_badge, window_title};
+
+pub(crate) const FEATURE: Feature = Feature {
+    preferences: &[name::PREFERENCES],
+    ..Feature::EMPTY
+};
 
 /// The rows that the File menu and the map name's menu share.
 const MAP_ROWS: &[&Action] = &[&file::SAVE, &file::SAVE_COPY, &file::DISCARD, &file::BUILD];

@@ -8,11 +8,12 @@ mod revision;
 mod watch;
 
 use dh_compiler::MapSource;
-use dh_engine::{Declaration, Game, Notice, Preference, preferences};
+use dh_engine::{Game, Notice, Preference, preferences};
 use dh_world::Request;
 use halcyon::Ui;
 
 use crate::actions::Action;
+use crate::features::Feature;
 use crate::open_map::{self, OpenMap};
 use copy::CopyBox;
 pub use job::announce_repairs;
@@ -20,13 +21,15 @@ use job::{BuildJob, Display, Order, Report};
 use reload::Reload;
 
 preferences! {
-    const OWN_PREFERENCES;
+    const PREFERENCES;
     /// Whether opening the editor on a stale map builds it.
     AUTO_REBUILD: bool = Preference::switch("client.editor.autoRebuild", false);
 }
 
-pub(crate) const PREFERENCES: &[&[Declaration]] =
-    &[OWN_PREFERENCES, boxes::PREFERENCES, open_map::PREFERENCES];
+pub(crate) const FEATURE: Feature = Feature {
+    preferences: &[PREFERENCES, boxes::PREFERENCES, open_map::PREFERENCES],
+    ..Feature::EMPTY
+};
 
 #[derive(Default)]
 pub(crate) struct Building {

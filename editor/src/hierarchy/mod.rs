@@ -4,17 +4,34 @@ mod rows;
 
 use dh_engine::{Game, Preference, preferences};
 use dh_world::{Handle, ObjectKind, Scene};
+use glam::Vec2;
 use halcyon::{Color, List, Row, Ui, icons};
 
+use crate::features::Feature;
 use crate::kinds::{Kind, kind_of};
+use crate::panels::Window;
 use crate::selection::Selection;
 use rows::Rows;
 
 preferences! {
-    pub(crate) const PREFERENCES;
+    const PREFERENCES;
     /// The height of a Hierarchy row, in interface pixels.
     ROW_HEIGHT: f32 = Preference::number("client.editor.hierarchyRowHeight", 16.0, 10.0, 48.0);
+    /// Whether the Hierarchy is open.
+    pub(crate) OPEN: bool = Preference::switch("client.editor.hierarchyOpen", true);
 }
+
+pub(crate) const FEATURE: Feature = Feature {
+    preferences: &[PREFERENCES],
+    windows: &[Window {
+        name: "hierarchy",
+        title: "Hierarchy",
+        floor: Vec2::new(140.0, 80.0),
+        open: Some(&OPEN),
+        show: |ui, _, editor, game| editor.hierarchy.show(ui, game, &mut editor.selection),
+    }],
+    ..Feature::EMPTY
+};
 
 /// The mark of something that stands on a model: the instance, and the parts that it overrides.
 const LINKED: Color = Color::hex(0x6e_a8_fe);

@@ -7,16 +7,22 @@ use std::collections::VecDeque;
 use dh_engine::{Game, Notice, Preference, preferences};
 use dh_world::{Answer, Applied, Edit, Request, Ticket};
 
+use crate::features::Feature;
 use crate::selection::Selection;
 pub(crate) use label::objects;
 
 preferences! {
-    pub(crate) const PREFERENCES;
+    const PREFERENCES;
     /// How many acts the history keeps.
     DEPTH: f32 = Preference::number("client.editor.undoDepth", 200.0, 10.0, 1000.0);
     /// Whether a change of selection is an act that can be undone.
     RECORDS_SELECTION: bool = Preference::switch("client.editor.undoSelection", true);
 }
+
+pub(crate) const FEATURE: Feature = Feature {
+    preferences: &[PREFERENCES],
+    ..Feature::EMPTY
+};
 
 /// One list, with a cursor: what lies before it is done, and what lies after it is undone.
 #[derive(Default)]

@@ -4,13 +4,34 @@ pub(crate) mod field;
 mod identity;
 mod transform;
 
-use dh_engine::Game;
+use dh_engine::{Game, Preference, preferences};
 use dh_world::{Handle, Object};
+use glam::Vec2;
 use halcyon::{Label, ScrollArea, Style, Ui};
 
+use crate::features::Feature;
 use crate::kinds::{Kind, has_place, kind_of};
+use crate::panels::Window;
 use crate::selection::Selection;
 use field::{Field, Rows};
+
+preferences! {
+    const PREFERENCES;
+    /// Whether the Inspector is open.
+    pub(crate) OPEN: bool = Preference::switch("client.editor.inspectorOpen", true);
+}
+
+pub(crate) const FEATURE: Feature = Feature {
+    preferences: &[PREFERENCES],
+    windows: &[Window {
+        name: "inspector",
+        title: "Inspector",
+        floor: Vec2::new(280.0, 120.0),
+        open: Some(&OPEN),
+        show: |ui, _, editor, game| editor.inspector.show(ui, game, &editor.selection),
+    }],
+    ..Feature::EMPTY
+};
 
 /// Narrow names leave three numbers room in a narrow window.
 const NAME_WIDTH: f32 = 72.0;

@@ -8,23 +8,50 @@ mod outline;
 mod picking;
 pub(crate) mod toolbox;
 
-use dh_engine::{Declaration, Game};
+use dh_engine::Game;
 use dh_world::Handle;
+use glam::Vec2;
 use halcyon::{Rect, Ui};
 
+use crate::editor::Editor;
+use crate::features::Feature;
+use crate::panels::{TOOLBOX_OPEN, Window};
 use crate::selection::Selection;
 use manipulators::{Manipulator, Mode};
 use navigation::Navigation;
 use outline::Outline;
 use picking::Picker;
 
-pub(crate) const PREFERENCES: [&[Declaration]; 5] = [
-    manipulators::PREFERENCES,
-    markers::PREFERENCES,
-    navigation::PREFERENCES,
-    outline::PREFERENCES,
-    picking::PREFERENCES,
-];
+/// What a stored layout calls the game view.
+pub(crate) const GAME_VIEW: &str = "gameView";
+
+pub(crate) const FEATURE: Feature = Feature {
+    preferences: &[
+        manipulators::PREFERENCES,
+        markers::PREFERENCES,
+        navigation::PREFERENCES,
+        outline::PREFERENCES,
+        picking::PREFERENCES,
+    ],
+    windows: &[Window {
+        name: GAME_VIEW,
+        title: "Game View",
+        floor: Vec2::new(160.0, 120.0),
+        open: None,
+        show,
+    }],
+    ..Feature::EMPTY
+};
+
+fn show(ui: &mut Ui, mut rect: Rect, editor: &mut Editor, game: &mut Game) {
+    if game.preferences.on(&TOOLBOX_OPEN) {
+        let mode = editor.viewport.manipulator.mode;
+        if let Some(action) = toolbox::show(ui, rect.cut_top(toolbox::HEIGHT), mode, game) {
+            action.invoke(editor, game);
+        }
+    }
+    editor.viewport.show(ui, rect, game, &mut editor.selection);
+}
 
 pub(crate) struct Viewport {
     pub navigation: Navigation,
@@ -52,13 +79,7 @@ impl Viewport {
     }
 
     /// Gives the pointer to the first that wants it: the camera, a handle, then the world.
-    pub(crate) fn show(
-        &mut self,
-        ui: &mut Ui,
-        rect: Rect,
-        game: &mut Game,
-        selection: &mut Selection,
-    ) {
+    fn show(&mut self, ui: &mut Ui, rect: Rect, game: &mut Game, selection: &mut Selection) {
         let response = game.view.show(ui, rect);
         let navigating = !self.manipulator.is_held() && self.navigation.update(ui, &response, game);
         game.view.camera = self.navigation.camera.camera();

@@ -1,0 +1,57 @@
+//! The table of the editor's features. Each says, in its own folder, what it brings.
+
+use dh_engine::{Declaration, Verb};
+
+use crate::actions::{self, Action};
+use crate::panels::{self, Window};
+use crate::verbs::{self, Run};
+use crate::{adding, bar, building, hierarchy, history, inspector, viewport};
+
+/// What one part of the editor adds to the tables that they all share.
+pub(crate) struct Feature {
+    pub preferences: &'static [&'static [Declaration]],
+    pub actions: &'static [&'static Action],
+    /// The console verbs that take arguments or answer a question. Every action is a verb already.
+    pub verbs: &'static [Verb<Run>],
+    pub windows: &'static [Window],
+}
+
+impl Feature {
+    pub(crate) const EMPTY: Self = Self {
+        preferences: &[],
+        actions: &[],
+        verbs: &[],
+        windows: &[],
+    };
+}
+
+static ALL: &[Feature] = &[
+    actions::file::FEATURE,
+    actions::edit::FEATURE,
+    actions::view::FEATURE,
+    adding::FEATURE,
+    bar::FEATURE,
+    building::FEATURE,
+    viewport::FEATURE,
+    hierarchy::FEATURE,
+    history::FEATURE,
+    inspector::FEATURE,
+    panels::FEATURE,
+    verbs::FEATURE,
+];
+
+pub(crate) fn preferences() -> impl Iterator<Item = &'static [Declaration]> {
+    ALL.iter().flat_map(|feature| feature.preferences).copied()
+}
+
+pub(crate) fn actions() -> impl Iterator<Item = &'static Action> {
+    ALL.iter().flat_map(|feature| feature.actions).copied()
+}
+
+pub(crate) fn verbs() -> impl Iterator<Item = &'static Verb<Run>> {
+    ALL.iter().flat_map(|feature| feature.verbs)
+}
+
+pub(crate) fn windows() -> impl Iterator<Item = &'static Window> {
+    ALL.iter().flat_map(|feature| feature.windows)
+}
