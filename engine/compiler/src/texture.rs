@@ -53,9 +53,12 @@ pub(crate) fn uses(material: &Material) -> impl Iterator<Item = (&Barcode, Usage
     .filter_map(|(barcode, usage)| Some((barcode.as_ref()?, usage)))
 }
 
-/// Makes a texture of a PNG, JPEG or WebP, with every level down to one pixel.
+/// Makes a texture of a picture file, with every level down to one pixel.
 pub(crate) fn compile(bytes: &[u8], usage: Usage) -> Result<Texture, String> {
-    let picture = decode(bytes)?;
+    Ok(with_mipmaps(decode(bytes)?, usage))
+}
+
+pub(crate) fn with_mipmaps(picture: image::RgbaImage, usage: Usage) -> Texture {
     let (width, height) = picture.dimensions();
     let mut levels = vec![picture.into_raw()];
     let mut size = [width as usize, height as usize];
@@ -71,12 +74,12 @@ pub(crate) fn compile(bytes: &[u8], usage: Usage) -> Result<Texture, String> {
         true => TextureFormat::Rgba8Srgb,
         false => TextureFormat::Rgba8,
     };
-    Ok(Texture {
+    Texture {
         width,
         height,
         format,
         levels,
-    })
+    }
 }
 
 pub(crate) fn decode(bytes: &[u8]) -> Result<image::RgbaImage, String> {
@@ -84,21 +87,29 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<image::RgbaImage, String> {
     Ok(picture.map_err(damaged)?.into_rgba8())
 }
 
-/// How many pixels a picture's header states.
-pub(crate) fn pixels(bytes: &[u8]) -> Result<u64, String> {
-    let (width, height) = open(bytes)?.dimensions();
-    Ok(u64::from(width) * u64::from(height))
+/// The width and height that a picture's header states.
+pub(crate) fn size(bytes: &[u8]) -> Result<(u32, u32), String> {
+    Ok(open(bytes)?.dimensions())
 }
 
 fn damaged(error: image::ImageError) -> String {
     format!("the picture is damaged: {error}")
 }
 
+/// A TGA has no signature, but few values are allowed for its palette, kind and depth.
+fn resembles_tga(bytes: &[u8]) -> bool {
+    matches!(
+        bytes.get(..18),
+        Some([_, 0 | 1, 1..=3 | 9..=11, .., 8 | 15 | 16 | 24 | 32, _])
+    )
+}
+
 /// Reads as far as the header, and refuses a picture that is too large.
 fn open(bytes: &[u8]) -> Result<impl ImageDecoder, String> {
     let format = (image::guess_format(bytes).ok())
         .filter(image::ImageFormat::reading_enabled)
-        .ok_or("it is not a PNG, JPEG or WebP picture")?;
+        .or(resembles_tga(bytes).then_some(image::ImageFormat::Tga))
+        .ok_or("it is not a PNG, JPEG, WebP, TGA or BMP picture")?;
     let reader = ImageReader::with_format(Cursor::new(bytes), format);
     let decoder = reader.into_decoder().map_err(damaged)?;
     let (width, height) = decoder.dimensions();

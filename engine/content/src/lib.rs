@@ -29,7 +29,10 @@ pub use barcode::Barcode;
 pub use components::*;
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use map::*;
-pub use material::{AlphaMode, Material, MaterialTextures, RenderFace, Shader, Wrap};
+pub use material::{
+    AlphaMode, Material, MaterialMappings, MaterialTextures, RenderFace, Shader, TextureMapping,
+    UvSet, Wrap,
+};
 pub use merge::{Merged, merge_maps};
 pub use model::{Model, ModelMesh, Part, Surface};
 pub use object_id::ObjectId;

@@ -51,6 +51,49 @@ crate::choice! {
     }
 }
 
+crate::choice! {
+    /// Which of a mesh's texture coordinates a texture follows.
+    #[non_exhaustive]
+    pub enum UvSet {
+        /// Those of the base colour.
+        First = "first",
+        /// The others, or the first where there are no others.
+        Second = "second",
+    }
+}
+
+crate::component! {
+    /// How one texture lies on a surface.
+    "dh.material.mapping" => pub struct TextureMapping {
+        /// Which of the mesh's UVs it follows.
+        uv_set: UvSet = UvSet::First,
+        /// Repeats to one unit of UV.
+        uv_scale: Vec2 = Vec2::ONE,
+        /// Added after scale and rotation.
+        uv_offset: Vec2 = Vec2::ZERO,
+        /// Degrees about the origin.
+        uv_rotation: f32 = 0.0,
+        /// Past the left and right edges.
+        wrap_u: Wrap = Wrap::Repeat,
+        /// Past the top and bottom edges.
+        wrap_v: Wrap = Wrap::Repeat,
+    }
+}
+
+crate::component! {
+    /// The textures that do not lie as the base colour does.
+    "dh.material.mappings" => pub struct MaterialMappings {
+        /// The normal map's.
+        normal: Option<TextureMapping> = None,
+        /// The roughness and metalness texture's.
+        metallic_roughness: Option<TextureMapping> = None,
+        /// The occlusion texture's.
+        occlusion: Option<TextureMapping> = None,
+        /// The emissive texture's.
+        emissive: Option<TextureMapping> = None,
+    }
+}
+
 crate::component! {
     /// A material's pictures.
     "dh.material.textures" => pub struct MaterialTextures {
@@ -90,6 +133,9 @@ crate::component! {
         emissive_intensity: f32 = 1.0,
         /// How strongly the normal map bends the surface.
         normal_scale: f32 = 1.0,
+        /// How much of the occlusion texture shows.
+        #[range(0.0..=1.0)]
+        occlusion_strength: f32 = 1.0,
         /// Its pictures.
         textures: MaterialTextures = MaterialTextures::default(),
         /// Texture repeats to one unit of UV.
@@ -102,6 +148,8 @@ crate::component! {
         wrap_u: Wrap = Wrap::Repeat,
         /// What its textures show past their top and bottom edges.
         wrap_v: Wrap = Wrap::Repeat,
+        /// For single textures, in place of the material's own scale, offset, rotation and wraps.
+        mappings: MaterialMappings = MaterialMappings::default(),
         /// Whether alpha is ignored, cuts holes or blends.
         alpha_mode: AlphaMode = AlphaMode::Opaque,
         /// The alpha below which a cutout is a hole.
@@ -109,5 +157,28 @@ crate::component! {
         alpha_cutoff: f32 = 0.5,
         /// Which sides are drawn.
         render_face: RenderFace = RenderFace::Front,
+    }
+}
+
+impl Material {
+    /// How its base colour, normal, metallic-roughness, occlusion and emissive textures lie.
+    pub fn texture_mappings(&self) -> [TextureMapping; 5] {
+        let shared = TextureMapping {
+            uv_set: UvSet::First,
+            uv_scale: self.uv_scale,
+            uv_offset: self.uv_offset,
+            uv_rotation: self.uv_rotation,
+            wrap_u: self.wrap_u,
+            wrap_v: self.wrap_v,
+        };
+        let own = &self.mappings;
+        [
+            &None,
+            &own.normal,
+            &own.metallic_roughness,
+            &own.occlusion,
+            &own.emissive,
+        ]
+        .map(|own| own.as_ref().unwrap_or(&shared).clone())
     }
 }

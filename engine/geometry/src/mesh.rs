@@ -41,6 +41,8 @@ pub struct Mesh {
     pub vertices: Vec<Vertex>,
     /// Three indices into `vertices` for each triangle.
     pub indices: Vec<u32>,
+    /// Further texture coordinates, one for each vertex. Most meshes have none.
+    pub second_uvs: Vec<Vec2>,
 }
 
 impl Mesh {
@@ -94,14 +96,28 @@ impl Mesh {
         (0..self.triangle_count()).map(|index| self.triangle(index))
     }
 
+    /// A vertex's second texture coordinates. In a mesh that has none, they are its first.
+    pub fn second_uv(&self, vertex: usize) -> Vec2 {
+        let stated = self.second_uvs.get(vertex).copied();
+        stated.unwrap_or(self.vertices[vertex].uv)
+    }
+
     /// Adds another mesh's triangles after its own, leaving behind the vertices that none uses.
     pub fn append(&mut self, other: &Self) {
+        let has_second = !(self.second_uvs.is_empty() && other.second_uvs.is_empty());
+        if has_second {
+            let lacking = self.vertices.iter().skip(self.second_uvs.len());
+            self.second_uvs.extend(lacking.map(|vertex| vertex.uv));
+        }
         let mut moved = vec![u32::MAX; other.vertices.len()];
         self.indices.extend(other.indices.iter().map(|&index| {
             let place = &mut moved[index as usize];
             if *place == u32::MAX {
                 *place = self.vertices.len() as u32;
                 self.vertices.push(other.vertices[index as usize]);
+                if has_second {
+                    self.second_uvs.push(other.second_uv(index as usize));
+                }
             }
             *place
         }));
@@ -121,16 +137,20 @@ impl Mesh {
     pub(crate) fn revise_corners(&mut self, revise: impl Fn(usize, &mut Vertex)) {
         let mut shared = std::collections::HashMap::with_capacity(self.vertices.len());
         let mut vertices = Vec::with_capacity(self.vertices.len());
+        let mut second_uvs = Vec::new();
         self.indices.truncate(self.triangle_count() * 3);
         for (corner, index) in self.indices.iter_mut().enumerate() {
             let mut vertex = self.vertices[*index as usize];
             revise(corner, &mut vertex);
             let bits: [u32; 13] = bytemuck::cast(vertex);
-            *index = *shared.entry(bits).or_insert_with(|| {
+            let second = self.second_uvs.get(*index as usize);
+            let second_bits: u64 = bytemuck::cast(second.copied().unwrap_or_default());
+            *index = *shared.entry((bits, second_bits)).or_insert_with(|| {
+                second_uvs.extend(second);
                 vertices.push(vertex);
                 vertices.len() as u32 - 1
             });
         }
-        self.vertices = vertices;
+        (self.vertices, self.second_uvs) = (vertices, second_uvs);
     }
 }

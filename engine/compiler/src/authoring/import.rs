@@ -90,8 +90,11 @@ impl Bundle {
                 read: &|name| folder::read_file(&locate(name, false)?),
             },
         )?;
-        let data: BTreeSet<String> = survey.companions.into_iter().collect();
+        let mut data: BTreeSet<String> = survey.companions.into_iter().collect();
+        data.retain(|name| !survey.packed.contains(name));
         let pictures = survey.pictures.iter().map(|(name, _)| name.clone());
+        // Those that are absent are asked for too, so that the refusal names them.
+        let pictures = pictures.chain(survey.packed).chain(survey.absent);
         let names: BTreeSet<String> = data.iter().cloned().chain(pictures).collect();
         let (nest, mut warnings) = (origin.nest(&names, portable), survey.warnings);
         let far = names

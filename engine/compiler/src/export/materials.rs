@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use dh_content::{AlphaMode, Barcode, Library, Material, RenderFace, Shader, Wrap};
+use dh_content::{
+    AlphaMode, Barcode, Library, Material, RenderFace, Shader, TextureMapping, UvSet, Wrap,
+};
 use glam::Vec2;
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
@@ -40,6 +42,14 @@ impl<'a> Materials<'a> {
         self.library
             .material(barcode)
             .is_ok_and(|material| material.textures.normal.is_some())
+    }
+
+    pub(super) fn follows_second_uvs(&self, barcode: &Barcode) -> bool {
+        let mappings = self
+            .library
+            .material(barcode)
+            .map(|it| it.texture_mappings());
+        mappings.is_ok_and(|all| all.iter().any(|it| it.uv_set == UvSet::Second))
     }
 
     /// With no barcode it is plain and matt, where glTF's own default would be a metal.
@@ -123,32 +133,39 @@ impl<'a> Materials<'a> {
         let textures = &material.textures;
         let channels = [
             (&textures.base_color, true, "baseColorTexture"),
+            (&textures.normal, false, "normalTexture"),
             (
                 &textures.metallic_roughness,
                 true,
                 "metallicRoughnessTexture",
             ),
-            (&textures.normal, false, "normalTexture"),
             (&textures.occlusion, false, "occlusionTexture"),
             (&textures.emissive, false, "emissiveTexture"),
         ];
-        for (barcode, is_pbr, key) in channels {
+        for ((barcode, is_pbr, key), mapping) in
+            channels.into_iter().zip(material.texture_mappings())
+        {
             let Some(barcode) = barcode else {
                 continue;
             };
-            let mut used = json!({ "index": self.texture(barcode, material, buffer)? });
-            if (material.uv_scale, material.uv_rotation, material.uv_offset)
+            let mut used = json!({ "index": self.texture(barcode, &mapping, buffer)? });
+            if mapping.uv_set == UvSet::Second {
+                used["texCoord"] = 1.into();
+            }
+            if (mapping.uv_scale, mapping.uv_rotation, mapping.uv_offset)
                 != (Vec2::ONE, 0.0, Vec2::ZERO)
             {
                 let transform = json!({
-                    "scale": material.uv_scale,
-                    "rotation": material.uv_rotation.to_radians(),
-                    "offset": material.uv_offset,
+                    "scale": mapping.uv_scale,
+                    "rotation": mapping.uv_rotation.to_radians(),
+                    "offset": mapping.uv_offset,
                 });
                 self.extend(&mut used, "KHR_texture_transform", transform);
             }
             if key == "normalTexture" {
                 used["scale"] = material.normal_scale.into();
+            } else if key == "occlusionTexture" {
+                used["strength"] = material.occlusion_strength.into();
             }
             let holder = if is_pbr {
                 &mut entry["pbrMetallicRoughness"]
@@ -163,10 +180,10 @@ impl<'a> Materials<'a> {
     fn texture(
         &mut self,
         barcode: &Barcode,
-        material: &Material,
+        mapping: &TextureMapping,
         buffer: &mut Buffer,
     ) -> Result<usize, String> {
-        let wraps = [material.wrap_u, material.wrap_v].map(|wrap| match wrap {
+        let wraps = [mapping.wrap_u, mapping.wrap_v].map(|wrap| match wrap {
             Wrap::Repeat => 10497,
             Wrap::Clamp => 33071,
             Wrap::Mirror => 33648,

@@ -74,7 +74,14 @@ impl Meshes {
         let bumpy = surfaces.iter().any(|(_, material)| {
             material.is_some_and(|material| materials.has_normal_map(material))
         });
-        let attributes = attributes(&mesh.vertices, bumpy, buffer);
+        let mut attributes = attributes(&mesh.vertices, bumpy, buffer);
+        let mut worn = surfaces.iter().filter_map(|(_, material)| *material);
+        if worn.any(|material| materials.follows_second_uvs(material)) {
+            let uvs: Vec<Vec2> = (0..mesh.vertices.len())
+                .map(|index| mesh.second_uv(index))
+                .collect();
+            attributes["TEXCOORD_1"] = buffer.accessor(&uvs, "VEC2", FLOAT).into();
+        }
         let mut primitives: Vec<Value> = Vec::new();
         for (range, material) in surfaces {
             let indices = buffer.accessor(

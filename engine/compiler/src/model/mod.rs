@@ -3,20 +3,25 @@
 mod companions;
 mod fbx;
 mod gltf;
+mod packing;
 mod parts;
 mod pictures;
 
 pub(crate) use gltf::LUMENS_PER_WATT;
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
-use dh_content::{Asset, Barcode, Color, Component, Entry, Material, Model, ModelMesh};
+use dh_content::{
+    AlphaMode, Asset, Barcode, Color, Component, Entry, Material, MaterialMappings, Model,
+    ModelMesh, TextureMapping, UvSet,
+};
 use dh_geometry::Mesh;
 use glam::{Affine3A, Vec3};
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 pub(crate) use self::companions::{Companions, Surroundings, companion_path};
+use self::packing::{Layer, Transfer};
 use crate::texture::{self, Usage};
 use crate::{Progress, limits};
 
@@ -35,12 +40,17 @@ pub(crate) struct Format {
 }
 
 /// What is known of a model without reading its meshes or pictures.
+#[derive(Default)]
 pub(crate) struct Survey {
     /// The files that hold its data, relative to its folder and with `/`.
     pub(crate) companions: Vec<String>,
     /// The picture files that it uses, named likewise. They are compiled apart from it, so that
     /// models and materials can share them.
     pub(crate) pictures: Vec<(String, Usage)>,
+    /// Those of the companions that are pictures, which it packs into textures of its own.
+    pub(crate) packed: Vec<String>,
+    /// Pictures that are nowhere, and that a build does without.
+    pub(crate) absent: Vec<String>,
     /// What the import will leave out.
     pub(crate) warnings: Vec<String>,
 }
@@ -76,12 +86,10 @@ struct Node {
     components: Vec<Component>,
 }
 
-/// A picture that the model itself holds, still encoded.
+/// A texture inside the model, and what it is made of.
 struct Picture<'a> {
     barcode: Barcode,
-    /// What a message calls it.
-    label: String,
-    bytes: Cow<'a, [u8]>,
+    layers: Vec<Layer<'a>>,
     usage: Usage,
 }
 
@@ -105,21 +113,33 @@ impl Format {
     /// The model, and the entries of the materials and textures inside it.
     pub(crate) fn import(&self, input: &Input) -> Result<(Model, Vec<Entry>), String> {
         let imported = (self.read)(input)?;
-        // A damaged header is reported below, with its picture's name.
-        let pixels = (imported.pictures.iter()).flat_map(|it| texture::pixels(&it.bytes));
+        let pixels = (imported.pictures.iter()).map(|it| packing::pixels(&it.layers));
         limits::check(pixels.sum(), limits::EMBEDDED_PIXELS, "embedded pixels")?;
         parts::check_paths(&imported.nodes)?;
         let compile = |picture: &Picture| {
             input.progress.proceed()?;
-            let texture = texture::compile(&picture.bytes, picture.usage)
-                .map_err(|cause| format!("{}: {cause}", picture.label))?;
-            Ok(Entry::encode(
-                picture.barcode.path(),
-                &Asset::Texture(texture),
-            ))
+            let packed = packing::pack(&picture.layers)?;
+            let masked = picture
+                .layers
+                .iter()
+                .any(|it| it.transfer == Transfer::Mask);
+            let blends = masked && packing::is_translucent(&packed);
+            let usage = if blends {
+                Usage::Blended
+            } else {
+                picture.usage
+            };
+            let texture = Asset::Texture(texture::with_mipmaps(packed, usage));
+            let entry = Entry::encode(picture.barcode.path(), &texture);
+            Ok((entry, blends.then(|| picture.barcode.clone())))
         };
-        let mut entries = each_in_parallel(&imported.pictures, compile)?;
-        for (barcode, material) in imported.materials {
+        let compiled = each_in_parallel(&imported.pictures, compile)?;
+        let (mut entries, blended): (Vec<_>, Vec<_>) = compiled.into_iter().unzip();
+        let blended: FxHashSet<Barcode> = blended.into_iter().flatten().collect();
+        for (barcode, mut material) in imported.materials {
+            if (material.textures.base_color.as_ref()).is_some_and(|it| blended.contains(it)) {
+                material.alpha_mode = AlphaMode::Blend;
+            }
             entries.push(Entry::encode(barcode.path(), &Asset::Material(material)));
         }
         let meshes = imported.meshes;
@@ -153,12 +173,45 @@ fn plain_material() -> Material {
     }
 }
 
+/// Which of a mesh's two sets holds the `wanted` coordinates; none if both are taken by others.
+fn claim_uv_set<Source: PartialEq>(sets: &mut Vec<Source>, wanted: Source) -> Option<UvSet> {
+    let index = sets.iter().position(|set| *set == wanted).or_else(|| {
+        (sets.len() < 2).then(|| {
+            sets.push(wanted);
+            sets.len() - 1
+        })
+    })?;
+    Some([UvSet::First, UvSet::Second][index])
+}
+
+/// The first mapping becomes the material's own, and the others are stated where they differ.
+/// They come in the order of [`Material::texture_mappings`].
+fn set_mappings(material: &mut Material, mappings: [Option<TextureMapping>; 5]) {
+    let shared = mappings
+        .iter()
+        .flatten()
+        .next()
+        .cloned()
+        .unwrap_or_default();
+    (material.uv_scale, material.uv_offset) = (shared.uv_scale, shared.uv_offset);
+    material.uv_rotation = shared.uv_rotation;
+    (material.wrap_u, material.wrap_v) = (shared.wrap_u, shared.wrap_v);
+    let [_, normal, metallic_roughness, occlusion, emissive] =
+        mappings.map(|own| own.filter(|own| *own != shared));
+    material.mappings = MaterialMappings {
+        normal,
+        metallic_roughness,
+        occlusion,
+        emissive,
+    };
+}
+
 fn lamp_range(intensity: f32) -> f32 {
     (intensity / FAINTEST_IRRADIANCE).sqrt().ceil().max(1.0)
 }
 
 /// Supplies the normals and tangents that a file left out or left as zero.
-fn finish_mesh(mesh: &mut Mesh, has_normals: bool, has_tangents: bool, has_normal_map: bool) {
+fn finish_mesh(mesh: &mut Mesh, has_normals: bool, has_tangents: bool, normal_map: Option<UvSet>) {
     if !has_normals {
         mesh.compute_normals();
     }
@@ -182,7 +235,19 @@ fn finish_mesh(mesh: &mut Mesh, has_normals: bool, has_tangents: bool, has_norma
         }
     }
     // MikkTSpace is the slowest step of an import, and only a normal map can tell.
-    if has_normal_map && !has_tangents {
-        mesh.compute_tangents();
+    match normal_map.filter(|_| !has_tangents) {
+        None => {}
+        Some(UvSet::First) => mesh.compute_tangents(),
+        Some(_) => {
+            swap_uv_sets(mesh);
+            mesh.compute_tangents();
+            swap_uv_sets(mesh);
+        }
+    }
+}
+
+fn swap_uv_sets(mesh: &mut Mesh) {
+    for (vertex, second) in mesh.vertices.iter_mut().zip(&mut mesh.second_uvs) {
+        std::mem::swap(&mut vertex.uv, second);
     }
 }

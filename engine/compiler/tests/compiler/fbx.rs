@@ -214,10 +214,10 @@ fn a_missing_texture_is_refused_and_an_unreadable_kind_is_reported() {
         &project.refusal(),
         &["a.fbx: ", "maps/gone.png", "no such file"],
     );
-    project.write("demo/a.fbx", crate_with("old.tga", None).text());
+    project.write("demo/a.fbx", crate_with("old.dds", None).text());
     assert_says(
         &project.build().unwrap().warnings.to_string(),
-        &["wood", "old.tga"],
+        &["wood", "old.dds"],
     );
 }
 

@@ -8,6 +8,7 @@ mod fbx_file;
 mod fixture;
 mod gltf;
 mod import_limits;
+mod mappings;
 mod meshopt;
 mod parts;
 mod textures;

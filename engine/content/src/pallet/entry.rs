@@ -139,6 +139,12 @@ fn encode_model(model: &Model) -> Vec<u8> {
         plain.extend_from_slice(bytemuck::cast_slice(&shared.mesh.vertices));
         plain.extend_from_slice(bytemuck::cast_slice(&shared.mesh.indices));
     }
+    for (index, shared) in model.meshes.iter().enumerate() {
+        if !shared.mesh.second_uvs.is_empty() {
+            plain.extend(head(&index));
+            plain.extend_from_slice(bytemuck::cast_slice(&shared.mesh.second_uvs));
+        }
+    }
     plain
 }
 
@@ -149,6 +155,7 @@ fn decode_model(mut rest: Remainder) -> Result<Model, String> {
         let mesh = Mesh {
             vertices: rest.array(head.vertices)?,
             indices: rest.array(head.indices)?,
+            second_uvs: Vec::new(),
         };
         let inside = |surface: &Surface| {
             let range = surface.indices.start as usize..surface.indices.end as usize;
@@ -160,8 +167,14 @@ fn decode_model(mut rest: Remainder) -> Result<Model, String> {
         {
             return Err(damaged("a mesh refers past its end"));
         }
-        meshes.push(Arc::new(ModelMesh::new(mesh, head.surfaces)));
+        meshes.push(ModelMesh::new(mesh, head.surfaces));
     }
+    while !rest.0.is_empty() {
+        let owner = meshes.get_mut(rest.head::<usize>()?);
+        let mesh = &mut owner.ok_or_else(|| damaged("UVs belong to no mesh"))?.mesh;
+        mesh.second_uvs = rest.array(mesh.vertices.len())?;
+    }
+    let meshes: Vec<_> = meshes.into_iter().map(Arc::new).collect();
     let sound = parts.iter().enumerate().all(|(index, part)| {
         part.parent.is_none_or(|parent| (parent as usize) < index)
             && part.mesh.is_none_or(|mesh| (mesh as usize) < meshes.len())

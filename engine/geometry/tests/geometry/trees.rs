@@ -14,7 +14,11 @@ fn mesh_of(triangles: impl IntoIterator<Item = [Vec3; 3]>) -> Mesh {
     };
     let vertices: Vec<Vertex> = triangles.into_iter().flatten().map(vertex).collect();
     let indices = (0..vertices.len() as u32).collect();
-    Mesh { vertices, indices }
+    Mesh {
+        vertices,
+        indices,
+        ..Mesh::default()
+    }
 }
 
 /// Möller and Trumbore's test, in double precision.

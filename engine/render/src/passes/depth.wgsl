@@ -24,7 +24,7 @@ fn cutout(
 }
 
 fn alpha_of(cutout: Cutout) -> f32 {
-    return cutout.alpha * textureSample(base_color_map, material_sampler, cutout.uv).a;
+    return cutout.alpha * textureSample(base_color_map, base_color_sampler, cutout.uv).a;
 }
 
 @fragment

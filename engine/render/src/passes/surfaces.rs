@@ -70,7 +70,7 @@ impl SurfacePass {
             let (maps, features) = if self.quality.specialised_shaders {
                 (material.traits.maps, setting.features)
             } else {
-                (Maps::All, Features::ALL)
+                (material.traits.maps.max(Maps::All), Features::ALL)
             };
             let variant = Variant {
                 blended: material.traits.alpha == Alpha::Blend,
@@ -92,7 +92,8 @@ impl SurfacePass {
                 ("WIDE_SHADOWS", self.quality.wide_shadow_filter),
                 ("COLOR_MAP", variant.maps >= Maps::Color),
                 ("DETAIL_MAPS", variant.maps >= Maps::Detail),
-                ("RARE_MAPS", variant.maps == Maps::All),
+                ("RARE_MAPS", variant.maps >= Maps::All),
+                ("MAPS_APART", variant.maps == Maps::Apart),
                 ("BLENDED", variant.blended),
             ];
             // The depth pass has cut the cutouts, so an equal depth is all that they need here.

@@ -3,6 +3,7 @@
 override COLOR_MAP: bool = true;
 override DETAIL_MAPS: bool = true;
 override RARE_MAPS: bool = true;
+override MAPS_APART: bool = false;
 override BLENDED: bool = false;
 
 struct Varyings {
@@ -13,6 +14,15 @@ struct Varyings {
     @location(2) tangent: vec4f,
     @location(3) uv: vec2f,
     @location(4) color: vec4f,
+    // Both sets of coordinates, before any material moves them.
+    @location(5) uv_sets: vec4f,
+}
+
+fn coordinates(in: Varyings, mapping: Mapping) -> vec2f {
+    if MAPS_APART {
+        return mapped(mapping, select(in.uv_sets.xy, in.uv_sets.zw, mapping.second_set > 0.0));
+    }
+    return in.uv;
 }
 
 fn unit(vector: vec3f) -> vec3f {
@@ -26,6 +36,7 @@ fn place_surface(
     @location(2) tangent: vec4f,
     @location(3) uv: vec2f,
     @location(4) color: vec4f,
+    @location(9) second_uv: vec2f,
     instance: Instance,
 ) -> Varyings {
     let axes = axes_of(instance);
@@ -38,7 +49,9 @@ fn place_surface(
     out.clip = project(out.position);
     out.normal = unit(cofactors * normal) * handedness;
     out.tangent = vec4f(unit(axes * own_tangent.xyz), own_tangent.w * handedness);
-    out.uv = material_coordinates(surface_coordinates(instance, position, normal, uv));
+    let first_uv = surface_coordinates(instance, position, normal, uv);
+    out.uv = material_coordinates(first_uv);
+    out.uv_sets = vec4f(first_uv, select(second_uv, first_uv, (instance.flags & BOX) != 0u));
     out.color = color * material.tint;
     return out;
 }
@@ -53,20 +66,21 @@ fn shade_surface(in: Varyings, @builtin(front_facing) front: bool) -> @location(
     let smooth_normal = unit(in.normal);
     var normal = smooth_normal;
     if COLOR_MAP {
-        base *= textureSample(base_color_map, material_sampler, in.uv);
+        base *= textureSample(base_color_map, base_color_sampler, in.uv);
     }
     if DETAIL_MAPS {
-        let packed = textureSample(metallic_roughness_map, material_sampler, in.uv);
+        let packed = textureSample(metallic_roughness_map, metallic_roughness_sampler, coordinates(in, material.mappings[2]));
         roughness *= packed.g;
         metallic *= packed.b;
-        let bump = textureSample(normal_map, material_sampler, in.uv).xyz * 2.0 - 1.0;
+        let bump = textureSample(normal_map, normal_sampler, coordinates(in, material.mappings[1])).xyz * 2.0 - 1.0;
         let bitangent = cross(normal, in.tangent.xyz) * in.tangent.w;
         let lean = (in.tangent.xyz * bump.x + bitangent * bump.y) * material.normal_strength;
         normal = unit(lean + normal * max(bump.z, 1e-3));
     }
     if RARE_MAPS {
-        occlusion = textureSample(occlusion_map, material_sampler, in.uv).r;
-        emission *= textureSample(emission_map, material_sampler, in.uv).rgb;
+        occlusion = textureSample(occlusion_map, occlusion_sampler, coordinates(in, material.mappings[3])).r;
+        occlusion = mix(1.0, occlusion, material.occlusion_strength);
+        emission *= textureSample(emission_map, emission_sampler, coordinates(in, material.mappings[4])).rgb;
     }
 
     // A normal that turns quickly across a pixel is rougher there, which keeps highlights from sparkling.

@@ -9,7 +9,7 @@ use dh_world::Shape;
 use rustc_hash::FxHashMap;
 
 use super::materials::{MaterialId, Materials};
-use super::meshes::{Meshes, Triangles};
+use super::meshes::{Meshes, Triangles, Vertex};
 use crate::gpu::Gpu;
 
 pub(crate) type LookId = usize;
@@ -141,15 +141,16 @@ fn shelve(
     mirrored: bool,
     base_vertex: Option<i32>,
 ) -> Option<Triangles> {
-    let base_vertex = base_vertex.or_else(|| Some(meshes.vertices.add(&mesh.vertices)? as i32))?;
+    let base_vertex =
+        base_vertex.or_else(|| Some(meshes.vertices.add(Vertex::all_of(mesh))? as i32))?;
     let first = if mirrored {
         let corners = mesh.indices.chunks_exact(3);
         let rewound: Vec<u32> = corners
             .flat_map(|corner| [corner[0], corner[2], corner[1]])
             .collect();
-        meshes.indices.add(&rewound)?
+        meshes.indices.add(rewound.into_iter())?
     } else {
-        meshes.indices.add(&mesh.indices)?
+        meshes.indices.add(mesh.indices.iter().copied())?
     };
     Some(Triangles {
         indices: first..first + mesh.indices.len() as u32,

@@ -3,7 +3,9 @@
 use std::ops::Index;
 
 use bytemuck::{Pod, Zeroable};
-use dh_content::{AlphaMode, Barcode, Color, Library, Material, RenderFace, Shader, Wrap};
+use dh_content::{
+    AlphaMode, Barcode, Color, Library, Material, RenderFace, Shader, TextureMapping, UvSet, Wrap,
+};
 use glam::{Vec2, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 use wgpu::{BindingResource, TextureView};
@@ -47,6 +49,8 @@ pub(crate) enum Maps {
     Detail,
     /// Occlusion and emission.
     All,
+    /// Each by coordinates of its own.
+    Apart,
 }
 
 /// What chooses a material's pipelines. In this order, draws that can share a call are neighbours.
@@ -93,30 +97,51 @@ struct Numbers {
     tint: Vec4,
     emission: Vec3,
     cutoff: f32,
-    uv_row_u: Vec3,
     roughness: f32,
-    uv_row_v: Vec3,
     metallic: f32,
     normal_strength: f32,
     unlit: f32,
-    padding: [f32; 2],
+    occlusion_strength: f32,
+    padding: [f32; 3],
+    mappings: [Mapping; 5],
+}
+
+/// `Mapping` in `material.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+struct Mapping {
+    row_u: Vec3,
+    second_set: f32,
+    row_v: Vec3,
+    padding: f32,
+}
+
+impl Mapping {
+    fn new(mapping: TextureMapping) -> Self {
+        let (sine, cosine) = mapping.uv_rotation.to_radians().sin_cos();
+        let (scale, offset) = (mapping.uv_scale, mapping.uv_offset);
+        Self {
+            row_u: (Vec2::new(cosine, sine) * scale).extend(offset.x),
+            second_set: f32::from(mapping.uv_set == UvSet::Second),
+            row_v: (Vec2::new(-sine, cosine) * scale).extend(offset.y),
+            padding: 0.0,
+        }
+    }
 }
 
 impl Numbers {
     fn new(material: &Material, has_normal_map: bool) -> Self {
-        let (sine, cosine) = material.uv_rotation.to_radians().sin_cos();
-        let (scale, offset) = (material.uv_scale, material.uv_offset);
         Self {
             tint: material.tint.linear().extend(material.opacity),
             emission: emission(material),
             cutoff: material.alpha_cutoff,
-            uv_row_u: (Vec2::new(cosine, sine) * scale).extend(offset.x),
             roughness: material.roughness,
-            uv_row_v: (Vec2::new(-sine, cosine) * scale).extend(offset.y),
             metallic: material.metallic,
             normal_strength: material.normal_scale * f32::from(has_normal_map),
             unlit: f32::from(material.shader == Shader::Unlit),
-            padding: [0.0; 2],
+            occlusion_strength: material.occlusion_strength,
+            padding: [0.0; 3],
+            mappings: material.texture_mappings().map(Mapping::new),
         }
     }
 }
@@ -150,9 +175,11 @@ impl Materials {
             wgpu::TextureSampleType::Float { filterable: true },
             wgpu::TextureViewDimension::D2,
         );
-        let mut bindings = [texture; 7];
+        let mut bindings = [texture; 11];
         bindings[0] = buffer_binding(wgpu::BufferBindingType::Uniform);
-        bindings[1] = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+        bindings[6..].fill(wgpu::BindingType::Sampler(
+            wgpu::SamplerBindingType::Filtering,
+        ));
         let sampler = |address_mode_u, address_mode_v| {
             gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 address_mode_u,
@@ -238,7 +265,10 @@ impl Materials {
     }
 
     fn bind(&self, gpu: &Gpu, material: &Material, pictures: Pictures) -> LoadedMaterial {
+        let values = Numbers::new(material, pictures[1].is_some());
+        let apart = values.mappings.iter().any(|it| *it != values.mappings[0]);
         let maps = match pictures.iter().rposition(Option::is_some) {
+            Some(1..) if apart => Maps::Apart,
             None => Maps::None,
             Some(0) => Maps::Color,
             Some(1 | 2) => Maps::Detail,
@@ -246,25 +276,27 @@ impl Materials {
         };
         let usage = wgpu::BufferUsages::UNIFORM;
         let numbers = gpu.buffer("material", size_of::<Numbers>(), usage);
-        let has_normal_map = pictures[1].is_some();
-        gpu.write(&numbers, 0, &[Numbers::new(material, has_normal_map)]);
+        gpu.write(&numbers, 0, &[values]);
         let picture = |index: usize| {
             BindingResource::TextureView(pictures[index].as_ref().unwrap_or(&self.textures.white))
         };
-        let [u, v] = [material.wrap_u, material.wrap_v].map(|wrap| match wrap {
-            Wrap::Repeat => 0,
-            Wrap::Clamp => 1,
-            Wrap::Mirror => 2,
+        let mappings = material.texture_mappings();
+        let sampler = |index: usize| {
+            let [u, v] = [mappings[index].wrap_u, mappings[index].wrap_v].map(|wrap| match wrap {
+                Wrap::Repeat => 0,
+                Wrap::Clamp => 1,
+                Wrap::Mirror => 2,
+            });
+            BindingResource::Sampler(&self.samplers[u][v])
+        };
+        let resources: [_; 11] = std::array::from_fn(|binding| {
+            let resource = match binding {
+                0 => numbers.as_entire_binding(),
+                1..6 => picture(binding - 1),
+                _ => sampler(binding - 6),
+            };
+            (binding as u32, resource)
         });
-        let resources = [
-            (0, numbers.as_entire_binding()),
-            (1, BindingResource::Sampler(&self.samplers[u][v])),
-            (2, picture(0)),
-            (3, picture(1)),
-            (4, picture(2)),
-            (5, picture(3)),
-            (6, picture(4)),
-        ];
         LoadedMaterial {
             traits: Traits::new(material, maps),
             group: gpu.group(&self.layout, resources),

@@ -2,13 +2,43 @@
 
 use std::ops::Range;
 
-use bytemuck::Pod;
-use dh_geometry::Vertex;
+use bytemuck::{Pod, Zeroable};
+use dh_geometry::Mesh;
+use glam::{Vec2, Vec3};
 use wgpu::BufferUsages;
 
 use super::Instance;
 use crate::gpu::{Gpu, GrowingBuffer};
 use crate::recording::{Pass, Recording};
+
+/// A vertex on the device. Its short tangent makes room for the second UVs, so they cost nothing.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(crate) struct Vertex {
+    position: Vec3,
+    normal: Vec3,
+    tangent: [i16; 4],
+    uv: Vec2,
+    color: [u8; 4],
+    second_uv: Vec2,
+}
+
+impl Vertex {
+    pub(super) fn all_of(mesh: &Mesh) -> impl ExactSizeIterator<Item = Self> {
+        let short = |value: f32| (value * f32::from(i16::MAX)) as i16;
+        mesh.vertices
+            .iter()
+            .enumerate()
+            .map(move |(index, vertex)| Self {
+                position: vertex.position,
+                normal: vertex.normal,
+                tangent: vertex.tangent.map(short),
+                uv: vertex.uv,
+                color: vertex.color,
+                second_uv: mesh.second_uv(index),
+            })
+    }
+}
 
 /// The vertex buffers of every pipeline that draws geometry.
 pub(crate) const VERTEX_BUFFERS: [Option<wgpu::VertexBufferLayout>; 2] = [
@@ -16,7 +46,8 @@ pub(crate) const VERTEX_BUFFERS: [Option<wgpu::VertexBufferLayout>; 2] = [
         array_stride: size_of::<Vertex>() as u64,
         step_mode: wgpu::VertexStepMode::Vertex,
         attributes: &wgpu::vertex_attr_array![
-            0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Float32x2, 4 => Unorm8x4
+            0 => Float32x3, 1 => Float32x3, 2 => Snorm16x4, 3 => Float32x2, 4 => Unorm8x4,
+            9 => Float32x2
         ],
     }),
     Some(Instance::LAYOUT),
@@ -76,10 +107,10 @@ impl<T: Pod> Shelf<T> {
     }
 
     /// Returns the index of the first item, or nothing if the device cannot hold them.
-    pub(crate) fn add(&mut self, items: &[T]) -> Option<u32> {
+    pub(crate) fn add(&mut self, items: impl ExactSizeIterator<Item = T>) -> Option<u32> {
         let first = self.uploaded + self.waiting.len();
         (first + items.len() <= self.capacity).then(|| {
-            self.waiting.extend_from_slice(items);
+            self.waiting.extend(items);
             first as u32
         })
     }

@@ -2,22 +2,40 @@
 
 use std::collections::BTreeMap;
 
-use dh_content::{AlphaMode, Barcode, Color, Material, Wrap};
-use glam::{DAffine3, DVec3, Vec3};
-use ufbx::{MaterialMap, Scene, Texture, WrapMode};
+use dh_content::{AlphaMode, Barcode, Color, Material, UvSet};
+use glam::Vec3;
+use ufbx::{MaterialMap, Scene, Texture};
 
 use super::Libraries;
-use super::nodes::{affine, within};
+use super::nodes::within;
+use super::textures::{Coordinates, Finder, Location, file_texture, mapping_of, stated_channel};
+use crate::model::packing::Transfer;
 use crate::model::pictures::PictureTable;
-use crate::model::{Surroundings, plain_material};
+use crate::model::{Surroundings, claim_uv_set, plain_material, set_mappings};
 use crate::texture::Usage;
 
 /// What a material asks of its vertices.
 #[derive(Default)]
 pub(super) struct Mapping {
-    pub(super) uv_set: String,
-    pub(super) transform: DAffine3,
-    pub(super) has_normal_map: bool,
+    /// At most two.
+    pub(super) sets: Vec<Coordinates>,
+    /// Which of them its normal map follows, if it has one.
+    pub(super) normal_map: Option<UvSet>,
+}
+
+/// A texture that is made of several pictures, or of a part of one.
+pub(super) struct Pack {
+    pub(super) barcode: Barcode,
+    pub(super) layers: Vec<(Location, Transfer)>,
+    pub(super) usage: Usage,
+}
+
+/// A picture that a material uses.
+struct Found<'a> {
+    role: &'static str,
+    texture: &'a Texture,
+    location: Location,
+    transfer: Transfer,
 }
 
 /// The materials that some node wears.
@@ -25,6 +43,8 @@ pub(super) struct Materials<'a> {
     list: BTreeMap<u32, (Barcode, Material, Mapping)>,
     plain: (Barcode, Mapping),
     pub(super) pictures: PictureTable<'a>,
+    pub(super) packs: Vec<Pack>,
+    pub(super) absent: Vec<String>,
     pub(super) warnings: Vec<String>,
 }
 
@@ -42,6 +62,8 @@ impl<'a> Materials<'a> {
                 Mapping::default(),
             ),
             pictures,
+            packs: Vec::new(),
+            absent: Vec::new(),
             warnings: Vec::new(),
         };
         let finder = Finder {
@@ -82,145 +104,178 @@ impl<'a> Materials<'a> {
         finder: &Finder,
     ) -> Mapping {
         let (pbr, fbx) = (&source.pbr, &source.fbx);
-        let mut leave_out = |role: &str, cause: &str| {
-            let name = &source.element.name;
-            (self.warnings).push(format!(
-                "material {name}: its {role} texture is left out, since {cause}"
-            ));
-        };
-        let mut readable = |role, map| {
-            let texture = file_texture(map)?;
-            let name = texture.filename.to_lowercase();
-            let known = [".png", ".jpg", ".jpeg", ".webp"];
-            if !known.iter().any(|extension| name.ends_with(extension)) {
-                leave_out(role, &format!("{name} is not a PNG, JPEG or WebP picture"));
-                return None;
-            }
-            Some(texture)
-        };
-        let base = readable("base colour", &pbr.base_color);
-        let normal = readable("normal", &pbr.normal_map);
-        let emissive = readable("emissive", &pbr.emission_color);
-        let occlusion = readable("occlusion", &pbr.ambient_occlusion);
-
+        let mut find = |role, wanted| self.find(source, role, wanted, finder);
+        let whole = |map| file_texture(map).map(|texture| (texture, Transfer::Whole));
+        let base = find("base colour", whole(&pbr.base_color));
+        let normal = find("normal", whole(&pbr.normal_map));
+        let emissive = find("emissive", whole(&pbr.emission_color));
+        let occlusion = find("occlusion", whole(&pbr.ambient_occlusion));
+        let from_blender = finder.is_from_blender(source);
+        let roughness = find("roughness", roughness_of(source, from_blender));
+        let metalness = find("metalness", metalness_of(source, from_blender));
         let masks = [
             &pbr.opacity,
             &fbx.transparency_color,
             &fbx.transparency_factor,
         ];
-        match (masks.into_iter().find_map(file_texture), base) {
-            (Some(mask), Some(base)) if mask.file_index == base.file_index => {
-                (material.alpha_mode, material.opacity) = (AlphaMode::Cutout, 1.0);
-            }
-            (Some(_), _) => leave_out("opacity", "it is not the base colour's own alpha"),
-            (None, _) => {}
-        }
-        for (role, map) in [("roughness", &pbr.roughness), ("metalness", &pbr.metalness)] {
-            if file_texture(map).is_some() {
-                leave_out(role, "it is not packed as in glTF");
-            }
-        }
+        let mask = masks.into_iter().find_map(file_texture).map(|texture| {
+            let stated = stated_channel(texture).map(|from| Transfer::Channel { from, to: 3 });
+            (texture, stated.unwrap_or(Transfer::Mask))
+        });
+        let mut mask = find("opacity", mask);
 
-        // Here a texture takes its colour's place, where ours multiplies it.
+        // Here a texture takes its factor's place, where ours multiplies it.
         if base.is_some() {
             material.tint = Color::WHITE;
         }
         if emissive.is_some() {
             material.emissive = Color::WHITE;
         }
+        if roughness.is_some() {
+            material.roughness = 1.0;
+        }
+        if metalness.is_some() {
+            material.metallic = 1.0;
+        }
+        if mask.is_some() {
+            (material.alpha_mode, material.opacity) = (AlphaMode::Cutout, 1.0);
+        }
+        mask.take_if(|mask| base.as_ref().is_some_and(|it| it.location == mask.location));
+
         let base_usage = Usage::of_base_color(material);
-        let mut barcode =
-            |texture: Option<&Texture>, usage| finder.barcode(texture?, usage, &mut self.pictures);
-        material.textures.base_color = barcode(base, base_usage);
-        material.textures.normal = barcode(normal, Usage::Normal);
-        material.textures.emissive = barcode(emissive, Usage::Color);
-        material.textures.occlusion = barcode(occlusion, Usage::Data);
-
-        let Some(leader) = base.or(normal).or(emissive).or(occlusion) else {
-            return Mapping::default();
-        };
-        let option = |name| leader.element.props.find_prop(name);
-        let clamped = option("clamp").is_some_and(|it| it.value_str.starts_with("on"));
-        [material.wrap_u, material.wrap_v] =
-            [leader.wrap_u, leader.wrap_v].map(|mode| match clamped || mode == WrapMode::Clamp {
-                true => Wrap::Clamp,
-                false => Wrap::Repeat,
-            });
-        // An MTL states its transform as the options `-s` and `-o`.
-        let pair = |name| option(name).map(|it| DVec3::new(it.value_vec4.x, it.value_vec4.y, 1.0));
-        Mapping {
-            uv_set: leader.uv_set.to_string(),
-            transform: affine(&leader.texture_to_uv)
-                * DAffine3::from_translation(pair("o").unwrap_or_default())
-                * DAffine3::from_scale(pair("s").unwrap_or(DVec3::ONE)),
-            has_normal_map: normal.is_some(),
-        }
-    }
-}
-
-struct Finder<'a> {
-    scene: &'a Scene,
-    around: &'a Surroundings<'a>,
-    libraries: &'a Libraries,
-}
-
-impl Finder<'_> {
-    fn barcode(
-        &self,
-        texture: &Texture,
-        usage: Usage,
-        pictures: &mut PictureTable,
-    ) -> Option<Barcode> {
-        let image = texture.file_index as usize;
-        if !self.scene.texture_files.get(image)?.content.is_empty() {
-            return Some(pictures.embed(image, usage));
-        }
-        // After an option, ufbx keeps only the last word of a name with spaces.
-        let arguments = texture.element.props.find_prop("obj|args");
-        let stated = [
-            arguments.map_or(&*texture.relative_filename, |it| {
-                past_options(&it.value_str)
-            }),
-            &*texture.absolute_filename,
-            &*texture.filename,
+        let ours = &mut material.textures;
+        let slots = [
+            ([base, mask], base_usage, &mut ours.base_color),
+            ([normal, None], Usage::Normal, &mut ours.normal),
+            (
+                [roughness, metalness],
+                Usage::Data,
+                &mut ours.metallic_roughness,
+            ),
+            ([occlusion, None], Usage::Data, &mut ours.occlusion),
+            ([emissive, None], Usage::Color, &mut ours.emissive),
         ];
-        let first = stated.into_iter().find(|name| !name.is_empty())?;
-        // An MTL in a folder of its own counts from there.
-        let folders = self.libraries.names.iter();
-        let from_libraries: Vec<String> = folders
-            .filter_map(|name| Some(format!("{}/{first}", name.rsplit_once('/')?.0)))
-            .collect();
-        let names: Vec<&str> = (from_libraries.iter().map(String::as_str))
-            .chain(stated)
-            .collect();
-        // One that is nowhere is listed all the same, so that the refusal names it.
-        let name = self.around.find(&names);
-        pictures.file(name.unwrap_or_else(|| first.replace('\\', "/")), usage)
-    }
-}
-
-/// The file's name in the arguments of an MTL's map, such as `-bm 0.5 old wall.png`.
-fn past_options(arguments: &str) -> &str {
-    let (mut rest, mut previous) = (arguments.trim(), "");
-    while let Some((word, after)) = rest.split_once(char::is_whitespace) {
-        let is_value = match previous {
-            "" => false,
-            "-imfchan" | "-type" => true,
-            _ => word.parse::<f32>().is_ok() || matches!(word, "on" | "off"),
-        };
-        if !is_value && !word.starts_with('-') {
-            break;
+        let (mut sets, mut mappings) = (Vec::new(), [const { None }; 5]);
+        for ((found, usage, slot), mapping) in slots.into_iter().zip(&mut mappings) {
+            let found: Vec<Found> = found.into_iter().flatten().collect();
+            let Some(leader) = found.first() else {
+                continue;
+            };
+            let uv_set = claim_uv_set(&mut sets, Coordinates::of(leader.texture));
+            if uv_set.is_none() {
+                self.warn(
+                    source,
+                    leader.role,
+                    "lies as the first does, since a mesh has only two sets of UVs",
+                );
+            }
+            if let [_, other] = &found[..]
+                && Coordinates::of(other.texture) != Coordinates::of(leader.texture)
+            {
+                let problem = format!(
+                    "lies as its {} texture does, since they are packed together",
+                    leader.role
+                );
+                self.warn(source, other.role, &problem);
+            }
+            *mapping = Some(mapping_of(leader.texture, uv_set.unwrap_or(UvSet::First)));
+            let layers = found.into_iter().map(|it| (it.location, it.transfer));
+            *slot = self.barcode(layers.collect(), usage);
         }
-        (rest, previous) = (after.trim_start(), word);
+        let normal_map = mappings[1].as_ref().map(|it| it.uv_set);
+        set_mappings(material, mappings);
+        Mapping { sets, normal_map }
     }
-    rest
+
+    fn find<'scene>(
+        &mut self,
+        material: &ufbx::Material,
+        role: &'static str,
+        wanted: Option<(&'scene Texture, Transfer)>,
+        finder: &Finder,
+    ) -> Option<Found<'scene>> {
+        let (texture, transfer) = wanted?;
+        let name = texture.filename.to_lowercase();
+        let is_any = |extensions: &[&str]| extensions.iter().any(|it| name.ends_with(it));
+        let is_common = is_any(&[".png", ".jpg", ".jpeg", ".webp"]);
+        if !is_common && !is_any(&[".tga", ".bmp"]) {
+            let problem =
+                format!("is left out, since {name} is not a PNG, JPEG, WebP, TGA or BMP picture");
+            self.warn(material, role, &problem);
+            return None;
+        }
+        let location = match finder.locate(texture) {
+            Ok(location) => location,
+            // It is listed all the same, so that the refusal names it.
+            Err(name) if is_common && transfer == Transfer::Whole => Location::File(name),
+            // Pallets exist that were imported without these, and they must still build.
+            Err(name) => {
+                self.warn(
+                    material,
+                    role,
+                    &format!("is left out, since {name} is missing"),
+                );
+                self.absent.push(name);
+                return None;
+            }
+        };
+        Some(Found {
+            role,
+            texture,
+            location,
+            transfer,
+        })
+    }
+
+    fn barcode(&mut self, layers: Vec<(Location, Transfer)>, usage: Usage) -> Option<Barcode> {
+        match &layers[..] {
+            [(Location::File(name), Transfer::Whole)] => self.pictures.file(name.clone(), usage),
+            [(Location::Embedded(image), Transfer::Whole)] => {
+                Some(self.pictures.embed(*image, usage))
+            }
+            _ => {
+                if let Some(known) = self.packs.iter().find(|it| it.layers == layers) {
+                    return Some(known.barcode.clone());
+                }
+                let barcode =
+                    (self.pictures.model).inside(format_args!("packed/{}", self.packs.len()));
+                self.packs.push(Pack {
+                    barcode: barcode.clone(),
+                    layers,
+                    usage,
+                });
+                Some(barcode)
+            }
+        }
+    }
+
+    fn warn(&mut self, material: &ufbx::Material, role: &str, problem: &str) {
+        let name = &material.element.name;
+        (self.warnings).push(format!("material {name}: its {role} texture {problem}"));
+    }
 }
 
-/// The picture behind a map. Of a layered texture, that is the first layer.
-fn file_texture(map: &MaterialMap) -> Option<&Texture> {
-    let texture = map.texture.as_ref().filter(|_| map.texture_enabled)?;
-    let mut files = texture.file_textures.iter().map(|file| &**file);
-    files.find(|file| file.has_file)
+/// Green is read, which suits both a grey picture and one that is packed as ours are.
+fn roughness_of(source: &ufbx::Material, from_blender: bool) -> Option<(&Texture, Transfer)> {
+    let rough = file_texture(&source.pbr.roughness);
+    let texture = rough.or(file_texture(&source.pbr.glossiness))?;
+    let shiny = file_texture(&source.fbx.specular_exponent).filter(|_| !from_blender);
+    let (from, to) = (stated_channel(texture).unwrap_or(1), 1);
+    match rough.is_none() || shiny.is_some_and(|it| std::ptr::eq(it, texture)) {
+        true => Some((texture, Transfer::Inverse { from, to })),
+        false => Some((texture, Transfer::Channel { from, to })),
+    }
+}
+
+/// Blue is read, likewise.
+fn metalness_of(source: &ufbx::Material, from_blender: bool) -> Option<(&Texture, Transfer)> {
+    let reflection = source
+        .textures
+        .iter()
+        .find(|it| from_blender && &*it.material_prop == "refl");
+    let texture = file_texture(&source.pbr.metalness).or(reflection.map(|it| &*it.texture))?;
+    let from = stated_channel(texture).unwrap_or(2);
+    Some((texture, Transfer::Channel { from, to: 2 }))
 }
 
 /// All of a material but its textures.

@@ -3,12 +3,15 @@
 mod materials;
 mod meshes;
 mod nodes;
+mod textures;
 
 use std::collections::BTreeSet;
 
 use ufbx::{CoordinateAxes, ErrorType, FileFormat, LoadOpts, SceneRoot};
 
 use self::materials::Materials;
+use self::textures::Location;
+use super::packing::{Layer, Transfer};
 use super::pictures::PictureTable;
 use super::{Format, Imported, Input, Picture, Surroundings, Survey, each_in_parallel};
 use crate::limits;
@@ -35,8 +38,18 @@ fn survey(format: FileFormat, bytes: &[u8], around: &Surroundings) -> Result<Sur
     if !(scene.nurbs_surfaces.is_empty() && scene.nurbs_curves.is_empty()) {
         warnings.push("its NURBS are left out; convert them to polygons".into());
     }
+    let layers = materials.packs.iter().flat_map(|pack| &pack.layers);
+    let packed: BTreeSet<&String> = layers
+        .filter_map(|(location, _)| match location {
+            Location::File(name) => Some(name),
+            Location::Embedded(_) => None,
+        })
+        .collect();
+    let packed: Vec<String> = packed.into_iter().cloned().collect();
     Ok(Survey {
-        companions: libraries.names,
+        companions: [libraries.names, packed.clone()].concat(),
+        packed,
+        absent: materials.absent,
         pictures: materials.pictures.files,
         warnings,
     })
@@ -63,19 +76,52 @@ fn read<'a>(format: FileFormat, input: &Input<'a>) -> Result<Imported<'a>, Strin
         meshes::read(&scene.meshes[shape.mesh], shape, &materials)
     })?;
 
-    let pictures = materials.pictures.embedded.iter().map(|picture| {
-        let file = &scene.texture_files[picture.image];
-        Picture {
-            barcode: picture.barcode.clone(),
-            label: file.filename.to_string(),
-            bytes: file.content.to_vec().into(),
-            usage: picture.usage,
+    let layer = |location: &Location, transfer| {
+        let (label, bytes) = match location {
+            Location::File(name) => (
+                name.clone(),
+                input.companions.get(name).unwrap_or_default().into(),
+            ),
+            Location::Embedded(index) => {
+                let file = &scene.texture_files[*index];
+                (file.filename.to_string(), file.content.to_vec().into())
+            }
+        };
+        Layer {
+            label,
+            bytes,
+            transfer,
         }
+    };
+    let whole = materials.pictures.embedded.iter().map(|picture| Picture {
+        barcode: picture.barcode.clone(),
+        layers: vec![layer(&Location::Embedded(picture.image), Transfer::Whole)],
+        usage: picture.usage,
+    });
+    let packed = materials.packs.iter().map(|pack| Picture {
+        barcode: pack.barcode.clone(),
+        layers: pack
+            .layers
+            .iter()
+            .map(|(at, transfer)| layer(at, *transfer))
+            .collect(),
+        usage: pack.usage,
+    });
+    // Many materials may pack one large picture, and each copies it.
+    let mut copied = 0;
+    let pictures = whole.chain(packed).map(|picture| {
+        copied += picture
+            .layers
+            .iter()
+            .map(|it| it.bytes.len() as u64)
+            .sum::<u64>();
+        limits::check(copied, limits::UNPACKED_BYTES, "bytes of embedded pictures")
+            .map(|()| picture)
     });
     Ok(Imported {
         nodes,
         meshes,
-        pictures: pictures.collect(),
+        pictures: pictures.collect::<Result<_, _>>()?,
         materials: materials.into_list(),
     })
 }

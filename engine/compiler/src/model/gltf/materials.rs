@@ -1,13 +1,15 @@
 //! Turns a document's materials into ours, and lists the pictures that they need.
 
-use dh_content::{AlphaMode, Barcode, Color, Material, RenderFace, Shader, Wrap};
+use dh_content::{
+    AlphaMode, Barcode, Color, Material, RenderFace, Shader, TextureMapping, UvSet, Wrap,
+};
 use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use super::container::path_of;
 use super::primitive::Mapping;
 use super::schema::{self, Document, TextureUse, lookup};
 use crate::model::pictures::PictureTable;
-use crate::model::plain_material;
+use crate::model::{claim_uv_set, plain_material, set_mappings};
 use crate::texture::Usage;
 
 /// A document's materials, in its order.
@@ -54,7 +56,7 @@ impl<'a> Materials<'a> {
         list.chain([(self.plain, plain_material())]).collect()
     }
 
-    /// A material has one set of coordinates, one transform and one sampler: those of its first texture.
+    /// The UVs of its first texture become the mesh's first set, and the next that differ its second.
     fn add_textures(
         &mut self,
         material: &mut Material,
@@ -83,40 +85,41 @@ impl<'a> Materials<'a> {
                 &mut ours.metallic_roughness,
             ),
             (
-                "emissive",
-                &source.emissive_texture,
-                Usage::Color,
-                &mut ours.emissive,
-            ),
-            (
                 "occlusion",
                 &source.occlusion_texture,
                 Usage::Data,
                 &mut ours.occlusion,
             ),
+            (
+                "emissive",
+                &source.emissive_texture,
+                Usage::Color,
+                &mut ours.emissive,
+            ),
         ];
 
-        let mut first: Option<&TextureUse> = None;
-        for (role, texture, usage, slot) in slots {
+        let (mut sets, mut mappings) = (Vec::new(), [const { None }; 5]);
+        for ((role, texture, usage, slot), mapping) in slots.into_iter().zip(&mut mappings) {
             let Some(texture) = texture else { continue };
-            let leader = *first.get_or_insert(texture);
             let mut warn = |problem: &str| {
                 let name = source.name.clone().unwrap_or_else(|| index.to_string());
                 self.warnings
                     .push(format!("material {name}: its {role} texture {problem}"));
             };
-            if texture.uv_set() != leader.uv_set() {
-                warn("is left out, since it is mapped by a second set of UVs");
-                continue;
-            }
-            if transform(texture) != transform(leader) {
-                warn("takes the first texture's transform in place of its own");
-            }
             let entry = lookup(&document.textures, texture.index, "texture")?;
             let Some(image) = entry.extensions.webp.source.or(entry.source) else {
                 warn("is left out, since it has no PNG, JPEG or WebP picture");
                 continue;
             };
+            let Some(uv_set) = claim_uv_set(&mut sets, texture.uv_set()) else {
+                warn("is left out, since it is mapped by a third set of UVs");
+                continue;
+            };
+            let sampler = entry
+                .sampler
+                .map(|index| lookup(&document.samplers, index, "sampler"));
+            let wraps = sampler.transpose()?.map(|it| [it.wrap_s, it.wrap_t]);
+            *mapping = Some(mapping_of(texture, uv_set, wraps.unwrap_or_default()));
             let uri = lookup(&document.images, image, "image")?.uri.as_deref();
             *slot = match uri.and_then(path_of) {
                 Some(name) => self.pictures.file(name, usage),
@@ -124,16 +127,12 @@ impl<'a> Materials<'a> {
             };
         }
 
-        if let Some(leader) = first {
-            (material.uv_scale, material.uv_rotation, material.uv_offset) = transform(leader);
-            if let Some(index) = lookup(&document.textures, leader.index, "texture")?.sampler {
-                let sampler = lookup(&document.samplers, index, "sampler")?;
-                (material.wrap_u, material.wrap_v) = (wrap(sampler.wrap_s), wrap(sampler.wrap_t));
-            }
-        }
+        let normal_map = mappings[1].as_ref().map(|it| it.uv_set);
+        set_mappings(material, mappings);
         Ok(Mapping {
-            uv_set: first.map_or(0, TextureUse::uv_set),
-            has_normal_map: material.textures.normal.is_some(),
+            uv_set: sets.first().copied().unwrap_or(0),
+            second_uv_set: sets.get(1).copied(),
+            normal_map,
         })
     }
 }
@@ -146,15 +145,16 @@ fn wrap(code: u32) -> Wrap {
     }
 }
 
-/// Scale, degrees and offset.
-fn transform(texture: &TextureUse) -> (Vec2, f32, Vec2) {
+fn mapping_of(texture: &TextureUse, uv_set: UvSet, wraps: [u32; 2]) -> TextureMapping {
     let transform = &texture.extensions.transform;
-    let scale = transform.scale.map_or(Vec2::ONE, Vec2::from);
-    (
-        scale,
-        transform.rotation.to_degrees(),
-        transform.offset.into(),
-    )
+    TextureMapping {
+        uv_set,
+        uv_scale: transform.scale.map_or(Vec2::ONE, Vec2::from),
+        uv_offset: transform.offset.into(),
+        uv_rotation: transform.rotation.to_degrees(),
+        wrap_u: wrap(wraps[0]),
+        wrap_v: wrap(wraps[1]),
+    }
 }
 
 /// All of a material but its textures.
@@ -178,6 +178,7 @@ fn factors(source: &schema::Material) -> Material {
         .normal_texture
         .as_ref()
         .and_then(|texture| texture.scale);
+    let occlusion = source.occlusion_texture.as_ref().and_then(|it| it.strength);
     Material {
         shader: source
             .extensions
@@ -190,6 +191,7 @@ fn factors(source: &schema::Material) -> Material {
         emissive: Color::from_linear(Vec3::from(source.emissive_factor)),
         emissive_intensity: strength.clamp(0.0, f32::MAX),
         normal_scale: normal_scale.unwrap_or(1.0),
+        occlusion_strength: occlusion.unwrap_or(1.0).clamp(0.0, 1.0),
         alpha_mode: match source.alpha_mode.as_str() {
             "MASK" => AlphaMode::Cutout,
             "BLEND" => AlphaMode::Blend,

@@ -19,6 +19,7 @@ use dh_geometry::Mesh;
 use self::container::Container;
 use self::materials::Materials;
 use self::schema::lookup;
+use super::packing::{Layer, Transfer};
 use super::pictures::{PictureTable, PictureUse};
 use super::{Format, Imported, Input, Picture, Surroundings, Survey, each_in_parallel};
 use crate::limits;
@@ -56,6 +57,7 @@ fn survey(bytes: &[u8], _: &Surroundings) -> Result<Survey, String> {
         companions: companions.into_iter().collect(),
         pictures: materials.pictures.files,
         warnings,
+        ..Survey::default()
     })
 }
 
@@ -90,7 +92,7 @@ fn read<'a>(input: &Input<'a>) -> Result<Imported<'a>, String> {
     let pictures = (materials.pictures.embedded.iter())
         .map(|picture| {
             let picture = read_picture(&container, picture, input)?;
-            copied += picture.bytes.len() as u64;
+            copied += picture.layers[0].bytes.len() as u64;
             limits::check(copied, limits::UNPACKED_BYTES, "bytes of embedded pictures")
                 .map(|()| picture)
         })
@@ -144,8 +146,11 @@ fn read_picture<'a>(
     };
     Ok(Picture {
         barcode: picture.barcode.clone(),
-        label,
-        bytes,
+        layers: vec![Layer {
+            label,
+            bytes,
+            transfer: Transfer::Whole,
+        }],
         usage: picture.usage,
     })
 }

@@ -1,5 +1,6 @@
 //! Turns a glTF primitive into indexed triangles with whole vertices.
 
+use dh_content::UvSet;
 use dh_geometry::{Mesh, Vertex};
 use glam::{Vec2, Vec3};
 
@@ -10,11 +11,15 @@ pub(super) const TRIANGLES: u32 = 4;
 const STRIP: u32 = 5;
 const FAN: u32 = 6;
 
+const UNEVEN: &str = "its attributes differ in length";
+
 /// What a primitive's material asks of its vertices.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Mapping {
     pub(super) uv_set: usize,
-    pub(super) has_normal_map: bool,
+    pub(super) second_uv_set: Option<usize>,
+    /// Which of the two its normal map follows, if it has one.
+    pub(super) normal_map: Option<UvSet>,
 }
 
 /// How many triangles it has, found without reading them.
@@ -77,14 +82,24 @@ pub(super) fn read(
     let mut mesh = Mesh {
         vertices: positions.into_iter().map(vertex).collect(),
         indices: triangle_list(corners, primitive.mode.unwrap_or(TRIANGLES)),
+        second_uvs: Vec::new(),
     };
 
-    let uvs = attributes.read(&format!("TEXCOORD_{}", mapping.uv_set))?;
-    fill(&mut mesh, uvs, |vertex, uv| {
-        vertex.uv = Some(Vec2::from(uv))
+    let uvs = |set: usize| attributes.read(&format!("TEXCOORD_{set}"));
+    let finite = |uv: [f32; 2]| {
+        Some(Vec2::from(uv))
             .filter(|uv| uv.is_finite())
-            .unwrap_or_default();
+            .unwrap_or_default()
+    };
+    fill(&mut mesh, uvs(mapping.uv_set)?, |vertex, uv| {
+        vertex.uv = finite(uv)
     })?;
+    if let Some(second) = mapping.second_uv_set.map(uvs).transpose()?.flatten() {
+        if second.len() != mesh.vertices.len() {
+            return Err(UNEVEN.into());
+        }
+        mesh.second_uvs = second.into_iter().map(finite).collect();
+    }
     fill(
         &mut mesh,
         attributes.read::<4>("COLOR_0")?,
@@ -103,7 +118,7 @@ pub(super) fn read(
         vertex.tangent = direction.extend(1.0_f32.copysign(sign)).to_array();
     })?;
 
-    crate::model::finish_mesh(&mut mesh, has_normals, has_tangents, mapping.has_normal_map);
+    crate::model::finish_mesh(&mut mesh, has_normals, has_tangents, mapping.normal_map);
     Ok(mesh)
 }
 
@@ -146,7 +161,7 @@ fn fill<T>(
         return Ok(false);
     };
     if values.len() != mesh.vertices.len() {
-        return Err("its attributes differ in length".into());
+        return Err(UNEVEN.into());
     }
     for (vertex, value) in mesh.vertices.iter_mut().zip(values) {
         set(vertex, value);

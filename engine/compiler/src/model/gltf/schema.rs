@@ -174,6 +174,7 @@ objects! {
         index: usize,
         tex_coord: usize,
         scale: Option<f32>,
+        strength: Option<f32>,
         extensions: TextureUseExtensions,
     }
     TextureUseExtensions {
