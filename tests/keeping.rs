@@ -55,6 +55,65 @@ fn save_writes_nothing_of_a_restored_delta() {
     assert!(scratch.play().field::<bool>("bale", "enabled"));
 }
 
+const KEPT: &str =
+    "scene.disable bale\nscene.delete post\nscene.set lid dh.renderer enabled false\nscene.save";
+
+#[test]
+fn a_delta_is_read_over_every_build_and_discard() {
+    let scratch = Scratch::with_map(QUAY);
+    scratch.play().run(KEPT);
+    let mut session = scratch.edit();
+    let before: Value = session.ask("scene.stats");
+    scratch.write("port/maps/quay.dh-map", QUAY.replace("Cargo", "Freight"));
+    for lines in ["editor.build", "scene.rename bale Wool\neditor.reload"] {
+        session.run(lines);
+        assert_eq!(session.field::<String>("cargo", "name"), "Freight");
+        assert!(session.pending().is_empty() && !session.field::<bool>("bale", "enabled"));
+        assert_eq!(session.ask::<Value>("scene.stats"), before);
+    }
+    session.run("scene.enable bale\neditor.build");
+    assert!(session.field::<bool>("bale", "enabled"));
+    session.run("scene.forget");
+    assert!(session.pending().is_empty());
+    assert_eq!(session.position("post").x, -3.0);
+}
+
+#[test]
+fn a_record_that_is_written_anew_leaves_its_delta_behind() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut session = scratch.edit();
+    session.run(KEPT);
+    session.run("editor.select lid bale\neditor.delete\neditor.save");
+    assert!(!scratch.source().contains("Bale"));
+    session.run("editor.undo\neditor.save");
+    let source = scratch.source();
+    assert!(
+        source.contains("Bale") && source.contains("post"),
+        "{source}"
+    );
+    assert!(!source.contains("enabled"), "{source}");
+    assert!(session.pending().is_empty() && !session.field::<bool>("bale", "enabled"));
+}
+
+#[test]
+fn a_part_keeps_its_delta_out_of_its_override() {
+    let scratch = imported_shed();
+    let mut session = scratch.edit();
+    session.run("scene.disable wall\nscene.save\nscene.transform wall 3 0 0\neditor.save");
+    session.run("editor.build");
+    assert!(session.pending().is_empty() && !session.field::<bool>("wall", "enabled"));
+    session.run("scene.delete wall\nscene.save\nscene.rename world Town\neditor.save");
+    let source = scratch.source();
+    assert!(
+        source.contains("[3, 0, 0]") && source.contains("Town"),
+        "{source}"
+    );
+    assert!(
+        !source.contains("enabled") && !source.contains("removed"),
+        "{source}"
+    );
+}
+
 #[test]
 fn a_delta_stays_with_the_folder_that_it_was_made_in() {
     let (first, second) = (Scratch::with_map(QUAY), Scratch::with_map(QUAY));

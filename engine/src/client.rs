@@ -184,8 +184,12 @@ impl Client {
     fn advance(&mut self, now: f64) {
         let seconds = now - self.clock.replace(now).unwrap_or(now);
         let switches = self.game.replica.switches();
-        let answers = self.game.advance(seconds.clamp(0.0, LONGEST_FRAME) as f32);
+        let mut answers = self.game.advance(seconds.clamp(0.0, LONGEST_FRAME) as f32);
         if self.game.replica.switches() != switches {
+            if let Some(deltas) = &self.deltas {
+                deltas.restore(&mut self.game);
+                answers.extend(self.game.advance(0.0));
+            }
             self.arrive();
         }
         self.player.follow_spawn(&mut self.game);

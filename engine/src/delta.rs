@@ -1,6 +1,7 @@
 //! The delta store: what a player has hidden, switched and deleted, kept beside a map that stays as
 //! it is.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -15,7 +16,7 @@ use crate::{Game, Notice};
 const VERSION: u32 = 1;
 
 /// How one map's objects differ from what its source says.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 struct Delta {
     version: u32,
@@ -32,8 +33,6 @@ struct Delta {
 pub(crate) struct DeltaStore {
     folder: PathBuf,
     source_of: SourceOf,
-    /// What was laid into the baseline, and so is not among the scene's pending edits.
-    restored: Delta,
 }
 
 /// Where a map's source is, if it has one.
@@ -41,24 +40,16 @@ type SourceOf = Box<dyn Fn(&Barcode) -> Option<PathBuf>>;
 
 impl DeltaStore {
     pub(crate) fn new(folder: PathBuf, source_of: SourceOf) -> Self {
-        Self {
-            folder,
-            source_of,
-            restored: Delta::default(),
-        }
+        Self { folder, source_of }
     }
 
     /// Lays the map's delta over it. One that cannot be read is reported and left alone.
-    pub(crate) fn restore(&mut self, game: &mut Game) {
+    pub(crate) fn restore(&self, game: &mut Game) {
         let file = self.file(game.scene());
-        match read(&file).map(|delta| delta.edits(game.scene())) {
+        match read(&file).map(Delta::edits) {
             Ok(edits) if edits.is_empty() => {}
             Ok(edits) => {
-                game.edit(edits);
-                game.advance(0.0);
-                self.restored = Delta::of(game.scene());
-                // Left pending, it would go into the source with the next Save.
-                game.send(Request::Saved(game.scene().changes_to_save()));
+                game.send(Request::Overlay(edits.into()));
                 let message = "This map is as scene.save left it; scene.forget drops that";
                 game.notify(Notice::Info, message);
             }
@@ -69,23 +60,25 @@ impl DeltaStore {
     /// Replaces the map's delta, unless it is one that this version cannot read.
     pub(crate) fn save(&self, game: &mut Game) -> Result<(), String> {
         let file = self.file(game.scene());
-        let delta = Delta::of(game.scene()).over(self.restored.clone(), game.scene());
+        let delta = Delta::of(game.scene());
         read(&file)?;
         let text = serde_json::to_string_pretty(&delta).expect("lists of text are JSON");
         std::fs::create_dir_all(&self.folder).map_err(|cause| blame(&self.folder, cause))?;
         write_atomically(&file, text.as_bytes()).map_err(|problem| problem.to_string())?;
+        game.send(Request::Overlay(delta.edits().into()));
         let message = "What is hidden, switched and deleted will be so when you next open this map";
         game.notify(Notice::Success, message);
         Ok(())
     }
 
-    /// Deletes the map's delta. The world stays as it is.
+    /// Deletes the map's delta, and lifts it from the world.
     pub(crate) fn forget(&self, game: &mut Game) -> Result<(), String> {
         let file = self.file(game.scene());
         match std::fs::remove_file(&file) {
             Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(blame(&file, cause)),
             _ => {
-                game.notify(Notice::Info, "This map will next open as its source has it");
+                game.send(Request::Overlay([].into()));
+                game.notify(Notice::Info, "What scene.save kept is dropped");
                 Ok(())
             }
         }
@@ -113,9 +106,21 @@ impl Delta {
             map: scene.barcode().to_string(),
             ..Self::default()
         };
-        for id in scene.pending() {
-            let handle = scene.handle(&id).expect("a pending id has a handle");
-            let Some(saved) = scene.baseline(handle) else {
+        // What went with a deleted instance is not itself deleted.
+        let is_live = |id: &ObjectId| scene.handle(id).and_then(|it| scene.get(it)).is_some();
+        let laid = scene.overlay().filter_map(|edit| match edit {
+            Edit::Delete { object } => Some(object),
+            _ => edit.object().filter(|id| is_live(id)),
+        });
+        for id in laid
+            .cloned()
+            .chain(scene.pending())
+            .collect::<BTreeSet<_>>()
+        {
+            let known = scene
+                .handle(&id)
+                .and_then(|it| Some((it, scene.baseline(it)?)));
+            let Some((handle, saved)) = known else {
                 continue;
             };
             let Some(now) = scene.get(handle).map(|object| object.committed()) else {
@@ -136,39 +141,7 @@ impl Delta {
         delta
     }
 
-    /// Adds what still holds of an earlier delta. A change that only takes one back is left out.
-    fn over(mut self, earlier: Self, scene: &Scene) -> Self {
-        let now = |id: &ObjectId| Some(scene.get(scene.handle(id)?)?.committed());
-        self.hidden.retain(|id| !earlier.shown.contains(id));
-        self.shown.retain(|id| !earlier.hidden.contains(id));
-        self.disabled.retain(|id| !earlier.enabled.contains(id));
-        self.enabled.retain(|id| !earlier.disabled.contains(id));
-        let keep = |list: &mut Vec<ObjectId>,
-                    ids: Vec<ObjectId>,
-                    holds: fn(Option<&Properties>) -> bool| {
-            list.extend(ids.into_iter().filter(|id| holds(now(id))));
-            list.sort_unstable();
-            list.dedup();
-        };
-        keep(&mut self.hidden, earlier.hidden, |it| {
-            it.is_some_and(|it| !is_drawn(it))
-        });
-        keep(&mut self.shown, earlier.shown, |it| {
-            it.is_some_and(is_drawn)
-        });
-        keep(&mut self.disabled, earlier.disabled, |it| {
-            it.is_some_and(|it| !it.enabled)
-        });
-        keep(&mut self.enabled, earlier.enabled, |it| {
-            it.is_some_and(|it| it.enabled)
-        });
-        keep(&mut self.deleted, earlier.deleted, |it| it.is_none());
-        self
-    }
-
-    /// An id that the map no longer has is passed over.
-    fn edits(mut self, scene: &Scene) -> Vec<Edit> {
-        let is_live = |id: &ObjectId| scene.handle(id).and_then(|it| scene.get(it)).is_some();
+    fn edits(self) -> Vec<Edit> {
         let drawn = Property::Field(Visibility::KIND.into(), "enabled".into());
         let mut edits = Vec::new();
         for (ids, property, on) in [
@@ -177,13 +150,12 @@ impl Delta {
             (self.disabled, &Property::Enabled, false),
             (self.enabled, &Property::Enabled, true),
         ] {
-            let ids = ids.into_iter().filter(is_live);
-            edits.extend(ids.map(|id| Edit::set(id, property.clone(), on)));
+            edits.extend(
+                ids.into_iter()
+                    .map(|id| Edit::set(id, property.clone(), on)),
+            );
         }
-        // A part's id sorts after its instance's, and must go before it.
-        self.deleted.sort_unstable();
-        self.deleted.dedup();
-        let deleted = self.deleted.into_iter().rev().filter(is_live);
+        let deleted = self.deleted.into_iter();
         edits.extend(deleted.map(|object| Edit::Delete { object }));
         edits
     }

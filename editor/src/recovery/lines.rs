@@ -33,7 +33,7 @@ pub(super) fn pending_edits(scene: &Scene) -> Vec<Edit> {
         if (object.instance()).is_some_and(|instance| whole.contains(scene.id(instance))) {
             continue;
         }
-        let (blank, now) = (Properties::default(), object.committed());
+        let (blank, now) = (Properties::default(), &*scene.authored(handle));
         let mut differences = scene.baseline(handle).unwrap_or(&blank).differences(now);
         // A removed part takes no other edit until it is back.
         differences.sort_by_key(|property| *property != Property::Removed);

@@ -27,6 +27,8 @@ pub enum Request {
     Input(PawnInput),
     /// Says that these changes are now in the file, which makes them the room's baseline.
     Saved(Changes),
+    /// Replaces the [overlay](crate::Scene::set_overlay).
+    Overlay(Arc<[Edit]>),
     /// Throws away every pending edit.
     Discard,
     /// Brings in a new build of the map, and keeps the unsaved edits.
@@ -94,6 +96,8 @@ pub enum Update {
     Edited(Arc<[Edit]>),
     /// The room's baseline moved.
     Saved(Arc<Changes>),
+    /// The overlay was replaced.
+    Overlaid(Arc<[Edit]>),
     /// The pending edits were thrown away.
     Discarded,
     /// The room stands on a new build.

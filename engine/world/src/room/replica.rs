@@ -155,6 +155,7 @@ impl Replica {
                 }
             }
             Update::Saved(changes) => self.scene.mark_saved(&changes),
+            Update::Overlaid(edits) => self.scene.set_overlay(&edits),
             Update::Discarded => self.scene.discard()?,
             Update::Revised(library) => self.scene.revise(library)?,
             Update::Switched(barcode, library) => {

@@ -129,6 +129,10 @@ impl Server {
                 self.scene.mark_saved(&changes);
                 Update::Saved(Arc::new(changes))
             }
+            Request::Overlay(edits) => {
+                self.scene.set_overlay(&edits);
+                Update::Overlaid(edits)
+            }
             Request::Discard => {
                 self.scene.discard()?;
                 Update::Discarded

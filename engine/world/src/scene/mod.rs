@@ -10,6 +10,7 @@ mod names;
 mod object;
 mod one_property;
 mod order;
+mod overlay;
 mod pending;
 mod picking;
 mod standing;
@@ -46,6 +47,7 @@ pub struct Scene {
     order: Order,
     filing: Filing,
     pending: Pending,
+    overlay: overlay::Overlay,
     names: OnceLock<Names>,
     tree: OnceLock<BoxTree>,
     journal: Journal,
@@ -100,6 +102,7 @@ impl Scene {
             order: Order::default(),
             filing: Filing::default(),
             pending: Pending::default(),
+            overlay: overlay::Overlay::new(),
             names: OnceLock::new(),
             tree: OnceLock::new(),
             journal: Journal::new(),

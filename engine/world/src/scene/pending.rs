@@ -44,7 +44,7 @@ impl Scene {
 
     /// Whether one property is not as the file has it. All of a new object's are pending.
     pub fn is_pending(&self, handle: Handle, property: &Property) -> bool {
-        let now = self.slot(handle).committed();
+        let now = self.authored(handle);
         self.has_pending(handle)
             && self.baseline(handle).is_none_or(|saved| match property {
                 Property::Position => saved.pose.position != now.pose.position,
@@ -66,7 +66,10 @@ impl Scene {
         for handle in self.in_order(self.pending.objects.iter().map(record_of)) {
             let object = self.slot(handle);
             let mut before = object.saved.as_deref().cloned();
-            let after = object.held.then(|| self.gather(handle, part_to_save));
+            let after = object.held.then(|| Record {
+                properties: self.uncovered(object).into_owned(),
+                ..self.gather(handle, |part| part_to_save(part, &self.uncovered(part)))
+            });
             // A record that changed its place or its kind is written anew.
             let is_own = object.inherited.is_none();
             if object.held && is_own && before.is_some() && self.is_replaced(handle) {
@@ -98,6 +101,7 @@ impl Scene {
 
     /// Moves the baseline to what a Save wrote. Nothing moves, and an edit made since stays pending.
     pub fn mark_saved(&mut self, changes: &Changes) {
+        self.overlay = self.standing_overlay();
         for change in &changes.records {
             let Some(record) = change.after.as_ref().or(change.before.as_ref()) else {
                 continue;
@@ -144,6 +148,7 @@ impl Scene {
         for path in self.pending.settings.clone() {
             self.set_setting(&path, self.saved_settings.get(&path))?;
         }
+        self.lay_overlay();
         Ok(())
     }
 
@@ -153,6 +158,8 @@ impl Scene {
         let ids = self.objects.iter().map(Object::id);
         let mut revised = Self::load(self.barcode.clone(), library, ids)?;
         revised.carry(&self.changes_to_save())?;
+        revised.overlay = self.standing_overlay();
+        revised.lay_overlay();
         revised.versions = Versions {
             any: self.versions.any + 1,
             structure: self.versions.structure + 1,
@@ -214,7 +221,10 @@ impl Scene {
         let Some(saved) = &object.saved else {
             return object.held;
         };
-        let (now, then) = (object.committed(), &saved.properties);
+        if self.is_covered(object) {
+            return false;
+        }
+        let (now, then) = (&*self.uncovered(object), &saved.properties);
         let unchanged = || Arc::ptr_eq(saved, &object.stated) || then == now;
         if object.node.is_some() {
             return object.held && !(now.removed && then.removed) && !unchanged();
@@ -242,13 +252,13 @@ impl Scene {
 }
 
 /// A removed part owes the file its removal alone.
-fn part_to_save(part: &Object) -> Properties {
+fn part_to_save(part: &Object, now: &Properties) -> Properties {
     match &part.saved {
-        Some(saved) if part.committed().removed => Properties {
+        Some(saved) if now.removed => Properties {
             removed: true,
             ..saved.properties.clone()
         },
-        _ => part.committed().clone(),
+        _ => now.clone(),
     }
 }
 

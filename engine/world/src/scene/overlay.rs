@@ -1,0 +1,130 @@
+//! The overlay: edits that the world shows and the map's source never gets.
+//!
+//! The baseline stays the file's. A property that stands as the overlay put it counts as the
+//! baseline's value, for what is pending and for what Save writes.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use dh_content::{ObjectId, Properties, Property, Record};
+
+use super::apply::state;
+use super::{Handle, Object, Scene};
+use crate::Edit;
+
+/// Each object's edits. A part's id sorts after its instance's.
+pub(super) type Overlay = BTreeMap<ObjectId, Vec<Edit>>;
+
+impl Scene {
+    /// Lifts the overlay, and lays these `Set`s and `Delete`s in its place. They are laid again over
+    /// every revision and Discard. One whose object is not in the file waits for a build that has it.
+    pub fn set_overlay(&mut self, edits: &[Edit]) {
+        for (id, laid) in self.overlay.clone() {
+            self.lift(&id, &laid);
+        }
+        for edit in edits {
+            if let Edit::Set { object, .. } | Edit::Delete { object } = edit {
+                let own = self.overlay.entry(object.clone()).or_default();
+                own.push(edit.clone());
+            }
+        }
+        self.lay_overlay();
+        self.versions.any += 1;
+    }
+
+    /// The edits of the overlay.
+    pub fn overlay(&self) -> impl Iterator<Item = &Edit> {
+        self.overlay.values().flatten()
+    }
+
+    /// What an object would state without the overlay.
+    pub fn authored(&self, handle: Handle) -> Cow<'_, Properties> {
+        self.uncovered(self.slot(handle))
+    }
+
+    pub(super) fn uncovered<'a>(&self, object: &'a Object) -> Cow<'a, Properties> {
+        let mut now = Cow::Borrowed(object.committed());
+        let (Some(edits), Some(saved)) = (self.overlay.get(&object.id), &object.saved) else {
+            return now;
+        };
+        for edit in edits {
+            match edit {
+                Edit::Set {
+                    property, value, ..
+                } if now.get(property) == *value => {
+                    put_back(now.to_mut(), property, &saved.properties);
+                }
+                Edit::Delete { .. } if now.removed => {
+                    now.to_mut().removed = saved.properties.removed;
+                }
+                _ => {}
+            }
+        }
+        now
+    }
+
+    /// Whether a record is out of the map because the overlay deletes it.
+    pub(super) fn is_covered(&self, object: &Object) -> bool {
+        !object.held && (self.overlay.get(&object.id)).is_some_and(|edits| deletes(edits))
+    }
+
+    /// The overlay, less the edits that somebody has since taken back.
+    pub(super) fn standing_overlay(&self) -> Overlay {
+        let mut overlay = self.overlay.clone();
+        overlay.retain(|id, edits| {
+            if self.handle(id).is_some_and(|it| self.get(it).is_some()) {
+                edits.retain(|edit| self.holds(edit));
+            }
+            !edits.is_empty()
+        });
+        overlay
+    }
+
+    pub(super) fn lay_overlay(&mut self) {
+        for (id, edits) in self.overlay.clone().iter().rev() {
+            let Some(handle) = self.handle(id).filter(|&it| self.baseline(it).is_some()) else {
+                continue;
+            };
+            for edit in edits {
+                // An object that is gone already refuses it, and is as good as covered.
+                self.apply(edit).ok();
+            }
+            self.reassess(handle);
+        }
+    }
+
+    fn lift(&mut self, id: &ObjectId, laid: &[Edit]) {
+        let handle = self.handle(id).filter(|&it| self.baseline(it).is_some());
+        if let Some(handle) = handle {
+            if self.slot(handle).node.is_none() && deletes(laid) {
+                // The record stood on this build before, so its model loads.
+                self.restoring(handle).map(|edit| self.perform(&edit));
+            }
+            let object = self.slot(handle);
+            if object.held {
+                let record = Record {
+                    properties: self.uncovered(object).into_owned(),
+                    ..Record::clone(&object.stated)
+                };
+                self.restate(handle, Some(Arc::new(record)));
+            }
+        }
+        self.overlay.remove(id);
+        handle.inspect(|&handle| self.reassess(handle));
+    }
+}
+
+fn deletes(edits: &[Edit]) -> bool {
+    edits.iter().any(|edit| matches!(edit, Edit::Delete { .. }))
+}
+
+/// A field that brought its component along takes it away again.
+fn put_back(now: &mut Properties, property: &Property, saved: &Properties) {
+    state(now, property, saved.get(property)).expect("a property takes a value that it had");
+    if let Property::Field(kind, _) = property
+        && saved.stated(kind).is_none()
+    {
+        (now.components).retain(|each| each.kind != *kind || !each.fields.is_empty());
+    }
+}
