@@ -93,25 +93,100 @@ fn a_copy_refers_to_its_origin_and_leaves_it_alone() {
     );
 }
 
-#[test]
-fn a_stale_map_is_built_before_it_is_copied() {
-    let scratch = Scratch::with_map(QUAY);
-    let lines = "editor\nscene.rename bale Wool\neditor.save\n";
-    let done = scratch.script(format!("{lines}editor.saveCopy new yard"), &[]);
-    assert!(
-        done.status == 1 && done.said.contains("Build first"),
-        "{done:?}"
-    );
-    assert!(!scratch.path("new").exists());
+/// The quay, with something undescribed at every level.
+pub(crate) fn odd_quay() -> String {
+    let ours = r#""intensity": 20, "hum": 50 }, { "$type": "my.loot", "gold": [1, 2] }]"#;
+    QUAY.replace(r#""intensity": 20 }]"#, ours)
+        .replace(r#""id": "post","#, r#""id": "post", "tag": "tall","#)
+        .replace(
+            r#""version": 1,"#,
+            r#""version": 1, "credits": "Zoé", "lighting": { "sky": { "haze": 3 }, "fog": 4 },"#,
+        )
+}
 
+fn copy_of(scratch: &Scratch) -> String {
+    fs::read_to_string(scratch.path("new/maps/yard.dh-map")).unwrap()
+}
+
+fn assert_has_the_odd_parts(text: &str) {
+    for part in [
+        r#""hum": 50 }, { "$type": "my.loot", "gold": [1, 2]"#,
+        r#""tag": "tall""#,
+        r#""credits": "Zoé""#,
+        r#""lighting": { "sky": { "haze": 3 }, "fog": 4 }"#,
+    ] {
+        assert!(text.contains(part), "{part} is not in {text}");
+    }
+}
+
+#[test]
+fn a_copy_is_its_source_with_the_edits_and_without_the_delta() {
+    let source = odd_quay().replace('\n', "\r\n");
+    let scratch = Scratch::with_map(&format!("\u{feff}{source}"));
     let mut session = scratch.edit();
-    scratch.write(
-        "port/maps/quay.dh-map",
-        QUAY.replace("\"post\"", "\"mast\""),
-    );
-    session.run("editor.build\neditor.saveCopy new yard\nscene.disable mast\nscene.save");
+    session.run("scene.disable bale\nscene.delete post\nscene.save");
+    session.run("scene.rename bale Wool\neditor.saveCopy new yard");
+    let expected = source.replace("\"materials/", "\"port:materials/");
+    assert_eq!(copy_of(&scratch), expected.replace("Bale", "Wool"));
+    assert!(session.field::<bool>("bale", "enabled"));
+
+    session.run("scene.disable lid\nscene.save");
     let mut copy = Session::start(&scratch, &scratch.path("new/maps/yard.dh-map"), &[]);
-    assert!(!copy.field::<bool>("mast", "enabled"));
+    assert!(!copy.field::<bool>("lid", "enabled"));
+
+    // A session that switches to a map reads that map's delta.
+    fs::remove_dir_all(scratch.path("new")).unwrap();
+    let mut session = scratch.edit();
+    session.run("editor.saveCopy new yard");
+    assert!(!session.field::<bool>("lid", "enabled") && session.pending().is_empty());
+}
+
+#[test]
+fn a_stale_map_is_copied_with_both_sides_and_the_world_wins_a_clash() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut session = scratch.edit();
+    session.run("scene.rename cargo Freight\neditor.save\nscene.rename bale Wool");
+    let outside = scratch
+        .source()
+        .replace("post", "mast")
+        .replace("Bale", "Hay");
+    scratch.write("port/maps/quay.dh-map", &outside);
+    session.run("editor.saveCopy new yard");
+    let expected = outside.replace("\"materials/", "\"port:materials/");
+    assert_eq!(copy_of(&scratch), expected.replace("Hay", "Wool"));
+    assert_eq!(scratch.source(), outside);
+}
+
+#[test]
+fn without_a_source_the_pallet_has_what_is_undescribed() {
+    let scratch = Scratch::with_map(&format!("\u{feff}{}", odd_quay()));
+    let mut session = scratch.edit();
+    session.run("scene.disable bale\nscene.delete post\nscene.save\nscene.rename bale Wool");
+    fs::remove_file(scratch.path("port/maps/quay.dh-map")).unwrap();
+    session.run("editor.saveCopy new yard");
+    let text = copy_of(&scratch);
+    assert_has_the_odd_parts(&text);
+    assert!(text.contains("Wool") && !text.contains("enabled"), "{text}");
+    assert!(session.said().contains("made from the world"));
+}
+
+#[test]
+fn a_flat_copy_keeps_what_is_undescribed_in_the_map_and_its_parent() {
+    let scratch = Scratch::with_map(
+        r#"{ "$type": "dh.map", "version": 1, "inherits": "maps/base", "objects": [
+            { "id": "lamp", "components": [{ "$type": "my.loot", "cursed": true }] }] }"#,
+    );
+    scratch.write("port/maps/base.dh-map", odd_quay());
+    scratch
+        .edit()
+        .run("scene.rename bale Wool\neditor.saveCopy new yard");
+    let text = copy_of(&scratch);
+    assert_has_the_odd_parts(&text);
+    assert!(text.contains(r#"[1, 2], "cursed": true }"#), "{text}");
+    assert!(
+        text.contains("Wool") && !text.contains("inherits"),
+        "{text}"
+    );
 }
 
 #[test]

@@ -145,6 +145,30 @@ fn what_is_off_is_left_out_and_equal_boxes_share_a_mesh() {
 }
 
 #[test]
+fn what_nothing_describes_goes_into_extras() {
+    let document = export(&Scratch::with_map(&crate::copies::odd_quay()));
+    let extras = |name| {
+        let mut nodes = document["nodes"].as_array().unwrap().iter();
+        &nodes.find(|node| node["extras"]["id"] == name).unwrap()["extras"]
+    };
+    let components = &extras("lamp")["components"];
+    assert_eq!(components[0]["hum"], 50);
+    assert_eq!(components[1], json!({ "$type": "my.loot", "gold": [1, 2] }));
+    assert_eq!(extras("post")["tag"], "tall");
+
+    let scratch = crate::harness::imported_shed();
+    let part = r#""children": [{ "path": "shed/wall", "components": [{ "$type": "my.loot" }] }],"#;
+    let source = scratch
+        .source()
+        .replace("\"source\"", &format!("{part} \"source\""));
+    scratch.write("port/maps/quay.dh-map", source);
+    let document = export(&scratch);
+    let components = &node(&document, "wall").unwrap()["extras"]["components"];
+    assert_eq!(components, &json!([{ "$type": "my.loot" }]));
+    assert_eq!(document.to_string().matches("my.loot").count(), 1);
+}
+
+#[test]
 fn an_empty_map_states_no_empty_list() {
     let document = export(&Scratch::with_map(r#"{ "objects": [] }"#));
     assert!(!document.to_string().contains("[]"), "{document}");

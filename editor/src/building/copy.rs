@@ -1,6 +1,6 @@
 //! Save a Copy: the map as it stands, in a new pallet, and the box that asks where.
 
-use dh_compiler::MapSource;
+use dh_compiler::{MapSource, Original};
 use dh_content::Map;
 use dh_engine::{Game, Notice};
 use halcyon::{Button, Label, Modal, Style, TextField, Ui};
@@ -37,8 +37,7 @@ impl CopyBox {
         let opening = !std::mem::replace(&mut self.has_opened, true);
         let modal = Modal::new("Save a Copy").width(400.0).show(ui, |ui| {
             let about = "The map goes into a new pallet, with your unsaved edits, and you go on \
-                         working there. The original is left as it is. Comments, unknown keys \
-                         and unknown components are not copied.";
+                         working there. The original is left as it is.";
             ui.add(Label::new(about).wrap());
             let mut submitted = field(ui, "Pallet id", &mut self.pallet, opening);
             submitted |= field(ui, "Map name", &mut self.name, false);
@@ -72,13 +71,8 @@ pub(super) fn write(
     id: &str,
     name: &str,
 ) -> Result<MapSource, String> {
-    let scene = game.scene();
-    if map.source.is_newer_than(scene.library()) {
-        return Err(
-            "the source is newer than this build; Build first, so that the copy has it all"
-                .to_owned(),
-        );
-    }
+    let mut scene = game.scene().clone();
+    scene.set_overlay(&[]);
     let records = scene
         .objects()
         .filter(|(_, object)| object.instance().is_none());
@@ -89,14 +83,21 @@ pub(super) fn write(
             .collect(),
         ..Map::default()
     };
-    let copy = (map.workspace).save_copy(&map.source, (flat, scene.library()), id, name)?;
+    let original = Original {
+        source: &map.source,
+        library: scene.library(),
+        unsaved: game.scene().changes_to_save(),
+        world: flat,
+    };
+    let (copy, passed_over) = map.workspace.save_copy(original, id, name)?;
+    if let Some(fault) = passed_over {
+        let message = format!("the copy is made from the world, and not from the source: {fault}");
+        game.notify(Notice::Warning, message);
+    }
     if let Some(file) = &copy.file {
         game.notify(
             Notice::Success,
-            format!(
-                "saved a copy as {} · comments, unknown keys and unknown components are not copied",
-                file.display()
-            ),
+            format!("saved a copy as {}", file.display()),
         );
     }
     Ok(copy)

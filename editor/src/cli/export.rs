@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
-use dh_compiler::{ExportNode, ExportShape};
+use dh_compiler::{ExportNode, ExportShape, Undescribed};
 use dh_engine::Folders;
 use dh_world::{Handle, Scene, Shape};
 
@@ -22,18 +22,17 @@ pub(super) struct Export {
 impl Export {
     pub(super) fn run(self) -> Status {
         let (_, replica) = session::world(&session::workspace(&Folders::of_user()?), &self.map)?;
-        dh_compiler::export(
-            &nodes(replica.scene()),
-            replica.scene().library(),
-            &self.out,
-        )?;
+        let scene = replica.scene();
+        let undescribed = Undescribed::of(scene.library(), scene.barcode())
+            .map_err(|cause| dh_content::Diagnostic::error(&self.map, cause))?;
+        dh_compiler::export(&nodes(scene, &undescribed), scene.library(), &self.out)?;
         print(self.out.display())?;
         Ok(ExitCode::SUCCESS)
     }
 }
 
 /// Every enabled object, as filed. What is under a disabled one moves up a level.
-fn nodes(scene: &Scene) -> Vec<ExportNode> {
+fn nodes(scene: &Scene, undescribed: &Undescribed) -> Vec<ExportNode> {
     let mut nodes: Vec<ExportNode> = Vec::new();
     let mut waiting: Vec<(Handle, Option<usize>)> =
         scene.roots().rev().map(|root| (root, None)).collect();
@@ -45,6 +44,8 @@ fn nodes(scene: &Scene) -> Vec<ExportNode> {
             node.parent = parent.replace(nodes.len());
             node.world = object.world();
             node.components = object.components().to_vec();
+            let record = scene.id(object.instance().unwrap_or(handle));
+            node.undescribed = undescribed.of_object(record, object.part());
             node.shape = object
                 .shape()
                 .filter(|_| object.visible())

@@ -17,13 +17,16 @@ mod plan;
 mod progress;
 mod remedy;
 mod texture;
+mod undescribed;
 mod workspace;
 
 pub use authoring::{import, new_pallet};
+pub use copy::Original;
 pub use declarations::registry_of;
 pub use export::{ExportNode, ExportShape, export};
 pub use freshness::Places;
 pub use progress::{Progress, Stage};
+pub use undescribed::{Undescribed, UndescribedMembers};
 pub use workspace::{Built, MapSource, Workspace, build_to, check};
 
 /// Counts the changes to what the compiler makes of the same sources. It is part of every cache

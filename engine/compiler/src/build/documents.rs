@@ -69,6 +69,11 @@ impl Document {
         let problems = &mut self.output.problems;
         if kind_of(&self.path) == Some(AssetKind::Map) {
             let (map, references) = source::read_map(text, pallet, registry, problems)?;
+            // Whatever is undescribed has drawn a warning, so a clean map is not parsed again.
+            if !problems.is_empty() {
+                let entry = crate::undescribed::entry(&self.path, text.text(), registry);
+                self.output.entries.extend(entry);
+            }
             let changed = map
                 .records
                 .iter()

@@ -23,6 +23,7 @@ impl Fixtures {
             .iter()
             .map(|component| registry.resolved(component));
         put(&mut entry["extras"], "components", components.collect());
+        node.undescribed.put_into(&mut entry["extras"]);
 
         let stated = |kind: &str| {
             node.components

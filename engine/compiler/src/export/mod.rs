@@ -33,6 +33,8 @@ pub struct ExportNode {
     pub shape: Option<ExportShape>,
     /// Its components. A light or a camera also becomes glTF's own.
     pub components: Vec<Component>,
+    /// Its keys and components that nothing describes, which go into `extras` too.
+    pub undescribed: crate::UndescribedMembers,
 }
 
 /// What an [`ExportNode`] draws.

@@ -28,6 +28,8 @@ pub enum Asset {
     Model(Model),
     /// A texture.
     Texture(Texture),
+    /// The keys and components of a map that nothing describes.
+    Undescribed(Vec<crate::Value>),
 }
 
 /// Which [`Asset`] an entry holds.
@@ -42,6 +44,8 @@ pub enum AssetKind {
     Model,
     /// A texture.
     Texture,
+    /// The keys and components of a map that nothing describes.
+    Undescribed,
 }
 
 /// An asset as a pallet stores it. Entries can be made on any thread, in any order.
@@ -77,6 +81,7 @@ impl Entry {
             Asset::Material(material) => (AssetKind::Material, head(&material.to_fields())),
             Asset::Model(model) => (AssetKind::Model, encode_model(model)),
             Asset::Texture(texture) => (AssetKind::Texture, encode_texture(texture)),
+            Asset::Undescribed(rows) => (AssetKind::Undescribed, head(rows)),
         };
         let mut bytes = lz4_flex::block::compress(&plain);
         bytes.shrink_to_fit();
@@ -118,6 +123,7 @@ pub(super) fn decode(row: &Row, stored: &[u8]) -> Result<Asset, String> {
         AssetKind::Material => Asset::Material(Material::from_fields(&rest.head::<Fields>()?)),
         AssetKind::Model => Asset::Model(decode_model(rest)?),
         AssetKind::Texture => Asset::Texture(decode_texture(rest)?),
+        AssetKind::Undescribed => Asset::Undescribed(rest.head()?),
     })
 }
 

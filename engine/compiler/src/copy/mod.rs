@@ -1,29 +1,43 @@
 //! Writes a map as it stands into a new pallet of its own.
 
+mod text;
+
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-use dh_content::{
-    Barcode, Changes, Diagnostic, Library, Map, RecordChange, SettingChange, Value, splice_map,
-};
+use dh_content::{Barcode, Changes, Diagnostic, Library, Map, Value};
 
 use crate::folder::{self, CORE, MANIFEST};
-use crate::plan::Source;
+use crate::plan::{Source, plan};
 use crate::{MapSource, Workspace};
 
-const EMPTY_MAP: &str = "{\n  \"$type\": \"dh.map\",\n  \"version\": 1,\n  \"objects\": []\n}\n";
+/// A map as a session has it.
+#[derive(Debug)]
+pub struct Original<'a> {
+    /// Where it comes from.
+    pub source: &'a MapSource,
+    /// The build that it stands on.
+    pub library: &'a Library,
+    /// What Save would write into its source.
+    pub unsaved: Changes,
+    /// All that it states, which stands in for a source that cannot be had.
+    pub world: Map,
+}
 
 impl Workspace {
-    /// Writes `map` as `maps/NAME.dh-map` of a new pallet `id`, which depends on the pallets of
-    /// `library` and refers to their assets where they are. It goes beside the pallet of `origin`,
-    /// or for a core map into the default workspace. It arrives whole, and replaces nothing.
+    /// Writes a map as `maps/NAME.dh-map` of a new pallet `id`, which depends on the original's
+    /// pallets and refers to their assets where they are. It goes beside the original's pallet, or
+    /// for a core map into the default workspace. It arrives whole, and replaces nothing.
+    ///
+    /// With the copy comes the fault of a source that is there and could not be used.
     pub fn save_copy(
         &self,
-        origin: &MapSource,
-        (map, library): (Map, &Library),
+        original: Original,
         id: &str,
         name: &str,
-    ) -> Result<MapSource, String> {
+    ) -> Result<(MapSource, Option<String>), String> {
+        let (origin, library) = (original.source, original.library);
         let name = name.strip_suffix(".dh-map").unwrap_or(name);
         check_name("A pallet's id", id)?;
         check_name("A map's name", name)?;
@@ -39,17 +53,20 @@ impl Workspace {
             ));
         }
 
-        let text = splice_map(EMPTY_MAP, id, library.registry(), &as_changes(map))
-            .map_err(|error| error.to_string())?;
+        let (text, passed_over) = text::of(original, id)?;
         let barcode = Barcode::new(id, &format!("maps/{name}.dh-map"));
-        let files = [(MANIFEST, manifest(id, library)), (barcode.path(), text)];
+        let files = [
+            (MANIFEST, manifest(id, origin, library)),
+            (barcode.path(), text),
+        ];
         deliver(&workspace, &root, &files)
             .map_err(|error| Diagnostic::error(&root, error).to_string())?;
-        Ok(MapSource {
+        let copy = MapSource {
             file: Some(root.join("maps").join(format!("{name}.dh-map"))),
             pallet: Some(root),
             barcode,
-        })
+        };
+        Ok((copy, passed_over))
     }
 }
 
@@ -67,27 +84,11 @@ fn check_name(what: &str, name: &str) -> Result<(), String> {
     }
 }
 
-/// All that the map states, as additions to an empty one.
-fn as_changes(map: Map) -> Changes {
-    let settings = map.settings.paths().map(|path| SettingChange {
-        before: None,
-        after: map.settings.get(&path),
-        path: path.into(),
-    });
-    let records = map.records.into_iter().map(|record| RecordChange {
-        before: None,
-        after: Some(record),
-        follows: None,
-    });
-    Changes {
-        settings: settings.collect(),
-        records: records.collect(),
-        ..Changes::default()
-    }
-}
-
-fn manifest(id: &str, library: &Library) -> String {
-    let others = library.pallets().iter().map(|pallet| pallet.id());
+/// A source that is newer than its build may need pallets that the build did not.
+fn manifest(id: &str, origin: &MapSource, library: &Library) -> String {
+    let sources = plan(origin.folder()).unwrap_or_default();
+    let built = library.pallets().iter().map(|pallet| pallet.id());
+    let others = BTreeSet::from_iter(built.chain(sources.iter().map(Source::id))).into_iter();
     let quoted = |id: &str| Value::from(id).to_string();
     let dependencies: Vec<_> = others.filter(|id| *id != CORE).map(quoted).collect();
     let (id, dependencies) = (quoted(id), dependencies.join(", "));
