@@ -96,6 +96,18 @@ fn a_record_that_is_written_anew_leaves_its_delta_behind() {
 }
 
 #[test]
+fn a_reordered_record_leaves_its_delta_behind() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut session = scratch.edit();
+    session.run("scene.disable start\nscene.save\nscene.delete start");
+    let record = r#"{"$type": "object", "id": "start", "enabled": false, "name": "First"}"#;
+    session.run(&format!("scene.insert \"\" {record}\neditor.save"));
+    let source = scratch.source();
+    assert!(source.find("First").unwrap() < source.find("ground").unwrap());
+    assert!(!source.contains("enabled"), "{source}");
+}
+
+#[test]
 fn a_part_keeps_its_delta_out_of_its_override() {
     let scratch = imported_shed();
     let mut session = scratch.edit();

@@ -13,20 +13,28 @@ use super::apply::state;
 use super::{Handle, Object, Scene};
 use crate::Edit;
 
-/// Each object's edits. A part's id sorts after its instance's.
-pub(super) type Overlay = BTreeMap<ObjectId, Vec<Edit>>;
+/// A part's id sorts after its instance's.
+pub(super) type Overlay = BTreeMap<ObjectId, Cover>;
+
+/// What lies over one object.
+#[derive(Clone, Default)]
+pub(super) struct Cover {
+    edits: Vec<Edit>,
+    /// The baseline that it was laid on, for a record that comes back after a Save that deleted it.
+    under: Option<Arc<Record>>,
+}
 
 impl Scene {
     /// Lifts the overlay, and lays these `Set`s and `Delete`s in its place. They are laid again over
     /// every revision and Discard. One whose object is not in the file waits for a build that has it.
     pub fn set_overlay(&mut self, edits: &[Edit]) {
         for (id, laid) in self.overlay.clone() {
-            self.lift(&id, &laid);
+            self.lift(&id, &laid.edits);
         }
         for edit in edits {
             if let Edit::Set { object, .. } | Edit::Delete { object } = edit {
                 let own = self.overlay.entry(object.clone()).or_default();
-                own.push(edit.clone());
+                own.edits.push(edit.clone());
             }
         }
         self.lay_overlay();
@@ -35,7 +43,7 @@ impl Scene {
 
     /// The edits of the overlay.
     pub fn overlay(&self) -> impl Iterator<Item = &Edit> {
-        self.overlay.values().flatten()
+        self.overlay.values().flat_map(|cover| &cover.edits)
     }
 
     /// What an object would state without the overlay.
@@ -45,10 +53,13 @@ impl Scene {
 
     pub(super) fn uncovered<'a>(&self, object: &'a Object) -> Cow<'a, Properties> {
         let mut now = Cow::Borrowed(object.committed());
-        let (Some(edits), Some(saved)) = (self.overlay.get(&object.id), &object.saved) else {
+        let Some(cover) = self.overlay.get(&object.id) else {
             return now;
         };
-        for edit in edits {
+        let Some(saved) = object.saved.as_ref().or(cover.under.as_ref()) else {
+            return now;
+        };
+        for edit in &cover.edits {
             match edit {
                 Edit::Set {
                     property, value, ..
@@ -66,13 +77,13 @@ impl Scene {
 
     /// Whether a record is out of the map because the overlay deletes it.
     pub(super) fn is_covered(&self, object: &Object) -> bool {
-        !object.held && (self.overlay.get(&object.id)).is_some_and(|edits| deletes(edits))
+        !object.held && (self.overlay.get(&object.id)).is_some_and(|it| deletes(&it.edits))
     }
 
     /// The overlay, less the edits that somebody has since taken back.
     pub(super) fn standing_overlay(&self) -> Overlay {
         let mut overlay = self.overlay.clone();
-        overlay.retain(|id, edits| {
+        overlay.retain(|id, Cover { edits, .. }| {
             if self.handle(id).is_some_and(|it| self.get(it).is_some()) {
                 edits.retain(|edit| self.holds(edit));
             }
@@ -82,14 +93,16 @@ impl Scene {
     }
 
     pub(super) fn lay_overlay(&mut self) {
-        for (id, edits) in self.overlay.clone().iter().rev() {
-            let Some(handle) = self.handle(id).filter(|&it| self.baseline(it).is_some()) else {
+        for (id, mut cover) in self.overlay.clone().into_iter().rev() {
+            let Some(handle) = self.handle(&id).filter(|&it| self.baseline(it).is_some()) else {
                 continue;
             };
-            for edit in edits {
+            for edit in &cover.edits {
                 // An object that is gone already refuses it, and is as good as covered.
                 self.apply(edit).ok();
             }
+            cover.under = self.slot(handle).saved.clone();
+            self.overlay.insert(id, cover);
             self.reassess(handle);
         }
     }
