@@ -5,6 +5,7 @@
 //! pass runs once for each side, and the lines on which the results differ are marked.
 
 mod comments;
+pub(crate) mod filing;
 mod values;
 mod versions;
 
@@ -62,6 +63,10 @@ pub fn merge_maps(base: &SourceText, ours: &SourceText, theirs: &SourceText) -> 
         let found = errors(&SourceText::new(ours.file(), &*merged.text));
         if !found.is_empty() && errors(ours).is_empty() && errors(theirs).is_empty() {
             merged.conflicts = found;
+        } else {
+            let faults = filing::faults(&merged.text, [our_text, &their_text]).into_iter();
+            let line = |offset: usize| merged.text[..offset].matches('\n').count() as u32 + 1;
+            merged.conflicts = faults.map(|(at, why)| blame(line(at), why)).collect();
         }
     }
     merged

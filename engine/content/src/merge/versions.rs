@@ -5,6 +5,7 @@ use std::hash::Hash;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::filing::{Filing, holders};
 use crate::splice::{Layout, Piece, text_member};
 
 pub(super) struct Versions<'a> {
@@ -20,7 +21,7 @@ pub(super) struct Side<'a> {
     pub(super) origins: Vec<Option<usize>>,
     /// For each of the base's comments, which it is here. `None` if it was removed.
     pub(super) fates: Vec<Option<usize>>,
-    /// The ids that became some record's parent on this side.
+    /// The ids that became the parent of a record or a part on this side, or whose parts did.
     new_parents: FxHashSet<String>,
 }
 
@@ -129,13 +130,18 @@ impl<'a> Versions<'a> {
 
 impl<'a> Side<'a> {
     fn new(layout: Layout<'a>, base: &Layout, records: bool) -> Self {
-        let parent =
-            |layout: &Layout, index: usize| text_member(&layout.items[index].value, "parent");
-        let new_parents = (0..layout.items.len()).filter(|_| records);
-        let new_parents = new_parents.filter_map(|index| {
-            let old = || parent(base, base.find(&layout, index)?);
-            parent(&layout, index).filter(|new| Some(new) != old().as_ref())
-        });
+        let mut new_parents = FxHashSet::default();
+        if records {
+            let (now, then) = (Filing::of(&layout), Filing::of(base));
+            for (_, parent) in now.filed_since(&then) {
+                let record = holders(parent).find(|name| now.is_record(name));
+                // An inherited record may have no entry.
+                match record {
+                    Some(id) => drop(new_parents.insert(id.to_owned())),
+                    None => new_parents.extend(holders(parent).map(String::from)),
+                }
+            }
+        }
         let (old, new) = (&base.comments, &layout.comments);
         let mut origins = vec![None; new.len()];
         let mut fates = vec![None; old.len()];
@@ -152,7 +158,7 @@ impl<'a> Side<'a> {
             (&mut origins, |index| new[index].1.words()),
         );
         Self {
-            new_parents: new_parents.collect(),
+            new_parents,
             layout,
             origins,
             fates,

@@ -53,3 +53,52 @@ fn a_removal_merges_with_a_change_elsewhere() {
     let merged = merge(&map(&[NAMED]), &map(&[REMOVED]), &map(&[NAMED, other]));
     assert_eq!(merged.text, map(&[REMOVED, other]));
 }
+
+const SHED: &str = r#"{ "$type": "instance", "id": "d", "source": "m.glb" }"#;
+const FOLDER: &str = r#"{ "$type": "folder", "id": "c" }"#;
+const UNDER_WALL: &str = r#"{ "$type": "folder", "id": "c", "parent": "d/shed/wall" }"#;
+
+fn shed_with(keys: &str) -> String {
+    let part = format!(r#", "children": [{{ "path": "shed/wall", {keys} }}] }}"#);
+    SHED.replace(" }", &part)
+}
+
+#[test]
+fn filing_that_involves_a_part_conflicts_either_way_round() {
+    let (base, under_wall) = (map(&[SHED, FOLDER]), map(&[SHED, UNDER_WALL]));
+    let filed = shed_with(r#""parent": "c""#);
+    let removed = shed_with(r#""removed": true"#);
+    let shed_filed = SHED.replace(" }", r#", "parent": "c" }"#);
+    for (one, other, words) in [
+        (map(&[FOLDER]), &under_wall, "\"d\" is deleted in"),
+        (map(&[SHED]), &map(&[&filed, FOLDER]), "\"c\" is deleted in"),
+        (
+            map(&[&removed, FOLDER]),
+            &under_wall,
+            "which the other side deleted",
+        ),
+        (map(&[&filed, FOLDER]), &under_wall, "filed under itself"),
+        (
+            map(&[&shed_filed, FOLDER]),
+            &under_wall,
+            "filed under itself",
+        ),
+    ] {
+        for (ours, theirs) in [(&one, other), (other, &one)] {
+            let merged = merge(&base, ours, theirs);
+            let said = merged.conflicts.to_string();
+            assert!(said.contains(words), "{words}: {said}\n{}", merged.text);
+        }
+    }
+}
+
+#[test]
+fn a_parent_that_one_side_deleted_knowingly_is_no_conflict() {
+    let renamed = UNDER_WALL.replace(" }", r#", "name": "C" }"#);
+    let removed = shed_with(r#""removed": true"#);
+    for ours in [map(&[UNDER_WALL]), map(&[&removed, UNDER_WALL])] {
+        let merged = merge(&map(&[SHED, UNDER_WALL]), &ours, &map(&[SHED, &renamed]));
+        assert!(merged.conflicts.is_empty(), "{}", merged.conflicts);
+        assert_eq!(merged.text, ours.replace(UNDER_WALL, &renamed));
+    }
+}
