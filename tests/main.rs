@@ -24,6 +24,7 @@ mod pictures;
 mod playing;
 mod recovery;
 mod saving;
+mod tangles;
 mod teams;
 mod watching;
 #[cfg(target_os = "linux")]

@@ -125,7 +125,7 @@ impl Module for Editor {
             self.git.refresh();
         }
         self.building.update(ui, game, &mut self.map);
-        self.saving.baseline.follow(game);
+        self.saving.follow(game, &self.map);
         self.git.update(ui, game, &self.map);
         if self.open {
             self.screen(ui, game);

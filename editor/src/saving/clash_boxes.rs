@@ -4,7 +4,8 @@ use std::path::Path;
 
 use halcyon::{Button, Color, Label, List, Modal, Segmented, Style, TextField, Ui};
 
-use super::conflict::{Conflict, Dispute, Side};
+use super::conflict::Conflict;
+use super::dispute::{Dispute, Side};
 use super::sibling;
 use crate::dialog::{buttons, counted, file_name};
 

@@ -4,59 +4,85 @@ use std::path::Path;
 
 use dh_content::source::{read_map, read_text};
 use dh_content::{
-    Changes, Clash, Diagnostic, Diagnostics, Override, Properties, Property, Record, RecordChange,
-    SettingChange, Value, clash_lines,
+    Changes, Clash, Diagnostic, Diagnostics, Entanglement, Map, ObjectId, Property, Record,
+    RecordChange, SaveError, clash_lines, splice_map,
 };
-use dh_world::Scene;
+use dh_world::{Edit, Scene};
 use rustc_hash::FxHashMap;
 
 use super::baseline::id_of;
-use super::parts::{twin, twin_mut};
+use super::dispute::{Dispute, Side, Subject, Versions};
+use super::known::Known;
+use super::parts::{named, stated_mut, twin};
 
 pub(super) struct Conflict {
     /// The edits that the Save tried to write.
     changes: Changes,
+    /// What the parent map states of their records, and of those in `knots`.
+    inherited: Box<Map>,
+    /// The file as it was compared.
+    text: String,
     pub rows: Vec<Dispute>,
+    knots: Vec<Knot>,
 }
 
-/// One thing that both changed, in the words of a table's row.
-pub(super) struct Dispute {
-    pub object: String,
-    pub field: String,
-    pub line: u32,
-    pub loaded: String,
-    pub on_disk: String,
-    pub yours: String,
-    pub side: Side,
-    subject: Subject,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Side {
-    Yours,
-    Disk,
-}
-
-/// Which change is in dispute, by its index, and what the file has instead.
-enum Subject {
-    Setting(usize, Option<Value>),
-    Record(usize, Option<Record>),
-    Property(usize, Option<Override>, Property, Option<Value>),
+/// The file's filing that has to go if yours is kept, because the two make a loop.
+struct Knot {
+    row: usize,
+    /// The record as the file has it.
+    record: Record,
+    /// Its id, or the path of its part.
+    filed: String,
+    refuge: Option<ObjectId>,
 }
 
 impl Conflict {
-    /// Reads the file's side of each clash.
+    /// Finds every clash of `changes` with the file as it now is, and reads the file's side of each.
     pub(super) fn read(
         file: &Path,
         scene: &Scene,
         changes: Changes,
-        clashes: &[Clash],
+        known: &Known,
     ) -> Result<Self, Diagnostics> {
         let (source, mut problems) = (read_text(file)?, Diagnostics::new());
         let (pallet, registry) = (scene.barcode().pallet(), scene.library().registry());
         let (map, _) = read_map(&source, pallet, registry, &mut problems).ok_or(problems)?;
+        if known.uproots(&changes, source.text()) {
+            let message = "not saved, because its \"inherits\" has changed: Build, and save again";
+            return Err(Diagnostic::error(file, message).into());
+        }
+        let mut clashes = match splice_map(source.text(), pallet, registry, &changes) {
+            Err(SaveError::Clash { clashes, .. }) => clashes,
+            _ => Vec::new(),
+        };
+        let tangles = known.tangles(scene, &changes, source.text());
+        let mut causes = vec![None; clashes.len()];
+        let plain: FxHashMap<_, _> = (clashes.iter().enumerate())
+            .map(|(index, clash)| (clash.to_string(), index))
+            .collect();
+        let mut concerned = Changes::default();
+        for tangle in &tangles {
+            let (subject, property) = (tangle.subject.clone(), tangle.property.clone());
+            let clash = Clash { subject, property };
+            if let Entanglement::Loop { filed, .. } = &tangle.cause {
+                let records = ids(filed).filter_map(|id| scene.record(scene.handle(id)?));
+                concerned.records.extend(records.map(unchanged));
+            }
+            match plain.get(&clash.to_string()) {
+                Some(_) if tangle.cause == Entanglement::Changed => {}
+                Some(&index) => causes[index] = Some(&tangle.cause),
+                None => {
+                    clashes.push(clash);
+                    causes.push(Some(&tangle.cause));
+                }
+            }
+        }
+        let mut inherited = changes.inherited.clone();
+        let mut further = scene.inherited_under(&concerned).records;
+        further.retain(|base| !inherited.records.contains(base));
+        inherited.records.extend(further);
         let map = match map.inherits {
-            Some(_) => map.folded_over(&changes.inherited),
+            Some(_) => map.folded_over(&inherited),
             None => map,
         };
         let on_disk: FxHashMap<&str, &Record> = (map.records.iter())
@@ -66,16 +92,18 @@ impl Conflict {
             .map(|(index, change)| (id_of(change).as_str(), index))
             .collect();
 
-        let mut rows: Vec<Dispute> = Vec::new();
-        for (clash, line) in clashes.iter().zip(clash_lines(source.text(), clashes)) {
+        let (mut rows, mut knots) = (Vec::new(), Vec::new());
+        let lines = clash_lines(source.text(), &clashes);
+        for ((clash, line), cause) in clashes.iter().zip(lines).zip(causes) {
             let name = clash.subject.as_str();
-            let ends = name.match_indices('/').map(|(end, _)| end);
-            let owner = (ends.chain([name.len()]).rev()).find_map(|end| indices.get(&name[..end]));
+            let owner = ids(name).find_map(|id| indices.get(id));
             let mut settings = changes.settings.iter();
-            let row = if let Some(&index) = owner {
+            let mut row = if let Some(&index) = owner {
                 let change = &changes.records[index];
                 let held = on_disk.get(id_of(change).as_str()).copied();
-                Dispute::of_record(index, change, held, clash, line)
+                let before = changes.records[first_of(&changes, index)].before.as_ref();
+                let versions: Versions = [before, held, change.after.as_ref()];
+                Dispute::of_record(index, versions, clash, line)
             } else if let Some(index) = settings.position(|change| *change.path == *name) {
                 let held = map.settings.get(name);
                 Dispute::of_setting(index, &changes.settings[index], held, line)
@@ -83,13 +111,35 @@ impl Conflict {
                 let message = format!("not saved, because the file has its own change to {clash}");
                 return Err(Diagnostic::error(file, message).at_line(line).into());
             };
+            cause.inspect(|cause| row.explain(cause));
+            if let Some(Entanglement::Loop { filed, refuge }) = cause
+                && let Some(&record) = ids(filed).find_map(|id| on_disk.get(id))
+            {
+                knots.push(Knot {
+                    row: rows.len(),
+                    record: record.clone(),
+                    filed: filed.clone(),
+                    refuge: refuge.as_deref().map(Into::into),
+                });
+            }
             // Several fields of a component that the file has dropped are one question.
             let same = |last: &Dispute| last.object == row.object && last.field == row.field;
-            if !rows.last().is_some_and(same) {
+            if cause.is_some() || !rows.last().is_some_and(same) {
                 rows.push(row);
             }
         }
-        Ok(Self { changes, rows })
+        Ok(Self {
+            changes,
+            inherited,
+            text: source.into_text(),
+            rows,
+            knots,
+        })
+    }
+
+    /// Whether the file was exactly this `text` when it was compared.
+    pub(super) fn was_read_from(&self, text: &str) -> bool {
+        self.text == text
     }
 
     /// Whether it is about exactly these edits.
@@ -111,10 +161,10 @@ impl Conflict {
     }
 
     /// The edits as if they had been made over what the file now has, less those that give way to it.
-    pub(super) fn settle(&self, side_of: impl Fn(&Dispute) -> Side) -> Changes {
+    pub(super) fn settle(&self) -> Changes {
         let mut changes = self.changes.clone();
         for row in &self.rows {
-            let gives_way = side_of(row) == Side::Disk;
+            let gives_way = row.side == Side::Disk;
             match &row.subject {
                 Subject::Setting(index, held) => {
                     let change = &mut changes.settings[*index];
@@ -124,118 +174,96 @@ impl Conflict {
                     }
                 }
                 Subject::Record(index, held) => {
-                    let change = &mut changes.records[*index];
+                    let first = first_of(&self.changes, *index);
                     if gives_way {
-                        change.after = held.clone();
+                        changes.records[*index].after = held.clone();
                     }
                     // A deletion names its record by what stood before it.
+                    let change = &mut changes.records[first];
                     if held.is_some() || change.after.is_some() {
                         change.before = held.clone();
                     }
                 }
                 Subject::Property(index, part, property, held) => {
-                    let RecordChange { before, after, .. } = &mut changes.records[*index];
-                    let after = after.as_mut().filter(|_| gives_way);
-                    for record in before.as_mut().into_iter().chain(after) {
-                        let properties = match part {
-                            Some(part) => twin_mut(record, part),
-                            None => &mut record.properties,
-                        };
-                        // A value that does not fit is left as it was, and clashes again.
-                        properties.set(property, held.clone()).ok();
+                    // A value that does not fit is left as it was, and clashes again.
+                    let level = |record: &mut Record| {
+                        let stated = stated_mut(record, part.as_ref());
+                        stated.set(property, held.clone()).ok();
+                    };
+                    let first = first_of(&self.changes, *index);
+                    changes.records[first].before.iter_mut().for_each(level);
+                    if gives_way {
+                        changes.records[*index].after.iter_mut().for_each(level);
                     }
                 }
             }
         }
+        (changes.records).retain(|change| change.before.is_some() || change.after.is_some());
         changes
     }
-}
 
-impl Dispute {
-    fn of_setting(index: usize, change: &SettingChange, held: Option<Value>, line: u32) -> Self {
-        Self {
-            object: "the map".to_owned(),
-            field: change.path.to_string(),
-            line,
-            loaded: spell(change.before.clone()),
-            on_disk: spell(held.clone()),
-            yours: spell(change.after.clone()),
-            side: Side::Yours,
-            subject: Subject::Setting(index, held),
-        }
-    }
-
-    fn of_record(
-        index: usize,
-        change: &RecordChange,
-        held: Option<&Record>,
-        clash: &Clash,
-        line: u32,
-    ) -> Self {
-        let (before, after) = (change.before.as_ref(), change.after.as_ref());
-        let (Some(property), Some(before), Some(after), Some(held)) =
-            (&clash.property, before, after, held)
-        else {
-            return Self {
-                object: id_of(change).to_string(),
-                field: "record".to_owned(),
-                line,
-                loaded: before.map_or("absent", |_| "present").to_owned(),
-                on_disk: fate(before, held),
-                yours: fate(before, after),
-                side: Side::Yours,
-                subject: Subject::Record(index, held.cloned()),
-            };
-        };
-        let part = clash.subject.get(after.id.len() + 1..).and_then(|name| {
-            let mut entries = before.overrides.iter().chain(&after.overrides);
-            entries.find(|entry| *entry.path == *name || *entry.id == *name)
-        });
-        let [loaded, held, yours]: [Properties; 3] = [before, held, after].map(|record| {
-            part.map_or_else(|| record.properties.clone(), |part| twin(record, part))
-        });
-        let property = match property {
-            Property::Field(kind, _) if held.stated(kind).is_none() => {
-                Property::Component(kind.clone())
+    /// The settled `changes`, and those that open each loop in which your filing was kept.
+    pub(super) fn untied(&self, mut changes: Changes) -> Changes {
+        let kept = |knot: &&Knot| self.rows[knot.row].side == Side::Yours;
+        for knot in self.knots.iter().filter(kept) {
+            let (id, part) = (&knot.record.id, named([&knot.record], &knot.filed));
+            let own = changes.records.iter().rposition(|it| id_of(it) == id);
+            let index = own.unwrap_or_else(|| {
+                changes.records.push(unchanged(knot.record.clone()));
+                changes.records.len() - 1
+            });
+            let held = stated_mut(&mut knot.record.clone(), part).parent.take();
+            let first = first_of(&changes, index);
+            if let Some(before) = &mut changes.records[first].before {
+                stated_mut(before, part).parent = held;
             }
-            property => property.clone(),
+            if let Some(after) = &mut changes.records[index].after {
+                stated_mut(after, part).parent = knot.refuge.clone();
+            }
+            changes.inherited = self.inherited.clone();
+        }
+        changes
+    }
+
+    /// The edits that give the world the file's side of a Save of one `property` of `object`.
+    pub(super) fn yielding(&self, object: &ObjectId, property: &Property) -> Vec<Edit> {
+        let set = |property: &Property, value| Edit::Set {
+            object: object.clone(),
+            property: property.clone(),
+            value,
         };
-        let held = held.get(&property);
-        Self {
-            object: clash.subject.clone(),
-            field: property.to_string(),
-            line,
-            loaded: spell(loaded.get(&property)),
-            on_disk: spell(held.clone()),
-            yours: spell(yours.get(&property)),
-            side: Side::Yours,
-            subject: Subject::Property(index, part.cloned(), property, held),
-        }
+        let rows = self.rows.iter().filter(|row| row.side == Side::Disk);
+        let edits = rows.filter_map(|row| match &row.subject {
+            Subject::Setting(..) => None,
+            Subject::Property(_, _, property, held) => Some(set(property, held.clone())),
+            Subject::Record(index, None) => Some(Edit::Delete {
+                object: id_of(&self.changes.records[*index]).clone(),
+            }),
+            Subject::Record(_, Some(held)) => {
+                let part = named([held], object);
+                let stated = part.map_or_else(|| held.properties.clone(), |it| twin(held, it));
+                Some(set(property, stated.get(property)))
+            }
+        });
+        edits.collect()
     }
 }
 
-fn spell(value: Option<Value>) -> String {
-    match value {
-        None => "not stated".to_owned(),
-        Some(Value::List(items)) => {
-            let items: Vec<String> = items.iter().map(Value::to_string).collect();
-            format!("[{}]", items.join(", "))
-        }
-        Some(value) => value.to_string(),
-    }
+/// The ids that the record of `subject` may have, the longest first.
+fn ids(subject: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(subject), |name| Some(name.rsplit_once('/')?.0))
 }
 
-/// What one side did to a record.
-fn fate(loaded: Option<&Record>, now: Option<&Record>) -> String {
-    let (loaded, now) = match (loaded, now) {
-        (Some(loaded), Some(now)) => (loaded, now),
-        (_, None) => return "deleted".to_owned(),
-        (None, _) => return "added".to_owned(),
-    };
-    let differences = loaded.properties.differences(&now.properties);
-    let mut changed: Vec<String> = differences.iter().map(Property::to_string).collect();
-    changed.extend((loaded.kind != now.kind).then(|| "type".to_owned()));
-    changed.extend((loaded.source != now.source).then(|| "source".to_owned()));
-    changed.extend((loaded.overrides != now.overrides).then(|| "parts".to_owned()));
-    format!("{} changed", changed.join(", "))
+/// A record that is written anew has two changes, and the first has what stood before.
+fn first_of(changes: &Changes, index: usize) -> usize {
+    let is_same = |it: &usize| id_of(&changes.records[*it]) == id_of(&changes.records[index]);
+    index.checked_sub(1).filter(is_same).unwrap_or(index)
+}
+
+fn unchanged(record: Record) -> RecordChange {
+    RecordChange {
+        before: Some(record.clone()),
+        after: Some(record),
+        follows: None,
+    }
 }

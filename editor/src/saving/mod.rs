@@ -4,13 +4,15 @@ mod baseline;
 mod clash_boxes;
 mod conflict;
 mod deleted;
+mod dispute;
+mod known;
 mod parts;
 mod question;
 pub(crate) mod sibling;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use dh_content::{Changes, SaveError, save_map_over};
+use dh_content::{Changes, Entanglement, SaveError, Tangle, save_map_unless};
 use dh_engine::{Game, Notice};
 use dh_world::{Request, Scene};
 use halcyon::Ui;
@@ -22,7 +24,8 @@ use crate::inspector::field::Field;
 use crate::open_map::OpenMap;
 use baseline::Baseline;
 use clash_boxes::{ClashBoxes, Verdict};
-use conflict::{Conflict, Side};
+use conflict::Conflict;
+use dispute::Side;
 use question::Answer;
 
 #[derive(Default)]
@@ -32,6 +35,8 @@ pub(crate) struct Saving {
     wanted: bool,
     /// The one field that the wanted Save writes, if not all of them.
     only: Option<Field>,
+    /// The same, of the Save that `clash` is about.
+    clashing_field: Option<Field>,
     /// The sides that the wanted Save was told to take.
     settled: Option<Conflict>,
     quit_after: bool,
@@ -39,6 +44,7 @@ pub(crate) struct Saving {
     question: Option<Question>,
     clash: Option<ClashBoxes>,
     deleted: deleted::Deleted,
+    known: known::Known,
 }
 
 /// Something that would lose work, and is asked about first.
@@ -74,6 +80,14 @@ impl Saving {
         self.question = Some(question);
     }
 
+    /// Call it once a new build may have been sent for, and before the server answers.
+    pub(crate) fn follow(&mut self, game: &Game, map: &OpenMap) {
+        self.baseline.follow(game);
+        if let Some(file) = &map.source.file {
+            self.known.follow(game.scene(), file);
+        }
+    }
+
     /// With unsaved work it asks instead.
     pub(crate) fn may_quit(&mut self, game: &Game) -> bool {
         let free = game.scene().pending_count() == 0 && game.is_settled();
@@ -90,7 +104,10 @@ impl Saving {
         }
         self.clash = None;
         let written = match map.source.file.as_deref() {
-            Some(file) => self.write(game, file),
+            Some(file) => {
+                self.known.follow(game.scene(), file);
+                self.write(game, file)
+            }
             None => Ok(false),
         };
         let written = written.map_err(|cause| game.notify(Notice::Refusal, cause));
@@ -140,25 +157,32 @@ impl Saving {
         let mut boxes = self.clash.take()?;
         match verdict {
             Verdict::Cancel => {}
-            Verdict::Save => (self.wanted, self.settled) = (true, Some(boxes.conflict)),
-            Verdict::Reload => return Some(&file::RELOAD),
-            Verdict::SaveAs(name) => {
-                let changes = boxes.conflict.settle(|_| Side::Yours);
-                match sibling::write(file, &name, game.scene(), &changes) {
-                    Ok(copy) => {
-                        let (copy, file) = (file_name(&copy), file_name(file));
-                        let message =
-                            format!("saved your version to {copy} · {file} is still open");
-                        game.notify(Notice::Success, message);
-                    }
-                    Err(objection) => {
-                        boxes.objection = Some(objection);
-                        self.clash = Some(boxes);
-                    }
-                }
+            Verdict::Save => {
+                (self.wanted, self.settled) = (true, Some(boxes.conflict));
+                self.only = self.clashing_field.take();
             }
+            Verdict::Reload => return Some(&file::RELOAD),
+            Verdict::SaveAs(name) => match self.write_copy(game.scene(), file, &name) {
+                Ok(copy) => {
+                    let (copy, file) = (file_name(&copy), file_name(file));
+                    let message = format!("saved your version to {copy} · {file} is still open");
+                    game.notify(Notice::Success, message);
+                }
+                Err(objection) => {
+                    boxes.objection = Some(objection);
+                    self.clash = Some(boxes);
+                }
+            },
         }
         None
+    }
+
+    /// Writes every unsaved edit to a new map, also if the clash arose in saving one field.
+    fn write_copy(&mut self, scene: &Scene, file: &Path, name: &str) -> Result<PathBuf, String> {
+        let edits = self.deleted.exchange(file, self.baseline.changes(scene));
+        let conflict = Conflict::read(file, scene, edits, &self.known);
+        let conflict = conflict.map_err(|problems| problems.to_string())?;
+        sibling::write(file, name, scene, &conflict.untied(conflict.settle()))
     }
 
     /// Whether anything was saved. A failure or a clash changes neither the file nor the world.
@@ -170,26 +194,38 @@ impl Saving {
             None => self.deleted.exchange(file, self.baseline.changes(scene)),
         };
         let settled = self.settled.take().filter(|it| it.is_about(&edits));
-        let changes = settled
-            .as_ref()
-            .map_or(edits, |it| it.settle(|row| row.side));
+        let changes = settled.as_ref().map_or(edits, Conflict::settle);
         if changes.is_empty() {
             return Ok(false);
         }
         let (pallet, registry) = (scene.barcode().pallet(), scene.library().registry());
         let baseline = self.baseline.digest(scene);
-        let saved = match save_map_over(baseline, file, pallet, registry, &changes) {
+        let untied = settled.as_ref().map(|it| it.untied(changes.clone()));
+        let to_write = untied.as_ref().unwrap_or(&changes);
+        let is_tangled = |text: &str| {
+            let is_chosen = settled.as_ref().is_some_and(|it| it.was_read_from(text));
+            // No choice lets a loop be written, since the file could not be read again.
+            let stands = |it: &Tangle| !is_chosen || matches!(it.cause, Entanglement::Loop { .. });
+            self.known.uproots(to_write, text)
+                || self.known.tangles(scene, to_write, text).iter().any(stands)
+        };
+        let saved = match save_map_unless(baseline, file, pallet, registry, to_write, is_tangled) {
             Ok(saved) => saved,
             // The file has changed again since it was compared, so the question starts over.
-            Err(SaveError::Clash { .. }) if settled.is_some() => return self.write(game, file),
-            Err(SaveError::Clash { clashes, .. }) => {
-                let conflict = Conflict::read(file, scene, changes, &clashes);
+            Err(SaveError::Clash { .. }) if settled.is_some() => {
+                self.only = only;
+                return self.write(game, file);
+            }
+            Err(SaveError::Clash { .. }) => {
+                let conflict = Conflict::read(file, scene, changes, &self.known);
                 let conflict = conflict.map_err(|problems| problems.to_string())?;
-                // The boxes settle a whole Save, and may discard what it leaves pending.
-                if game.is_scripted() || only.is_some() {
+                if conflict.rows.is_empty() {
+                    let file = file_name(file);
+                    return Err(format!("{file} changed while it was saved · save again"));
+                } else if game.is_scripted() {
                     return Err(conflict.refusal(file).to_string());
                 }
-                self.clash = Some(ClashBoxes::new(conflict));
+                (self.clash, self.clashing_field) = (Some(ClashBoxes::new(conflict)), only);
                 return Ok(false);
             }
             Err(error) => return Err(error.to_string()),
@@ -204,19 +240,28 @@ impl Saving {
             message += " · kept the changes made outside the editor, which Build brings in";
         }
         self.baseline
-            .saved(scene, saved.written, only.map(|_| &changes));
+            .saved(scene, saved.written, only.as_ref().map(|_| &changes));
+        self.known.saved(scene, &changes, saved, only.is_none());
         game.notify(Notice::Success, message);
-        announce(game, changes, settled);
+        announce(game, changes, settled, only);
         Ok(true)
     }
 }
 
 /// Makes what was written the room's baseline.
-fn announce(game: &mut Game, changes: Changes, settled: Option<Conflict>) {
+fn announce(game: &mut Game, changes: Changes, settled: Option<Conflict>, only: Option<Field>) {
     game.send(Request::Saved(changes));
-    // Only the edits that gave way to the file are pending after that.
-    if settled.is_some_and(|it| it.rows.iter().any(|row| row.side == Side::Disk)) {
-        game.send(Request::Discard);
+    let Some(settled) = settled.filter(|it| it.rows.iter().any(|row| row.side == Side::Disk))
+    else {
+        return;
+    };
+    match only {
+        // Only the edits that gave way to the file are pending after a whole Save.
+        None => drop(game.send(Request::Discard)),
+        Some(field) => {
+            let edits = settled.yielding(game.scene().id(field.object), &field.property);
+            game.edit(edits);
+        }
     }
 }
 

@@ -2,6 +2,29 @@
 
 use dh_content::{Override, Properties, Record};
 
+/// The override among those of `versions` that `subject` means. A record's own id means none.
+pub(super) fn named<'a>(
+    versions: impl IntoIterator<Item = &'a Record>,
+    subject: &str,
+) -> Option<&'a Override> {
+    versions.into_iter().find_map(|record| {
+        let name = subject.get(record.id.len() + 1..)?;
+        let mut entries = record.overrides.iter();
+        entries.find(|entry| *entry.path == *name || *entry.id == *name)
+    })
+}
+
+/// What `record` states about `part`, or else about itself.
+pub(super) fn stated_mut<'a>(
+    record: &'a mut Record,
+    part: Option<&Override>,
+) -> &'a mut Properties {
+    match part {
+        Some(part) => twin_mut(record, part),
+        None => &mut record.properties,
+    }
+}
+
 /// What `record` states about the part that `part` overrides.
 pub(super) fn twin(record: &Record, part: &Override) -> Properties {
     let found = position(record, part).map(|index| record.overrides[index].properties.clone());

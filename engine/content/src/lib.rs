@@ -38,7 +38,10 @@ pub use model::{Model, ModelMesh, Part, Surface};
 pub use object_id::ObjectId;
 pub use pallet::*;
 pub use repair::repair_map;
-pub use save::{Clash, SaveError, Saved, clash_lines, save_map, save_map_over, splice_map};
+pub use save::{
+    Clash, Entanglement, SaveError, Saved, Tangle, clash_lines, save_map, save_map_over,
+    save_map_unless, splice_map,
+};
 pub use schema::*;
 pub use texture::{Texture, TextureFormat};
 pub use value::{Fields, Value};

@@ -13,14 +13,18 @@ use crate::{Changes, Diagnostic, Digest, Registry, sweep_unfinished};
 /// How often a Save starts again because somebody else wrote the file meanwhile.
 const ATTEMPTS: usize = 5;
 
-/// The BLAKE3 hashes of a map's source on either side of a Save.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A map's source on either side of a Save.
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Saved {
-    /// The bytes that the changes were written into.
+    /// The BLAKE3 hash of the bytes that the changes were written into.
     pub found: Digest,
-    /// The bytes that the file holds now.
+    /// That of the bytes that the file holds now.
     pub written: Digest,
+    /// The text that was found.
+    pub old_text: String,
+    /// The text that the file holds now.
+    pub new_text: String,
 }
 
 /// Writes `changes` into the map at `file`, atomically. If they alter nothing it is left alone.
@@ -44,6 +48,19 @@ pub fn save_map_over(
     registry: &Registry,
     changes: &Changes,
 ) -> Result<Saved, SaveError> {
+    save_map_unless(baseline, file, pallet, registry, changes, |_| false)
+}
+
+/// Like [`save_map_over`], but `objects` sees each text that is about to be written into. If it says
+/// yes, the Save ends in [`SaveError::Clash`], even with no clash to list.
+pub fn save_map_unless(
+    baseline: Option<Digest>,
+    file: &Path,
+    pallet: &str,
+    registry: &Registry,
+    changes: &Changes,
+    mut objects: impl FnMut(&str) -> bool,
+) -> Result<Saved, SaveError> {
     sweep_unfinished(file);
     for _ in 0..ATTEMPTS {
         let bytes = read_bytes(file)?;
@@ -51,33 +68,39 @@ pub fn save_map_over(
         let source = SourceText::from_bytes(file, bytes)?;
         let is_sound = baseline == Some(found);
         let mut splicer = plan::plan(file, source.text(), is_sound, pallet, registry, changes)?;
-        if splicer.is_empty() {
-            let written = found;
-            return Ok(Saved { found, written });
+        if objects(source.text()) {
+            let (file, clashes) = (file.into(), Vec::new());
+            return Err(SaveError::Clash { file, clashes });
         }
-        let pieces = splicer.pieces();
-        let bytes = || pieces.iter().map(|piece| piece.as_bytes());
-        // The new text is hashed while the disk is waited for.
-        let (staged, written) = thread::scope(|scope| {
-            let hashing = scope.spawn(|| hash_of(bytes()));
-            let staged = Staged::write(file, bytes());
-            (staged, hashing.join().expect("hashing does not panic"))
-        });
-        let staged = staged?;
-        if still_holds(file, source.text(), found).unwrap_or(false) {
+        let (written, new_text) = if splicer.is_empty() {
+            (found, source.text().to_owned())
+        } else {
+            let pieces = splicer.pieces();
+            // The new text is joined and hashed while the disk is waited for.
+            let (staged, new) = thread::scope(|scope| {
+                let hashing = scope.spawn(|| {
+                    let text = pieces.concat();
+                    (blake3::hash(text.as_bytes()).into(), text)
+                });
+                let staged = Staged::write(file, pieces.iter().map(|piece| piece.as_bytes()));
+                (staged, hashing.join().expect("hashing does not panic"))
+            });
+            let staged = staged?;
+            if !still_holds(file, source.text(), found).unwrap_or(false) {
+                continue;
+            }
             staged.replace()?;
-            return Ok(Saved { found, written });
-        }
+            new
+        };
+        drop(splicer);
+        return Ok(Saved {
+            found,
+            written,
+            old_text: source.into_text(),
+            new_text,
+        });
     }
     Err(Diagnostic::error(file, "not saved, because another program keeps changing it").into())
-}
-
-fn hash_of<'a>(pieces: impl Iterator<Item = &'a [u8]>) -> Digest {
-    let mut hasher = blake3::Hasher::new();
-    for piece in pieces {
-        hasher.update(piece);
-    }
-    hasher.finalize().into()
 }
 
 fn still_holds(file: &Path, text: &str, digest: Digest) -> io::Result<bool> {

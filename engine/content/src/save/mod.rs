@@ -12,12 +12,14 @@ mod plan;
 mod record;
 mod settings;
 mod spelling;
+mod tangles;
 
 use std::fmt::{self, Display, Formatter};
 use std::path::{Path, PathBuf};
 
-pub use self::guard::{Saved, save_map, save_map_over};
+pub use self::guard::{Saved, save_map, save_map_over, save_map_unless};
 pub use self::locate::clash_lines;
+pub use self::tangles::{Entanglement, Tangle};
 use crate::{Changes, Diagnostic, Diagnostics, Registry};
 
 /// Why a Save wrote nothing.

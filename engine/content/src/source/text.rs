@@ -65,6 +65,11 @@ impl SourceText {
     pub fn text(&self) -> &str {
         &self.text
     }
+
+    /// The text, without a copy.
+    pub fn into_text(self) -> String {
+        self.text
+    }
 }
 
 fn check_size(file: &Path, length: u64) -> Result<(), Diagnostic> {

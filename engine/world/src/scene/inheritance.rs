@@ -89,7 +89,7 @@ impl Scene {
     }
 
     /// What Save has to know of the parent to write these changes as differences from it.
-    pub(super) fn inherited_under(&self, changes: &Changes) -> Box<Map> {
+    pub fn inherited_under(&self, changes: &Changes) -> Box<Map> {
         let Some(parent) = &self.parent else {
             return Box::default();
         };
