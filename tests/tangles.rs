@@ -9,6 +9,7 @@ use crate::harness::{QUAY, Scratch, Session, imported_shed};
 const QUESTION: &str = "quay.dh-map has changed on disk";
 const MINE: &str = "ui.click Compare\nui.click \"Keep All Mine\"\nui.click Save";
 const THEIRS: &str = "ui.click Compare\nui.click \"Take All Theirs\"\nui.click Save";
+const REBUILD: &str = "editor.build\nui.click \"Reload and keep edits\"";
 const CHILD: &str = r#"{ "$type": "dh.map", "inherits": "maps/day", "objects": [] }"#;
 
 /// The quay with more `keys` in the record `id`.
@@ -293,7 +294,7 @@ fn a_map_that_has_stopped_inheriting_is_not_given_overrides() {
     session.run("editor.save");
     assert_eq!((scratch.source(), session.pending().len()), (theirs, 1));
     assert!(session.said().contains("Build, and save again"));
-    session.run(&format!("editor.build\neditor.save\n{MINE}"));
+    session.run(&format!("{REBUILD}\neditor.save\n{MINE}"));
     assert_eq!(scratch.edit().position("post").x, 5.0);
 }
 
