@@ -2,7 +2,9 @@
 
 use dh_content::CameraLens;
 use dh_geometry::{Camera, Projection, Ray};
-use dh_render::{Headroom, OutlineStyle, Outlines, Renderer, View};
+use dh_render::{
+    DebugView, Grid, Headroom, Hidden, OutlineStyle, Outlines, PassTime, Renderer, Stats, View,
+};
 use dh_world::{Handle, Object, Scene};
 use glam::{Quat, UVec2, Vec2, Vec3};
 use halcyon::{Image, Rect, RenderContext, Response, Role, Sense, Style, TextureId, Ui};
@@ -19,6 +21,13 @@ pub struct GameView {
     pub camera: Camera,
     /// What wears an outline.
     pub outlined: Outlined,
+    /// What is shown in place of the lit world.
+    pub debug: DebugView,
+    /// The grid. Its lines are as wide in the interface's pixels as it says.
+    pub grid: Option<Grid>,
+    hidden: Vec<Handle>,
+    hidden_version: u64,
+    timings: Vec<PassTime>,
     picture: TextureId,
     rect: Rect,
     scale: f32,
@@ -49,6 +58,9 @@ struct Shot {
     camera: Camera,
     size: UVec2,
     scene_version: u64,
+    hidden_version: u64,
+    debug: DebugView,
+    grid: Option<Grid>,
 }
 
 impl GameView {
@@ -56,6 +68,11 @@ impl GameView {
         Self {
             camera: Camera::looking(Vec3::ZERO, Vec3::NEG_Z),
             outlined: Outlined::default(),
+            debug: DebugView::Off,
+            grid: None,
+            hidden: Vec::new(),
+            hidden_version: 0,
+            timings: Vec::new(),
             picture: TextureId::unique(),
             rect: Rect::ZERO,
             scale: 1.0,
@@ -98,6 +115,27 @@ impl GameView {
         Some(self.rect.min + self.camera.project(point, self.size())?)
     }
 
+    /// Leaves these objects out of the picture, in place of those left out before. A handle stands for
+    /// its own triangles, not its children's. Each call draws the world again.
+    pub fn hide(&mut self, objects: impl IntoIterator<Item = Handle>) {
+        self.hidden.clear();
+        self.hidden.extend(objects);
+        self.hidden_version += 1;
+    }
+
+    /// The device's time on each pass of a recent picture. There are none if it keeps no time.
+    pub fn timings(&self) -> &[PassTime] {
+        &self.timings
+    }
+
+    /// The counts of the last picture.
+    pub fn stats(&self) -> Stats {
+        self.renderer
+            .as_ref()
+            .map(Renderer::stats)
+            .unwrap_or_default()
+    }
+
     pub(crate) fn window_pixel(&self, point: Vec3) -> Option<Vec2> {
         Some(self.project(point)? * self.scale)
     }
@@ -120,6 +158,9 @@ impl GameView {
         if self.renderer.is_none() && !context.gpu.is_software() {
             self.forbid_drafts();
         }
+        if let Some(renderer) = &mut self.renderer {
+            renderer.timings().clone_into(&mut self.timings);
+        }
         let shot = self.shot(scene);
         let size = (self.draft.as_ref()).map_or(shot.size, |draft| draft.size(shot.size));
         let same_world = self.drawn == Some((shot, size));
@@ -131,6 +172,15 @@ impl GameView {
             view.headroom = Headroom::NONE;
         }
         let shrink = size.y as f32 / shot.size.y as f32;
+        view.debug = self.debug;
+        view.grid = self.grid.map(|mut grid| {
+            grid.line_width *= self.scale * shrink;
+            grid
+        });
+        view.hidden = Hidden {
+            objects: &self.hidden,
+            version: self.hidden_version,
+        };
         view.outlines = Outlines {
             selected: &self.outlined.selected,
             active: &self.outlined.active,
@@ -156,6 +206,9 @@ impl GameView {
             camera: self.camera,
             size: (max.round() - min.round()).max(Vec2::ONE).as_uvec2(),
             scene_version: scene.version(),
+            hidden_version: self.hidden_version,
+            debug: self.debug,
+            grid: self.grid,
         }
     }
 }

@@ -12,10 +12,12 @@ mod recording;
 mod renderer;
 mod stage;
 mod targets;
+mod timings;
 mod view;
 mod viewpoint;
 
 pub use quality::Quality;
 pub use read_back::ReadBackError;
 pub use renderer::{Picture, Renderer, Stats};
-pub use view::{Headroom, OutlineStyle, Outlines, View};
+pub use timings::PassTime;
+pub use view::{DebugView, Grid, Headroom, Hidden, OutlineStyle, Outlines, View};

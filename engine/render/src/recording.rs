@@ -1,7 +1,9 @@
-//! One frame's commands, and the count of what they draw.
+//! One frame's commands, the count of what they draw, and their timestamps.
 
 use glam::UVec2;
 use wgpu::{LoadOp, TextureView};
+
+use crate::timings::Sheet;
 
 /// The attachments of a render pass.
 pub(crate) struct Canvas<'a> {
@@ -41,6 +43,10 @@ impl<'a> Canvas<'a> {
 pub(crate) struct Recording {
     pub(crate) encoder: wgpu::CommandEncoder,
     pub(crate) draw_calls: u32,
+    /// Where the passes' timestamps go, if this frame is timed.
+    pub(crate) sheet: Option<Sheet>,
+    /// The name that passes are timed under, in place of their labels.
+    pub(crate) timed_as: Option<&'static str>,
 }
 
 /// A render pass. Drawing through its methods keeps the count.
@@ -54,10 +60,12 @@ impl Recording {
         Self {
             encoder: device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default()),
             draw_calls: 0,
+            sheet: None,
+            timed_as: None,
         }
     }
 
-    pub(crate) fn render(&mut self, label: &str, canvas: Canvas) -> Pass<'_> {
+    pub(crate) fn render(&mut self, label: &'static str, canvas: Canvas) -> Pass<'_> {
         let store = wgpu::StoreOp::Store;
         let color = [canvas
             .color
@@ -73,6 +81,8 @@ impl Recording {
             Depth::Fill(view) => Some((view, Some(wgpu::Operations { load, store }))),
             Depth::Test(view) => Some((view, None)),
         };
+        let name = self.timed_as.unwrap_or(label);
+        let stamps = self.sheet.as_mut().and_then(|sheet| sheet.enter(name));
         let mut commands = self.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some(label),
             color_attachments: if color[0].is_some() { &color } else { &[] },
@@ -82,6 +92,11 @@ impl Recording {
                     depth_ops,
                     stencil_ops: None,
                 }
+            }),
+            timestamp_writes: stamps.map(|(query_set, start)| wgpu::RenderPassTimestampWrites {
+                query_set,
+                beginning_of_pass_write_index: Some(start),
+                end_of_pass_write_index: Some(start + 1),
             }),
             ..Default::default()
         });
@@ -96,14 +111,22 @@ impl Recording {
 
     pub(crate) fn compute(
         &mut self,
-        label: &str,
+        label: &'static str,
         pipeline: &wgpu::ComputePipeline,
     ) -> wgpu::ComputePass<'_> {
+        let name = self.timed_as.unwrap_or(label);
+        let stamps = self.sheet.as_mut().and_then(|sheet| sheet.enter(name));
         let mut pass = self
             .encoder
             .begin_compute_pass(&wgpu::ComputePassDescriptor {
                 label: Some(label),
-                timestamp_writes: None,
+                timestamp_writes: stamps.map(|(query_set, start)| {
+                    wgpu::ComputePassTimestampWrites {
+                        query_set,
+                        beginning_of_pass_write_index: Some(start),
+                        end_of_pass_write_index: Some(start + 1),
+                    }
+                }),
             });
         pass.set_pipeline(pipeline);
         pass

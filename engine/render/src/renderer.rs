@@ -19,6 +19,7 @@ use crate::read_back::{self, ReadBackError};
 use crate::recording::{Canvas, Depth, Recording};
 use crate::stage::Stage;
 use crate::targets::Targets;
+use crate::timings::{PassTime, Timings};
 use crate::viewpoint::{Viewpoint, Viewpoints};
 use crate::{Quality, View};
 
@@ -72,6 +73,7 @@ pub struct Renderer {
     targets: Option<Targets>,
     passes: Passes,
     stats: Stats,
+    timings: Timings,
 }
 
 struct Passes {
@@ -135,6 +137,7 @@ impl Renderer {
             outline: OutlinePass::new(&gpu, &viewpoints.layout),
         };
         Self {
+            timings: Timings::new(&gpu),
             gpu,
             cursor: Cursor::default(),
             stage,
@@ -152,6 +155,7 @@ impl Renderer {
         let size = targets.size;
         let viewpoint = Viewpoint::of_camera(&view.camera, size.x as f32 / size.y as f32);
         let mut recording = Recording::new(&self.gpu.device);
+        recording.sheet = self.timings.begin(&self.gpu);
 
         let delta = scene.changes(&mut self.cursor);
         let matrices = self.stage.follow(&self.gpu, &mut recording, scene, delta);
@@ -165,7 +169,9 @@ impl Renderer {
             frame: Frame::new(&view.camera, size),
         };
         let plan = self.lighting.prepare(&self.gpu, &mut recording, subject);
+        recording.timed_as = Some("shadows");
         self.draw_shadows(&mut recording, &plan);
+        recording.timed_as = None;
         self.draw_view(&mut recording, view, &viewpoint, &targets, plan.features);
 
         self.stats = Stats {
@@ -176,6 +182,9 @@ impl Renderer {
             shadow_maps_drawn: (plan.sun_jobs.len() + plan.lamp_jobs.len()) as u32,
             ..self.stats
         };
+        if let Some(sheet) = recording.sheet {
+            self.timings.end(&mut recording.encoder, sheet);
+        }
         self.gpu.queue.submit([recording.encoder.finish()]);
         Picture::of(self.targets.insert(targets))
     }
@@ -214,6 +223,12 @@ impl Renderer {
     /// What the last frame took.
     pub fn stats(&self) -> Stats {
         self.stats
+    }
+
+    /// The device's time on each pass of the newest frame that it has finished, in the passes' order.
+    /// It never waits. There are none unless the device was opened with `TIMESTAMP_QUERY`.
+    pub fn timings(&mut self) -> &[PassTime] {
+        self.timings.collect(&self.gpu)
     }
 
     /// Waits for the last frame, and counts the triangles that frustum culling left for the camera.

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use dh_geometry::Camera;
+use dh_geometry::{Camera, Projection};
 use dh_world::Handle;
-use glam::{UVec2, Vec4};
+use glam::{UVec2, Vec3, Vec4};
 
 /// One picture of a scene.
 #[derive(Clone, Debug)]
@@ -16,18 +16,91 @@ pub struct View<'a> {
     pub size: UVec2,
     /// The objects that wear an outline.
     pub outlines: Outlines<'a>,
+    /// The objects that are left out.
+    pub hidden: Hidden<'a>,
+    /// What is shown in place of the lit scene.
+    pub debug: DebugView,
+    /// The grid that is drawn with the scene.
+    pub grid: Option<Grid>,
     /// How much larger than the picture its targets are kept.
     pub headroom: Headroom,
 }
 
 impl View<'_> {
-    /// A view with no outlines and the default headroom.
+    /// A view of the whole lit scene, with no outlines, no grid and the default headroom.
     pub fn new(camera: Camera, size: UVec2) -> Self {
         Self {
             camera,
             size,
             outlines: Outlines::default(),
+            hidden: Hidden::default(),
+            debug: DebugView::Off,
+            grid: None,
             headroom: Headroom::default(),
+        }
+    }
+}
+
+/// Objects that one viewer leaves out, though the scene shows them.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Hidden<'a> {
+    /// In any order. A handle stands for its own triangles, not its children's.
+    pub objects: &'a [Handle],
+    /// Differs whenever `objects` does: the list is read again only then.
+    pub version: u64,
+}
+
+/// A diagnostic picture of the scene. None of them is exposed, fogged or tone-mapped.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum DebugView {
+    /// The lit scene.
+    #[default]
+    Off,
+    /// The base colour.
+    Albedo,
+    /// The shading normal in the world's axes: -1 is black and 1 is full.
+    Normals,
+    /// From black for a mirror to white for matt.
+    Roughness,
+    /// White for metal.
+    Metallic,
+    /// How much of the sky's light arrives.
+    Occlusion,
+    /// The edges of the visible triangles.
+    Wireframe,
+    /// How many surfaces cover each pixel, hidden ones included.
+    Overdraw,
+    /// How many lamps each pixel's cluster lists.
+    Lights,
+}
+
+/// An endless grid through the world's origin. Its spacing is the power of ten that suits the zoom.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Grid {
+    /// The axis that stands on it: 0 for X, 1 for Y and 2 for Z.
+    pub normal_axis: usize,
+    /// The lines along X, Y and Z, in linear light.
+    pub axis_colors: [Vec3; 3],
+    /// The width of a line, in physical pixels.
+    pub line_width: f32,
+}
+
+impl Grid {
+    /// The ground in perspective, and otherwise the plane that the camera faces most squarely.
+    pub fn for_camera(camera: &Camera) -> Self {
+        Self {
+            normal_axis: match camera.projection {
+                Projection::Perspective { .. } => 1,
+                Projection::Orthographic { .. } => camera.forward().abs().max_position(),
+            },
+            axis_colors: [
+                Vec3::new(0.85, 0.07, 0.07),
+                Vec3::new(0.2, 0.65, 0.06),
+                Vec3::new(0.06, 0.22, 0.95),
+            ],
+            line_width: 1.0,
         }
     }
 }

@@ -5,3 +5,4 @@ mod light;
 mod outline;
 mod studio;
 mod surfaces;
+mod timings;

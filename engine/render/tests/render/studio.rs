@@ -20,7 +20,7 @@ pub(crate) static DEVICE: LazyLock<(wgpu::Device, wgpu::Queue)> = LazyLock::new(
     let adapter =
         adapter.expect("an adapter: install a Vulkan driver, such as mesa-vulkan-drivers");
     let descriptor = wgpu::DeviceDescriptor {
-        required_features: Renderer::FEATURES,
+        required_features: Renderer::FEATURES | wgpu::Features::TIMESTAMP_QUERY,
         ..Default::default()
     };
     pollster::block_on(adapter.request_device(&descriptor)).expect("a device")
