@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
-use dh_content::{AssetKind, Diagnostic, PalletHeader};
+use dh_content::{AssetKind, Diagnostic, Digest, PalletHeader};
 use include_dir::{Dir, DirEntry, include_dir};
 use rayon::prelude::*;
 use walkdir::WalkDir;
@@ -93,6 +93,27 @@ impl Folder {
         }
     }
 
+    /// The hash of what [`Self::read`] gives, without holding the file in memory.
+    pub(crate) fn hash(&self, path: &str) -> Option<Digest> {
+        let mut hasher = blake3::Hasher::new();
+        Some(
+            hasher
+                .update_reader(self.stream(path)?)
+                .ok()?
+                .finalize()
+                .into(),
+        )
+    }
+
+    /// What [`Self::read`] gives, a piece at a time.
+    pub(crate) fn stream(&self, path: &str) -> Option<Box<dyn Read>> {
+        Some(match self {
+            Self::Disk(root) if leaves(root, &self.file(path)) => return None,
+            Self::Disk(_) => Box::new(open_file(&self.file(path)).ok()?.0),
+            Self::BuiltIn => Box::new(CORE_SOURCES.get_file(path)?.contents()),
+        })
+    }
+
     /// Its maps, materials and models, sorted. Hidden files and other pallets inside it are passed over.
     pub(crate) fn list(&self) -> Result<Vec<String>, Diagnostic> {
         let mut paths = Vec::new();
@@ -113,10 +134,7 @@ impl Folder {
                 .is_ok()
         };
         self.list().is_ok_and(|paths| paths.iter().all(known))
-            && built.sources.par_iter().all(|source| {
-                self.read(&source.path)
-                    .is_ok_and(|bytes| blake3::hash(&bytes) == source.hash)
-            })
+            && (built.sources.par_iter()).all(|source| self.hash(&source.path) == Some(source.hash))
     }
 }
 
@@ -193,6 +211,16 @@ pub(crate) fn absolute(path: &Path) -> io::Result<PathBuf> {
 
 /// A whole file, unless it is past the limit or is no ordinary file.
 pub(crate) fn read_file(file: &Path) -> Result<Vec<u8>, String> {
+    let (mut input, length) = open_file(file)?;
+    let mut bytes = Vec::with_capacity(length as usize);
+    input
+        .read_to_end(&mut bytes)
+        .map_err(|error| cause(&error))?;
+    Ok(bytes)
+}
+
+/// A reader that stops at the file's limit, and the file's length.
+fn open_file(file: &Path) -> Result<(io::Take<File>, u64), String> {
     let facts = file.metadata().map_err(|error| cause(&error))?;
     let limit = match kind_of(&file.to_string_lossy()) {
         Some(AssetKind::Map | AssetKind::Material) => dh_content::limits::SOURCE_BYTES,
@@ -207,10 +235,8 @@ pub(crate) fn read_file(file: &Path) -> Result<Vec<u8>, String> {
             limit >> 20
         ));
     }
-    let mut bytes = Vec::with_capacity(facts.len() as usize);
-    (File::open(file).and_then(|file| file.take(limit).read_to_end(&mut bytes)))
-        .map_err(|error| cause(&error))?;
-    Ok(bytes)
+    let input = File::open(file).map_err(|error| cause(&error))?;
+    Ok((input.take(limit), facts.len()))
 }
 
 /// Writes a file atomically, making its folder first.

@@ -141,6 +141,8 @@ impl Workspace {
     }
 
     /// Builds the pallet that is or holds `path`. Any broken map fails it, and none is mended.
+    ///
+    /// Large entries that were taken over stay in the cache, as with [`Pallet::open_lazily`].
     pub fn build_folder(&self, path: &Path, progress: &Progress) -> Result<Built, Diagnostics> {
         Run::new(Some(self), progress).pallet(Folder::holding(path)?.0, Goal::Cache)
     }
@@ -309,7 +311,11 @@ impl<'a> Run<'a> {
             Goal::Check(only) => (None, only),
         };
         let recent = (self.workspace).map_or_else(Vec::new, |it| it.recent().clone());
-        let previous = (file.as_deref()).and_then(|file| Pallet::open_sharing(file, &recent).ok());
+        // Only a map's pallets are drawn from, so only they need their large entries in memory.
+        let previous = file.as_deref().and_then(|file| match self.wanted {
+            Some(_) => Pallet::open_sharing(file, &recent).ok(),
+            None => Pallet::open_lazily(file).ok(),
+        });
         // A dependency may have lost something that this pallet refers to, so a pallet that
         // declares one always has its maps read again.
         if let (Goal::Fresh, Some(pallet)) = (goal, &previous)

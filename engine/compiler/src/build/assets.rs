@@ -1,13 +1,14 @@
 //! Compiles a model or a picture, or takes it over from the last build.
 
+use std::borrow::Cow;
 use std::fmt::Debug;
+use std::io::Read;
 
 use dh_content::{Asset, Barcode, Diagnostic, Digest, Entry};
 
 use super::{Build, Output};
 use crate::REVISION;
 use crate::model::{Companions, Format, Input, Surroundings, companion_path};
-use crate::plan::Source;
 use crate::texture::{self, Usage};
 
 /// Why a file that a model names cannot be used.
@@ -22,26 +23,32 @@ pub(super) struct ModelJob {
     pub(super) pictures: Vec<(String, Usage)>,
     /// The texture that is made of each.
     pub(super) textures: Vec<Barcode>,
-    bytes: Vec<u8>,
+    /// None if the survey did without them.
+    bytes: Option<Vec<u8>>,
     companions: Vec<String>,
 }
 
 impl ModelJob {
-    pub(super) fn survey(source: &Source, path: &str) -> Self {
+    pub(super) fn survey(build: &Build, path: &str) -> Self {
+        let source = build.source;
         let mut job = Self {
             path: path.into(),
             ..Self::default()
         };
         let file = source.folder.file(path);
-        let survey = job.output.read(source, path).and_then(|bytes| {
-            job.bytes = bytes;
+        let text = job.unchanged_document(build);
+        let is_whole = text.is_none();
+        let bytes = text.map_or_else(|| job.output.read(source, path), Ok);
+        let survey = bytes.and_then(|bytes| {
             let beside = |name: &str| companion_path(path, name);
             let around = Surroundings {
                 model: path,
                 contains: &|name| beside(name).is_some_and(|it| source.folder.contains(&it)),
                 read: &|name| source.folder.read(&beside(name).ok_or(OUTSIDE)?),
             };
-            (job.format().survey)(&job.bytes, &around)
+            let survey = (job.format().survey)(&bytes, &around);
+            job.bytes = is_whole.then_some(bytes);
+            survey
         });
         match survey {
             Ok(survey) => {
@@ -54,6 +61,31 @@ impl ModelJob {
             Err(cause) => job.output.problems.push(Diagnostic::error(file, cause)),
         }
         job
+    }
+
+    /// The JSON of a GLB that the last build took as it is now. A survey needs no more of it.
+    fn unchanged_document(&mut self, build: &Build) -> Option<Vec<u8>> {
+        let (folder, sources) = (&build.source.folder, build.previous?.sources());
+        let index = sources.binary_search_by(|it| it.path.cmp(&self.path));
+        let known = sources[index.ok()?].hash;
+        let document = glb_document(folder.stream(&self.path)?)?;
+        (folder.hash(&self.path)? == known).then(|| {
+            self.output.inputs.push((self.path.clone(), known));
+            document
+        })
+    }
+
+    /// The file that was surveyed.
+    fn bytes(&self, build: &Build) -> Result<Cow<'_, [u8]>, String> {
+        if let Some(bytes) = &self.bytes {
+            return Ok(bytes.into());
+        }
+        let mut again = Output::default();
+        let bytes = again.read(build.source, &self.path)?;
+        match again.inputs == self.output.inputs {
+            true => Ok(bytes.into()),
+            false => Err("it changed during the build; build again".into()),
+        }
     }
 
     pub(super) fn run(&self, build: &Build) -> Output {
@@ -70,7 +102,7 @@ impl ModelJob {
             reuse_or(build, output, (&self.path, &self.textures), || {
                 let (model, mut entries) = self.format().import(&Input {
                     barcode: &Barcode::new(build.source.id(), &self.path),
-                    bytes: &self.bytes,
+                    bytes: &self.bytes(build)?,
                     companions: &companions,
                     pictures: &self.pictures,
                     textures: &self.textures,
@@ -87,6 +119,20 @@ impl ModelJob {
     }
 }
 
+/// The first chunk of a GLB, if it is the JSON.
+fn glb_document(mut input: impl Read) -> Option<Vec<u8>> {
+    let mut words = [[0; 4]; 5];
+    input.read_exact(words.as_flattened_mut()).ok()?;
+    let [magic, _, _, length, kind] = words;
+    if (&magic, &kind) != (b"glTF", b"JSON") {
+        return None;
+    }
+    let mut document = Vec::new();
+    let mut chunk = input.take(u32::from_le_bytes(length).into());
+    chunk.read_to_end(&mut document).ok()?;
+    Some(document)
+}
+
 /// One texture to be made of a picture file.
 #[derive(Debug)]
 pub(super) struct PictureJob {
@@ -97,6 +143,21 @@ pub(super) struct PictureJob {
 
 impl PictureJob {
     pub(super) fn run(&self, build: &Build) -> Output {
+        self.taken_over(build)
+            .unwrap_or_else(|| self.compile(build))
+    }
+
+    /// The last build's texture, for which the picture need only be hashed.
+    fn taken_over(&self, build: &Build) -> Option<Output> {
+        let previous = build.previous?;
+        let mut output = Output::default();
+        let hash = build.source.folder.hash(&self.path)?;
+        output.inputs.push((self.path.clone(), hash));
+        output.entries = previous.reuse(&key(build, &output, self))?;
+        Some(output)
+    }
+
+    fn compile(&self, build: &Build) -> Output {
         complete(build, &self.path, Output::default(), |output| {
             let bytes = output.read(build.source, &self.path)?;
             reuse_or(build, output, self, || {
@@ -127,18 +188,22 @@ fn complete(
 }
 
 /// `settings` is whatever decides the entries besides the bytes of the output's inputs.
+fn key(build: &Build, output: &Output, settings: impl Debug) -> Digest {
+    let mut hasher = blake3::Hasher::new();
+    hasher.update(format!("{REVISION} {:?} {settings:?}", build.source.id()).as_bytes());
+    for (_, hash) in &output.inputs {
+        hasher.update(hash);
+    }
+    hasher.finalize().into()
+}
+
 fn reuse_or(
     build: &Build,
     output: &Output,
     settings: impl Debug,
     make: impl FnOnce() -> Result<Vec<Entry>, String>,
 ) -> Result<Vec<Entry>, String> {
-    let mut hasher = blake3::Hasher::new();
-    hasher.update(format!("{REVISION} {:?} {settings:?}", build.source.id()).as_bytes());
-    for (_, hash) in &output.inputs {
-        hasher.update(hash);
-    }
-    let key: Digest = hasher.finalize().into();
+    let key = key(build, output, settings);
     match build.previous.and_then(|previous| previous.reuse(&key)) {
         Some(entries) => Ok(entries),
         None => Ok(make()?

@@ -86,11 +86,7 @@ impl Build<'_> {
         let is_wanted = |path: &str| wanted.as_ref().is_none_or(|wanted| wanted.contains(path));
         documents.retain(|document| is_wanted(&document.path));
         models.retain(|path| is_wanted(path));
-        let mut models = self.each(
-            &models,
-            |path| path,
-            |path| ModelJob::survey(self.source, path),
-        )?;
+        let mut models = self.each(&models, |path| path, |path| ModelJob::survey(self, path))?;
         let mut pictures = Pictures::new(self.source);
         documents
             .iter_mut()

@@ -7,7 +7,7 @@ use dh_compiler::{Progress, Workspace, build_to};
 use dh_content::Pallet;
 use image::RgbaImage;
 
-use crate::fixture::{Project, assert_says};
+use crate::fixture::{Gltf, Project, assert_says};
 
 const MATERIAL: &str = r#"{ "textures": { "baseColor": "noise.png" } }"#;
 
@@ -82,6 +82,53 @@ fn a_lost_or_damaged_entry_is_refused_in_words_and_built_again() {
         Workspace::new(project.path("cache"), project.path(""))
             .build_folder(&project.path("demo"), &Progress::new())
             .unwrap();
+        assert_cache_is_as_a_cold_build(&project);
+    }
+}
+
+#[test]
+fn an_entry_left_in_the_cache_is_read_when_wanted_and_refused_once_it_has_changed() {
+    let project = noisy(1);
+    project.build().unwrap();
+    let open = || Pallet::open_lazily(&cached(&project)).unwrap();
+    let whole = Pallet::open(&cached(&project)).unwrap().to_bytes();
+    assert!(open().to_bytes() == whole);
+    open().decode("noise.png").unwrap();
+
+    let pallet = open();
+    pallet.verify().unwrap();
+    fs::write(only_entry(&project), "other bytes").unwrap();
+    let refusal = pallet.decode("noise.png").unwrap_err();
+    assert_says(&refusal.to_string(), &["is lost", "build it again"]);
+    let out = project.path("out.pallet");
+    assert_says(&pallet.write(&out).unwrap_err().to_string(), &["is lost"]);
+    assert!(!out.exists());
+}
+
+#[test]
+fn a_map_that_is_open_outlasts_the_cache() {
+    let project = noisy(1);
+    project.write("demo/level.dh-map", "{}");
+    let (workspace, progress) = (&project.workspace, Progress::new());
+    for _ in 0..2 {
+        (workspace.build_folder(&project.path("demo"), &progress)).unwrap();
+    }
+    let map = project.path("demo/level.dh-map");
+    let map = workspace.locate(map.to_str().unwrap()).unwrap();
+    let library = workspace.load(&map, &progress).unwrap().library;
+    fs::remove_file(only_entry(&project)).unwrap();
+    library.pallets()[0].decode("noise.png").unwrap();
+}
+
+#[test]
+fn an_unchanged_glb_still_warns_and_is_imported_again_for_a_new_pallet_id() {
+    let scenes = serde_json::json!([{ "nodes": [0] }, { "nodes": [] }]);
+    let project = Project::new();
+    project.write("demo/a.glb", Gltf::triangle().with("scenes", scenes).glb());
+    for id in ["demo", "demo", "other"] {
+        project.write("demo/pallet.dh", format!(r#"{{ "id": "{id}" }}"#));
+        let warnings = project.build().unwrap().warnings;
+        assert_says(&warnings.to_string(), &["a.glb", "of its 2 scenes"]);
         assert_cache_is_as_a_cold_build(&project);
     }
 }

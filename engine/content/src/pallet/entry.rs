@@ -1,12 +1,13 @@
 //! One asset, encoded and compressed apart from the others.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use bytemuck::Pod;
 use dh_geometry::Mesh;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::stored::Stored;
 use super::table::{Digest, Row, damaged};
 use crate::{
     Described, Fields, Map, Material, Model, ModelMesh, Part, Surface, Texture, TextureFormat,
@@ -55,24 +56,6 @@ pub struct Entry {
     pub(super) stored: Arc<Stored>,
 }
 
-/// An entry's compressed bytes, which every pallet that takes the entry over shares.
-#[derive(Debug)]
-pub(super) struct Stored {
-    pub(super) bytes: Vec<u8>,
-    hash: OnceLock<Digest>,
-}
-
-impl Stored {
-    pub(super) fn new(bytes: Vec<u8>) -> Arc<Self> {
-        let hash = OnceLock::new();
-        Arc::new(Self { bytes, hash })
-    }
-
-    pub(super) fn hash(&self) -> Digest {
-        *self.hash.get_or_init(|| blake3::hash(&self.bytes).into())
-    }
-}
-
 impl Entry {
     /// Encodes and compresses an asset.
     pub fn encode(path: &str, asset: &Asset) -> Self {
@@ -85,13 +68,14 @@ impl Entry {
         };
         let mut bytes = lz4_flex::block::compress(&plain);
         bytes.shrink_to_fit();
+        let stored_length = bytes.len() as u64;
         let stored = Stored::new(bytes);
         let row = Row {
             path: path.into(),
             kind,
             input: None,
-            hash: stored.hash(),
-            stored_length: stored.bytes.len() as u64,
+            hash: stored.hash().expect("bytes in memory have a hash"),
+            stored_length,
             plain_length: plain.len() as u64,
         };
         Self { row, stored }

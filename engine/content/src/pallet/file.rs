@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::entry::Stored;
+use super::stored::Stored;
 use super::table::{Form, Row, Table, damaged};
 use crate::atomic::Staged;
 use crate::{Diagnostic, Digest, LoadError, Pallet, write_atomically};
@@ -21,17 +21,38 @@ impl Pallet {
     /// Like [`Self::open`], but a spread entry that one of `known` holds is shared and not read.
     pub fn open_sharing(path: &Path, known: &[Self]) -> Result<Self, LoadError> {
         let known: FxHashMap<_, _> = (known.iter().flat_map(Self::contents))
+            .filter(|(_, stored)| stored.is_in_memory())
             .map(|(row, stored)| (row.hash, stored))
             .collect();
+        Self::open_with(path, |row, file| {
+            match known
+                .get(&row.hash)
+                .filter(|it| it.hash() == Some(row.hash))
+            {
+                Some(&stored) => Ok(stored.clone()),
+                None => fs::read(file).map(Stored::new).map_err(damaged),
+            }
+        })
+    }
+
+    /// Like [`Self::open`], but a spread entry stays in its file until it is decoded or written.
+    ///
+    /// That suits a Build, and no pallet that is kept: a later Build may remove the file, and the
+    /// entry then counts as damaged.
+    pub fn open_lazily(path: &Path) -> Result<Self, LoadError> {
+        Self::open_with(path, |_, file| Ok(Stored::left_in(file)))
+    }
+
+    fn open_with(
+        path: &Path,
+        fetch: impl Fn(&Row, PathBuf) -> Result<Arc<Stored>, String>,
+    ) -> Result<Self, LoadError> {
         let apart = |row: &Row| {
             let file = entry_file(path, &row.hash);
             if !has_length(&file, row) {
                 return Err(damaged(format_args!("{} is lost", file.display())));
             }
-            match known.get(&row.hash).filter(|it| it.hash() == row.hash) {
-                Some(&stored) => Ok(stored.clone()),
-                None => fs::read(file).map(Stored::new).map_err(damaged),
-            }
+            fetch(row, file)
         };
         let open = || {
             let file = File::open(path)?;
@@ -49,10 +70,10 @@ impl Pallet {
             .map_err(|cause| LoadError::unreadable(Path::new("pallet"), cause))
     }
 
-    /// What [`Self::write`] puts in the file.
+    /// What [`Self::write`] puts in the file. If an entry has been lost, they read as damaged.
     pub fn to_bytes(&self) -> Vec<u8> {
         let head = self.table().write(Form::Whole);
-        Vec::from_iter(self.pieces(&head, Form::Whole)).concat()
+        Vec::from_iter(self.pieces(&head, Form::Whole).flatten()).concat()
     }
 
     /// Writes it as one file, atomically.
@@ -75,12 +96,15 @@ impl Pallet {
                 continue;
             }
             let file = entry_file(path, &row.hash);
-            let sound = (earlier.get(&row.hash)).is_some_and(|it| it.hash() == row.hash);
+            let sound = (earlier.get(&row.hash)).is_some_and(|it| it.hash() == Some(row.hash));
             if wanted.insert(file.clone()) && !(sound && has_length(&file, row)) {
                 fs::create_dir_all(&folder).map_err(|cause| {
                     Diagnostic::error(&folder, format!("cannot be made: {cause}"))
                 })?;
-                write_atomically(&file, &stored.bytes)?;
+                let bytes = stored
+                    .bytes()
+                    .map_err(|cause| Diagnostic::error(path, cause))?;
+                write_atomically(&file, bytes)?;
             }
         }
         self.write_as(path, Form::Spread)?;
@@ -97,14 +121,20 @@ impl Pallet {
 
     fn write_as(&self, path: &Path, form: Form) -> Result<(), Diagnostic> {
         let head = self.table().write(form);
-        Staged::write(path, self.pieces(&head, form))?.replace()
+        let pieces: Result<Vec<_>, _> = self.pieces(&head, form).collect();
+        let pieces = pieces.map_err(|cause| Diagnostic::error(path, cause))?;
+        Staged::write(path, pieces)?.replace()
     }
 
-    fn pieces<'a>(&'a self, head: &'a [u8], form: Form) -> impl Iterator<Item = &'a [u8]> {
+    fn pieces<'a>(
+        &'a self,
+        head: &'a [u8],
+        form: Form,
+    ) -> impl Iterator<Item = Result<&'a [u8], String>> {
         let inside = self
             .contents()
             .filter(move |(row, _)| !form.sets_apart(row));
-        std::iter::once(head).chain(inside.map(|(_, stored)| &stored.bytes[..]))
+        std::iter::once(Ok(head)).chain(inside.map(|(_, stored)| stored.bytes()))
     }
 }
 

@@ -5,6 +5,7 @@ mod file;
 mod library;
 pub(crate) mod nesting;
 mod reader;
+mod stored;
 mod table;
 mod writer;
 

@@ -5,7 +5,8 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use super::entry::{Stored, decode};
+use super::entry::decode;
+use super::stored::Stored;
 use super::table::{Row, Table, damaged};
 use crate::{Asset, AssetKind, Barcode, Digest, Entry, LoadError, PalletHeader, SourceFile};
 
@@ -79,7 +80,7 @@ impl Pallet {
             .ok_or_else(|| LoadError::Missing(barcode()))?;
         let asset = self
             .stored(index)
-            .and_then(|stored| decode(&self.rows()[index], &stored.bytes));
+            .and_then(|stored| decode(&self.rows()[index], stored.bytes()?));
         asset.map_err(|cause| LoadError::Damaged(barcode(), cause))
     }
 
@@ -132,7 +133,7 @@ impl Pallet {
 
     fn stored(&self, index: usize) -> Result<&Arc<Stored>, String> {
         let stored = &self.0.stored[index];
-        if stored.hash() != self.rows()[index].hash {
+        if stored.hash() != Some(self.rows()[index].hash) {
             return Err(damaged("an entry fails its checksum"));
         }
         Ok(stored)
