@@ -183,6 +183,12 @@ fn state(object: &str, property: Property, mut value: Option<Value>, scene: &Sce
     if let Some(value) = &mut value {
         (scene.library()).resolve_assets(&property, value, scene.barcode().pallet())?;
     }
+    // A mistyped field would be saved, and then dropped when the map is read.
+    if let (Property::Component(kind), Some(Value::Object(fields))) = (&property, &value) {
+        for (key, value) in fields.iter() {
+            scene.library().registry().check_field(kind, key, value)?;
+        }
+    }
     let object = match property {
         Property::Removed => id_even_if_deleted(object, scene)?,
         _ => id(object, scene)?,

@@ -51,6 +51,7 @@ fn what_a_file_may_not_hold_is_refused_in_words() {
         ("scene.set crate dh.light intensity 4", "no dh.light"),
         ("scene.unset lamp dh.light intensty", "no field"),
         ("scene.put lamp dh.ligth {}", "dh.light"),
+        ("scene.put crate dh.light {\"rnage\": 4}", "range"),
         ("scene.put crate position [1e39, 0, 0]", "finite"),
         ("scene.put crate parent \"crate\"", "itself"),
         ("scene.put world parent \"world/district/wall\"", "itself"),
