@@ -14,6 +14,11 @@ use contest::Outcome;
 static ALLOCATOR: memory::Weighing = memory::Weighing;
 
 fn main() -> Outcome {
+    if let [_, word, folder] = &std::env::args_os().collect::<Vec<_>>()[..]
+        && word == building::ONCE
+    {
+        return building::once(folder.as_ref());
+    }
     measure::settle_allocator();
     let mut report = Report::default();
     // To profile one scene, give its name to the program itself.
