@@ -1,6 +1,7 @@
 //! Sound content for the targets to start from.
 
 mod pallet_seeds;
+mod saving;
 
 use std::sync::Arc;
 
@@ -11,6 +12,7 @@ use dh_content::{
 };
 use dh_geometry::Mesh;
 pub use pallet_seeds::write_pallet_seeds;
+pub use saving::edit_and_save;
 
 /// The map in [`pallet`].
 pub const MAP: &str = "yard.dh-map";
@@ -23,15 +25,20 @@ pub fn read(source: &SourceText, registry: &Registry) -> Result<Map, Diagnostics
     read.map(|(map, _)| map).ok_or(problems)
 }
 
-/// One asset of each kind, in the order of their paths.
-pub fn assets() -> [(&'static str, Asset); 4] {
-    let source = SourceText::new(MAP, include_str!("../seeds/map/yard.dh-map"));
-    let map = read(&source, &Registry::standard()).expect("the seed is sound");
+/// The texts that form feeds divide an input into, if there are as many as the target takes.
+pub fn sources<const COUNT: usize>(input: &[u8]) -> Option<[SourceText; COUNT]> {
+    let pieces = input.splitn(COUNT, |&byte| byte == b'\x0c');
+    let sources = pieces.map(|piece| SourceText::from_bytes("source", piece).ok());
+    sources.collect::<Option<Vec<_>>>()?.try_into().ok()
+}
+
+/// A model of one part.
+fn model() -> Model {
     let surface = Surface {
         indices: 0..36,
         material: Barcode::new("demo", "wall.dh-mat"),
     };
-    let model = Model {
+    Model {
         parts: vec![Part {
             id: "w".into(),
             name: "wall".into(),
@@ -42,7 +49,13 @@ pub fn assets() -> [(&'static str, Asset); 4] {
             components: Vec::new(),
         }],
         meshes: vec![Arc::new(ModelMesh::new(Mesh::unit_box(), vec![surface]))],
-    };
+    }
+}
+
+/// One asset of each kind, in the order of their paths.
+pub fn assets() -> [(&'static str, Asset); 4] {
+    let source = SourceText::new(MAP, include_str!("../seeds/map/yard.dh-map"));
+    let map = read(&source, &Registry::standard()).expect("the seed is sound");
     let texture = Texture {
         width: 2,
         height: 1,
@@ -54,7 +67,7 @@ pub fn assets() -> [(&'static str, Asset); 4] {
         ..Material::default()
     };
     [
-        ("town.glb", Asset::Model(model)),
+        ("town.glb", Asset::Model(model())),
         ("wall.dh-mat", Asset::Material(material)),
         ("wall.png", Asset::Texture(texture)),
         (MAP, Asset::Map(map)),
