@@ -53,10 +53,29 @@ fn save_writes_only_the_differences_and_only_into_the_child() {
 }
 
 #[test]
-fn removing_an_inherited_component_is_refused() {
+fn an_inherited_component_is_removed_and_restored() {
+    let scratch = child_of_the_quay(CHILD);
+    scratch
+        .edit()
+        .run("scene.remove lamp dh.light\neditor.save");
+    let removal = r#"{ "$type": "dh.light", "$removed": true }"#;
+    assert!(scratch.source().contains(removal), "{}", scratch.source());
+
+    let mut session = scratch.edit();
+    assert!(session.field::<Vec<Value>>("lamp", "components").is_empty());
+    session.run("scene.unset lamp dh.light\neditor.save");
+    assert_eq!(
+        session.field::<Value>("lamp", "components")[0]["intensity"],
+        20
+    );
+    assert_eq!(scratch.source(), CHILD);
+}
+
+#[test]
+fn unsetting_an_inherited_component_points_to_removal() {
     let done = child_of_the_quay(CHILD).script("scene.unset lamp dh.light", &[]);
     assert!(
-        done.status == 1 && done.said.contains("is inherited from"),
+        done.status == 1 && done.said.contains("scene.remove takes it away"),
         "{done:?}"
     );
 }

@@ -80,6 +80,11 @@ pub(super) fn write(
         settings: scene.settings().clone(),
         records: records
             .filter_map(|(handle, _)| scene.record(handle))
+            .map(|mut record| {
+                // With no parent, there is nothing to remove.
+                record.properties.components.retain(|it| !it.is_removal());
+                record
+            })
             .collect(),
         ..Map::default()
     };

@@ -23,4 +23,6 @@ pub use refusal::Refusal;
 pub use room::{
     Answer, Authority, Link, LocalLink, PeerId, Replica, Request, Server, Ticket, Update,
 };
-pub use scene::{Cursor, Delta, Handle, Hit, Object, ObjectKind, Scene, Shape, Stats};
+pub use scene::{
+    Cursor, Delta, FieldAddress, Handle, Hit, Object, ObjectKind, Scene, Shape, Stats,
+};

@@ -4,7 +4,10 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::pair;
-use crate::{Map, ObjectId, Properties, Property, Record, RecordKind, Settings};
+use crate::{
+    BoxShape, Component, Described, Map, ObjectId, Properties, Property, Record, RecordKind,
+    Settings,
+};
 
 /// What a record of a child map says that its [`Record`] cannot hold.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -63,6 +66,12 @@ impl Patch {
     pub(crate) fn over(&self, record: &Record, base: &Record) -> Record {
         let mut folded = base.clone();
         folded.properties = self.properties(None, &record.properties, &base.properties);
+        if base.kind == RecordKind::BoxBrush && folded.properties.removes(BoxShape::KIND) {
+            // A brush is its box, so only removing the record takes that away.
+            let components = &mut folded.properties.components;
+            components.retain(|each| &*each.kind != BoxShape::KIND);
+            folded.properties.read_through(&base.properties);
+        }
         if base.kind != RecordKind::Instance {
             return folded;
         }
@@ -102,16 +111,8 @@ impl Properties {
     pub fn read_through(&mut self, base: &Self) {
         self.name = self.name.take().or_else(|| base.name.clone());
         self.parent = self.parent.take().or_else(|| base.parent.clone());
-        for own in std::mem::replace(&mut self.components, base.components.clone()) {
-            match (self.components.iter_mut()).find(|under| under.kind == own.kind) {
-                Some(under) => {
-                    for (key, value) in own.fields.0 {
-                        under.set(&key, Some(value));
-                    }
-                }
-                None => self.components.push(own),
-            }
-        }
+        let own = std::mem::replace(&mut self.components, base.components.clone());
+        Component::overlay(&mut self.components, &own);
     }
 }
 
@@ -121,9 +122,7 @@ impl Settings {
         folded.slots.extend(self.slots.clone());
         for (section, fields) in &self.sections {
             let under = folded.sections.entry(section.clone()).or_default();
-            for (key, value) in fields.iter() {
-                under.set(key, Some(value.clone()));
-            }
+            under.overlay(fields);
         }
         folded
     }

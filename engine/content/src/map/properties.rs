@@ -25,7 +25,7 @@ pub struct Properties {
     /// A record's pose in its file's frame, or a part's delta from its model.
     #[serde(with = "StoredPose")]
     pub pose: Pose,
-    /// At most one of each kind.
+    /// At most one of each kind, which may be a [removal](Component::removal).
     pub components: Vec<Component>,
 }
 
@@ -56,9 +56,9 @@ pub enum Property {
     Rotation,
     /// Three factors.
     Scale,
-    /// A whole component of this kind, as the object of its stated fields.
+    /// A whole component of this kind, as the object of its stated fields or of its removal.
     Component(Arc<str>),
-    /// One field: the component's kind, then the key.
+    /// One field: the component's kind, then a path such as `range` or `motor.power`.
     Field(Arc<str>, Arc<str>),
 }
 
@@ -125,9 +125,14 @@ impl Properties {
         self.stated(Type::KIND).map(Type::read)
     }
 
-    /// The component of this kind, as stated.
+    /// The component of this kind, as stated. A removal is none.
     pub fn stated(&self, kind: &str) -> Option<&Component> {
-        self.components.iter().find(|found| &*found.kind == kind)
+        self.entry(kind).filter(|found| !found.is_removal())
+    }
+
+    /// Whether it takes away the component of this kind that a parent map or a model gives.
+    pub fn removes(&self, kind: &str) -> bool {
+        self.entry(kind).is_some_and(Component::is_removal)
     }
 
     /// A property's value. Switches and the pose always have one.
@@ -141,7 +146,7 @@ impl Properties {
             Property::Position => self.pose.position.into(),
             Property::Rotation => self.pose.rotation.into(),
             Property::Scale => self.pose.scale.into(),
-            Property::Component(kind) => Value::Object(self.stated(kind)?.fields.clone()),
+            Property::Component(kind) => Value::Object(self.entry(kind)?.fields.clone()),
             Property::Field(kind, key) => self.stated(kind)?.get(key)?.clone(),
         })
     }
@@ -167,17 +172,15 @@ impl Properties {
                 let fields = typed(property, stated, "an object", |value| {
                     value.as_object().cloned()
                 })?;
-                match (self.stated_mut(kind), fields) {
-                    (Some(component), Some(fields)) => component.fields = fields,
-                    (None, Some(fields)) => {
-                        let kind = kind.clone();
-                        self.components.push(Component { kind, fields });
-                    }
+                let new = fields.map(|fields| Component::stating(kind.clone(), fields));
+                match (self.entry_mut(kind), new.transpose()?) {
+                    (Some(component), Some(new)) => *component = new,
+                    (None, Some(new)) => self.components.push(new),
                     (_, None) => self.components.retain(|found| found.kind != *kind),
                 }
             }
             Property::Field(kind, key) => {
-                let component = self.stated_mut(kind);
+                let component = self.entry_mut(kind).filter(|found| !found.is_removal());
                 component
                     .ok_or_else(|| format!("it has no {kind}"))?
                     .set(key, value);
@@ -186,30 +189,35 @@ impl Properties {
         Ok(())
     }
 
-    /// What differs between the two: a component that both have by field, any other whole.
+    /// What differs between the two: a component that both have by field, down to the members
+    /// of groups, and any other whole.
     pub fn differences(&self, other: &Self) -> Vec<Property> {
         let plain = Property::PLAIN.into_iter().zip(self.plain_matches(other));
         let mut found: Vec<_> = plain
             .filter_map(|(property, same)| (!same).then_some(property))
             .collect();
         for ours in &self.components {
-            match other.stated(&ours.kind) {
-                Some(theirs) => {
-                    let keys = ours.fields.differences(&theirs.fields);
-                    found.extend(keys.map(|key| Property::Field(ours.kind.clone(), key.clone())));
+            match other.entry(&ours.kind) {
+                Some(theirs) if ours.is_removal() == theirs.is_removal() => {
+                    let paths = ours.fields.differing_paths(&theirs.fields).into_iter();
+                    found.extend(paths.map(|path| Property::Field(ours.kind.clone(), path)));
                 }
-                None => found.push(Property::Component(ours.kind.clone())),
+                _ => found.push(Property::Component(ours.kind.clone())),
             }
         }
         let added = other
             .components
             .iter()
-            .filter(|theirs| self.stated(&theirs.kind).is_none());
+            .filter(|theirs| self.entry(&theirs.kind).is_none());
         found.extend(added.map(|theirs| Property::Component(theirs.kind.clone())));
         found
     }
 
-    fn stated_mut(&mut self, kind: &str) -> Option<&mut Component> {
+    fn entry(&self, kind: &str) -> Option<&Component> {
+        self.components.iter().find(|found| &*found.kind == kind)
+    }
+
+    fn entry_mut(&mut self, kind: &str) -> Option<&mut Component> {
         self.components
             .iter_mut()
             .find(|found| &*found.kind == kind)
@@ -237,7 +245,7 @@ impl PartialEq for Properties {
             && self
                 .components
                 .iter()
-                .all(|ours| other.stated(&ours.kind) == Some(ours))
+                .all(|ours| other.entry(&ours.kind) == Some(ours))
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use crate::{Barcode, Category, Described, Fields, Registry, Value};
+use crate::{Barcode, Described, FieldKind, Fields, Registry, Value};
 
 /// What a map states besides its records. Equality ignores order.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -37,13 +37,17 @@ impl Settings {
         fields.map_or_else(Section::default, Section::from_fields)
     }
 
+    /// What is stated in a section, if anything is.
+    pub fn fields(&self, section: &str) -> Option<&Fields> {
+        self.sections.get(section)
+    }
+
     /// The path of every setting that is stated.
     pub fn paths(&self) -> impl Iterator<Item = String> {
         let slots = self.slots.keys().map(|name| format!("materials.{name}"));
         let fields = self.sections.iter().flat_map(|(section, fields)| {
-            fields
-                .iter()
-                .map(move |(key, _)| format!("{section}.{key}"))
+            let paths = fields.paths().into_iter();
+            paths.map(move |path| format!("{section}.{path}"))
         });
         slots.chain(fields)
     }
@@ -53,8 +57,10 @@ impl Settings {
         if let Some(slot) = path.strip_prefix("materials.") {
             return self.slot(slot).cloned().map(Value::from);
         }
-        let (section, key) = path.rsplit_once('.')?;
-        self.sections.get(section)?.get(key).cloned()
+        self.sections.iter().find_map(|(section, fields)| {
+            let within = path.strip_prefix(&**section)?.strip_prefix('.')?;
+            fields.at(within).cloned()
+        })
     }
 
     /// States a setting, or with `None` clears it. A slot takes a whole barcode.
@@ -74,13 +80,15 @@ impl Settings {
             }
             return Ok(());
         }
-        let (section, key) = path.rsplit_once('.').unwrap_or((path, ""));
-        let description = registry.find(Category::Settings, section)?;
-        if value.is_some() || description.field(key).is_none() {
-            registry.check_field(section, key, value.as_ref().unwrap_or(&Value::Null))?;
+        let (description, key) = registry.setting(path)?;
+        if matches!(description.find(key)?.kind, FieldKind::Group(_)) {
+            return Err(format!("\"{key}\" is a group: set each of its fields"));
+        }
+        if let Some(value) = &value {
+            registry.check_field(&description.kind, key, value)?;
         }
         let fields = self.sections.entry(description.kind.clone()).or_default();
-        fields.set(key, value);
+        fields.set_at(key, value);
         self.sections.retain(|_, fields| !fields.is_empty());
         Ok(())
     }

@@ -2,11 +2,13 @@
 
 use super::Clash;
 use super::record::agree;
-use super::spelling::{Spelling, component_mut, is_a, keep_unmoved_axes, put, put_component};
+use super::spelling::{
+    Spelling, component_mut, is_a, keep_unmoved_axes, put, put_box, put_component,
+};
 use crate::map::pair;
 use crate::{
-    BoxShape, Described, Fields, Override, Patch, Properties, Property, Record, RecordChange,
-    RecordKind, Value,
+    BoxShape, Component, Described, Fields, Override, Patch, Properties, Property, Record,
+    RecordChange, RecordKind, Value,
 };
 
 /// Merges changes to inherited records into their entries.
@@ -104,7 +106,10 @@ impl Overrider<'_> {
 
     fn properties(&mut self, subject: &str, fields: &mut Fields, states: States, is_brush: bool) {
         let [base, held, before, after] = states;
-        for property in before.differences(after) {
+        let mut differences = before.differences(after);
+        // What goes unsaid comes last, so that a group is never dropped and then made again.
+        differences.sort_by_cached_key(|it| after.get(it) == base.get(it));
+        for property in differences {
             let (stated, wanted) = (held.get(&property), after.get(&property));
             if stated == wanted {
                 continue;
@@ -117,7 +122,24 @@ impl Overrider<'_> {
             }
             let own = wanted.filter(|value| Some(value) != base.get(&property).as_ref());
             match &property {
-                Property::Component(_) => self.spelling.property(fields, &property, after, None),
+                Property::Component(kind) => {
+                    if &**kind == BoxShape::KIND && spells_box_itself(fields, is_brush) {
+                        let is_typed = fields.get("$type").is_some();
+                        put_box(fields, None);
+                        put(
+                            fields,
+                            "$type",
+                            is_typed.then(|| RecordKind::Object.as_str().into()),
+                        );
+                    }
+                    let own = own.as_ref().and_then(Value::as_object);
+                    let own = own.map(|own| beyond(own, base.stated(kind)));
+                    put_component(
+                        fields,
+                        kind,
+                        own.map(|own| self.spelling.fields(kind, &own)),
+                    );
+                }
                 Property::Field(kind, key) => {
                     let own = own.map(|value| self.spelling.field(kind, key, &value));
                     if &**kind == BoxShape::KIND && spells_box_itself(fields, is_brush) {
@@ -152,13 +174,25 @@ fn spells_box_itself(fields: &mut Fields, is_brush: bool) -> bool {
     has_keys || (is_brush && component_mut(fields, BoxShape::KIND).is_none())
 }
 
+/// Those of `fields` that the inherited component does not have already.
+fn beyond(fields: &Fields, inherited: Option<&Component>) -> Fields {
+    let mut own = fields.clone();
+    for path in fields.paths() {
+        if inherited.is_some_and(|base| base.get(&path) == fields.at(&path)) {
+            own.set_at(&path, None);
+        }
+    }
+    own
+}
+
 /// An inherited component is mentioned only while one of its fields is overridden.
 fn put_field(fields: &mut Fields, kind: &str, key: &str, value: Option<Value>, is_inherited: bool) {
-    if component_mut(fields, kind).is_none() {
+    let is_removal = |entry: &mut Fields| entry.get(Component::REMOVED) == Some(&true.into());
+    if component_mut(fields, kind).is_none_or(is_removal) {
         put_component(fields, kind, Some(Fields::new()));
     }
     let component = component_mut(fields, kind).expect("the component was just put there");
-    component.set(key, value);
+    component.set_at(key, value);
     if is_inherited && only_has(component, &["$type"]) {
         put_component(fields, kind, None);
     }

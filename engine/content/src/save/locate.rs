@@ -47,7 +47,11 @@ fn within<'a>(text: &str, holder: &'a Node, property: Option<&Property>) -> &'a 
         _ => None,
     };
     let holder = component.unwrap_or(holder);
-    holder.member(property.key()).unwrap_or(holder)
+    match property {
+        Property::Field(_, path) => setting(holder, path),
+        _ => holder.member(property.key()),
+    }
+    .unwrap_or(holder)
 }
 
 /// The deepest member along a dotted path. A key, such as a slot's name, may have dots of its own.

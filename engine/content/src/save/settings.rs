@@ -16,7 +16,8 @@ pub(super) fn spell<'a>(
             after.map(|value| spelling.value(&FieldKind::Asset, value)),
         );
     }
-    let (section, key) = change.path.rsplit_once('.').unwrap_or_default();
+    let described = spelling.registry.setting(&change.path);
+    let (section, key) = described.map_or(("", ""), |(section, key)| (&*section.kind, key));
     (
         change.path.split('.').collect(),
         after.map(|value| spelling.field(section, key, value)),

@@ -119,17 +119,12 @@ impl Spelling<'_> {
                 if sugared && &**kind == BoxShape::KIND {
                     put(fields, key, value);
                 } else if let Some(component) = component_mut(fields, kind) {
-                    component.set(key, value);
+                    component.set_at(key, value);
                 }
             }
             Property::Component(kind) => {
                 let stated = value.as_ref().and_then(Value::as_object);
-                let stated = stated.map(|stated| {
-                    stated
-                        .iter()
-                        .map(|(key, value)| (key.clone(), self.field(kind, key, value)))
-                        .collect()
-                });
+                let stated = stated.map(|stated| self.fields(kind, stated));
                 let sugar = sugared || (owner == Some(RecordKind::BoxBrush) && stated.is_some());
                 if sugar && &**kind == BoxShape::KIND {
                     put_box(fields, stated);
@@ -148,6 +143,12 @@ impl Spelling<'_> {
                 put(fields, key, value);
             }
         }
+    }
+
+    /// A component's fields as a file spells them.
+    pub(super) fn fields(self, kind: &str, stated: &Fields) -> Fields {
+        let spell = |(key, value): (&Arc<str>, _)| (key.clone(), self.field(kind, key, value));
+        stated.iter().map(spell).collect()
     }
 
     /// A field's value as a file spells it.
@@ -228,7 +229,7 @@ pub(super) fn drop_emptied_lists(fields: &mut Fields, node: &Node, text: &str) {
 }
 
 /// A box is a boxBrush's own `size` and `material`; without one, the record is a plain object.
-fn put_box(fields: &mut Fields, stated: Option<Fields>) {
+pub(super) fn put_box(fields: &mut Fields, stated: Option<Fields>) {
     let kind = if stated.is_some() {
         RecordKind::BoxBrush
     } else {
@@ -250,14 +251,12 @@ pub(super) fn put_component(fields: &mut Fields, kind: &str, stated: Option<Fiel
         .and_then(Value::as_list)
         .unwrap_or_default()
         .to_vec();
-    list.retain(|component| {
-        !component
-            .as_object()
-            .is_some_and(|component| is_a(component, kind))
-    });
+    let is_it = |component: &Value| component.as_object().is_some_and(|it| is_a(it, kind));
+    let place = list.iter().position(is_it).unwrap_or(list.len());
+    list.retain(|component| !is_it(component));
     if let Some(mut stated) = stated {
         put(&mut stated, "$type", Some(kind.into()));
-        list.push(Value::Object(stated));
+        list.insert(place, Value::Object(stated));
     }
     put(fields, "components", Some(Value::List(list)));
 }

@@ -16,6 +16,48 @@ pub struct Component {
 }
 
 impl Component {
+    /// The key that, when true, takes away the component that a parent map or a model gives. No
+    /// field can have it.
+    pub const REMOVED: &str = "$removed";
+
+    /// The entry that takes away an inherited component of this kind.
+    pub fn removal(kind: impl Into<Arc<str>>) -> Self {
+        Self::new(kind).with(Self::REMOVED, true)
+    }
+
+    /// Whether this is a [removal](Self::removal), and so no component at all.
+    pub fn is_removal(&self) -> bool {
+        self.fields.get(Self::REMOVED).is_some()
+    }
+
+    /// What an object's members state: a removal, or else those of them that say something.
+    pub(crate) fn stating(kind: Arc<str>, mut fields: Fields) -> Result<Self, String> {
+        match fields.set(Self::REMOVED, None) {
+            Some(Value::Bool(true)) => Ok(Self::removal(kind)),
+            None | Some(Value::Null | Value::Bool(false)) => {
+                fields.prune();
+                Ok(Self { kind, fields })
+            }
+            Some(other) => Err(format!(
+                "\"{}\" must be true or false, not {}",
+                Self::REMOVED,
+                other.summary()
+            )),
+        }
+    }
+
+    /// Lays `over` on `components`, field by field. A removal hides all that is under it, and stays
+    /// in the list, since a model's components may be laid under these later.
+    pub fn overlay(components: &mut Vec<Self>, over: &[Self]) {
+        for own in over {
+            match components.iter_mut().find(|under| under.kind == own.kind) {
+                Some(under) if under.is_removal() || own.is_removal() => under.clone_from(own),
+                Some(under) => under.fields.overlay(&own.fields),
+                None => components.push(own.clone()),
+            }
+        }
+    }
+
     /// A component that states nothing.
     pub fn new(kind: impl Into<Arc<str>>) -> Self {
         Self {
@@ -31,14 +73,14 @@ impl Component {
         self
     }
 
-    /// A field, if it is stated.
-    pub fn get(&self, key: &str) -> Option<&Value> {
-        self.fields.get(key)
+    /// The field at a path such as `range` or `motor.power`, if it is stated.
+    pub fn get(&self, path: &str) -> Option<&Value> {
+        self.fields.at(path)
     }
 
     /// States a field, or with `None` leaves it to its default. Returns what it held.
-    pub fn set(&mut self, key: &str, value: Option<Value>) -> Option<Value> {
-        self.fields.set(key, value)
+    pub fn set(&mut self, path: &str, value: Option<Value>) -> Option<Value> {
+        self.fields.set_at(path, value.and_then(Value::stated))
     }
 }
 

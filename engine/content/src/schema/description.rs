@@ -37,9 +37,22 @@ pub struct Marker {
 }
 
 impl Description {
-    /// The field with this key.
-    pub fn field(&self, key: &str) -> Option<&FieldDescription> {
-        self.fields.iter().find(|field| &*field.key == key)
+    /// The field at a path such as `range` or `motor.power`.
+    pub fn field(&self, path: &str) -> Option<&FieldDescription> {
+        self.find(path).ok()
+    }
+
+    /// The same, or words that suggest the nearest one.
+    pub fn find(&self, path: &str) -> Result<&FieldDescription, String> {
+        let mut keys = path.split('.');
+        let mut field = find_member(&self.fields, keys.next().unwrap_or_default())?;
+        for key in keys {
+            let FieldKind::Group(members) = &field.kind else {
+                return Err(format!("\"{}\" is not a group of fields", field.key));
+            };
+            field = find_member(members, key)?;
+        }
+        Ok(field)
     }
 
     /// What is stated, with every other field at its default, in groups too.
@@ -49,10 +62,8 @@ impl Description {
 }
 
 fn with_defaults(described: &[FieldDescription], stated: &Fields) -> Fields {
-    let resolve = |field: &FieldDescription| {
-        let value = stated.get(&field.key).unwrap_or(&field.default);
-        (field.key.clone(), field.kind.with_defaults(value))
-    };
+    let resolve =
+        |field: &FieldDescription| (field.key.clone(), field.or_default(stated.get(&field.key)));
     described.iter().map(resolve).collect()
 }
 
@@ -81,6 +92,18 @@ pub struct FieldDescription {
     pub kind: FieldKind,
     /// What it holds when it is not stated; `Null` for nothing.
     pub default: Value,
+}
+
+impl FieldDescription {
+    /// What is stated or else the default, with the defaults of a group's members filled in.
+    pub fn or_default(&self, stated: Option<&Value>) -> Value {
+        self.kind.with_defaults(stated.unwrap_or(&self.default))
+    }
+
+    /// Whether it may hold `value`.
+    pub(super) fn check(&self, value: &Value) -> Result<(), String> {
+        (self.kind.check(value)).map_err(|why| format!("\"{}\" {why}", self.key))
+    }
 }
 
 /// The numbers that a field takes, ends included.
@@ -262,15 +285,13 @@ pub(super) fn check_member(
     key: &str,
     value: &Value,
 ) -> Result<(), String> {
-    match fields.iter().find(|field| &*field.key == key) {
-        Some(field) => field
-            .kind
-            .check(value)
-            .map_err(|why| format!("\"{key}\" {why}")),
-        None => Err(unknown(
-            "field",
-            key,
-            fields.iter().map(|field| &*field.key),
-        )),
-    }
+    find_member(fields, key)?.check(value)
+}
+
+fn find_member<'a>(
+    fields: &'a [FieldDescription],
+    key: &str,
+) -> Result<&'a FieldDescription, String> {
+    let found = fields.iter().find(|field| &*field.key == key);
+    found.ok_or_else(|| unknown("field", key, fields.iter().map(|field| &*field.key)))
 }

@@ -4,8 +4,8 @@ use serde_json::{Map, Value as Json, json};
 
 use super::grammar::{self, TYPES, field};
 use crate::{
-    BoxShape, Category, Described, FieldDescription, FieldKind, Material, NumberRange, RecordKind,
-    Registry, Value,
+    BoxShape, Category, Component, Described, FieldDescription, FieldKind, Material, NumberRange,
+    RecordKind, Registry, Value,
 };
 
 impl Registry {
@@ -25,7 +25,13 @@ impl Registry {
             },
         });
         let component = |description: &crate::Description| {
-            let body = closed(members(&description.fields));
+            let doc = "Takes away this component, which the parent map or the model gives.";
+            let removed = field(Component::REMOVED, FieldKind::Bool, doc);
+            let removed = FieldDescription {
+                label: "Removed".into(),
+                ..removed
+            };
+            let body = closed(members(&[&description.fields[..], &[removed]].concat()));
             (description.kind.to_string(), description.doc.clone(), body)
         };
         let schema = json!({

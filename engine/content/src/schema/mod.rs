@@ -6,6 +6,7 @@ mod description;
 mod field_type;
 mod grammar;
 mod json_schema;
+mod paths;
 mod reference;
 mod registry;
 

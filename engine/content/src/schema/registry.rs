@@ -64,19 +64,30 @@ impl Registry {
         entries.filter_map(move |(found, description)| (*found == category).then_some(description))
     }
 
-    /// Whether the field `key` of `kind` may hold `value`.
-    pub fn check_field(&self, kind: &str, key: &str, value: &Value) -> Result<(), String> {
+    /// Splits a setting's path into its section and the path of a field in that.
+    pub(crate) fn setting<'a>(&self, path: &'a str) -> Result<(&Description, &'a str), String> {
+        let mut sections = self.all(Category::Settings);
+        let within = |section: &Description| path.strip_prefix(&*section.kind)?.strip_prefix('.');
+        if let Some(found) = sections.find_map(|section| Some((section, within(section)?))) {
+            return Ok(found);
+        }
+        let (section, key) = path.rsplit_once('.').unwrap_or((path, ""));
+        Ok((self.find(Category::Settings, section)?, key))
+    }
+
+    /// Whether the field of `kind` at `path` may hold `value`.
+    pub fn check_field(&self, kind: &str, path: &str, value: &Value) -> Result<(), String> {
         let description = match self.get(kind) {
             Some(description) => description,
             None => self.find(Category::Component, kind)?,
         };
-        check_member(&description.fields, key, value)
+        description.find(path)?.check(value)
     }
 
     /// Whether a record may carry `component`.
     pub fn check_component(&self, component: &Component) -> Result<(), String> {
         let description = self.find(Category::Component, &component.kind)?;
-        let mut fields = component.fields.iter();
+        let mut fields = component.fields.iter().filter(|_| !component.is_removal());
         fields.try_for_each(|(key, value)| check_member(&description.fields, key, value))
     }
 

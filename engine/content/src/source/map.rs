@@ -7,7 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Reading, Reference, Report, SourceText};
 use crate::jsonc::{Fault, Scanner};
 use crate::schema::unknown;
-use crate::{BoxShape, Described, Diagnostics, Map, RecordKind, Registry, Severity};
+use crate::{
+    BoxShape, Component, Described, Diagnostics, Map, Record, RecordKind, Registry, Severity,
+};
 
 /// Reads a `.dh-map` of `pallet`, and lists the assets that it names, the map it inherits included.
 pub fn read_map(
@@ -84,7 +86,8 @@ impl MapReader<'_> {
                 self.map.patches.extend(patch);
                 record
             } else {
-                self.reading.record(value)
+                let record = self.reading.record(value);
+                record.inspect(|record| self.warn_of_removals(record))
             };
             if let Some(record) = record {
                 self.map.records.push(record);
@@ -93,6 +96,19 @@ impl MapReader<'_> {
             self.report.settle(&mut self.reading, range.start, range);
         }
         Ok(())
+    }
+
+    /// In a map that inherits nothing, only a part has components to lose.
+    fn warn_of_removals(&mut self, record: &Record) {
+        let components = record.properties.components.iter();
+        for removal in components.filter(|each| each.is_removal()) {
+            let message = format!(
+                "there is no {} to remove: \"{}\" applies only to a part or an inherited record",
+                removal.kind,
+                Component::REMOVED
+            );
+            (self.reading).under(&"components".into(), |this| this.warning(message));
+        }
     }
 
     /// Ids are unique, parents exist, and nothing is filed under itself.

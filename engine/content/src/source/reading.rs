@@ -172,7 +172,8 @@ impl<'a> Reading<'a> {
         let sections = || registry.all(Category::Settings);
         if let Some(description) = sections().find(|section| &*section.kind == path) {
             let stated = self.object(path, value);
-            let fields = self.fields(&description.fields, stated);
+            let mut fields = self.fields(&description.fields, stated);
+            fields.prune();
             if !fields.is_empty() {
                 settings.sections.insert(description.kind.clone(), fields);
             }

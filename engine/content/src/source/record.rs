@@ -68,7 +68,7 @@ impl Reading<'_> {
             });
         }
         if kind == RecordKind::BoxBrush {
-            if properties.stated(BoxShape::KIND).is_some() {
+            if properties.stated(BoxShape::KIND).is_some() || properties.removes(BoxShape::KIND) {
                 self.error(
                     "a boxBrush is already a dh.box: state its size and material beside its id"
                         .into(),
@@ -153,13 +153,21 @@ impl Reading<'_> {
         })
     }
 
-    fn component(&mut self, kind: &str, fields: Fields) -> Option<Component> {
+    fn component(&mut self, kind: &str, mut fields: Fields) -> Option<Component> {
         let found = self.registry.find(Category::Component, kind);
         let description = found.map_err(|why| self.warning(why)).ok()?;
-        Some(Component {
-            kind: description.kind.clone(),
-            fields: self.fields(&description.fields, fields),
-        })
+        let removed = fields.set(Component::REMOVED, None);
+        // A record's spelling is the natural guess, so it is pointed to the right one.
+        if fields.get("removed").is_some() && description.field("removed").is_none() {
+            fields.set("removed", None);
+            let message = unknown("key", "removed", [Component::REMOVED]);
+            self.under(&"removed".into(), |this| this.warning(message));
+        }
+        let mut fields = self.fields(&description.fields, fields);
+        fields.set(Component::REMOVED, removed);
+        Component::stating(description.kind.clone(), fields)
+            .map_err(|why| self.under(&Component::REMOVED.into(), |this| this.error(why)))
+            .ok()
     }
 
     /// Splits an object into its `$type` and the rest.

@@ -1,12 +1,10 @@
 //! For any style of source and any edits, the saved text reads as the edited map and keeps the rest.
 
-use dh_content::{
-    Map, Override, Properties, Property, Record, RecordKind, Registry, Value, splice_map,
-};
+use dh_content::{Map, Override, Properties, Property, Record, RecordKind, Value, splice_map};
 use fastrand::Rng;
 use glam::Vec3;
 
-use crate::{changes, json, read};
+use crate::{REGISTRY, changes, json, read};
 
 /// Writes JSON with random blank space, comments and trailing commas.
 struct Author {
@@ -73,7 +71,7 @@ fn edit_properties(random: &mut Rng, properties: &mut Properties) {
     let name = random
         .choice(["a \"b\"", "c\\d", "// e", "門 🚪", "}],", "/*"])
         .unwrap();
-    let (property, value) = match random.u8(..11) {
+    let (property, value) = match random.u8(..17) {
         0 => (Property::Name, name.into()),
         1 => (Property::Enabled, false.into()),
         2 => (Property::Static, false.into()),
@@ -92,6 +90,21 @@ fn edit_properties(random: &mut Rng, properties: &mut Properties) {
         9 => (
             Property::Field("dh.light".into(), "range".into()),
             number(random).into(),
+        ),
+        10 => (
+            Property::Component("demo.crane".into()),
+            json(r#"{"motor":{"a":1,"gear":{"ratio":2}}}"#),
+        ),
+        11..15 => {
+            let path = ["motor.a", "motor.b", "motor.gear.ratio"][random.usize(..3)];
+            (
+                Property::Field("demo.crane".into(), path.into()),
+                number(random).into(),
+            )
+        }
+        15 => (
+            Property::Component("dh.light".into()),
+            json(r#"{"$removed":true}"#),
         ),
         _ => (Property::Component("dh.spawnPoint".into()), json("{}")),
     };
@@ -113,14 +126,12 @@ fn edit(random: &mut Rng, map: &mut Map) {
                     ("lighting.sky.color", "[1,0,0.5]"),
                     ("lighting.sky.intensity", "2"),
                     ("lighting.exposure.stops", "-1"),
+                    ("lighting.rig.motor.a", "1"),
+                    ("lighting.rig.motor.gear.ratio", "2"),
                 ])
                 .unwrap();
             map.settings
-                .set(
-                    path,
-                    random.bool().then(|| json(value)),
-                    &Registry::standard(),
-                )
+                .set(path, random.bool().then(|| json(value)), &REGISTRY)
                 .unwrap();
         }
         (1, _) | (_, None) => {
@@ -128,10 +139,8 @@ fn edit(random: &mut Rng, map: &mut Map) {
                 .choice(["folder\"", "boxBrush\"", "instance\",\"source\":\"a.glb\""])
                 .unwrap();
             let text = format!(r#"{{"id":"{}","$type":"{kind}}}"#, random.u64(..));
-            map.records.insert(
-                index,
-                Record::parse(&text, "demo", &Registry::standard()).unwrap(),
-            );
+            map.records
+                .insert(index, Record::parse(&text, "demo", &REGISTRY).unwrap());
         }
         (2, Some(_)) => drop(map.records.remove(index)),
         (3..9, Some(record)) if record.kind == RecordKind::Instance => {
@@ -233,12 +242,7 @@ fn any_edits_to_any_source_read_back_and_leave_the_rest() {
         for _ in 0..3 {
             let mut after = before.clone();
             (0..random.u8(1..12)).for_each(|_| edit(&mut random, &mut after));
-            let saved = splice_map(
-                &text,
-                "demo",
-                &Registry::standard(),
-                &changes(&before, &after),
-            );
+            let saved = splice_map(&text, "demo", &REGISTRY, &changes(&before, &after));
             let saved = saved.unwrap_or_else(|error| panic!("seed {seed}: {error}\n{text}"));
             let story = format!("seed {seed}:\n{text}\nbecame\n{saved}");
             before = crate::try_read(&saved).0.expect(&story);

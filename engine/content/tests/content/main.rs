@@ -11,15 +11,32 @@ mod reading;
 mod removals;
 mod saving;
 
-use dh_content::source::{SourceText, read_map};
+use std::sync::LazyLock;
+
+use dh_content::source::{SourceText, read_manifest, read_map};
 use dh_content::{
-    Changes, Diagnostics, Map, Place, Property, RecordChange, Registry, SettingChange, Value,
+    Category, Changes, Diagnostics, Map, Place, Property, RecordChange, Registry, SettingChange,
+    Value,
 };
+
+/// The engine's descriptions, with a component and a section that have groups.
+static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
+    let text = r#"{"id": "demo", "components": {"demo.crane": {"fields": {
+        "motor": {"type": "group", "fields": {"a": {"type": "number"}, "b": {"type": "number"},
+            "gear": {"type": "group", "fields": {"ratio": {"type": "number"}}}}}}}}}"#;
+    let manifest = read_manifest(&SourceText::new("pallet.dh", text), &mut Diagnostics::new());
+    let mut description = manifest.unwrap().components.remove(0).description;
+    let mut registry = Registry::standard();
+    registry.add(description.clone());
+    description.kind = "lighting.rig".into();
+    registry.add_as(Category::Settings, description);
+    registry
+});
 
 fn try_read(text: &str) -> (Option<Map>, Diagnostics) {
     let mut problems = Diagnostics::new();
     let source = SourceText::new("yard.dh-map", text);
-    let read = read_map(&source, "demo", &Registry::standard(), &mut problems);
+    let read = read_map(&source, "demo", &REGISTRY, &mut problems);
     (read.map(|(map, _)| map), problems)
 }
 

@@ -190,3 +190,27 @@ fn materials_and_manifests_are_read() {
     assert_eq!(manifest(r#"{ "id": "a:b" }"#), None);
     assert_eq!(manifest("{}"), None);
 }
+
+#[test]
+fn a_misspelled_or_idle_removal_of_a_component_is_reported() {
+    for (members, is_read, wanted) in [
+        (
+            r#""$removed": 1"#,
+            false,
+            r#""$removed" must be true or false"#,
+        ),
+        (r#""removed": true"#, true, r#"did you mean "$removed"?"#),
+        (
+            r#""$removed": true"#,
+            true,
+            "there is no dh.light to remove",
+        ),
+    ] {
+        let (map, problems) = crate::try_read(&format!(
+            r#"{{"objects": [{{"$type": "object", "id": "a", "components": [{{"$type": "dh.light",
+{members}}}]}}]}}"#
+        ));
+        assert_eq!(map.is_some(), is_read, "{problems}");
+        assert!(problems.to_string().contains(wanted), "{problems}");
+    }
+}

@@ -3,7 +3,7 @@
 use dh_content::{Barcode, ObjectId, Place, Property, Record, Value};
 
 use super::{Verb, verb};
-use crate::{Edit, Scene};
+use crate::{Edit, Refusal, Scene};
 
 type Parsed = Result<Vec<Edit>, String>;
 
@@ -62,10 +62,10 @@ pub static VERBS: &[Verb] = &[
     Verb {
         name: "scene.set",
         usage: "OBJ COMPONENT FIELD JSON",
-        help: "Sets one field of an object's component.",
+        help: "Sets one field of an object's component, such as range or motor.power; null resets it.",
         parse: |words, scene| {
             let [object, kind, key, value] = exactly(words, "scene.set")?;
-            state(object, field(kind, key), Some(json(value)?), scene)
+            state(object, field(kind, key), json(value)?.stated(), scene)
         },
         value_at: Some(4),
     },
@@ -82,11 +82,25 @@ pub static VERBS: &[Verb] = &[
     Verb {
         name: "scene.unset",
         usage: "OBJ PROPERTY [FIELD]",
-        help: "Returns a property or a component's field to its default or inherited value, or removes a component.",
+        help: "Takes back what this map says of a property, a component or a field, which leaves its default or inherited value.",
         parse: |words, scene| match words {
             [object, name] => unset(object, property(name), scene),
             [object, kind, key] => state(object, field(kind, key), None, scene),
             _ => Err(usage("scene.unset")),
+        },
+        value_at: None,
+    },
+    Verb {
+        name: "scene.remove",
+        usage: "OBJ COMPONENT",
+        help: "Takes a component away, also one that the parent map or the model gives.",
+        parse: |words, scene| {
+            let [object, kind] = exactly(words, "scene.remove")?;
+            let edit = scene.find(object).and_then(|handle| {
+                let missing = || Refusal::missing(scene.id(handle));
+                scene.get(handle).ok_or_else(missing)?.removing(kind)
+            });
+            Ok(vec![edit.map_err(|refusal| refusal.to_string())?])
         },
         value_at: None,
     },
@@ -108,7 +122,7 @@ pub static VERBS: &[Verb] = &[
         help: "Sets one of the map's own settings, such as lighting.sky.intensity.",
         parse: |words, _| {
             let [path, value] = exactly(words, "map.set")?;
-            setting(path, Some(json(value)?))
+            setting(path, json(value)?.stated())
         },
         value_at: Some(2),
     },
@@ -168,11 +182,11 @@ fn unset(word: &str, property: Property, scene: &Scene) -> Parsed {
     if let Property::Component(kind) = &property
         && let Some(object) = scene.find(word).ok().and_then(|handle| scene.get(handle))
         && let (Some(parent), Some(base)) = (object.inherited_from(), object.inherited())
-        && base.get(&property).is_some()
+        && base.stated(kind).is_some()
         && !object.overrides(&property)
     {
         return Err(format!(
-            "{}: {kind} is inherited from {parent}, and cannot be removed in this map",
+            "{}: {kind} is inherited from {parent}; scene.remove takes it away",
             object.id()
         ));
     }

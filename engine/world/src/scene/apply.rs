@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use dh_content::{
-    BoxShape, Component, Model, ObjectId, Place, Properties, Property, Record, Value,
-};
+use dh_content::{BoxShape, Fields, Model, ObjectId, Place, Properties, Property, Record, Value};
 
 use super::{Handle, Object, Scene};
 use crate::{Applied, Edit, Refusal};
@@ -165,7 +163,9 @@ impl Scene {
         }
         // A field that brought its component along takes it away again.
         let undone = match property {
-            Property::Field(kind, _) if properties.components.len() != old.components.len() => {
+            Property::Field(kind, _)
+                if properties.stated(kind).is_some() != old.stated(kind).is_some() =>
+            {
                 Property::Component(kind.clone())
             }
             _ => property.clone(),
@@ -299,7 +299,8 @@ pub(super) fn state(
         if value.is_none() {
             return Ok(());
         }
-        properties.components.push(Component::new(kind.clone()));
+        let bare = Value::Object(Fields::new());
+        properties.set(&Property::Component(kind.clone()), Some(bare))?;
     }
     properties.set(property, value)
 }
@@ -311,11 +312,19 @@ fn with_value(
     value: &Option<Value>,
 ) -> Result<Properties, String> {
     let mut properties = object.committed().clone();
+    let value = &match property {
+        Property::Field(..) => value.clone().and_then(Value::stated),
+        _ => value.clone(),
+    };
+    if matches!((property, value), (Property::Field(kind, _), None) if properties.removes(kind)) {
+        return Ok(properties);
+    }
     let inherited = || object.inherited()?.get(property);
     state(&mut properties, property, value.clone().or_else(inherited))?;
     if let (Property::Field(kind, _), None, Some(part)) = (property, value, object.part()) {
         // An override that states no field of the model's component has nothing to say about it.
-        let from_model = part.components.iter().any(|each| each.kind == *kind);
+        let from_model =
+            object.is_given(kind) && part.components.iter().any(|each| each.kind == *kind);
         (properties.components)
             .retain(|each| !(from_model && each.kind == *kind && each.fields.is_empty()));
     }

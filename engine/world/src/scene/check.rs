@@ -1,8 +1,8 @@
 //! Whether an edit asks for something that a map may hold.
 
 use dh_content::{
-    Barcode, BoxShape, Category, Collider, Described, Properties, Property, Record, RecordKind,
-    Value, Visibility,
+    Barcode, BoxShape, Category, Collider, Component, Described, Properties, Property, Record,
+    RecordKind, Value, Visibility,
 };
 use rustc_hash::FxHashSet;
 
@@ -94,6 +94,8 @@ impl Scene {
         value: Option<&Value>,
     ) -> Result<(), String> {
         let object = self.slot(handle);
+        let is_removal = (value.and_then(Value::as_object))
+            .is_some_and(|fields| fields.get(Component::REMOVED) == Some(&true.into()));
         match (property, value) {
             (Property::Removed, _) if object.kind() != ObjectKind::Part => {
                 Err("only a part is marked as removed; a record is deleted".into())
@@ -107,10 +109,19 @@ impl Scene {
                 }
                 Ok(())
             }
-            (Property::Component(kind), None)
-                if object.kind() == ObjectKind::BoxBrush && &**kind == BoxShape::KIND =>
+            (Property::Component(kind), _)
+                if (is_removal || value.is_none())
+                    && object.kind() == ObjectKind::BoxBrush
+                    && &**kind == BoxShape::KIND =>
             {
                 Err("a box brush cannot lose its box; delete the brush".into())
+            }
+            (Property::Component(kind), _)
+                if is_removal && object.node.is_none() && object.inherited.is_none() =>
+            {
+                Err(format!(
+                    "no parent map or model gives it a {kind} to remove"
+                ))
             }
             (Property::Component(kind), None) if object.committed().stated(kind).is_none() => {
                 let known = self.library.registry().find(Category::Component, kind);
@@ -124,8 +135,7 @@ impl Scene {
             }
             (Property::Field(kind, key), None) if object.committed().get(property).is_none() => {
                 let description = self.library.registry().find(Category::Component, kind)?;
-                let known = description.field(key).map(drop);
-                known.ok_or_else(|| format!("{kind} has no field \"{key}\""))
+                description.find(key).map(drop)
             }
             (Property::Field(kind, key), Some(value)) => {
                 self.library.registry().check_field(kind, key, value)?;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use dh_content::{Barcode, Changes, Map, Place, Properties, Property, Record};
+use dh_content::{Barcode, Changes, Component, Map, Place, Properties, Property, Record, Value};
 
 use super::{Handle, Object, Scene};
 use crate::{Edit, Refusal};
@@ -29,6 +29,36 @@ impl Object {
     /// Whether this map gives an inherited object a value of its own for the property.
     pub fn overrides(&self, property: &Property) -> bool {
         (self.inherited()).is_some_and(|base| base.get(property) != self.committed().get(property))
+    }
+
+    /// Whether it would have a component of this kind if this map said nothing of it.
+    pub fn is_given(&self, kind: &str) -> bool {
+        let mut from_model = self.part().into_iter().flat_map(|part| &part.components);
+        match self.inherited() {
+            Some(base) if base.removes(kind) => false,
+            Some(base) if base.stated(kind).is_some() => true,
+            _ => from_model.any(|each| &*each.kind == kind),
+        }
+    }
+
+    /// The kinds of the given components that this map removes. Unsetting one restores it.
+    pub fn removed_components(&self) -> impl Iterator<Item = &Arc<str>> {
+        let removals = (self.committed().components.iter()).filter(|each| each.is_removal());
+        (removals.map(|each| &each.kind)).filter(|kind| self.is_given(kind))
+    }
+
+    /// The edit that takes a component away, be it this map's own, the parent's or the model's.
+    pub fn removing(&self, kind: &str) -> Result<Edit, Refusal> {
+        if !self.components().iter().any(|each| &*each.kind == kind) {
+            let reason = format!("it has no {kind} component");
+            return Err(Refusal::invalid(&self.id, reason));
+        }
+        let removal = || Value::Object(Component::removal(kind).fields);
+        Ok(Edit::Set {
+            object: self.id.clone(),
+            property: Property::Component(kind.into()),
+            value: self.is_given(kind).then(removal),
+        })
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod apply;
 mod check;
+mod field;
 mod filing;
 mod inheritance;
 mod instances;
@@ -21,6 +22,7 @@ use dh_content::{Barcode, Library, Map, ObjectId, Record, RecordKind, Settings};
 use dh_geometry::BoxTree;
 use rustc_hash::FxHashMap;
 
+pub use self::field::FieldAddress;
 pub use self::journal::{Cursor, Delta};
 pub use self::object::{Handle, Object, ObjectKind, Shape};
 pub use self::picking::{Hit, Stats};

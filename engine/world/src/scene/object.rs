@@ -116,7 +116,7 @@ pub(super) struct Standing {
     pub(super) world: Affine3A,
     pub(super) shape: Option<Shape>,
     pub(super) bounds: Option<Aabb>,
-    /// For a part whose model gives it components: those, under the override's.
+    /// Where they are not just those stated: a model gives some, or some are removed.
     pub(super) components: Option<Box<[Component]>>,
     pub(super) active: bool,
     pub(super) visible: bool,
@@ -244,7 +244,7 @@ impl Object {
         self.standing.shape.as_ref()
     }
 
-    /// Its components. A part has its model's, under its override's.
+    /// Its components. A part has its model's, under its override's. Removed ones are left out.
     pub fn components(&self) -> &[Component] {
         let own = &self.stated.properties.components;
         self.standing.components.as_deref().unwrap_or(own)

@@ -28,6 +28,9 @@ impl Scene {
         let mut written = saved.clone();
         state(&mut written, property, object.committed().get(property))
             .map_err(|reason| Refusal::invalid(&object.id, reason))?;
+        if let Some(base) = object.inherited() {
+            written.read_through(base);
+        }
         let to_write = |each: &Object| match &each.saved {
             Some(saved) if each.id != object.id => saved.properties.clone(),
             _ => written.clone(),
@@ -49,9 +52,14 @@ impl Scene {
     /// The edit that puts one property back as the file has it.
     pub fn discarding(&self, handle: Handle, property: &Property) -> Result<Edit, Refusal> {
         let (saved, object) = (self.in_file(handle)?, self.slot(handle));
-        let is_all_of = |kind: &str, key: &str| {
-            let now = object.committed().stated(kind);
-            now.is_some_and(|now| now.fields.iter().all(|(each, _)| &**each == key))
+        let is_all_of = |kind: &str, path: &str| {
+            object.committed().stated(kind).is_some_and(|now| {
+                let mut rest = now.clone();
+                rest.set(path, None);
+                let base = object.inherited().and_then(|base| base.stated(kind));
+                (rest.fields.paths().iter())
+                    .all(|each| rest.get(each) == base.and_then(|base| base.get(each)))
+            })
         };
         // A field that brought its component along takes it away again.
         let property = match property {

@@ -130,8 +130,10 @@ impl Scene {
 
     fn standing_of(&self, object: &Object) -> Standing {
         let properties = object.properties();
-        let from_model = object.part().filter(|part| !part.components.is_empty());
-        let merged = from_model.map(|part| overlaid(&part.components, &properties.components));
+        let from_model = object.part().map_or(&[][..], |part| &part.components);
+        let is_as_stated =
+            from_model.is_empty() && !properties.components.iter().any(Component::is_removal);
+        let merged = (!is_as_stated).then(|| overlaid(from_model, &properties.components));
         let components = merged.as_deref().unwrap_or(&properties.components);
         let mut standing = Standing {
             world: properties.pose.matrix(),
@@ -171,19 +173,11 @@ impl Scene {
     }
 }
 
-/// A model's components with an override's fields laid over them.
+/// A model's components with an override's fields laid over them, less those that it removes.
 fn overlaid(model: &[Component], stated: &[Component]) -> Box<[Component]> {
     let mut merged = model.to_vec();
-    for component in stated {
-        match merged.iter_mut().find(|each| each.kind == component.kind) {
-            Some(under) => {
-                for (key, value) in component.fields.iter() {
-                    under.set(key, Some(value.clone()));
-                }
-            }
-            None => merged.push(component.clone()),
-        }
-    }
+    Component::overlay(&mut merged, stated);
+    merged.retain(|each| !each.is_removal());
     merged.into()
 }
 

@@ -49,7 +49,10 @@ fn what_a_file_may_not_hold_is_refused_in_words() {
         ("scene.set lamp dh.light intensity \"bright\"", "intensity"),
         ("scene.set lamp dh.light intensty 4", "intensity"),
         ("scene.set crate dh.light intensity 4", "no dh.light"),
-        ("scene.unset lamp dh.light intensty", "no field"),
+        (
+            "scene.unset lamp dh.light intensty",
+            "did you mean \"intensity\"",
+        ),
         ("scene.put lamp dh.ligth {}", "dh.light"),
         ("scene.put crate dh.light {\"rnage\": 4}", "range"),
         ("scene.put crate position [1e39, 0, 0]", "finite"),

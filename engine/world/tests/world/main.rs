@@ -2,6 +2,7 @@
 
 mod costs;
 mod edits;
+mod fields;
 mod filing;
 mod fixtures;
 mod lines;
@@ -10,5 +11,7 @@ mod pawn;
 mod pending;
 mod picking;
 mod random;
+mod removing;
 mod room;
 mod round_trip;
+mod sources;
