@@ -41,6 +41,7 @@ const MENUS: &[(&str, &[&[&Action]])] = &[
         "View",
         &[
             &[&view::HIERARCHY, &view::INSPECTOR, &view::TOOLS],
+            &[&crate::viewport::CLEAN],
             &[&view::FRAME, &view::RESET_LAYOUT],
         ],
     ),

@@ -11,8 +11,9 @@ pub(crate) mod toolbox;
 use dh_engine::Game;
 use dh_world::Handle;
 use glam::Vec2;
-use halcyon::{Rect, Ui};
+use halcyon::{Chord, Key, Rect, Ui};
 
+use crate::actions::Action;
 use crate::editor::Editor;
 use crate::features::Feature;
 use crate::panels::{TOOLBOX_OPEN, Window};
@@ -33,6 +34,7 @@ pub(crate) const FEATURE: Feature = Feature {
         outline::PREFERENCES,
         picking::PREFERENCES,
     ],
+    actions: &[&CLEAN],
     windows: &[Window {
         name: GAME_VIEW,
         title: "Game View",
@@ -41,6 +43,16 @@ pub(crate) const FEATURE: Feature = Feature {
         show,
     }],
     ..Feature::EMPTY
+};
+
+pub(crate) const CLEAN: Action = Action {
+    verb: "editor.cleanView",
+    label: "Clean View",
+    help: "Shows the world with no markers, handles, outline, grid or readouts over it.",
+    shortcuts: &[Chord::new(Key::G)],
+    checked: Some(|editor, _| editor.viewport.clean),
+    run: |editor, _| editor.viewport.clean ^= true,
+    ..Action::PLAIN
 };
 
 fn show(ui: &mut Ui, mut rect: Rect, editor: &mut Editor, game: &mut Game) {
@@ -57,6 +69,8 @@ pub(crate) struct Viewport {
     pub navigation: Navigation,
     pub manipulator: Manipulator,
     pub picker: Picker,
+    /// Whether the picture is shown with nothing over it, as a player would see it.
+    pub clean: bool,
     outline: Outline,
     hovered: Option<Handle>,
 }
@@ -67,6 +81,7 @@ impl Viewport {
             navigation: Navigation::new(&game.view.camera),
             manipulator: Manipulator::default(),
             picker: Picker::default(),
+            clean: false,
             outline: Outline::default(),
             hovered: None,
         }
@@ -84,9 +99,9 @@ impl Viewport {
         let navigating = !self.manipulator.is_held() && self.navigation.update(ui, &response, game);
         game.view.camera = self.navigation.camera.camera();
         self.picker.markers.follow(game.scene());
-        let on_a_handle = self
-            .manipulator
-            .update(ui, &response, game, selection, !navigating);
+        let on_a_handle =
+            self.manipulator
+                .update(ui, &response, game, selection, !navigating && !self.clean);
         if !navigating && !on_a_handle && self.manipulator.mode != Mode::ViewOnly {
             self.hovered = self.picker.update(ui, &response, game, selection);
             if response.clicked() {
@@ -94,6 +109,9 @@ impl Viewport {
                     .active()
                     .and_then(|active| Some((active, self.picker.point_on(active, game)?)));
             }
+        }
+        if self.clean {
+            return;
         }
         self.picker.markers.draw(ui, game, selection, self.hovered);
         self.manipulator.draw(ui, game, selection);
@@ -109,6 +127,11 @@ impl Viewport {
         row: Option<Handle>,
     ) {
         let hovered = row.or(self.hovered.take());
-        self.outline.update(game, selection, hovered, ui.scale());
+        if self.clean {
+            self.outline
+                .update(game, &Selection::default(), None, ui.scale());
+        } else {
+            self.outline.update(game, selection, hovered, ui.scale());
+        }
     }
 }
