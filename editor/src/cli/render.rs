@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use dh_content::{CameraLens, Described};
 use dh_engine::{Folders, camera_of};
 use dh_geometry::Camera;
-use dh_render::{Headroom, Renderer, View};
+use dh_render::{DebugView, Headroom, Renderer, View};
 use dh_world::Replica;
 use glam::{UVec2, Vec3};
 use halcyon::Gpu;
@@ -31,6 +32,14 @@ pub(super) struct Render {
     /// An eye and the point that it faces
     #[arg(long, num_args = 6, value_names = ["EX", "EY", "EZ", "TX", "TY", "TZ"], allow_negative_numbers = true)]
     look: Option<Vec<f32>>,
+    /// A diagnostic picture, in place of the lit one
+    #[arg(long, value_name = "VIEW", default_value = "off", value_parser = debug_views())]
+    debug_view: DebugView,
+}
+
+fn debug_views() -> impl TypedValueParser<Value = DebugView> {
+    PossibleValuesParser::new(DebugView::NAMES)
+        .map(|name| DebugView::named(&name).unwrap_or_default())
 }
 
 impl Render {
@@ -38,6 +47,7 @@ impl Render {
         let (_, replica) = session::world(&session::workspace(&Folders::of_user()?), &self.map)?;
         let mut view = View::new(self.point_of_view(&replica)?, self.size);
         view.headroom = Headroom::NONE;
+        view.debug = self.debug_view;
         let gpu = Gpu::open()?;
         let limit = gpu.device.limits().max_texture_dimension_2d;
         if self.size.max_element() > limit {

@@ -183,6 +183,14 @@ impl Gpu {
     }
 
     pub(crate) fn raster(&self, raster: Raster) -> wgpu::RenderPipeline {
+        self.raster_of(wgpu::PrimitiveTopology::TriangleList, raster)
+    }
+
+    pub(crate) fn raster_of(
+        &self,
+        topology: wgpu::PrimitiveTopology,
+        raster: Raster,
+    ) -> wgpu::RenderPipeline {
         let targets = [raster.target];
         self.device
             .create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -195,6 +203,8 @@ impl Gpu {
                     buffers: raster.buffers,
                 },
                 primitive: wgpu::PrimitiveState {
+                    topology,
+                    strip_index_format: topology.is_strip().then_some(wgpu::IndexFormat::Uint32),
                     cull_mode: raster.cull,
                     ..Default::default()
                 },

@@ -10,7 +10,9 @@ use crate::passes::backdrop::Backdrop;
 use crate::passes::blended::BlendedOrder;
 use crate::passes::bloom::Bloom;
 use crate::passes::cull::Cull;
+use crate::passes::debug::DebugPass;
 use crate::passes::depth::{DepthPass, DepthTarget, Observer};
+use crate::passes::grid::GridPass;
 use crate::passes::occlusion::Occlusion;
 use crate::passes::outline::{OutlinePass, Sight};
 use crate::passes::surfaces::{Draws, Setting, SurfacePass};
@@ -21,7 +23,7 @@ use crate::stage::Stage;
 use crate::targets::Targets;
 use crate::timings::{PassTime, Timings};
 use crate::viewpoint::{Viewpoint, Viewpoints};
-use crate::{Quality, View};
+use crate::{DebugView, Quality, View};
 
 /// A frame, on the device. The next frame may be drawn into the same texture.
 #[derive(Clone, Debug)]
@@ -85,6 +87,9 @@ struct Passes {
     blended: BlendedOrder,
     bloom: Bloom,
     tone_map: ToneMap,
+    /// Made when a debug view is first asked for.
+    debug: Option<DebugPass>,
+    grid: GridPass,
     outline: OutlinePass,
 }
 
@@ -134,6 +139,8 @@ impl Renderer {
             blended: BlendedOrder::new(&gpu),
             bloom: Bloom::new(&gpu, &lighting.frame),
             tone_map: ToneMap::new(&gpu),
+            debug: None,
+            grid: GridPass::new(&gpu),
             outline: OutlinePass::new(&gpu, &viewpoints.layout),
         };
         Self {
@@ -202,11 +209,8 @@ impl Renderer {
             targets,
         };
         let mut recording = Recording::new(&gpu.device);
-        let Passes {
-            tone_map, outline, ..
-        } = &mut self.passes;
-        tone_map.record(gpu, &mut recording, &self.lighting.frame, targets);
-        outline.record(gpu, &mut recording, &sight, &view.outlines);
+        let frame = &self.lighting.frame;
+        self.passes.finish(gpu, &mut recording, frame, &sight, view);
         gpu.queue.submit([recording.encoder.finish()]);
         Some(Picture::of(targets))
     }
@@ -291,10 +295,12 @@ impl Renderer {
             viewpoint: bound,
             lighting: &self.lighting.group(gpu, &targets.occlusion),
             features,
+            debug: view.debug,
         };
+        if view.debug != DebugView::Off && passes.debug.is_none() {
+            passes.debug = Some(DebugPass::new(gpu, &self.viewpoints.layout));
+        }
         passes.shade(gpu, recording, &setting, targets);
-        passes.bloom.record(gpu, recording, targets);
-        passes.tone_map.record(gpu, recording, frame, targets);
 
         let sight = Sight {
             stage,
@@ -302,14 +308,12 @@ impl Renderer {
             bound,
             targets,
         };
-        passes
-            .outline
-            .record(gpu, recording, &sight, &view.outlines);
+        passes.finish(gpu, recording, frame, &sight, view);
     }
 }
 
 impl Passes {
-    /// Solid surfaces, then the sky, then blended surfaces over both.
+    /// Solid surfaces, the sky, blended surfaces over both, and their bloom. Or else a debug view.
     fn shade(
         &mut self,
         gpu: &Gpu,
@@ -317,23 +321,58 @@ impl Passes {
         setting: &Setting,
         targets: &Targets,
     ) {
-        let canvas = Canvas {
-            depth: Depth::Test(&targets.depth),
-            ..Canvas::over(&targets.radiance, targets.size)
-        };
-        let mut pass = recording.render("surfaces", canvas);
         let solid = Draws {
             runs: &setting.stage.batches.runs,
             draws: &self.cull.draws.buffer,
             instances: &self.cull.survivors.buffer,
         };
-        self.surfaces.draw(gpu, &mut pass, setting, solid);
-        self.backdrop.draw(&mut pass);
         let blended = Draws {
             runs: &self.blended.runs,
             draws: &self.blended.list.draw_buffer.buffer,
             instances: &self.blended.list.instance_buffer.buffer,
         };
+        if let Some(debug) = self
+            .debug
+            .as_mut()
+            .filter(|_| setting.debug != DebugView::Off)
+        {
+            debug.record(
+                gpu,
+                recording,
+                &mut self.surfaces,
+                setting,
+                [solid, blended],
+                targets,
+            );
+            return;
+        }
+        let canvas = Canvas {
+            depth: Depth::Test(&targets.depth),
+            ..Canvas::over(&targets.radiance, targets.size)
+        };
+        let mut pass = recording.render("surfaces", canvas);
+        self.surfaces.draw(gpu, &mut pass, setting, solid);
+        self.backdrop.draw(&mut pass);
         self.surfaces.draw(gpu, &mut pass, setting, blended);
+        drop(pass);
+        self.bloom.record(gpu, recording, targets);
+    }
+
+    /// Makes the picture from the samples, and lays the grid and the outlines over it.
+    fn finish(
+        &mut self,
+        gpu: &Gpu,
+        recording: &mut Recording,
+        frame: &wgpu::Buffer,
+        sight: &Sight,
+        view: &View,
+    ) {
+        let targets = sight.targets;
+        match self.debug.as_ref().filter(|_| view.debug != DebugView::Off) {
+            Some(debug) => debug.resolve(gpu, recording, view.debug, targets),
+            None => self.tone_map.record(gpu, recording, frame, targets),
+        }
+        self.grid.record(gpu, recording, frame, targets, view);
+        self.outline.record(gpu, recording, sight, &view.outlines);
     }
 }

@@ -7,8 +7,8 @@ use wgpu::{BufferUsages, QUERY_SIZE};
 
 use crate::gpu::Gpu;
 
-/// The most passes of one frame that are timed. A frame that draws every shadow has about 230.
-const PASS_LIMIT: usize = 512;
+/// The most passes of one frame that are timed. A frame that draws every shadow has about 800.
+const PASS_LIMIT: usize = 1024;
 /// The frames whose timestamps may be on their way back. With all under way, a frame goes untimed.
 const SHEETS: usize = 3;
 

@@ -75,6 +75,42 @@ pub enum DebugView {
     Lights,
 }
 
+impl DebugView {
+    /// Each view's name in a preference or on a command line, in the order of the variants.
+    pub const NAMES: &[&str] = &[
+        "off",
+        "albedo",
+        "normals",
+        "roughness",
+        "metallic",
+        "occlusion",
+        "wireframe",
+        "overdraw",
+        "lights",
+    ];
+
+    /// The view that has one of [`Self::NAMES`].
+    pub fn named(name: &str) -> Option<Self> {
+        let all = [
+            Self::Off,
+            Self::Albedo,
+            Self::Normals,
+            Self::Roughness,
+            Self::Metallic,
+            Self::Occlusion,
+            Self::Wireframe,
+            Self::Overdraw,
+            Self::Lights,
+        ];
+        all.into_iter().find(|view| view.name() == name)
+    }
+
+    /// Its entry in [`Self::NAMES`].
+    pub const fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+}
+
 /// An endless grid through the world's origin. Its spacing is the power of ten that suits the zoom.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]

@@ -3,14 +3,14 @@
 use rustc_hash::FxHashMap;
 use wgpu::CompareFunction;
 
-use super::{MATERIAL_SHADER, PLACEMENT_SHADER};
+use super::{MATERIAL_SHADER, PLACEMENT_SHADER, debug};
 use crate::gpu::{Gpu, Raster, SAMPLES, depth_test};
 use crate::lighting::{self, Features};
 use crate::recording::Pass;
 use crate::stage::{Alpha, Faces, Maps, Run, Stage, VERTEX_BUFFERS};
 use crate::targets::RADIANCE_FORMAT;
 use crate::viewpoint::{self, Bound};
-use crate::{Quality, frame};
+use crate::{DebugView, Quality, frame};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Variant {
@@ -18,9 +18,11 @@ struct Variant {
     faces: Faces,
     maps: Maps,
     features: Features,
+    debug: DebugView,
 }
 
 /// Some runs, and the buffers that their draws and instances lie in.
+#[derive(Clone, Copy)]
 pub(crate) struct Draws<'a> {
     pub(crate) runs: &'a [Run],
     pub(crate) draws: &'a wgpu::Buffer,
@@ -33,6 +35,7 @@ pub(crate) struct Setting<'a> {
     pub(crate) viewpoint: Bound<'a>,
     pub(crate) lighting: &'a wgpu::BindGroup,
     pub(crate) features: Features,
+    pub(crate) debug: DebugView,
 }
 
 pub(crate) struct SurfacePass {
@@ -53,7 +56,10 @@ impl SurfacePass {
             include_str!("surfaces.wgsl"),
         ];
         Self {
-            module: gpu.shader("surfaces", &[&own[..], &lighting::SHADERS].concat()),
+            module: gpu.shader(
+                "surfaces",
+                &[&own[..], &debug::SURFACE_SHADERS, &lighting::SHADERS].concat(),
+            ),
             layout: gpu.pipeline_layout(&groups),
             quality,
             pipelines: FxHashMap::default(),
@@ -77,6 +83,7 @@ impl SurfacePass {
                 faces: material.traits.faces,
                 maps,
                 features,
+                debug: setting.debug,
             };
             pass.commands.set_pipeline(self.pipeline(gpu, variant));
             pass.commands.set_bind_group(1, &material.group, &[]);
@@ -96,6 +103,8 @@ impl SurfacePass {
                 ("MAPS_APART", variant.maps == Maps::Apart),
                 ("BLENDED", variant.blended),
             ];
+            let mut constants = constants.map(|(name, on)| (name, f64::from(on))).to_vec();
+            constants.push(("DEBUG_VIEW", f64::from(variant.debug as u32)));
             // The depth pass has cut the cutouts, so an equal depth is all that they need here.
             let (compare, blend) = if variant.blended {
                 let blend = wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING;
@@ -109,7 +118,7 @@ impl SurfacePass {
                 vertex: "place_surface",
                 buffers: &VERTEX_BUFFERS,
                 fragment: Some("shade_surface"),
-                constants: &constants.map(|(name, on)| (name, f64::from(on))),
+                constants: &constants,
                 target: Some(wgpu::ColorTargetState {
                     blend,
                     ..RADIANCE_FORMAT.into()

@@ -103,6 +103,9 @@ fn shade_surface(in: Varyings, @builtin(front_facing) front: bool) -> @location(
     point.reflectance = mix(vec3f(0.04), base.rgb, metallic);
     point.roughness = clamp(sqrt(sqrt(alpha * alpha + variance)), 0.06, 1.0);
     point.occlusion = occlusion;
+    if DEBUG_VIEW != 0u {
+        return vec4f(debug_color(point, base.rgb, roughness, metallic), 1.0) * select(1.0, base.a, BLENDED);
+    }
     if BLENDED {
         // Glass keeps its reflections however clear it is, but what is wholly transparent vanishes.
         point.diffuse *= base.a;

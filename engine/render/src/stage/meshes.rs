@@ -69,13 +69,17 @@ impl Meshes {
     pub(crate) fn new(gpu: &Gpu) -> Self {
         Self {
             vertices: Shelf::new(gpu, "vertices", BufferUsages::VERTEX),
-            indices: Shelf::new(gpu, "indices", BufferUsages::INDEX),
+            indices: Shelf::new(gpu, "indices", BufferUsages::INDEX | BufferUsages::STORAGE),
         }
     }
 
     pub(crate) fn upload(&mut self, gpu: &Gpu, recording: &mut Recording) {
         self.vertices.upload(gpu, recording);
         self.indices.upload(gpu, recording);
+    }
+
+    pub(crate) fn index_buffer(&self) -> &GrowingBuffer {
+        &self.indices.buffer
     }
 
     pub(crate) fn bind(&self, pass: &mut Pass, instances: &wgpu::Buffer) {

@@ -1,6 +1,8 @@
 //! Draws small scenes on a real adapter, and holds the pixels and counts to what they should be.
 
 mod costs;
+mod debug_views;
+mod grid;
 mod light;
 mod outline;
 mod studio;
