@@ -60,6 +60,30 @@ impl Stepped {
         self.send(Event::Button { button, pressed });
     }
 
+    /// Runs frames until something has happened on another thread.
+    #[track_caller]
+    fn until(&mut self, mut happened: impl FnMut(&mut Self) -> bool) {
+        for _ in 0..60_000 {
+            if happened(self) {
+                return;
+            }
+            std::thread::sleep(Duration::from_millis(1));
+            self.frames(1);
+        }
+        panic!("it did not happen");
+    }
+
+    fn shows(&self, label: &str) -> bool {
+        self.host.ui().find(label).is_some()
+    }
+
+    fn click(&mut self, label: &str) {
+        let middle = self.host.ui().find(label).unwrap().rect.center();
+        self.send(Event::PointerMoved(middle));
+        self.hold(true);
+        self.hold(false);
+    }
+
     fn picture(&mut self) -> RgbaImage {
         self.host.capture(&mut self.client).unwrap()
     }
@@ -96,7 +120,7 @@ fn a_save_during_a_build_is_not_taken_back_by_it() {
         game.frames(1);
     }
     assert!(built(&game));
-    game.frames(3);
+    game.until(|game| !game.shows("Saved, not built"));
     assert_eq!((game.bale(), game.pending()), (Vec3::splat(5.0), 0));
 }
 
@@ -141,6 +165,79 @@ fn escape_cancels_a_build_and_the_world_stays() {
     game.frames(3);
     assert!(game.host.ui().find("Build port").is_none() && !game.client.game().is_paused());
     assert_eq!(game.bale(), BALE);
+}
+
+/// Writes a pallet's stone as a picture that takes long enough to build to be caught in the middle.
+fn write_slow_stone(scratch: &Scratch, pallet: &str, colour: [u8; 3]) {
+    let [red, green, blue] = colour;
+    let grain = |_, _| {
+        [red, green, blue, 255]
+            .map(|it| it ^ fastrand::u8(..4))
+            .into()
+    };
+    let aside = scratch.path(&format!("{pallet}/.stone.png"));
+    RgbaImage::from_fn(1200, 1200, grain).save(&aside).unwrap();
+    std::fs::rename(aside, scratch.path(&format!("{pallet}/stone.png"))).unwrap();
+    let material = r#"{ "$type": "dh.material", "textures": { "baseColor": "stone.png" } }"#;
+    scratch.write(&format!("{pallet}/materials/stone.dh-mat"), material);
+}
+
+#[test]
+fn canceling_the_rebuild_of_a_failed_load_brings_the_offer_back() {
+    let scratch = Scratch::with_map(QUAY);
+    scratch.write("isle/pallet.dh", r#"{ "id": "isle" }"#);
+    scratch.write("isle/maps/cove.dh-map", QUAY);
+    write_slow_stone(&scratch, "isle", [0; 3]);
+    let mut game = Stepped::edit(&scratch);
+    game.client.run("editor.open isle:maps/cove").unwrap();
+    game.frames(1);
+    assert!(game.shows("Opening isle:maps/cove"));
+    game.until(|game| game.shows("Rebuild"));
+    game.frames(3);
+    game.click("Rebuild");
+    game.until(|game| game.shows("assets stone.png"));
+    game.click("Cancel");
+    game.until(|game| game.shows("The map did not load"));
+    assert_eq!(game.client.game().scene().barcode().pallet(), "port");
+    game.frames(3);
+    game.click("Rebuild");
+    game.until(|game| game.client.game().scene().barcode().pallet() == "isle");
+    assert!(!game.shows("The map did not load") && !game.shows("Build isle"));
+}
+
+#[test]
+fn a_texture_exported_again_during_a_build_shows_its_last_picture() {
+    let scratch = Scratch::with_map(QUAY);
+    write_slow_stone(&scratch, "port", [255, 0, 0]);
+    let mut game = Stepped::edit(&scratch);
+    game.run("camera.look 2 0.5 1 2 0.5 -1");
+    let strongest = |game: &mut Stepped| {
+        let at = game.client.game().view.project(BALE).unwrap().as_uvec2();
+        let pixel = game.picture().get_pixel(at.x, at.y).0;
+        (0..3).max_by_key(|&channel| pixel[channel]).unwrap()
+    };
+    assert_eq!(strongest(&mut game), 0);
+
+    write_slow_stone(&scratch, "port", [0, 0, 255]);
+    let exported = Scratch::with_map(QUAY);
+    write_slow_stone(&exported, "port", [0, 255, 0]);
+    game.click("File");
+    game.click("Build");
+    game.until(|game| game.shows("assets stone.png"));
+    std::fs::rename(
+        exported.path("port/stone.png"),
+        scratch.path("port/stone.png"),
+    )
+    .unwrap();
+    game.until(|game| game.shows("Build port"));
+    game.frames(3);
+    game.click("Close");
+    game.until(|game| game.shows("Map rebuilt: changed stone.png"));
+    // The toasts lie over the bale until they go.
+    game.host.frame(&mut game.client, 60.0);
+    game.frames(30);
+    assert!(!game.shows("Saved, not built"));
+    assert_eq!(strongest(&mut game), 1);
 }
 
 #[test]

@@ -19,6 +19,7 @@ mod keeping;
 mod manipulators;
 mod navigation;
 mod one_field;
+mod opening;
 mod panels;
 mod pictures;
 mod playing;

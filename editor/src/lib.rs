@@ -31,7 +31,7 @@ use dh_compiler::{MapSource, Workspace};
 use dh_engine::Plug;
 
 pub use building::announce_repairs;
-pub use open_map::MapReload;
+pub use open_map::{MapReload, Whereabouts};
 
 /// The editor for the map at `source`, which `workspace` builds.
 pub fn plug(workspace: Workspace, source: MapSource) -> Plug {
@@ -46,12 +46,14 @@ pub struct Options {
     pub reload: MapReload,
     /// Where to keep snapshots of unsaved edits, and to find those that a crash has left.
     pub recovery: Option<PathBuf>,
+    /// Kept up to date as the editor opens other maps.
+    pub whereabouts: Whereabouts,
 }
 
 /// The same editor, with options.
 pub fn plug_with(workspace: Workspace, source: MapSource, options: Options) -> Plug {
     // Plain play follows the map's builds too, and hands that work over when the editor is made.
-    let map = open_map::OpenMap::new(workspace, source, options.reload);
+    let map = open_map::OpenMap::new(workspace, source, options.reload, options.whereabouts);
     let in_play = Rc::new(RefCell::new((map, building::Building::default())));
     let handed_over = in_play.clone();
     let plug = Plug::new(move |game| {

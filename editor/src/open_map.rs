@@ -1,6 +1,8 @@
 //! The map that is being edited: where its source is, and what builds it.
 
-use std::path::Path;
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use dh_compiler::{MapSource, Workspace};
 use dh_engine::{Game, Preference, preferences};
@@ -25,28 +27,56 @@ pub enum MapReload {
     Never,
 }
 
+/// Tells a host where the open map comes from, as the session goes from one map to the next.
+#[derive(Clone, Debug, Default)]
+pub struct Whereabouts(Rc<RefCell<Option<PathBuf>>>);
+
+impl Whereabouts {
+    /// The map's source, or the compiled pallet that it came in. A built-in map has neither.
+    pub fn file(&self) -> Option<PathBuf> {
+        self.0.borrow().clone()
+    }
+
+    /// Says which map is open.
+    pub fn set(&self, map: &MapSource) {
+        self.0.replace(map.file.clone().or(map.pallet.clone()));
+    }
+}
+
 #[derive(Clone)]
 pub(crate) struct OpenMap {
     pub workspace: Workspace,
     pub source: MapSource,
     pub reload: MapReload,
+    pub whereabouts: Whereabouts,
     /// For a map that is built into the program: that map, and what `CORE_SOURCE` last was.
     built_in: Option<(MapSource, Option<String>)>,
 }
 
 impl OpenMap {
-    pub(crate) fn new(workspace: Workspace, source: MapSource, reload: MapReload) -> Self {
+    pub(crate) fn new(
+        workspace: Workspace,
+        source: MapSource,
+        reload: MapReload,
+        whereabouts: Whereabouts,
+    ) -> Self {
         Self {
-            built_in: source.file.is_none().then(|| (source.clone(), None)),
+            built_in: source.pallet.is_none().then(|| (source.clone(), None)),
             workspace,
             source,
             reload,
+            whereabouts,
         }
     }
 
     /// Another map, in the same session.
     pub(crate) fn switched_to(&self, source: MapSource) -> Self {
-        Self::new(self.workspace.clone(), source, self.reload)
+        Self::new(
+            self.workspace.clone(),
+            source,
+            self.reload,
+            self.whereabouts.clone(),
+        )
     }
 
     pub(crate) fn has_source(&self) -> bool {

@@ -204,14 +204,17 @@ impl Client {
         }
     }
 
-    /// Starts afresh on another map. An editor's camera stays where it is.
+    /// Starts afresh on another map.
     fn arrive(&mut self) {
         let camera = self.game.view.camera;
         self.game.view.outlined = Outlined::default();
         self.player = Player::default();
         self.player.follow_spawn(&mut self.game);
-        if self.game.is_editing() {
+        if self.game.is_editing() && self.game.arrival == crate::Arrival::InPlace {
             self.game.view.camera = camera;
+        }
+        if let Some(deltas) = &self.deltas {
+            deltas.restore(&mut self.game);
         }
         if let Some(module) = &mut self.module {
             module.switched(&mut self.game);

@@ -1,7 +1,9 @@
 //! What a running game is made of, as modules and console verbs see it.
 
+use std::sync::Arc;
+
 use dh_geometry::Pose;
-use dh_world::{Answer, Edit, Handle, Replica, Request, Scene, Ticket};
+use dh_world::{Answer, Edit, Handle, Prepared, Replica, Request, Scene, Ticket};
 
 use crate::{GameView, Preferences};
 
@@ -19,8 +21,20 @@ pub struct Game {
     pub(crate) refusals: Option<Vec<String>>,
     /// Whether a script stands in for a person, and answers what a person would be asked.
     pub(crate) script_answers: bool,
+    /// Where the last switch that this client asked for puts an editor's camera.
+    pub(crate) arrival: Arrival,
     preview_ending: bool,
     frame_seconds: f32,
+}
+
+/// Where an editor's camera stands after a switch to another map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Arrival {
+    /// Where a player starts.
+    AtStart,
+    /// Where it stood, as suits a copy of the same map.
+    InPlace,
 }
 
 /// How much a message to the player matters.
@@ -48,6 +62,7 @@ impl Game {
             quit_wanted: false,
             refusals: None,
             script_answers: false,
+            arrival: Arrival::AtStart,
             preview_ending: false,
             frame_seconds: 0.0,
         }
@@ -87,6 +102,12 @@ impl Game {
     /// Asks the server for something. It is applied between frames, and answered under the ticket.
     pub fn send(&mut self, request: Request) -> Ticket {
         self.replica.send(request)
+    }
+
+    /// Asks the server to take the room to another map. Unsaved edits are dropped.
+    pub fn switch(&mut self, map: Prepared, arrival: Arrival) -> Ticket {
+        self.arrival = arrival;
+        self.send(Request::Switch(Arc::new(map)))
     }
 
     /// Asks the server for edits, as one act.

@@ -20,7 +20,7 @@ mod view;
 pub use client::Client;
 pub use console::{Arguments, Outcome, Verb, reply};
 pub use folders::Folders;
-pub use game::{Game, Notice};
+pub use game::{Arrival, Game, Notice};
 pub use module::{Module, Plug};
 pub use preferences::{Declaration, Preference, Preferences};
 pub use script::Script;

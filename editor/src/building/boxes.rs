@@ -1,12 +1,16 @@
-//! The boxes that show a build's progress and its report, and that ask before it is brought in.
+//! The boxes that show a build's or a load's progress and its end, and that ask before work is lost.
+
+use std::fmt::Display;
 
 use dh_engine::{Game, Preference, preferences};
 use halcyon::{
-    Align, Button, Justify, Label, Layer, Modal, ProgressCard, Role, ScrollArea, Sense, Style, Ui,
+    Align, Button, Color, Justify, Label, Layer, Modal, ProgressCard, Role, ScrollArea, Sense,
+    Style, Ui,
 };
 
 use super::job::{BuildJob, Report};
-use crate::dialog::buttons;
+use super::opening::Failure;
+use crate::dialog::{buttons, counted};
 
 preferences! {
     pub(crate) const PREFERENCES;
@@ -24,32 +28,102 @@ pub(super) enum Answer {
     KeepEditing,
 }
 
-pub(super) fn progress(ui: &mut Ui, job: &BuildJob) {
-    let (progress, window, scrim) = (&job.progress, ui.window_rect(), ui.theme().scrim);
+/// What to do about unsaved work before another map opens.
+#[derive(Clone, Copy)]
+pub(super) enum Leaving {
+    Save,
+    Discard,
+    Cancel,
+}
+
+/// Centres a card over the dimmed window, which takes no input meanwhile.
+fn overlay<R>(ui: &mut Ui, card: impl FnOnce(&mut Ui, Style) -> R) -> R {
+    let (window, scrim) = (ui.window_rect(), ui.theme().scrim);
     let centred = Style::column()
         .align(Align::Center)
         .justify(Justify::Center);
     let mut layer = ui.layer_node(Layer::Modal, Role::Group, centred.at(window), Sense::BLOCK);
     layer.plate(scrim.into());
     layer.trap_keys();
+    card(&mut layer, Style::column().width(WIDTH.min(window.width())))
+}
+
+pub(super) fn progress(ui: &mut Ui, job: &BuildJob) {
+    let progress = &job.progress;
     let title = format_args!("Building {}", job.order.source.barcode.pallet());
-    let style = Style::column().width(WIDTH.min(window.width()));
-    if progress.is_canceled() {
-        let card = ProgressCard::new(title, "canceling…").cancellable(false);
-        card.style(style).show(&mut layer);
-        return;
-    }
-    let (file, seconds) = (progress.file(), job.started.elapsed().as_secs_f32());
-    let stage = format_args!("{} {}", progress.stage(), file.as_deref().unwrap_or(""));
-    let card = ProgressCard::new(title, stage).fraction(progress.fraction());
-    let card = card.escape_cancels().style(style);
-    if card.show_with_buttons(&mut layer, |ui| {
-        ui.add(Label::new(format_args!("{seconds:.1}s")).dim());
-    }) {
-        progress.cancel();
-        layer.request_frame();
-    }
-    layer.request_frame_after(0.1);
+    overlay(ui, |ui, style| {
+        if progress.is_canceled() {
+            let card = ProgressCard::new(title, "canceling…").cancellable(false);
+            card.style(style).show(ui);
+            return;
+        }
+        let (file, seconds) = (progress.file(), job.started.elapsed().as_secs_f32());
+        let stage = format_args!("{} {}", progress.stage(), file.as_deref().unwrap_or(""));
+        let card = ProgressCard::new(title, stage).fraction(progress.fraction());
+        let card = card.escape_cancels().style(style);
+        if card.show_with_buttons(ui, |ui| {
+            ui.add(Label::new(format_args!("{seconds:.1}s")).dim());
+        }) {
+            progress.cancel();
+            ui.request_frame();
+        }
+        ui.request_frame_after(0.1);
+    });
+}
+
+/// Whether it was canceled.
+pub(super) fn loading(ui: &mut Ui, map: &str) -> bool {
+    overlay(ui, |ui, style| {
+        let title = format_args!("Opening {map}");
+        let card = ProgressCard::new(title, "loading").escape_cancels();
+        card.style(style).show(ui)
+    })
+}
+
+/// Once it is answered: whether to build the map.
+pub(super) fn failure(ui: &mut Ui, game: &Game, failure: &Failure) -> Option<bool> {
+    let modal = Modal::new("The map did not load")
+        .width(WIDTH)
+        .show(ui, |ui| {
+            ui.add(Label::new(&failure.name).wrap());
+            let ink = ui.theme().danger;
+            lines(ui, game, failure.problems.iter(), ink);
+            buttons(ui, |ui| {
+                let rebuild = Button::new("Rebuild").primary();
+                let rebuild = failure.source.is_some() && ui.add(rebuild).clicked();
+                (rebuild || ui.button("Close").clicked()).then_some(rebuild)
+            })
+        });
+    let entered = modal.accepted.then_some(failure.source.is_some());
+    modal.inner.or(entered).or(modal.dismissed.then_some(false))
+}
+
+pub(super) fn leaving(ui: &mut Ui, map: &str, edits: usize, has_source: bool) -> Option<Leaving> {
+    let modal = Modal::new("Save before leaving?")
+        .width(WIDTH)
+        .show(ui, |ui| {
+            let edits = counted(edits, "unsaved edit");
+            ui.add(Label::new(format_args!("Opening {map} will drop {edits}.")).wrap());
+            buttons(ui, |ui| {
+                let save = Button::new(if has_source { "Save" } else { "Save a Copy…" });
+                let answers = [
+                    (ui.add(save.primary()).clicked(), Leaving::Save),
+                    (ui.button("Discard").clicked(), Leaving::Discard),
+                    (ui.button("Cancel").clicked(), Leaving::Cancel),
+                ];
+                (answers.into_iter()).find_map(|(picked, answer)| picked.then_some(answer))
+            })
+        });
+    modal.inner.or(modal.dismissed.then_some(Leaving::Cancel))
+}
+
+fn lines(ui: &mut Ui, game: &Game, lines: impl Iterator<Item = impl Display>, ink: Color) {
+    let list = Style::column().max_height(game.preferences.number(&CEILING));
+    ScrollArea::new().style(list.gap(6.0)).show(ui, |ui| {
+        for line in lines {
+            ui.add(Label::new(format_args!("{line}")).color(ink).wrap());
+        }
+    });
 }
 
 /// Once it is answered: whether to build again.
@@ -64,12 +138,7 @@ pub(super) fn report(ui: &mut Ui, game: &Game, report: &mut Report) -> Option<bo
             } else {
                 theme.warning
             };
-            let list = Style::column().max_height(game.preferences.number(&CEILING));
-            ScrollArea::new().style(list.gap(6.0)).show(ui, |ui| {
-                for line in &report.lines {
-                    ui.add(Label::new(line).color(ink).wrap());
-                }
-            });
+            lines(ui, game, report.lines.iter(), ink);
         }
         buttons(ui, |ui| {
             let fold = if report.unfolded {

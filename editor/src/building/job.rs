@@ -1,14 +1,17 @@
 //! A Build, as a job off the frame thread, and what is said when it ends.
 
-use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::time::Instant;
 
-use dh_compiler::{MapSource, Progress, Workspace};
+use dh_compiler::{Built, MapSource, Progress, Workspace};
 use dh_content::{Diagnostic, Diagnostics};
 use dh_engine::{Game, Notice};
 use halcyon::Waker;
 
 use super::revision::Revision;
+use super::task::Task;
+
+/// Sources that never stop changing are built this many times.
+const ATTEMPTS: usize = 3;
 
 /// What shows a build's progress and its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,11 +20,21 @@ pub(super) enum Display {
     Toast,
 }
 
-/// What to build. A map other than the open one is switched to once it is built.
+/// What becomes of a build.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Purpose {
+    /// It revises the open map. Any other map is a copy of that, and the session moves there.
+    Editing,
+    /// The load that failed for want of it goes on.
+    Loading,
+}
+
+/// What to build.
 #[derive(Clone)]
 pub(super) struct Order {
     pub source: MapSource,
     pub display: Display,
+    pub purpose: Purpose,
 }
 
 pub(super) struct BuildJob {
@@ -30,7 +43,7 @@ pub(super) struct BuildJob {
     pub started: Instant,
     /// The source was saved after it began, so its result would take that Save back.
     pub overtaken: bool,
-    receiver: Receiver<Result<Product, Diagnostics>>,
+    task: Task<Result<Product, Diagnostics>>,
     result: Option<Result<Product, Diagnostics>>,
 }
 
@@ -51,39 +64,29 @@ pub(super) struct Report {
 
 impl BuildJob {
     pub(super) fn start(workspace: &Workspace, order: Order, game: &Game, waker: Waker) -> Self {
-        let (sender, receiver) = mpsc::channel();
         let progress = Progress::new();
         let (workspace, source) = (workspace.clone(), order.source.clone());
         let (shared, loaded) = (progress.clone(), game.scene().library().clone());
-        std::thread::spawn(move || {
-            let product = workspace.build(&source, &shared).map(|built| Product {
+        let task = Task::start(waker, move || {
+            build_latest(&workspace, &source, &shared).map(|built| Product {
                 revision: Revision::new(built.library, &loaded, &source.barcode),
                 warnings: built.warnings,
                 repairs: built.repairs,
-            });
-            // Nobody is listening once the editor has gone, and that is fine.
-            sender.send(product).ok();
-            waker.wake();
+            })
         });
         Self {
             order,
             progress,
             started: Instant::now(),
             overtaken: false,
-            receiver,
+            task,
             result: None,
         }
     }
 
     pub(super) fn is_finished(&mut self) -> bool {
-        self.result = match self.receiver.try_recv() {
-            Ok(result) => Some(result),
-            Err(TryRecvError::Empty) => None,
-            Err(TryRecvError::Disconnected) => {
-                let problem = Diagnostic::error("build", "the compiler stopped unexpectedly");
-                Some(Err(problem.into()))
-            }
-        };
+        let stopped = |cause| Err(Diagnostic::error("build", cause).into());
+        self.result = self.task.poll().map(|it| it.unwrap_or_else(stopped));
         self.result.is_some()
     }
 
@@ -128,6 +131,27 @@ impl BuildJob {
             }
         }
     }
+}
+
+/// Builds again when a source was written meanwhile, as by an export that was still under way.
+fn build_latest(
+    workspace: &Workspace,
+    source: &MapSource,
+    progress: &Progress,
+) -> Result<Built, Diagnostics> {
+    let mut built = workspace.build(source, progress)?;
+    for _ in 1..ATTEMPTS {
+        if progress.is_canceled() || !source.is_newer_than(&built.library) {
+            break;
+        }
+        // A file that is half written spoils nothing: the last whole build stands, marked stale.
+        let Ok(mut again) = workspace.build(source, progress) else {
+            break;
+        };
+        again.repairs.extend(built.repairs);
+        built = again;
+    }
+    Ok(built)
 }
 
 /// Tells the user that a build has changed their source.

@@ -1,15 +1,16 @@
-//! Build, the stale mark that says one is due, and Save a Copy.
+//! Build, the stale mark that says one is due, Save a Copy, and the way to another map.
 
 mod boxes;
 mod copy;
 mod job;
+mod opening;
 mod reload;
 mod revision;
+mod task;
 mod watch;
 
 use dh_compiler::MapSource;
-use dh_engine::{Game, Notice, Preference, preferences};
-use dh_world::Request;
+use dh_engine::{Arrival, Game, Notice, Preference, preferences};
 use halcyon::Ui;
 
 use crate::actions::Action;
@@ -17,7 +18,8 @@ use crate::features::Feature;
 use crate::open_map::{self, OpenMap};
 use copy::CopyBox;
 pub use job::announce_repairs;
-use job::{BuildJob, Display, Order, Report};
+use job::{BuildJob, Display, Order, Purpose, Report};
+use opening::{Opening, Target, Wish};
 use reload::Reload;
 
 preferences! {
@@ -39,8 +41,7 @@ pub(crate) struct Building {
     report: Option<Report>,
     reload: Reload,
     copy: Option<CopyBox>,
-    /// The map that the server has been asked to switch to.
-    destination: Option<MapSource>,
+    opening: Opening,
     /// Whether `AUTO_REBUILD` has had its one turn since the editor opened.
     has_greeted: bool,
 }
@@ -56,11 +57,11 @@ impl Building {
     }
 
     pub(crate) fn is_busy(&self) -> bool {
-        self.is_building() || self.reload.is_busy()
+        self.is_building() || self.is_waiting_for_a_frame()
     }
 
     pub(crate) fn is_waiting_for_a_frame(&self) -> bool {
-        self.wanted.is_some() || self.reload.is_busy()
+        self.wanted.is_some() || self.reload.is_busy() || self.opening.is_busy()
     }
 
     pub(crate) fn is_asking(&self) -> bool {
@@ -68,18 +69,42 @@ impl Building {
             || self.shown_job().is_some()
             || self.reload.is_asking()
             || self.copy.is_some()
+            || !self.opening.is_idle()
     }
 
     pub(crate) fn build(&mut self, source: &MapSource) {
         self.wanted = Some(Order {
             source: source.clone(),
             display: Display::Box,
+            purpose: Purpose::Editing,
         });
+    }
+
+    /// Takes the session to the map with this path or barcode, asking first about unsaved work.
+    pub(crate) fn open(&mut self, game: &Game, map: &str) -> Result<(), String> {
+        if self.is_building() {
+            return Err("a build is running; open the map once it has ended".to_owned());
+        }
+        if self.opening.is_busy() {
+            return Err("another map is loading".to_owned());
+        }
+        let is_clean = game.is_settled() && game.scene().pending_count() == 0;
+        self.opening = match is_clean {
+            true => Opening::Wanted(Target::Named(map.to_owned()), Arrival::AtStart),
+            false if game.is_scripted() => {
+                return Err(
+                    "there are unsaved edits; editor.save or scene.discard first".to_owned(),
+                );
+            }
+            false => Opening::Guarded(map.to_owned()),
+        };
+        (self.report, self.copy) = (None, None);
+        Ok(())
     }
 
     /// A build that a console line just asked for raises no box.
     pub(crate) fn unwatch(&mut self) {
-        if let Some(order) = &mut self.wanted {
+        if let Some(order) = (self.wanted.as_mut()).filter(|it| it.purpose == Purpose::Editing) {
             order.display = Display::Toast;
         }
     }
@@ -120,12 +145,15 @@ impl Building {
 
     /// Hears that the session is on another map, and gives that map's source.
     pub(crate) fn switched(&mut self, game: &Game) -> MapSource {
-        self.reload = Reload::default();
-        self.destination.take().unwrap_or_else(|| MapSource {
-            barcode: game.scene().barcode().clone(),
-            file: None,
-            pallet: None,
-        })
+        (self.reload, self.has_greeted) = (Reload::default(), false);
+        match std::mem::take(&mut self.opening) {
+            Opening::Sent(source) => source,
+            _ => MapSource {
+                barcode: game.scene().barcode().clone(),
+                file: None,
+                pallet: None,
+            },
+        }
     }
 
     /// Follows a built-in map's source to where the preferences now say that it is.
@@ -140,8 +168,14 @@ impl Building {
         if let Some(job) = self.job.take_if(|job| job.is_finished()) {
             self.finish(job, game, map);
         }
-        self.reload.update(ui, game, map, self.is_building());
-        self.greet(game, map);
+        if !self.is_building() {
+            self.opening.update(ui, game, map);
+        }
+        // Nothing is brought into a map that is being left.
+        if !self.opening.is_busy() {
+            self.reload.update(ui, game, map, self.is_building());
+            self.greet(game, map);
+        }
         if let Some(order) = self.wanted.take_if(|_| game.is_settled()) {
             self.job = Some(BuildJob::start(&map.workspace, order, game, ui.waker()));
         }
@@ -156,6 +190,8 @@ impl Building {
     ) -> Option<&'static Action> {
         if let Some(job) = self.shown_job() {
             boxes::progress(ui, job);
+        } else if self.opening.is_busy() {
+            return self.opening_dialog(ui, game, map);
         } else if let Some(copy) = &mut self.copy {
             if let Some(source) = copy.show(ui, game, map)? {
                 self.build(&source);
@@ -168,8 +204,29 @@ impl Building {
             let again = boxes::report(ui, game, report)?;
             self.wanted = self.report.take().filter(|_| again).map(|it| it.order);
             ui.request_frame();
+        } else if !self.is_building() {
+            return self.opening_dialog(ui, game, map);
         }
         None
+    }
+
+    fn opening_dialog(
+        &mut self,
+        ui: &mut Ui,
+        game: &Game,
+        map: &OpenMap,
+    ) -> Option<&'static Action> {
+        match self.opening.dialog(ui, game, map)? {
+            Wish::Action(action) => Some(action),
+            Wish::Rebuild(source) => {
+                self.wanted = Some(Order {
+                    source,
+                    display: Display::Box,
+                    purpose: Purpose::Loading,
+                });
+                None
+            }
+        }
     }
 
     fn finish(&mut self, job: BuildJob, game: &mut Game, map: &OpenMap) {
@@ -177,17 +234,25 @@ impl Building {
             self.wanted = (!job.progress.is_canceled()).then_some(job.order);
             return;
         }
-        let source = job.order.source.clone();
+        let Order {
+            source, purpose, ..
+        } = job.order.clone();
         let built;
         (built, self.report) = job.finish(game);
-        match built {
-            Some(revision) if source == map.source => self.reload.offer(revision, game, map),
-            Some(revision) => {
-                game.send(Request::Switch(source.barcode.clone(), revision.library));
-                self.destination = Some(source);
+        let Some(revision) = built else {
+            return;
+        };
+        let arrival = match purpose {
+            Purpose::Editing if source == map.source => {
+                return self.reload.offer(revision, game, map);
             }
-            None => {}
-        }
+            Purpose::Editing => Arrival::InPlace,
+            Purpose::Loading => {
+                self.report = None;
+                Arrival::AtStart
+            }
+        };
+        self.opening = Opening::Wanted(Target::Built(source, revision.library), arrival);
     }
 
     /// Builds a stale map as the editor opens, for those who want that. A failure does not loop.

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use dh_content::Library;
 use dh_engine::{Game, Notice};
-use dh_world::Request;
+use dh_world::{Prepared, Refusal, Request};
 use halcyon::Ui;
 
 use super::boxes::{self, Answer};
 use super::revision::{self, Revision};
+use super::task::Task;
 use super::watch::{News, Subject, Watch};
 use crate::actions::{Action, file};
 use crate::open_map::{MapReload, OpenMap};
@@ -21,6 +22,8 @@ pub(super) struct Reload {
     known: Option<Arc<Library>>,
     /// The build that waits to be sent. A later one takes its place.
     held: Option<Revision>,
+    /// The loading of `held`, which goes on while the user works.
+    preparing: Option<Task<Result<Prepared, Refusal>>>,
     consent: Consent,
     /// The build that waits for the server's answer.
     sent: Option<Revision>,
@@ -49,7 +52,7 @@ impl Reload {
     }
 
     pub(super) fn is_busy(&self) -> bool {
-        self.sent.is_some() || self.consent == Consent::Given
+        self.sent.is_some() || self.preparing.is_some() || self.consent == Consent::Given
     }
 
     pub(super) fn is_asking(&self) -> bool {
@@ -59,13 +62,14 @@ impl Reload {
     /// Hears of a Save, which any build so far would take back.
     pub(super) fn saved(&mut self, game: &Game, map: &OpenMap) {
         (self.saved, self.held, self.consent) = (true, None, Consent::Unasked);
+        self.preparing = None;
         self.look(game, map);
     }
 
     pub(super) fn offer(&mut self, revision: Revision, game: &Game, map: &OpenMap) {
         self.known = Some(revision.library.clone());
         if map.reload == MapReload::Follow {
-            self.held = Some(revision);
+            (self.held, self.preparing) = (Some(revision), None);
         }
         self.look(game, map);
     }
@@ -84,7 +88,7 @@ impl Reload {
 
     /// The watcher's news waits while this session is `building`, since that build supersedes it.
     pub(super) fn update(&mut self, ui: &Ui, game: &mut Game, map: &OpenMap, building: bool) {
-        if self.watch.is_none() && !game.is_scripted() && map.has_source() {
+        if self.watch.is_none() && !game.is_scripted() && map.source.pallet.is_some() {
             self.watch = Some(Watch::start(map.workspace.clone(), ui.waker()));
             self.look(game, map);
         }
@@ -99,14 +103,43 @@ impl Reload {
         }
         let has_work = game.is_editing() && game.scene().pending_count() > 0;
         if has_work && !game.is_scripted() && self.consent != Consent::Given {
+            self.preparing = None;
             // A box that came up under a drag would take the pointer from it.
             if self.held.is_some() && !ui.input().any_button_down() {
                 self.consent = Consent::Asking;
             }
-        } else if let Some(revision) = self.held.take() {
-            game.send(Request::Revise(revision.library.clone()));
-            (self.sent, self.consent) = (Some(revision), Consent::Unasked);
+        } else {
+            self.bring_in(ui, game);
         }
+    }
+
+    /// Loads the held build on another thread, and sends it once it is ready.
+    fn bring_in(&mut self, ui: &Ui, game: &mut Game) {
+        let Some(held) = &self.held else {
+            return;
+        };
+        let task = self.preparing.get_or_insert_with(|| {
+            let (roster, library) = (game.scene().roster(), held.library.clone());
+            Task::start(ui.waker(), || Prepared::revision(roster, library))
+        });
+        if self.consent == Consent::Asking {
+            self.consent = Consent::Unasked;
+        }
+        let Some(result) = task.poll() else {
+            return;
+        };
+        self.preparing = None;
+        match result {
+            // An object was made meanwhile, and has taken a handle that the build gave away.
+            Ok(Ok(prepared)) if !prepared.fits(game.scene()) => return self.bring_in(ui, game),
+            Ok(Ok(prepared)) => {
+                game.send(Request::Swap(Arc::new(prepared)));
+                self.sent = self.held.take();
+            }
+            Ok(Err(refusal)) => game.notify(Notice::Refusal, refusal.to_string()),
+            Err(stopped) => game.notify(Notice::Refusal, format!("loading the build: {stopped}")),
+        }
+        (self.held, self.consent) = (None, Consent::Unasked);
     }
 
     /// Shows the question, and returns the action that its answer asks for.

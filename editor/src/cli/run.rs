@@ -49,7 +49,11 @@ impl Run {
         };
         let folders = Folders::of_user()?;
         let preferences = Preferences::open(&folders.config);
-        let client = session::client(&folders, &self.map, preferences, &self.reloading)?;
+        let failure = match self.ask {
+            true => session::Failure::Offers,
+            false => session::Failure::Ends,
+        };
+        let client = session::client(&folders, &self.map, preferences, &self.reloading, failure)?;
         let mut script = if self.ask {
             Script::answering(client, self.size, self.scale)
         } else {

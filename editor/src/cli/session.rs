@@ -1,13 +1,13 @@
 //! From a map's name on the command line to a running game, and the game in a window.
 
 use std::error::Error;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::Args;
 use dh_compiler::{MapSource, Progress, Workspace};
-use dh_content::{Barcode, Library};
+use dh_content::Library;
 use dh_editor::{MapReload, Options};
 use dh_engine::{Client, Folders, Notice, Preferences};
 use dh_world::Replica;
@@ -18,7 +18,7 @@ use super::{Status, pallets, parse_size, sample};
 
 #[derive(Args)]
 pub(super) struct Play {
-    /// A .dh-map file or a barcode [default: the sample level]
+    /// A .dh-map file, a .pallet file or a barcode [default: the sample level]
     map: Option<String>,
     /// Starts with the editor open
     #[arg(long)]
@@ -49,6 +49,7 @@ impl Play {
             &map,
             Preferences::open(&folders.config),
             &self.reloading,
+            Failure::Offers,
         )?;
         if self.edit {
             client.run("editor")?;
@@ -87,41 +88,51 @@ fn replica(source: &MapSource, library: Library) -> Result<Replica, String> {
         .map_err(|refusal| format!("{}: {refusal}", source.barcode))
 }
 
+/// What follows when the map that a session is started on does not build.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Failure {
+    /// The program ends.
+    Ends,
+    /// The session starts elsewhere and opens the map from there, which gives its last good build
+    /// or the offer to rebuild.
+    Offers,
+}
+
+const WAITING_ROOM: &str = "core:maps/flat-map";
+
 /// A game in the map, with the editor plugged in.
 pub(super) fn client(
     folders: &Folders,
     map: &str,
     preferences: Preferences,
     reloading: &Reloading,
+    failure: Failure,
 ) -> Result<Client, Box<dyn Error>> {
     let workspace = workspace(folders);
     let source = workspace.locate(map)?;
-    let built = workspace.open(&source, &Progress::new())?;
+    let built = match workspace.open(&source, &Progress::new()) {
+        Ok(built) => built,
+        Err(problems) if failure == Failure::Offers && source.file.is_some() => {
+            let mut client = client(folders, WAITING_ROOM, preferences, reloading, Failure::Ends)?;
+            client.game().notify(Notice::Warning, problems.to_string());
+            client.run(&format!("editor.open {}", serde_json::to_string(map)?))?;
+            return Ok(client);
+        }
+        Err(problems) => return Err(problems.into()),
+    };
     pallets::report(&built.warnings);
+    let mut options = Options::default();
+    let whereabouts = options.whereabouts.clone();
+    whereabouts.set(&source);
     let mut client = Client::new(replica(&source, built.library)?, preferences)
-        .with_deltas(folders.config.join("deltas"), source_of(&source, folders));
+        .with_deltas(folders.config.join("deltas"), move |_| whereabouts.file());
     dh_editor::announce_repairs(client.game(), &built.repairs);
     let reload = match reloading.no_map_reload {
         true => MapReload::Never,
         false => MapReload::Follow,
     };
-    let mut options = Options::default();
     (options.reload, options.recovery) = (reload, Some(folders.recovery.clone()));
     Ok(client.with_module(dh_editor::plug_with(workspace, source, options)))
-}
-
-/// Where the source is of the map that was opened, and of the copies that a session moves on to.
-fn source_of(
-    opened: &MapSource,
-    folders: &Folders,
-) -> impl Fn(&Barcode) -> Option<PathBuf> + use<> {
-    let beside = opened.pallet.as_deref().and_then(Path::parent);
-    let copies = beside.unwrap_or(&folders.workspace).to_owned();
-    let opened = opened.clone();
-    move |map| match map.pallet() == opened.barcode.pallet() {
-        true => opened.file.clone(),
-        false => Some(copies.join(map.pallet()).join(map.path())),
-    }
 }
 
 pub(super) fn text_of(path: &Path) -> Result<&str, String> {

@@ -49,6 +49,7 @@ impl Tour {
             session::text_of(&map)?,
             Preferences::default(),
             &session::Reloading::default(),
+            session::Failure::Ends,
         )?;
         play(
             &mut Script::new(client, UVec2::new(1600, 900), 1.0),

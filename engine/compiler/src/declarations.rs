@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use dh_content::{Diagnostic, Diagnostics, Pallet, Registry};
+use dh_content::{Diagnostic, Diagnostics, Pallet, PalletHeader, Registry};
 
 use crate::folder::{Folder, MANIFEST};
 use crate::plan::{Source, plan};
@@ -13,6 +13,13 @@ use crate::plan::{Source, plan};
 pub fn registry_of(path: &Path) -> Result<Registry, Diagnostics> {
     let mut registry = Registry::standard();
     for source in plan(Folder::holding(path)?.0)? {
+        if let Folder::Compiled(file) = &source.folder {
+            let header =
+                PalletHeader::read(file).map_err(|cause| Diagnostic::error(file, cause))?;
+            for description in header.descriptions {
+                registry.add(description);
+            }
+        }
         for declaration in source.manifest.components {
             registry.add(declaration.description);
         }

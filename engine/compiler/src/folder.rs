@@ -27,6 +27,8 @@ pub(crate) enum Folder {
     /// An absolute path.
     Disk(PathBuf),
     BuiltIn,
+    /// Nowhere: this is the absolute path of a compiled pallet.
+    Compiled(PathBuf),
 }
 
 /// What a file compiles to, if it is compiled for its own sake. A picture is compiled only when a
@@ -65,12 +67,21 @@ impl Folder {
                 .split('/')
                 .fold(root.clone(), |file, step| file.join(step)),
             Self::BuiltIn => format!("{CORE}:{path}").into(),
+            Self::Compiled(file) => file.clone(),
         }
     }
 
     pub(crate) fn root(&self) -> Option<&Path> {
         match self {
             Self::Disk(root) => Some(root),
+            Self::BuiltIn | Self::Compiled(_) => None,
+        }
+    }
+
+    /// The folder that holds the pallet, where its dependencies are looked for.
+    pub(crate) fn workspace(&self) -> Option<&Path> {
+        match self {
+            Self::Disk(path) | Self::Compiled(path) => path.parent(),
             Self::BuiltIn => None,
         }
     }
@@ -79,6 +90,7 @@ impl Folder {
         match self {
             Self::Disk(_) => self.file(path).is_file(),
             Self::BuiltIn => CORE_SOURCES.get_file(path).is_some(),
+            Self::Compiled(_) => false,
         }
     }
 
@@ -86,6 +98,7 @@ impl Folder {
         match self {
             Self::Disk(root) if leaves(root, &self.file(path)) => Err(LINKED_OUT.into()),
             Self::Disk(_) => read_file(&self.file(path)),
+            Self::Compiled(_) => Err("it is a compiled pallet, which holds no source".into()),
             Self::BuiltIn => (CORE_SOURCES
                 .get_file(path)
                 .map(|file| file.contents().to_vec()))
@@ -111,6 +124,7 @@ impl Folder {
             Self::Disk(root) if leaves(root, &self.file(path)) => return None,
             Self::Disk(_) => Box::new(open_file(&self.file(path)).ok()?.0),
             Self::BuiltIn => Box::new(CORE_SOURCES.get_file(path)?.contents()),
+            Self::Compiled(_) => return None,
         })
     }
 
@@ -120,6 +134,7 @@ impl Folder {
         match self {
             Self::Disk(root) => list_on_disk(root, &mut paths)?,
             Self::BuiltIn => list_built_in(&CORE_SOURCES, &mut paths),
+            Self::Compiled(_) => {}
         }
         paths.sort_unstable();
         Ok(paths)
@@ -127,6 +142,9 @@ impl Folder {
 
     /// Whether a pallet was built from exactly the files that are here now.
     pub(crate) fn matches(&self, built: &PalletHeader) -> bool {
+        if let Self::Compiled(file) = self {
+            return PalletHeader::read(file).is_ok_and(|header| header == *built);
+        }
         let known = |path: &String| {
             built
                 .sources

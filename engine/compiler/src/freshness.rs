@@ -25,7 +25,7 @@ impl MapSource {
             let pallet = library.pallet(source.id());
             pallet.is_some_and(|pallet| source.folder.matches(pallet.header()))
         };
-        !plan(self.folder()).is_ok_and(|sources| sources.iter().all(fresh))
+        !self.is_compiled() && !plan(self.folder()).is_ok_and(|sources| sources.iter().all(fresh))
     }
 }
 
@@ -64,8 +64,10 @@ impl Workspace {
             return None;
         }
         let path = map.barcode.path();
-        let built_from = pallets[0].sources().iter().find(|file| file.path == path)?;
-        let is_current = blake3::hash(&map.folder().read(path).ok()?) == built_from.hash;
+        let is_current = map.is_compiled() || {
+            let built_from = pallets[0].sources().iter().find(|file| file.path == path)?;
+            blake3::hash(&map.folder().read(path).ok()?) == built_from.hash
+        };
         let library = Library::new(pallets);
         (is_current && library.map(&map.barcode).is_ok()).then_some(library)
     }

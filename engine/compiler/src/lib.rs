@@ -6,12 +6,14 @@
 
 mod authoring;
 mod build;
+mod compiled;
 mod copy;
 mod declarations;
 mod export;
 mod folder;
 mod freshness;
 mod limits;
+mod locate;
 mod model;
 mod plan;
 mod progress;

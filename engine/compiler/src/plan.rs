@@ -20,6 +20,9 @@ pub(crate) struct Source {
 
 impl Source {
     pub(crate) fn open(folder: Folder) -> Result<Self, Diagnostics> {
+        if let Folder::Compiled(file) = &folder {
+            return Self::compiled(file);
+        }
         let file = folder.file(MANIFEST);
         let bytes = folder
             .read(MANIFEST)
@@ -38,8 +41,8 @@ impl Source {
         }
     }
 
-    /// The pallet with this id among a workspace's folders. Core is built in, unless one of them
-    /// claims its id.
+    /// The pallet with this id among a workspace's folders, or else among its compiled pallets.
+    /// Core is built in, unless one of the folders claims its id.
     pub(crate) fn find(workspace: Option<&Path>, id: &str) -> Result<Option<Self>, Diagnostics> {
         let entries = workspace
             .into_iter()
@@ -68,6 +71,7 @@ impl Source {
         }
         match found.pop() {
             None if id == CORE => Self::open(Folder::BuiltIn).map(Some),
+            None => workspace.map_or(Ok(None), |folder| Self::find_compiled(folder, id)),
             source => Ok(source),
         }
     }
@@ -88,7 +92,7 @@ impl Source {
 
 /// The pallet last, and before it all that it needs, each after its own needs.
 pub(crate) fn plan(folder: Folder) -> Result<Vec<Source>, Diagnostics> {
-    let workspace = folder.root().and_then(Path::parent).map(Path::to_owned);
+    let workspace = folder.workspace().map(Path::to_owned);
     let mut order = Vec::new();
     visit(
         Source::open(folder)?,

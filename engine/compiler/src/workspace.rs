@@ -1,14 +1,14 @@
-//! Finds maps, and builds their pallets with all that those depend on.
+//! Builds maps' pallets with all that those depend on.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use dh_content::{AssetKind, Barcode, Diagnostic, Diagnostics, Library, Pallet, PalletHeader};
+use dh_content::{Barcode, Diagnostic, Diagnostics, Library, Pallet, PalletHeader};
 
 use crate::build::Build;
 use crate::folder::{self, Folder};
 use crate::plan::{Source, plan};
-use crate::{Progress, REVISION, remedy};
+use crate::{Progress, REVISION, compiled, remedy};
 
 /// Where a checkout of the engine keeps core's sources.
 const CORE_IN_CHECKOUT: &str = "engine/compiler/core";
@@ -18,9 +18,9 @@ const CORE_IN_CHECKOUT: &str = "engine/compiler/core";
 pub struct MapSource {
     /// Its barcode, with the extension.
     pub barcode: Barcode,
-    /// Its `.dh-map`; none for a map that is built into the program.
+    /// Its `.dh-map`; none for a map that is built into the program, or that came compiled.
     pub file: Option<PathBuf>,
-    /// Its pallet's folder; none for a map that is built into the program.
+    /// Its pallet's folder, or the `.pallet` that it came in; none for one built into the program.
     pub pallet: Option<PathBuf>,
 }
 
@@ -41,8 +41,17 @@ impl MapSource {
         })
     }
 
+    /// Whether it came in a compiled pallet, with no source.
+    pub fn is_compiled(&self) -> bool {
+        self.file.is_none() && self.pallet.is_some()
+    }
+
     pub(crate) fn folder(&self) -> Folder {
-        self.pallet.clone().map_or(Folder::BuiltIn, Folder::Disk)
+        match self.pallet.clone() {
+            Some(file) if self.is_compiled() => Folder::Compiled(file),
+            Some(root) => Folder::Disk(root),
+            None => Folder::BuiltIn,
+        }
     }
 }
 
@@ -77,41 +86,6 @@ impl Workspace {
         }
     }
 
-    /// Finds a map by the path of its `.dh-map`, or by a barcode such as `core:maps/flat-map`.
-    pub fn locate(&self, map: &str) -> Result<MapSource, Diagnostics> {
-        let refuse = |message: String| Diagnostics::from(Diagnostic::error(map, message));
-        let file = Path::new(map);
-        let barcode = Barcode::parse(map, "").ok().filter(|_| !file.exists());
-        let (source, path) = match barcode {
-            Some(barcode) => {
-                let (id, workspace) = (barcode.pallet(), &self.default_workspace);
-                let root = folder::absolute(workspace).ok();
-                let source = Source::find(root.as_deref(), id)?.ok_or_else(|| {
-                    refuse(format!(
-                        "no pallet in {} has the id \"{id}\"",
-                        workspace.display()
-                    ))
-                })?;
-                (source, barcode.with_extension("dh-map").path().to_owned())
-            }
-            None => {
-                let (folder, path) = Folder::holding(file)?;
-                (Source::open(folder)?, path)
-            }
-        };
-        match folder::kind_of(&path) {
-            Some(AssetKind::Map) if source.folder.contains(&path) => {}
-            Some(AssetKind::Map) => return Err(refuse("its pallet has no such map".into())),
-            _ => return Err(refuse("it is not a map: name a .dh-map file".into())),
-        }
-        let root = source.folder.root();
-        Ok(MapSource {
-            barcode: Barcode::new(source.id(), &path),
-            file: root.map(|_| source.folder.file(&path)),
-            pallet: root.map(Path::to_owned),
-        })
-    }
-
     /// Whether the map's pallet, or one that it depends on, is not built from the files as they are
     /// now. It reads every source, so call it off the frame thread.
     pub fn is_stale(&self, map: &MapSource) -> bool {
@@ -126,6 +100,17 @@ impl Workspace {
     /// broken are left out, with a warning. No source is written.
     pub fn load(&self, map: &MapSource, progress: &Progress) -> Result<Built, Diagnostics> {
         Run::for_map(self, map, progress).pallet(map.folder(), Goal::Fresh)
+    }
+
+    /// The map's pallets as they were last built, stale or not. It compiles none but the one that
+    /// is built into the program, and fails if any other is missing or damaged.
+    pub fn last_built(&self, map: &MapSource, progress: &Progress) -> Result<Built, Diagnostics> {
+        let built = Run::new(Some(self), progress).pallet(map.folder(), Goal::Last)?;
+        if built.library.fingerprint(&map.barcode).is_none() {
+            let file = map.folder().file(map.barcode.path());
+            return Err(Diagnostic::error(file, "its pallet's last build does not have it").into());
+        }
+        Ok(built)
     }
 
     /// Like [`Self::load`], but first it mends those of the pallet's maps whose records share an id.
@@ -157,6 +142,9 @@ impl Workspace {
     }
 
     pub(crate) fn cached(&self, folder: &Folder) -> PathBuf {
+        if let Folder::Compiled(file) = folder {
+            return file.clone();
+        }
         let name = folder.root().map_or_else(
             || folder::CORE.to_owned(),
             |root| {
@@ -196,6 +184,8 @@ pub fn check(path: &Path) -> Diagnostics {
 enum Goal<'a> {
     /// The cached one if it is fresh, and a new one otherwise.
     Fresh,
+    /// The cached one, fresh or not.
+    Last,
     /// A new one, in the cache.
     Cache,
     /// A new one, in this file.
@@ -253,7 +243,12 @@ impl<'a> Run<'a> {
         for (index, source) in sources.into_iter().enumerate() {
             self.progress.enter_pallet(index, count);
             let is_own = index + 1 == count;
-            let goal = if is_own { goal } else { Goal::Fresh };
+            let goal = match goal {
+                Goal::Last if source.folder == Folder::BuiltIn => Goal::Fresh,
+                Goal::Last => Goal::Last,
+                _ if is_own => goal,
+                _ => Goal::Fresh,
+            };
             match self.persist(source, goal, is_own && self.may_repair) {
                 Some(pallet) => self.pallets.insert(0, pallet),
                 None => return Err(self.problems),
@@ -306,11 +301,28 @@ impl<'a> Run<'a> {
 
     fn obtain(&mut self, source: &Source, goal: Goal) -> Option<Pallet> {
         let (file, only) = match goal {
-            Goal::Fresh | Goal::Cache => (self.workspace.map(|it| it.cached(&source.folder)), None),
+            Goal::Fresh | Goal::Last | Goal::Cache => {
+                (self.workspace.map(|it| it.cached(&source.folder)), None)
+            }
             Goal::File(file) => (Some(file.to_owned()), None),
             Goal::Check(only) => (None, only),
         };
         let recent = (self.workspace).map_or_else(Vec::new, |it| it.recent().clone());
+        let ready = match &source.folder {
+            Folder::Compiled(file) => Some(file),
+            _ => file.as_ref().filter(|_| matches!(goal, Goal::Last)),
+        };
+        if let Some(file) = ready {
+            let manifest = source.folder.file(folder::MANIFEST);
+            let read = match file.exists() {
+                true => compiled::read(file, &recent),
+                false => Err(Diagnostic::error(
+                    manifest,
+                    "this pallet has not been built yet",
+                )),
+            };
+            return read.map_err(|problem| self.problems.push(problem)).ok();
+        }
         // Only a map's pallets are drawn from, so only they need their large entries in memory.
         let previous = file.as_deref().and_then(|file| match self.wanted {
             Some(_) => Pallet::open_sharing(file, &recent).ok(),

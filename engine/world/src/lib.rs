@@ -24,5 +24,6 @@ pub use room::{
     Answer, Authority, Link, LocalLink, PeerId, Replica, Request, Server, Ticket, Update,
 };
 pub use scene::{
-    Cursor, Delta, FieldAddress, Handle, Hit, Object, ObjectKind, Scene, Shape, Stats,
+    Cursor, Delta, FieldAddress, Handle, Hit, Object, ObjectKind, Prepared, Roster, Scene, Shape,
+    Stats,
 };

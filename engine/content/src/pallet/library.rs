@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rustc_hash::FxHashMap;
 
 use crate::{
-    Asset, Barcode, Digest, FieldKind, Map, Material, Model, Pallet, Property, Registry, Texture,
-    Value, limits,
+    Asset, Barcode, Digest, FieldKind, Map, Material, Model, ModelMesh, Pallet, Property, Registry,
+    Texture, Value, limits,
 };
 
 /// Why a pallet or an asset could not be had.
@@ -129,6 +129,43 @@ impl Library {
     /// A hash that is equal when the asset's content is.
     pub fn fingerprint(&self, barcode: &Barcode) -> Option<Digest> {
         self.pallet(barcode.pallet())?.fingerprint(barcode.path())
+    }
+
+    /// Decodes the models that `older` has decoded, so that each mesh which did not change is the
+    /// same `Arc` in both. Call it before this library is used.
+    pub fn share(&self, older: &Self) {
+        let known = (older.models.lock().unwrap_or_else(PoisonError::into_inner)).clone();
+        for (barcode, mut model) in known {
+            if self.fingerprint(&barcode) != older.fingerprint(&barcode) {
+                let decoded = self
+                    .pallet(barcode.pallet())
+                    .map(|it| it.decode(barcode.path()));
+                let Some(Ok(Asset::Model(mut new))) = decoded else {
+                    continue;
+                };
+                let key = |it: &ModelMesh| {
+                    (
+                        it.mesh.indices.len(),
+                        it.bounds.size().to_array().map(f32::to_bits),
+                    )
+                };
+                let old: FxHashMap<_, _> = model.meshes.iter().map(|it| (key(it), it)).collect();
+                for (index, mesh) in new.meshes.iter_mut().enumerate() {
+                    let mut likely = model
+                        .meshes
+                        .get(index)
+                        .into_iter()
+                        .chain(old.get(&key(mesh)).copied());
+                    if let Some(same) =
+                        likely.find(|it| it.mesh == mesh.mesh && it.surfaces == mesh.surfaces)
+                    {
+                        *mesh = same.clone();
+                    }
+                }
+                model = Arc::new(new);
+            }
+            (self.models.lock().unwrap_or_else(PoisonError::into_inner)).insert(barcode, model);
+        }
     }
 
     /// A map, folded over those that it inherits. Its barcode may leave off `.dh-map`.

@@ -4,7 +4,8 @@ use std::ops::Index;
 
 use bytemuck::{Pod, Zeroable};
 use dh_content::{
-    AlphaMode, Barcode, Color, Library, Material, RenderFace, Shader, TextureMapping, UvSet, Wrap,
+    AlphaMode, Barcode, Color, Digest, Library, Material, RenderFace, Shader, TextureMapping,
+    UvSet, Wrap,
 };
 use glam::{Vec2, Vec3, Vec4};
 use rustc_hash::FxHashMap;
@@ -154,6 +155,30 @@ pub(crate) struct LoadedMaterial {
 /// Base colour, normal, metallic-roughness, occlusion and emission, as the shader binds them.
 type Pictures = [Option<TextureView>; 5];
 
+/// The fingerprints of a material and of its pictures.
+type Stamp = [Option<Digest>; 6];
+
+fn stamp(library: &Library, barcode: Option<&Barcode>) -> Stamp {
+    let material = barcode.and_then(|barcode| library.material(barcode).ok());
+    let [a, b, c, d, e] = material
+        .as_deref()
+        .map(picture_barcodes)
+        .unwrap_or_default();
+    [barcode, a, b, c, d, e].map(|barcode| library.fingerprint(barcode?))
+}
+
+fn picture_barcodes(material: &Material) -> [Option<&Barcode>; 5] {
+    let named = &material.textures;
+    let barcodes = [
+        &named.base_color,
+        &named.normal,
+        &named.metallic_roughness,
+        &named.occlusion,
+        &named.emissive,
+    ];
+    barcodes.map(Option::as_ref)
+}
+
 const WRAPS: [wgpu::AddressMode; 3] = [
     wgpu::AddressMode::Repeat,
     wgpu::AddressMode::ClampToEdge,
@@ -166,7 +191,7 @@ pub(crate) struct Materials {
     samplers: [[wgpu::Sampler; 3]; 3],
     pub(super) textures: Textures,
     loaded: Vec<LoadedMaterial>,
-    ids: FxHashMap<Option<Barcode>, MaterialId>,
+    ids: FxHashMap<Option<Barcode>, (MaterialId, Stamp)>,
 }
 
 impl Materials {
@@ -206,6 +231,23 @@ impl Materials {
         self.textures.retire();
     }
 
+    /// Loads again, under the same ids, those that a new build has changed, and says if there were
+    /// any. One that the build has dropped stays as it was.
+    pub(super) fn revise(&mut self, gpu: &Gpu, library: &Library) -> bool {
+        let (mut ids, mut any) = (std::mem::take(&mut self.ids), false);
+        self.textures.retire();
+        for (barcode, (id, known)) in &mut ids {
+            let now = stamp(library, barcode.as_ref());
+            if now != *known && now[0].is_some() {
+                self.loaded[*id] = self.load(gpu, library, barcode.as_ref());
+                (*known, any) = (now, true);
+            }
+            now.iter().flatten().for_each(|it| self.textures.keep(it));
+        }
+        self.ids = ids;
+        any
+    }
+
     /// Without a barcode, a plain grey. One that cannot be loaded is a marked placeholder.
     pub(super) fn id(
         &mut self,
@@ -214,10 +256,17 @@ impl Materials {
         barcode: Option<&Barcode>,
     ) -> MaterialId {
         let key = barcode.cloned();
-        if let Some(&id) = self.ids.get(&key) {
+        if let Some(&(id, _)) = self.ids.get(&key) {
             return id;
         }
-        let loaded = match barcode.map(|barcode| library.material(barcode)) {
+        let (id, loaded) = (self.loaded.len(), self.load(gpu, library, barcode));
+        self.loaded.push(loaded);
+        self.ids.insert(key, (id, stamp(library, barcode)));
+        id
+    }
+
+    fn load(&mut self, gpu: &Gpu, library: &Library, barcode: Option<&Barcode>) -> LoadedMaterial {
+        match barcode.map(|barcode| library.material(barcode)) {
             Some(Ok(material)) => {
                 let pictures = self.pictures(gpu, library, &material);
                 self.bind(gpu, &material, pictures)
@@ -234,25 +283,14 @@ impl Materials {
                 };
                 self.bind(gpu, &plain, Pictures::default())
             }
-        };
-        self.loaded.push(loaded);
-        self.ids.insert(key, self.loaded.len() - 1);
-        self.loaded.len() - 1
+        }
     }
 
     /// If any of them is missing, the base colour is the placeholder.
     fn pictures(&mut self, gpu: &Gpu, library: &Library, material: &Material) -> Pictures {
-        let named = &material.textures;
-        let barcodes = [
-            &named.base_color,
-            &named.normal,
-            &named.metallic_roughness,
-            &named.occlusion,
-            &named.emissive,
-        ];
         let mut missing = false;
-        let mut pictures = barcodes.map(|barcode| {
-            let loaded = self.textures.load(gpu, library, barcode.as_ref()?);
+        let mut pictures = picture_barcodes(material).map(|barcode| {
+            let loaded = self.textures.load(gpu, library, barcode?);
             missing |= loaded.is_err();
             loaded
                 .inspect_err(|error| log::warn!("{error}; a placeholder is drawn"))

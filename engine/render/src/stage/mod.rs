@@ -29,6 +29,9 @@ use crate::recording::Recording;
 /// Past this many, a changed region is merged into the last one.
 const DISTURBED_REGIONS: usize = 16;
 
+/// This much unused geometry is never worth reading the scene again for.
+const SPARE_INDICES: usize = 1 << 20;
+
 /// An object that is drawn.
 #[derive(Clone, Copy)]
 pub(crate) struct Placed {
@@ -82,11 +85,17 @@ impl Stage {
     ) -> usize {
         self.disturbed.clear();
         let library = scene.library();
+        let is_revised = self.library.as_ptr() != Arc::as_ptr(library);
         match delta {
+            Delta::Some(_) if is_revised && self.is_mostly_unused() => self.read_all(gpu, scene),
             Delta::Some(handles) => {
+                if is_revised {
+                    self.revise(gpu, library);
+                }
                 for &handle in handles {
                     self.place(gpu, library, handle.index(), scene.get(handle));
                 }
+                self.materials.textures.drop_retired();
             }
             Delta::Everything => self.read_all(gpu, scene),
         }
@@ -100,6 +109,33 @@ impl Stage {
         }
         self.meshes.upload(gpu, recording);
         self.instances.upload(gpu, recording)
+    }
+
+    /// Takes in a new build's materials. Its meshes come with the objects that changed.
+    fn revise(&mut self, gpu: &Gpu, library: &Arc<Library>) {
+        self.library = Arc::downgrade(library);
+        if self.materials.revise(gpu, library) {
+            self.batches_stale = true;
+            self.disturb(self.bounds);
+        }
+    }
+
+    /// Whether earlier builds have left more geometry on the device than is drawn. The buffers are
+    /// only added to, so starting afresh is what frees it.
+    fn is_mostly_unused(&self) -> bool {
+        let mut worn = vec![false; self.looks.len()];
+        for placed in self.placed.iter().flatten() {
+            worn[placed.look] = true;
+        }
+        let indices = |wanted: bool| -> usize {
+            let looks = self
+                .looks
+                .iter()
+                .zip(&worn)
+                .filter(|(_, worn)| **worn == wanted);
+            looks.map(|(look, _)| look.triangles.indices.len()).sum()
+        };
+        indices(false) > indices(true).max(SPARE_INDICES)
     }
 
     fn read_all(&mut self, gpu: &Gpu, scene: &Scene) {

@@ -53,6 +53,11 @@ impl Textures {
         self.retired = std::mem::take(&mut self.current);
     }
 
+    /// Takes a texture back from the retired ones.
+    pub(super) fn keep(&mut self, digest: &Digest) {
+        self.current.extend(self.retired.remove_entry(digest));
+    }
+
     pub(super) fn drop_retired(&mut self) {
         self.retired.clear();
     }

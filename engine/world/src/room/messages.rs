@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use dh_content::{Barcode, Changes, Library};
+use dh_content::{Changes, Library};
 
-use crate::{Applied, Edit, PawnInput, PawnState, Refusal};
+use crate::{Applied, Edit, PawnInput, PawnState, Prepared, Refusal};
 
 /// A request's number, which its answer repeats. A later request has a greater one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -33,8 +33,10 @@ pub enum Request {
     Discard,
     /// Brings in a new build of the map, and keeps the unsaved edits.
     Revise(Arc<Library>),
+    /// The same for a build that is loaded already, which holds up no frame.
+    Swap(Arc<Prepared>),
     /// Takes the room to another map. Unsaved edits are dropped, and every body starts again.
-    Switch(Barcode, Arc<Library>),
+    Switch(Arc<Prepared>),
 }
 
 impl Request {
@@ -102,8 +104,10 @@ pub enum Update {
     Discarded,
     /// The room stands on a new build.
     Revised(Arc<Library>),
+    /// The room stands on a new build, which is loaded already.
+    Swapped(Arc<Prepared>),
     /// The room is on another map.
-    Switched(Barcode, Arc<Library>),
+    Switched(Arc<Prepared>),
     /// This session is now in the editor, or out of it.
     Editing(bool),
     /// What this session may do.

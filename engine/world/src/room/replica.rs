@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 use super::clock::Clock;
 use super::{Answer, Authority, Link, LocalLink, Request, Server, Ticket, Update};
 use crate::pawn::Pawn;
+use crate::scene::Handles;
 use crate::{Handle, PawnState, Refusal, Scene};
 
 /// One session's copy of the world. Everything that a frame shows is read from it, and everything that
@@ -158,9 +159,10 @@ impl Replica {
             Update::Overlaid(edits) => self.scene.set_overlay(&edits),
             Update::Discarded => self.scene.discard()?,
             Update::Revised(library) => self.scene.revise(library)?,
-            Update::Switched(barcode, library) => {
+            Update::Swapped(prepared) => self.scene.swap(&prepared, Handles::Held)?,
+            Update::Switched(prepared) => {
                 self.clear_previews();
-                self.scene.switch(barcode, library)?;
+                self.scene.switch(&prepared)?;
                 self.pawn = OnceLock::new();
                 self.switches += 1;
             }

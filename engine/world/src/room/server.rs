@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::clock::Clock;
 use super::{Answer, Authority, Request, Ticket, Update};
 use crate::pawn::{Collision, Controls, Pawn};
+use crate::scene::Handles;
 use crate::{Applied, Edit, Refusal, Scene};
 
 /// A session in a room.
@@ -141,11 +142,15 @@ impl Server {
                 self.scene.revise(library.clone())?;
                 Update::Revised(library)
             }
-            Request::Switch(barcode, library) => {
-                self.scene.switch(barcode.clone(), library.clone())?;
+            Request::Swap(prepared) => {
+                self.scene.swap(&prepared, Handles::Free)?;
+                Update::Swapped(prepared)
+            }
+            Request::Switch(prepared) => {
+                self.scene.switch(&prepared)?;
                 self.collision = None;
                 self.peers.values_mut().for_each(|peer| peer.pawn = None);
-                Update::Switched(barcode, library)
+                Update::Switched(prepared)
             }
             Request::Editing(_) | Request::Input(_) => return Ok(Applied::default()),
         };

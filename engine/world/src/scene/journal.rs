@@ -2,6 +2,8 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use rustc_hash::FxHashSet;
+
 use super::Handle;
 
 /// A reader this far behind is told that everything changed.
@@ -17,9 +19,10 @@ pub struct Cursor {
 /// What changed since a reader last looked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Delta<'a> {
-    /// Read the whole scene again: the cursor is new or far behind, or the map or library is another.
+    /// Read the whole scene again: the cursor is new or far behind, or the map is another.
     Everything,
-    /// These objects changed, came or went. One may be listed more than once.
+    /// These objects changed, came or went. One may be listed more than once. After a revision the
+    /// library is another, and the users of a changed material or texture are not listed.
     Some(&'a [Handle]),
 }
 
@@ -28,6 +31,8 @@ pub(super) struct Journal {
     identity: u64,
     dropped: u64,
     entries: Vec<Handle>,
+    /// Every object that has changed since the scene was loaded. There is no set while it loads.
+    touched: Option<FxHashSet<Handle>>,
 }
 
 impl Journal {
@@ -37,7 +42,25 @@ impl Journal {
             identity: NEXT.fetch_add(1, Ordering::Relaxed),
             dropped: 0,
             entries: Vec::new(),
+            touched: None,
         }
+    }
+
+    pub(super) fn note_touches(&mut self) {
+        self.touched = Some(FxHashSet::default());
+    }
+
+    pub(super) fn touched(&self) -> impl Iterator<Item = Handle> + '_ {
+        self.touched.iter().flatten().copied()
+    }
+
+    /// Takes over the readers of an older scene's journal, and tells them of these changes.
+    pub(super) fn succeed(&mut self, older: &mut Self, changed: &[Handle]) {
+        let touched = self.touched.take();
+        std::mem::swap(self, older);
+        self.touched = None;
+        changed.iter().for_each(|&handle| self.push(handle));
+        self.touched = touched;
     }
 
     pub(super) fn push(&mut self, handle: Handle) {
@@ -46,6 +69,9 @@ impl Journal {
             self.dropped += KEPT as u64;
         }
         self.entries.push(handle);
+        if let Some(touched) = &mut self.touched {
+            touched.insert(handle);
+        }
     }
 
     pub(super) fn since(&self, cursor: &mut Cursor) -> Delta<'_> {
@@ -66,6 +92,9 @@ impl Journal {
 /// A copy of a scene goes its own way, so it starts a journal of its own.
 impl Clone for Journal {
     fn clone(&self) -> Self {
-        Self::new()
+        Self {
+            touched: self.touched.clone(),
+            ..Self::new()
+        }
     }
 }

@@ -14,6 +14,7 @@ mod order;
 mod overlay;
 mod pending;
 mod picking;
+mod prepared;
 mod standing;
 
 use std::sync::{Arc, OnceLock};
@@ -26,6 +27,8 @@ pub use self::field::FieldAddress;
 pub use self::journal::{Cursor, Delta};
 pub use self::object::{Handle, Object, ObjectKind, Shape};
 pub use self::picking::{Hit, Stats};
+pub(crate) use self::prepared::Handles;
+pub use self::prepared::{Prepared, Roster};
 use self::{filing::Filing, journal::Journal, names::Names, order::Order, pending::Pending};
 use crate::Refusal;
 
@@ -67,22 +70,6 @@ impl Scene {
     /// Opens one of a library's maps.
     pub fn new(barcode: Barcode, library: Arc<Library>) -> Result<Self, Refusal> {
         Self::load(barcode, library, std::iter::empty())
-    }
-
-    /// Becomes another map, with versions that go on growing. A refusal leaves it as it was.
-    pub(crate) fn switch(
-        &mut self,
-        barcode: Barcode,
-        library: Arc<Library>,
-    ) -> Result<(), Refusal> {
-        let versions = Versions {
-            any: self.versions.any + 1,
-            structure: self.versions.structure + 1,
-            settings: self.versions.settings + 1,
-        };
-        *self = Self::new(barcode, library)?;
-        self.versions = versions;
-        Ok(())
     }
 
     /// Opens a map, with the first handles going to `ids`.
@@ -137,6 +124,7 @@ impl Scene {
             let model = scene.model_of(&record)?;
             scene.stand(handle, record, model);
         }
+        scene.journal.note_touches();
         Ok(scene)
     }
 

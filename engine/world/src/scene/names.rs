@@ -54,7 +54,7 @@ impl Scene {
         }
     }
 
-    fn names(&self) -> &Names {
+    pub(super) fn names(&self) -> &Names {
         self.names.get_or_init(|| {
             let mut names = Names::default();
             for (handle, object) in self.objects() {

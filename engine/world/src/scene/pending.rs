@@ -157,15 +157,21 @@ impl Scene {
     pub fn revise(&mut self, library: Arc<Library>) -> Result<(), Refusal> {
         let ids = self.objects.iter().map(Object::id);
         let mut revised = Self::load(self.barcode.clone(), library, ids)?;
-        revised.carry(&self.changes_to_save())?;
-        revised.overlay = self.standing_overlay();
-        revised.lay_overlay();
+        revised.take_over(self)?;
         revised.versions = Versions {
             any: self.versions.any + 1,
             structure: self.versions.structure + 1,
             settings: self.versions.settings + 1,
         };
         *self = revised;
+        Ok(())
+    }
+
+    /// Takes on what an older scene holds beyond its build: its unsaved work and its overlay.
+    pub(super) fn take_over(&mut self, older: &Self) -> Result<(), Refusal> {
+        self.carry(&older.changes_to_save())?;
+        self.overlay = older.standing_overlay();
+        self.lay_overlay();
         Ok(())
     }
 

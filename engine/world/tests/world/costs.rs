@@ -105,3 +105,16 @@ fn playing_builds_colliders_only_near_the_pawn() {
     });
     assert!(large <= small * 2, "{small} bytes against {large}");
 }
+
+#[test]
+fn the_frame_that_swaps_a_build_in_allocates_the_same_for_any_size_of_map() {
+    let cost = |count| {
+        let (mut records, mut replica) = (grid(count), replica(grid(count)));
+        records[7].properties.pose.position.y = 9.0;
+        let prepared = dh_world::Prepared::revision(replica.scene().roster(), library(records));
+        let request = Request::Swap(prepared.unwrap().into());
+        allocated(|| drop(ask(&mut replica, request).unwrap()))
+    };
+    let (small, large) = (cost(100), cost(5000));
+    assert!(large < small + 4096, "{small} and {large} bytes");
+}

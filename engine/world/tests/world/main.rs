@@ -12,6 +12,7 @@ mod pending;
 mod picking;
 mod random;
 mod removing;
+mod revisions;
 mod room;
 mod round_trip;
 mod sources;

@@ -106,7 +106,7 @@ fn standing(scene: &Scene) -> (Vec<Record>, Vec<String>, Option<Value>) {
     )
 }
 
-fn some_edits(random: &mut Rng, replica: &mut Replica) -> Option<Applied> {
+pub(crate) fn some_edits(random: &mut Rng, replica: &mut Replica) -> Option<Applied> {
     let edits: Vec<_> = (0..random.u8(1..4))
         .map(|_| edit(random, replica.scene()))
         .collect();
