@@ -11,6 +11,7 @@ mod copies;
 mod export;
 mod frames;
 mod git;
+mod handles;
 mod harness;
 mod history;
 mod imports;

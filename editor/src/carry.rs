@@ -62,27 +62,19 @@ impl Carry {
         }
     }
 
-    /// Whether every member is still in the map.
+    /// Whether every member is still in the map, and nobody else has moved one.
     pub(crate) fn is_whole(&self, scene: &Scene) -> bool {
-        self.members
-            .iter()
-            .all(|member| scene.get(member.handle).is_some())
+        self.members.iter().all(|member| {
+            (scene.get(member.handle)).is_some_and(|object| object.committed().pose == member.start)
+        })
     }
 
     /// Previews every member at its start, carried by `motion`.
     pub(crate) fn preview(&mut self, game: &mut Game, motion: Motion) {
-        let linear = match motion {
-            Motion::Move(offset) => return self.place(game, Affine3A::from_translation(offset), 0),
-            Motion::Turn { axis, degrees } => Mat3::from_axis_angle(axis, degrees.to_radians()),
-            Motion::Size { factors, .. } if factors == Vec3::ONE => Mat3::IDENTITY,
-            Motion::Size { frame, factors } => {
-                Mat3::from_quat(frame)
-                    * Mat3::from_diagonal(factors)
-                    * Mat3::from_quat(frame.inverse())
-            }
-        };
-        let change = Affine3A::from_mat3_translation(linear, self.pivot - linear * self.pivot);
-        self.place(game, change, 0);
+        for member in &mut self.members {
+            let pose = member.carried(game.scene(), motion, self.pivot);
+            member.show(game, tidied(pose, member.start));
+        }
     }
 
     /// Previews the first member at exactly `pose`, and the others where that takes them.
@@ -100,7 +92,7 @@ impl Carry {
             world * leader.start_world.inverse()
         };
         if change.is_finite() {
-            self.place(game, change, 1);
+            self.follow_leader(game, change);
         }
     }
 
@@ -116,9 +108,9 @@ impl Carry {
         game.end_preview_once_settled();
     }
 
-    /// Applies a change of the world to all but the first `skipped` members.
-    fn place(&mut self, game: &mut Game, change: Affine3A, skipped: usize) {
-        for member in &mut self.members[skipped..] {
+    /// Applies a change of the world to all but the first member.
+    fn follow_leader(&mut self, game: &mut Game, change: Affine3A) {
+        for member in &mut self.members[1..] {
             let scene = game.scene();
             let pose = if change.matrix3 == Affine3A::IDENTITY.matrix3 {
                 Pose {
@@ -139,6 +131,52 @@ impl Carry {
 }
 
 impl Member {
+    /// A turn leaves the scale's numbers alone and a scale the rotation's, so shear gets into neither.
+    fn carried(&self, scene: &Scene, motion: Motion, pivot: Vec3) -> Pose {
+        let (handle, start) = (self.handle, self.start);
+        let arm = Vec3::from(self.start_world.translation) - pivot;
+        match motion {
+            Motion::Move(offset) => Pose {
+                position: scene.translated(handle, offset),
+                ..start
+            },
+            Motion::Turn { degrees: 0.0, .. } => start,
+            Motion::Turn { axis, degrees } => {
+                let turn = Quat::from_axis_angle(axis, degrees.to_radians());
+                // A part's angles are stated in its instance's frame, which may be mirrored.
+                let instance = scene
+                    .get(handle)
+                    .and_then(|part| scene.get(part.instance()?));
+                let own_axis = instance.map_or(axis, |instance| {
+                    let pose = instance.properties().pose;
+                    let mirror = pose.scale.signum();
+                    pose.quat().inverse() * axis * mirror * mirror.element_product()
+                });
+                let turned = Quat::from_axis_angle(own_axis, degrees.to_radians()) * start.quat();
+                // Counted on from the last frame's angles, so that a turn can pass 180°.
+                let angles = Pose::euler_of(turned, self.now.rotation);
+                let still = (angles - start.rotation).abs().cmplt(Vec3::splat(5e-4));
+                Pose {
+                    position: scene.translated(handle, turn * arm - arm),
+                    rotation: Vec3::select(still, start.rotation, angles),
+                    scale: start.scale,
+                }
+            }
+            Motion::Size { factors, .. } if factors == Vec3::ONE => start,
+            Motion::Size { frame, factors } => {
+                let linear = Mat3::from_quat(frame)
+                    * Mat3::from_diagonal(factors)
+                    * Mat3::from_quat(frame.inverse());
+                let world = Affine3A::from_mat3(linear) * self.start_world;
+                Pose {
+                    position: scene.translated(handle, linear * arm - arm),
+                    rotation: start.rotation,
+                    scale: scene.pose_for(handle, world).scale,
+                }
+            }
+        }
+    }
+
     fn show(&mut self, game: &mut Game, pose: Pose) {
         if pose != self.now && pose.matrix().is_finite() {
             self.now = pose;

@@ -89,6 +89,7 @@ impl Editor {
         bar::show(ui, self, game);
         self.inspector.has_source = self.map.has_source();
         panels::show(ui, area, self, game);
+        self.viewport.manipulator.cancel_if_unseen(ui, game);
         if let Some(action) = after_typing {
             action.invoke(self, game);
         }

@@ -33,6 +33,7 @@ static ALL: &[Feature] = &[
     bar::FEATURE,
     building::FEATURE,
     viewport::FEATURE,
+    viewport::manipulators::FEATURE,
     hierarchy::FEATURE,
     history::FEATURE,
     inspector::FEATURE,

@@ -1,4 +1,4 @@
-//! What a timeline can open: Halcyon's examples, and the game in the sample level.
+//! What a timeline can open: Halcyon's examples, and the game in the sample level or a built-in map.
 
 #[path = "../../halcyon/examples/gallery/app/mod.rs"]
 mod gallery;
@@ -23,7 +23,12 @@ pub(crate) fn open(subject: &str, size: UVec2, scale: f32, scratch: &Path) -> Re
         "gallery" => Script::of_app(gallery::Gallery::default(), size, scale),
         "studio" => Script::of_app(studio::Studio::default(), size, scale),
         "sample" => Script::new(sample(scratch)?, size, scale),
-        _ => return Err(format!("`{subject}` is not gallery, studio or sample").into()),
+        _ if subject.starts_with("core:") => Script::new(game(subject, scratch)?, size, scale),
+        _ => {
+            return Err(
+                format!("`{subject}` is not gallery, studio, sample or a core: map").into(),
+            );
+        }
     })
 }
 
@@ -40,8 +45,12 @@ fn sample(scratch: &Path) -> Result<Client> {
             fs::copy(entry.path(), copy)?;
         }
     }
+    game("sample:maps/courtyard", scratch)
+}
+
+fn game(map: &str, scratch: &Path) -> Result<Client> {
     let workspace = Workspace::new(scratch.join("cache"), scratch.to_owned());
-    let source = workspace.locate("sample:maps/courtyard")?;
+    let source = workspace.locate(map)?;
     let library = workspace.load(&source, &Progress::new())?.library;
     let replica = Replica::local(source.barcode.clone(), Arc::new(library))?;
     Ok(

@@ -65,7 +65,7 @@ pub(crate) const MOVE: Action = Action {
     verb: "editor.move",
     label: "Move",
     help: "Gives the selection the arrows that move it.",
-    shortcuts: &[Chord::new(Key::W)],
+    shortcuts: &[Chord::new(Key::W), Chord::new(Key::Digit1)],
     run: |editor, _| editor.viewport.manipulator.mode = Mode::Move,
     ..Action::PLAIN
 };
@@ -74,7 +74,7 @@ pub(crate) const ROTATE: Action = Action {
     verb: "editor.rotate",
     label: "Rotate",
     help: "Gives the selection the rings that turn it.",
-    shortcuts: &[Chord::new(Key::E)],
+    shortcuts: &[Chord::new(Key::E), Chord::new(Key::Digit2)],
     run: |editor, _| editor.viewport.manipulator.mode = Mode::Rotate,
     ..Action::PLAIN
 };
@@ -83,7 +83,7 @@ pub(crate) const SCALE: Action = Action {
     verb: "editor.scale",
     label: "Scale",
     help: "Gives the selection the boxes that size it.",
-    shortcuts: &[Chord::new(Key::R)],
+    shortcuts: &[Chord::new(Key::R), Chord::new(Key::Digit3)],
     run: |editor, _| editor.viewport.manipulator.mode = Mode::Scale,
     ..Action::PLAIN
 };

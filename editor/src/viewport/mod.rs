@@ -28,7 +28,6 @@ pub(crate) const GAME_VIEW: &str = "gameView";
 
 pub(crate) const FEATURE: Feature = Feature {
     preferences: &[
-        manipulators::PREFERENCES,
         markers::PREFERENCES,
         navigation::PREFERENCES,
         outline::PREFERENCES,

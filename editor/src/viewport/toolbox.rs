@@ -1,7 +1,7 @@
 //! The strip over the game view that chooses the manipulator, its axes and its snapping.
 
 use dh_engine::Game;
-use halcyon::{Button, Icon, IconButton, Plate, Rect, Style, Ui, icons};
+use halcyon::{Icon, IconButton, Plate, Rect, Style, Ui, icons};
 
 use super::manipulators::{self, Mode};
 use crate::actions::{Action, file, view};
@@ -35,7 +35,7 @@ pub(crate) fn show(
             pressed = Some(&view::HANDLE_SPACE);
         }
         ui.space(8.0);
-        snap_switch(ui, game);
+        manipulators::controls(ui, game, mode);
         ui.spacer();
         pressed.or(button(ui, icons::PLAY, &file::LEAVE, false))
     })
@@ -47,18 +47,4 @@ fn button(ui: &mut Ui, icon: Icon, action: &'static Action, lit: bool) -> Option
         .add(IconButton::new(icon, action.label).selected(lit));
     let tooltip = format_args!("{} ({})", action.label, action.shortcuts[0]);
     response.tooltip(ui, tooltip).clicked().then_some(action)
-}
-
-fn snap_switch(ui: &mut Ui, game: &mut Game) {
-    let on = game.preferences.on(&manipulators::SNAP);
-    let response = ui.add(Button::new("Snap").icon(icons::MAGNET).selected(on));
-    if response
-        .tooltip(
-            ui,
-            "Drags go in steps. Ctrl does the opposite while it is held.",
-        )
-        .clicked()
-    {
-        game.preferences.set(&manipulators::SNAP, !on);
-    }
 }

@@ -1,18 +1,23 @@
-//! What the three manipulators share: where they stand, how big they look, and their handles as
-//! screen shapes. The picture and the hit test read the same shapes, so they cannot disagree.
+//! What the three manipulators share: where they stand, how big they look, and which axes they offer.
 
-use dh_geometry::{Camera, Ray};
+use dh_geometry::{Camera, Projection, Ray};
 use glam::{Quat, Vec2, Vec3};
+use halcyon::Rect;
 
-/// A manipulator's place in the world and on the screen. Pixels count from the view's corner.
+/// Where a panel starts and ends, in arrow lengths.
+const PANEL: (f32, f32) = (0.16, 0.42);
+/// The sine of the angle to the line of sight under which a panel is too thin to be offered.
+const EDGE_ON: f32 = 0.12;
+
+/// A manipulator's place in the world and in the window.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Chassis {
+pub(super) struct Chassis {
     pub camera: Camera,
-    pub view: Vec2,
+    pub view: Rect,
     /// Where the handles stand.
     pub pivot: Vec3,
-    /// The object's own pivot, when that is out of sight and the handles stand elsewhere.
-    pub stands_for: Option<Vec3>,
+    /// The point that a snapped move puts on the grid.
+    pub origin: Vec3,
     pub frame: Quat,
     /// An arrow's length in pixels.
     pub size: f32,
@@ -22,105 +27,96 @@ pub(crate) struct Chassis {
 
 /// One thing that can be grabbed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Grip {
+pub(super) enum Grip {
     /// The arrow, box or ring of an axis.
     Axis(usize),
     /// The panel that lies across an axis.
     Plane(usize),
-    /// The view ring, or the box that scales every axis.
+    /// The handle in the middle, or the view ring.
     Whole,
 }
 
-/// A piece of a handle, on the screen.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Mark {
-    Line(Vec2, Vec2),
-    Head([Vec2; 3]),
-    Block([Vec2; 4]),
-    /// A see-through quadrilateral with a solid edge.
-    Panel([Vec2; 4]),
+impl Grip {
+    /// Whether a move or a scale by this handle reaches an axis.
+    pub(super) fn frees(self, index: usize) -> bool {
+        match self {
+            Self::Axis(axis) => index == axis,
+            Self::Plane(across) => index != across,
+            Self::Whole => true,
+        }
+    }
 }
 
-pub(crate) type Marks = Vec<(Grip, Mark)>;
-
 impl Chassis {
-    pub(crate) fn axis(&self, index: usize) -> Vec3 {
+    pub(super) fn axis(&self, index: usize) -> Vec3 {
         self.frame * Vec3::AXES[index]
     }
 
-    pub(crate) fn metres_per_pixel(&self) -> f32 {
-        self.camera.metres_per_pixel(self.pivot, self.view)
+    pub(super) fn metres_per_pixel(&self, point: Vec3) -> f32 {
+        self.camera.metres_per_pixel(point, self.view.size())
     }
 
-    /// An arrow's length in metres.
-    pub(crate) fn reach(&self) -> f32 {
-        self.size * self.metres_per_pixel()
+    pub(super) fn is_orthographic(&self) -> bool {
+        matches!(self.camera.projection, Projection::Orthographic { .. })
     }
 
-    /// The pixel of a point that is `offset` arrow lengths from the pivot.
-    pub(crate) fn pixel(&self, offset: Vec3) -> Option<Vec2> {
-        self.camera
-            .project(self.pivot + offset * self.reach(), self.view)
+    /// The window pixel of a point in the world.
+    pub(super) fn project(&self, point: Vec3) -> Option<Vec2> {
+        Some(self.camera.project(point, self.view.size())? + self.view.min)
     }
 
-    pub(crate) fn ray(&self, pixel: Vec2) -> Ray {
-        self.camera.ray(pixel, self.view)
+    /// The window pixel of a point that is `offset` arrow lengths from the pivot.
+    pub(super) fn pixel(&self, offset: Vec3) -> Option<Vec2> {
+        // Counted from the pivot, so that handles far from the world's origin keep their shape.
+        let camera = Camera {
+            eye: self.camera.eye - self.pivot,
+            ..self.camera
+        };
+        let reach = self.size * self.metres_per_pixel(self.pivot);
+        Some(camera.project(offset * reach, self.view.size())? + self.view.min)
     }
 
-    /// The direction from the pivot to the eye.
-    pub(crate) fn toward_eye(&self) -> Vec3 {
-        (self.camera.eye - self.pivot).normalize_or(-self.camera.forward())
+    pub(super) fn ray(&self, pixel: Vec2) -> Ray {
+        self.camera.ray(pixel - self.view.min, self.view.size())
     }
 
-    /// The two ends of an axis's arrow, unless it points too nearly at the eye to be offered.
-    pub(crate) fn arrow(&self, index: usize) -> Option<(Vec2, Vec2)> {
-        let facing = self.axis(index).dot(self.toward_eye()).abs();
-        if self.cull > 0.0 && facing > self.cull.to_radians().cos() {
-            return None;
-        }
-        Some((self.pixel(Vec3::ZERO)?, self.pixel(self.axis(index))?))
-    }
-}
-
-/// The handle nearest to `pointer`, within `slack` pixels.
-pub(crate) fn grip_at(marks: &[(Grip, Mark)], pointer: Vec2, slack: f32) -> Option<Grip> {
-    marks
-        .iter()
-        .map(|(grip, mark)| (*grip, mark.distance(pointer)))
-        .filter(|(_, distance)| *distance <= slack)
-        .min_by(|a, b| a.1.total_cmp(&b.1))
-        .map(|(grip, _)| grip)
-}
-
-impl Mark {
-    fn distance(&self, point: Vec2) -> f32 {
-        match self {
-            // A line yields to a filled shape that it passes under.
-            Self::Line(from, to) => segment_distance(*from, *to, point).max(0.5),
-            Self::Head(corners) => polygon_distance(corners, point),
-            Self::Block(corners) | Self::Panel(corners) => polygon_distance(corners, point),
+    /// The direction that the pivot is seen from.
+    pub(super) fn toward_eye(&self) -> Vec3 {
+        let back = -self.camera.forward();
+        if self.is_orthographic() {
+            back
+        } else {
+            (self.camera.eye - self.pivot).normalize_or(back)
         }
     }
-}
 
-fn segment_distance(from: Vec2, to: Vec2, point: Vec2) -> f32 {
-    let span = to - from;
-    let along = (point - from).dot(span) / span.length_squared().max(1e-12);
-    point.distance(from + span * along.clamp(0.0, 1.0))
-}
-
-fn polygon_distance(corners: &[Vec2], point: Vec2) -> f32 {
-    let edges = || corners.iter().zip(corners.iter().cycle().skip(1));
-    let side = |(from, to): (&Vec2, &Vec2)| (*to - *from).perp_dot(point - *from);
-    if edges().map(side).all(|side| side > 0.0) || edges().map(side).all(|side| side < 0.0) {
-        return 0.0;
+    /// The axes that do not point too nearly at the eye, from the farthest to the nearest.
+    pub(super) fn offered(&self) -> impl Iterator<Item = usize> {
+        let facing = [0, 1, 2].map(|index| self.axis(index).dot(self.toward_eye()));
+        let mut order = [0, 1, 2];
+        order.sort_unstable_by(|a, b| facing[*a].total_cmp(&facing[*b]));
+        let cull = self.cull;
+        (order.into_iter())
+            .filter(move |index| cull == 0.0 || facing[*index].abs() <= cull.to_radians().cos())
     }
-    edges()
-        .map(|(from, to)| segment_distance(*from, *to, point))
-        .fold(f32::INFINITY, f32::min)
+
+    /// The corners of the panel across an axis, in the quadrant that faces the eye. The first is
+    /// nearest to the pivot.
+    pub(super) fn panel(&self, index: usize) -> Option<[Vec3; 4]> {
+        let eye = self.toward_eye();
+        let [first, second] = [1, 2].map(|step| {
+            let axis = self.axis((index + step) % 3);
+            // An axis square to the line of sight must not flip on rounding.
+            if axis.dot(eye) < -1e-3 { -axis } else { axis }
+        });
+        let (near, far) = PANEL;
+        let corners = [(near, near), (far, near), (far, far), (near, far)];
+        (self.axis(index).dot(eye).abs() >= EDGE_ON)
+            .then(|| corners.map(|(a, b)| first * a + second * b))
+    }
 }
 
-/// `value` on the nearest multiple of `step`, or as it is with no step.
-pub(crate) fn snapped(value: f32, step: Option<f32>) -> f32 {
-    step.map_or(value, |step| (value / step).round() * step)
+/// `value` on the nearest multiple of `step`.
+pub(super) fn snapped(value: f32, step: f32) -> f32 {
+    (value / step).round() * step + 0.0
 }

@@ -1,62 +1,43 @@
-//! The manipulators' one lifecycle: a grab begins a stroke, each frame previews it, and it ends
+//! The manipulators' one lifecycle: a grab begins a drag, each frame previews it, and it ends
 //! committed or cancelled.
 
 mod chassis;
+mod controls;
+mod drag;
+mod landing;
+mod members;
 mod paint;
+mod readout;
 mod rotate;
 mod scale;
+mod settings;
+mod sketch;
 mod translate;
 
-use dh_engine::{Game, Preference, Preferences, preferences};
-use dh_geometry::Aabb;
-use dh_world::{Handle, Scene};
+use dh_engine::Game;
+use dh_world::{Handle, Object};
 use glam::{Quat, Vec2, Vec3};
-use halcyon::{Color, Key, PointerMode, Response, Ui};
+use halcyon::{Key, PointerMode, Response, Ui};
 
-use crate::carry::{Carry, Motion};
+pub(crate) use self::controls::controls;
+pub(crate) use self::settings::{SPACE, is_local};
+use crate::carry::Motion;
+use crate::features::Feature;
 use crate::kinds::has_place;
 use crate::selection::Selection;
-use chassis::{Chassis, Grip, Marks, grip_at};
+use chassis::{Chassis, Grip};
+use controls::Step;
+use drag::{Drag, Landing, Pointer};
+use landing::Sight;
+use members::Members;
+use settings::{CULL, ENABLED, GRAB, SIZE, SNAP, VERTEX_REACH};
+use sketch::Sketch;
 
-preferences! {
-    pub(super) const PREFERENCES;
-    /// Whether the selection wears a manipulator.
-    ENABLED: bool = Preference::switch("client.editor.gizmo.enabled", true);
-    /// An arrow's length, in interface pixels.
-    SIZE: f32 = Preference::number("client.editor.gizmo.sizePx", 90.0, 16.0, 400.0);
-    /// The width of arrows, edges and rings, in interface pixels.
-    THICKNESS: f32 = Preference::number("client.editor.gizmo.thicknessPx", 2.5, 0.5, 12.0);
-    /// How far from a handle the pointer can still take it, in interface pixels.
-    GRAB: f32 = Preference::number("client.editor.gizmo.grabPx", 9.0, 1.0, 40.0);
-    /// An arrow within this many degrees of your line of sight is not offered.
-    CULL: f32 = Preference::number("client.editor.gizmo.cullDegrees", 10.0, 0.0, 45.0);
-    /// The opacity of a panel's fill.
-    PLANE_ALPHA: f32 = Preference::number("client.editor.gizmo.planeAlpha", 0.22, 0.0, 1.0);
-    /// The opacity of each turn of the wedge that a rotation fills.
-    WEDGE_ALPHA: f32 = Preference::number("client.editor.gizmo.rotatePieAlpha", 0.2, 0.0, 1.0);
-    /// The colour that a hovered or held handle brightens toward.
-    HIGHLIGHT: Color = Preference::color("client.editor.gizmo.highlightColor", [255, 235, 130, 255]);
-    /// How much of their colour the other handles keep during a drag.
-    DRAG_DIM: f32 = Preference::number("client.editor.gizmo.dragDim", 0.6, 0.0, 1.0);
-    /// Degrees of turn for each arrow length of pointer travel.
-    ROTATE_GAIN: f32 = Preference::number("client.editor.rotateGain", 30.0, 1.0, 360.0);
-    /// What one arrow length of pointer travel adds to the scale factor.
-    SCALE_GAIN: f32 = Preference::number("client.editor.scaleGain", 1.0, 0.05, 20.0);
-    /// Whether the move and rotate handles follow the world's axes or the object's own.
-    pub(crate) SPACE: str = Preference::choice("client.editor.handleSpace", &["global", "local"]);
-    /// Whether drags go in steps. Ctrl inverts it while held.
-    pub(crate) SNAP: bool = Preference::switch("client.editor.snap", false);
-    /// The grid that a snapped move lands on, in metres.
-    SNAP_METRES: f32 = Preference::number("client.editor.snapTranslate", 0.5, 0.001, 100.0);
-    /// The step of a snapped turn, in degrees.
-    SNAP_DEGREES: f32 = Preference::number("client.editor.snapRotate", 15.0, 0.1, 180.0);
-    /// The step of a snapped scale factor.
-    SNAP_FACTOR: f32 = Preference::number("client.editor.snapScale", 0.25, 0.001, 10.0);
-}
-
-pub(crate) fn is_local(preferences: &Preferences) -> bool {
-    preferences.text(&SPACE) == "local"
-}
+pub(crate) const FEATURE: Feature = Feature {
+    preferences: &[settings::PREFERENCES],
+    actions: &[&controls::HANDLE_POSITION, &controls::SNAPPING],
+    ..Feature::EMPTY
+};
 
 /// Which manipulator the selection wears.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -68,56 +49,23 @@ pub(crate) enum Mode {
     ViewOnly,
 }
 
-/// The arithmetic of one drag, anchored where it began.
-trait Stroke {
-    /// The whole motion so far.
-    fn follow(&mut self, pointer: &Pointer) -> Motion;
-
-    /// Whether it counts travel, so that the pointer may wrap at the window's edge.
-    fn wraps(&self) -> bool {
-        false
-    }
-
-    /// Convex shapes that show how far it has come.
-    fn wedges(&self, _fill: &mut dyn FnMut(&[Vec2])) {}
-}
-
-struct Pointer {
-    /// From the view's corner.
-    position: Vec2,
-    /// Since the grab, unrounded.
-    travel: Vec2,
-    snap: Option<Steps>,
-}
-
-#[derive(Clone, Copy)]
-struct Steps {
-    metres: f32,
-    degrees: f32,
-    factor: f32,
-}
-
 #[derive(Default)]
 pub(crate) struct Manipulator {
     pub mode: Mode,
     /// What the last click took, and the point that it met, in that object's own frame.
     pub(super) clicked: Option<(Handle, Vec3)>,
-    marks: Marks,
+    members: Members,
+    sketch: Sketch,
     hot: Option<Grip>,
+    /// The selection's vertex that the handles stand on while V is held.
+    vertex: Option<Vec3>,
+    /// Whether the handles stand where the click was, and not on the object's pivot.
+    on_click: bool,
     drag: Option<Drag>,
     /// The press began on a handle, so its release is no click, even after Escape.
     owns_press: bool,
-    /// Where the last group stood, and the scene version that was true of.
-    group: Option<(Handle, u64, Option<Vec3>)>,
-}
-
-struct Drag {
-    mode: Mode,
-    grip: Grip,
-    chassis: Chassis,
-    stroke: Box<dyn Stroke>,
-    carry: Carry,
-    motion: Motion,
+    /// The last frame that showed the game view.
+    shown_in: u64,
 }
 
 impl Manipulator {
@@ -132,6 +80,13 @@ impl Manipulator {
         }
     }
 
+    /// Cancels a drag whose view has left the screen, since nothing would hear its release.
+    pub(crate) fn cancel_if_unseen(&mut self, ui: &Ui, game: &mut Game) {
+        if self.shown_in != ui.frame_number() {
+            self.cancel(game);
+        }
+    }
+
     /// Follows the pointer, and says whether a handle has it. With `free` off, none can take it.
     pub(super) fn update(
         &mut self,
@@ -141,40 +96,13 @@ impl Manipulator {
         selection: &Selection,
         free: bool,
     ) -> bool {
-        let corner = game.view.rect().min;
-        self.hot = None;
+        let is_shown = |_, object: &Object| object.visible();
+        (self.hot, self.vertex) = (None, None);
+        self.shown_in = ui.frame_number();
         if self.drag.is_none() && free {
-            let pointer = if view.pressed() {
-                Some(view.press_origin())
-            } else {
-                ui.input()
-                    .pointer()
-                    .filter(|_| view.hovered() && !view.held())
-            };
-            let chassis = self.lay_out(game, selection);
-            let slack = game.preferences.number(&GRAB);
-            // A second click on the spot that the handles came to still reaches what lies behind.
-            let spot = chassis
-                .filter(|chassis| chassis.stands_for.is_some())
-                .and_then(|chassis| game.view.project(chassis.pivot));
-            let pointer = pointer.filter(|at| spot.is_none_or(|spot| spot.distance(*at) > slack));
-            self.hot = pointer.and_then(|pointer| grip_at(&self.marks, pointer - corner, slack));
-            if view.pressed() {
-                self.owns_press = self.hot.is_some();
-                let grabbed = chassis.zip(self.hot);
-                self.drag = grabbed.and_then(|(chassis, grip)| {
-                    Drag::begin(
-                        self.mode,
-                        chassis,
-                        grip,
-                        view.press_origin() - corner,
-                        game,
-                        selection,
-                    )
-                });
-            }
+            self.offer(ui, view, game, selection, &is_shown);
         }
-        self.carry_on(ui, view, game);
+        self.carry_on(ui, view, game, &is_shown);
         let owned = self.owns_press;
         self.owns_press &= view.held();
         owned || self.hot.is_some()
@@ -182,149 +110,182 @@ impl Manipulator {
 
     pub(super) fn draw(&mut self, ui: &mut Ui, game: &Game, selection: &Selection) {
         self.lay_out(game, selection);
-        paint::handles(ui, game, &self.marks, self.hot, self.drag.as_ref());
+        let held = self.drag.as_ref().map(|drag| drag.grip);
+        paint::handles(ui, game, &self.sketch, held.or(self.hot), held.is_some());
+        if let Some(drag) = &self.drag {
+            readout::show(ui, drag);
+        }
     }
 
-    fn carry_on(&mut self, ui: &mut Ui, view: &Response, game: &mut Game) {
+    /// Lights the handle under the pointer, and takes it on a press.
+    fn offer(
+        &mut self,
+        ui: &Ui,
+        view: &Response,
+        game: &Game,
+        selection: &Selection,
+        is_shown: &dyn Fn(Handle, &Object) -> bool,
+    ) {
+        let pointer = if view.pressed() {
+            self.owns_press = false;
+            Some(view.press_origin())
+        } else {
+            (ui.input().pointer()).filter(|_| view.hovered() && !view.held())
+        };
+        let Some((pointer, (_, chassis))) = pointer.zip(self.lay_out(game, selection)) else {
+            return;
+        };
+        if asked_landing(ui) == Some(Landing::Vertex) {
+            self.members.follow(game.scene(), selection);
+            self.vertex = sight(game, &chassis, &self.members, is_shown, pointer).own_vertex();
+        }
+        let slack = (game.preferences.number(&GRAB)).max(ui.input().touch_target());
+        self.hot = match self.vertex {
+            Some(_) => Some(Grip::Whole),
+            None => self.sketch.grip_at(pointer, slack),
+        };
+        if let Some(grip) = self.hot.filter(|_| view.pressed()) {
+            self.owns_press = true;
+            self.members.follow(game.scene(), selection);
+            let widget = self.lay_out(game, selection);
+            self.drag =
+                widget.and_then(|widget| Drag::begin(widget, grip, pointer, game, selection));
+            if let Some(drag) = self.drag.as_mut().filter(|_| self.vertex.is_some()) {
+                drag.seeks = Some(Landing::Vertex);
+            }
+        }
+    }
+
+    fn carry_on(
+        &mut self,
+        ui: &mut Ui,
+        view: &Response,
+        game: &mut Game,
+        is_shown: &dyn Fn(Handle, &Object) -> bool,
+    ) {
         let Some(drag) = &mut self.drag else {
             return;
         };
-        let lost = view.cancelled() || !(view.held() || view.released());
-        if lost || ui.take_key(Key::Escape) || !drag.carry.is_whole(game.scene()) {
+        let lost = view.cancelled() || !(view.held() || view.released()) || !has_room(game);
+        if lost || ui.take_key(Key::Escape) || !drag.still_stands(game.scene()) {
             return self.cancel(game);
         }
-        let preferences = &game.preferences;
-        let snapping = preferences.on(&SNAP) != ui.input().modifiers().ctrl();
-        drag.motion = drag.stroke.follow(&Pointer {
-            position: ui.input().pointer().unwrap_or(view.press_origin()) - game.view.rect().min,
+        let asked = asked_landing(ui);
+        let sliding = drag.mode == Mode::Move && asked == Some(Landing::Surface);
+        let snapping = game.preferences.on(&SNAP) != (ui.input().modifiers().ctrl() && !sliding);
+        let pointer = Pointer {
+            position: (ui.input().pointer()).unwrap_or(view.press_origin() + view.drag_total()),
             travel: view.drag_total(),
-            snap: snapping.then(|| Steps {
-                metres: preferences.number(&SNAP_METRES),
-                degrees: preferences.number(&SNAP_DEGREES),
-                factor: preferences.number(&SNAP_FACTOR),
-            }),
-        });
+            snap: snapping.then(|| game.preferences.number(Step::of(drag.mode).preference)),
+        };
+        let chassis = drag.chassis;
+        let sight = sight(game, &chassis, &self.members, is_shown, pointer.position);
+        drag.follow(&pointer, asked, &sight);
         drag.carry.preview(game, drag.motion);
         if drag.stroke.wraps() {
             ui.set_pointer_mode(PointerMode::Wrapped);
         }
-        if let Some(drag) = self.drag.take_if(|_| view.released()) {
+        let Some(drag) = self.drag.take_if(|_| view.released()) else {
+            return;
+        };
+        // A second click on the spot that the handles came to still reaches what lies behind.
+        if self.on_click && drag.grip == Grip::Whole && !drag.has_travelled {
+            (self.owns_press, self.hot) = (false, None);
+            game.end_preview();
+        } else {
             drag.carry.commit(game);
         }
     }
 
-    /// Fills `marks` with the handles as they stand now.
-    fn lay_out(&mut self, game: &Game, selection: &Selection) -> Option<Chassis> {
-        self.marks.clear();
+    /// Fills the sketch with the handles as they stand now.
+    fn lay_out(&mut self, game: &Game, selection: &Selection) -> Option<(Mode, Chassis)> {
+        self.sketch.clear();
         let (mode, chassis) = match &self.drag {
-            Some(drag) => (drag.mode, drag.standing()),
-            None => (self.mode, self.chassis(game, selection)?),
+            Some(drag) => {
+                drag.stroke.sketch(drag.motion, &mut self.sketch);
+                (drag.mode, drag.standing(is_local(&game.preferences)))
+            }
+            None => self.widget(game, selection)?,
         };
-        match mode {
-            Mode::Move => translate::marks(&chassis, &mut self.marks),
-            Mode::Rotate => rotate::marks(
-                &chassis,
-                self.drag.as_ref().map(|drag| drag.grip),
-                &mut self.marks,
-            ),
-            Mode::Scale => scale::marks(&chassis, &mut self.marks),
-            Mode::ViewOnly => {}
+        let (drag, sketch) = (self.drag.as_ref(), &mut self.sketch);
+        match (mode, drag.map(|drag| drag.motion)) {
+            (Mode::Move, _) => translate::sketch(&chassis, sketch),
+            (Mode::Rotate, _) => rotate::sketch(&chassis, drag.map(|drag| drag.grip), sketch),
+            (Mode::Scale, Some(Motion::Size { factors, .. })) => {
+                scale::sketch(&chassis, factors, sketch)
+            }
+            (Mode::Scale, _) => scale::sketch(&chassis, Vec3::ONE, sketch),
+            (Mode::ViewOnly, _) => return None,
         }
-        Some(chassis)
+        Some((mode, chassis))
     }
 
-    fn chassis(&mut self, game: &Game, selection: &Selection) -> Option<Chassis> {
+    /// Which manipulator is on offer, and where.
+    fn widget(&mut self, game: &Game, selection: &Selection) -> Option<(Mode, Chassis)> {
         let (scene, preferences) = (game.scene(), &game.preferences);
-        let active = selection.active().filter(|_| preferences.on(&ENABLED))?;
+        let active = (selection.active()).filter(|_| preferences.on(&ENABLED) && has_room(game))?;
         let object = scene.get(active)?;
-        let pivot = if has_place(object) {
-            object.pivot()
+        let mode = self.vertex.map_or(self.mode, |_| Mode::Move);
+        // A folder stands nowhere, so its handles always stand in the middle.
+        let pivot = if settings::is_centred(preferences) || !has_place(object) {
+            self.members.follow(scene, selection);
+            self.members.centre(scene)?
         } else {
-            self.group_centre(scene, active)?
+            object.pivot()
         };
-        let (_, turn, _) = object.world().to_scale_rotation_translation();
-        let own_axes = (self.mode == Mode::Scale || is_local(preferences)) && turn.is_finite();
+        let on_grid = (has_place(object).then_some(object))
+            .or_else(|| Some(self.members.placed(scene).next()?.1))?;
         // A move is the same from anywhere, and a level's walls often have their origin far away.
         let in_sight = (game.view.project(pivot)).is_some_and(|at| game.view.rect().contains(at));
         let spot = (self.clicked)
-            .filter(|(clicked, _)| *clicked == active && self.mode == Mode::Move && !in_sight)
+            .filter(|(clicked, _)| *clicked == active && mode == Mode::Move && !in_sight)
             .map(|(_, point)| object.world().transform_point3(point))
             .filter(|spot| spot.is_finite());
-        Some(Chassis {
+        self.on_click = spot.is_some() && self.vertex.is_none();
+        let chassis = Chassis {
             camera: game.view.camera,
-            view: game.view.size(),
-            pivot: spot.unwrap_or(pivot),
-            stands_for: spot.map(|_| pivot),
-            frame: if own_axes {
-                turn.normalize()
+            view: game.view.rect(),
+            pivot: self.vertex.or(spot).unwrap_or(pivot),
+            origin: self.vertex.unwrap_or(on_grid.pivot()),
+            frame: if mode == Mode::Scale || is_local(preferences) {
+                members::frame_of(scene, object)
             } else {
                 Quat::IDENTITY
             },
             size: preferences.number(&SIZE),
             cull: preferences.number(&CULL),
-        })
-    }
-
-    /// A folder stands nowhere, so its handles stand in the middle of what it holds.
-    fn group_centre(&mut self, scene: &Scene, group: Handle) -> Option<Vec3> {
-        if let Some((known, version, centre)) = self.group
-            && (known, version) == (group, scene.version())
-        {
-            return centre;
-        }
-        let members = scene.subtree(group).filter_map(|handle| scene.get(handle));
-        let bounds = members.filter(|object| has_place(object)).map(|object| {
-            object
-                .bounds()
-                .unwrap_or(Aabb::from_points([object.pivot()]))
-        });
-        let centre = bounds
-            .reduce(|all, one| all.union(&one))
-            .map(|all| all.center());
-        self.group = Some((group, scene.version(), centre));
-        centre
+        };
+        Some((mode, chassis))
     }
 }
 
-impl Drag {
-    fn begin(
-        mode: Mode,
-        chassis: Chassis,
-        grip: Grip,
-        pixel: Vec2,
-        game: &Game,
-        selection: &Selection,
-    ) -> Option<Self> {
-        let gain = |preference| game.preferences.number(preference);
-        let stroke: Box<dyn Stroke> = match mode {
-            Mode::Move => Box::new(translate::Slide::begin(chassis, grip, pixel)?),
-            Mode::Rotate => Box::new(rotate::Turn::begin(
-                chassis,
-                grip,
-                pixel,
-                gain(&ROTATE_GAIN),
-            )?),
-            Mode::Scale => Box::new(scale::Stretch::begin(chassis, grip, gain(&SCALE_GAIN))?),
-            Mode::ViewOnly => return None,
-        };
-        Some(Self {
-            mode,
-            grip,
-            chassis,
-            stroke,
-            carry: Carry::begin(game.scene(), selection, chassis.pivot),
-            motion: Motion::Move(Vec3::ZERO),
-        })
-    }
+fn has_room(game: &Game) -> bool {
+    game.view.rect().size().min_element() >= 1.0
+}
 
-    /// The chassis where the drag has taken it.
-    fn standing(&self) -> Chassis {
-        match self.motion {
-            Motion::Move(offset) => Chassis {
-                pivot: self.chassis.pivot + offset,
-                ..self.chassis
-            },
-            _ => self.chassis,
-        }
+/// What the held keys ask a move to land on.
+fn asked_landing(ui: &Ui) -> Option<Landing> {
+    let modifiers = ui.input().modifiers();
+    if modifiers.ctrl() {
+        modifiers.shift().then_some(Landing::Surface)
+    } else {
+        (ui.input().key_down(Key::V) && !ui.is_typing()).then_some(Landing::Vertex)
+    }
+}
+
+fn sight<'a>(
+    game: &'a Game,
+    chassis: &'a Chassis,
+    members: &'a Members,
+    is_shown: &'a dyn Fn(Handle, &Object) -> bool,
+    pointer: Vec2,
+) -> Sight<'a> {
+    Sight {
+        scene: game.scene(),
+        chassis,
+        members,
+        is_shown,
+        pointer,
+        reach: game.preferences.number(&VERTEX_REACH),
     }
 }

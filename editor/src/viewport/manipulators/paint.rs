@@ -1,76 +1,70 @@
-//! Draws a manipulator's handles over the game view.
+//! Paints a manipulator's sketch over the game view.
 
 use dh_engine::Game;
-use glam::Vec2;
-use halcyon::{Style, Ui};
+use halcyon::{Color, Style, Ui};
 
-use super::chassis::{Grip, Mark};
-use super::{DRAG_DIM, Drag, HIGHLIGHT, PLANE_ALPHA, THICKNESS, WEDGE_ALPHA};
+use super::chassis::Grip;
+use super::settings::{DRAG_DIM, HIGHLIGHT, PLANE_ALPHA, THICKNESS, WEDGE_ALPHA};
+use super::sketch::{Form, Sketch};
 
-pub(super) fn handles(
-    ui: &mut Ui,
-    game: &Game,
-    marks: &[(Grip, Mark)],
-    hot: Option<Grip>,
-    drag: Option<&Drag>,
-) {
-    let (view, preferences) = (game.view.rect(), &game.preferences);
-    let lit = drag.map(|drag| drag.grip).or(hot);
+/// How much of its colour a face keeps with no light on it.
+const AMBIENT: f32 = 0.3;
+
+/// `lit` is the handle under the pointer, or the one that is `held`.
+pub(super) fn handles(ui: &mut Ui, game: &Game, sketch: &Sketch, lit: Option<Grip>, held: bool) {
+    let preferences = &game.preferences;
     let width = preferences.number(&THICKNESS);
-    let place = |point: Vec2| point + view.min;
-    ui.canvas(Style::new().at(view), |painter| {
-        let theme = painter.theme();
-        let hue = |grip: Grip| match grip {
-            Grip::Axis(index) | Grip::Plane(index) => theme.axes[index],
-            Grip::Whole => theme.ink,
-        };
-        if let Some(drag) = drag {
-            let fill = hue(drag.grip).with_alpha(preferences.number(&WEDGE_ALPHA));
-            drag.stroke.wedges(&mut |corners| {
-                painter.polygon(
-                    &corners.iter().copied().map(place).collect::<Vec<Vec2>>(),
-                    fill,
-                );
-            });
-        }
-        // A dark edge keeps the green arrow readable on grass.
-        let edge = halcyon::Color::BLACK.with_alpha(0.45);
-        for (_, mark) in marks.iter().filter(|_| drag.is_none()) {
-            match *mark {
-                Mark::Line(from, to) => painter.line(place(from), place(to), width + 2.0, edge),
-                Mark::Head(corners) => painter.polygon(&grown(corners.map(place)), edge),
-                Mark::Block(corners) => painter.polygon(&grown(corners.map(place)), edge),
-                Mark::Panel(_) => {}
-            }
-        }
-        for (grip, mark) in marks {
-            let color = if lit == Some(*grip) {
-                hue(*grip).mix(preferences.color(&HIGHLIGHT), 0.85)
-            } else if drag.is_some() {
-                hue(*grip).with_alpha(preferences.number(&DRAG_DIM))
-            } else {
-                hue(*grip)
+    let highlight = preferences.color(&HIGHLIGHT);
+    let [dim, panel, wedge] =
+        [&DRAG_DIM, &PLANE_ALPHA, &WEDGE_ALPHA].map(|alpha| preferences.number(alpha));
+    ui.canvas(Style::new().at(game.view.rect()), |painter| {
+        let axes = painter.theme().axes;
+        for (grip, form, points) in sketch.marks() {
+            let is_lit = lit == Some(grip);
+            // The world is no lighter under a light theme, so the neutral handle is not its ink.
+            let own = match grip {
+                Grip::Axis(index) | Grip::Plane(index) => axes[index],
+                Grip::Whole => Color::hex(0xe8eaee),
             };
-            match *mark {
-                Mark::Line(from, to) => painter.line(place(from), place(to), width, color),
-                Mark::Head(corners) => painter.polygon(&corners.map(place), color),
-                Mark::Block(corners) => painter.polygon(&corners.map(place), color),
-                Mark::Panel(corners) => {
-                    let corners = corners.map(place);
-                    painter.polygon(
-                        &corners,
-                        color.with_alpha(color.alpha * preferences.number(&PLANE_ALPHA)),
-                    );
-                    for side in 0..4 {
-                        painter.line(corners[side], corners[(side + 1) % 4], width / 2.0, color);
-                    }
+            let hue = own.mix(
+                highlight.with_alpha(1.0),
+                f32::from(is_lit) * highlight.alpha * 0.9,
+            );
+            let opacity = if held && !is_lit { dim } else { 1.0 };
+            let ink = hue.with_alpha(opacity);
+            // A dark edge keeps the green arrow readable on grass.
+            let edge = Color::BLACK.with_alpha(0.4 * opacity * opacity);
+            match form {
+                Form::Line => {
+                    let width = if is_lit { width * 1.3 } else { width };
+                    painter.polyline(points, width + 1.5, edge);
+                    painter.polyline(points, width, ink);
                 }
+                Form::Solid => {
+                    painter.polyline(points, 1.5, edge);
+                    painter.polygon(points, ink);
+                }
+                // Faces over a dimmed solid would make it opaque again.
+                Form::Facet(_) if opacity < 1.0 => {}
+                Form::Facet(light) => {
+                    let shaded = Color::BLACK.mix(hue, (AMBIENT + light * 0.8).min(1.0));
+                    painter.polygon(points, shaded);
+                }
+                Form::Panel => {
+                    let fill = if is_lit {
+                        (panel * 2.0).min(1.0)
+                    } else {
+                        panel
+                    };
+                    painter.polygon(points, hue.with_alpha(fill * opacity));
+                    painter.polyline(points, width * 0.6 + 1.0, edge);
+                    painter.polyline(points, width * 0.6, ink);
+                }
+                Form::Guide(alpha) => {
+                    painter.polyline(points, width * 0.5, hue.with_alpha(alpha * opacity));
+                }
+                Form::Wedge => painter.polygon(points, hue.with_alpha(wedge)),
             }
         }
     });
-}
-
-fn grown<const N: usize>(corners: [Vec2; N]) -> [Vec2; N] {
-    let centre = corners.iter().sum::<Vec2>() / N as f32;
-    corners.map(|corner| corner + (corner - centre).normalize_or_zero() * 2.0)
 }

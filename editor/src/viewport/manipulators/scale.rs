@@ -1,64 +1,55 @@
-//! The scale manipulator: a box on each axis, and one on the pivot for all three.
+//! The scale manipulator: a box on each axis, a square for each pair, and a box for all three.
 
-use glam::{Vec2, Vec3};
+use glam::{BVec3, Vec2, Vec3};
 
-use super::chassis::{Chassis, Grip, Mark, Marks, snapped};
-use super::{Pointer, Stroke};
+use super::chassis::{Chassis, Grip, snapped};
+use super::drag::{Pointer, Stroke};
+use super::sketch::{Form, Sketch};
 use crate::carry::Motion;
 
-/// Half the side of a box, in arrow lengths.
-const BLOCK: f32 = 0.06;
+/// Half the side of an arrow's box and of the middle one, in arrow lengths.
+const BOXES: (f32, f32) = (0.06, 0.075);
 /// A drag cannot pass through zero: a mirror is something to ask for, not to stumble on.
 const MIN_FACTOR: f32 = 0.01;
+/// The longest that a drag draws an arrow, in its own lengths.
+const LONGEST: f32 = 4.0;
 
-pub(super) fn marks(chassis: &Chassis, marks: &mut Marks) {
-    let block = |centre: Vec2, along: Vec2| {
-        let (a, b) = (
-            along * BLOCK * chassis.size,
-            along.perp() * BLOCK * chassis.size,
-        );
-        Mark::Block([
-            centre - a - b,
-            centre + a - b,
-            centre + a + b,
-            centre - a + b,
-        ])
-    };
-    for index in 0..3 {
-        if let Some((from, tip)) = chassis.arrow(index) {
-            marks.push((Grip::Axis(index), Mark::Line(from, tip)));
-            marks.push((
-                Grip::Axis(index),
-                block(tip, (tip - from).normalize_or(Vec2::X)),
-            ));
-        }
+/// The handles, with each arrow stretched by its factor.
+pub(super) fn sketch(chassis: &Chassis, factors: Vec3, sketch: &mut Sketch) {
+    sketch.panels(chassis);
+    for index in chassis.offered() {
+        let (grip, axis) = (Grip::Axis(index), chassis.axis(index));
+        let length = factors[index].min(LONGEST);
+        let neck = axis * (length - BOXES.0).max(0.0);
+        sketch.add(chassis, grip, Form::Line, [Vec3::ZERO, neck]);
+        sketch.cube(chassis, grip, axis * length, BOXES.0);
     }
-    if let Some(centre) = chassis.pixel(Vec3::ZERO) {
-        marks.push((Grip::Whole, block(centre, Vec2::X * 1.25)));
-    }
+    sketch.cube(chassis, Grip::Whole, Vec3::ZERO, BOXES.1);
 }
 
-/// A drag of a box.
+/// A drag of a box or a square.
 pub(super) struct Stretch {
     chassis: Chassis,
-    /// 1 for each axis that is being scaled.
-    axes: Vec3,
+    grip: Grip,
     /// What a pixel of travel, in each direction, adds to the factor.
     growth: Vec2,
 }
 
 impl Stretch {
     pub(super) fn begin(chassis: Chassis, grip: Grip, gain: f32) -> Option<Self> {
-        let (axes, arrow) = match grip {
-            Grip::Axis(index) => {
-                let (from, tip) = chassis.arrow(index)?;
-                (Vec3::AXES[index], tip - from)
+        let pivot = chassis.pixel(Vec3::ZERO)?;
+        let up_and_right = Vec2::new(1.0, -1.0).normalize();
+        let arrow = match grip {
+            Grip::Axis(index) => chassis.pixel(chassis.axis(index))? - pivot,
+            Grip::Plane(index) => {
+                let outward = chassis.pixel(chassis.panel(index)?[2])? - pivot;
+                outward.normalize_or(up_and_right) * chassis.size
             }
-            _ => (Vec3::ONE, Vec2::new(1.0, -1.0).normalize() * chassis.size),
+            Grip::Whole => up_and_right * chassis.size,
         };
         Some(Self {
             chassis,
-            axes,
+            grip,
             growth: arrow / arrow.length_squared().max(1.0) * gain,
         })
     }
@@ -66,11 +57,12 @@ impl Stretch {
 
 impl Stroke for Stretch {
     fn follow(&mut self, pointer: &Pointer) -> Motion {
-        let step = pointer.snap.map(|steps| steps.factor).or(Some(0.001));
+        let step = pointer.snap.unwrap_or(0.001);
         let factor = (1.0 + snapped(pointer.travel.dot(self.growth), step)).max(MIN_FACTOR);
+        let free = BVec3::from_array([0, 1, 2].map(|index| self.grip.frees(index)));
         Motion::Size {
             frame: self.chassis.frame,
-            factors: Vec3::select(self.axes.cmpeq(Vec3::ONE), Vec3::splat(factor), Vec3::ONE),
+            factors: Vec3::select(free, Vec3::splat(factor), Vec3::ONE),
         }
     }
 

@@ -1,132 +1,117 @@
-//! The move manipulator: three arrows and three panels.
+//! The move manipulator: three arrows, three panels, and a square in the middle.
 
 use glam::{Vec2, Vec3};
 
-use super::chassis::{Chassis, Grip, Mark, Marks, snapped};
-use super::{Pointer, Stroke};
+use super::chassis::{Chassis, Grip, snapped};
+use super::drag::{Pointer, Stroke};
+use super::sketch::{Form, Sketch};
 use crate::carry::Motion;
 
-/// Where a panel starts and ends, in arrow lengths.
-const PANEL: (f32, f32) = (0.16, 0.4);
-/// An arrow head's length and half width, in arrow lengths.
-const HEAD: (f32, f32) = (0.19, 0.065);
+/// An arrow head's length and radius, in arrow lengths.
+const HEAD: (f32, f32) = (0.23, 0.075);
+/// Half the side of the square in the middle, in arrow lengths.
+const SQUARE: f32 = 0.065;
 /// The sine of the angle under which a ray is too flat against an axis or a plane to be trusted.
 const GRAZING: f32 = 0.035;
-/// The same for offering a panel at all.
-const EDGE_ON: f32 = 0.12;
 
-pub(super) fn marks(chassis: &Chassis, marks: &mut Marks) {
-    marks.extend((0..3).filter_map(|index| Some((Grip::Plane(index), panel(chassis, index)?))));
-    for index in 0..3 {
-        let Some((from, tip)) = chassis.arrow(index) else {
-            continue;
-        };
-        let along = (tip - from).normalize_or(Vec2::X) * chassis.size;
-        let (base, wing) = (tip - along * HEAD.0, along.perp() * HEAD.1);
-        marks.push((Grip::Axis(index), Mark::Line(from, base)));
-        marks.push((
-            Grip::Axis(index),
-            Mark::Head([tip, base + wing, base - wing]),
-        ));
+pub(super) fn sketch(chassis: &Chassis, sketch: &mut Sketch) {
+    sketch.panels(chassis);
+    for index in chassis.offered() {
+        let (grip, tip) = (Grip::Axis(index), chassis.axis(index));
+        let base = tip * (1.0 - HEAD.0);
+        sketch.add(chassis, grip, Form::Line, [tip * SQUARE * 1.5, base]);
+        sketch.cone(chassis, grip, [base, tip], HEAD.1);
     }
+    let (right, up) = (chassis.camera.right(), chassis.camera.up());
+    let corners = [right + up, right - up, -right - up, up - right];
+    let corners = corners.map(|corner| corner * SQUARE);
+    sketch.add(chassis, Grip::Whole, Form::Panel, corners);
 }
 
-/// The panel across an axis, in the quadrant that faces the eye.
-fn panel(chassis: &Chassis, index: usize) -> Option<Mark> {
-    let eye = chassis.toward_eye();
-    if chassis.axis(index).dot(eye).abs() < EDGE_ON {
-        return None;
-    }
-    let [first, second] = [1, 2].map(|step| {
-        let axis = chassis.axis((index + step) % 3);
-        axis * axis.dot(eye).signum()
-    });
-    let corner = |a: f32, b: f32| chassis.pixel(first * a + second * b);
-    let (near, far) = PANEL;
-    Some(Mark::Panel([
-        corner(near, near)?,
-        corner(far, near)?,
-        corner(far, far)?,
-        corner(near, far)?,
-    ]))
-}
-
-/// A drag of an arrow or a panel.
+/// A drag of an arrow, a panel or the square.
 pub(super) struct Slide {
     chassis: Chassis,
     grip: Grip,
-    /// Where the handle was taken, from the pivot.
-    hold: Vec3,
+    /// Where the handle was taken, from the pivot. A grab at a grazing angle takes hold later.
+    hold: Option<Vec3>,
     travel: Vec3,
 }
 
 impl Slide {
-    pub(super) fn begin(chassis: Chassis, grip: Grip, pixel: Vec2) -> Option<Self> {
-        Some(Self {
+    pub(super) fn begin(chassis: Chassis, grip: Grip, pixel: Vec2) -> Self {
+        Self {
             chassis,
             grip,
-            hold: meet(&chassis, grip, pixel)?,
+            hold: meet(&chassis, grip, pixel),
             travel: Vec3::ZERO,
-        })
+        }
     }
 }
 
 impl Stroke for Slide {
     fn follow(&mut self, pointer: &Pointer) -> Motion {
-        if let Some(point) = meet(&self.chassis, self.grip, pointer.position) {
-            self.travel = point - self.hold;
+        let chassis = &self.chassis;
+        if let Some(point) = meet(chassis, self.grip, pointer.position) {
+            self.travel = point - *self.hold.get_or_insert(point);
         }
-        // A power of ten finer than a pixel, so that the file gets no digits that no hand chose.
-        let fine = 10_f32.powf(
-            self.chassis
-                .metres_per_pixel()
-                .log10()
-                .floor()
-                .clamp(-4.0, -2.0),
-        );
-        let free = (0..3).filter(|index| match self.grip {
-            Grip::Axis(axis) => *index == axis,
-            Grip::Plane(across) => *index != across,
-            Grip::Whole => true,
-        });
-        let offsets = free.map(|index| {
-            let axis = self.chassis.axis(index);
-            let pivot = self.chassis.stands_for.unwrap_or(self.chassis.pivot);
-            let (start, travel) = (pivot.dot(axis), self.travel.dot(axis));
-            // Along a world axis the pivot lands on the grid; along any other it moves in steps.
-            let origin = if axis.abs().max_element() == 1.0 {
-                start
+        let fine = fine_step(chassis.metres_per_pixel(chassis.pivot));
+        let offsets = (0..3).filter(|index| self.grip.frees(*index)).map(|index| {
+            let axis = chassis.axis(index);
+            let travel = self.travel.dot(axis);
+            // Along a world axis the origin lands on the grid; along any other it moves in steps.
+            let start = if axis.abs().max_element() > 1.0 - 1e-6 {
+                chassis.origin.dot(axis.round())
             } else {
                 0.0
             };
             axis * match pointer.snap {
-                Some(steps) if travel != 0.0 => {
-                    snapped(origin + travel, Some(steps.metres)) - origin
-                }
-                _ => snapped(travel, Some(fine)),
+                Some(step) if travel.abs() > fine / 2.0 => snapped(start + travel, step) - start,
+                _ => snapped(travel, fine),
             }
         });
         Motion::Move(offsets.sum())
     }
+
+    fn sketch(&self, motion: Motion, sketch: &mut Sketch) {
+        let Motion::Move(offset) = motion else {
+            return;
+        };
+        let chassis = &self.chassis;
+        let [from, to] = [Vec3::ZERO, offset].map(|end| chassis.project(chassis.pivot + end));
+        if let (Grip::Axis(index), Some(from)) = (self.grip, from)
+            && let Some(ahead) = chassis.pixel(chassis.axis(index))
+        {
+            let along = (ahead - from).normalize_or_zero() * chassis.view.size().length();
+            let rail = [Some(from - along), Some(from + along)];
+            sketch.add_pixels(self.grip, Form::Guide(0.35), rail);
+        }
+        sketch.add_pixels(self.grip, Form::Guide(1.0), [from, to]);
+        let diamond = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y];
+        let diamond = diamond.map(|corner| Some(from? + corner * 4.0));
+        sketch.add_pixels(self.grip, Form::Panel, diamond);
+    }
+}
+
+/// A power of ten finer than a pixel, so that the file gets no digits that no hand chose.
+pub(super) fn fine_step(metres_per_pixel: f32) -> f32 {
+    10_f32.powf(metres_per_pixel.log10().floor().clamp(-4.0, -2.0))
 }
 
 /// Where the ray through `pixel` meets a handle's axis or plane, from the pivot.
 fn meet(chassis: &Chassis, grip: Grip, pixel: Vec2) -> Option<Vec3> {
     let ray = chassis.ray(pixel);
     let origin = ray.origin - chassis.pivot;
-    let (Grip::Axis(index) | Grip::Plane(index)) = grip else {
-        return None;
-    };
-    let axis = chassis.axis(index);
-    // An arrow is followed in the plane through it that faces the eye most squarely.
     let normal = match grip {
-        Grip::Axis(_) => chassis
-            .toward_eye()
-            .reject_from_normalized(axis)
-            .try_normalize()?,
-        _ => axis,
+        // An arrow is followed in the plane through it that faces the eye most squarely.
+        Grip::Axis(index) => {
+            let across = (chassis.toward_eye()).reject_from_normalized(chassis.axis(index));
+            (across.length() > GRAZING).then(|| across.normalize())?
+        }
+        Grip::Plane(index) => chassis.axis(index),
+        Grip::Whole => chassis.camera.forward(),
     };
     let slope = ray.direction.dot(normal);
     let distance = -origin.dot(normal) / slope;
-    (slope.abs() > GRAZING && distance > 0.0).then(|| origin + ray.direction * distance)
+    let ahead = distance > 0.0 || chassis.is_orthographic();
+    (slope.abs() > GRAZING && ahead).then(|| origin + ray.direction * distance)
 }

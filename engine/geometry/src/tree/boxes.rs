@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::node::{Child, Node, Probe, WIDTH};
+use super::search::search;
 use super::split::{Item, area, divide};
 use crate::{Aabb, Ray};
 
@@ -117,6 +118,18 @@ impl BoxTree {
     /// Calls `visit(key)` for each box that shares a point with `region`.
     pub fn overlapping(&self, region: &Aabb, mut visit: impl FnMut(u32)) {
         self.overlapping_under(0, region, &mut visit);
+    }
+
+    /// Looks for what scores least, under `limit`. `least` gives a score that nothing inside a box
+    /// can beat. `visit(key)` answers with the new limit, and boxes that cannot beat it are skipped.
+    pub fn search(
+        &self,
+        limit: f32,
+        least: impl Fn(&Aabb) -> f32,
+        mut visit: impl FnMut(u32) -> f32,
+    ) {
+        let mut visit = |key: usize| visit(key as u32);
+        search(&self.nodes, Child::node(0), limit, &least, &mut visit);
     }
 
     fn overlapping_under(&self, node: usize, region: &Aabb, visit: &mut impl FnMut(u32)) {

@@ -2,6 +2,7 @@
 
 mod boxes;
 mod node;
+mod search;
 mod split;
 mod triangles;
 

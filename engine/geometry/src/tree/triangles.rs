@@ -4,6 +4,7 @@ use glam::Vec3;
 use wide::f32x4;
 
 use super::node::{Child, Node, Probe, WIDTH};
+use super::search::search;
 use super::split::{Item, divide};
 use crate::{Aabb, Mesh, Ray};
 
@@ -56,6 +57,23 @@ impl TriangleTree {
         };
         probe.walk(&self.nodes, (Child::node(0), 0.0), max, &mut visit);
         nearest
+    }
+
+    /// As [`BoxTree::search`](super::BoxTree::search), over the triangles' corners. A corner may be
+    /// visited more than once.
+    pub fn search(
+        &self,
+        limit: f32,
+        least: impl Fn(&Aabb) -> f32,
+        mut visit: impl FnMut(Vec3) -> f32,
+    ) {
+        let mut visit = |packet: usize| {
+            let corners = self.packets[packet].corners.iter().flat_map(|corner| {
+                (0..WIDTH).map(|lane| Vec3::from(corner.map(|axis| axis.as_array()[lane])))
+            });
+            corners.map(&mut visit).fold(f32::INFINITY, f32::min)
+        };
+        search(&self.nodes, Child::node(0), limit, &least, &mut visit);
     }
 
     fn grow(&mut self, mesh: &Mesh, items: &mut [Item], depth: u32) -> Child {

@@ -91,6 +91,17 @@ impl Scene {
             .overlapping(region, |key| visit(Handle(key), self.slot(Handle(key))));
     }
 
+    /// As [`BoxTree::search`], over the objects with a shape, enabled or not.
+    pub fn search(
+        &self,
+        limit: f32,
+        least: impl Fn(&Aabb) -> f32,
+        mut visit: impl FnMut(Handle, &Object) -> f32,
+    ) {
+        let visit = |key| visit(Handle(key), self.slot(Handle(key)));
+        self.tree().search(limit, least, visit);
+    }
+
     /// A box around every shape in the map, enabled or not. It is not tight, and costs no walk of the map.
     pub fn bounds(&self) -> Option<Aabb> {
         Some(self.tree().bounds()).filter(|bounds| !bounds.is_empty())

@@ -1,0 +1,129 @@
+//! The manipulators' part of the toolbox: where the handles stand, and snapping with its steps.
+
+use std::ops::RangeInclusive;
+
+use dh_engine::{Game, Preference};
+use halcyon::{Button, Chord, IconButton, Key, Label, Popover, ScalarCell, Style, Ui, icons};
+
+use super::Mode;
+use super::settings::{self, POSITION, SNAP, SNAP_DEGREES, SNAP_FACTOR, SNAP_METRES};
+use crate::actions::{Action, view::flip};
+
+pub(super) const HANDLE_POSITION: Action = Action {
+    verb: "editor.handlePosition",
+    label: "Handle position",
+    help: "Switches the handles between the active object's pivot and the selection's center.",
+    shortcuts: &[Chord::new(Key::Z)],
+    run: |_, game| flip_position(game),
+    ..Action::PLAIN
+};
+
+pub(super) const SNAPPING: Action = Action {
+    verb: "editor.snap",
+    label: "Snap",
+    help: "Switches snapping on or off.",
+    checked: Some(|_, game| game.preferences.on(&SNAP)),
+    run: |_, game| flip(game, &SNAP),
+    ..Action::PLAIN
+};
+
+/// What a snapped drag goes by in one mode.
+pub(super) struct Step {
+    name: &'static str,
+    pub preference: &'static Preference<f32>,
+    unit: &'static str,
+    range: RangeInclusive<f64>,
+    /// What a pixel of scrubbing adds.
+    scrub: f64,
+}
+
+static STEPS: [Step; 3] = [
+    Step {
+        name: "Move",
+        preference: &SNAP_METRES,
+        unit: " m",
+        range: 0.001..=100.0,
+        scrub: 0.01,
+    },
+    Step {
+        name: "Rotate",
+        preference: &SNAP_DEGREES,
+        unit: "°",
+        range: 0.1..=180.0,
+        scrub: 0.5,
+    },
+    Step {
+        name: "Scale",
+        preference: &SNAP_FACTOR,
+        unit: "×",
+        range: 0.001..=10.0,
+        scrub: 0.01,
+    },
+];
+
+impl Step {
+    pub(super) fn of(mode: Mode) -> &'static Self {
+        match mode {
+            Mode::Move | Mode::ViewOnly => &STEPS[0],
+            Mode::Rotate => &STEPS[1],
+            Mode::Scale => &STEPS[2],
+        }
+    }
+}
+
+/// Adds the buttons to a row. The snap button shows the step of `mode`.
+pub(crate) fn controls(ui: &mut Ui, game: &mut Game, mode: Mode) {
+    let (icon, name) = if settings::is_centred(&game.preferences) {
+        (icons::BOUNDING_BOX, "Center")
+    } else {
+        (icons::CROSSHAIR_SIMPLE, "Pivot")
+    };
+    let position = ui.add(Button::new(name).icon(icon));
+    if position.tooltip(ui, "Handle position (Z)").clicked() {
+        flip_position(game);
+    }
+    ui.space(8.0);
+
+    let step = Step::of(mode);
+    let size = game.preferences.number(step.preference);
+    let on = game.preferences.on(&SNAP);
+    let label = format_args!("{size}{}", step.unit);
+    let switch = ui.add(Button::new(label).icon(icons::MAGNET).selected(on));
+    let help = "Snap. Ctrl does the opposite while it is held.";
+    if switch.tooltip(ui, help).clicked() {
+        flip(game, &SNAP);
+    }
+    let more = ui.add(IconButton::new(icons::CARET_DOWN, "Snap steps"));
+    Popover::new(&more, "Snapping")
+        .style(Style::column().padding(8.0).gap(6.0).width(220.0))
+        .show(ui, |ui| steps(ui, game));
+}
+
+fn steps(ui: &mut Ui, game: &mut Game) {
+    for step in &STEPS {
+        let size = game.preferences.number(step.preference);
+        let unit = step.unit.trim();
+        let edit = ui
+            .keyed(step.name)
+            .property(format_args!("{} ({unit})", step.name), |ui| {
+                let cell = ScalarCell::new(size)
+                    .range(step.range.clone())
+                    .step(step.scrub);
+                ui.add(cell.decimals(4).label(format_args!("{} step", step.name)))
+            });
+        if let Some(size) = edit.changed() {
+            game.preferences.set(step.preference, size);
+        }
+    }
+    let hint = "Hold V to snap to vertices, or Ctrl+Shift to slide along surfaces.";
+    ui.add(Label::new(hint).dim().wrap());
+}
+
+fn flip_position(game: &mut Game) {
+    let other = if settings::is_centred(&game.preferences) {
+        "pivot"
+    } else {
+        "center"
+    };
+    game.preferences.set(&POSITION, other);
+}
