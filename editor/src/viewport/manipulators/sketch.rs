@@ -97,11 +97,12 @@ impl Sketch {
         let rim = |side: usize| base + outward(side as f32) * radius;
         let circle = || (0..CONE_SIDES).map(rim);
         self.add(chassis, grip, Form::Solid, circle().chain([tip]));
-        self.facet(chassis, grip, -axis, circle());
+        // Each face runs on under the next, so that no seam shows between them.
         for side in 0..CONE_SIDES {
             let normal = (outward(side as f32 + 0.5) * length + axis * radius).normalize();
-            self.facet(chassis, grip, normal, [tip, rim(side), rim(side + 1)]);
+            self.facet(chassis, grip, normal, [tip, rim(side), rim(side + 2)]);
         }
+        self.facet(chassis, grip, -axis, circle());
     }
 
     /// A box that is square to the chassis's axes.
