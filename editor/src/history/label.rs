@@ -69,6 +69,8 @@ fn verb(edit: &Edit) -> &'static str {
             Property::Parent => "File",
             Property::Enabled if *value == Some(false.into()) => "Disable",
             Property::Enabled => "Enable",
+            Property::Locked if *value == Some(true.into()) => "Lock",
+            Property::Locked => "Unlock",
             _ => "Change",
         },
         _ => "Change",

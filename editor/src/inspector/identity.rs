@@ -40,6 +40,16 @@ pub(super) fn card(ui: &mut Ui, game: &mut Game, rows: &mut Rows) {
                 edits.extend(switch_subtree(scene, handle, enabled));
             }
         });
+        let tooltip = "Clicks in the view pass through it and all that is filed under it.";
+        rows.show(ui, scene, ("Locked", tooltip), &Property::Locked, |ui| {
+            let mut locked = object.locked();
+            if ui
+                .add(Checkbox::new(&mut locked, "Locked").bare())
+                .changed()
+            {
+                edits.push(Edit::set(object.id().clone(), Property::Locked, locked));
+            }
+        });
     });
     if blank_name {
         game.notify(Notice::Warning, "A name cannot be blank");

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use dh_geometry::Pose;
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::{Component, Described, ObjectId, Value};
 
 /// The editable state of a record or a part. Equality ignores the order of components.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Properties {
     /// What the Hierarchy calls it.
     pub name: Option<Arc<str>>,
@@ -20,24 +20,52 @@ pub struct Properties {
     pub enabled: bool,
     /// Whether it takes part in a bake.
     pub is_static: bool,
+    /// Whether clicks in the view pass through it, and through all that is filed under it.
+    pub locked: bool,
     /// Whether a part is deleted. A record never is: it leaves the file.
     pub removed: bool,
     /// A record's pose in its file's frame, or a part's delta from its model.
-    #[serde(with = "StoredPose")]
     pub pose: Pose,
     /// At most one of each kind, which may be a [removal](Component::removal).
     pub components: Vec<Component>,
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "Pose")]
-struct StoredPose {
-    position: Vec3,
-    rotation: Vec3,
-    scale: Vec3,
+/// These two switches share one stored byte, so a pallet that knows only the first still opens.
+const REMOVED: u8 = 1;
+const LOCKED: u8 = 2;
+
+impl Serialize for Properties {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let marks = (u8::from(self.removed) * REMOVED) | (u8::from(self.locked) * LOCKED);
+        let switches = (self.enabled, self.is_static, marks);
+        let pose = (self.pose.position, self.pose.rotation, self.pose.scale);
+        (&self.name, &self.parent, switches, pose, &self.components).serialize(serializer)
+    }
 }
 
-/// One thing that [`Properties`] state.
+impl<'de> Deserialize<'de> for Properties {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (name, parent, switches, pose, components) = Deserialize::deserialize(deserializer)?;
+        let (enabled, is_static, marks): (bool, bool, u8) = switches;
+        let (position, rotation, scale) = pose;
+        Ok(Self {
+            name,
+            parent,
+            enabled,
+            is_static,
+            locked: marks & LOCKED != 0,
+            removed: marks & REMOVED != 0,
+            pose: Pose {
+                position,
+                rotation,
+                scale,
+            },
+            components,
+        })
+    }
+}
+
+/// One thing that [`Properties`] state. A pallet stores a variant by its place, so new ones go last.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Property {
     /// Text.
@@ -60,15 +88,18 @@ pub enum Property {
     Component(Arc<str>),
     /// One field: the component's kind, then a path such as `range` or `motor.power`.
     Field(Arc<str>, Arc<str>),
+    /// A switch.
+    Locked,
 }
 
 impl Property {
     /// Those that are not components, in the order that a new record writes them.
-    pub const PLAIN: [Self; 8] = [
+    pub const PLAIN: [Self; 9] = [
         Self::Name,
         Self::Parent,
         Self::Enabled,
         Self::Static,
+        Self::Locked,
         Self::Removed,
         Self::Position,
         Self::Rotation,
@@ -82,6 +113,7 @@ impl Property {
             Self::Parent => "parent",
             Self::Enabled => "enabled",
             Self::Static => "static",
+            Self::Locked => "locked",
             Self::Removed => "removed",
             Self::Position => "position",
             Self::Rotation => "rotation",
@@ -112,6 +144,7 @@ impl Default for Properties {
             parent: None,
             enabled: true,
             is_static: true,
+            locked: false,
             removed: false,
             pose: Pose::IDENTITY,
             components: Vec::new(),
@@ -142,6 +175,7 @@ impl Properties {
             Property::Parent => self.parent.clone()?.into(),
             Property::Enabled => self.enabled.into(),
             Property::Static => self.is_static.into(),
+            Property::Locked => self.locked.into(),
             Property::Removed => self.removed.into(),
             Property::Position => self.pose.position.into(),
             Property::Rotation => self.pose.rotation.into(),
@@ -164,6 +198,7 @@ impl Properties {
             Property::Parent => self.parent = text()?.map(ObjectId::from),
             Property::Enabled => self.enabled = switch()?.unwrap_or(true),
             Property::Static => self.is_static = switch()?.unwrap_or(true),
+            Property::Locked => self.locked = switch()?.unwrap_or(false),
             Property::Removed => self.removed = switch()?.unwrap_or(false),
             Property::Position => self.pose.position = vector()?.unwrap_or(Vec3::ZERO),
             Property::Rotation => self.pose.rotation = vector()?.unwrap_or(Vec3::ZERO),
@@ -224,12 +259,13 @@ impl Properties {
     }
 
     /// In the order of [`Property::PLAIN`].
-    fn plain_matches(&self, other: &Self) -> [bool; 8] {
+    fn plain_matches(&self, other: &Self) -> [bool; 9] {
         [
             self.name == other.name,
             self.parent == other.parent,
             self.enabled == other.enabled,
             self.is_static == other.is_static,
+            self.locked == other.locked,
             self.removed == other.removed,
             self.pose.position == other.pose.position,
             self.pose.rotation == other.pose.rotation,
@@ -240,7 +276,7 @@ impl Properties {
 
 impl PartialEq for Properties {
     fn eq(&self, other: &Self) -> bool {
-        self.plain_matches(other) == [true; 8]
+        self.plain_matches(other) == [true; 9]
             && self.components.len() == other.components.len()
             && self
                 .components

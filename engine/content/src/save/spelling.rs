@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// A new key goes after the last of the keys before it here that its record has.
-const KEY_ORDER: [&str; 16] = [
+const KEY_ORDER: [&str; 17] = [
     "$type",
     "id",
     "path",
@@ -18,6 +18,7 @@ const KEY_ORDER: [&str; 16] = [
     "source",
     "enabled",
     "static",
+    "locked",
     "removed",
     "position",
     "rotation",
@@ -135,8 +136,9 @@ impl Spelling<'_> {
             _ => {
                 let key = property.key();
                 // A record's own line stays, so that switching back or moving home changes one value.
-                let stays =
-                    owner.is_some() && *property != Property::Static && fields.get(key).is_some();
+                let stays = owner.is_some()
+                    && !matches!(property, Property::Static | Property::Locked)
+                    && fields.get(key).is_some();
                 let default = Properties::default().get(property);
                 let value = value.filter(|value| stays || Some(value) != default.as_ref());
                 let value = value.map(|value| keep_unmoved_axes(fields.get(key), value));

@@ -58,6 +58,10 @@ pub(super) fn properties() -> Vec<FieldDescription> {
             Property::Parent => (FieldKind::Text, "The id of what it is filed under."),
             Property::Enabled => (FieldKind::Bool, "Whether it is in the world."),
             Property::Static => (FieldKind::Bool, "Whether it takes part in a bake."),
+            Property::Locked => (
+                FieldKind::Bool,
+                "Whether clicks in the view pass through it and all that is filed under it.",
+            ),
             Property::Removed => (FieldKind::Bool, "Deletes a part, or an inherited record."),
             Property::Position => (vector(), "Metres, with Y up."),
             Property::Rotation => (vector(), "Degrees about X, then Y, then Z."),

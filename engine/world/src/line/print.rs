@@ -45,6 +45,8 @@ fn write_set(
         }
         (Property::Enabled, Some(Value::Bool(true))) => write!(out, "scene.enable {object}"),
         (Property::Enabled, Some(Value::Bool(false))) => write!(out, "scene.disable {object}"),
+        (Property::Locked, Some(Value::Bool(true))) => write!(out, "scene.lock {object}"),
+        (Property::Locked, Some(Value::Bool(false))) => write!(out, "scene.unlock {object}"),
         (Property::Position, Some(Value::List(axes)))
             if axes.len() == 3 && axes.iter().all(is_number) =>
         {

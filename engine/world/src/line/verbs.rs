@@ -31,14 +31,49 @@ pub static VERBS: &[Verb] = &[
         name: "scene.enable",
         usage: "OBJ",
         help: "Switches an object on.",
-        parse: |words, scene| switch(exactly(words, "scene.enable")?, scene, true),
+        parse: |words, scene| {
+            switch(
+                exactly(words, "scene.enable")?,
+                scene,
+                Property::Enabled,
+                true,
+            )
+        },
         value_at: None,
     },
     Verb {
         name: "scene.disable",
         usage: "OBJ",
         help: "Switches an object off: it is neither drawn nor solid.",
-        parse: |words, scene| switch(exactly(words, "scene.disable")?, scene, false),
+        parse: |words, scene| {
+            switch(
+                exactly(words, "scene.disable")?,
+                scene,
+                Property::Enabled,
+                false,
+            )
+        },
+        value_at: None,
+    },
+    Verb {
+        name: "scene.lock",
+        usage: "OBJ",
+        help: "Locks an object: clicks in the view pass through it and all that is filed under it.",
+        parse: |words, scene| switch(exactly(words, "scene.lock")?, scene, Property::Locked, true),
+        value_at: None,
+    },
+    Verb {
+        name: "scene.unlock",
+        usage: "OBJ",
+        help: "Takes an object's lock off.",
+        parse: |words, scene| {
+            switch(
+                exactly(words, "scene.unlock")?,
+                scene,
+                Property::Locked,
+                false,
+            )
+        },
         value_at: None,
     },
     Verb {
@@ -72,7 +107,7 @@ pub static VERBS: &[Verb] = &[
     Verb {
         name: "scene.put",
         usage: "OBJ PROPERTY JSON",
-        help: "States name, parent, enabled, static, removed, position, rotation, scale or a whole component.",
+        help: "States name, parent, enabled, static, locked, removed, position, rotation, scale or a whole component.",
         parse: |words, scene| {
             let [object, name, value] = exactly(words, "scene.put")?;
             state(object, property(name), Some(json(value)?), scene)
@@ -162,8 +197,8 @@ fn transform(words: &[String], scene: &Scene) -> Parsed {
     edits.collect()
 }
 
-fn switch([object]: &[String; 1], scene: &Scene, on: bool) -> Parsed {
-    set(id(object, scene)?, Property::Enabled, Some(Value::Bool(on)))
+fn switch([object]: &[String; 1], scene: &Scene, property: Property, on: bool) -> Parsed {
+    set(id(object, scene)?, property, Some(Value::Bool(on)))
 }
 
 fn insert(words: &[String], scene: &Scene) -> Parsed {

@@ -31,6 +31,12 @@ pub(super) struct Filed {
 }
 
 impl Scene {
+    /// Whether an object is locked, or is filed under one that is.
+    pub fn is_locked(&self, handle: Handle) -> bool {
+        let mut line = std::iter::once(handle).chain(self.ancestors(handle));
+        line.any(|each| self.slot(each).locked())
+    }
+
     /// The objects at the top level, in authored order.
     pub fn roots(&self) -> impl DoubleEndedIterator<Item = Handle> + '_ {
         self.filed_under(None)

@@ -234,6 +234,11 @@ impl Object {
         self.standing.visible
     }
 
+    /// Whether it carries a lock of its own. A pick asks [`Scene::is_locked`](super::Scene::is_locked).
+    pub fn locked(&self) -> bool {
+        self.stated.properties.locked
+    }
+
     /// Whether it is active and has a shape that stops the pawn.
     pub fn solid(&self) -> bool {
         self.standing.solid && self.standing.shape.is_some()

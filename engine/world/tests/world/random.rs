@@ -32,6 +32,7 @@ fn edit(random: &mut Rng, scene: &Scene) -> Edit {
         0 => (Property::Name, text(random).into()),
         1 | 2 => (Property::Parent, other.into()),
         3 => (Property::Enabled, random.bool().into()),
+        4 if random.bool() => (Property::Locked, random.bool().into()),
         4 => (Property::Static, random.bool().into()),
         5 => (Property::Position, vector.into()),
         6 => (Property::Rotation, vector.into()),
