@@ -145,6 +145,7 @@ impl Module for Editor {
         if self.saving.is_busy() || self.building.is_waiting_for_a_frame() {
             ui.request_frame();
         }
+        self.viewport.hiding.follow(ui, game);
         self.typing = ui.is_typing();
         bar::window_title(ui, game);
     }

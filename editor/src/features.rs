@@ -34,6 +34,7 @@ static ALL: &[Feature] = &[
     building::FEATURE,
     viewport::FEATURE,
     viewport::manipulators::FEATURE,
+    viewport::hiding::FEATURE,
     hierarchy::FEATURE,
     history::FEATURE,
     inspector::FEATURE,

@@ -117,7 +117,7 @@ fn name_the_act(editor: &Editor, direction: Direction, out: &mut fmt::Formatter)
         .map_or(Ok(()), |act| write!(out, " {act}"))
 }
 
-fn needs_a_selection(editor: &Editor, _: &Game) -> Option<Obstacle> {
+pub(crate) fn needs_a_selection(editor: &Editor, _: &Game) -> Option<Obstacle> {
     editor
         .selection
         .is_empty()

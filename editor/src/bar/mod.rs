@@ -42,6 +42,7 @@ const MENUS: &[(&str, &[&[&Action]])] = &[
         &[
             &[&view::HIERARCHY, &view::INSPECTOR, &view::TOOLS],
             &[&crate::viewport::CLEAN],
+            crate::viewport::hiding::ROWS,
             &[&view::FRAME, &view::RESET_LAYOUT],
         ],
     ),
@@ -89,7 +90,7 @@ fn menus(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
     }
 }
 
-fn rows(ui: &mut Ui, groups: &[&[&Action]], editor: &mut Editor, game: &mut Game) {
+pub(crate) fn rows(ui: &mut Ui, groups: &[&[&Action]], editor: &mut Editor, game: &mut Game) {
     for (index, group) in groups.iter().enumerate() {
         if index > 0 {
             ui.separator();

@@ -1,6 +1,7 @@
 //! The game view while editing: the camera, picking, the outline and the manipulators.
 
 mod camera;
+pub(crate) mod hiding;
 pub(crate) mod manipulators;
 mod markers;
 mod navigation;
@@ -70,6 +71,7 @@ pub(crate) struct Viewport {
     pub picker: Picker,
     /// Whether the picture is shown with nothing over it, as a player would see it.
     pub clean: bool,
+    pub hiding: hiding::Hiding,
     outline: Outline,
     hovered: Option<Handle>,
 }
@@ -81,6 +83,7 @@ impl Viewport {
             manipulator: Manipulator::default(),
             picker: Picker::default(),
             clean: false,
+            hiding: hiding::Hiding::default(),
             outline: Outline::default(),
             hovered: None,
         }
@@ -114,6 +117,7 @@ impl Viewport {
         }
         self.picker.markers.draw(ui, game, selection, self.hovered);
         self.manipulator.draw(ui, game, selection);
+        self.hiding.chip(ui, game);
         self.navigation.draw_speed(ui, game);
     }
 

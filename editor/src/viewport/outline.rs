@@ -9,15 +9,15 @@ use crate::selection::Selection;
 preferences! {
     pub(super) const PREFERENCES;
     /// Whether the selection and the hovered object are outlined.
-    ENABLED: bool = Preference::switch("client.editor.outline.enabled", true);
+    pub(super) ENABLED: bool = Preference::switch("client.editor.outline.enabled", true);
     /// The width of the white inner ring, in interface pixels.
-    INNER: f32 = Preference::number("client.editor.outline.innerPx", 2.0, 0.0, 8.0);
+    pub(super) INNER: f32 = Preference::number("client.editor.outline.innerPx", 2.0, 0.0, 8.0);
     /// The width of the black outer ring, in interface pixels.
-    OUTER: f32 = Preference::number("client.editor.outline.outerPx", 1.5, 0.0, 8.0);
+    pub(super) OUTER: f32 = Preference::number("client.editor.outline.outerPx", 1.5, 0.0, 8.0);
     /// How much of the ring is left where its object is hidden.
-    OCCLUDED_DIM: f32 = Preference::number("client.editor.outline.occludedDim", 0.3, 0.0, 1.0);
+    pub(super) OCCLUDED_DIM: f32 = Preference::number("client.editor.outline.occludedDim", 0.3, 0.0, 1.0);
     /// How much wider the active member's inner ring is, when several objects are selected.
-    ACTIVE_DELTA: f32 = Preference::number("client.editor.outline.activeInnerDelta", 1.0, 0.0, 4.0);
+    pub(super) ACTIVE_DELTA: f32 = Preference::number("client.editor.outline.activeInnerDelta", 1.0, 0.0, 4.0);
     /// The inner ring of the object under the pointer.
     pub(super) HOVER_COLOR: Color = Preference::color("client.editor.hoverColor", [255, 214, 64, 255]);
 }

@@ -32,8 +32,11 @@ fn edit(random: &mut Rng, scene: &Scene) -> Edit {
         0 => (Property::Name, text(random).into()),
         1 | 2 => (Property::Parent, other.into()),
         3 => (Property::Enabled, random.bool().into()),
-        4 if random.bool() => (Property::Locked, random.bool().into()),
-        4 => (Property::Static, random.bool().into()),
+        4 => {
+            let bits = random.u8(..);
+            let switch = [Property::Static, Property::Locked][usize::from(bits & 1)].clone();
+            (switch, (bits & 2 != 0).into())
+        }
         5 => (Property::Position, vector.into()),
         6 => (Property::Rotation, vector.into()),
         7 => (Property::Scale, vector.into()),
