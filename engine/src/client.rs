@@ -55,6 +55,7 @@ impl Client {
     pub fn new(replica: Replica, mut preferences: Preferences) -> Self {
         preferences.declare(player::PREFERENCES);
         preferences.declare(draft::PREFERENCES);
+        preferences.declare(crate::touch::PREFERENCES);
         Self {
             game: Game::new(replica, preferences),
             player: Player::default(),
@@ -88,6 +89,13 @@ impl Client {
             .insert(DeltaStore::new(folder, Box::new(source_of)));
         deltas.restore(&mut self.game);
         self.game.advance(0.0);
+        self
+    }
+
+    /// The same game, which reads the system's gamepads if it was built with the feature `gamepad`.
+    pub fn with_gamepads(self) -> Self {
+        #[cfg(feature = "gamepad")]
+        self.game.pad_inbox.listen_to_devices();
         self
     }
 
@@ -227,6 +235,15 @@ impl Client {
             .is_some_and(|module| module.is_asking())
     }
 
+    fn follow_devices(&mut self, ui: &mut Ui) {
+        crate::touch::follow(ui, &self.game.preferences);
+        let wants_pad = self.game.is_editing()
+            && ui.input().window_focused()
+            && !self.game.paused
+            && !self.is_asking();
+        self.game.pad = self.game.pad_inbox.take(wants_pad.then(|| ui.waker()));
+    }
+
     fn announce(&mut self, ui: &mut Ui) {
         ui.set_toast_area(self.game.view.rect());
         for (notice, message) in self.game.notices.drain(..) {
@@ -243,6 +260,7 @@ impl Client {
 impl App for Client {
     fn frame(&mut self, ui: &mut Ui) {
         self.advance(ui.time());
+        self.follow_devices(ui);
         // Before the module is described, so that its question is shown on this frame.
         if std::mem::take(&mut self.game.quit_wanted) && self.close_requested() {
             ui.quit();

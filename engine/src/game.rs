@@ -5,6 +5,7 @@ use std::sync::Arc;
 use dh_geometry::Pose;
 use dh_world::{Answer, Edit, Handle, Prepared, Replica, Request, Scene, Ticket};
 
+use crate::pad::{Pad, PadInbox};
 use crate::{GameView, Preferences};
 
 /// The replica of the world, the picture of it, and this player's preferences.
@@ -23,6 +24,8 @@ pub struct Game {
     pub(crate) script_answers: bool,
     /// Where the last switch that this client asked for puts an editor's camera.
     pub(crate) arrival: Arrival,
+    pub(crate) pad_inbox: PadInbox,
+    pub(crate) pad: Pad,
     preview_ending: bool,
     frame_seconds: f32,
 }
@@ -63,6 +66,8 @@ impl Game {
             refusals: None,
             script_answers: false,
             arrival: Arrival::AtStart,
+            pad_inbox: PadInbox::default(),
+            pad: Pad::default(),
             preview_ending: false,
             frame_seconds: 0.0,
         }
@@ -97,6 +102,11 @@ impl Game {
     /// How long the last frame took. A stall is cut short, so that nothing leaps after it.
     pub fn frame_seconds(&self) -> f32 {
         self.frame_seconds
+    }
+
+    /// The gamepad in this frame.
+    pub fn pad(&self) -> &Pad {
+        &self.pad
     }
 
     /// Asks the server for something. It is applied between frames, and answered under the ticket.

@@ -8,6 +8,7 @@ use halcyon::{BarCloseBox, BarItem, BarMenu, Label, Style, Ui};
 use crate::actions::{Action, edit, file, view};
 use crate::editor::Editor;
 use crate::features::Feature;
+use crate::viewport::navigation::{bookmarks, views};
 pub(crate) use name::{Bar, unsaved_badge, window_title};
 
 pub(crate) const FEATURE: Feature = Feature {
@@ -43,6 +44,12 @@ const MENUS: &[(&str, &[&[&Action]])] = &[
             &[&view::HIERARCHY, &view::INSPECTOR, &view::TOOLS],
             &[&crate::viewport::CLEAN],
             crate::viewport::hiding::ROWS,
+            &[
+                &views::MENU,
+                &bookmarks::RECALL_MENU,
+                &bookmarks::STORE_MENU,
+                &views::RESET,
+            ],
             &[&view::FRAME, &view::RESET_LAYOUT],
         ],
     ),

@@ -62,7 +62,7 @@ impl Play {
             .size(self.size.as_vec2())
             .min_size(Vec2::new(320.0, 240.0))
             .app_id("dh");
-        halcyon::run(window, client)?;
+        halcyon::run(window, client.with_gamepads())?;
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -4,7 +4,7 @@ mod camera;
 pub(crate) mod hiding;
 pub(crate) mod manipulators;
 mod markers;
-mod navigation;
+pub(crate) mod navigation;
 mod outline;
 mod picking;
 pub(crate) mod toolbox;
@@ -119,6 +119,7 @@ impl Viewport {
         self.manipulator.draw(ui, game, selection);
         self.hiding.chip(ui, game);
         self.navigation.draw_speed(ui, game);
+        self.navigation.show_orientation(ui, game);
     }
 
     /// Tells the picture what wears an outline. A hovered Hierarchy row wins over the world.

@@ -1,11 +1,12 @@
 //! The verbs that stand in for a person: real input events, time, and a look at the screen.
 
 use glam::Vec2;
-use halcyon::{Chord, Event, Key, PointerButton};
+use halcyon::{Chord, Event, Key, PointerButton, Touch, TouchPhase};
 use serde::Serialize;
 
-use super::{FRAME, Script};
+use super::{FRAME, Script, Subject};
 use crate::console::suggestion;
+use crate::pad::{CONTROLS, PadEvent};
 use crate::{Arguments, Outcome, Verb, reply};
 
 /// A `wait` past this is taken for a mistake.
@@ -61,6 +62,31 @@ pub(super) const VERBS: &[Verb<Run>] = &[
         },
     },
     Verb {
+        name: "input.touch",
+        usage: "PHASE FINGER x y",
+        help: "Puts a numbered finger down on a window pixel, or does move, up or cancel with it.",
+        run: touch,
+    },
+    Verb {
+        name: "input.pad",
+        usage: "CONTROL [VALUE]",
+        help: "Holds a gamepad's control, such as leftY or rightTrigger, at a value; or says unplug.",
+        run: pad,
+    },
+    Verb {
+        name: "input.focus",
+        usage: "on|off",
+        help: "Gives the window the keyboard, or takes it away as switching programs does.",
+        run: |script, arguments| {
+            script.send(Event::WindowFocus(match arguments.word()? {
+                "on" => true,
+                "off" => false,
+                word => return Err(format!("`{word}` is not on or off")),
+            }));
+            Ok(None)
+        },
+    },
+    Verb {
         name: "ui.click",
         usage: "LABEL…",
         help: "Clicks the topmost visible widget with that label.",
@@ -76,7 +102,16 @@ pub(super) const VERBS: &[Verb<Run>] = &[
         name: "wait",
         usage: "SECONDS",
         help: "Runs frames for that much session time.",
-        run: |script, arguments| wait(script, arguments.number()?),
+        run: |script, arguments| wait(script, duration(arguments)?),
+    },
+    Verb {
+        name: "stall",
+        usage: "SECONDS",
+        help: "Runs one frame that takes that much session time.",
+        run: |script, arguments| {
+            script.frame(duration(arguments)?);
+            Ok(None)
+        },
     },
     Verb {
         name: "capture",
@@ -125,6 +160,43 @@ fn key(key: Key, pressed: bool) -> Event {
     }
 }
 
+fn touch(script: &mut Script, arguments: &mut Arguments) -> Outcome {
+    let phase = match arguments.word()? {
+        "down" => TouchPhase::Started,
+        "move" => TouchPhase::Moved,
+        "up" => TouchPhase::Ended,
+        "cancel" => TouchPhase::Cancelled,
+        word => return Err(format!("`{word}` is not down, move, up or cancel")),
+    };
+    let finger = arguments.word()?;
+    let finger = (finger.parse()).map_err(|_| format!("`{finger}` is not a finger's number"))?;
+    let position = Vec2::new(arguments.number()?, arguments.number()?) / script.host.scale();
+    script.send(Event::Touch(Touch {
+        finger,
+        phase,
+        position,
+    }));
+    Ok(None)
+}
+
+fn pad(script: &mut Script, arguments: &mut Arguments) -> Outcome {
+    let name = arguments.word()?;
+    let event = match CONTROLS.iter().find(|(known, _)| *known == name) {
+        Some(&(_, control)) => PadEvent::Moved(control, arguments.number()?),
+        None if name == "unplug" => PadEvent::Unplugged,
+        None => {
+            let known = CONTROLS.map(|(known, _)| known).join(", ");
+            return Err(format!("`{name}` is not {known} or unplug"));
+        }
+    };
+    let Subject::Game(client) = &mut script.subject else {
+        return Err("only a game reads the gamepad".to_owned());
+    };
+    client.game().pad_inbox.send(event);
+    script.frame(FRAME);
+    Ok(None)
+}
+
 fn click(script: &mut Script, label: &str) -> Outcome {
     let ui = script.host.ui();
     let Some(widget) = ui.find(label) else {
@@ -161,15 +233,21 @@ fn tree(script: &Script) -> Outcome {
     reply(&widgets.collect::<Vec<Widget>>())
 }
 
-fn wait(script: &mut Script, seconds: f32) -> Outcome {
+fn duration(arguments: &mut Arguments) -> Result<f64, String> {
+    let seconds = arguments.number()?;
     if !(0.0..=LONGEST_WAIT).contains(&seconds) {
+        let verb = arguments.verb();
         return Err(format!(
-            "wait takes 0 to {LONGEST_WAIT} seconds, not {seconds}"
+            "{verb} takes 0 to {LONGEST_WAIT} seconds, not {seconds}"
         ));
     }
-    let frames = (f64::from(seconds) / FRAME).ceil();
+    Ok(seconds.into())
+}
+
+fn wait(script: &mut Script, seconds: f64) -> Outcome {
+    let frames = (seconds / FRAME).ceil();
     for _ in 0..frames as u32 {
-        script.frame(f64::from(seconds) / frames);
+        script.frame(seconds / frames);
     }
     Ok(None)
 }

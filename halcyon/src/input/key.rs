@@ -33,7 +33,9 @@ keys! {
     Right "Right", Up "Up", Down "Down", Shift "Shift", Ctrl "Ctrl", Alt "Alt",
     Super "Super", Minus "-", Equals "=", Plus "+", Comma ",", Period ".",
     Slash "/", Backslash "\\", Semicolon ";", Quote "'", Backquote "`", LeftBracket "[",
-    RightBracket "]",
+    RightBracket "]", Numpad0 "Num0", Numpad1 "Num1", Numpad2 "Num2", Numpad3 "Num3",
+    Numpad4 "Num4", Numpad5 "Num5", Numpad6 "Num6", Numpad7 "Num7", Numpad8 "Num8",
+    Numpad9 "Num9",
 }
 
 impl Key {

@@ -18,7 +18,7 @@ pub(super) fn key(event: &KeyEvent) -> Option<Key> {
     };
     let by_meaning = match meaning {
         keyboard::Key::Named(name) => return named(name),
-        keyboard::Key::Character(text) => Key::from_name(&text),
+        keyboard::Key::Character(text) => keypad_digit(event).or(Key::from_name(&text)),
         _ => None,
     };
     by_meaning.or(match event.physical_key {
@@ -69,6 +69,16 @@ fn named(name: NamedKey) -> Option<Key> {
             Escape Enter Tab Space Backspace Delete Insert Home End PageUp PageDown Shift Alt Super
         ],
         ArrowLeft => Left  ArrowRight => Right  ArrowUp => Up  ArrowDown => Down  Control => Ctrl
+    }
+}
+
+fn keypad_digit(event: &KeyEvent) -> Option<Key> {
+    let PhysicalKey::Code(code) = event.physical_key else {
+        return None;
+    };
+    translate! {
+        code: KeyCode,
+        same [Numpad0 Numpad1 Numpad2 Numpad3 Numpad4 Numpad5 Numpad6 Numpad7 Numpad8 Numpad9],
     }
 }
 
