@@ -141,7 +141,7 @@ impl Renderer {
             tone_map: ToneMap::new(&gpu),
             debug: None,
             grid: GridPass::new(&gpu),
-            outline: OutlinePass::new(&gpu, &viewpoints.layout),
+            outline: OutlinePass::new(&gpu, &viewpoints.layout, &stage),
         };
         Self {
             timings: Timings::new(&gpu),

@@ -35,8 +35,7 @@ fn cut_shadow(cutout: Cutout) {
 }
 
 // Spreads the edge over one pixel's four samples, so that it is as smooth as an edge of geometry.
-@fragment
-fn cut_samples(cutout: Cutout) -> @builtin(sample_mask) u32 {
+fn kept_samples(cutout: Cutout) -> u32 {
     let alpha = alpha_of(cutout);
     let coverage = saturate((alpha - material.cutoff + 1e-4) / max(fwidth(alpha), 1e-4) + 0.5);
     let samples = u32(round(coverage * 4.0));
@@ -44,4 +43,9 @@ fn cut_samples(cutout: Cutout) -> @builtin(sample_mask) u32 {
         discard;
     }
     return (1u << samples) - 1u;
+}
+
+@fragment
+fn cut_samples(cutout: Cutout) -> @builtin(sample_mask) u32 {
+    return kept_samples(cutout);
 }

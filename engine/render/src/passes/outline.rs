@@ -7,11 +7,11 @@ use glam::{IVec2, UVec2, Vec2, Vec4, Vec4Swizzles};
 use wgpu::BindingResource::TextureView;
 use wgpu::CompareFunction;
 
-use super::PLACEMENT_SHADER;
 use super::draw_list::DrawList;
+use super::{MATERIAL_SHADER, PLACEMENT_SHADER};
 use crate::gpu::{Gpu, Raster, SAMPLES, depth_test};
 use crate::recording::{Canvas, Depth, Recording};
-use crate::stage::{Instance, Stage, VERTEX_BUFFERS};
+use crate::stage::{Alpha, Instance, MaterialId, Stage, VERTEX_BUFFERS};
 use crate::targets::{MASK_FORMAT, MASK_ROWS_FORMAT, PICTURE_FORMAT, Targets};
 use crate::viewpoint::{self, Bound, Viewpoint};
 use crate::{OutlineStyle, Outlines, frame};
@@ -84,6 +84,9 @@ pub(crate) struct Sight<'a> {
 /// The buffers of the hover's outline, or of the selection's.
 struct Lane {
     list: DrawList,
+    /// The surfaces with holes, and the material of each of their draws.
+    cutouts: DrawList,
+    materials: Vec<MaterialId>,
     rings: wgpu::Buffer,
 }
 
@@ -91,6 +94,8 @@ impl Lane {
     fn new(gpu: &Gpu) -> Self {
         Self {
             list: DrawList::new(gpu),
+            cutouts: DrawList::new(gpu),
+            materials: Vec::new(),
             rings: gpu.buffer("rings", size_of::<Rings>(), wgpu::BufferUsages::UNIFORM),
         }
     }
@@ -98,6 +103,8 @@ impl Lane {
     /// Lists the members that are in view, and returns the box round them.
     fn gather(&mut self, sight: &Sight, members: &[Handle], active: &[Handle]) -> Aabb {
         self.list.clear();
+        self.cutouts.clear();
+        self.materials.clear();
         let mut all = Aabb::EMPTY;
         for (handles, flags) in [(members, 0), (active, Instance::ACTIVE)] {
             for handle in handles {
@@ -107,18 +114,41 @@ impl Lane {
                 if sight.viewpoint.sees(&placed.bounds) {
                     let mut instance = sight.stage.instances.get(handle.index());
                     instance.flags |= flags;
-                    let look = &sight.stage.looks[placed.look];
-                    self.list.push(&look.triangles, instance, true);
+                    self.push(sight.stage, placed.look, instance);
                     all = all.union(&placed.bounds);
                 }
             }
         }
         all
     }
+
+    fn push(&mut self, stage: &Stage, look: usize, instance: Instance) {
+        let look = &stage.looks[look];
+        let has_holes = |material| stage.materials[material].traits.alpha == Alpha::Cutout;
+        if !look
+            .surfaces
+            .iter()
+            .any(|surface| has_holes(surface.material))
+        {
+            return self.list.push(&look.triangles, instance, true);
+        }
+        for surface in &look.surfaces {
+            if has_holes(surface.material) {
+                let may_join = self.materials.last() == Some(&surface.material);
+                self.cutouts.push(&surface.triangles, instance, may_join);
+                self.materials
+                    .resize(self.cutouts.draws.len(), surface.material);
+            } else {
+                self.list.push(&surface.triangles, instance, true);
+            }
+        }
+    }
 }
 
 pub(crate) struct OutlinePass {
+    /// Each marks what is covered, then what is visible.
     marks: [wgpu::RenderPipeline; 2],
+    cutout_marks: [wgpu::RenderPipeline; 2],
     resolve: wgpu::RenderPipeline,
     measure: wgpu::RenderPipeline,
     paint: wgpu::RenderPipeline,
@@ -126,43 +156,48 @@ pub(crate) struct OutlinePass {
 }
 
 impl OutlinePass {
-    pub(crate) fn new(gpu: &Gpu, viewpoint_layout: &wgpu::BindGroupLayout) -> Self {
+    pub(crate) fn new(gpu: &Gpu, viewpoint_layout: &wgpu::BindGroupLayout, stage: &Stage) -> Self {
         let files = [
             viewpoint::SHADER,
             PLACEMENT_SHADER,
+            MATERIAL_SHADER,
+            include_str!("depth.wgsl"),
             include_str!("outline_mask.wgsl"),
         ];
         let mask_module = gpu.shader("outline mask", &files);
         let layout = gpu.pipeline_layout(&[viewpoint_layout]);
+        let cutout_layout = gpu.pipeline_layout(&[viewpoint_layout, &stage.materials.layout]);
         let greatest = wgpu::BlendComponent {
             src_factor: wgpu::BlendFactor::One,
             dst_factor: wgpu::BlendFactor::One,
             operation: wgpu::BlendOperation::Max,
         };
-        let marks = [
-            ("mark_covered", CompareFunction::Always),
-            ("mark_visible", CompareFunction::GreaterEqual),
+        let tests = [
+            (CompareFunction::Always, 0.0),
+            (CompareFunction::GreaterEqual, 1.0),
         ];
-        let marks = marks.map(|(fragment, compare)| {
-            gpu.raster(Raster {
-                module: &mask_module,
-                layout: Some(&layout),
-                vertex: "place_marked",
-                buffers: &VERTEX_BUFFERS,
-                fragment: Some(fragment),
-                constants: &[],
-                target: Some(wgpu::ColorTargetState {
-                    blend: Some(wgpu::BlendState {
-                        color: greatest,
-                        alpha: greatest,
+        let marks = |layout, vertex, fragment| {
+            tests.map(|(compare, visible)| {
+                gpu.raster(Raster {
+                    module: &mask_module,
+                    layout: Some(layout),
+                    vertex,
+                    buffers: &VERTEX_BUFFERS,
+                    fragment: Some(fragment),
+                    constants: &[("VISIBLE", visible)],
+                    target: Some(wgpu::ColorTargetState {
+                        blend: Some(wgpu::BlendState {
+                            color: greatest,
+                            alpha: greatest,
+                        }),
+                        ..MASK_FORMAT.into()
                     }),
-                    ..MASK_FORMAT.into()
-                }),
-                depth: Some(depth_test(compare, false)),
-                cull: None,
-                samples: SAMPLES,
+                    depth: Some(depth_test(compare, false)),
+                    cull: None,
+                    samples: SAMPLES,
+                })
             })
-        });
+        };
 
         let files = [frame::SCREEN_SHADER, include_str!("outline.wgsl")];
         let module = gpu.shader("outline", &files);
@@ -171,7 +206,8 @@ impl OutlinePass {
             ..PICTURE_FORMAT.into()
         };
         Self {
-            marks,
+            marks: marks(&layout, "place_whole", "mark_whole"),
+            cutout_marks: marks(&cutout_layout, "place_holed", "mark_holed"),
             resolve: gpu.raster(Raster::screen(&module, "resolve_mask", MASK_FORMAT)),
             measure: gpu.raster(Raster::screen(&module, "measure_rows", MASK_ROWS_FORMAT)),
             paint: gpu.raster(Raster::screen(&module, "draw_rings", over_picture)),
@@ -199,6 +235,7 @@ impl OutlinePass {
             }
             let rings = Rings::new(style, color, &bounds, sight);
             lane.list.upload(gpu);
+            lane.cutouts.upload(gpu);
             gpu.write(&lane.rings, 0, &[rings]);
             self.mark(recording, sight, &self.lanes[index]);
             self.ring(gpu, recording, sight.targets, &self.lanes[index], &rings);
@@ -222,6 +259,23 @@ impl OutlinePass {
         for pipeline in &self.marks {
             pass.commands.set_pipeline(pipeline);
             pass.draw(&list.draw_buffer.buffer, 0..list.draws.len() as u32);
+        }
+
+        let cutouts = &lane.cutouts;
+        sight
+            .stage
+            .meshes
+            .bind(&mut pass, &cutouts.instance_buffer.buffer);
+        let mut first = 0;
+        for alike in lane.materials.chunk_by(PartialEq::eq) {
+            let draws = first..first + alike.len() as u32;
+            first = draws.end;
+            pass.commands
+                .set_bind_group(1, &sight.stage.materials[alike[0]].group, &[]);
+            for pipeline in &self.cutout_marks {
+                pass.commands.set_pipeline(pipeline);
+                pass.draw(&cutouts.draw_buffer.buffer, draws.clone());
+            }
         }
     }
 

@@ -1,21 +1,53 @@
 // The mask that an outline is measured from: red is covered, green is visible, blue is the active member.
 
+// Whether this pipeline is tested against the scene's depth.
+override VISIBLE: bool = false;
+
 struct Marked {
     @builtin(position) @invariant clip: vec4f,
     @location(0) @interpolate(flat) heavy: f32,
+    @location(1) uv: vec2f,
+    @location(2) alpha: f32,
+}
+
+struct Holed {
+    @location(0) marks: vec4f,
+    @builtin(sample_mask) samples: u32,
+}
+
+fn marked_at(instance: Instance, position: vec3f) -> Marked {
+    return Marked(project(place(instance, position)), f32((instance.flags & ACTIVE) != 0u), vec2f(0.0), 1.0);
+}
+
+fn marks_of(marked: Marked) -> vec4f {
+    return select(vec4f(1.0, 0.0, marked.heavy, 0.0), vec4f(0.0, 1.0, 0.0, 0.0), VISIBLE);
 }
 
 @vertex
-fn place_marked(@location(0) position: vec3f, instance: Instance) -> Marked {
-    return Marked(project(place(instance, position)), f32((instance.flags & ACTIVE) != 0u));
+fn place_whole(@location(0) position: vec3f, instance: Instance) -> Marked {
+    return marked_at(instance, position);
 }
 
 @fragment
-fn mark_covered(marked: Marked) -> @location(0) vec4f {
-    return vec4f(1.0, 0.0, marked.heavy, 0.0);
+fn mark_whole(marked: Marked) -> @location(0) vec4f {
+    return marks_of(marked);
+}
+
+@vertex
+fn place_holed(
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(3) uv: vec2f,
+    @location(4) color: vec4f,
+    instance: Instance,
+) -> Marked {
+    var marked = marked_at(instance, position);
+    marked.uv = material_coordinates(surface_coordinates(instance, position, normal, uv));
+    marked.alpha = color.a * material.tint.a;
+    return marked;
 }
 
 @fragment
-fn mark_visible(marked: Marked) -> @location(0) vec4f {
-    return vec4f(0.0, 1.0, 0.0, 0.0);
+fn mark_holed(marked: Marked) -> Holed {
+    return Holed(marks_of(marked), kept_samples(Cutout(marked.clip, marked.uv, marked.alpha)));
 }

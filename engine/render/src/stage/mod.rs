@@ -20,7 +20,7 @@ pub(crate) use self::instances::Instance;
 use self::instances::Instances;
 use self::looks::{LookId, Looks, Stock};
 use self::materials::Materials;
-pub(crate) use self::materials::{Alpha, Faces, Maps, Traits};
+pub(crate) use self::materials::{Alpha, Faces, Maps, MaterialId, Traits};
 use self::meshes::Meshes;
 pub(crate) use self::meshes::{Triangles, VERTEX_BUFFERS};
 use crate::gpu::Gpu;

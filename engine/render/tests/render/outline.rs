@@ -110,3 +110,36 @@ fn outlining_again_gives_what_a_whole_frame_would() {
         assert!(renderer.read_back().unwrap() == whole.bytes);
     }
 }
+
+#[test]
+fn a_cutouts_ring_follows_its_holes() {
+    let mut set = Set::new();
+    set.floor(unlit(grey(FLOOR)));
+    let mut half = unlit(grey(CRATE));
+    half.alpha_mode = dh_content::AlphaMode::Cutout;
+    let texels: Vec<_> = (0..64)
+        .map(|index| [255, 255, 255, if index % 8 < 4 { 255 } else { 0 }])
+        .collect();
+    half.textures.base_color = set.texture("half.png", &[&texels]);
+    set.material("half", half);
+    // Only its left half is there.
+    set.model("sheet", vec![sheet()], "half");
+    let scene = set.under_dome(0.0);
+    let selected = scene
+        .subtree(scene.handle("sheet").unwrap())
+        .collect::<Vec<_>>();
+    let picture = photograph(&scene, &selecting(&selected));
+    assert_shows(picture.pixel(50, 47), Vec3::ONE);
+    assert_shows(picture.pixel(64, 64), Vec3::ONE);
+    assert_shows(picture.pixel(80, 47), grey(FLOOR));
+}
+
+/// Four metres by two, with the texture once across it.
+fn sheet() -> dh_geometry::Mesh {
+    let mut mesh = dh_geometry::Mesh::unit_box();
+    for vertex in &mut mesh.vertices {
+        vertex.uv = glam::Vec2::new(vertex.position.x + 0.5, 0.5);
+        vertex.position = vertex.position * Vec3::new(4.0, 0.01, 2.0) + Vec3::Y;
+    }
+    mesh
+}
