@@ -369,3 +369,23 @@ fn git_is_asked_again_when_the_window_regains_focus_and_then_left_alone() {
     game.frames(120);
     assert_eq!(game.host.frame(&mut game.client, 1.0).next_frame, None);
 }
+
+#[test]
+fn a_lost_device_is_replaced_and_every_edit_is_still_there() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut game = Stepped::edit(&scratch);
+    game.run("set client.softwareDraftRows 0");
+    game.run("editor.select bale");
+    game.run("scene.transform bale 2 1.5 -1");
+    game.frames(120);
+    let before = game.picture();
+    let lost = game.host.gpu().unwrap().clone();
+    lost.device.destroy();
+
+    assert!(game.picture() == before);
+    assert!(lost.is_lost() && !game.host.gpu().unwrap().is_lost());
+    assert_eq!((game.bale().y, game.pending()), (1.5, 1));
+    game.run("editor.undo");
+    assert_eq!((game.bale(), game.pending()), (BALE, 0));
+    assert!(game.picture() != before);
+}

@@ -1,4 +1,8 @@
-//! Opens a graphics device.
+//! Opens a graphics device, and notices when it is lost.
+
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use wgpu::Features;
 
@@ -28,6 +32,7 @@ pub struct Gpu {
     pub device: wgpu::Device,
     /// The device's queue.
     pub queue: wgpu::Queue,
+    lost: Arc<AtomicBool>,
 }
 
 impl Gpu {
@@ -46,6 +51,30 @@ impl Gpu {
     /// Whether the processor does the drawing.
     pub fn is_software(&self) -> bool {
         self.info().device_type == wgpu::DeviceType::Cpu
+    }
+
+    /// Whether the device was lost or destroyed. Halcyon's hosts then open another by themselves.
+    pub fn is_lost(&self) -> bool {
+        self.is_lost_after(wgpu::PollType::Poll)
+    }
+
+    /// Runs work that uses the device. There is no result if the device was lost under it.
+    ///
+    /// wgpu has calls that answer a loss with a panic, which must not take unsaved work with it.
+    pub(super) fn unless_lost<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
+        match catch_unwind(AssertUnwindSafe(work)) {
+            Ok(result) => (!self.lost.load(Ordering::Relaxed)).then_some(result),
+            Err(_) if self.is_lost_after(wgpu::PollType::wait_indefinitely()) => None,
+            Err(panic) => resume_unwind(panic),
+        }
+    }
+
+    /// A destroyed device reports its loss only when polled, and polling a broken one panics.
+    fn is_lost_after(&self, poll: wgpu::PollType) -> bool {
+        if !self.lost.load(Ordering::Relaxed) {
+            catch_unwind(AssertUnwindSafe(|| self.device.poll(poll))).ok();
+        }
+        self.lost.load(Ordering::Relaxed)
     }
 
     pub(super) fn open_for(
@@ -68,12 +97,30 @@ impl Gpu {
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .map_err(|error| HostError::Device(error.to_string()))?;
         Ok(Self {
+            lost: watch_for_loss(&device),
             instance,
             adapter,
             device,
             queue,
         })
     }
+}
+
+fn watch_for_loss(device: &wgpu::Device) -> Arc<AtomicBool> {
+    let lost = Arc::new(AtomicBool::new(false));
+    let flag = Arc::clone(&lost);
+    device.set_device_lost_callback(move |reason, message| {
+        if reason != wgpu::DeviceLostReason::Destroyed {
+            log::warn!("the graphics device was lost: {message}");
+        }
+        flag.store(true, Ordering::Relaxed);
+    });
+    let flag = Arc::clone(&lost);
+    // All that is made on a lost device is invalid, through no fault of the caller's.
+    device.on_uncaptured_error(Arc::new(move |error| {
+        assert!(flag.load(Ordering::Relaxed), "wgpu error: {error}");
+    }));
+    lost
 }
 
 pub(super) fn instance() -> wgpu::Instance {

@@ -20,6 +20,10 @@ pub trait App {
     /// Renders the application's own pictures, after layout and before the interface is drawn.
     fn render(&mut self, _context: &mut RenderContext<'_>) {}
 
+    /// The graphics device was lost. Drop all that was made on it: the next [`App::render`] has
+    /// another device, and a backend that knows none of the application's textures.
+    fn device_lost(&mut self) {}
+
     /// The user asked to close the window. Return `false` to stay, and [`Ui::quit`] later.
     fn close_requested(&mut self) -> bool {
         true

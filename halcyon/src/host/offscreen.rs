@@ -131,18 +131,46 @@ impl Offscreen {
 
     /// Draws the last frame and waits for the GPU to finish it.
     pub fn draw(&mut self, app: &mut (impl App + ?Sized)) -> Result<(), HostError> {
-        let (gpu, _) = self.submit(app)?;
-        wait(&gpu)
+        self.on_a_sound_device(app, |host, app| wait(&host.submit(app)?.0))
     }
 
     /// Draws the last frame and reads it back as sRGB.
     pub fn capture(&mut self, app: &mut (impl App + ?Sized)) -> Result<RgbaImage, HostError> {
-        let (gpu, target) = self.submit(app)?;
-        read_back(&gpu, &target)
+        self.on_a_sound_device(app, |host, app| {
+            let (gpu, target) = host.submit(app)?;
+            read_back(&gpu, &target)
+        })
     }
 
     /// As [`Offscreen::capture`], for one of [`Ui::system_windows`].
     pub fn capture_window(
+        &mut self,
+        app: &mut (impl App + ?Sized),
+        window: Id,
+    ) -> Result<RgbaImage, HostError> {
+        self.on_a_sound_device(app, |host, app| host.draw_window(app, window))
+    }
+
+    /// Runs `work`, and once more on a new device if this one turns out to be lost.
+    fn on_a_sound_device<A: App + ?Sized, T>(
+        &mut self,
+        app: &mut A,
+        work: impl Fn(&mut Self, &mut A) -> Result<T, HostError>,
+    ) -> Result<T, HostError> {
+        for _ in 0..2 {
+            let gpu = self.gpu()?.clone();
+            if !gpu.is_lost()
+                && let Some(result) = gpu.unless_lost(|| work(self, app))
+            {
+                return result;
+            }
+            (self.gpu, self.backend, self.target) = (None, None, None);
+            app.device_lost();
+        }
+        Err(HostError::Device("it was lost twice in a row".to_owned()))
+    }
+
+    fn draw_window(
         &mut self,
         app: &mut (impl App + ?Sized),
         window: Id,

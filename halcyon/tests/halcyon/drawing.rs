@@ -346,3 +346,54 @@ fn text_is_as_sharp_wherever_it_stands_at_fractional_scales() {
         assert!(inked.eq(aligned));
     }
 }
+
+#[test]
+fn a_device_that_is_lost_between_frames_or_within_one_is_replaced() {
+    struct Survivor {
+        texture: TextureId,
+        is_set: bool,
+        breaks: bool,
+    }
+    impl App for Survivor {
+        fn frame(&mut self, ui: &mut Ui) {
+            let content = |ui: &mut Ui| {
+                ui.add(halcyon::Image::new(self.texture).style(Style::new().size(vec2(8.0, 8.0))));
+                ui.label("MMMM");
+            };
+            content(ui);
+            let window = halcyon::SystemWindow::new(0, "Viewer").size(vec2(60.0, 40.0));
+            window.show(ui, content);
+        }
+
+        fn render(&mut self, context: &mut RenderContext) {
+            if std::mem::take(&mut self.breaks) {
+                context.gpu.device.destroy();
+                self.is_set = false;
+            }
+            if !std::mem::replace(&mut self.is_set, true) {
+                let view = pixel_texture(context.gpu, [0, 255, 0, 255]);
+                context.backend.set_texture(self.texture, &view);
+            }
+        }
+
+        fn device_lost(&mut self) {
+            self.is_set = false;
+        }
+    }
+    let mut app = Survivor {
+        texture: TextureId::unique(),
+        is_set: false,
+        breaks: false,
+    };
+    // A device of its own, since the other tests share theirs.
+    let mut host = Offscreen::new([60, 40], 1.0);
+    let before = host.capture(&mut app).unwrap();
+    let id = host.ui().system_windows()[0].id();
+    let further = host.capture_window(&mut app, id).unwrap();
+    assert_eq!(before[(4, 4)].0, [0, 255, 0, 255]);
+
+    host.gpu().unwrap().device.destroy();
+    assert!(host.capture(&mut app).unwrap() == before);
+    app.breaks = true;
+    assert!(host.capture_window(&mut app, id).unwrap() == further);
+}

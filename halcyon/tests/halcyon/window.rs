@@ -288,3 +288,70 @@ fn the_clipboard_is_built_with_wayland() {
     let arboard = packages.find(|package| package.contains("name = \"arboard\""));
     assert!(arboard.unwrap().contains("\"wl-clipboard-rs\""));
 }
+
+/// Fills two windows with one colour: red at first, and green once a device has been lost.
+/// F1 destroys the device.
+#[derive(Default)]
+struct Fragile {
+    breaks: bool,
+    losses: u32,
+}
+
+impl halcyon::App for Fragile {
+    fn frame(&mut self, ui: &mut Ui) {
+        self.breaks |= ui.take_key(Key::F1);
+        let color = halcyon::Color::hex(if self.losses == 0 { 0xff0000 } else { 0x00ff00 });
+        let fill = |ui: &mut Ui| {
+            let all = ui.window_rect();
+            ui.canvas(halcyon::Style::new().at(all), |painter| {
+                painter.fill(all, 0.0, color)
+            });
+        };
+        fill(ui);
+        let further = halcyon::SystemWindow::new(0, "further").size(vec2(100.0, 100.0));
+        further.show(ui, fill);
+        if self.breaks {
+            ui.request_frame();
+        }
+        println!("size {} losses {}", ui.window_rect().size(), self.losses);
+    }
+
+    fn render(&mut self, context: &mut halcyon::RenderContext) {
+        if std::mem::take(&mut self.breaks) {
+            context.gpu.device.destroy();
+        }
+    }
+
+    fn device_lost(&mut self) {
+        self.losses += 1;
+    }
+}
+
+#[test]
+fn every_window_is_drawn_again_after_the_device_is_lost() {
+    if std::env::var_os(IS_APPLICATION).is_some() {
+        let options = WindowOptions::new("halcyon-test").size(vec2(400.0, 300.0));
+        return halcyon::run(options, Fragile::default()).unwrap();
+    }
+    let desktop = Desktop::open("window::every_window_is_drawn_again_after_the_device_is_lost");
+    desktop.run("search --name halcyon-test windowmove 0 0");
+    desktop.run("search --sync --onlyvisible --name further windowmove 500 400");
+    desktop.run("search --name halcyon-test windowfocus --sync");
+    let (connection, screen) = x11rb::connect(Some(&desktop.display)).unwrap();
+    let root = x11rb::connection::Connection::setup(&connection).roots[screen].root;
+    let both_become = |blue_green_red: [u8; 3]| {
+        let shows = |(x, y)| {
+            let format = x11rb::protocol::xproto::ImageFormat::Z_PIXMAP;
+            let image = connection.get_image(format, root, x, y, 1, 1, !0).unwrap();
+            image.reply().unwrap().data[..3] == blue_green_red
+        };
+        let start = std::time::Instant::now();
+        while ![(200, 150), (550, 450)].into_iter().all(shows) {
+            assert!(start.elapsed() < PATIENCE, "never {blue_green_red:?}");
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    };
+    both_become([0, 0, 255]);
+    desktop.check("key F1", "losses 1");
+    both_become([0, 255, 0]);
+}

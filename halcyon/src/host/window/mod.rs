@@ -103,10 +103,9 @@ impl ApplicationHandler for Runner<'_> {
         let Some(shell) = self.shell.as_mut().filter(|_| !event_loop.exiting()) else {
             return;
         };
-        match shell.handle(window, event, self.app.as_mut()) {
-            Ok(()) if shell.is_closing() => event_loop.exit(),
-            Ok(()) => {}
-            Err(error) => self.fail(event_loop, error),
+        shell.handle(window, event, self.app.as_mut());
+        if shell.is_closing() {
+            event_loop.exit();
         }
     }
 

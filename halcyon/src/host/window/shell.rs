@@ -16,6 +16,8 @@ use crate::{Chord, Event, HostedWindow, Ui, Waker};
 const FRAMES_PER_PICTURE: usize = 32;
 /// How long to wait before asking again for a picture that the surface would not give.
 const SURFACE_RETRY: Duration = Duration::from_millis(20);
+/// How long to wait before asking again for a device, while its driver starts anew.
+const DEVICE_RETRY: Duration = Duration::from_millis(500);
 /// The main window's place among the views.
 const MAIN: usize = 0;
 
@@ -23,6 +25,8 @@ pub(super) struct Shell {
     ui: Ui,
     views: Vec<View>,
     gpu: Gpu,
+    /// While the device is lost, when to ask for another.
+    next_device: Option<Instant>,
     clipboard: Option<arboard::Clipboard>,
     options: WindowOptions,
     opened: Instant,
@@ -60,6 +64,7 @@ impl Shell {
             pacer: main.window.id(),
             views: vec![main],
             gpu,
+            next_device: None,
             clipboard: clipboard.ok(),
             options: options.clone(),
             opened,
@@ -88,7 +93,7 @@ impl Shell {
                 .views
                 .iter()
                 .any(|view| view.hosted == Some(hosted.id()));
-            if is_open || !self.ui.supports_system_windows() {
+            if is_open || self.next_device.is_some() || !self.ui.supports_system_windows() {
                 continue;
             }
             let attributes = self.options.further_attributes(hosted, event_loop);
@@ -143,24 +148,20 @@ impl Shell {
         }
     }
 
-    pub(super) fn handle(
-        &mut self,
-        window: WindowId,
-        event: WindowEvent,
-        app: &mut dyn App,
-    ) -> Result<(), HostError> {
+    pub(super) fn handle(&mut self, window: WindowId, event: WindowEvent, app: &mut dyn App) {
         let Some(index) = self
             .views
             .iter()
             .position(|view| view.window.id() == window)
         else {
-            return Ok(());
+            return;
         };
         let view = &mut self.views[index];
         view.reader.observe(&view.window, &event);
         match event {
             WindowEvent::RedrawRequested if self.views[index].is_visible() => {
-                return self.redraw(index, app);
+                self.redraw(index, app);
+                return;
             }
             WindowEvent::CloseRequested | WindowEvent::Destroyed if index != MAIN => {
                 self.catch_up(app);
@@ -193,7 +194,6 @@ impl Shell {
             }
         }
         self.pacer = window;
-        Ok(())
     }
 
     fn tell_position(&mut self, index: usize) {
@@ -257,10 +257,46 @@ impl Shell {
         }
     }
 
-    fn redraw(&mut self, index: usize, app: &mut dyn App) -> Result<(), HostError> {
+    /// Whether there is a device to draw with, after replacing a lost one if that can be done.
+    fn has_device(&mut self, app: &mut dyn App) -> bool {
+        if !self.gpu.is_lost() {
+            return true;
+        }
+        let now = Instant::now();
+        let is_news = self.next_device.is_none();
+        if is_news {
+            app.device_lost();
+        } else if self.next_device > Some(now) {
+            return false;
+        }
+        let vsync = self.options.vsync;
+        let (main, further) = self.views.split_first_mut().expect("the main window stays");
+        let replaced = main.change_device(vsync, None).and_then(|gpu| {
+            (further.iter_mut()).try_fold(gpu, |gpu, view| view.change_device(vsync, Some(&gpu)))
+        });
+        self.next_device = replaced.is_err().then_some(now + DEVICE_RETRY);
+        match replaced {
+            Ok(gpu) => {
+                self.gpu = gpu;
+                self.unrendered = true;
+            }
+            Err(error) if is_news => log::warn!("waiting for a graphics device: {error}"),
+            Err(_) => {}
+        }
+        self.next_device.is_none()
+    }
+
+    /// Frames run even with nothing to draw on, so that work can still be saved.
+    fn redraw(&mut self, index: usize, app: &mut dyn App) {
+        let has_device = self.has_device(app);
+        let gpu = self.gpu.clone();
         let view = &mut self.views[index];
         let size = view.drawable_size();
-        let picture = view.surface.acquire(&view.window, &self.gpu, size)?;
+        let acquire = || view.surface.acquire(&view.window, &gpu, size);
+        let picture = has_device
+            .then(|| gpu.unless_lost(acquire))
+            .flatten()
+            .flatten();
         let is_due = self.next_frame.is_some_and(|due| due <= Instant::now());
         if !self.has_run && (is_due || self.ui.has_pending_input()) {
             self.has_run = true;
@@ -272,11 +308,15 @@ impl Shell {
             }
         }
         self.views[index].stale = false;
-        let Some(picture) = picture else {
+        let presented =
+            picture.and_then(|picture| gpu.unless_lost(|| self.render(index, picture, app)));
+        if presented.is_none() {
             self.views[index].drawn = None;
             self.next_frame = Some(Instant::now() + SURFACE_RETRY);
-            return Ok(());
-        };
+        }
+    }
+
+    fn render(&mut self, index: usize, picture: wgpu::SurfaceTexture, app: &mut dyn App) {
         if std::mem::take(&mut self.unrendered) {
             app.render(&mut RenderContext {
                 gpu: &self.gpu,
@@ -285,7 +325,6 @@ impl Shell {
             });
         }
         self.present(index, picture);
-        Ok(())
     }
 
     fn present(&mut self, index: usize, picture: wgpu::SurfaceTexture) {

@@ -53,6 +53,12 @@ impl Surface {
         Ok((surface, gpu))
     }
 
+    /// Gives the window up, since it can have only one surface at a time.
+    pub(super) fn release(&mut self) {
+        self.surface = None;
+        self.configured = false;
+    }
+
     pub(super) fn format(&self) -> wgpu::TextureFormat {
         self.configuration.format
     }
@@ -63,11 +69,12 @@ impl Surface {
         window: &Arc<Window>,
         gpu: &Gpu,
         size: glam::UVec2,
-    ) -> Result<Option<wgpu::SurfaceTexture>, HostError> {
+    ) -> Option<wgpu::SurfaceTexture> {
         let surface = match self.surface.take() {
             Some(surface) => surface,
             None => (gpu.instance.create_surface(Arc::clone(window)))
-                .map_err(|error| HostError::Window(error.to_string()))?,
+                .inspect_err(|error| log::debug!("the window has no surface yet: {error}"))
+                .ok()?,
         };
         let surface = self.surface.insert(surface);
         let configuration = &mut self.configuration;
@@ -82,7 +89,7 @@ impl Surface {
                 | CurrentSurfaceTexture::Timeout
                 | CurrentSurfaceTexture::Occluded
         );
-        Ok(match current {
+        match current {
             CurrentSurfaceTexture::Success(texture)
             | CurrentSurfaceTexture::Suboptimal(texture) => Some(texture),
             CurrentSurfaceTexture::Lost => {
@@ -90,6 +97,6 @@ impl Surface {
                 None
             }
             _ => None,
-        })
+        }
     }
 }

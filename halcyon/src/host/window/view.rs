@@ -74,6 +74,22 @@ impl View {
         Ok((view, gpu))
     }
 
+    /// Moves the window to `gpu`, or else to a device that is opened for it.
+    pub(super) fn change_device(
+        &mut self,
+        vsync: bool,
+        gpu: Option<&Gpu>,
+    ) -> Result<Gpu, HostError> {
+        self.surface.release();
+        let (surface, gpu) = Surface::open(&self.window, vsync, gpu)?;
+        self.backend = Backend::new(&gpu.device, &gpu.queue, surface.format());
+        self.surface = surface;
+        self.size_limit = gpu.device.limits().max_texture_dimension_2d;
+        self.drawn = None;
+        self.stale = true;
+        Ok(gpu)
+    }
+
     /// This window's interface, unless the last frame closed it.
     pub(super) fn ui<'a>(&self, main: &'a mut Ui) -> Option<&'a mut Ui> {
         match self.hosted {
