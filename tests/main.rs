@@ -8,6 +8,7 @@ mod command_line;
 mod components;
 mod console;
 mod copies;
+mod debug_views;
 mod export;
 mod frames;
 mod git;

@@ -76,6 +76,7 @@ impl Editor {
                 self.inspector.cancel(game);
                 self.after_typing = None;
                 game.view.outlined = Outlined::default();
+                game.view.grid = None;
             }
             _ => {}
         }
@@ -97,6 +98,7 @@ impl Editor {
             self.saving.save_only(field);
         }
         actions::shortcuts(ui, self, game);
+        crate::viewport::grid::update(game, self.viewport.clean);
         self.viewport
             .outline(ui, game, &self.selection, self.hierarchy.take_hovered());
         self.history.note_selection(&self.selection, game);

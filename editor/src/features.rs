@@ -39,6 +39,8 @@ static ALL: &[Feature] = &[
     viewport::navigation::bookmarks::RECALLING,
     viewport::navigation::bookmarks::STORING,
     viewport::navigation::gamepad::FEATURE,
+    viewport::debug_views::FEATURE,
+    viewport::grid::FEATURE,
     hierarchy::FEATURE,
     history::FEATURE,
     inspector::FEATURE,

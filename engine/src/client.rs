@@ -56,6 +56,7 @@ impl Client {
         preferences.declare(player::PREFERENCES);
         preferences.declare(draft::PREFERENCES);
         preferences.declare(crate::touch::PREFERENCES);
+        preferences.declare(crate::debug_view::PREFERENCES);
         Self {
             game: Game::new(replica, preferences),
             player: Player::default(),
@@ -300,6 +301,10 @@ impl App for Client {
 
     fn render(&mut self, context: &mut RenderContext) {
         self.game.view.render(context, self.game.replica.scene());
+    }
+
+    fn device_lost(&mut self) {
+        self.game.view.forget_device();
     }
 
     fn close_requested(&mut self) -> bool {

@@ -6,6 +6,7 @@
 
 mod client;
 mod console;
+mod debug_view;
 mod delta;
 mod draft;
 mod folders;

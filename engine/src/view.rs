@@ -21,10 +21,9 @@ pub struct GameView {
     pub camera: Camera,
     /// What wears an outline.
     pub outlined: Outlined,
-    /// What is shown in place of the lit world.
-    pub debug: DebugView,
     /// The grid. Its lines are as wide in the interface's pixels as it says.
     pub grid: Option<Grid>,
+    debug: DebugView,
     hidden: Vec<Handle>,
     hidden_version: u64,
     timings: Vec<PassTime>,
@@ -142,6 +141,7 @@ impl GameView {
 
     /// Ends a frame. With no GPU, a picture that it changed is a draft until it has rested.
     pub(crate) fn pace(&mut self, ui: &mut Ui, scene: &Scene, preferences: &Preferences) {
+        self.debug = preferences.debug_view();
         let shot = self.shot(scene);
         let changed = self.drawn.is_none_or(|(drawn, _)| drawn != shot);
         if let Some(draft) = &mut self.draft {
@@ -152,6 +152,12 @@ impl GameView {
     /// From now on every picture is drawn at full size.
     pub(crate) fn forbid_drafts(&mut self) {
         self.draft = None;
+    }
+
+    /// Lets go of a lost device. The next picture is made afresh from the scene.
+    pub(crate) fn forget_device(&mut self) {
+        self.renderer = None;
+        self.drawn = None;
     }
 
     pub(crate) fn render(&mut self, context: &mut RenderContext, scene: &Scene) {

@@ -50,6 +50,10 @@ const MENUS: &[(&str, &[&[&Action]])] = &[
                 &bookmarks::STORE_MENU,
                 &views::RESET,
             ],
+            &[
+                &crate::viewport::grid::GRID,
+                &crate::viewport::debug_views::MENU,
+            ],
             &[&view::FRAME, &view::RESET_LAYOUT],
         ],
     ),

@@ -1,6 +1,8 @@
 //! The game view while editing: the camera, picking, the outline and the manipulators.
 
 mod camera;
+pub(crate) mod debug_views;
+pub(crate) mod grid;
 pub(crate) mod hiding;
 pub(crate) mod manipulators;
 mod markers;
