@@ -341,12 +341,13 @@ fn an_arrow_that_points_at_the_eye_is_not_offered_and_a_grazing_ray_holds_still(
 }
 
 #[test]
-fn a_change_to_the_map_or_the_loss_of_the_pane_cancels_a_drag() {
+fn lost_focus_a_change_to_the_map_or_a_lost_pane_cancels_a_drag() {
     let scratch = Scratch::with_map(QUAY);
     let mut session = scratch.edit();
     session.run("editor.select bale");
     let [from, to] = [60.0, 200.0].map(|reach| session.along(BALE, Vec3::X, reach));
     for ending in [
+        "input.focus off\ninput.focus on",
         "scene.transform lid 0 5 0",
         "set client.editor.layout \"gameView+hierarchy+inspector!1\"",
     ] {

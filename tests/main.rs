@@ -12,6 +12,7 @@ mod debug_views;
 mod export;
 mod frames;
 mod git;
+mod handle_views;
 mod handles;
 mod harness;
 mod history;

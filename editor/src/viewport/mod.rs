@@ -103,9 +103,14 @@ impl Viewport {
         let navigating = !self.manipulator.is_held() && self.navigation.update(ui, &response, game);
         game.view.camera = self.navigation.camera.camera();
         self.picker.markers.follow(game.scene());
-        let on_a_handle =
-            self.manipulator
-                .update(ui, &response, game, selection, !navigating && !self.clean);
+        let on_a_handle = self.manipulator.update(
+            ui,
+            &response,
+            game,
+            selection,
+            &self.hiding,
+            !navigating && !self.clean,
+        );
         if !navigating && !on_a_handle && self.manipulator.mode != Mode::ViewOnly {
             self.hovered = self.picker.update(ui, &response, game, selection);
             if response.clicked() {

@@ -21,6 +21,7 @@ use halcyon::{Key, PointerMode, Response, Ui};
 
 pub(crate) use self::controls::controls;
 pub(crate) use self::settings::{SPACE, is_local};
+use super::hiding::Hiding;
 use crate::carry::Motion;
 use crate::features::Feature;
 use crate::kinds::has_place;
@@ -94,9 +95,10 @@ impl Manipulator {
         view: &Response,
         game: &mut Game,
         selection: &Selection,
+        hiding: &Hiding,
         free: bool,
     ) -> bool {
-        let is_shown = |_, object: &Object| object.visible();
+        let is_shown = |handle, object: &Object| object.visible() && !hiding.is_hidden(handle);
         (self.hot, self.vertex) = (None, None);
         self.shown_in = ui.frame_number();
         if self.drag.is_none() && free {
