@@ -389,3 +389,39 @@ fn a_lost_device_is_replaced_and_every_edit_is_still_there() {
     assert_eq!((game.bale(), game.pending()), (BALE, 0));
     assert!(game.picture() != before);
 }
+
+#[test]
+fn a_flight_turns_under_a_pointer_that_cannot_be_warped_and_then_frees_it() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut stepped = Stepped::edit(&scratch);
+    let (home, button) = (
+        stepped.client.game().view.rect().center(),
+        PointerButton::Secondary,
+    );
+    let before = stepped.client.game().view.camera.rotation;
+    stepped.send(Event::PointerMoved(home));
+    stepped.send(Event::Button {
+        button,
+        pressed: true,
+    });
+    assert_eq!(
+        stepped.host.ui().output().pointer_mode,
+        halcyon::PointerMode::Wrapped
+    );
+    // What the window sends once it has had to lock the pointer instead.
+    for step in 1..=5 {
+        stepped.host.send(Event::RawMotion(Vec2::X * 200.0));
+        stepped.send(Event::PointerMoved(home + Vec2::X * 200.0 * step as f32));
+    }
+    stepped.send(Event::Button {
+        button,
+        pressed: false,
+    });
+    stepped.send(Event::PointerWarped(home));
+    assert_eq!(
+        stepped.host.ui().output().pointer_mode,
+        halcyon::PointerMode::Free
+    );
+    let turned = before.angle_between(stepped.client.game().view.camera.rotation);
+    assert!((turned.to_degrees() - 172.0).abs() < 0.05);
+}

@@ -3,6 +3,7 @@
 mod adding;
 mod architecture;
 mod building;
+mod camera;
 mod clashes;
 mod command_line;
 mod components;
@@ -28,8 +29,10 @@ mod pictures;
 mod playing;
 mod recovery;
 mod saving;
+mod side_views;
 mod tangles;
 mod teams;
+mod touch_and_pad;
 mod watching;
 #[cfg(target_os = "linux")]
 mod window;

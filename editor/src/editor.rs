@@ -118,6 +118,8 @@ impl Module for Editor {
         let source = self.building.switched(game);
         let arrived = Self::new(game, self.map.switched_to(source), Recovery::new(None));
         let left = std::mem::replace(self, arrived);
+        let navigation = &mut self.viewport.navigation;
+        navigation.carry_on_from(left.viewport.navigation, game);
         (self.layout, self.building, self.recovery) = (left.layout, left.building, left.recovery);
     }
 

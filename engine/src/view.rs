@@ -94,6 +94,11 @@ impl GameView {
         ui.add(image)
     }
 
+    /// What [`Self::hide`] last left out of the picture.
+    pub fn hidden(&self) -> &[Handle] {
+        &self.hidden
+    }
+
     /// The view's rectangle, in the interface's pixels.
     pub fn rect(&self) -> Rect {
         self.rect

@@ -3,12 +3,13 @@
 pub(crate) mod bookmarks;
 pub(crate) mod gamepad;
 mod orientation;
+mod speed;
 pub(crate) mod views;
 
 use dh_engine::{Game, Preference, Preferences, preferences};
 use dh_geometry::{Aabb, Camera};
 use glam::{Vec2, Vec3};
-use halcyon::{Cursor, Key, PointerButton, PointerMode, Rect, Response, Style, Ui};
+use halcyon::{Cursor, Key, PointerButton, PointerMode, Response, Ui};
 
 use super::camera::{FlyFeel, FreeCamera, Viewpoint};
 use crate::kinds::has_place;
@@ -129,6 +130,15 @@ impl Navigation {
         }
     }
 
+    /// Takes over from the last map's navigation, if the new map left the view where it was.
+    pub(crate) fn carry_on_from(&mut self, earlier: Self, game: &Game) {
+        if earlier.camera.camera() == game.view.camera {
+            self.camera = earlier.camera;
+            self.camera.stop();
+            self.home = self.camera.viewpoint();
+        }
+    }
+
     fn reset(&mut self) {
         self.camera.return_to(&self.home);
     }
@@ -171,31 +181,6 @@ impl Navigation {
             ui.request_frame();
         }
         has_pointer
-    }
-
-    /// Shows the speed multiplier for a moment after the wheel has changed it.
-    pub(super) fn draw_speed(&self, ui: &mut Ui, game: &Game) {
-        let left = self.speed_shown_until - ui.time();
-        if left <= 0.0 {
-            return;
-        }
-        ui.request_frame_after(left);
-        let view = game.view.rect();
-        let plate = Rect::from_center_size(
-            view.min + view.size() * Vec2::new(0.5, 0.75),
-            Vec2::new(110.0, 44.0),
-        );
-        ui.canvas(Style::new().at(view), |painter| {
-            let theme = painter.theme();
-            painter.fill(plate, theme.card_radius, theme.panel.with_alpha(0.92));
-            painter.border(plate, theme.card_radius, 1.0, theme.line);
-            let large = halcyon::TextStyle {
-                size: 22.0,
-                ..theme.strong
-            };
-            let text = format_args!("{:.2}x", self.camera.trim());
-            painter.label(text, large, plate.center(), Vec2::splat(0.5), theme.bright);
-        });
     }
 
     fn hold_or_end(&mut self, ui: &mut Ui, view: &Response, game: &Game) -> bool {
@@ -279,8 +264,12 @@ impl Navigation {
     }
 
     fn recentre(&mut self, ui: &Ui, game: &Game) {
-        let ray = ui.input().pointer().map(|pointer| game.view.ray(pointer));
-        if let Some(hit) = ray.and_then(|ray| game.scene().pick(&ray)) {
+        let mut hits = Vec::new();
+        if let Some(pointer) = ui.input().pointer() {
+            game.scene().pick_all(&game.view.ray(pointer), &mut hits);
+        }
+        let hidden = game.view.hidden();
+        if let Some(hit) = hits.iter().find(|hit| !hidden.contains(&hit.object)) {
             self.camera.recentre(hit.point);
         }
     }
