@@ -19,6 +19,8 @@ pub(crate) const BUILD: &[Package] = &[
     package("gcc", "a C compiler"),
     package("g++", "a C++ compiler"),
     package("libc6-dev", "the C library's headers"),
+    package("libudev-dev", "libudev's headers, for gamepads"),
+    package("pkg-config", "finding libudev"),
 ];
 
 pub(crate) const VULKAN: &[Package] = &[

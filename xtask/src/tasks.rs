@@ -1,6 +1,7 @@
 //! The table of tasks, and what each does.
 
 use std::ffi::OsString;
+use std::process::Command;
 
 use crate::packages::{self, BUILD, TESTS, VULKAN, WAYLAND, X11};
 use crate::process::{self, Failure};
@@ -52,13 +53,20 @@ pub(crate) const TASKS: &[Task] = &[
     },
 ];
 
+/// Every task builds with the same features, or the dependencies would be built twice.
+fn cargo(verb: &str) -> Command {
+    let mut cargo = process::cargo();
+    cargo.args([verb, "--workspace", "--features", "dh-editor/gamepad"]);
+    cargo
+}
+
 fn run(arguments: &[OsString]) -> Result<(), Failure> {
     let window = window_packages();
     packages::ensure(&[BUILD, VULKAN, window.unwrap_or_default()])?;
 
     // Naming the whole workspace gives the dependencies the features that they have in the tests,
     // so the two tasks share one build. `cargo run` cannot do that.
-    process::run(process::cargo().args(["build", "--workspace", "--bin", "dh"]))?;
+    process::run(cargo("build").args(["--bin", "dh"]))?;
 
     let mut dh = process::built_program("dh")?;
     process::provide_runtime_folder(&mut dh)?;
@@ -72,14 +80,14 @@ fn run(arguments: &[OsString]) -> Result<(), Failure> {
 
 fn test(arguments: &[OsString]) -> Result<(), Failure> {
     setup(&[])?;
-    let mut cargo = process::cargo();
+    let mut cargo = cargo("test");
     process::provide_runtime_folder(&mut cargo)?;
-    process::run(cargo.args(["test", "--workspace"]).args(arguments))
+    process::run(cargo.args(arguments))
 }
 
 fn capture(arguments: &[OsString]) -> Result<(), Failure> {
     setup(&[])?;
-    process::run(process::cargo().args(["build", "--workspace", "--bin", "dh-capture"]))?;
+    process::run(cargo("build").args(["--bin", "dh-capture"]))?;
     let mut capture = process::built_program("dh-capture")?;
     process::provide_runtime_folder(&mut capture)?;
     process::run(capture.args(arguments))

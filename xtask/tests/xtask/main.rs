@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-const EVERYTHING_TO_RUN: &str = "gcc g++ libc6-dev libvulkan1 mesa-vulkan-drivers";
+const EVERYTHING_TO_RUN: &str =
+    "gcc g++ libc6-dev libudev-dev pkg-config libvulkan1 mesa-vulkan-drivers";
 
 #[test]
 fn only_the_missing_packages_are_named_and_installed() {
-    let machine = Machine::new("missing", "gcc libc6-dev libvulkan1");
+    let machine = Machine::new("missing", "gcc libc6-dev libudev-dev pkg-config libvulkan1");
     let outcome = machine.xtask(&["run"], &[]);
     assert_eq!(outcome.status, 0);
     assert!(outcome.calls[0].starts_with("apt-get ") && outcome.calls[0].ends_with("[update]"));
@@ -30,7 +31,10 @@ fn an_ordinary_user_installs_through_sudo() {
 
 #[test]
 fn a_failed_install_stops_the_task_and_gives_the_command() {
-    let machine = Machine::new("failed", "gcc libc6-dev libvulkan1 mesa-vulkan-drivers");
+    let machine = Machine::new(
+        "failed",
+        "gcc libc6-dev libudev-dev pkg-config libvulkan1 mesa-vulkan-drivers",
+    );
     machine.program("apt-get", "exit 100");
     let outcome = machine.xtask(&["run"], &[]);
     assert_eq!((outcome.status, outcome.calls.len()), (1, 0));
@@ -41,7 +45,10 @@ fn a_failed_install_stops_the_task_and_gives_the_command() {
 fn another_distribution_is_told_what_it_needs() {
     let machine = Machine::new("other", "");
     let outcome = machine.xtask(&["test", "--", "a filter"], &[]);
-    assert_eq!(outcome.calls, ["cargo [test][--workspace][--][a filter]"]);
+    assert_eq!(
+        outcome.calls,
+        ["cargo [test][--workspace][--features][dh-editor/gamepad][--][a filter]"]
+    );
     assert!(outcome.messages.contains("the Vulkan loader"));
 }
 
@@ -51,7 +58,10 @@ fn with_no_display_run_plays_the_tour() {
     let calls = machine.xtask(&["run"], &[]).calls;
     assert_eq!(
         calls,
-        ["cargo [build][--workspace][--bin][dh]", "dh [tour]"]
+        [
+            "cargo [build][--workspace][--features][dh-editor/gamepad][--bin][dh]",
+            "dh [tour]"
+        ]
     );
 }
 
