@@ -88,7 +88,6 @@ impl Navigation {
             if response.clicked() {
                 camera.view_from(end.side);
             }
-            response.tooltip(ui, label);
         }
         let plate =
             Rect::from_center_size(middle + Vec2::Y * (RADIUS + CAPTION.y / 2.0 + 2.0), CAPTION);
@@ -107,7 +106,7 @@ impl Navigation {
         let toggle_hot = is_hot(&cube) || is_hot(&caption);
         ui.canvas(Style::new().at(view), |painter| {
             let theme = painter.theme();
-            let backdrop = theme.panel.with_alpha(if awake { 0.8 } else { 0.45 });
+            let backdrop = theme.panel.with_alpha(if awake { 0.9 } else { 0.65 });
             painter.circle(middle, RADIUS, backdrop);
             let (far, near) = ends.split_at(3);
             far.iter().for_each(|end| draw_end(painter, middle, end));
@@ -117,7 +116,7 @@ impl Navigation {
             let words = caption_of(camera);
             let width = painter.measure(words, theme.small).x + CAPTION.y;
             let pill = Rect::from_center_size(plate.center(), Vec2::new(width, CAPTION.y));
-            painter.fill(pill, CAPTION.y / 2.0, theme.panel.with_alpha(0.8));
+            painter.fill(pill, CAPTION.y / 2.0, theme.panel.with_alpha(0.92));
             let ink = if toggle_hot { theme.accent } else { theme.ink };
             painter.label(words, theme.small, pill.center(), Vec2::splat(0.5), ink);
         });
