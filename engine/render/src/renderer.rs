@@ -165,7 +165,9 @@ impl Renderer {
         recording.sheet = self.timings.begin(&self.gpu);
 
         let delta = scene.changes(&mut self.cursor);
-        let matrices = self.stage.follow(&self.gpu, &mut recording, scene, delta);
+        let matrices = self
+            .stage
+            .follow(&self.gpu, &mut recording, scene, delta, view.hidden);
         self.lighting.follow(scene, delta);
         self.passes.cull.prepare(&self.gpu, &self.stage);
         let subject = Subject {

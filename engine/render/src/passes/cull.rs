@@ -52,7 +52,7 @@ impl Cull {
         self.group = (batches.count > 0).then(|| {
             let resources = [
                 (0, stage.instances.buffer.buffer.as_entire_binding()),
-                (1, batches.members.buffer.as_entire_binding()),
+                (1, batches.members.buffer.buffer.as_entire_binding()),
                 (
                     2,
                     batches.buffer.first::<crate::stage::Batch>(batches.count),

@@ -26,6 +26,9 @@ struct Draw {
     first_instance: u32,
 }
 
+// A member that is away.
+const VACANT = 0xffffffffu;
+
 @group(1) @binding(0) var<storage> instances: array<Instance>;
 @group(1) @binding(1) var<storage> members: array<u32>;
 @group(1) @binding(2) var<storage> batches: array<Batch>;
@@ -53,7 +56,11 @@ fn cull(@builtin(global_invocation_id) thread: vec3u) {
     let batch = batches[thread.x];
     var count = 0u;
     for (var index = 0u; index < batch.member_count; index++) {
-        let instance = instances[members[batch.first_member + index]];
+        let slot = members[batch.first_member + index];
+        if slot == VACANT {
+            continue;
+        }
+        let instance = instances[slot];
         if in_view(instance, batch.center, batch.extent) {
             survivors[batch.first_instance + count] = instance;
             count++;

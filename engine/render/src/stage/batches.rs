@@ -1,5 +1,5 @@
-//! Sorts the objects into indirect draws. This is redone when one appears, goes or changes its
-//! look, and not when one moves.
+//! Sorts the looks' surfaces into indirect draws. An object that comes or goes only takes or leaves
+//! a seat: the draws are laid out again when a look outgrows its room, or is first or last worn.
 
 use std::ops::Range;
 
@@ -9,6 +9,7 @@ use wgpu::BufferUsages;
 
 use super::looks::{Look, LookId};
 use super::materials::{Alpha, MaterialId, Materials};
+use super::seats::Seats;
 use crate::gpu::{Gpu, GrowingBuffer};
 
 /// Instances that one thread culls. More would keep it busy for long; fewer would lengthen the
@@ -57,7 +58,7 @@ pub(crate) struct Blended {
 
 pub(crate) struct Batches {
     /// The slots of the drawn objects, grouped by look.
-    pub(crate) members: GrowingBuffer,
+    pub(crate) members: Seats,
     pub(crate) buffer: GrowingBuffer,
     pub(crate) count: usize,
     /// The members of all batches together.
@@ -65,51 +66,70 @@ pub(crate) struct Batches {
     pub(crate) runs: Vec<Run>,
     pub(crate) blended: Vec<Blended>,
     pub(crate) triangles: u64,
+    /// The looks that are worn and have a blended surface, each with that surface, in order.
+    blended_surfaces: Vec<(LookId, usize)>,
+    blended_stale: bool,
+    /// Set when a material may have changed its kind.
+    pub(super) stale: bool,
 }
 
 impl Batches {
     pub(crate) fn new(gpu: &Gpu) -> Self {
         Self {
-            members: GrowingBuffer::new(gpu, "members", BufferUsages::STORAGE),
+            members: Seats::new(gpu),
             buffer: GrowingBuffer::new(gpu, "batches", BufferUsages::STORAGE),
             count: 0,
             instance_count: 0,
             runs: Vec::new(),
             blended: Vec::new(),
             triangles: 0,
+            blended_surfaces: Vec::new(),
+            blended_stale: false,
+            stale: false,
         }
     }
 
-    /// `worn` gives the look of each slot that is drawn.
-    pub(crate) fn rebuild(
-        &mut self,
-        gpu: &Gpu,
-        worn: impl Iterator<Item = (usize, LookId)>,
-        looks: &[Look],
-        materials: &Materials,
-    ) {
-        let mut wearers = vec![Vec::new(); looks.len()];
-        for (slot, look) in worn {
-            wearers[look].push(slot as u32);
+    /// Notes that an object has put a look on, or has taken it off.
+    pub(super) fn set(&mut self, slot: usize, look: LookId, worn: bool, looks: &[Look]) {
+        self.members.set(slot, look, worn);
+        let surfaces = looks[look].surfaces.iter();
+        let triangles = surfaces.map(|surface| surface.triangles.indices.len() as u64 / 3);
+        match worn {
+            true => self.triangles += triangles.sum::<u64>(),
+            false => self.triangles -= triangles.sum::<u64>(),
         }
+        let blended = (self.blended_surfaces).binary_search_by_key(&look, |&(look, _)| look);
+        self.blended_stale |= blended.is_ok();
+    }
 
-        self.blended.clear();
-        self.triangles = 0;
+    pub(super) fn upload(&mut self, gpu: &Gpu, looks: &[Look], materials: &Materials) {
+        if self.members.upload(gpu) | std::mem::take(&mut self.stale) {
+            self.lay_out(gpu, looks, materials);
+            self.blended_stale = true;
+        }
+        if std::mem::take(&mut self.blended_stale) {
+            self.blended.clear();
+            for &(look, surface) in &self.blended_surfaces {
+                let wearers = self.members.rows()[look].wearers();
+                self.blended.extend(wearers.map(|slot| Blended {
+                    slot,
+                    look,
+                    surface,
+                }));
+            }
+        }
+    }
+
+    fn lay_out(&mut self, gpu: &Gpu, looks: &[Look], materials: &Materials) {
+        self.blended_surfaces.clear();
         let mut solid = Vec::new();
-        let mut first_member = 0;
-        for (look, slots) in wearers.iter().enumerate() {
-            let members = first_member..first_member + slots.len() as u32;
-            first_member = members.end;
+        let rows = self.members.rows().iter().enumerate();
+        for (look, row) in rows.filter(|(_, row)| row.is_worn) {
             for (index, surface) in looks[look].surfaces.iter().enumerate() {
-                self.triangles += (surface.triangles.indices.len() / 3) as u64 * slots.len() as u64;
                 if materials[surface.material].traits.alpha == Alpha::Blend {
-                    self.blended.extend(slots.iter().map(|&slot| Blended {
-                        slot: slot as usize,
-                        look,
-                        surface: index,
-                    }));
+                    self.blended_surfaces.push((look, index));
                 } else {
-                    solid.push((surface, members.clone()));
+                    solid.push((surface, row.room.clone()));
                 }
             }
         }
@@ -137,7 +157,6 @@ impl Batches {
         }
         self.count = batches.len();
         self.instance_count = first_instance as usize;
-        self.members.fill(gpu, &wearers.concat());
         self.buffer.fill(gpu, &batches);
     }
 }

@@ -1,21 +1,25 @@
 //! The scene's geometry as the device holds it, kept up by following the scene's changes.
 
 mod batches;
+mod extent;
 mod instances;
 mod looks;
 mod materials;
 mod meshes;
+mod seats;
 mod textures;
 
 use std::sync::{Arc, Weak};
 
 use dh_content::Library;
 use dh_geometry::Aabb;
-use dh_world::{Delta, Object, Scene, Shape};
+use dh_world::{Delta, Handle, Object, Scene, Shape};
 use glam::Affine3A;
+use rustc_hash::FxHashSet;
 
 use self::batches::Batches;
 pub(crate) use self::batches::{Batch, Run};
+use self::extent::Extent;
 pub(crate) use self::instances::Instance;
 use self::instances::Instances;
 use self::looks::{LookId, Looks, Stock};
@@ -23,6 +27,7 @@ use self::materials::Materials;
 pub(crate) use self::materials::{Alpha, Faces, Maps, MaterialId, Traits};
 use self::meshes::Meshes;
 pub(crate) use self::meshes::{Triangles, VERTEX_BUFFERS};
+use crate::Hidden;
 use crate::gpu::Gpu;
 use crate::recording::Recording;
 
@@ -48,7 +53,9 @@ pub(crate) struct Stage {
     pub(crate) materials: Materials,
     pub(crate) instances: Instances,
     pub(crate) batches: Batches,
-    batches_stale: bool,
+    hidden: FxHashSet<Handle>,
+    hidden_version: u64,
+    extent: Extent,
     /// Holds everything drawn. A move only ever grows it.
     pub(crate) bounds: Aabb,
     /// Where geometry came, went or moved in this frame: the shadows there are out of date.
@@ -65,7 +72,9 @@ impl Stage {
             materials: Materials::new(gpu, anisotropy),
             instances: Instances::new(gpu),
             batches: Batches::new(gpu),
-            batches_stale: false,
+            hidden: FxHashSet::default(),
+            hidden_version: 0,
+            extent: Extent::default(),
             bounds: Aabb::EMPTY,
             disturbed: Vec::new(),
         }
@@ -82,40 +91,49 @@ impl Stage {
         recording: &mut Recording,
         scene: &Scene,
         delta: Delta,
+        hidden: Hidden,
     ) -> usize {
         self.disturbed.clear();
         let library = scene.library();
         let is_revised = self.library.as_ptr() != Arc::as_ptr(library);
+        let toggled = self.take_hidden(hidden, delta == Delta::Everything);
         match delta {
             Delta::Some(_) if is_revised && self.is_mostly_unused() => self.read_all(gpu, scene),
             Delta::Some(handles) => {
                 if is_revised {
                     self.revise(gpu, library);
                 }
-                for &handle in handles {
-                    self.place(gpu, library, handle.index(), scene.get(handle));
+                for handle in handles.iter().chain(&toggled) {
+                    let shown = scene.get(*handle).filter(|_| !self.hidden.contains(handle));
+                    self.place(gpu, library, handle.index(), shown);
                 }
                 self.materials.textures.drop_retired();
             }
             Delta::Everything => self.read_all(gpu, scene),
         }
-        if std::mem::take(&mut self.batches_stale) {
-            let slots = self.placed.iter().enumerate();
-            let worn = slots.filter_map(|(slot, placed)| Some((slot, placed.as_ref()?.look)));
-            self.batches
-                .rebuild(gpu, worn, &self.looks, &self.materials);
-            let placed = self.placed.iter().flatten();
-            self.bounds = placed.fold(Aabb::EMPTY, |all, placed| all.union(&placed.bounds));
-        }
+        self.batches.upload(gpu, &self.looks, &self.materials);
+        self.bounds = self.extent.tighten(&self.placed).unwrap_or(self.bounds);
         self.meshes.upload(gpu, recording);
         self.instances.upload(gpu, recording)
+    }
+
+    /// Returns the objects that came into the list or left it. A version says nothing `anew`, when
+    /// the scene may be another.
+    fn take_hidden(&mut self, hidden: Hidden, anew: bool) -> Vec<Handle> {
+        if std::mem::replace(&mut self.hidden_version, hidden.version) == hidden.version && !anew {
+            return Vec::new();
+        }
+        let before = std::mem::replace(&mut self.hidden, hidden.objects.iter().copied().collect());
+        let mut toggled: Vec<Handle> = before.symmetric_difference(&self.hidden).copied().collect();
+        toggled.sort_unstable();
+        toggled
     }
 
     /// Takes in a new build's materials. Its meshes come with the objects that changed.
     fn revise(&mut self, gpu: &Gpu, library: &Arc<Library>) {
         self.library = Arc::downgrade(library);
         if self.materials.revise(gpu, library) {
-            self.batches_stale = true;
+            self.batches.stale = true;
             self.disturb(self.bounds);
         }
     }
@@ -144,19 +162,20 @@ impl Stage {
             self.library = Arc::downgrade(library);
             self.disturb(self.bounds);
             self.placed.clear();
+            (self.extent, self.bounds) = (Extent::default(), Aabb::EMPTY);
+            self.batches = Batches::new(gpu);
             self.looks = Looks::default();
             self.meshes = Meshes::new(gpu);
             self.materials.clear();
         }
         let mut objects = vec![None; scene.capacity().max(self.placed.len())];
         for (handle, object) in scene.objects() {
-            objects[handle.index()] = Some(object);
+            objects[handle.index()] = (!self.hidden.contains(&handle)).then_some(object);
         }
         for (slot, object) in objects.into_iter().enumerate() {
             self.place(gpu, library, slot, object);
         }
         self.materials.textures.drop_retired();
-        self.batches_stale = true;
     }
 
     fn place(&mut self, gpu: &Gpu, library: &Library, slot: usize, object: Option<&Object>) {
@@ -175,11 +194,18 @@ impl Stage {
             moved = self.instances.set(Instance::new(slot, transform, flags));
             let bounds = self.looks[look].bounds.transformed(&transform);
             self.bounds = self.bounds.union(&bounds);
+            self.extent.include(slot, &bounds);
             Placed { look, bounds }
         });
         let restyled = before_look != after.map(|placed| placed.look);
+        if restyled && let Some(before) = before {
+            self.batches.set(slot, before.look, false, &self.looks);
+            self.extent.exclude(slot);
+        }
+        if restyled && let Some(after) = after {
+            self.batches.set(slot, after.look, true, &self.looks);
+        }
         if moved || restyled {
-            self.batches_stale |= restyled;
             for placed in before.iter().chain(&after) {
                 self.disturb(placed.bounds);
             }

@@ -3,6 +3,7 @@
 mod costs;
 mod debug_views;
 mod grid;
+mod hiding;
 mod light;
 mod outline;
 mod studio;
