@@ -100,7 +100,7 @@ pub(crate) fn odd_quay() -> String {
         .replace(r#""id": "post","#, r#""id": "post", "tag": "tall","#)
         .replace(
             r#""version": 1,"#,
-            r#""version": 1, "credits": "Zoé", "lighting": { "sky": { "haze": 3 }, "fog": 4 },"#,
+            r#""version": 1, "credits": "Zoé", "lighting": { "sky": { "haze": 3 }, "mist": 4 },"#,
         )
 }
 
@@ -113,7 +113,7 @@ fn assert_has_the_odd_parts(text: &str) {
         r#""hum": 50 }, { "$type": "my.loot", "gold": [1, 2]"#,
         r#""tag": "tall""#,
         r#""credits": "Zoé""#,
-        r#""lighting": { "sky": { "haze": 3 }, "fog": 4 }"#,
+        r#""lighting": { "sky": { "haze": 3 }, "mist": 4 }"#,
     ] {
         assert!(text.contains(part), "{part} is not in {text}");
     }

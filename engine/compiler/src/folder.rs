@@ -31,8 +31,8 @@ pub(crate) enum Folder {
     Compiled(PathBuf),
 }
 
-/// What a file compiles to, if it is compiled for its own sake. A picture is compiled only when a
-/// material uses it.
+/// What a file compiles to, if it is compiled for its own sake. A picture is compiled only when
+/// something uses it, or it is on offer as a sky.
 pub(crate) fn kind_of(path: &str) -> Option<AssetKind> {
     match path.rsplit_once('.')?.1 {
         "dh-map" => Some(AssetKind::Map),
@@ -176,7 +176,9 @@ fn list_on_disk(root: &Path, paths: &mut Vec<String>) -> Result<(), Diagnostic> 
             }
             Ok(entry) => {
                 let name = entry.file_name().to_string_lossy();
-                if entry.file_type().is_file() && kind_of(&name).is_some() {
+                let inside = entry.path().strip_prefix(root).unwrap_or(entry.path());
+                let compiled = kind_of(&name).is_some() || crate::sky::is_on_offer(inside);
+                if entry.file_type().is_file() && compiled {
                     paths.push(within(root, entry.path())?);
                 }
             }

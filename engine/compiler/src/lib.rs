@@ -18,6 +18,7 @@ mod model;
 mod plan;
 mod progress;
 mod remedy;
+mod sky;
 mod texture;
 mod undescribed;
 mod workspace;

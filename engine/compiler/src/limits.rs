@@ -18,6 +18,10 @@ pub(crate) const PARTS: usize = 1_000_000;
 pub(crate) const NODE_DEPTH: usize = 256;
 /// Pixels along a picture's side.
 pub(crate) const PICTURE_SIDE: u32 = 16_384;
+/// Pixels down a Radiance picture.
+pub(crate) const SKY_HEIGHT: u32 = 8_192;
+/// A Radiance picture that is wider than this is halved.
+pub(crate) const SKY_KEPT_SIDE: usize = 8_192;
 
 pub(crate) fn check_triangles(count: usize) -> Result<(), String> {
     check(count as u64, TRIANGLES as u64, "triangles")

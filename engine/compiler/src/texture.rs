@@ -23,6 +23,8 @@ pub(crate) enum Usage {
     Normal,
     /// Linear numbers.
     Data,
+    /// A sky's light, of any strength.
+    Radiance,
 }
 
 impl Usage {
@@ -35,7 +37,7 @@ impl Usage {
     }
 
     pub(crate) fn is_color(self) -> bool {
-        !matches!(self, Self::Normal | Self::Data)
+        !matches!(self, Self::Normal | Self::Data | Self::Radiance)
     }
 }
 
@@ -55,7 +57,10 @@ pub(crate) fn uses(material: &Material) -> impl Iterator<Item = (&Barcode, Usage
 
 /// Makes a texture of a picture file, with every level down to one pixel.
 pub(crate) fn compile(bytes: &[u8], usage: Usage) -> Result<Texture, String> {
-    Ok(with_mipmaps(decode(bytes)?, usage))
+    match usage {
+        Usage::Radiance => crate::sky::compile(bytes),
+        _ => Ok(with_mipmaps(decode(bytes)?, usage)),
+    }
 }
 
 pub(crate) fn with_mipmaps(picture: image::RgbaImage, usage: Usage) -> Texture {
@@ -92,7 +97,7 @@ pub(crate) fn size(bytes: &[u8]) -> Result<(u32, u32), String> {
     Ok(open(bytes)?.dimensions())
 }
 
-fn damaged(error: image::ImageError) -> String {
+pub(crate) fn damaged(error: image::ImageError) -> String {
     format!("the picture is damaged: {error}")
 }
 
@@ -153,7 +158,7 @@ fn shrink(source: &[u8], size: [usize; 2], half: [usize; 2], usage: Usage) -> Ve
 }
 
 /// For each new pixel along one side, the old ones that it covers and their shares.
-fn footprints(old: usize, new: usize) -> Vec<Vec<(usize, f32)>> {
+pub(crate) fn footprints(old: usize, new: usize) -> Vec<Vec<(usize, f32)>> {
     let footprint = |index: usize| {
         let (start, end) = (index * old, (index + 1) * old);
         let share = |at: usize| (end.min((at + 1) * new) - start.max(at * new)) as f32 / old as f32;

@@ -1,6 +1,9 @@
 //! A picture with its mipmaps, ready for the GPU.
 
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
+
+use crate::Color;
 
 /// How a texture's bytes are laid out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -9,6 +12,28 @@ pub enum TextureFormat {
     Rgba8Srgb,
     /// Four linear bytes a texel.
     Rgba8,
+    /// Linear light as a Radiance file has it: three bytes, each times two to the fourth less 136.
+    Rgbe8,
+}
+
+impl TextureFormat {
+    /// The linear colour of a texel.
+    pub fn linear(self, [red, green, blue, last]: [u8; 4]) -> Vec3 {
+        let bytes = Vec3::new(red.into(), green.into(), blue.into());
+        match self {
+            Self::Rgba8Srgb => Color(bytes / 255.0).linear(),
+            Self::Rgba8 => bytes / 255.0,
+            Self::Rgbe8 => bytes * (f32::from(last) - 136.0).exp2(),
+        }
+    }
+
+    /// The [`Self::Rgbe8`] texel that is nearest to some light.
+    pub fn pack_rgbe(light: Vec3) -> [u8; 4] {
+        let exponent = ((light.max_element().to_bits() >> 23) as u8).clamp(9, 253) + 2;
+        let step = f32::from_bits(u32::from(exponent - 9) << 23);
+        let [red, green, blue] = (light / step + 0.5).to_array().map(|it| it as u8);
+        [red, green, blue, exponent]
+    }
 }
 
 /// A picture and its mipmaps.

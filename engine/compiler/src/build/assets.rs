@@ -134,11 +134,12 @@ fn glb_document(mut input: impl Read) -> Option<Vec<u8>> {
 }
 
 /// One texture to be made of a picture file.
-#[derive(Debug)]
 pub(super) struct PictureJob {
     pub(super) path: String,
     pub(super) texture: Barcode,
     pub(super) usage: Usage,
+    /// Nothing names it, so its faults do not fail the build.
+    pub(super) spare: bool,
 }
 
 impl PictureJob {
@@ -147,27 +148,41 @@ impl PictureJob {
             .unwrap_or_else(|| self.compile(build))
     }
 
+    fn settings(&self) -> impl Debug {
+        (&self.texture, self.usage)
+    }
+
     /// The last build's texture, for which the picture need only be hashed.
     fn taken_over(&self, build: &Build) -> Option<Output> {
         let previous = build.previous?;
         let mut output = Output::default();
         let hash = build.source.folder.hash(&self.path)?;
         output.inputs.push((self.path.clone(), hash));
-        output.entries = previous.reuse(&key(build, &output, self))?;
+        output.entries = previous.reuse(&key(build, &output, self.settings()))?;
         Some(output)
     }
 
     fn compile(&self, build: &Build) -> Output {
-        complete(build, &self.path, Output::default(), |output| {
+        let mut output = complete(build, &self.path, Output::default(), |output| {
             let bytes = output.read(build.source, &self.path)?;
-            reuse_or(build, output, self, || {
+            reuse_or(build, output, self.settings(), || {
                 let texture = texture::compile(&bytes, self.usage)?;
                 Ok(vec![Entry::encode(
                     self.texture.path(),
                     &Asset::Texture(texture),
                 )])
             })
-        })
+        });
+        // One that cannot even be read stays an error, or the pallet would be stale for ever.
+        if self.spare && !output.inputs.is_empty() {
+            let file = build.source.folder.file(&self.path);
+            for problem in std::mem::take(&mut output.problems) {
+                output
+                    .problems
+                    .push(Diagnostic::warning(&file, problem.message));
+            }
+        }
+        output
     }
 }
 

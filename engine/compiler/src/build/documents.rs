@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use dh_content::source::{self, Reference, SourceText};
-use dh_content::{Asset, AssetKind, Barcode, Diagnostic, Entry, Override, Registry};
+use dh_content::{Asset, AssetKind, Barcode, Diagnostic, Entry, Override, Registry, Sky};
 
 use super::Output;
 use crate::folder::{MANIFEST, kind_of};
@@ -20,6 +20,8 @@ pub(super) struct Document {
     pub(super) expected: Vec<(Barcode, AssetKind)>,
     /// A material's pictures.
     pub(super) pictures: Vec<(Barcode, Usage)>,
+    /// The picture of a map's sky.
+    pub(super) sky: Option<Barcode>,
     /// The map that a map builds on.
     pub(super) inherits: Option<Barcode>,
     /// The inherited records that a map overrides.
@@ -95,7 +97,9 @@ impl Document {
                 .into_iter()
                 .map(|it| (it, AssetKind::Model));
             let parent = map.inherits.iter().map(|parent| (parent, AssetKind::Map));
-            let expected = slots.chain(models).chain(parent);
+            self.sky = map.settings.section::<Sky>().texture;
+            let sky = self.sky.iter().map(|sky| (sky, AssetKind::Texture));
+            let expected = slots.chain(models).chain(parent).chain(sky);
             self.expected = expected
                 .map(|(barcode, kind)| (barcode.clone(), kind))
                 .collect();

@@ -70,7 +70,10 @@ impl Build<'_> {
         self.progress.enter(Stage::Resolve, 1);
         let mut paths = self.source.folder.list()?;
         paths.retain(|path| self.source.left_out.iter().all(|(out, _)| out != path));
-        let (mut models, texts): (Vec<_>, Vec<_>) = (paths.iter().map(String::as_str))
+        let (mut skies, others): (Vec<_>, Vec<_>) =
+            (paths.iter().map(String::as_str)).partition(|path| kind_of(path).is_none());
+        let (mut models, texts): (Vec<_>, Vec<_>) = others
+            .into_iter()
             .partition(|path| kind_of(path) == Some(AssetKind::Model));
 
         self.progress.enter(Stage::Validate, texts.len());
@@ -86,11 +89,13 @@ impl Build<'_> {
         let is_wanted = |path: &str| wanted.as_ref().is_none_or(|wanted| wanted.contains(path));
         documents.retain(|document| is_wanted(&document.path));
         models.retain(|path| is_wanted(path));
+        skies.retain(|path| is_wanted(path));
         let mut models = self.each(&models, |path| path, |path| ModelJob::survey(self, path))?;
         let mut pictures = Pictures::new(self.source);
         documents
             .iter_mut()
             .for_each(|document| pictures.add_document(document));
+        pictures.add_skies(&mut documents, &skies);
         models
             .iter_mut()
             .for_each(|model| pictures.add_model(model));

@@ -11,4 +11,5 @@ mod import_limits;
 mod mappings;
 mod meshopt;
 mod parts;
+mod skies;
 mod textures;

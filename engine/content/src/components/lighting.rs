@@ -1,6 +1,6 @@
 //! The sections of a map's `lighting`.
 
-use crate::Color;
+use crate::{Barcode, Color};
 
 crate::component! {
     /// The dome of light around the map.
@@ -10,6 +10,34 @@ crate::component! {
         /// A multiplier on the sky's radiance.
         #[range(0.0..)]
         intensity: f32 = 1.0,
+        /// An equirectangular picture, best a Radiance `.hdr`. It takes the place of the colour.
+        texture: Option<Barcode> = None,
+        /// Degrees by which the picture is turned about Y.
+        rotation: f32 = 0.0,
+    }
+}
+
+crate::component! {
+    /// Haze that hides what is far away.
+    "lighting.fog" => pub struct Fog {
+        /// Whether the map has fog.
+        enabled: bool = false,
+        /// What distant things fade to.
+        color: Color = Color::new(0.75, 0.8, 0.85),
+        /// A multiplier on the colour's radiance.
+        #[range(0.0..)]
+        intensity: f32 = 1.0,
+        /// The share of light lost in each metre. At 0.02, half is left after 35 m.
+        #[range(0.0..=100.0)]
+        density: f32 = 0.02,
+        /// Metres of clear air in front of the eye.
+        #[range(0.0..)]
+        start: f32 = 0.0,
+        /// The height at which the fog has its stated density.
+        height: f32 = 0.0,
+        /// How fast it thins with each metre upwards. At 0 it is the same everywhere, and hides the sky.
+        #[range(0.0..=100.0)]
+        height_falloff: f32 = 0.1,
     }
 }
 

@@ -12,7 +12,7 @@ pub use box_shape::BoxShape;
 pub use camera_lens::CameraLens;
 pub use collider::{Collider, ColliderState};
 pub use light::{Light, LightKind, LightMode};
-pub use lighting::{Exposure, Lightmap, Sky};
+pub use lighting::{Exposure, Fog, Lightmap, Sky};
 pub use spawn_point::SpawnPoint;
 pub use visibility::Visibility;
 
@@ -26,6 +26,7 @@ pub(crate) fn register(registry: &mut Registry) {
     registry.add(Collider::description());
     registry.add(Visibility::description());
     registry.add_as(Category::Settings, Sky::description());
+    registry.add_as(Category::Settings, Fog::description());
     registry.add_as(Category::Settings, Exposure::description());
     registry.add_as(Category::Settings, Lightmap::description());
 }

@@ -38,6 +38,9 @@ impl Textures {
             Some(view) => view.clone(),
             None => {
                 let texture = library.texture(barcode)?;
+                if texture.format == TextureFormat::Rgbe8 {
+                    return Err(LoadError::WrongKind(barcode.clone(), "material's picture"));
+                }
                 if first_level(gpu, &texture) == texture.levels.len() as u32 {
                     let cause = "it is larger than this device's largest texture";
                     return Err(LoadError::Damaged(barcode.clone(), cause.into()));
@@ -94,7 +97,7 @@ fn upload(gpu: &Gpu, texture: &Texture) -> TextureView {
     let levels = &texture.levels[first as usize..];
     let format = match texture.format {
         TextureFormat::Rgba8Srgb => wgpu::TextureFormat::Rgba8UnormSrgb,
-        TextureFormat::Rgba8 => wgpu::TextureFormat::Rgba8Unorm,
+        TextureFormat::Rgba8 | TextureFormat::Rgbe8 => wgpu::TextureFormat::Rgba8Unorm,
     };
     let descriptor = wgpu::TextureDescriptor {
         mip_level_count: levels.len() as u32,

@@ -155,9 +155,17 @@ pub static VERBS: &[Verb] = &[
         name: "map.set",
         usage: "PATH JSON",
         help: "Sets one of the map's own settings, such as lighting.sky.intensity.",
-        parse: |words, _| {
+        parse: |words, scene| {
             let [path, value] = exactly(words, "map.set")?;
-            setting(path, json(value)?.stated())
+            let mut value = json(value)?.stated();
+            if let (Some(value), Some((section, key))) = (&mut value, path.rsplit_once('.')) {
+                let (library, pallet) = (scene.library(), scene.barcode().pallet());
+                let resolved = library.resolve_assets(&field(section, key), value, pallet);
+                resolved.map_err(|cause| {
+                    format!("{cause}; Build takes in every .hdr, and every picture in a folder named skies")
+                })?;
+            }
+            setting(path, value)
         },
         value_at: Some(2),
     },

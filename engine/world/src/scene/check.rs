@@ -51,6 +51,17 @@ impl Scene {
                 let material = self.library.material(&barcode);
                 material.map(drop).map_err(Refusal::unloadable)
             }
+            Edit::Setting {
+                path,
+                value: Some(Value::Text(text)),
+            } if &**path == "lighting.sky.texture" => {
+                let barcode =
+                    Barcode::parse(text, "").map_err(|error| Refusal::invalid(path, error))?;
+                self.library
+                    .texture(&barcode)
+                    .map(drop)
+                    .map_err(Refusal::unloadable)
+            }
             _ => Ok(()),
         }
     }
