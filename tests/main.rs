@@ -30,6 +30,7 @@ mod playing;
 mod recovery;
 mod saving;
 mod side_views;
+mod skies;
 mod tangles;
 mod teams;
 mod touch_and_pad;

@@ -1,6 +1,7 @@
 //! The numbers that every pass of a frame shares: the camera's, the sky's and the sun's.
 
 use bytemuck::{Pod, Zeroable};
+use dh_content::Fog;
 use dh_geometry::{Camera, Projection};
 use glam::{Mat3, UVec2, Vec2, Vec3, Vec4};
 
@@ -24,6 +25,16 @@ pub(crate) struct Frame {
     pub(crate) sun_color: Vec4,
     pub(crate) sun_frame: [Vec4; 3],
     pub(crate) cascades: [Vec4; 4],
+    pub(crate) lit_depths: Vec2,
+    pub(crate) sky_turn: Vec2,
+    fog_color: Vec3,
+    pub(crate) sky_picture: f32,
+    fog_density: f32,
+    fog_falloff: f32,
+    fog_start: f32,
+    fog_eye_thinning: f32,
+    pub(crate) occlusion_origin: f32,
+    padding: Vec3,
 }
 
 impl Frame {
@@ -44,6 +55,27 @@ impl Frame {
             orthographic,
             cascades: [Vec4::W; 4],
             ..Self::zeroed()
+        }
+    }
+
+    /// How large things are on the screen, at a distance from the eye.
+    pub(crate) fn pixels_per_metre(&self, distance: f32) -> f32 {
+        let spread = if self.orthographic > 0.0 {
+            1.0
+        } else {
+            distance
+        };
+        0.5 * self.size.y / (self.half_extent.y * spread)
+    }
+
+    /// An orthographic view gets none: it is a plan, and its eye stands at no distance that means anything.
+    pub(crate) fn set_fog(&mut self, fog: &Fog, eye: Vec3) {
+        if fog.enabled && self.orthographic == 0.0 {
+            self.fog_color = fog.color.linear() * fog.intensity;
+            self.fog_density = fog.density;
+            self.fog_falloff = fog.height_falloff;
+            self.fog_start = fog.start;
+            self.fog_eye_thinning = fog.height_falloff * (eye.y - fog.height);
         }
     }
 }

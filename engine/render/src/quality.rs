@@ -6,9 +6,11 @@
 pub struct Quality {
     /// Texels along a side of each of the sun's four cascades.
     pub sun_shadow_size: u32,
-    /// Texels along a side of each of a lamp's six shadow maps.
+    /// Texels along a side of each of a lamp's six shadow tiles, at most. A power of two.
     pub lamp_shadow_size: u32,
-    /// How many point and spot lights cast shadows at once, up to 42.
+    /// The lamps' atlas has room for six tiles of this side, or for more that are smaller. A power of two.
+    pub lamp_atlas_size: u32,
+    /// How many point and spot lights cast shadows at once: up to one for each 32 × 32 of the atlas.
     pub shadowed_lamps: u32,
     /// Filters shadows with nine taps, not four.
     pub wide_shadow_filter: bool,
@@ -23,8 +25,9 @@ impl Quality {
     /// For a GPU.
     pub const HARDWARE: Self = Self {
         sun_shadow_size: 2048,
-        lamp_shadow_size: 512,
-        shadowed_lamps: 16,
+        lamp_shadow_size: 1024,
+        lamp_atlas_size: 2048,
+        shadowed_lamps: 128,
         wide_shadow_filter: true,
         anisotropy: 16,
         specialised_shaders: false,
@@ -34,7 +37,8 @@ impl Quality {
     pub const SOFTWARE: Self = Self {
         sun_shadow_size: 1536,
         lamp_shadow_size: 256,
-        shadowed_lamps: 8,
+        lamp_atlas_size: 1024,
+        shadowed_lamps: 24,
         wide_shadow_filter: false,
         anisotropy: 1,
         specialised_shaders: true,
@@ -51,10 +55,13 @@ impl Quality {
     /// Holds each setting to what the device can do.
     pub(crate) fn within(self, limits: &wgpu::Limits) -> Self {
         let side = |size: u32| size.clamp(256, limits.max_texture_dimension_2d);
+        let power = |size: u32, most: u32| 1 << size.min(most).max(64).ilog2();
+        let atlas: u32 = power(self.lamp_atlas_size, limits.max_texture_dimension_2d / 3);
         Self {
             sun_shadow_size: side(self.sun_shadow_size),
-            lamp_shadow_size: side(self.lamp_shadow_size),
-            shadowed_lamps: self.shadowed_lamps.min(42),
+            lamp_shadow_size: power(self.lamp_shadow_size, atlas),
+            lamp_atlas_size: atlas,
+            shadowed_lamps: self.shadowed_lamps.min((atlas / 32).pow(2)),
             anisotropy: self.anisotropy.clamp(1, 16),
             ..self
         }

@@ -17,6 +17,8 @@ pub(crate) enum Depth<'a> {
     None,
     /// Cleared, then written.
     Fill(&'a TextureView),
+    /// Written over what it holds.
+    Keep(&'a TextureView),
     /// Only compared against.
     Test(&'a TextureView),
 }
@@ -79,6 +81,13 @@ impl Recording {
         let depth = match canvas.depth {
             Depth::None => None,
             Depth::Fill(view) => Some((view, Some(wgpu::Operations { load, store }))),
+            Depth::Keep(view) => Some((
+                view,
+                Some(wgpu::Operations {
+                    load: LoadOp::Load,
+                    store,
+                }),
+            )),
             Depth::Test(view) => Some((view, None)),
         };
         let name = self.timed_as.unwrap_or(label);

@@ -135,7 +135,7 @@ impl Renderer {
             depth: DepthPass::new(&gpu, &viewpoints, &stage),
             occlusion: Occlusion::new(&gpu, &lighting.frame),
             surfaces: SurfacePass::new(&gpu, groups, quality),
-            backdrop: Backdrop::new(&gpu, &lighting.frame),
+            backdrop: Backdrop::new(&gpu, &lighting.layout),
             blended: BlendedOrder::new(&gpu),
             bloom: Bloom::new(&gpu, &lighting.frame),
             tone_map: ToneMap::new(&gpu),
@@ -263,6 +263,7 @@ impl Renderer {
                 observer,
                 viewpoint: self.viewpoints.store(&self.gpu, index, &job.viewpoint),
                 view: &job.view,
+                corner: job.corner,
                 size: job.size,
             };
             depth.record(&self.gpu, recording, &self.stage, cull, target);
@@ -284,6 +285,7 @@ impl Renderer {
             observer: Observer::Camera,
             viewpoint: bound,
             view: &targets.depth,
+            corner: None,
             size: targets.size,
         };
         passes
@@ -354,7 +356,7 @@ impl Passes {
         };
         let mut pass = recording.render("surfaces", canvas);
         self.surfaces.draw(gpu, &mut pass, setting, solid);
-        self.backdrop.draw(&mut pass);
+        self.backdrop.draw(&mut pass, setting.lighting);
         self.surfaces.draw(gpu, &mut pass, setting, blended);
         drop(pass);
         self.bloom.record(gpu, recording, targets);

@@ -1,4 +1,4 @@
-// Lists, for each cluster, the lamps that reach it. They come most important first.
+// Marks, for each cluster, the lamps that reach it.
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var<uniform> lamps: array<Lamp, MAX_LAMPS>;
@@ -18,13 +18,13 @@ fn bin_lamps(@builtin(global_invocation_id) cluster: vec3u) {
     let high = max(max(a, b), max(c, d));
 
     let start = cluster_start(cluster);
-    var count = 0u;
-    for (var index = 0u; index < frame.lamp_count && count + 1u < CLUSTER_STRIDE; index++) {
-        let center = lamps[index].position * frame.orientation;
-        if distance(center, clamp(center, low, high)) <= lamps[index].range {
-            count++;
-            clusters[start + count] = index;
+    for (var word = 0u; word * 32u < frame.lamp_count; word++) {
+        var bits = 0u;
+        for (var index = word * 32u; index < min(word * 32u + 32u, frame.lamp_count); index++) {
+            let center = lamps[index].position * frame.orientation;
+            let reaches = distance(center, clamp(center, low, high)) <= lamps[index].range;
+            bits |= u32(reaches) << (index % 32u);
         }
+        clusters[start + word] = bits;
     }
-    clusters[start] = count;
 }

@@ -4,25 +4,29 @@ struct Lamp {
     position: vec3f,
     range: f32,
     color: vec3f,
-    // The first of its six shadow layers; negative when it has none.
-    shadow_layer: f32,
+    // How much its shadow darkens; zero when it has none.
+    shadow: f32,
     // The cone's strength is saturate(dot(cone.xyz, outward) + cone.w), squared.
     cone: vec4f,
+    // In texels of the atlas: the corner of its six tiles, and the side of each.
+    tiles: vec3f,
 }
 
 const MAX_LAMPS: u32 = 1024u;
 const CLUSTERS: vec3u = vec3u(16u, 9u, 24u);
-// A cluster's list is its length, then that many lamps.
-const CLUSTER_STRIDE: u32 = 128u;
-// Slices deepen geometrically from here, two for each doubling.
-const FIRST_SLICE_END: f32 = 0.7;
+// A cluster has a bit for each lamp, so no number of them overflows it.
+const CLUSTER_STRIDE: u32 = MAX_LAMPS / 32u;
 
 fn cluster_start(cluster: vec3u) -> u32 {
     return ((cluster.z * CLUSTERS.y + cluster.y) * CLUSTERS.x + cluster.x) * CLUSTER_STRIDE;
 }
 
+// Slices deepen geometrically in perspective, and are all alike in an orthographic view.
 fn cluster_at(pixel: vec2f, depth: f32) -> vec3u {
-    let slice = 2.0 * log2(max(depth, 1e-3) / FIRST_SLICE_END) + 1.0;
+    let near = frame.lit_depths.x;
+    let far = frame.lit_depths.y;
+    let geometric = log2(max(depth, near) / near) / log2(far / near);
+    let slice = select(geometric, (depth - near) / (far - near), frame.orthographic > 0.0) * f32(CLUSTERS.z);
     let cell = vec3f(pixel / frame.size * vec2f(CLUSTERS.xy), slice);
     return vec3u(clamp(cell, vec3f(0.0), vec3f(CLUSTERS - 1u)));
 }
@@ -31,5 +35,8 @@ fn slice_start(slice: u32) -> f32 {
     if slice == 0u {
         return 0.0;
     }
-    return select(FIRST_SLICE_END * exp2(0.5 * f32(slice - 1u)), 1e6, slice == CLUSTERS.z);
+    let near = frame.lit_depths.x;
+    let far = frame.lit_depths.y;
+    let share = f32(slice) / f32(CLUSTERS.z);
+    return select(near * pow(far / near, share), mix(near, far, share), frame.orthographic > 0.0);
 }

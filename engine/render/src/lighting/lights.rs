@@ -42,8 +42,19 @@ pub(super) struct Lamp {
     position: Vec3,
     pub(super) range: f32,
     color: Vec3,
-    pub(super) shadow_layer: f32,
+    pub(super) shadow: f32,
     cone: Vec4,
+    pub(super) tiles: Vec4,
+}
+
+impl Lamp {
+    /// Whether any of its light leaves within `angle` radians of a direction.
+    pub(super) fn shines_within(&self, angle: f32, direction: Vec3) -> bool {
+        let (axis, steepness) = self.cone.truncate().normalize_and_length();
+        steepness == 0.0
+            || axis.angle_between(direction)
+                < angle + (-self.cone.w / steepness).clamp(-1.0, 1.0).acos()
+    }
 }
 
 /// A lamp that reaches into the view.
@@ -97,7 +108,8 @@ impl Source {
             position: self.position - eye,
             range: self.range,
             color: self.color,
-            shadow_layer: -1.0,
+            shadow: 0.0,
+            tiles: Vec4::ZERO,
             cone: self.cone,
         };
         let directional = self.kind == LightKind::Directional;
@@ -154,23 +166,23 @@ impl Lights {
         stated.unwrap_or_else(|| Sun::of_daylight(daylight))
     }
 
-    /// Lists the lamps that reach into the view, most important first, and returns whether the scene
-    /// has any, in view or not.
+    /// Lists the lamps that reach into the view, most important first, and returns how many the scene
+    /// has, in view or not.
     pub(super) fn choose(
         &self,
         viewpoint: &Viewpoint,
         eye: Vec3,
         chosen: &mut Vec<Chosen>,
-    ) -> bool {
+    ) -> usize {
         let sun = self.brightest_directional().map(|(&handle, _)| handle);
-        let mut any = false;
+        let mut count = 0;
         chosen.clear();
         for (&handle, source) in &self.sources {
             let each = source.as_lamp(handle, eye);
             if Some(handle) == sun || source.brightness() <= 0.0 || each.lamp.range <= 0.0 {
                 continue;
             }
-            any = true;
+            count += 1;
             let reach = |center| Aabb::from_center_size(center, Vec3::splat(2.0 * source.range));
             if each
                 .position
@@ -181,6 +193,6 @@ impl Lights {
         }
         chosen.sort_by(|a, b| b.importance.total_cmp(&a.importance));
         chosen.truncate(MAX_LAMPS);
-        any
+        count
     }
 }

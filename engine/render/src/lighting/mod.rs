@@ -1,16 +1,19 @@
 //! Everything that lights a frame: the sky, the sun, the lamps and their shadows.
 
+mod atlas;
 mod cascades;
 mod clusters;
 mod lamp_shadows;
 mod lights;
 mod shadow_maps;
 mod sky;
+mod sky_picture;
+mod tile_eraser;
 
-use dh_content::{Exposure, Sky};
-use dh_geometry::Camera;
+use dh_content::{Exposure, Fog, Sky, TextureFormat};
+use dh_geometry::{Aabb, Camera, Projection};
 use dh_world::{Delta, Scene};
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use wgpu::BindingResource::{Sampler, TextureView};
 use wgpu::{BindingType, SamplerBindingType, TextureSampleType, TextureViewDimension};
 
@@ -21,6 +24,8 @@ use self::lights::{Chosen, Lights};
 pub(crate) use self::shadow_maps::ShadowJob;
 use self::shadow_maps::ShadowMaps;
 use self::sky::{SkyState, SkyTable};
+use self::sky_picture::SkyPicture;
+pub(crate) use self::tile_eraser::TileEraser;
 use crate::Quality;
 use crate::frame::{Frame, padded};
 use crate::gpu::{Gpu, buffer_binding, texture_binding};
@@ -29,10 +34,13 @@ use crate::stage::Stage;
 use crate::viewpoint::Viewpoint;
 
 pub(crate) const SKY_SHADER: &str = include_str!("sky.wgsl");
+pub(crate) const SKY_PICTURE_SHADER: &str = include_str!("sky_picture.wgsl");
+pub(crate) const FOG_SHADER: &str = include_str!("fog.wgsl");
 const LAMPS_SHADER: &str = include_str!("lamps.wgsl");
 
 /// What a shader includes, beside the frame's, in order to call `shade`.
-pub(crate) const SHADERS: [&str; 4] = [
+pub(crate) const SHADERS: [&str; 5] = [
+    FOG_SHADER,
     SKY_SHADER,
     LAMPS_SHADER,
     include_str!("shadows.wgsl"),
@@ -78,6 +86,7 @@ pub(crate) struct Lighting {
     chosen: Vec<Chosen>,
     clusters: Clusters,
     sky: SkyTable,
+    sky_picture: SkyPicture,
     sun_shadows: ShadowMaps,
     sun_shadow_size: u32,
     lamp_shadows: LampShadows,
@@ -106,7 +115,8 @@ impl Lighting {
             lights: Lights::default(),
             chosen: Vec::new(),
             clusters: Clusters::new(gpu, &frame),
-            sky: SkyTable::new(gpu, &frame),
+            sky: SkyTable::new(gpu),
+            sky_picture: SkyPicture::new(gpu),
             sun_shadows: ShadowMaps::new(gpu, quality.sun_shadow_size, 0),
             sun_shadow_size: quality.sun_shadow_size,
             lamp_shadows: LampShadows::new(gpu, quality),
@@ -128,11 +138,12 @@ impl Lighting {
         subject: Subject,
     ) -> Plan {
         let (stage, eye) = (subject.stage, subject.camera.eye);
-        let sky = self.sky_of(subject.scene);
+        let sky = self.sky_of(gpu, subject.scene);
+        let lamp_count = self.lights.choose(subject.viewpoint, eye, &mut self.chosen);
         let sun_frame = cascades::sun_frame(sky.sun.toward);
         let features = Features {
             sun: sky.sun.color != Vec3::ZERO && !stage.bounds.is_empty(),
-            lamps: self.lights.choose(subject.viewpoint, eye, &mut self.chosen),
+            lamps: lamp_count > 0,
         };
         let mut plan = Plan {
             features,
@@ -148,11 +159,26 @@ impl Lighting {
         frame.sky_color = sky.color;
         frame.sun_color = sky.sun.color.extend(0.0);
         frame.sun_frame = padded(sun_frame);
+        frame.lit_depths = clusters::lit_depths(subject.camera, &self.chosen);
+        frame.sky_turn = Vec2::from_angle(sky.picture.map_or(0.0, |(_, rotation)| rotation));
+        frame.sky_picture = match self.sky_picture.shown {
+            None => 0.0,
+            Some((_, TextureFormat::Rgba8Srgb | TextureFormat::Rgba8)) => 1.0,
+            Some((_, TextureFormat::Rgbe8)) => 2.0,
+        };
+        frame.set_fog(&subject.scene.settings().section::<Fog>(), eye);
+
+        let mut camera = *subject.camera;
+        if let Projection::Orthographic { height } = camera.projection {
+            let gap = gap_before(&camera, &stage.bounds);
+            camera.eye += camera.forward() * gap;
+            frame.occlusion_origin = gap - height;
+        }
 
         self.sun_shadows.disturb(&stage.disturbed);
         if features.sun {
             let (extent, side) = (frame.half_extent, self.sun_shadow_size);
-            let fitted = Cascades::fit(sun_frame, subject.camera, extent, &stage.bounds, side);
+            let fitted = Cascades::fit(sun_frame, &camera, extent, &stage.bounds, side);
             let from_eye = (sun_frame * eye).extend(0.0);
             frame.cascades = fitted.squares.map(|square| square - from_eye);
             frame.sun_depth_scale = fitted.depth_scale;
@@ -160,41 +186,64 @@ impl Lighting {
             let job = |index| self.sun_shadows.show(index, fitted.viewpoint(index));
             plan.sun_jobs.extend((0..cascades::COUNT).filter_map(job));
         }
-        self.lamp_shadows.maps.disturb(&stage.disturbed);
-        self.lamp_shadows
-            .assign(gpu, &mut self.chosen, &mut plan.lamp_jobs);
+        self.lamp_shadows.assign(
+            gpu,
+            &subject,
+            &mut self.chosen,
+            lamp_count,
+            &mut plan.lamp_jobs,
+        );
 
         gpu.write(&self.frame, 0, &[frame]);
-        self.sky.refresh(recording, sky);
+        self.sky
+            .refresh(gpu, recording, &self.frame, &self.sky_picture, sky);
         self.clusters.record(gpu, recording, &self.chosen);
         plan
     }
 
-    fn sky_of(&self, scene: &Scene) -> SkyState {
+    fn sky_of(&mut self, gpu: &Gpu, scene: &Scene) -> SkyState {
         let sky = scene.settings().section::<Sky>();
-        let daylight = sky.color.is_none();
+        self.sky_picture.show(gpu, scene.library(), sky.texture);
+        let picture =
+            (self.sky_picture.shown).map(|(digest, _)| (digest, sky.rotation.to_radians()));
+        let color = sky.color.filter(|_| picture.is_none());
+        let daylight = color.is_none() && picture.is_none();
         SkyState {
-            color: sky.color.map_or(Vec3::ONE, |color| color.linear()) * sky.intensity,
+            picture,
+            color: color.map_or(Vec3::ONE, |color| color.linear()) * sky.intensity,
             daylight,
             sun: self.lights.sun(sky.intensity * f32::from(daylight)),
         }
     }
 
-    /// The bindings of `shading.wgsl`.
+    /// The bindings of `shading.wgsl` and of the backdrop.
     pub(crate) fn group(&self, gpu: &Gpu, occlusion: &wgpu::TextureView) -> wgpu::BindGroup {
         let resources = [
             (0, self.frame.as_entire_binding()),
             (1, self.clusters.lamps.as_entire_binding()),
             (2, self.clusters.lists.as_entire_binding()),
             (3, TextureView(&self.sun_shadows.array)),
-            (4, TextureView(&self.lamp_shadows.maps.array)),
+            (4, TextureView(&self.lamp_shadows.view)),
             (5, Sampler(&self.shadow_sampler)),
             (6, TextureView(&self.sky.view)),
             (7, Sampler(&self.smooth_sampler)),
             (8, TextureView(occlusion)),
+            (9, TextureView(&self.sky_picture.view)),
         ];
         gpu.group(&self.layout, resources)
     }
+}
+
+/// The empty metres between the eye and the scene. They change nothing in an orthographic picture,
+/// so no precision is spent on them.
+fn gap_before(camera: &Camera, scene: &Aabb) -> f32 {
+    if scene.is_empty() {
+        return 0.0;
+    }
+    let depths = scene
+        .corners()
+        .map(|corner| camera.forward().dot(corner - camera.eye));
+    depths.into_iter().fold(f32::INFINITY, f32::min).max(0.0)
 }
 
 fn layout(gpu: &Gpu) -> wgpu::BindGroupLayout {
@@ -210,6 +259,7 @@ fn layout(gpu: &Gpu) -> wgpu::BindGroupLayout {
         BindingType::Sampler(SamplerBindingType::Comparison),
         texture_binding(color, TextureViewDimension::D3),
         BindingType::Sampler(SamplerBindingType::Filtering),
+        texture_binding(color, TextureViewDimension::D2),
         texture_binding(color, TextureViewDimension::D2),
     ];
     gpu.group_layout(wgpu::ShaderStages::FRAGMENT, &bindings)

@@ -79,10 +79,20 @@ fn lamp_light(lamp: Lamp, point: SurfacePoint) -> vec3f {
     let fade = 1.0 - reach * reach * reach * reach;
     let cone = saturate(lamp.cone.w - dot(lamp.cone.xyz, toward_light));
     var strength = fade * fade * cone * cone / squared;
-    if lamp.shadow_layer >= 0.0 && strength * dot(point.normal, toward_light) > 0.0 {
-        strength *= lamp_shadow(lamp, point, distance);
+    if lamp.shadow > 0.0 && strength * dot(point.normal, toward_light) > 0.0 {
+        strength *= mix(1.0, lamp_shadow(lamp, point, distance), lamp.shadow);
     }
     return lamp.color * strength * reflected(point, toward_light);
+}
+
+// How many lamps a pixel pays for.
+fn lamps_at(pixel: vec2f, depth: f32) -> u32 {
+    let start = cluster_start(cluster_at(pixel, depth));
+    var count = 0u;
+    for (var word = 0u; word * 32u < frame.lamp_count; word++) {
+        count += countOneBits(clusters[start + word]);
+    }
+    return count;
 }
 
 fn shade(point: SurfacePoint) -> vec3f {
@@ -92,16 +102,18 @@ fn shade(point: SurfacePoint) -> vec3f {
     }
     if LAMPS {
         let start = cluster_start(cluster_at(point.pixel, point.depth));
-        let count = clusters[start];
-        for (var index = 1u; index <= count; index++) {
-            radiance += lamp_light(lamps[clusters[start + index]], point);
+        for (var word = 0u; word * 32u < frame.lamp_count; word++) {
+            for (var bits = clusters[start + word]; bits != 0u; bits &= bits - 1u) {
+                radiance += lamp_light(lamps[word * 32u + firstTrailingBit(bits)], point);
+            }
         }
     }
     return radiance;
 }
 
 // Brings the half-size occlusion up to this pixel, from those neighbours that lie at its depth.
-fn screen_occlusion(pixel: vec2f, depth: f32) -> f32 {
+fn screen_occlusion(pixel: vec2f, from_eye: f32) -> f32 {
+    let depth = from_eye - frame.occlusion_origin;
     let texel = floor(pixel) * 0.5;
     let last = vec2i(ceil(frame.size * 0.5)) - 1;
     let low = vec2i(texel);

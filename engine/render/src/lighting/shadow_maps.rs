@@ -12,10 +12,12 @@ struct Layer {
     drawn: Option<Viewpoint>,
 }
 
-/// A layer that has to be drawn in this frame.
+/// A layer or a tile that has to be drawn in this frame.
 pub(crate) struct ShadowJob {
     pub(crate) viewpoint: Viewpoint,
     pub(crate) view: wgpu::TextureView,
+    /// Where a tile lies in its atlas. Without it, the whole view is drawn.
+    pub(crate) corner: Option<UVec2>,
     pub(crate) size: UVec2,
 }
 
@@ -60,10 +62,13 @@ impl ShadowMaps {
     /// Forgets the layers that show any of these regions.
     pub(super) fn disturb(&mut self, regions: &[Aabb]) {
         for layer in &mut self.layers {
-            layer
-                .drawn
-                .take_if(|drawn| regions.iter().any(|region| drawn.sees(region)));
+            Self::forget(&mut layer.drawn, regions);
         }
+    }
+
+    /// Forgets where a map was drawn from, if it shows any of these regions.
+    pub(super) fn forget(drawn: &mut Option<Viewpoint>, regions: &[Aabb]) {
+        drawn.take_if(|drawn| regions.iter().any(|region| drawn.sees(region)));
     }
 
     /// The work, if any, that makes a layer show this viewpoint.
@@ -72,6 +77,7 @@ impl ShadowMaps {
         (layer.drawn.replace(viewpoint) != Some(viewpoint)).then(|| ShadowJob {
             viewpoint,
             view: layer.view.clone(),
+            corner: None,
             size: UVec2::splat(self.side),
         })
     }

@@ -19,7 +19,7 @@ fn shadow_tap(map: texture_depth_2d_array, query: ShadowQuery, u: f32, v: f32) -
 }
 
 // A tent over 4×4 texels, from four bilinear taps.
-fn narrow_shadow(map: texture_depth_2d_array, query: ShadowQuery, size: f32) -> f32 {
+fn narrow_shadow(map: texture_depth_2d_array, query: ShadowQuery, size: vec2f) -> f32 {
     let texel = query.uv * size + 0.5;
     let part = fract(texel);
     let base = floor(texel) - 0.5;
@@ -33,7 +33,7 @@ fn narrow_shadow(map: texture_depth_2d_array, query: ShadowQuery, size: f32) -> 
 }
 
 // A tent over 6×6 texels, from nine.
-fn wide_shadow(map: texture_depth_2d_array, query: ShadowQuery, size: f32) -> f32 {
+fn wide_shadow(map: texture_depth_2d_array, query: ShadowQuery, size: vec2f) -> f32 {
     let texel = query.uv * size + 0.5;
     let part = fract(texel);
     let base = floor(texel) - 0.5;
@@ -50,11 +50,54 @@ fn wide_shadow(map: texture_depth_2d_array, query: ShadowQuery, size: f32) -> f3
     return dot(vec3f(low.x, 7.0, high.x), taps * vec3f(low.y, 7.0, high.y)) / 144.0;
 }
 
-fn filtered_shadow(map: texture_depth_2d_array, query: ShadowQuery, size: f32) -> f32 {
+fn filtered_shadow(map: texture_depth_2d_array, query: ShadowQuery, size: vec2f) -> f32 {
     if WIDE_SHADOWS {
         return wide_shadow(map, query, size);
     }
     return narrow_shadow(map, query, size);
+}
+
+// A penumbra's half width for each metre to what casts it, and at most.
+const PENUMBRA_SLOPE: f32 = 0.012;
+const PENUMBRA_LIMIT: f32 = 0.14;
+
+// Points that cover the unit disc evenly.
+fn spiral(index: i32, count: i32) -> vec2f {
+    let turn = f32(index) * 2.39996323;
+    return vec2f(cos(turn), sin(turn)) * sqrt(f32(index) / f32(count - 1));
+}
+
+// The depth that a blocker must pass. It rises away from the receiver, so that a wall beside it is none.
+fn clearance(query: ShadowQuery, offset: vec2f, metres: f32) -> f32 {
+    return query.depth + max(dot(query.slope, offset), 0.0) + 2.0 * length(offset) * metres * frame.sun_depth_scale;
+}
+
+// The sun is a disc, so a shadow is sharp where it touches what casts it and blurs further off.
+// `metres` is the cascade's width. A software adapter skips a loop of no turns, but never a branch.
+fn soft_shadow(query: ShadowQuery, size: f32, metres: f32) -> f32 {
+    let sharp = filtered_shadow(sun_shadows, query, vec2f(size));
+    let widest = PENUMBRA_LIMIT / metres;
+    let probes = select(0, select(9, 16, WIDE_SHADOWS), widest * size > 1.5);
+    var blockers = 0.0;
+    var heights = 0.0;
+    for (var index = 0; index < probes; index++) {
+        let offset = spiral(index, probes) * widest;
+        let texel = vec2i(clamp((query.uv + offset) * size, vec2f(0.0), vec2f(size - 1.0)));
+        let height = textureLoad(sun_shadows, texel, query.layer, 0) - clearance(query, offset, metres);
+        blockers += f32(height > 0.0);
+        heights += max(height, 0.0);
+    }
+    let radius = min(heights / max(blockers, 1.0) / frame.sun_depth_scale * PENUMBRA_SLOPE / metres, widest);
+    let in_umbra = blockers == f32(probes) && sharp == 0.0;
+    let softness = select(saturate(radius * size - 1.5), 0.0, in_umbra);
+    let taps = select(0, select(32, 48, WIDE_SHADOWS), softness > 0.0);
+    var light = 0.0;
+    for (var index = 0; index < taps; index++) {
+        let offset = spiral(index, taps) * radius;
+        let depth = clearance(query, offset, metres);
+        light += textureSampleCompareLevel(sun_shadows, shadow_sampler, query.uv + offset, query.layer, depth);
+    }
+    return mix(sharp, light / f32(max(taps, 1)), softness);
 }
 
 // How much of a cascade counts at a point: all of it, fading to nothing at its rim.
@@ -88,7 +131,7 @@ fn sun_shadow(point: SurfacePoint) -> f32 {
             tilt * vec2f(2.0, -2.0) * cascade.radius * frame.sun_depth_scale,
         );
         let share = remaining * cascade_share(cascade, position.xy);
-        light += share * filtered_shadow(sun_shadows, query, size);
+        light += share * soft_shadow(query, size, 2.0 * cascade.radius);
         remaining -= share;
         layer++;
         continuing {
@@ -100,8 +143,8 @@ fn sun_shadow(point: SurfacePoint) -> f32 {
 
 // Nothing nearer than this casts a shadow, so a lamp shines out of the lantern that is modelled round it.
 const LAMP_NEAR: f32 = 0.3;
-// A side of the cube is drawn wider than a right angle, which leaves the filter a margin.
-const LAMP_SPREAD: f32 = 1.04;
+// A side of the cube is drawn wider than a right angle, which leaves the filter this many texels.
+const LAMP_MARGIN: f32 = 3.5;
 
 // A vector in the frame of one side of the cube, with z along its axis.
 fn on_side(vector: vec3f, axis: i32, sign: f32) -> vec3f {
@@ -110,7 +153,8 @@ fn on_side(vector: vec3f, axis: i32, sign: f32) -> vec3f {
 }
 
 fn lamp_shadow(lamp: Lamp, point: SurfacePoint, distance: f32) -> f32 {
-    let size = f32(textureDimensions(lamp_shadows).x);
+    let atlas = vec2f(textureDimensions(lamp_shadows));
+    let size = lamp.tiles.z - 2.0 * LAMP_MARGIN;
     let texel = 2.0 * distance / size;
     let outward = (point.position - lamp.position) * (1.0 - 2.0 / size) + point.smooth_normal * 1.5 * texel;
     let reach = abs(outward);
@@ -120,11 +164,12 @@ fn lamp_shadow(lamp: Lamp, point: SurfacePoint, distance: f32) -> f32 {
     let local = on_side(outward, axis, sign);
     let face = on_side(point.face_normal, axis, sign);
     let plane = min(dot(face, local), -0.12 * distance);
+    let middle = lamp.tiles.xy + (vec2f(f32(axis), f32(backward)) + 0.5) * lamp.tiles.z;
     let query = ShadowQuery(
-        local.xy / (local.z * LAMP_SPREAD) * vec2f(0.5, -0.5) + 0.5,
-        i32(lamp.shadow_layer) + axis * 2 + i32(backward),
+        (middle + local.xy / local.z * vec2f(0.5, -0.5) * size) / atlas,
+        0,
         LAMP_NEAR / local.z,
-        face.xy * vec2f(2.0, -2.0) * LAMP_SPREAD * LAMP_NEAR / plane,
+        face.xy * vec2f(2.0, -2.0) * atlas / size * LAMP_NEAR / plane,
     );
-    return filtered_shadow(lamp_shadows, query, size);
+    return filtered_shadow(lamp_shadows, query, atlas);
 }

@@ -2,35 +2,35 @@
 
 use crate::frame;
 use crate::gpu::{Gpu, Raster, SAMPLES, depth_test};
-use crate::lighting::SKY_SHADER;
+use crate::lighting::{FOG_SHADER, SKY_PICTURE_SHADER, SKY_SHADER};
 use crate::recording::Pass;
 use crate::targets::RADIANCE_FORMAT;
 
 pub(crate) struct Backdrop {
     pipeline: wgpu::RenderPipeline,
-    group: wgpu::BindGroup,
 }
 
 impl Backdrop {
-    pub(crate) fn new(gpu: &Gpu, frame: &wgpu::Buffer) -> Self {
+    pub(crate) fn new(gpu: &Gpu, lighting: &wgpu::BindGroupLayout) -> Self {
         let files = [
             frame::SHADER,
             frame::SCREEN_SHADER,
             SKY_SHADER,
+            SKY_PICTURE_SHADER,
+            FOG_SHADER,
             include_str!("backdrop.wgsl"),
         ];
         let module = gpu.shader("backdrop", &files);
         let pipeline = gpu.raster(Raster {
+            layout: Some(&gpu.pipeline_layout(&[lighting])),
             depth: Some(depth_test(wgpu::CompareFunction::Equal, false)),
             samples: SAMPLES,
             ..Raster::screen(&module, "backdrop", RADIANCE_FORMAT)
         });
-        let layout = pipeline.get_bind_group_layout(0);
-        let group = gpu.group(&layout, [(0, frame.as_entire_binding())]);
-        Self { pipeline, group }
+        Self { pipeline }
     }
 
-    pub(crate) fn draw(&self, pass: &mut Pass) {
-        pass.cover(&self.pipeline, &self.group);
+    pub(crate) fn draw(&self, pass: &mut Pass, lighting: &wgpu::BindGroup) {
+        pass.cover(&self.pipeline, lighting);
     }
 }

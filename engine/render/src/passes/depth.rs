@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::cull::Cull;
 use super::{MATERIAL_SHADER, PLACEMENT_SHADER};
 use crate::gpu::{Gpu, Raster, SAMPLES, depth_test};
+use crate::lighting::TileEraser;
 use crate::recording::{Canvas, Recording};
 use crate::stage::{Alpha, Faces, Run, Stage, Traits, VERTEX_BUFFERS};
 use crate::viewpoint::{self, Bound, Viewpoints};
@@ -23,6 +24,8 @@ pub(crate) struct DepthTarget<'a> {
     pub(crate) observer: Observer,
     pub(crate) viewpoint: Bound<'a>,
     pub(crate) view: &'a wgpu::TextureView,
+    /// Where a tile lies in an atlas, of which the rest is kept.
+    pub(crate) corner: Option<UVec2>,
     pub(crate) size: UVec2,
 }
 
@@ -55,6 +58,7 @@ pub(crate) struct DepthPass {
     module: wgpu::ShaderModule,
     solid_layout: wgpu::PipelineLayout,
     cutout_layout: wgpu::PipelineLayout,
+    eraser: TileEraser,
     pipelines: FxHashMap<Variant, wgpu::RenderPipeline>,
 }
 
@@ -70,6 +74,7 @@ impl DepthPass {
             module: gpu.shader("depth", &files),
             solid_layout: gpu.pipeline_layout(&[&viewpoints.layout]),
             cutout_layout: gpu.pipeline_layout(&[&viewpoints.layout, &stage.materials.layout]),
+            eraser: TileEraser::new(gpu),
             pipelines: FxHashMap::default(),
         }
     }
@@ -84,7 +89,12 @@ impl DepthPass {
         target: DepthTarget,
     ) {
         cull.record(recording, target.viewpoint);
-        let mut pass = recording.render("depth", Canvas::depth(target.view, target.size));
+        let mut pass = match target.corner {
+            Some(corner) => self
+                .eraser
+                .begin(recording, target.view, corner, target.size),
+            None => recording.render("depth", Canvas::depth(target.view, target.size)),
+        };
         let Bound { group, offset } = target.viewpoint;
         pass.commands.set_bind_group(0, group, &[offset]);
         stage.meshes.bind(&mut pass, &cull.survivors.buffer);

@@ -66,7 +66,7 @@ fn search_horizons(@builtin(position) fragment: vec4f) -> @location(0) vec2f {
         stride = fract(stride + 0.618);
     }
     let open = saturate(1.0 - 1.35 * blocked / f32(DIRECTIONS));
-    return vec2f(open, -center.z);
+    return vec2f(open, -center.z - frame.occlusion_origin);
 }
 
 // Five taps with halved ends weigh each phase of the tile alike, and stay centred.

@@ -111,13 +111,14 @@ fn shade_surface(in: Varyings, @builtin(front_facing) front: bool) -> @location(
         point.diffuse *= base.a;
         point.reflectance *= mix(1.0, base.a, metallic);
         let lit = shade(point) * saturate(base.a * 8.0) + emission * base.a;
-        return vec4f(exposed(lit, base.rgb * base.a), base.a);
+        return vec4f(exposed(point, lit, base.rgb * base.a, base.a), base.a);
     }
     point.occlusion *= screen_occlusion(point.pixel, point.depth);
-    return vec4f(exposed(shade(point) + emission, base.rgb), 1.0);
+    return vec4f(exposed(point, shade(point) + emission, base.rgb, 1.0), 1.0);
 }
 
-// Kept below the largest half float.
-fn exposed(lit: vec3f, unlit: vec3f) -> vec3f {
-    return clamp(select(lit, unlit, material.unlit > 0.0) * frame.exposure, vec3f(0.0), vec3f(6e4));
+// Behind its fog, and kept below the largest half float.
+fn exposed(point: SurfacePoint, lit: vec3f, unlit: vec3f, opacity: f32) -> vec3f {
+    let light = fogged(select(lit, unlit, material.unlit > 0.0), opacity, -point.toward_eye, length(point.position));
+    return clamp(light * frame.exposure, vec3f(0.0), vec3f(6e4));
 }

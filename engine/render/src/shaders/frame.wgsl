@@ -26,6 +26,21 @@ struct Frame {
     // From the world's axes to the sun's; its z points at the sun.
     sun_frame: mat3x3f,
     cascades: array<Cascade, 4>,
+    // The least and the greatest depth that a lamp reaches.
+    lit_depths: vec2f,
+    // The cosine and the sine of the picture's rotation.
+    sky_turn: vec2f,
+    fog_color: vec3f,
+    // Zero without a picture.
+    sky_picture: f32,
+    // For each metre: light lost at the fog's own height, and thinning upwards.
+    fog_density: f32,
+    fog_falloff: f32,
+    fog_start: f32,
+    // The falloff times the eye's height above the fog's.
+    fog_eye_thinning: f32,
+    // Occlusion counts depth from here, which spares its half floats the gap before a far orthographic eye.
+    occlusion_origin: f32,
 }
 
 fn toward_sun() -> vec3f {

@@ -237,3 +237,27 @@ fn a_small_mesh_round_a_lamp_casts_no_shadow_from_it_and_a_large_one_does() {
         assert_shows(picture.at(point), from_lamp(8.0, lamp, point) * share);
     }
 }
+
+#[test]
+fn the_suns_shadow_is_sharp_near_what_casts_it_and_soft_far_from_it() {
+    let [near, far] = [0.3, 10.0].map(|height| {
+        let mut set = yard();
+        set.block("eave", [-2.0, height, 0.0], [4.0, 0.02, 4.0], "floor");
+        set.light("sun", [0.0; 3], light(LightKind::Directional, 2.0));
+        let mut view = from_above();
+        view.camera.eye.y = 0.25;
+        view.camera.projection = dh_geometry::Projection::Orthographic { height: 1.0 };
+        let picture = photograph(&set.under_dome(0.0), &view);
+        let row: Vec<_> = (0..128)
+            .map(|x| picture.pixel(x, 64).x / radiance(2.0).x)
+            .collect();
+        assert!(
+            row.windows(2).all(|pair| pair[1] > pair[0] - 0.03),
+            "{row:?}"
+        );
+        row.iter()
+            .filter(|share| (0.1..0.9).contains(*share))
+            .count()
+    });
+    assert!(near <= 4 && far >= 14, "{near} and {far} pixels");
+}

@@ -2,10 +2,13 @@
 
 mod costs;
 mod debug_views;
+mod fog;
 mod grid;
 mod hiding;
+mod lamps;
 mod light;
 mod outline;
+mod skies;
 mod studio;
 mod surfaces;
 mod timings;

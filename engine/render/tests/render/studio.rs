@@ -96,6 +96,24 @@ impl Set {
         Some(barcode(name))
     }
 
+    /// The texture `sky`, twice as wide as it is high, from each texel's light.
+    pub(crate) fn panorama(&mut self, height: u32, light: impl Fn(u32, u32) -> Vec3) {
+        let width = height * 2;
+        let texels = (0..width * height).map(|index| light(index % width, index / width));
+        let texture = Texture {
+            width,
+            height,
+            format: TextureFormat::Rgbe8,
+            levels: vec![texels.flat_map(TextureFormat::pack_rgbe).collect()],
+        };
+        self.writer.add("sky", Asset::Texture(texture));
+        let (sky, registry) = (Some(barcode("sky").into()), Library::new(Vec::new()));
+        let settings = &mut self.map.settings;
+        settings
+            .set("lighting.sky.texture", sky, registry.registry())
+            .unwrap();
+    }
+
     pub(crate) fn block(
         &mut self,
         id: &str,

@@ -34,7 +34,7 @@ fn debug_color(point: SurfacePoint, albedo: vec3f, roughness: f32, metallic: f32
             return as_bytes(vec3f(point.occlusion * select(screen_occlusion(point.pixel, point.depth), 1.0, BLENDED)));
         }
         case LIGHTS: {
-            let count = min(clusters[cluster_start(cluster_at(point.pixel, point.depth))], frame.lamp_count);
+            let count = lamps_at(point.pixel, point.depth);
             return max(heat(f32(count)), vec3f(0.02)) * mix(0.5, 1.0, facing);
         }
         default: {
