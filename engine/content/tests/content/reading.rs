@@ -32,8 +32,8 @@ fn a_map_reads_into_typed_records() {
     assert_eq!(
         map.settings.section::<Sky>(),
         Sky {
-            color: None,
-            intensity: 2.0
+            intensity: 2.0,
+            ..Sky::default()
         }
     );
     assert_eq!(
