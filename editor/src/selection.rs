@@ -15,9 +15,22 @@ pub(crate) struct Selection(Arc<Members>);
 struct Members {
     order: Vec<Handle>,
     set: FxHashSet<Handle>,
+    root: bool,
 }
 
 impl Selection {
+    /// The map itself, which is always selected alone and so has no members.
+    pub(crate) fn root() -> Self {
+        Self(Arc::new(Members {
+            root: true,
+            ..Members::default()
+        }))
+    }
+
+    pub(crate) fn is_root(&self) -> bool {
+        self.0.root
+    }
+
     pub(crate) fn members(&self) -> &[Handle] {
         &self.0.order
     }
@@ -68,7 +81,8 @@ impl Selection {
 
 impl PartialEq for Selection {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || self.members() == other.members()
+        Arc::ptr_eq(&self.0, &other.0)
+            || (self.is_root() == other.is_root() && self.members() == other.members())
     }
 }
 
@@ -79,6 +93,10 @@ impl FromIterator<Handle> for Selection {
             .into_iter()
             .filter(|handle| set.insert(*handle))
             .collect();
-        Self(Arc::new(Members { order, set }))
+        Self(Arc::new(Members {
+            order,
+            set,
+            root: false,
+        }))
     }
 }

@@ -91,7 +91,10 @@ impl Hierarchy {
             );
         let blank = list.show(ui, |ui, index| {
             let Some(index) = index.checked_sub(1) else {
-                ui.add(Row::new(scene.barcode().name()).icon(icons::MAP_TRIFOLD));
+                let root = Row::new(scene.barcode().name()).icon(icons::MAP_TRIFOLD);
+                if ui.add(root.selected(selection.is_root())).clicked() {
+                    *selection = Selection::root();
+                }
                 return;
             };
             let (handle, depth) = self.rows.get(index);
