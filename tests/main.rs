@@ -21,6 +21,7 @@ mod imports;
 mod inheriting;
 mod keeping;
 mod manipulators;
+mod markers;
 mod navigation;
 mod one_field;
 mod opening;

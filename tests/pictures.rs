@@ -18,6 +18,7 @@ fn the_selection_wears_a_white_ring_inside_a_black_one() {
     let scratch = Scratch::with_map(QUAY);
     let mut session = scratch.edit_with(&["--size", "800x450"]);
     session.run("set client.editor.gizmo.enabled false\ncamera.look 2 0.8 3 2 0.8 -1");
+    session.run("set client.editor.gizmos.enabled false");
     let edge = session.pixel(BALE + Vec3::new(0.5, -0.2, 0.5)).as_uvec2();
     let outward = |picture: &RgbImage| {
         (0..7)

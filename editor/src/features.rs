@@ -41,6 +41,7 @@ static ALL: &[Feature] = &[
     viewport::navigation::gamepad::FEATURE,
     viewport::debug_views::FEATURE,
     viewport::grid::FEATURE,
+    viewport::markers::FEATURE,
     hierarchy::FEATURE,
     history::FEATURE,
     inspector::FEATURE,

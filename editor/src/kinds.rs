@@ -1,6 +1,6 @@
 //! The mark and the word for each kind of object, wherever one is named.
 
-use dh_content::{BoxShape, Described};
+use dh_content::{BoxShape, Described, Description, Marker};
 use dh_world::{Object, ObjectKind, Scene};
 use halcyon::{Color, Icon, icons};
 
@@ -28,20 +28,32 @@ pub(crate) fn kind_of<'a>(object: &Object, scene: &'a Scene) -> Kind<'a> {
     })
 }
 
-/// The kind that its first component with a marker gives it. A box is only a shape, and comes last.
+/// The kind that its marked component gives it.
 pub(crate) fn by_component<'a>(object: &Object, scene: &'a Scene) -> Option<Kind<'a>> {
+    let (description, marker) = marked_component(object, scene)?;
+    Some(Kind {
+        icon: Icon::named(&marker.icon).unwrap_or(icons::PUZZLE_PIECE),
+        color: color_of(marker),
+        word: &description.label,
+    })
+}
+
+/// Its first component with a marker. A box is only a shape, and comes last.
+pub(crate) fn marked_component<'a>(
+    object: &Object,
+    scene: &'a Scene,
+) -> Option<(&'a Description, &'a Marker)> {
     let registry = scene.library().registry();
     let marked = object.components().iter().filter_map(|component| {
         let description = registry.get(&component.kind)?;
         Some((description, description.marker.as_ref()?))
     });
-    let (description, marker) = marked.min_by_key(|(it, _)| &*it.kind == BoxShape::KIND)?;
-    let linear = marker.color.map(dh_content::Color::linear);
-    Some(Kind {
-        icon: Icon::named(&marker.icon).unwrap_or(icons::PUZZLE_PIECE),
-        color: linear.map(|it| Color::linear(it.x, it.y, it.z, 1.0)),
-        word: &description.label,
-    })
+    marked.min_by_key(|(it, _)| &*it.kind == BoxShape::KIND)
+}
+
+pub(crate) fn color_of(marker: &Marker) -> Option<Color> {
+    let linear = marker.color?.linear();
+    Some(Color::linear(linear.x, linear.y, linear.z, 1.0))
 }
 
 /// Whether it stands somewhere, as opposed to being only a name that others are filed under.

@@ -2,10 +2,11 @@
 
 mod camera;
 pub(crate) mod debug_views;
+mod gizmos;
 pub(crate) mod grid;
 pub(crate) mod hiding;
 pub(crate) mod manipulators;
-mod markers;
+pub(crate) mod markers;
 pub(crate) mod navigation;
 mod outline;
 mod picking;
@@ -31,7 +32,6 @@ pub(crate) const GAME_VIEW: &str = "gameView";
 
 pub(crate) const FEATURE: Feature = Feature {
     preferences: &[
-        markers::PREFERENCES,
         navigation::PREFERENCES,
         outline::PREFERENCES,
         picking::PREFERENCES,
@@ -102,7 +102,6 @@ impl Viewport {
         let response = game.view.show(ui, rect);
         let navigating = !self.manipulator.is_held() && self.navigation.update(ui, &response, game);
         game.view.camera = self.navigation.camera.camera();
-        self.picker.markers.follow(game.scene());
         let on_a_handle = self.manipulator.update(
             ui,
             &response,
@@ -122,7 +121,8 @@ impl Viewport {
         if self.clean {
             return;
         }
-        self.picker.markers.draw(ui, game, selection, self.hovered);
+        let hidden = |handle| self.hiding.is_hidden(handle);
+        (self.picker.markers).draw(ui, game, selection, self.hovered, &hidden);
         self.manipulator.draw(ui, game, selection);
         self.hiding.chip(ui, game);
         self.navigation.draw_speed(ui, game);
@@ -132,11 +132,12 @@ impl Viewport {
     /// Tells the picture what wears an outline. A hovered Hierarchy row wins over the world.
     pub(crate) fn outline(
         &mut self,
-        ui: &Ui,
+        ui: &mut Ui,
         game: &mut Game,
         selection: &Selection,
         row: Option<Handle>,
     ) {
+        self.picker.markers.hover_row(ui, row);
         let hovered = row.or(self.hovered.take());
         if self.clean {
             self.outline

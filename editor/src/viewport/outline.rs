@@ -42,11 +42,12 @@ impl Outline {
         let enabled = preferences.on(&ENABLED);
         let structure = scene.structure_version();
 
-        let selected = enabled.then(|| (selection.clone(), structure));
+        let rings_selection = enabled && preferences.on(&super::markers::SELECTION_OUTLINE);
+        let selected = rings_selection.then(|| (selection.clone(), structure));
         if selected != self.selected || outlined.selected.is_empty() != selection.is_empty() {
             outlined.selected.clear();
             outlined.active.clear();
-            if enabled {
+            if rings_selection {
                 outlined.selected.extend(selection.with_subtrees(scene));
                 let active = selection.active().filter(|_| selection.members().len() > 1);
                 outlined

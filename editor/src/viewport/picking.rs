@@ -1,24 +1,19 @@
 //! What a click takes: the nearest triangle or marker, and on a second click what lies behind it.
 
 use dh_engine::{Game, Preference, preferences};
-use dh_geometry::Ray;
+use dh_geometry::{Aabb, Camera, Ray};
 use dh_world::{Handle, Hit};
 use glam::{Vec2, Vec3};
 use halcyon::{Response, Ui};
 
-use super::markers::Markers;
+use super::markers::{Markers, PickShape};
 use crate::selection::Selection;
 
 preferences! {
     pub(super) const PREFERENCES;
     /// How far the pointer may move between two clicks, in interface pixels, for the second to reach deeper.
     CYCLE_THRESHOLD: f32 = Preference::number("client.editor.cycleThreshold", 4.0, 0.0, 64.0);
-    /// The radius of the ball that a light or another marker is picked by, in metres.
-    MARKER_RADIUS: f32 = Preference::number("client.editor.lightPickRadius", 0.25, 0.01, 5.0);
 }
-
-/// A far marker's ball grows to this share of its distance, so that it covers the drawn mark.
-const MARKER_ANGLE: f32 = 0.014;
 
 /// Something that a ray met.
 #[derive(Clone, Copy, Debug)]
@@ -44,24 +39,30 @@ struct Click {
 impl Picker {
     /// Everything along a ray, from near to far. Hovering, clicking and `scene.pick` all read this.
     pub(crate) fn cast(&mut self, game: &Game, ray: &Ray) -> &[Target] {
-        self.markers.follow(game.scene());
         game.scene().pick_all(ray, &mut self.hits);
         self.stack.clear();
         self.stack.extend(self.hits.iter().map(|hit| Target {
             object: hit.object,
             distance: hit.distance,
         }));
-        let radius = game.preferences.number(&MARKER_RADIUS);
-        for (handle, object, distance) in self.markers.near(game, ray.origin) {
-            let radius = radius.max(distance * MARKER_ANGLE);
-            let along = (object.pivot() - ray.origin).dot(ray.direction);
-            let inside = radius * radius - ray.at(along).distance_squared(object.pivot());
-            if along > 0.0 && inside >= 0.0 {
-                self.stack.push(Target {
-                    object: handle,
-                    distance: (along - inside.sqrt()).max(0.0),
-                });
-            }
+        let camera = Camera {
+            projection: game.view.camera.projection,
+            ..Camera::looking(ray.origin, ray.at(1.0))
+        };
+        for (object, shape) in self.markers.seen_from(game, &camera, &|_| false) {
+            let distance = match shape {
+                PickShape::Ball { center, radius } => {
+                    let along = (center - ray.origin).dot(ray.direction);
+                    let inside = radius * radius - ray.at(along).distance_squared(center);
+                    (along > 0.0 && inside >= 0.0).then(|| (along - inside.sqrt()).max(0.0))
+                }
+                PickShape::Box { world } | PickShape::Volume { world } => {
+                    let cube = Aabb::from_center_size(Vec3::ZERO, Vec3::ONE);
+                    cube.hit(&ray.transformed(&world.inverse()))
+                }
+            };
+            self.stack
+                .extend(distance.map(|distance| Target { object, distance }));
         }
         self.stack.sort_unstable_by(|a, b| {
             a.distance

@@ -36,6 +36,8 @@ pub(crate) fn show(
         }
         ui.space(8.0);
         manipulators::controls(ui, game, mode);
+        ui.space(8.0);
+        super::gizmos::button(ui, game);
         ui.spacer();
         pressed.or(button(ui, icons::PLAY, &file::LEAVE, false))
     })

@@ -74,6 +74,14 @@ impl Preference<f32> {
     pub const fn number(key: &'static str, default: f64, min: f64, max: f64) -> Self {
         Self::new(key, Kind::Number { default, min, max })
     }
+
+    /// What it is clamped to.
+    pub fn range(&self) -> std::ops::RangeInclusive<f64> {
+        let Kind::Number { min, max, .. } = self.declaration.kind else {
+            unreachable!("only `Preference::number` makes a `Preference<f32>`");
+        };
+        min..=max
+    }
 }
 
 impl Preference<halcyon::Color> {

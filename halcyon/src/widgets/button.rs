@@ -8,7 +8,7 @@ const ICON_GAP: f32 = 5.0;
 
 /// How a button stands: what its fill and ink follow from.
 #[derive(Clone, Copy, PartialEq)]
-struct Stance {
+pub(super) struct Stance {
     lit: bool,
     flat: bool,
     enabled: bool,
@@ -18,7 +18,7 @@ struct Stance {
 }
 
 impl Stance {
-    fn new(response: &Response, lit: bool, flat: bool) -> Self {
+    pub(super) fn new(response: &Response, lit: bool, flat: bool) -> Self {
         Self {
             lit,
             flat,
@@ -53,9 +53,12 @@ impl Stance {
 
     /// Paints the plate and returns the ink that goes on it.
     fn paint(self, painter: &mut Painter) -> Color {
-        let theme = painter.theme();
-        let (fill, ink) = self.colors(theme);
-        painter.fill(painter.rect(), theme.radius, fill);
+        self.paint_within(painter, [painter.theme().radius; 4])
+    }
+
+    pub(super) fn paint_within(self, painter: &mut Painter, corners: [f32; 4]) -> Color {
+        let (fill, ink) = self.colors(painter.theme());
+        painter.fill(painter.rect(), corners, fill);
         if self.ring {
             paint_ring(painter, self.lit);
         }

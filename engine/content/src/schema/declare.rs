@@ -164,6 +164,7 @@ pub mod expansion {
         icon.first().map(|&icon| Marker {
             icon: icon.into(),
             color: None,
+            volume: None,
         })
     }
 

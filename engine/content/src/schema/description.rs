@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::unknown;
-use crate::{Barcode, Color, Fields, Value};
+use crate::{Barcode, Fields, Marker, Value};
 
 /// Everything known about one kind of component. It is plain data, so a pallet can carry one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,15 +25,6 @@ pub struct Description {
     pub outputs: Vec<String>,
     /// How an object that carries it is marked. With one, the component says what its object is.
     pub marker: Option<Marker>,
-}
-
-/// The mark of a component in the viewport and the Hierarchy.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Marker {
-    /// The name of a Phosphor icon, such as `lightbulb`.
-    pub icon: Arc<str>,
-    /// Without one, it has the colour of text.
-    pub color: Option<Color>,
 }
 
 impl Description {

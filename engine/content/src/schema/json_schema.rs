@@ -156,6 +156,7 @@ fn declaration() -> Json {
         "marker": closed(json!({
             "icon": { "type": "string" },
             "color": of_kind(&FieldKind::Color),
+            "volume": { "type": ["boolean", "string"] },
         })),
     }))
 }

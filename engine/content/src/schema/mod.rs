@@ -6,6 +6,7 @@ mod description;
 mod field_type;
 mod grammar;
 mod json_schema;
+mod marker;
 mod paths;
 mod reference;
 mod registry;
@@ -13,8 +14,9 @@ mod registry;
 pub use component::{Component, Described};
 #[doc(hidden)]
 pub use declare::expansion;
-pub use description::{Category, Description, FieldDescription, FieldKind, Marker, NumberRange};
+pub use description::{Category, Description, FieldDescription, FieldKind, NumberRange};
 pub use field_type::{Color, FieldType, Slot};
 pub(crate) use grammar::TYPES;
+pub use marker::{Marker, Volume};
 pub use registry::Registry;
 pub(crate) use registry::unknown;

@@ -7,6 +7,7 @@ use crate::expansion::title;
 use crate::schema::{TYPES, unknown};
 use crate::{
     Color, Description, FieldDescription, FieldKind, FieldType, Fields, Marker, NumberRange, Value,
+    Volume,
 };
 
 /// What stands before the first dot in the names of the engine's own descriptions.
@@ -34,31 +35,53 @@ impl Reading<'_> {
             )),
         }
         let mut stated = self.object(name, value);
-        let description = Description {
+        let mut description = Description {
             kind: name.clone(),
             label: (self.take_text(&mut stated, "label")).unwrap_or_else(|| title(name)),
             doc: self.take_text(&mut stated, "tooltip").unwrap_or_default(),
             fields: self.declared_fields(&mut stated),
             inputs: self.words(&mut stated, "inputs", is_word),
             outputs: self.words(&mut stated, "outputs", is_word),
-            marker: self.take(&mut stated, "marker", |this, value| {
-                Some(this.marker(value))
-            }),
+            marker: None,
         };
+        description.marker = self.take(&mut stated, "marker", |this, value| {
+            Some(this.marker(value, &description.fields))
+        });
         let known = ["label", "tooltip", "fields", "inputs", "outputs", "marker"];
         self.leftovers(stated, &known);
         description
     }
 
-    fn marker(&mut self, value: Value) -> Marker {
+    fn marker(&mut self, value: Value, fields: &[FieldDescription]) -> Marker {
         let mut stated = self.object("marker", value);
         let icon = self.take(&mut stated, "icon", |this, value| this.text("icon", &value));
         let color = self.take_field(&mut stated, "color", &FieldKind::Color);
-        self.leftovers(stated, &["icon", "color"]);
+        let volume = self.take(&mut stated, "volume", |this, value| {
+            this.volume(&value, fields)
+        });
+        self.leftovers(stated, &["icon", "color", "volume"]);
         Marker {
             icon: icon.unwrap_or_else(|| FALLBACK_ICON.into()),
             color: color.as_ref().and_then(Color::from_value),
+            volume,
         }
+    }
+
+    fn volume(&mut self, value: &Value, fields: &[FieldDescription]) -> Option<Volume> {
+        if let Some(is_volume) = value.as_bool() {
+            return is_volume.then_some(Volume::Scale);
+        }
+        let size = fields.iter().find(|field| {
+            value.as_str() == Some(&field.key)
+                && matches!(field.kind, FieldKind::Vector { length: 3, .. })
+        });
+        if size.is_none() {
+            self.error(
+                "\"volume\" is true, or the key of one of the component's vectors of length 3"
+                    .into(),
+            );
+        }
+        size.map(|field| Volume::Field(field.key.clone()))
     }
 
     fn declared_fields(&mut self, owner: &mut Fields) -> Vec<FieldDescription> {

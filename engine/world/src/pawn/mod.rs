@@ -93,3 +93,10 @@ impl Controls {
         Some(input)
     }
 }
+
+impl PawnState {
+    /// Metres from the feet to the top of the head, standing.
+    pub const HEIGHT: f32 = STANDING_HEIGHT;
+    /// The radius of the body's capsule, in metres.
+    pub const RADIUS: f32 = RADIUS;
+}

@@ -1,0 +1,179 @@
+//! The one table of gizmo kinds: the menu lists it, and the overlay and picking read it.
+
+use dh_content::{CameraLens, Described, Description, Light, SpawnPoint};
+use dh_engine::{Preference, preferences};
+use glam::{Affine3A, Vec3};
+use halcyon::{Color, Icon, icons};
+
+use super::figures::{self, Subject};
+use super::lines::Lines;
+use super::{Overlay, colliders, settings};
+
+preferences! {
+    pub(super) const PREFERENCES;
+    /// Whether lights are marked.
+    LIGHTS: bool = Preference::switch("client.editor.gizmos.lights.shape", true);
+    /// Whether lights show their names.
+    LIGHT_NAMES: bool = Preference::switch("client.editor.gizmos.lights.label", true);
+    /// Whether cameras are marked, with their frustums.
+    CAMERAS: bool = Preference::switch("client.editor.gizmos.cameras.shape", true);
+    /// Whether cameras show their names.
+    CAMERA_NAMES: bool = Preference::switch("client.editor.gizmos.cameras.label", true);
+    /// Whether spawn points are marked.
+    SPAWNS: bool = Preference::switch("client.editor.gizmos.spawnPoints.shape", true);
+    /// Whether spawn points show their names.
+    SPAWN_NAMES: bool = Preference::switch("client.editor.gizmos.spawnPoints.label", true);
+    /// Whether volumes are marked, with their cages.
+    VOLUMES: bool = Preference::switch("client.editor.gizmos.volumes.shape", true);
+    /// Whether volumes show their names.
+    VOLUME_NAMES: bool = Preference::switch("client.editor.gizmos.volumes.label", true);
+    /// Whether a pallet's own components are marked.
+    COMPONENTS: bool = Preference::switch("client.editor.gizmos.components.shape", true);
+    /// Whether a pallet's own components show their objects' names.
+    COMPONENT_NAMES: bool = Preference::switch("client.editor.gizmos.components.label", true);
+    /// Whether every collider in reach is drawn as a wireframe.
+    COLLIDERS: bool = Preference::switch("client.debug.colliderGizmo", false);
+    /// Whether the selection's colliders are drawn as wireframes.
+    SELECTED_COLLIDERS: bool = Preference::switch("client.editor.gizmos.selectedColliders.shape", true);
+    /// Whether the point that the active object turns about is marked.
+    PIVOT: bool = Preference::switch("client.editor.gizmos.selectionPivot.shape", true);
+}
+
+/// One thing that the editor draws over the world.
+pub(crate) struct GizmoKind {
+    pub name: &'static str,
+    pub icon: Icon,
+    pub shape: &'static Preference<bool>,
+    /// Only a kind with names has one.
+    pub label: Option<&'static Preference<bool>>,
+    pub(super) drawing: Drawing,
+}
+
+pub(super) enum Drawing {
+    /// A dot on each object that carries a component.
+    Marker(MarkerKind),
+    /// Lines that are drawn once a frame, under the markers.
+    Overlay(fn(&mut Lines, &mut Overlay)),
+}
+
+pub(super) struct MarkerKind {
+    /// Whether a component with a marker is of this kind. The first row that says so has it.
+    pub claims: fn(&Description) -> bool,
+    /// Whether an object that has triangles to be seen by is marked all the same.
+    pub marks_solids: bool,
+    /// The colour of a marker that names none.
+    pub color: &'static Preference<Color>,
+    /// Where its dot is, and what it is picked by.
+    pub body: fn(&Subject) -> PickShape,
+    /// The lines around its dot.
+    pub figure: Option<fn(&mut Lines, &Subject)>,
+}
+
+/// What a click on a marker lands on. A `world` leads from a unit cube about the origin.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum PickShape {
+    Ball {
+        center: Vec3,
+        radius: f32,
+    },
+    Box {
+        world: Affine3A,
+    },
+    /// A region, which stands behind all that it holds.
+    Volume {
+        world: Affine3A,
+    },
+}
+
+pub(crate) static KINDS: &[GizmoKind] = &[
+    GizmoKind {
+        name: "Lights",
+        icon: icons::LIGHTBULB,
+        shape: &LIGHTS,
+        label: Some(&LIGHT_NAMES),
+        drawing: Drawing::Marker(MarkerKind {
+            claims: is::<Light>,
+            marks_solids: true,
+            color: &settings::LIGHT_COLOR,
+            body: figures::ball,
+            figure: Some(figures::light),
+        }),
+    },
+    GizmoKind {
+        name: "Cameras",
+        icon: icons::VIDEO_CAMERA,
+        shape: &CAMERAS,
+        label: Some(&CAMERA_NAMES),
+        drawing: Drawing::Marker(MarkerKind {
+            claims: is::<CameraLens>,
+            marks_solids: true,
+            color: &settings::CAMERA_COLOR,
+            body: figures::turned_box,
+            figure: Some(figures::frustum),
+        }),
+    },
+    GizmoKind {
+        name: "Spawn points",
+        icon: icons::PERSON,
+        shape: &SPAWNS,
+        label: Some(&SPAWN_NAMES),
+        drawing: Drawing::Marker(MarkerKind {
+            claims: is::<SpawnPoint>,
+            marks_solids: true,
+            color: &settings::SPAWN_COLOR,
+            body: figures::hull,
+            figure: Some(figures::pawn),
+        }),
+    },
+    GizmoKind {
+        name: "Volumes",
+        icon: icons::CUBE_TRANSPARENT,
+        shape: &VOLUMES,
+        label: Some(&VOLUME_NAMES),
+        drawing: Drawing::Marker(MarkerKind {
+            claims: |component| (component.marker.iter()).any(|marker| marker.volume.is_some()),
+            marks_solids: true,
+            color: &settings::VOLUME_COLOR,
+            body: figures::region,
+            figure: Some(figures::cage),
+        }),
+    },
+    GizmoKind {
+        name: "Other components",
+        icon: icons::PUZZLE_PIECE,
+        shape: &COMPONENTS,
+        label: Some(&COMPONENT_NAMES),
+        drawing: Drawing::Marker(MarkerKind {
+            claims: |_| true,
+            marks_solids: false,
+            color: &settings::COMPONENT_COLOR,
+            body: figures::ball,
+            figure: None,
+        }),
+    },
+    GizmoKind {
+        name: "Selected colliders",
+        icon: icons::CUBE_FOCUS,
+        shape: &SELECTED_COLLIDERS,
+        label: None,
+        drawing: Drawing::Overlay(colliders::selected),
+    },
+    GizmoKind {
+        name: "All colliders",
+        icon: icons::BOUNDING_BOX,
+        shape: &COLLIDERS,
+        label: None,
+        drawing: Drawing::Overlay(colliders::near),
+    },
+    GizmoKind {
+        name: "Selection pivot",
+        icon: icons::CROSSHAIR_SIMPLE,
+        shape: &PIVOT,
+        label: None,
+        drawing: Drawing::Overlay(figures::pivot),
+    },
+];
+
+fn is<T: Described>(component: &Description) -> bool {
+    &*component.kind == T::KIND
+}

@@ -1,0 +1,260 @@
+//! What the editor draws over the world to show what has no triangles: dots, names and wireframes.
+
+mod colliders;
+mod figures;
+mod index;
+mod kinds;
+mod labels;
+mod lines;
+mod mark;
+mod reach;
+mod rings;
+mod selected;
+pub(crate) mod settings;
+
+use dh_engine::{Game, Verb, reply};
+use dh_geometry::Camera;
+use dh_world::Handle;
+use halcyon::{Rect, Style, Ui};
+use serde_json::{Value, json};
+
+use crate::features::Feature;
+use crate::selection::Selection;
+use colliders::Colliders;
+use figures::Subject;
+use index::{Entry, Index};
+use kinds::Drawing;
+pub(crate) use kinds::{GizmoKind, KINDS, PickShape};
+use lines::{Lens, Lines, Stroke};
+use mark::{Mark, mark, subject};
+use reach::Reach;
+use rings::Ring;
+use selected::Selected;
+pub(crate) use settings::SELECTION_OUTLINE;
+
+pub(crate) const FEATURE: Feature = Feature {
+    preferences: &[
+        settings::PREFERENCES,
+        kinds::PREFERENCES,
+        colliders::PREFERENCES,
+    ],
+    verbs: &[Verb {
+        name: "editor.markers",
+        usage: "",
+        help: "Prints the markers that were last drawn, and how many lines were drawn with them.",
+        run: |editor, game, _| reply(&editor.viewport.picker.markers.report(game)),
+    }],
+    ..Feature::EMPTY
+};
+
+/// The most markers that are shown: the selection's, and then the nearest.
+const MOST_MARKS: usize = 1024;
+/// No further marker gets its figure once this many lines have been drawn for figures.
+const MOST_FIGURE_LINES: usize = 16_384;
+/// A figure can reach this many metres into the picture from a dot outside it.
+const FIGURE_MARGIN: f32 = 2.0;
+const FIGURE_WIDTH: f32 = 1.25;
+/// The opacity of a figure whose object is not selected.
+const RESTING: f32 = 0.55;
+
+/// Whether an object is hidden in this editor.
+type Hidden<'a> = &'a dyn Fn(Handle) -> bool;
+
+/// What a kind that is drawn once a frame is given.
+struct Overlay<'a> {
+    game: &'a Game,
+    selection: &'a Selection,
+    hidden: Hidden<'a>,
+    selected_shapes: &'a [Handle],
+    colliders: &'a mut Colliders,
+    edges_spent: usize,
+    has_drawn_selected_colliders: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Markers {
+    index: Index,
+    selected: Selected,
+    colliders: Colliders,
+    /// What the pointer is over in the Hierarchy.
+    row: Option<Handle>,
+    /// Scratch: what is in reach, with its distance. That of the selection is below zero.
+    near: Vec<(f32, Handle)>,
+    plates: Vec<Rect>,
+    drawn: Vec<Mark>,
+    lines_drawn: usize,
+}
+
+impl Markers {
+    /// The markers that a camera is shown, each with what a click on it lands on.
+    pub(super) fn seen_from<'a>(
+        &'a mut self,
+        game: &'a Game,
+        camera: &Camera,
+        hidden: Hidden,
+    ) -> impl Iterator<Item = (Handle, PickShape)> + use<'a> {
+        let reach = Reach::new(*camera, game);
+        self.gather(game, &reach, hidden);
+        let marks = self.near.iter();
+        let index = &self.index;
+        let marks = marks.filter_map(move |near| mark(index.get(near.1)?, game, &reach));
+        marks.map(|mark| (mark.handle, mark.shape))
+    }
+
+    /// Rings the marker of the Hierarchy row that the pointer is over.
+    pub(super) fn hover_row(&mut self, ui: &mut Ui, row: Option<Handle>) {
+        let row = row.filter(|row| self.index.get(*row).is_some());
+        if std::mem::replace(&mut self.row, row) != row {
+            ui.request_frame();
+        }
+    }
+
+    pub(super) fn draw(
+        &mut self,
+        ui: &mut Ui,
+        game: &Game,
+        selection: &Selection,
+        hovered: Option<Handle>,
+        hidden: Hidden,
+    ) {
+        self.follow(game);
+        self.selected.follow(selection, &self.index, game);
+        let (camera, rect) = (game.view.camera, game.view.rect());
+        let reach = Reach::new(camera, game);
+        self.gather(game, &reach, hidden);
+        self.make_marks(game, &reach, selection, self.row.or(hovered));
+        self.lines_drawn = 0;
+        if !game.preferences.on(&settings::ENABLED) {
+            return;
+        }
+        ui.canvas(Style::new().at(rect), |painter| {
+            let mut lines = Lines::new(painter, Lens { camera, rect });
+            let mut overlay = Overlay {
+                game,
+                selection,
+                hidden,
+                selected_shapes: &self.selected.shapes,
+                colliders: &mut self.colliders,
+                edges_spent: 0,
+                has_drawn_selected_colliders: false,
+            };
+            for kind in KINDS.iter().filter(|kind| game.preferences.on(kind.shape)) {
+                if let Drawing::Overlay(draw) = kind.drawing {
+                    draw(&mut lines, &mut overlay);
+                }
+            }
+            self.draw_figures(&mut lines, game);
+            // The selection comes first in the list, and lies over the hovered ring.
+            for mark in self.drawn.iter().rev() {
+                rings::draw(&mut lines, mark, game);
+            }
+            self.lines_drawn = lines.drawn;
+            labels::dots(painter, &self.drawn, game);
+            labels::names(painter, &mut self.drawn, &mut self.plates, game);
+        });
+    }
+
+    fn follow(&mut self, game: &Game) {
+        if self.index.follow(game) {
+            self.colliders = Colliders::default();
+        }
+    }
+
+    /// Fills `near`, nearest first.
+    fn gather(&mut self, game: &Game, reach: &Reach, hidden: Hidden) {
+        self.follow(game);
+        self.near.clear();
+        let preferences = &game.preferences;
+        if !preferences.on(&settings::ENABLED) {
+            return;
+        }
+        let shown: [bool; KINDS.len()] =
+            std::array::from_fn(|row| preferences.on(KINDS[row].shape));
+        let is_shown = |entry: &Entry| shown[entry.row] && !hidden(entry.handle);
+        let Selected { pinned, marked, .. } = &self.selected;
+        let margin = FIGURE_MARGIN.max(2.0 * preferences.number(&settings::CAMERA_CONE));
+        self.index.overlapping(&reach.region(), |entry| {
+            let (distance, bounds) = (reach.distance(&entry.bounds), &entry.bounds);
+            if distance < reach.metres
+                && reach.may_show(bounds.center(), bounds.size().length() / 2.0 + margin)
+                && is_shown(entry)
+                && !(marked.contains(&entry.handle) && pinned.contains(&entry.handle))
+            {
+                self.near.push((distance, entry.handle));
+            }
+        });
+        let pinned = pinned.iter().filter_map(|handle| self.index.get(*handle));
+        let pinned = pinned.filter(|entry| is_shown(entry)).zip(0_u16..);
+        (self.near)
+            .extend(pinned.map(|(entry, place)| (-1.0 / f32::from(place + 1), entry.handle)));
+        reach::keep_first(&mut self.near, MOST_MARKS, |near| (near.0, near.1.index()));
+    }
+
+    fn make_marks(
+        &mut self,
+        game: &Game,
+        reach: &Reach,
+        selection: &Selection,
+        hovered: Option<Handle>,
+    ) {
+        let active = selection.active().filter(|_| selection.members().len() > 1);
+        self.drawn.clear();
+        self.drawn
+            .extend(self.near.iter().filter_map(|&(distance, handle)| {
+                let mut mark = mark(self.index.get(handle)?, game, reach)?;
+                mark.ring = match self.selected.marked.contains(&handle) {
+                    true if active == Some(handle) => Some(Ring::Active),
+                    true => Some(Ring::Selected),
+                    false => (hovered == Some(handle)).then_some(Ring::Hovered),
+                };
+                if mark.ring.is_none() {
+                    mark.opacity = reach::opacity(distance, reach.metres, &game.preferences);
+                }
+                Some(mark)
+            }));
+    }
+
+    fn draw_figures(&self, lines: &mut Lines, game: &Game) {
+        let limit = lines.drawn + MOST_FIGURE_LINES;
+        for mark in &self.drawn {
+            let selected = mark.ring.is_some_and(|ring| ring != Ring::Hovered);
+            if lines.drawn < limit
+                && let Some(entry) = self.index.get(mark.handle)
+                && let Some(figure) = entry.kind.figure
+                && let Some(subject) = subject(entry, game)
+            {
+                let opacity = if selected {
+                    1.0
+                } else {
+                    RESTING * mark.opacity
+                };
+                lines.stroke = Stroke::new(FIGURE_WIDTH, mark.color).faded(opacity);
+                figure(
+                    lines,
+                    &Subject {
+                        selected,
+                        ..subject
+                    },
+                );
+            }
+        }
+    }
+
+    fn report(&self, game: &Game) -> Value {
+        let marks = self
+            .drawn
+            .iter()
+            .filter(|mark| game.scene().get(mark.handle).is_some());
+        let marks = marks.map(|mark| {
+            json!({
+                "id": game.scene().id(mark.handle).as_str(),
+                "kind": KINDS[mark.row].name,
+                "dot": mark.pixel,
+                "opacity": mark.opacity,
+                "ring": mark.ring,
+                "label": mark.plate.map(|plate| [plate.min, plate.max]),
+            })
+        });
+        json!({ "markers": marks.collect::<Vec<Value>>(), "lines": self.lines_drawn })
+    }
+}
