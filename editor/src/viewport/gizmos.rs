@@ -7,7 +7,7 @@ use halcyon::{
 
 use super::markers::{GizmoKind, KINDS, settings};
 
-const WIDTH: f32 = 290.0;
+const WIDTH: f32 = 310.0;
 const NAME_WIDTH: f32 = 96.0;
 const BOX_COLUMN: f32 = 42.0;
 /// What the menu leaves free between itself and the window's edge.
@@ -59,7 +59,10 @@ fn menu(ui: &mut Ui, preferences: &mut Preferences) {
             let label = Label::new(name).dim().style(Style::new().width(NAME_WIDTH));
             ui.add(label).tooltip(ui, preference.declaration().doc());
             let slider = Slider::new(name, preferences.number(preference), preference.range());
-            let slider = slider.decimals(decimals).style(Style::new().grow(1.0));
+            let slider = slider
+                .decimals(decimals)
+                .with_field()
+                .style(Style::new().grow(1.0));
             if let Some(value) = ui.add(slider).changed() {
                 preferences.set(preference, value);
             }

@@ -14,6 +14,8 @@ const PLATE_HEIGHT: f32 = 18.0;
 const PLATE_PADDING: f32 = 6.0;
 /// From the middle of a dot to its plate.
 const PLATE_OFFSET: f32 = 10.0;
+/// How much farther the plate of a ringed dot stands.
+const RING_ROOM: f32 = 12.0;
 /// The most names that a frame measures.
 const MOST_LABELS: usize = 256;
 /// A name is cut after this many characters.
@@ -62,7 +64,8 @@ pub(super) fn names(
         let (start, ellipsis) = end.map_or((name, ""), |end| (&name[..end], "…"));
         let name = format_args!("{start}{ellipsis}");
         let width = painter.measure(name, font).x + 2.0 * PLATE_PADDING * size;
-        let offset = PLATE_OFFSET * size + width / 2.0;
+        let ring = if mark.ring.is_some() { RING_ROOM } else { 0.0 };
+        let offset = PLATE_OFFSET * size + ring + width / 2.0;
         let fits = at.x + offset + width / 2.0 <= game.view.rect().max.x;
         let center = at + Vec2::X * if fits { offset } else { -offset };
         let plate = Rect::from_center_size(center, Vec2::new(width, PLATE_HEIGHT * size));

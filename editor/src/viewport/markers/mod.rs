@@ -55,7 +55,7 @@ const MOST_FIGURE_LINES: usize = 16_384;
 const FIGURE_MARGIN: f32 = 2.0;
 const FIGURE_WIDTH: f32 = 1.25;
 /// The opacity of a figure whose object is not selected.
-const RESTING: f32 = 0.55;
+const RESTING: f32 = 0.7;
 
 /// Whether an object is hidden in this editor.
 type Hidden<'a> = &'a dyn Fn(Handle) -> bool;
