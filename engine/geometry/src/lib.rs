@@ -4,6 +4,7 @@
 
 mod aabb;
 mod camera;
+mod frustum;
 mod mesh;
 mod pose;
 mod ray;
@@ -12,6 +13,7 @@ mod tree;
 
 pub use aabb::Aabb;
 pub use camera::{Camera, Projection};
+pub use frustum::Frustum;
 pub use mesh::{Mesh, Vertex};
 pub use pose::Pose;
 pub use ray::Ray;

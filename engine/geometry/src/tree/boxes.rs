@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::node::{Child, Node, Probe, WIDTH};
+use super::node::{Child, Node, Probe};
 use super::search::search;
 use super::split::{Item, area, divide};
 use crate::{Aabb, Ray};
@@ -116,8 +116,13 @@ impl BoxTree {
     }
 
     /// Calls `visit(key)` for each box that shares a point with `region`.
-    pub fn overlapping(&self, region: &Aabb, mut visit: impl FnMut(u32)) {
-        self.overlapping_under(0, region, &mut visit);
+    pub fn overlapping(&self, region: &Aabb, visit: impl FnMut(u32)) {
+        self.matching(|bounds| bounds.intersects(region), visit);
+    }
+
+    /// Calls `visit(key)` for each box that `enters` accepts. It must accept any box around such a one.
+    pub fn matching(&self, enters: impl Fn(&Aabb) -> bool, mut visit: impl FnMut(u32)) {
+        self.matching_under(0, &enters, &mut visit);
     }
 
     /// Looks for what scores least, under `limit`. `least` gives a score that nothing inside a box
@@ -132,12 +137,20 @@ impl BoxTree {
         search(&self.nodes, Child::node(0), limit, &least, &mut visit);
     }
 
-    fn overlapping_under(&self, node: usize, region: &Aabb, visit: &mut impl FnMut(u32)) {
+    fn matching_under(
+        &self,
+        node: usize,
+        enters: &impl Fn(&Aabb) -> bool,
+        visit: &mut impl FnMut(u32),
+    ) {
         let node = &self.nodes[node];
-        for lane in (0..WIDTH).filter(|&lane| node.lane_bounds(lane).intersects(region)) {
+        for lane in node
+            .used_lanes()
+            .filter(|&lane| enters(&node.lane_bounds(lane)))
+        {
             match node.children[lane] {
                 child if child.is_leaf() => visit(child.index() as u32),
-                child => self.overlapping_under(child.index(), region, visit),
+                child => self.matching_under(child.index(), enters, visit),
             }
         }
     }

@@ -76,6 +76,26 @@ impl TriangleTree {
         search(&self.nodes, Child::node(0), limit, &least, &mut visit);
     }
 
+    /// Whether `test` accepts the index of any triangle, looking only in the boxes that `enters` accepts.
+    pub fn any(&self, enters: impl Fn(&Aabb) -> bool, test: impl Fn(u32) -> bool) -> bool {
+        !self.nodes.is_empty() && self.any_under(Child::node(0), &enters, &test)
+    }
+
+    fn any_under(
+        &self,
+        child: Child,
+        enters: &impl Fn(&Aabb) -> bool,
+        test: &impl Fn(u32) -> bool,
+    ) -> bool {
+        if child.is_leaf() {
+            return self.packets[child.index()].triangles.into_iter().any(test);
+        }
+        let node = &self.nodes[child.index()];
+        node.used_lanes().any(|lane| {
+            enters(&node.lane_bounds(lane)) && self.any_under(node.children[lane], enters, test)
+        })
+    }
+
     fn grow(&mut self, mesh: &Mesh, items: &mut [Item], depth: u32) -> Child {
         let index = self.nodes.len();
         self.nodes.push(Node::EMPTY);

@@ -1,6 +1,7 @@
 //! Geometry, held against brute force and against its own inverses.
 
 mod searches;
+mod frustums;
 mod shapes;
 mod trees;
 

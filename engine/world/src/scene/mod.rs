@@ -15,6 +15,7 @@ mod overlay;
 mod pending;
 mod picking;
 mod prepared;
+mod region;
 mod standing;
 
 use std::sync::{Arc, OnceLock};

@@ -126,7 +126,7 @@ impl Scene {
     }
 
     /// The tree of the objects' boxes, which is built when a ray first needs it.
-    fn tree(&self) -> &BoxTree {
+    pub(super) fn tree(&self) -> &BoxTree {
         self.tree.get_or_init(|| {
             let boxes = self.objects.iter().map(|object| object.standing.bounds);
             (0..)
