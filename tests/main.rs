@@ -30,6 +30,7 @@ mod pictures;
 mod playing;
 mod recovery;
 mod saving;
+mod selecting;
 mod side_views;
 mod skies;
 mod tangles;

@@ -33,6 +33,8 @@ pub(crate) struct Editor {
     pub bar: bar::Bar,
     /// An action that waits for a field to commit what was typed into it.
     pub after_typing: Option<&'static Action>,
+    /// Where Add puts an object, while its rows are shown in the view's menu.
+    pub add_at: Option<glam::Vec3>,
     pub layout: Option<Layout>,
     open: bool,
     /// Whether a field had the caret when the last frame ended.
@@ -54,6 +56,7 @@ impl Editor {
             inspector: Inspector::default(),
             bar: bar::Bar::default(),
             after_typing: None,
+            add_at: None,
             layout: None,
             open: false,
             typing: false,

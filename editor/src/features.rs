@@ -35,6 +35,7 @@ static ALL: &[Feature] = &[
     viewport::FEATURE,
     viewport::manipulators::FEATURE,
     viewport::hiding::FEATURE,
+    viewport::picking::FEATURE,
     viewport::navigation::views::FEATURE,
     viewport::navigation::bookmarks::RECALLING,
     viewport::navigation::bookmarks::STORING,

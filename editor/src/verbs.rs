@@ -135,10 +135,11 @@ fn pick(editor: &mut Editor, game: &mut Game, arguments: &mut Arguments) -> Outc
         .vector()?
         .try_normalize()
         .ok_or("a ray needs a direction")?;
-    let stack = editor
-        .viewport
-        .picker
-        .cast(game, &Ray::new(origin, direction));
+    let stack = editor.viewport.picker.targets.along(
+        game,
+        &editor.viewport.hiding,
+        &Ray::new(origin, direction),
+    );
     reply(&stack.first().map(|target| Picked {
         id: game.scene().id(target.object).as_str(),
         distance: target.distance,

@@ -111,6 +111,7 @@ impl Action {
 pub(crate) fn shortcuts(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
     if ui.input().button_down(PointerButton::Secondary)
         || editor.is_carrying()
+        || editor.viewport.picker.is_sweeping(ui)
         || editor.is_asking()
     {
         return;

@@ -1,4 +1,4 @@
-//! Add: makes an object in front of the camera. The history selects it once the server has it.
+//! Add: makes an object ahead of the camera or where a right-click was. The history selects it once the server has it.
 
 use dh_content::{BoxShape, CameraLens, Component, Described, Light, Record, SpawnPoint};
 use dh_engine::{Arguments, Game, Notice, Outcome, Preference, preferences, reply};
@@ -46,7 +46,7 @@ const BOX: Action = Action {
     verb: "editor.addBox",
     label: "Box",
     help: "Adds a one-metre box in the map's first material.",
-    run: |_, game| add(game, BoxShape::KIND, |_| {}),
+    run: |editor, game| add(editor, game, BoxShape::KIND, |_| {}),
     ..ROW
 };
 
@@ -60,7 +60,7 @@ const POINT_LIGHT: Action = Action {
     verb: "editor.addPointLight",
     label: "Point Light",
     help: "Adds a light that shines every way.",
-    run: |_, game| add(game, Light::KIND, |_| {}),
+    run: |editor, game| add(editor, game, Light::KIND, |_| {}),
     ..ROW
 };
 
@@ -68,8 +68,8 @@ const SPOT_LIGHT: Action = Action {
     verb: "editor.addSpotLight",
     label: "Spot Light",
     help: "Adds a cone of light that points down.",
-    run: |_, game| {
-        add(game, Light::KIND, |record| {
+    run: |editor, game| {
+        add(editor, game, Light::KIND, |record| {
             record.properties.pose.rotation = Vec3::new(-90.0, 0.0, 0.0);
             record.properties.components = vec![Component::new(Light::KIND).with("light", "spot")];
         })
@@ -81,8 +81,8 @@ const DIRECTIONAL_LIGHT: Action = Action {
     verb: "editor.addDirectionalLight",
     label: "Directional Light",
     help: "Adds an afternoon sun.",
-    run: |_, game| {
-        add(game, Light::KIND, |record| {
+    run: |editor, game| {
+        add(editor, game, Light::KIND, |record| {
             let sun = Component::new(Light::KIND).with("light", "directional");
             record.properties.pose.rotation = Vec3::new(-50.0, -30.0, 0.0);
             record.properties.components = vec![sun.with("intensity", 3.0)];
@@ -95,7 +95,7 @@ const CAMERA: Action = Action {
     verb: "editor.addCamera",
     label: "Camera",
     help: "Adds a point of view.",
-    run: |_, game| add(game, CameraLens::KIND, |_| {}),
+    run: |editor, game| add(editor, game, CameraLens::KIND, |_| {}),
     ..ROW
 };
 
@@ -103,7 +103,7 @@ const SPAWN_POINT: Action = Action {
     verb: "editor.addSpawnPoint",
     label: "Spawn Point",
     help: "Adds a place for the player to start.",
-    run: |_, game| add(game, SpawnPoint::KIND, |_| {}),
+    run: |editor, game| add(editor, game, SpawnPoint::KIND, |_| {}),
     ..ROW
 };
 
@@ -111,7 +111,7 @@ const FOLDER: Action = Action {
     verb: "editor.addFolder",
     label: "Folder",
     help: "Adds a folder to file objects under.",
-    run: |_, game| add(game, "folder", |_| {}),
+    run: |editor, game| add(editor, game, "folder", |_| {}),
     ..ROW
 };
 
@@ -132,8 +132,11 @@ pub(crate) fn create(editor: &mut Editor, game: &mut Game, arguments: &mut Argum
     answer
 }
 
-fn add(game: &mut Game, kind: &str, dress: fn(&mut Record)) {
-    match fresh_record(kind, ahead(game), game.scene()) {
+fn add(editor: &Editor, game: &mut Game, kind: &str, dress: fn(&mut Record)) {
+    let place = editor
+        .add_at
+        .map_or_else(|| ahead(game), |point| rounded(point, 0.0));
+    match fresh_record(kind, place, game.scene()) {
         Ok(mut record) => {
             dress(&mut record);
             insert(game, record);
@@ -151,8 +154,13 @@ fn insert(game: &mut Game, record: Record) {
 fn ahead(game: &Game) -> Vec3 {
     let camera = &game.view.camera;
     let point = camera.eye + camera.forward() * game.preferences.number(&DISTANCE);
+    rounded(point, game.preferences.number(&GRID))
+}
+
+/// The nearest point of a grid, which is never finer than a millimetre.
+fn rounded(point: Vec3, grid: f32) -> Vec3 {
     let onto = |point: Vec3, step: f64| ((point.as_dvec3() / step).round() * step).as_vec3();
-    let grid = f64::from(game.preferences.number(&GRID)).max(1e-3);
+    let grid = f64::from(grid).max(1e-3);
     // The second rounding takes off the noise of a step such as 0.1, and adding zero that of -0.
     onto(onto(point, grid), 1e-5) + Vec3::ZERO
 }

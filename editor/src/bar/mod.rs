@@ -42,7 +42,10 @@ const MENUS: &[(&str, &[&[&Action]])] = &[
         "View",
         &[
             &[&view::HIERARCHY, &view::INSPECTOR, &view::TOOLS],
-            &[&crate::viewport::CLEAN],
+            &[
+                &crate::viewport::picking::NAMES_ROW,
+                &crate::viewport::CLEAN,
+            ],
             crate::viewport::hiding::ROWS,
             &[
                 &views::MENU,

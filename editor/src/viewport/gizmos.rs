@@ -20,10 +20,11 @@ const SLIDERS: [(&str, &Preference<f32>, u8); 3] = [
     ("Labels within", &settings::LABELS_WITHIN, 0),
 ];
 
-const SWITCHES: [(&str, &Preference<bool>); 3] = [
+const SWITCHES: [(&str, &Preference<bool>); 4] = [
     ("Fade with distance", &settings::FADE),
     ("Declutter labels", &settings::DECLUTTER),
     ("Selection outline", &settings::SELECTION_OUTLINE),
+    ("Hover names", &super::picking::HOVER_NAMES),
 ];
 
 /// Adds the button to a row.

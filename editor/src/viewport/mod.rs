@@ -9,7 +9,7 @@ pub(crate) mod manipulators;
 pub(crate) mod markers;
 pub(crate) mod navigation;
 mod outline;
-mod picking;
+pub(crate) mod picking;
 pub(crate) mod toolbox;
 
 use dh_engine::Game;
@@ -31,11 +31,7 @@ use picking::Picker;
 pub(crate) const GAME_VIEW: &str = "gameView";
 
 pub(crate) const FEATURE: Feature = Feature {
-    preferences: &[
-        navigation::PREFERENCES,
-        outline::PREFERENCES,
-        picking::PREFERENCES,
-    ],
+    preferences: &[navigation::PREFERENCES, outline::PREFERENCES],
     actions: &[&CLEAN],
     windows: &[Window {
         name: GAME_VIEW,
@@ -65,6 +61,7 @@ fn show(ui: &mut Ui, mut rect: Rect, editor: &mut Editor, game: &mut Game) {
         }
     }
     editor.viewport.show(ui, rect, game, &mut editor.selection);
+    picking::menu::show(ui, editor, game);
 }
 
 pub(crate) struct Viewport {
@@ -100,7 +97,9 @@ impl Viewport {
     /// Gives the pointer to the first that wants it: the camera, a handle, then the world.
     fn show(&mut self, ui: &mut Ui, rect: Rect, game: &mut Game, selection: &mut Selection) {
         let response = game.view.show(ui, rect);
-        let navigating = !self.manipulator.is_held() && self.navigation.update(ui, &response, game);
+        let sweeping = self.picker.is_sweeping(ui);
+        let navigating =
+            !self.manipulator.is_held() && !sweeping && self.navigation.update(ui, &response, game);
         game.view.camera = self.navigation.camera.camera();
         let on_a_handle = self.manipulator.update(
             ui,
@@ -108,22 +107,24 @@ impl Viewport {
             game,
             selection,
             &self.hiding,
-            !navigating && !self.clean,
+            !navigating && !sweeping && !self.clean,
         );
-        if !navigating && !on_a_handle && self.manipulator.mode != Mode::ViewOnly {
-            self.hovered = self.picker.update(ui, &response, game, selection);
-            if response.clicked() {
-                self.manipulator.clicked = selection
-                    .active()
-                    .and_then(|active| Some((active, self.picker.point_on(active, game)?)));
-            }
+        let free = !navigating && !on_a_handle && self.manipulator.mode != Mode::ViewOnly;
+        self.hovered = (self.picker).update(ui, (&response, free), game, &self.hiding, selection);
+        if free && response.clicked() {
+            self.manipulator.clicked = selection
+                .active()
+                .and_then(|active| Some((active, self.picker.point_on(active, game)?)));
         }
+        self.picker.draw_rectangle(ui, game);
         if self.clean {
             return;
         }
         let hidden = |handle| self.hiding.is_hidden(handle);
-        (self.picker.markers).draw(ui, game, selection, self.hovered, &hidden);
+        let shown = self.picker.previewing(ui, selection);
+        (self.picker.targets.markers).draw(ui, game, &shown, self.hovered, &hidden);
         self.manipulator.draw(ui, game, selection);
+        self.picker.draw_name(ui, game, self.hovered);
         self.hiding.chip(ui, game);
         self.navigation.draw_speed(ui, game);
         self.navigation.show_orientation(ui, game);
@@ -137,13 +138,14 @@ impl Viewport {
         selection: &Selection,
         row: Option<Handle>,
     ) {
-        self.picker.markers.hover_row(ui, row);
+        self.picker.targets.markers.hover_row(ui, row);
         let hovered = row.or(self.hovered.take());
         if self.clean {
             self.outline
                 .update(game, &Selection::default(), None, ui.scale());
         } else {
-            self.outline.update(game, selection, hovered, ui.scale());
+            let shown = self.picker.previewing(ui, selection);
+            self.outline.update(game, &shown, hovered, ui.scale());
         }
     }
 }

@@ -42,7 +42,7 @@ pub(crate) const FEATURE: Feature = Feature {
         name: "editor.markers",
         usage: "",
         help: "Prints the markers that were last drawn, and how many lines were drawn with them.",
-        run: |editor, game, _| reply(&editor.viewport.picker.markers.report(game)),
+        run: |editor, game, _| reply(&editor.viewport.picker.targets.markers.report(game)),
     }],
     ..Feature::EMPTY
 };

@@ -1,7 +1,7 @@
 //! Geometry, held against brute force and against its own inverses.
 
-mod searches;
 mod frustums;
+mod searches;
 mod shapes;
 mod trees;
 

@@ -1,0 +1,148 @@
+//! The view's right-click menu, which is about the thing and the place that were clicked.
+
+use dh_engine::{Game, Preference, preferences};
+use dh_geometry::Ray;
+use dh_world::Handle;
+use glam::Vec3;
+use halcyon::{Key, MenuItem, PointerButton, Response, Ui};
+
+use super::Targets;
+use crate::actions::edit::DELETE;
+use crate::editor::Editor;
+use crate::viewport::hiding::Hiding;
+use crate::{adding, bar};
+
+preferences! {
+    pub(super) const PREFERENCES;
+    /// How far a right press may travel and still open the view's menu, in interface pixels.
+    DEAD_ZONE: f32 = Preference::number("client.editor.contextClickDeadZone", 2.0, 0.0, 64.0);
+    /// How far along a right-click that hit nothing Add puts an object, in metres.
+    ADD_DISTANCE: f32 = Preference::number("client.editor.contextAddDistance", 10.0, 0.5, 200.0);
+}
+
+/// A press that flies on the keys is no click, however still the mouse is.
+const FLIGHT_KEYS: [Key; 6] = [Key::W, Key::A, Key::S, Key::D, Key::E, Key::Q];
+
+#[derive(Default)]
+pub(super) struct Menu {
+    press: Option<Travel>,
+    /// This frame's view, and whether the menu opens on it now.
+    view: Option<(Response, bool)>,
+    about: Option<Clicked>,
+}
+
+/// The length of a press's whole path. A locked pointer stays put, and only the device moves.
+#[derive(Default)]
+struct Travel {
+    pointer: f32,
+    device: f32,
+}
+
+#[derive(Clone, Copy)]
+struct Clicked {
+    object: Option<Handle>,
+    place: Vec3,
+}
+
+impl Menu {
+    pub(super) fn is_open(&self) -> bool {
+        self.about.is_some()
+    }
+
+    pub(super) fn subject(&self) -> Option<Handle> {
+        self.about?.object
+    }
+
+    /// Follows the right button. A finger's hold comes as a click of it.
+    pub(super) fn watch(
+        &mut self,
+        ui: &Ui,
+        view: &Response,
+        game: &Game,
+        targets: &mut Targets,
+        hiding: &Hiding,
+    ) {
+        let input = ui.input();
+        if view.button(PointerButton::Secondary).pressed() {
+            self.press = Some(Travel::default());
+        } else if let Some(travel) = &mut self.press {
+            travel.pointer += input.pointer_delta().length();
+            travel.device += input.raw_motion().length() / ui.scale();
+        }
+        let is_busy = FLIGHT_KEYS.iter().any(|key| input.key_down(*key))
+            || view.wheel().y != 0.0
+            || input.button_down(PointerButton::Middle)
+            || input.button_down(PointerButton::Primary)
+            || view.cancelled();
+        let dead_zone = game.preferences.number(&DEAD_ZONE);
+        (self.press).take_if(|travel| {
+            !input.is_touch() && (is_busy || travel.pointer.max(travel.device) > dead_zone)
+        });
+        let lifted = (self.press).take_if(|_| !input.button_down(PointerButton::Secondary));
+        let pointer = lifted.and(input.pointer());
+        if let Some(pointer) = pointer {
+            let front = targets.under(game, hiding, pointer).first();
+            let reach = front.map(|target| target.distance);
+            self.about = Some(Clicked {
+                object: front.map(|target| target.object),
+                place: landing(game, hiding, &game.view.ray(pointer), reach),
+            });
+        }
+        self.view = Some((*view, pointer.is_some()));
+    }
+}
+
+/// Shows the menu for as long as it is open.
+pub(in crate::viewport) fn show(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
+    let menu = &mut editor.viewport.picker.menu;
+    let (Some((view, opens)), Some(about)) = (menu.view.take(), menu.about) else {
+        return;
+    };
+    let shown = view.menu_at_pointer(ui, opens, |ui| rows(ui, about, editor, game));
+    if shown.is_none() {
+        editor.viewport.picker.menu.about = None;
+        ui.request_frame();
+    }
+}
+
+fn rows(ui: &mut Ui, about: Clicked, editor: &mut Editor, game: &mut Game) {
+    let object = about.object.filter(|it| game.scene().get(*it).is_some());
+    let unselected = object.filter(|it| !editor.selection.contains(*it));
+    if let Some(object) = object {
+        let word = if unselected.is_some() {
+            "Select"
+        } else {
+            "Deselect"
+        };
+        if ui.keyed("select").menu_item(word).clicked() {
+            editor.selection = editor.selection.toggled(object);
+        }
+    }
+    if let Some(object) = unselected {
+        let row = MenuItem::new(DELETE.label).shortcut(DELETE.shortcuts[0]);
+        if ui.keyed(DELETE.verb).add(row).clicked() {
+            editor.selection = [object].into_iter().collect();
+            DELETE.invoke(editor, game);
+        }
+    } else {
+        DELETE.row(ui, editor, game);
+    }
+    ui.separator();
+    editor.add_at = Some(about.place);
+    ui.keyed("add")
+        .submenu("Add", |ui| bar::rows(ui, adding::MENU, editor, game));
+    editor.add_at = None;
+}
+
+/// Where Add puts an object. A locked floor cannot be picked, but can still be stood on.
+fn landing(game: &Game, hiding: &Hiding, ray: &Ray, picked: Option<f32>) -> Vec3 {
+    let scene = game.scene();
+    let surface = scene.cast(ray, picked.unwrap_or(f32::INFINITY), |handle, object| {
+        object.visible() && !hiding.is_hidden(handle)
+    });
+    if let Some(distance) = surface.map(|hit| hit.distance).or(picked) {
+        return ray.at(distance);
+    }
+    let point = ray.at(game.preferences.number(&ADD_DISTANCE));
+    (scene.bounds()).map_or(point, |bounds| point.max(bounds.min).min(bounds.max))
+}
