@@ -9,6 +9,9 @@ use super::{Handle, Object, Scene, Shape};
 
 static UNIT_BOX: LazyLock<Mesh> = LazyLock::new(Mesh::unit_box);
 
+/// A mesh with no more vertices than this is measured by them each time that it moves.
+const SNUG_VERTICES: usize = 256;
+
 /// Where a ray meets an object.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -128,7 +131,7 @@ impl Scene {
     /// The tree of the objects' boxes, which is built when a ray first needs it.
     pub(super) fn tree(&self) -> &BoxTree {
         self.tree.get_or_init(|| {
-            let boxes = self.objects.iter().map(|object| object.standing.bounds);
+            let boxes = self.objects.iter().map(Object::snug_bounds);
             (0..)
                 .zip(boxes)
                 .filter_map(|(key, bounds)| Some((key, bounds?)))
@@ -166,6 +169,28 @@ impl Scene {
 }
 
 impl Object {
+    /// Its box in the scene's tree. The turned box of a mesh has about twice the outline of the box
+    /// around its turned vertices, and each ray that it lets in for nothing waits for memory.
+    pub(super) fn snug_bounds(&self) -> Option<Aabb> {
+        let loose = self.standing.bounds?;
+        let vertices = match self.shape()? {
+            Shape::Mesh(model) if model.mesh.vertices.len() <= SNUG_VERTICES => {
+                &model.mesh.vertices
+            }
+            _ => return Some(loose),
+        };
+        let world = self.world();
+        let corners = vertices
+            .iter()
+            .map(|vertex| world.transform_point3(vertex.position));
+        let snug = Aabb::from_points(corners);
+        let rounding = 1e-5 * loose.min.abs().max(loose.max.abs()).max_element();
+        Some(Aabb::new(
+            loose.min.max(snug.min - rounding),
+            loose.max.min(snug.max + rounding),
+        ))
+    }
+
     /// Its shape as triangles, with the transform that takes them into the world.
     pub fn triangles(&self) -> Option<(&Mesh, Affine3A)> {
         Some(match self.shape()? {

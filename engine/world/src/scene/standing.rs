@@ -111,11 +111,12 @@ impl Scene {
         let before = std::mem::replace(&mut self.slot_mut(handle).standing, standing).bounds;
         self.journal.push(handle);
         self.versions.any += 1;
-        if before == bounds {
+        // A mesh can turn inside a box that stays the same.
+        if before == bounds && !matches!(self.slot(handle).shape(), Some(Shape::Mesh(_))) {
             return;
         }
         if let Some(tree) = self.tree.get_mut() {
-            match (before, bounds) {
+            match (before, self.objects[handle.index()].snug_bounds()) {
                 (None, Some(bounds)) => tree.insert(handle.0, bounds),
                 (Some(_), Some(bounds)) => tree.update(handle.0, bounds),
                 (_, None) => tree.remove(handle.0),

@@ -1,8 +1,8 @@
 //! What a ray meets.
 
-use dh_geometry::Ray;
+use dh_geometry::{Mesh, Ray, Vertex};
 use dh_world::Scene;
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 
 use crate::fixtures::*;
 
@@ -74,4 +74,38 @@ fn stats_count_the_enabled_geometry() {
     assert_eq!((stats.objects, stats.triangles), (3, 36));
     assert_near(stats.bounds.unwrap().min, [-20.0, -0.2, -20.0], 1e-6);
     assert_near(stats.bounds.unwrap().max, [20.0, 3.0, 20.0], 1e-6);
+}
+
+#[test]
+fn every_corner_of_a_mesh_is_met_after_it_is_mirrored_inside_the_same_bounds() {
+    let corners = [[-1.0, 0.0, -1.0], [-1.0, 0.0, 1.0], [1.0, 0.0, -1.0]].map(Vec3::from);
+    let vertex = |position| Vertex {
+        position,
+        ..Vertex::default()
+    };
+    let wedge = Mesh {
+        vertices: corners.map(vertex).into(),
+        indices: vec![0, 1, 2],
+        ..Mesh::default()
+    };
+    let parts = vec![part("w", "wedge", None, Affine3A::IDENTITY)];
+    let library = build(map(vec![instance("world")]), model(parts, wedge));
+    let mut scene = Scene::new(barcode(), library).unwrap();
+    for scale in ["1 1 1", "-1 1 -1", "1 1 -1", "-1 1 1"] {
+        run(
+            &mut scene,
+            &format!("scene.transform world 0 0 0 0 45 0 {scale}"),
+        );
+        for corner in corners {
+            let inside = corner * 0.99 - Vec3::new(0.005, 0.0, 0.005);
+            let point = object(&scene, "world/wedge")
+                .world()
+                .transform_point3(inside);
+            assert_eq!(
+                down(&scene, point.x, point.z),
+                Some(("world/wedge", 10.0)),
+                "{scale}"
+            );
+        }
+    }
 }
