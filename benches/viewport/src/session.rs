@@ -1,0 +1,130 @@
+//! The real client with the editor open, offscreen, on a map that is written for it.
+
+use std::fs;
+use std::sync::Arc;
+
+use dh_compiler::{Progress, Workspace};
+use dh_editor::{MapReload, Options};
+use dh_engine::{Client, Preferences};
+use dh_world::Replica;
+use glam::{Vec2, Vec3};
+use halcyon::{Event, Gpu, Offscreen, PointerButton};
+use tempfile::TempDir;
+
+use crate::{Outcome, ensure};
+
+const MATERIALS: usize = 8;
+/// The records of a room: a folder, a lamp and boxes.
+pub(crate) const ROOM: usize = 100;
+const FRAME: f64 = 1.0 / 60.0;
+
+pub(crate) struct Session {
+    pub(crate) client: Client,
+    pub(crate) host: Offscreen,
+    _folder: TempDir,
+}
+
+impl Session {
+    /// The interface is 1600 × 900, drawn at a quarter of that size.
+    pub(crate) fn open(gpu: &Gpu, objects: usize) -> Outcome<Self> {
+        let folder = tempfile::tempdir()?;
+        let pallet = folder.path().join("bench");
+        fs::create_dir(&pallet)?;
+        fs::write(pallet.join("pallet.dh"), r#"{"id": "bench"}"#)?;
+        for index in 0..MATERIALS {
+            fs::write(pallet.join(format!("paint{index}.dh-mat")), "{}")?;
+        }
+        let file = pallet.join("level.dh-map");
+        fs::write(&file, map(objects))?;
+
+        let workspace = Workspace::new(folder.path().join("cache"), folder.path().join("work"));
+        let source = workspace.locate(&file.to_string_lossy())?;
+        let library = workspace.load(&source, &Progress::new())?.library;
+        let replica = Replica::local(source.barcode.clone(), Arc::new(library))?;
+        let mut options = Options::default();
+        options.reload = MapReload::Never;
+        let client = Client::new(replica, Preferences::open(&folder.path().join("config")))
+            .with_module(dh_editor::plug_with(workspace, source, options));
+        let mut session = Self {
+            client,
+            host: Offscreen::new([400, 225], 0.25).with_gpu(gpu.clone()),
+            _folder: folder,
+        };
+        // As on a GPU, where a moving picture is never a draft.
+        session.run("set client.softwareDraftRows 0")?;
+        session.run("editor")?;
+        ensure(
+            session.client.game().is_editing(),
+            "the editor did not open",
+        )?;
+        session.look_ahead()?;
+        Ok(session)
+    }
+
+    /// Puts the camera at a corner of the level, looking over all of it.
+    pub(crate) fn look_ahead(&mut self) -> Outcome {
+        self.run("camera.look -14 12 -12 4 0 6")
+    }
+
+    /// Runs a console line, and the frames that carry it out.
+    pub(crate) fn run(&mut self, line: &str) -> Outcome {
+        self.client.run(line)?;
+        for _ in 0..3 {
+            self.host.frame(&mut self.client, FRAME);
+        }
+        Ok(())
+    }
+
+    /// One frame, from the input that is waiting until its commands have been submitted and run.
+    pub(crate) fn frame(&mut self) -> Outcome {
+        self.host.frame(&mut self.client, FRAME);
+        Ok(self.host.draw(&mut self.client)?)
+    }
+
+    /// Sends an event, and runs a frame that is not drawn.
+    pub(crate) fn send(&mut self, event: Event) {
+        self.host.send(event);
+        self.host.frame(&mut self.client, FRAME);
+    }
+
+    pub(crate) fn button(&mut self, at: Vec2, button: PointerButton, pressed: bool) {
+        self.send(Event::PointerMoved(at));
+        self.send(Event::Button { button, pressed });
+    }
+
+    /// Where the picture shows a box.
+    pub(crate) fn position(&mut self, id: &str) -> Outcome<Vec3> {
+        let scene = self.client.game().scene();
+        let object = scene.handle(id).and_then(|handle| scene.get(handle));
+        Ok(object.ok_or("a box is missing")?.world().translation.into())
+    }
+}
+
+/// Rooms 20 m across, in a square that grows from the origin: a larger level holds a smaller one.
+fn map(objects: usize) -> String {
+    let record = |index: usize| {
+        let (room, place) = (index / ROOM, index % ROOM);
+        let ring = room.isqrt();
+        let along = room - ring * ring;
+        let (column, row) = (along.min(ring), (2 * ring - along).min(ring));
+        let (x, z) = (column * 20 + place % 10 * 2, row * 20 + place / 10 * 2);
+        let parent = format!(r#""parent": "room{room}""#);
+        match place {
+            0 => format!(r#"{{"$type": "folder", "id": "room{room}"}}"#),
+            1 => format!(
+                r#"{{"$type": "object", "id": "lamp{room}", {parent}, "position": [{}, 4, {}], "components": [{{"$type": "dh.light"}}]}}"#,
+                x + 8,
+                z + 10,
+            ),
+            _ => format!(
+                r#"{{"$type": "boxBrush", "id": "box{index}", {parent}, "position": [{x}, 0, {z}], "size": [1, {}, 1], "material": "paint{}"}}"#,
+                1 + index % 3,
+                index % MATERIALS,
+            ),
+        }
+    };
+    let slot = |index| format!(r#""paint{index}": "paint{index}.dh-mat""#);
+    let slots = (0..MATERIALS).map(slot).collect::<Vec<_>>().join(", ");
+    let records = (0..objects).map(record).collect::<Vec<_>>().join(",\n");
+    format!("{{\"materials\": {{{slots}}},\n\"objects\": [\n{records}\n]}}\n")
+}
