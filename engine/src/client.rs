@@ -23,6 +23,7 @@ pub struct Client {
     standby: Option<Standby>,
     module: Option<Box<dyn Module>>,
     module_verbs: Vec<Verb<()>>,
+    pause_rows: Vec<pause::PauseRow>,
     clock: Option<f64>,
     deltas: Option<DeltaStore>,
 }
@@ -50,6 +51,23 @@ const VERBS: &[Verb<Run>] = &[
     },
 ];
 
+/// The engine's verbs and a module's, sorted by name.
+fn table(module: &[Verb<()>]) -> Vec<Verb<()>> {
+    let edits = line::VERBS.iter().map(|verb| Verb {
+        name: verb.name,
+        usage: verb.usage,
+        help: verb.help,
+        run: (),
+    });
+    let mut all: Vec<Verb<()>> = edits
+        .chain(VERBS.iter().map(Verb::described))
+        .chain(queries::VERBS.iter().map(Verb::described))
+        .chain(module.iter().copied())
+        .collect();
+    all.sort_by_key(|verb| verb.name);
+    all
+}
+
 impl Client {
     /// A game in the replica's world, with no editor.
     pub fn new(replica: Replica, mut preferences: Preferences) -> Self {
@@ -57,13 +75,16 @@ impl Client {
         preferences.declare(draft::PREFERENCES);
         preferences.declare(crate::touch::PREFERENCES);
         preferences.declare(crate::debug_view::PREFERENCES);
+        let mut game = Game::new(replica, preferences);
+        game.verbs = table(&[]);
         Self {
-            game: Game::new(replica, preferences),
+            game,
             player: Player::default(),
             unmade: None,
             standby: None,
             module: None,
             module_verbs: Vec::new(),
+            pause_rows: Vec::new(),
             clock: None,
             deltas: None,
         }
@@ -72,7 +93,9 @@ impl Client {
     /// The same game, with a module that F2 opens.
     pub fn with_module(mut self, plug: Plug) -> Self {
         self.game.preferences.declare(&plug.preferences);
+        self.game.verbs = table(&plug.verbs);
         self.module_verbs = plug.verbs;
+        self.pause_rows = plug.pause_rows;
         self.unmade = Some(plug.make);
         self.standby = plug.standby;
         self
@@ -135,7 +158,8 @@ impl Client {
             let module = self.module.as_mut().expect("a plug brought these verbs");
             return module.run(&mut self.game, &mut arguments);
         }
-        let known = self.verbs(host);
+        let mut known = [self.game.verbs(), host].concat();
+        known.sort_by_key(|verb| verb.name);
         if name == "help" {
             let lines = known.iter().map(|verb| [verb.name, verb.usage, verb.help]);
             return reply(&lines.collect::<Vec<[&str; 3]>>());
@@ -147,23 +171,18 @@ impl Client {
     pub(crate) fn is_busy(&self) -> bool {
         !self.game.is_settled()
             || self.game.quit_wanted
+            || !self.game.queued.is_empty()
             || self.module.as_ref().is_some_and(|module| module.is_busy())
     }
 
-    fn verbs(&self, host: &[Verb<()>]) -> Vec<Verb<()>> {
-        let edits = line::VERBS.iter().map(|verb| Verb {
-            name: verb.name,
-            usage: verb.usage,
-            help: verb.help,
-            run: (),
-        });
-        let mut all: Vec<Verb<()>> = edits
-            .chain(VERBS.iter().map(Verb::described))
-            .chain(queries::VERBS.iter().map(Verb::described))
-            .chain(self.module_verbs.iter().chain(host).copied())
-            .collect();
-        all.sort_by_key(|verb| verb.name);
-        all
+    fn run_queued(&mut self) {
+        for line in std::mem::take(&mut self.game.queued) {
+            match self.run(&line) {
+                Ok(Some(answer)) => log::info!("{answer}"),
+                Ok(None) => {}
+                Err(refusal) => self.game.notify(Notice::Refusal, refusal),
+            }
+        }
     }
 
     fn use_deltas(&mut self, act: fn(&DeltaStore, &mut Game) -> Result<(), String>) -> Outcome {
@@ -260,6 +279,7 @@ impl Client {
 
 impl App for Client {
     fn frame(&mut self, ui: &mut Ui) {
+        self.run_queued();
         self.advance(ui.time());
         self.follow_devices(ui);
         // Before the module is described, so that its question is shown on this frame.
@@ -283,7 +303,7 @@ impl App for Client {
         }
         if self.game.paused {
             let has_editor = self.has_module();
-            pause::menu(ui, &mut self.game, has_editor);
+            pause::menu(ui, &mut self.game, has_editor, &self.pause_rows);
         } else if ui.shortcut(Key::Escape) {
             self.game.pause();
             ui.request_frame();
@@ -291,7 +311,7 @@ impl App for Client {
         self.announce(ui);
         let game = &mut self.game;
         game.view.pace(ui, game.replica.scene(), &game.preferences);
-        if !self.game.is_settled() || self.game.quit_wanted {
+        if !self.game.is_settled() || self.game.quit_wanted || !self.game.queued.is_empty() {
             ui.request_frame();
         }
         if !ui.input().any_button_down() {

@@ -6,7 +6,7 @@ use dh_geometry::Pose;
 use dh_world::{Answer, Edit, Handle, Prepared, Replica, Request, Scene, Ticket};
 
 use crate::pad::{Pad, PadInbox};
-use crate::{GameView, Preferences};
+use crate::{GameView, Preferences, Verb};
 
 /// The replica of the world, the picture of it, and this player's preferences.
 pub struct Game {
@@ -16,6 +16,10 @@ pub struct Game {
     pub view: GameView,
     pub(crate) replica: Replica,
     pub(crate) notices: Vec<(Notice, String)>,
+    /// The one command table, sorted by name.
+    pub(crate) verbs: Vec<Verb<()>>,
+    /// The console lines that run before the next frame.
+    pub(crate) queued: Vec<String>,
     pub(crate) paused: bool,
     pub(crate) quit_wanted: bool,
     /// Under a script, the refusals that it has yet to report. Otherwise they are logged.
@@ -61,6 +65,8 @@ impl Game {
             view: GameView::new(),
             replica,
             notices: Vec::new(),
+            verbs: Vec::new(),
+            queued: Vec::new(),
             paused: false,
             quit_wanted: false,
             refusals: None,
@@ -164,6 +170,17 @@ impl Game {
             Some(refusals) => refusals.push(message),
             None => log::error!("{message}"),
         }
+    }
+
+    /// Every verb that a console line may begin with, sorted by name.
+    pub fn verbs(&self) -> &[Verb<()>] {
+        &self.verbs
+    }
+
+    /// Runs a console line before the next frame, as if it were typed. Its answer goes to the
+    /// console, and a refusal is a toast as well.
+    pub fn queue_line(&mut self, line: impl Into<String>) {
+        self.queued.push(line.into());
     }
 
     /// Raises the pause menu.

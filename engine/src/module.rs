@@ -3,6 +3,7 @@
 use dh_world::Answer;
 use halcyon::Ui;
 
+use crate::pause::PauseRow;
 use crate::{Arguments, Declaration, Game, Outcome, Verb};
 
 /// What takes over the screen while the player is editing.
@@ -34,6 +35,7 @@ pub trait Module {
 pub struct Plug {
     pub(crate) preferences: Vec<Declaration>,
     pub(crate) verbs: Vec<Verb<()>>,
+    pub(crate) pause_rows: Vec<PauseRow>,
     pub(crate) make: Make,
     pub(crate) standby: Option<Standby>,
 }
@@ -48,6 +50,7 @@ impl Plug {
         Self {
             preferences: Vec::new(),
             verbs: Vec::new(),
+            pause_rows: Vec::new(),
             make: Box::new(make),
             standby: None,
         }
@@ -62,6 +65,13 @@ impl Plug {
     /// Adds preferences, which `set` and `get` reach from the start.
     pub fn preferences(mut self, declarations: &[Declaration]) -> Self {
         self.preferences.extend(declarations);
+        self
+    }
+
+    /// Adds a row to the pause menu, which lifts the pause and runs a console line. A window that
+    /// the line opens in play gets the pointer through [`Module::is_asking`].
+    pub fn pause_row(mut self, label: &'static str, line: &'static str) -> Self {
+        self.pause_rows.push(PauseRow { label, line });
         self
     }
 

@@ -12,7 +12,13 @@ const KEYS: [(&str, &str); 4] = [
     ("Sprint", "Shift"),
 ];
 
-pub(crate) fn menu(ui: &mut Ui, game: &mut Game, has_editor: bool) {
+/// A row that a module adds, and the console line that it runs.
+pub(crate) struct PauseRow {
+    pub label: &'static str,
+    pub line: &'static str,
+}
+
+pub(crate) fn menu(ui: &mut Ui, game: &mut Game, has_editor: bool, rows: &[PauseRow]) {
     let modal = Modal::new("Paused").width(260.0).show(ui, |ui| {
         if !game.is_editing() {
             keys(ui);
@@ -28,6 +34,12 @@ pub(crate) fn menu(ui: &mut Ui, game: &mut Game, has_editor: bool) {
         if has_editor && ui.add(Button::new(switch).wide()).clicked() {
             game.paused = false;
             game.send(Request::Editing(!game.is_editing()));
+        }
+        for row in rows {
+            if ui.add(Button::new(row.label).wide()).clicked() {
+                game.paused = false;
+                game.queue_line(row.line);
+            }
         }
         if ui.add(Button::new("Quit").wide()).clicked() {
             game.paused = false;
