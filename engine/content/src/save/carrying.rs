@@ -9,7 +9,7 @@ use super::record::{self, Versions};
 use super::spelling::{self, Spelling};
 use crate::jsonc::{self, Node};
 use crate::source::Reading;
-use crate::splice::{Layout, Piece, Splicer, outdent, text_member};
+use crate::splice::{Layout, Piece, Splicer, Surroundings, outdent, text_member};
 use crate::{Changes, ObjectId, Record, RecordChange, Value};
 
 impl Changes {
@@ -19,16 +19,13 @@ impl Changes {
         let deleted: FxHashSet<_> = deleted
             .filter_map(|change| Some(change.before.as_ref()?.id.as_str()))
             .collect();
-        let list = (!deleted.is_empty()).then(|| records(text)).flatten();
-        let items = list.iter().flat_map(|list| &list.items);
-        items
-            .filter(|item| deleted.contains(&*item.identity.0))
-            .map(|item| {
-                (
-                    item.identity.0.as_str().into(),
-                    item.value.outdented().into(),
-                )
-            })
+        let Some(list) = (!deleted.is_empty()).then(|| records(text)).flatten() else {
+            return Vec::new();
+        };
+        let ids = list.items.iter().map(|item| item.identity.0.as_str());
+        ids.enumerate()
+            .filter(|(_, id)| deleted.contains(id))
+            .map(|(index, id)| (id.into(), Surroundings::with_item(&list, index).into()))
             .collect()
     }
 }

@@ -11,10 +11,10 @@ use super::spelling::{self, Spelling};
 use super::{Clash, SaveError, carrying, record, settings};
 use crate::jsonc::{Fault, Node, Scanner};
 use crate::source::{Reading, Report};
-use crate::splice::{Excerpt, Insertion, Layout, Piece, Splicer, Style};
+use crate::splice::{Excerpt, Insertion, Layout, Piece, Splicer, Style, Surroundings};
 use crate::{
-    Changes, Diagnostics, Fields, Place, Record, RecordChange, Registry, SettingChange, Settings,
-    Severity, Value,
+    Changes, Diagnostics, Fields, ObjectId, Place, Record, RecordChange, Registry, SettingChange,
+    Settings, Severity, Value,
 };
 
 pub(super) fn plan<'a>(
@@ -69,7 +69,7 @@ impl<'a> Planner<'a, '_> {
     fn map(&mut self, outline: &Outline, changes: &Changes) -> Result<(), Fault> {
         let mut removed = Vec::new();
         let mut added = Vec::new();
-        let mut gaps = FxHashMap::default();
+        let mut gaps: FxHashMap<&ObjectId, usize> = FxHashMap::default();
         let mut excerpts = FxHashMap::default();
         let former: FxHashMap<_, _> = changes.former.iter().map(|(id, text)| (id, text)).collect();
         let moving = carrying::moving(changes);
@@ -106,17 +106,16 @@ impl<'a> Planner<'a, '_> {
                     Some(excerpt) => drop(excerpts.insert(id.as_str(), excerpt)),
                     None => self.record(outline.records[index].clone(), deletion)?,
                 }
-            } else if let (None, Some(after), Some(text)) = (index, &change.after, former.get(id)) {
-                let text = self.respell(&Piece::whole(text), None, after);
-                excerpts.extend(text.map(|text| {
-                    (
-                        id.as_str(),
-                        Excerpt {
-                            text,
-                            ..Excerpt::default()
-                        },
-                    )
-                }));
+            } else if let (None, Some(after), Some(text)) = (index, &change.after, former.get(id))
+                && let Some((old, surroundings)) = Surroundings::split(text)
+                && let Some(text) = self.respell(&old, None, after)
+            {
+                let excerpt = Excerpt {
+                    text,
+                    surroundings,
+                    ..Excerpt::default()
+                };
+                excerpts.insert(id.as_str(), excerpt);
             }
             match (
                 index.filter(|_| !moving.contains_key(id)),
@@ -147,6 +146,15 @@ impl<'a> Planner<'a, '_> {
         }
         removed.sort_unstable();
         added.sort_by_key(|(gap, _)| *gap);
+        // The lines beside a record that goes may go with it, so nothing returns between them.
+        let goes = |index: usize| removed.binary_search(&index).is_ok();
+        for (id, &gap) in &gaps {
+            if (goes(gap) || gap.checked_sub(1).is_some_and(goes))
+                && let Some(excerpt) = excerpts.get_mut(id.as_str())
+            {
+                excerpt.surroundings = Surroundings::default();
+            }
+        }
 
         let mut members = self.settings(outline, &changes.settings, &changes.inherited.settings);
         if let Some(list) = outline.root.member("objects") {

@@ -6,7 +6,7 @@ use super::lines::{
     after_spaces, before_spaces, begins_line, comma_after, end_of_quiet_line, indentation,
     line_end_at,
 };
-use super::{Splicer, Style};
+use super::{Splicer, Style, Surroundings};
 
 /// An item as some text wrote it, with the comments that belong to it.
 #[derive(Clone, Debug, Default)]
@@ -15,6 +15,8 @@ pub(crate) struct Excerpt {
     /// From its key to the end of its value.
     pub(crate) text: String,
     pub(crate) beside: Vec<String>,
+    /// What it left behind when it was deleted from the place that it now returns to.
+    pub(crate) surroundings: Surroundings,
 }
 
 /// `piece`, which starts at `offset` of `text`, with plain line ends and less its line's indentation.

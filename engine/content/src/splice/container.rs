@@ -128,7 +128,7 @@ impl Splicer<'_> {
             if old_comma.is_none() {
                 self.insert(anchor.end, ",".into());
             }
-            return self.insert(line_end, lines(&style, group, comma));
+            return self.insert_lines(line_end, &style, group, comma);
         }
         let written = join(&style, group, &gap);
         self.insert(anchor.end, format!(",{gap}{written}"));
@@ -146,7 +146,7 @@ impl Splicer<'_> {
     ) {
         let style = self.style.beside(self.text, first);
         match end_of_quiet_line(self.text, inside) {
-            Some(line_end) => self.insert(line_end, lines(&style, group, comma)),
+            Some(line_end) => self.insert_lines(line_end, &style, group, comma),
             None => {
                 let (comma, space) = if comma { (",", style.space) } else { ("", "") };
                 let written = join(&style, group, style.space);
@@ -162,9 +162,8 @@ impl Splicer<'_> {
         }
         let style = self.style.near(self.text, inside.start);
         let group: Vec<_> = insertions.iter().collect();
-        let tall = || lines(&style.deeper(), &group, style.trailing_comma);
         if let Some(line_end) = end_of_quiet_line(self.text, inside.start) {
-            return self.insert(line_end, tall());
+            return self.insert_lines(line_end, &style.deeper(), &group, style.trailing_comma);
         }
         let written = if insertions.iter().all(|new| new.excerpt.is_none()) {
             let items: Vec<_> = insertions.iter().map(|new| (new.key, new.value)).collect();
@@ -178,11 +177,28 @@ impl Splicer<'_> {
                 join(&style, &group, style.space)
             )
         } else {
-            tall() + &style.new_line()
+            lines(&style.deeper(), &group, style.trailing_comma) + &style.new_line()
         };
         let blank = self.text[inside.clone()].trim().is_empty();
         let end = if blank { inside.end } else { inside.start };
         self.replace(inside.start..end, written);
+    }
+
+    /// Inserts after the line that ends at `start`. An item that returns goes between its old lines.
+    fn insert_lines(&mut self, start: usize, style: &Style, group: &[&Insertion], comma: bool) {
+        let (mut written, mut end) = (String::new(), start);
+        for (index, &new) in group.iter().enumerate() {
+            let around = new.excerpt.map(|excerpt| &excerpt.surroundings);
+            let seat = around.map_or(end, |around| around.past_lead(self.text, end));
+            written += &self.text[end..seat];
+            written += &lines(style, &[new], comma || index + 1 < group.len());
+            end = seat;
+            if let Some((trail, line)) = around.and_then(|it| it.stranded(self.text, seat)) {
+                written += trail;
+                end = line.end;
+            }
+        }
+        self.replace(start..end, written);
     }
 
     fn insert(&mut self, offset: usize, text: String) {

@@ -8,6 +8,7 @@ mod layout;
 mod lines;
 mod markers;
 mod style;
+mod surroundings;
 
 use std::ops::Range;
 
@@ -16,6 +17,7 @@ pub(crate) use container::Insertion;
 pub(crate) use layout::{Layout, Piece, Seat, text_member};
 pub(crate) use markers::Marked;
 pub(crate) use style::Style;
+pub(crate) use surroundings::Surroundings;
 
 use crate::Value;
 use crate::jsonc::Node;

@@ -126,3 +126,23 @@ fn an_appended_record_follows_its_neighbours_in_any_layout() {
         }
     }
 }
+
+#[test]
+fn any_deleted_records_come_back_between_their_own_comments_and_blank_lines() {
+    let spaced = MAP
+        .replace("\"b\" },\n", "\"b\" },\n\n    /* About\n\n       c. */\n")
+        .replace("\"c\" }", "\"c\" } // Last.");
+    for text in [MAP.into(), spaced.replace('\n', "\r\n"), spaced] {
+        for deleted in 1..8 {
+            let (whole, mut less) = (read(&text), read(&text));
+            for index in (0..3).rev().filter(|index| deleted >> index & 1 == 1) {
+                less.records.remove(index);
+            }
+            let deletion = changes(&whole, &less);
+            let mut undoing = changes(&less, &whole);
+            undoing.former = deletion.deleted_texts(&text);
+            let saved = save(&save(&text, &deletion).unwrap(), &undoing).unwrap();
+            assert_eq!(saved, text, "{deleted:03b}");
+        }
+    }
+}
