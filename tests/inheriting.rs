@@ -142,3 +142,27 @@ fn an_outside_change_to_an_override_clashes() {
     assert_eq!(scratch.source(), outside);
     assert!(session.said().contains("\"Mast\" on disk"));
 }
+
+#[test]
+fn removing_a_brushs_box_by_hand_is_warned_of() {
+    let entry = r#"{ "id": "post", "components": [{ "$type": "dh.box", "$removed": true }] }"#;
+    let done = child_of_the_quay(&with_entries(entry)).command(&["check", "port"]);
+    let warning = r#"warning: "post" is a boxBrush in maps/day"#;
+    assert!(done.status == 0 && done.said.contains(warning), "{done:?}");
+}
+
+#[test]
+fn a_flat_copy_leaves_out_a_removed_component_and_checks_clean() {
+    let scratch = child_of_the_quay(CHILD);
+    let done = scratch.script(
+        "editor\nscene.remove lamp dh.light\neditor.saveCopy mine flat",
+        &[],
+    );
+    assert_eq!(done.status, 0, "{done:?}");
+    let copy = std::fs::read_to_string(scratch.path("mine/maps/flat.dh-map")).unwrap();
+    assert!(
+        copy.contains("lamp") && !copy.contains("dh.light"),
+        "{copy}"
+    );
+    assert_eq!(scratch.command(&["check", "mine"]).said, "");
+}

@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use dh_content::source::{self, Reference, SourceText};
-use dh_content::{Asset, AssetKind, Barcode, Diagnostic, Entry, Override, Registry, Sky};
+use dh_content::{
+    Asset, AssetKind, Barcode, BoxShape, Described, Diagnostic, Entry, Override, Registry, Sky,
+};
 
 use super::Output;
 use crate::folder::{MANIFEST, kind_of};
@@ -26,6 +28,8 @@ pub(super) struct Document {
     pub(super) inherits: Option<Barcode>,
     /// The inherited records that a map overrides.
     pub(super) overriding: Vec<dh_content::ObjectId>,
+    /// The records whose entries remove their box.
+    pub(super) unboxed: Vec<dh_content::ObjectId>,
     /// The overrides of a map's instances, with the model that each is of.
     pub(super) overrides: Vec<(Barcode, Vec<Override>)>,
 }
@@ -85,6 +89,9 @@ impl Document {
                 .collect();
             (self.references, self.inherits) = (references, map.inherits.clone());
             self.overriding = map.overriding_ids().cloned().collect();
+            let records = map.records.iter();
+            let unboxed = records.filter(|record| record.properties.removes(BoxShape::KIND));
+            self.unboxed = unboxed.map(|record| record.id.clone()).collect();
             let slots = map
                 .settings
                 .slots()

@@ -1,6 +1,8 @@
 //! Checks that what a pallet's maps and materials refer to is there, and is what they take it for.
 
-use dh_content::{AssetKind, Barcode, Diagnostic, Diagnostics, Library, Pallet, limits};
+use dh_content::{
+    AssetKind, Barcode, Diagnostic, Diagnostics, Library, Pallet, RecordKind, limits,
+};
 use rustc_hash::FxHashSet;
 
 use super::Build;
@@ -56,7 +58,7 @@ pub(super) fn check(
             problems.push(at_reference(Diagnostic::error(&file, message), parent));
         }
         if let Some(parent) = &document.inherits {
-            for message in checker.lost_records(document, parent) {
+            for message in checker.idle_entries(document, parent) {
                 problems.push(at_reference(Diagnostic::warning(&file, message), parent));
             }
         }
@@ -148,18 +150,29 @@ impl Checker<'_> {
         Ok(())
     }
 
-    /// The entries that override a record which `parent` does not have.
-    fn lost_records(&self, document: &Document, parent: &Barcode) -> Vec<String> {
+    /// The entries that override a record which `parent` does not have, or take a brush's box.
+    fn idle_entries(&self, document: &Document, parent: &Barcode) -> Vec<String> {
         let Ok(map) = self.library.map(parent) else {
             return Vec::new();
         };
         let ids: FxHashSet<_> = map.records.iter().map(|record| &record.id).collect();
         let lost = document.overriding.iter().filter(|id| !ids.contains(id));
         let name = self.spell(parent);
-        lost.map(|id| {
+        let lost = lost.map(|id| {
             format!("{name} has no record \"{id}\"; its override is kept, and does nothing")
-        })
-        .collect()
+        });
+        let unboxed: FxHashSet<_> = document.unboxed.iter().collect();
+        let brushes = map
+            .records
+            .iter()
+            .filter(|it| it.kind == RecordKind::BoxBrush);
+        let kept = brushes.filter(|it| unboxed.contains(&it.id)).map(|brush| {
+            format!(
+                "\"{}\" is a boxBrush in {name}, and keeps its dh.box; to remove it whole, state \"removed\": true beside its id",
+                brush.id
+            )
+        });
+        lost.chain(kept).collect()
     }
 
     /// The overrides that find no part, or find one by its name alone, each with its model.

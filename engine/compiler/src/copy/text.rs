@@ -188,7 +188,11 @@ fn member(key: &str, value: &Value) -> String {
 }
 
 /// All that the map states, as additions to an empty one.
-fn as_changes(map: Map) -> Changes {
+fn as_changes(mut map: Map) -> Changes {
+    // With no parent map, only a part has a component to remove.
+    for record in &mut map.records {
+        record.properties.components.retain(|it| !it.is_removal());
+    }
     let settings = map.settings.paths().map(|path| SettingChange {
         before: None,
         after: map.settings.get(&path),
