@@ -104,3 +104,20 @@ fn a_texture_is_drawn_by_its_own_uvs_transform_and_wrap_before_and_after_export(
         }
     }
 }
+
+#[test]
+fn an_obj_that_a_failed_export_left_is_not_passed_in_silence() {
+    for (text, status, said) in [
+        ("", 1, "the file is empty"),
+        ("v 0 0 0\nv 1 0 0\n", 0, "it has no faces"),
+        ("o a\rv 0 0 0\rv 1 0 0\rv 0 1 0\rf 1 2 3\r", 0, "CR alone"),
+    ] {
+        let scratch = Scratch::with_map("{}");
+        scratch.write("port/models/shed.obj", text);
+        let done = scratch.command(&["check", "port"]);
+        assert!(
+            done.status == status && done.said.contains(said),
+            "{done:?}"
+        );
+    }
+}

@@ -29,6 +29,9 @@ pub(super) const OBJ: Format = Format {
 };
 
 fn survey(format: FileFormat, bytes: &[u8], around: &Surroundings) -> Result<Survey, String> {
+    if without_mark(bytes).trim_ascii().is_empty() {
+        return Err("the file is empty".into());
+    }
     let libraries = Libraries::read(format, bytes, around)?;
     let scene = load(format, bytes, &libraries, true)?;
     let materials = Materials::read(&scene, PictureTable::for_survey(), around, &libraries);
@@ -37,6 +40,11 @@ fn survey(format: FileFormat, bytes: &[u8], around: &Surroundings) -> Result<Sur
     warnings.extend(missing.map(|name| format!("{name} is missing, so its materials are grey")));
     if !(scene.nurbs_surfaces.is_empty() && scene.nurbs_curves.is_empty()) {
         warnings.push("its NURBS are left out; convert them to polygons".into());
+    }
+    let mut lines = bytes.split(|&byte| byte == b'\n');
+    if format == FileFormat::Obj && !lines.any(|line| line.trim_ascii_start().starts_with(b"f")) {
+        warnings
+            .push("it has no faces; it may be cut short, or end its lines with CR alone".into());
     }
     let layers = materials.packs.iter().flat_map(|pack| &pack.layers);
     let packed: BTreeSet<&String> = layers
