@@ -92,3 +92,18 @@ fn a_core_map_opens_and_cannot_be_saved() {
         "{done:?}"
     );
 }
+
+#[test]
+fn check_tells_a_sound_compiled_pallet_from_a_damaged_one() {
+    let scratch = Scratch::with_map(QUAY);
+    scratch.command(&["build", "port", "--out", "port.pallet"]);
+    assert_eq!(scratch.command(&["check", "port.pallet"]).status, 0);
+    let mut bytes = fs::read(scratch.path("port.pallet")).unwrap();
+    *bytes.last_mut().unwrap() ^= 1;
+    scratch.write("port.pallet", bytes);
+    let done = scratch.command(&["check", "port.pallet"]);
+    assert!(
+        done.status == 1 && done.said.contains("damaged"),
+        "{done:?}"
+    );
+}

@@ -51,7 +51,7 @@ impl Source {
     }
 }
 
-fn is_compiled(file: &Path) -> bool {
+pub(crate) fn is_compiled(file: &Path) -> bool {
     let is_ours = |extension: &std::ffi::OsStr| extension.eq_ignore_ascii_case(EXTENSION);
     file.extension().is_some_and(is_ours) && file.is_file()
 }

@@ -164,7 +164,12 @@ pub fn build_to(path: &Path, out: &Path, progress: &Progress) -> Result<Built, D
 }
 
 /// Every problem of a pallet, or of one source file and what it refers to. Nothing is written.
+///
+/// A compiled pallet is checked for damage.
 pub fn check(path: &Path) -> Diagnostics {
+    if compiled::is_compiled(path) {
+        return compiled::read(path, &[]).map_or_else(Diagnostics::from, |_| Diagnostics::new());
+    }
     let checked = Folder::holding(path)
         .map_err(Diagnostics::from)
         .and_then(|(folder, inner)| {
