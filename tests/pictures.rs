@@ -98,3 +98,24 @@ fn the_tour_changes_one_line_of_the_sample_and_photographs_the_editor() {
         "{changed:?}"
     );
 }
+
+#[test]
+fn render_frames_a_tall_thing_and_a_tiny_one_whole() {
+    for size in ["[3, 40, 3]", "[0.004, 0.008, 0.004]"] {
+        let brush =
+            format!(r#"{{ "$type": "boxBrush", "id": "it", "size": {size}, "material": "red" }}"#);
+        let scratch = Scratch::with_map(&format!(
+            r#"{{ "materials": {{ "red": "materials/red.dh-mat" }}, "objects": [{brush}] }}"#
+        ));
+        let red = r#"{ "$type": "dh.material", "tint": [1, 0, 0] }"#;
+        scratch.write("port/materials/red.dh-mat", red);
+        let line = "render port/maps/quay.dh-map --out it.png --size 96x54 --debug-view albedo";
+        let done = scratch.command(&line.split(' ').collect::<Vec<_>>());
+        assert_eq!(done.status, 0, "{done:?}");
+        let picture = image::open(scratch.path("it.png")).unwrap().into_rgb8();
+        let is_red = |Rgb([red, green, _]): &Rgb<u8>| *red > green.saturating_add(80);
+        let rows: Vec<_> = picture.rows().map(|mut row| row.any(is_red)).collect();
+        let filled = rows.iter().filter(|row| **row).count();
+        assert!(!rows[0] && !rows[53] && filled > 32, "{size}: {rows:?}");
+    }
+}

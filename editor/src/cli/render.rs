@@ -87,6 +87,6 @@ impl Render {
                 camera.ok_or_else(|| format!("`{name}` has no {} component", CameraLens::KIND))?
             );
         }
-        Ok(viewpoint::choose(replica))
+        Ok(viewpoint::choose(replica, self.size.as_vec2()))
     }
 }

@@ -2,7 +2,7 @@
 
 use dh_content::SpawnPoint;
 use dh_engine::camera_of;
-use dh_geometry::{Aabb, Camera};
+use dh_geometry::{Aabb, Camera, Projection};
 use dh_world::{Replica, Scene};
 use glam::{Quat, Vec2, Vec3};
 use rustc_hash::FxHashSet;
@@ -13,9 +13,15 @@ const PROBES: (u16, u16) = (48, 27);
 /// vast ground plane from shrinking the level on it to a speck.
 const OUTLIERS: f32 = 0.02;
 const SAMPLES_PER_OBJECT: usize = 256;
+/// How far along each axis the whole may reach, in diagonals of the bulk, and still be shown.
+const SHOWN_WHOLE: Vec3 = Vec3::new(1.5, 8.0, 1.5);
+/// The narrowest map, in metres, that is a place to stand in and not a thing to look at.
+const NARROWEST_PLACE: f32 = 2.0;
+/// The share of the picture's width or height that an overview fills.
+const FILL: f32 = 0.9;
 
 /// The map's first camera, else its spawn point, else whichever view shows the most.
-pub(super) fn choose(replica: &Replica) -> Camera {
+pub(super) fn choose(replica: &Replica, size: Vec2) -> Camera {
     let scene = replica.scene();
     let active = || {
         scene
@@ -34,24 +40,47 @@ pub(super) fn choose(replica: &Replica) -> Camera {
         return standing(pawn.start_yaw);
     }
     let bulk = bulk(scene);
-    let reach = (bulk.size().length() * 0.85).max(0.2);
-    let overview = |degrees: f32| {
-        Camera::looking(
-            bulk.center() + heading(degrees) * Vec3::new(0.0, 0.5, 0.87) * reach,
-            bulk.center(),
-        )
-    };
+    let overview = |degrees| framing(&bulk, heading(degrees) * Vec3::new(0.0, 0.5, 0.87), size);
+    let Vec3 { x, y, z } = bulk.size();
+    let is_place = x.min(z) >= NARROWEST_PLACE && x.max(z) >= y;
     let turns = (0..8_u8).map(|step| f32::from(step) * 45.0);
     let candidates = turns
         .clone()
+        .filter(|_| is_place)
         .map(standing)
         .chain(turns.rev().map(|degrees| overview(degrees + 30.0)));
     candidates
         .max_by_key(|camera| variety(scene, camera))
-        .expect("there are sixteen")
+        .expect("there are eight overviews")
 }
 
-/// The box that holds nearly all of the map's detail.
+/// The view from the side `toward` in which `bounds` just fill a picture of `size`.
+fn framing(bounds: &Aabb, toward: Vec3, size: Vec2) -> Camera {
+    let centre = bounds.center();
+    let mut camera = Camera::looking(centre + toward, centre);
+    let Projection::Perspective { fov_y } = camera.projection else {
+        return camera;
+    };
+    let slope = (fov_y.to_radians() / 2.0).tan();
+    // Each corner's height over the axis, or the height that its width counts as, and its nearness.
+    let corners = bounds.corners().map(|corner| {
+        let local = camera.rotation.inverse() * (corner - centre);
+        let height = local.y.abs().max(local.x.abs() * size.y / size.x);
+        (height / FILL, local.z)
+    });
+    let clearing =
+        |(height, nearness): (f32, f32)| nearness + (height / slope).max(2.0 * Camera::NEAR);
+    let distance = corners.map(clearing).into_iter().fold(0.0, f32::max);
+    camera.eye = centre - camera.forward() * distance;
+    // The eye cannot come close enough to something tiny, so the lens narrows.
+    let slopes = corners.map(|(height, nearness)| height / (distance - nearness));
+    let slope = slopes.into_iter().fold(1e-4, f32::max);
+    let fov_y = 2.0 * slope.atan().to_degrees();
+    camera.projection = Projection::Perspective { fov_y };
+    camera
+}
+
+/// The box that holds the map, less any outskirts that would dwarf its detail.
 fn bulk(scene: &Scene) -> Aabb {
     let mut points: Vec<Vec3> = Vec::new();
     for (mesh, world) in scene
@@ -75,6 +104,10 @@ fn bulk(scene: &Scene) -> Aabb {
         bulk.min[axis] = points[skipped][axis];
         bulk.max[axis] = points[points.len() - 1 - skipped][axis];
     }
+    let whole = scene.stats().bounds.unwrap_or(bulk);
+    let fits = whole.size().cmple(SHOWN_WHOLE * bulk.size().length());
+    bulk.min = Vec3::select(fits, whole.min, bulk.min);
+    bulk.max = Vec3::select(fits, whole.max, bulk.max);
     bulk
 }
 
