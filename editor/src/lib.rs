@@ -5,6 +5,7 @@
 mod actions;
 mod adding;
 mod bar;
+mod barcode_label;
 mod building;
 mod carry;
 mod dialog;

@@ -2,7 +2,9 @@
 
 use dh_engine::{Game, Preference, preferences};
 use glam::Vec2;
-use halcyon::{Color, HudPlate, Label, Response, Role, Sense, Style, Ui};
+use halcyon::{Color, HudPlate, Response, Role, Sense, Style, Ui};
+
+use crate::barcode_label::BarcodeLabel;
 
 preferences! {
     pub(crate) const PREFERENCES;
@@ -80,16 +82,11 @@ pub(super) fn show(ui: &mut Ui, game: &Game, stale: bool) -> Response {
             .padding(halcyon::Edges::new(34.0, 0.0, 0.0, 0.0));
         let mut node = ui.node(Role::Label, style, Sense::CLICK);
         node.set_label(barcode.as_str());
+        let inks = [&PREFIX_INK, &NAME_INK].map(|ink| preferences.color(ink));
         node.add(
-            Label::new(format_args!("{}:", barcode.pallet()))
-                .size(size)
-                .color(preferences.color(&PREFIX_INK)),
-        );
-        node.add(
-            Label::new(barcode.name())
-                .size(size)
-                .bold()
-                .color(preferences.color(&NAME_INK)),
+            BarcodeLabel::new(barcode)
+                .title(size)
+                .inks(inks[0], inks[1]),
         );
         node.container(Style::row().width(34.0).gap(0.0), |ui| {
             if game.scene().pending_count() > 0 {
