@@ -4,8 +4,8 @@ use std::ops::Deref;
 
 use super::checkbox::spell;
 use crate::{
-    Align, Color, Edges, Icon, Node, Painter, Response, Role, Sense, Style, Text, Ui, Vec2, Widget,
-    icons, vec2,
+    Align, Color, Edges, Icon, Node, Painter, Response, Role, Sense, Style, Text, TextStyle, Ui,
+    Vec2, Widget, icons, vec2,
 };
 
 pub(super) const INSET: f32 = 6.0;
@@ -13,8 +13,8 @@ pub(super) const INDENT: f32 = 14.0;
 /// The width of the chevron's place, and of each mark's.
 pub(super) const CELL: f32 = 16.0;
 const ICON_ROOM: f32 = 19.0;
-/// Kept clear at the right for a scroll bar.
-const END_ROOM: f32 = 8.0;
+/// Kept clear at the right for a scroll bar, beyond the padding.
+const END_ROOM: f32 = 2.0;
 
 /// A row of a list or tree: an indent, a chevron, an icon, words, and marks at the right.
 #[must_use = "show it with `ui.add`"]
@@ -26,6 +26,10 @@ pub struct Row<'a, T> {
     icon_color: Option<Color>,
     color: Option<Color>,
     height: Option<f32>,
+    padding: f32,
+    chevron_width: f32,
+    text_size: Option<f32>,
+    wash: Option<Color>,
     selected: bool,
     faint: bool,
     sense: Sense,
@@ -38,9 +42,16 @@ pub struct Row<'a, T> {
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Mark<'a> {
-    icon: Icon,
+    glyph: Glyph,
     color: Option<Color>,
     label: Option<&'a str>,
+    spoken: Option<&'a str>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Glyph {
+    Icon(Icon),
+    More(usize),
 }
 
 /// What the user did to a [`Row`]. It derefs to the response of the row's own body.
@@ -60,11 +71,27 @@ pub struct RowResponse {
 impl<'a> Mark<'a> {
     /// A mark that is only looked at.
     pub const fn new(icon: Icon) -> Self {
+        Self::of(Glyph::Icon(icon))
+    }
+
+    /// `+3`, for marks that there was no room for.
+    pub const fn more(count: usize) -> Self {
+        Self::of(Glyph::More(count))
+    }
+
+    const fn of(glyph: Glyph) -> Self {
         Self {
-            icon,
+            glyph,
             color: None,
             label: None,
+            spoken: None,
         }
+    }
+
+    /// Names it to a screen reader: the whole name, or for a button the verb before its label.
+    pub const fn spoken(mut self, words: &'a str) -> Self {
+        self.spoken = Some(words);
+        self
     }
 
     /// Sets its ink.
@@ -91,6 +118,10 @@ impl<'a, T: Text> Row<'a, T> {
             icon_color: None,
             color: None,
             height: None,
+            padding: INSET,
+            chevron_width: CELL,
+            text_size: None,
+            wash: None,
             selected: false,
             faint: false,
             sense: Sense::CLICK,
@@ -134,6 +165,30 @@ impl<'a, T: Text> Row<'a, T> {
     /// Sets the height, to match a list whose rows are not the theme's.
     pub fn height(mut self, height: f32) -> Self {
         self.height = Some(height);
+        self
+    }
+
+    /// Sets the inset at each side.
+    pub fn padding(mut self, padding: f32) -> Self {
+        self.padding = padding;
+        self
+    }
+
+    /// Sets the width of the column that the chevron is clicked in.
+    pub fn chevron_width(mut self, width: f32) -> Self {
+        self.chevron_width = width;
+        self
+    }
+
+    /// Sets the size of the words.
+    pub fn text_size(mut self, size: f32) -> Self {
+        self.text_size = Some(size);
+        self
+    }
+
+    /// Sets the fill that it has while selected, in place of the theme's.
+    pub fn wash(mut self, color: Color) -> Self {
+        self.wash = Some(color);
         self
     }
 
@@ -185,9 +240,11 @@ impl<T: Text> Widget for Row<'_, T> {
     type Response = RowResponse;
 
     fn show(self, ui: &mut Ui) -> RowResponse {
-        let indent = INSET + self.depth.unwrap_or(0) as f32 * INDENT;
-        let left = indent + self.depth.map_or(2.0, |_| CELL) + self.icon.map_or(0.0, |_| ICON_ROOM);
-        let right = END_ROOM + self.marks.len() as f32 * CELL;
+        let indent = self.padding + self.depth.unwrap_or(0) as f32 * INDENT;
+        let left = indent
+            + self.depth.map_or(2.0, |_| self.chevron_width)
+            + self.icon.map_or(0.0, |_| ICON_ROOM);
+        let right = END_ROOM + self.padding + self.marks.len() as f32 * CELL;
         let height = self.height.unwrap_or(ui.theme().list_row_height);
         let height = (height * ui.scale()).round() / ui.scale();
         let style = Style::new()
@@ -200,7 +257,7 @@ impl<T: Text> Widget for Row<'_, T> {
         let is_under_pointer = response.contains_pointer() && !node.input().any_button_down();
         let is_hovered = is_under_pointer || response.hovered() && !response.dragged();
         let fill = match self.selected {
-            true => theme.selection,
+            true => self.wash.unwrap_or(theme.selection),
             false if response.enabled() && (is_hovered || self.lit) => theme.hover,
             false => Color::TRANSPARENT,
         };
@@ -216,7 +273,7 @@ impl<T: Text> Widget for Row<'_, T> {
                 self.icon_color.unwrap_or(theme.dim),
             ),
         };
-        let font = theme.body;
+        let font = TextStyle::new(self.text_size.unwrap_or(theme.body.size), theme.body.face);
         node.text(self.text, font);
         node.set_value(if self.selected { "selected" } else { "" });
         node.paint(
@@ -239,7 +296,7 @@ impl<T: Text> Widget for Row<'_, T> {
             } else {
                 "Expand"
             });
-            let mut cell = open_cell(&mut node, &chevron, Vec2::ZERO, indent);
+            let mut cell = open_cell(&mut node, &chevron, self.chevron_width, Vec2::ZERO, indent);
             cell.set_value(spell(open));
             cell.response().clicked()
         });
@@ -248,6 +305,7 @@ impl<T: Text> Widget for Row<'_, T> {
             let mut cell = open_cell(
                 &mut node,
                 mark,
+                CELL,
                 Vec2::X,
                 (position + 1) as f32 * CELL - right,
             );
@@ -267,9 +325,9 @@ impl<T: Text> Widget for Row<'_, T> {
 }
 
 #[track_caller]
-fn open_cell<'u>(ui: &'u mut Ui, mark: &Mark, anchor: Vec2, offset: f32) -> Node<'u> {
+fn open_cell<'u>(ui: &'u mut Ui, mark: &Mark, width: f32, anchor: Vec2, offset: f32) -> Node<'u> {
     let style = Style::new()
-        .width(CELL)
+        .width(width)
         .pin(anchor, vec2(offset, 0.0))
         .cover();
     let (role, sense) = mark
@@ -282,9 +340,28 @@ fn open_cell<'u>(ui: &'u mut Ui, mark: &Mark, anchor: Vec2, offset: f32) -> Node
     } else {
         mark.color.unwrap_or(node.theme().faint)
     };
-    node.set_label(mark.label.unwrap_or_default());
-    node.paint((mark.icon, ink), |painter, &(icon, ink)| {
-        painter.icon(icon, painter.rect().center(), 12.0, ink);
+    match (mark.spoken, mark.label) {
+        (Some(verb), Some(label)) => node.set_label(format_args!("{verb} {label}")),
+        (spoken, label) => node.set_label(spoken.or(label).unwrap_or_default()),
+    }
+    if let Glyph::More(count) = mark.glyph {
+        node.set_value(format_args!("+{count}"));
+    }
+    node.paint((mark.glyph, ink), |painter, &(glyph, ink)| {
+        let center = painter.rect().center();
+        match glyph {
+            Glyph::Icon(icon) => painter.icon(icon, center, 12.0, ink),
+            Glyph::More(count) => {
+                let font = painter.theme().small;
+                painter.label(
+                    format_args!("+{count}"),
+                    font,
+                    center,
+                    Vec2::splat(0.5),
+                    ink,
+                );
+            }
+        }
     });
     node
 }

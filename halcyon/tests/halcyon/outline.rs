@@ -16,7 +16,9 @@ pub(crate) struct Entry {
 pub(crate) struct Outline {
     pub(crate) entries: Vec<Entry>,
     top: Vec<usize>,
-    revision: u64,
+    /// What came, went or moved, and their parents. Its length is the revision.
+    changes: Vec<usize>,
+    pub(crate) keeps_no_list: bool,
     pub(crate) selected: Vec<usize>,
     /// Every intent that edited the data.
     pub(crate) history: Vec<TreeIntent<usize>>,
@@ -61,11 +63,13 @@ impl Outline {
             parent,
             children: Vec::new(),
         });
+        self.changes.push(id);
         self.children_mut(parent).push(id);
         id
     }
 
     pub(crate) fn unlink(&mut self, id: usize) {
+        self.changes.push(id);
         self.children_mut(self.entries[id].parent)
             .retain(|&child| child != id);
     }
@@ -113,7 +117,7 @@ impl Outline {
     }
 
     fn children_mut(&mut self, parent: Option<usize>) -> &mut Vec<usize> {
-        self.revision += 1;
+        self.changes.extend(parent);
         parent.map_or(&mut self.top, |id| &mut self.entries[id].children)
     }
 
@@ -132,7 +136,11 @@ impl TreeSource for Outline {
     type Id = usize;
 
     fn revision(&self) -> u64 {
-        self.revision
+        self.changes.len() as u64
+    }
+
+    fn changes_since(&self, revision: u64) -> Option<&[usize]> {
+        (!self.keeps_no_list).then(|| &self.changes[revision as usize..])
     }
 
     fn child_count(&self, parent: Option<&usize>) -> usize {
@@ -145,6 +153,11 @@ impl TreeSource for Outline {
 
     fn parent(&self, &id: &usize) -> Option<usize> {
         self.read()[id].parent
+    }
+
+    fn place(&self, id: &usize) -> Option<usize> {
+        let siblings = self.children(self.entries[*id].parent.as_ref());
+        siblings.iter().position(|sibling| sibling == id)
     }
 
     fn name(&self, &id: &usize) -> &str {

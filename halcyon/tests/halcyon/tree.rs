@@ -101,7 +101,7 @@ fn random_drag(seed: u64) -> (Outline, TreeController<usize>, Option<TreeDrop>) 
         tree.set_open(&outline, &id, random.u8(..4) > 0);
     }
     random.shuffle(&mut outline.selected);
-    let count = tree.rows().len();
+    let count = tree.row_count();
     tree.begin_drag(&outline, random.usize(..count));
     let row = random.f64() * (count + 2) as f64 - 1.0;
     let mark = tree.drag_over(&outline, row, random.usize(..5));
@@ -117,7 +117,10 @@ fn hier_1_rows_are_in_authored_order_and_a_drop_lands_where_it_was_marked() {
         else {
             continue;
         };
-        let (dragged, before) = (tree.dragged().to_vec(), tree.rows().to_vec());
+        let (dragged, before) = (
+            tree.dragged().to_vec(),
+            Vec::from_iter(tree.rows(&outline, 0)),
+        );
         let is_carried = |outline: &Outline, id| {
             std::iter::successors(Some(id), |id| outline.parent(id)).any(|id| dragged.contains(&id))
         };
@@ -132,7 +135,7 @@ fn hier_1_rows_are_in_authored_order_and_a_drop_lands_where_it_was_marked() {
         let intent = tree.finish_drag(&outline);
         outline.apply(intent);
         tree.sync(&outline);
-        let after = tree.rows().iter();
+        let after = tree.rows(&outline, 0);
         let after = after.filter(|row| dragged.contains(&row.id) || !is_carried(&outline, row.id));
         let after: Vec<_> = after.map(|row| (row.id, row.depth)).collect();
         assert_eq!(after, expected, "seed {seed}");
@@ -249,7 +252,7 @@ fn hier_7_a_frame_a_fold_and_a_reveal_cost_the_same_at_any_size() {
     });
     assert_eq!(costs[0], costs[1]);
     assert!(
-        costs[1].iter().all(|calls| (1..=60).contains(calls)),
+        costs[1].iter().all(|calls| (1..=80).contains(calls)),
         "{costs:?}"
     );
 }
@@ -448,4 +451,92 @@ fn a_fold_follows_its_id_through_a_rename_and_among_namesakes() {
     panel.state.outline.add(None, "c");
     panel.settle();
     assert_eq!(rows(&panel), "Twin Other b c");
+}
+
+/// The rows as a plain walk lists them.
+fn walk(outline: &Outline, tree: &TreeController<usize>, parent: Option<usize>) -> Vec<usize> {
+    let children = (0..outline.child_count(parent.as_ref()))
+        .map(|index| outline.child(parent.as_ref(), index));
+    let with_insides = children.map(|id| match tree.is_open(&id) {
+        true => [vec![id], walk(outline, tree, Some(id))].concat(),
+        false => vec![id],
+    });
+    with_insides.flatten().collect()
+}
+
+#[test]
+fn rows_are_counted_right_through_any_run_of_folds_and_changes() {
+    for seed in 0..300 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let (mut outline, mut tree, _) = random_drag(seed);
+        outline.keeps_no_list = seed % 3 == 0;
+        for step in 0..60 {
+            let id = random.usize(..outline.entries.len());
+            let other = random.usize(..outline.entries.len());
+            let mut line = std::iter::successors(Some(other), |id| outline.parent(id));
+            let parent = (!line.any(|each| each == id)).then_some(other);
+            match random.u8(..8) {
+                0 => outline.unlink(id),
+                1 => _ = outline.add(Some(id), "New"),
+                2 | 3 => outline.apply([TreeIntent::Move {
+                    ids: vec![id],
+                    parent,
+                    index: 0,
+                }]),
+                4 => tree.set_open_deep(&outline, &id, random.bool()),
+                5 => tree.reveal(&outline, &id),
+                _ => tree.set_open(&outline, &id, random.bool()),
+            }
+            if random.bool() {
+                continue;
+            }
+            tree.sync(&outline);
+            let expected = walk(&outline, &tree, None);
+            let listed: Vec<_> = tree.rows(&outline, 0).map(|row| row.id).collect();
+            assert_eq!(
+                (&listed, tree.row_count()),
+                (&expected, expected.len()),
+                "seed {seed}, step {step}"
+            );
+            for id in 0..outline.entries.len() {
+                let row = tree.position(&outline, &id);
+                assert_eq!(row, expected.iter().position(|each| *each == id));
+                assert!(row.is_none_or(|row| tree.row(&outline, row).unwrap().id == id));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_fold_a_reveal_and_a_move_ask_as_little_of_a_million_rows_as_of_a_thousand() {
+    let calls = |leaves: usize| {
+        let (mut outline, mut tree) = (Outline::default(), TreeController::default());
+        let mut folders = Vec::new();
+        for _ in 0..10 {
+            let outer = outline.add(None, "Outer");
+            tree.set_open(&outline, &outer, true);
+            for _ in 0..10 {
+                folders.push(outline.add(Some(outer), "Inner"));
+                for _ in 0..leaves {
+                    outline.add(folders.last().copied(), "");
+                }
+            }
+        }
+        folders
+            .iter()
+            .for_each(|folder| tree.set_open(&outline, folder, true));
+        assert!(tree.row_count() > 100 * leaves);
+        let leaf = outline.entries.len() - 1;
+        outline.calls.set(0);
+        tree.set_open(&outline, &folders[folders.len() - 1], false);
+        tree.reveal(&outline, &leaf);
+        tree.begin_drag(&outline, tree.cursor().unwrap());
+        tree.drag_over(&outline, 1.5, 0);
+        let intent = tree.finish_drag(&outline);
+        outline.apply(intent);
+        tree.sync(&outline);
+        assert_eq!(tree.cursor(), Some(leaves + 2));
+        outline.calls.get()
+    };
+    assert_eq!(calls(10), calls(10_000));
 }

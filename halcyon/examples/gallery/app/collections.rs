@@ -238,6 +238,11 @@ impl TreeSource for Scene {
         Some(self.objects[id].parent).filter(|&parent| parent != 0)
     }
 
+    fn place(&self, &id: &usize) -> Option<usize> {
+        let siblings = &self.objects[self.objects[id].parent].children;
+        siblings.iter().position(|&sibling| sibling == id)
+    }
+
     fn name(&self, &id: &usize) -> &str {
         &self.objects[id].name
     }

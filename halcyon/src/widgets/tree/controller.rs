@@ -2,8 +2,7 @@
 
 use std::hash::Hash;
 
-use rustc_hash::FxHashSet;
-
+use super::folds::Folds;
 use super::placement::Drag;
 use super::source::{TreeIntent, TreeSource, ancestors};
 use crate::Modifiers;
@@ -27,14 +26,14 @@ pub struct TreeRow<Id> {
 ///
 /// [`Tree`](crate::Tree) drives it, and so can a view of your own or a test: call
 /// [`sync`](Self::sync) after the data changes, report what the user does, and apply the
-/// [`TreeIntent`]s that come back. Every branch starts folded. It keeps one entry for each row that
-/// no fold hides, and a fold or a reveal asks the source only about the rows that it uncovers.
+/// [`TreeIntent`]s that come back. Every branch starts folded. It stores no rows, only the unfolded
+/// branches, so a fold, a reveal or a change costs the same however many rows there are.
 pub struct TreeController<Id> {
-    pub(super) rows: Vec<TreeRow<Id>>,
     pub(super) drag: Option<Drag<Id>>,
-    open: FxHashSet<Id>,
+    folds: Folds<Id>,
     revision: Option<u64>,
-    cursor: Option<usize>,
+    /// The row that keys act on, and its node.
+    cursor: Option<(usize, Id)>,
     anchor: Option<Id>,
     renaming: Option<Id>,
     /// Whether the view has yet to bring the cursor into sight.
@@ -48,9 +47,8 @@ pub struct TreeController<Id> {
 impl<Id> Default for TreeController<Id> {
     fn default() -> Self {
         Self {
-            rows: Vec::new(),
             drag: None,
-            open: FxHashSet::default(),
+            folds: Folds::default(),
             revision: None,
             cursor: None,
             anchor: None,
@@ -64,49 +62,69 @@ impl<Id> Default for TreeController<Id> {
 }
 
 impl<Id: Clone + Eq + Hash> TreeController<Id> {
-    /// Lists the rows again if the source's revision has changed. Folds and the cursor follow ids.
+    /// Follows the source if its revision has changed. Folds and the cursor follow ids.
     pub fn sync(&mut self, source: &impl TreeSource<Id = Id>) {
-        let revision = Some(source.revision());
-        if std::mem::replace(&mut self.revision, revision) == revision {
+        let seen = self.revision.replace(source.revision());
+        if seen == self.revision {
             return;
         }
-        let cursor = self.cursor.map(|row| self.rows[row].id.clone());
-        self.rows.clear();
-        list(source, &self.open, None, 0, &mut self.rows);
-        self.cursor = cursor.and_then(|id| self.position(&id));
+        let changed = seen.and_then(|seen| source.changes_since(seen));
+        self.folds.follow(source, changed);
+        self.folds.settle(source);
+        let position = |id: &Id| self.folds.position(source, id);
+        self.cursor = (self.cursor.take()).and_then(|(_, id)| Some((position(&id)?, id)));
         self.wants_scroll |= std::mem::take(&mut self.follows_move);
-        if (self.renaming.as_ref()).is_some_and(|id| self.position(id).is_none()) {
-            self.renaming = None;
-        }
-        self.drag.take_if(|drag| !drag.survives(&self.rows));
+        self.renaming.take_if(|id| position(id).is_none());
+        self.drag
+            .take_if(|drag| !drag.survives(|id| source.place(id).is_some()));
     }
 
-    /// The rows from top to bottom, in the source's order.
-    pub fn rows(&self) -> &[TreeRow<Id>] {
-        &self.rows
+    /// How many rows no fold hides.
+    pub fn row_count(&self) -> usize {
+        self.folds.row_count()
+    }
+
+    /// One row, counted from the top.
+    pub fn row(&self, source: &impl TreeSource<Id = Id>, row: usize) -> Option<TreeRow<Id>> {
+        self.folds.row(source, row)
+    }
+
+    /// The rows from `first` to the bottom, in the source's order.
+    pub fn rows(
+        &self,
+        source: &impl TreeSource<Id = Id>,
+        first: usize,
+    ) -> impl Iterator<Item = TreeRow<Id>> {
+        std::iter::successors(self.row(source, first), |row| self.folds.after(source, row))
     }
 
     /// A node's row, unless a fold hides it.
-    pub fn position(&self, id: &Id) -> Option<usize> {
-        self.rows.iter().position(|row| row.id == *id)
+    pub fn position(&self, source: &impl TreeSource<Id = Id>, id: &Id) -> Option<usize> {
+        self.folds.position(source, id)
     }
 
     /// The row that keys act on.
     pub fn cursor(&self) -> Option<usize> {
-        self.cursor
+        self.cursor.as_ref().map(|(row, _)| *row)
     }
 
     /// Whether a node is unfolded.
     pub fn is_open(&self, id: &Id) -> bool {
-        self.open.contains(id)
+        self.folds.is_open(id)
+    }
+
+    /// The node itself if it has a row, or else the folded ancestor whose row stands for it.
+    pub fn nearest_shown(&self, source: &impl TreeSource<Id = Id>, id: &Id) -> Id {
+        let folded = ancestors(source, id).filter(|ancestor| !self.is_open(ancestor));
+        folded.last().unwrap_or_else(|| id.clone())
     }
 
     /// Folds or unfolds a node. Those inside it keep their own folds.
     pub fn set_open(&mut self, source: &impl TreeSource<Id = Id>, id: &Id, open: bool) {
         self.sync(source);
         if self.is_open(id) != open {
-            self.mark(id.clone(), open);
-            self.relist(source, id);
+            self.folds.set_open(source, id, open);
+            self.refold(source);
         }
     }
 
@@ -117,9 +135,9 @@ impl<Id: Clone + Eq + Hash> TreeController<Id> {
         while let Some(id) = waiting.pop() {
             let count = source.child_count(Some(&id));
             waiting.extend((0..count).map(|index| source.child(Some(&id), index)));
-            self.mark(id, open && count > 0);
+            self.folds.set_open(source, &id, open && count > 0);
         }
-        self.relist(source, id);
+        self.refold(source);
     }
 
     /// Unfolds a node's ancestors, puts the cursor and the anchor on it, and has the view scroll to it.
@@ -127,19 +145,19 @@ impl<Id: Clone + Eq + Hash> TreeController<Id> {
     /// Call it when the node is selected somewhere else.
     pub fn reveal(&mut self, source: &impl TreeSource<Id = Id>, id: &Id) {
         self.sync(source);
-        let opened = ancestors(source, id).filter(|ancestor| self.open.insert(ancestor.clone()));
-        if let Some(outermost) = opened.last() {
-            self.relist(source, &outermost);
+        for ancestor in ancestors(source, id) {
+            self.folds.set_open(source, &ancestor, true);
         }
-        if let Some(row) = self.position(id) {
-            (self.cursor, self.anchor) = (Some(row), Some(id.clone()));
+        self.refold(source);
+        if let Some(row) = self.position(source, id) {
+            (self.cursor, self.anchor) = (Some((row, id.clone())), Some(id.clone()));
             self.wants_scroll = true;
         }
     }
 
     /// The row to bring into view, once. A click never asks for one.
     pub fn take_scroll(&mut self) -> Option<usize> {
-        std::mem::take(&mut self.wants_scroll).then_some(self.cursor?)
+        std::mem::take(&mut self.wants_scroll).then_some(self.cursor()?)
     }
 
     /// A click on a row: it replaces the selection, toggles with Ctrl, and sweeps with Shift.
@@ -151,13 +169,15 @@ impl<Id: Clone + Eq + Hash> TreeController<Id> {
         row: usize,
         modifiers: Modifiers,
     ) -> Option<TreeIntent<Id>> {
-        let id = self.rows.get(row)?.id.clone();
-        self.cursor = Some(row);
+        let id = self.row(source, row)?.id;
+        self.cursor = Some((row, id.clone()));
         let anchor = self.anchor.as_ref().filter(|_| modifiers.shift());
-        if let Some(anchor) = anchor.and_then(|anchor| self.position(anchor)) {
-            let swept = self.rows[anchor.min(row)..=anchor.max(row)].iter();
+        if let Some(anchor) = anchor.and_then(|anchor| self.position(source, anchor)) {
+            let swept = self
+                .rows(source, anchor.min(row))
+                .take(anchor.abs_diff(row) + 1);
             let swept = swept.filter(|row| source.can_select(&row.id));
-            let mut ids: Vec<_> = swept.map(|row| row.id.clone()).collect();
+            let mut ids: Vec<_> = swept.map(|row| row.id).collect();
             if row < anchor {
                 ids.reverse();
             }
@@ -182,8 +202,8 @@ impl<Id: Clone + Eq + Hash> TreeController<Id> {
         row: usize,
         modifiers: Modifiers,
     ) -> Option<TreeIntent<Id>> {
-        self.rows.get(row)?;
-        (self.cursor, self.wants_scroll) = (Some(row), true);
+        let id = self.row(source, row)?.id;
+        (self.cursor, self.wants_scroll) = (Some((row, id)), true);
         match modifiers.ctrl() {
             true => None,
             false => self.click(source, row, modifiers),
@@ -192,8 +212,7 @@ impl<Id: Clone + Eq + Hash> TreeController<Id> {
 
     /// The Right key: unfolds the cursor's row, or goes to its first child.
     pub fn go_in(&mut self, source: &impl TreeSource<Id = Id>) -> Option<TreeIntent<Id>> {
-        let row = self.cursor?;
-        let id = self.rows[row].id.clone();
+        let (row, id) = self.cursor.clone()?;
         if source.child_count(Some(&id)) == 0 {
             return None;
         }
@@ -206,17 +225,12 @@ impl<Id: Clone + Eq + Hash> TreeController<Id> {
 
     /// The Left key: folds the cursor's row, or goes to its parent.
     pub fn go_out(&mut self, source: &impl TreeSource<Id = Id>) -> Option<TreeIntent<Id>> {
-        let row = self.cursor?;
-        let TreeRow { id, depth, .. } = self.rows[row].clone();
-        if self
-            .rows
-            .get(row + 1)
-            .is_some_and(|next| next.depth > depth)
-        {
+        let (_, id) = self.cursor.clone()?;
+        if self.is_open(&id) && source.child_count(Some(&id)) > 0 {
             self.set_open(source, &id, false);
             return None;
         }
-        let parent = self.rows[..row].iter().rposition(|row| row.depth < depth)?;
+        let parent = self.position(source, &source.parent(&id)?)?;
         self.go_to(source, parent, Modifiers::NONE)
     }
 
@@ -240,20 +254,21 @@ impl<Id: Clone + Eq + Hash> TreeController<Id> {
         self.typed_at = time;
         self.typed.extend(letter.to_lowercase());
         let find = |start: usize, prefix: &str| {
-            (start..self.rows.len()).chain(0..start).find(|&row| {
-                let name = source.name(&self.rows[row].id);
-                let mut name = name.chars().flat_map(char::to_lowercase);
+            let from = |first| (first..).zip(self.rows(source, first));
+            let found = from(start).chain(from(0).take(start)).find(|(_, row)| {
+                let mut name = source.name(&row.id).chars().flat_map(char::to_lowercase);
                 prefix.chars().all(|letter| name.next() == Some(letter))
-            })
+            });
+            found.map(|(row, _)| row)
         };
         let first = self.typed.chars().next()?;
         let (head, rest) = self.typed.split_at(first.len_utf8());
         let repeats = rest.chars().all(|letter| letter == first);
         let row = match rest.is_empty() {
             true => None,
-            false => find(self.cursor.unwrap_or(0), &self.typed),
+            false => find(self.cursor().unwrap_or(0), &self.typed),
         };
-        let next = self.cursor.map_or(0, |row| row + 1);
+        let next = self.cursor().map_or(0, |row| row + 1);
         let row = row.or_else(|| repeats.then(|| find(next, head))?)?;
         self.go_to(source, row, Modifiers::NONE)
     }
@@ -262,7 +277,7 @@ impl<Id: Clone + Eq + Hash> TreeController<Id> {
     pub fn begin_rename(&mut self, source: &impl TreeSource<Id = Id>, id: &Id) {
         if source.can_rename(id) {
             self.reveal(source, id);
-            self.renaming = self.position(id).map(|_| id.clone());
+            self.renaming = self.position(source, id).map(|_| id.clone());
         }
     }
 
@@ -289,58 +304,23 @@ impl<Id: Clone + Eq + Hash> TreeController<Id> {
         self.renaming = None;
     }
 
-    fn mark(&mut self, id: Id, open: bool) {
-        match open {
-            true => self.open.insert(id),
-            false => self.open.remove(&id),
-        };
+    pub(super) fn row_after(
+        &self,
+        source: &impl TreeSource<Id = Id>,
+        row: &TreeRow<Id>,
+    ) -> Option<TreeRow<Id>> {
+        self.folds.after(source, row)
     }
 
-    /// Replaces the rows inside one node. A cursor that a fold swallows goes to the folded row.
-    fn relist(&mut self, source: &impl TreeSource<Id = Id>, id: &Id) {
-        let Some(row) = self.position(id) else {
-            return;
-        };
-        let depth = self.rows[row].depth;
-        let inside = self.rows[row + 1..].iter();
-        let end = row + 1 + inside.take_while(|row| row.depth > depth).count();
-        let mut inside = Vec::new();
-        if self.is_open(id) {
-            list(source, &self.open, Some(id.clone()), depth + 1, &mut inside);
-        }
-        self.cursor = self.cursor.map(|cursor| match cursor {
-            _ if cursor <= row => cursor,
-            _ if cursor >= end => cursor - end + row + 1 + inside.len(),
-            _ => (inside.iter())
-                .position(|row| row.id == self.rows[cursor].id)
-                .map_or(row, |position| row + 1 + position),
+    /// Counts the rows after a fold. A cursor that it swallows goes to the folded row.
+    fn refold(&mut self, source: &impl TreeSource<Id = Id>) {
+        self.folds.settle(source);
+        self.cursor = self.cursor.take().and_then(|(_, id)| {
+            let id = self.nearest_shown(source, &id);
+            Some((self.position(source, &id)?, id))
         });
-        self.rows.splice(row + 1..end, inside);
         if let Some(drag) = &mut self.drag {
             drag.aim = None;
         }
-    }
-}
-
-/// Appends the rows under `parent`, without recursion, since a tree may be as deep as it is large.
-fn list<S: TreeSource>(
-    source: &S,
-    open: &FxHashSet<S::Id>,
-    parent: Option<S::Id>,
-    depth: usize,
-    rows: &mut Vec<TreeRow<S::Id>>,
-) {
-    let mut levels = vec![(0..source.child_count(parent.as_ref()), parent)];
-    while let Some((children, parent)) = levels.last_mut() {
-        let Some(index) = children.next() else {
-            levels.pop();
-            continue;
-        };
-        let id = source.child(parent.as_ref(), index);
-        let depth = depth + levels.len() - 1;
-        if open.contains(&id) {
-            levels.push((0..source.child_count(Some(&id)), Some(id.clone())));
-        }
-        rows.push(TreeRow { id, depth, index });
     }
 }

@@ -9,8 +9,9 @@ pub(super) fn take_key<S: TreeSource>(
     view: &mut View,
     controller: &mut TreeController<S::Id>,
     source: &S,
+    enter_renames: bool,
 ) -> Option<TreeIntent<S::Id>> {
-    if let Some(step) = view.step(controller.cursor(), controller.rows().len(), 1, true) {
+    if let Some(step) = view.step(controller.cursor(), controller.row_count(), 1, true) {
         return controller.go_to(source, step.to, step.modifiers);
     }
     let row = controller.cursor()?;
@@ -33,17 +34,25 @@ pub(super) fn take_key<S: TreeSource>(
             return controller.nudge(source, nudge);
         }
     }
-    let id = controller.rows()[row].id.clone();
+    let id = controller.row(source, row)?.id;
     for (key, open) in [(Key::Right, true), (Key::Left, false)] {
         if view.key(Chord::new(key).alt()) {
             controller.set_open_deep(source, &id, open);
         }
     }
-    if source.can_rename(&id) && view.key(Key::F2) {
-        controller.begin_rename(source, &id);
-    }
     let types_a_space = controller.is_searching(view.node.time()) && typed(view).eq([' ']);
-    (!types_a_space && view.enter()).then_some(TreeIntent::Activate(id))
+    let entered = !types_a_space && view.enter();
+    if source.can_rename(&id)
+        && (if enter_renames {
+            entered
+        } else {
+            view.key(Key::F2)
+        })
+    {
+        controller.begin_rename(source, &id);
+        return None;
+    }
+    entered.then_some(TreeIntent::Activate(id))
 }
 
 /// Searches for what was typed in this frame.

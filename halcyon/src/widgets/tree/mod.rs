@@ -1,6 +1,7 @@
 //! A tree of any size over the host's own data.
 
 mod controller;
+mod folds;
 mod keys;
 mod placement;
 mod source;
@@ -40,6 +41,9 @@ pub struct Tree<'a, Id> {
     style: Style,
     types_ahead: bool,
     double_click_renames: bool,
+    enter_renames: bool,
+    row_padding: f32,
+    chevron_width: f32,
 }
 
 /// What the user did to a [`Tree`].
@@ -71,12 +75,33 @@ impl<'a, Id: Clone + Eq + std::hash::Hash + 'static> Tree<'a, Id> {
             style: Style::column().grow(1.0).align_self(Align::Stretch),
             types_ahead: true,
             double_click_renames: true,
+            enter_renames: false,
+            row_padding: INSET,
+            chevron_width: CELL,
         }
     }
 
     /// Sets the height of every row, in place of the theme's. It is rounded to physical pixels.
     pub fn row_height(mut self, height: f32) -> Self {
         self.row_height = Some(height);
+        self
+    }
+
+    /// Sets every row's inset at each side.
+    pub fn row_padding(mut self, padding: f32) -> Self {
+        self.row_padding = padding;
+        self
+    }
+
+    /// Sets the width of the column that a chevron is clicked in.
+    pub fn chevron_width(mut self, width: f32) -> Self {
+        self.chevron_width = width;
+        self
+    }
+
+    /// With `true`, Enter renames a row that can be renamed, and F2 stays the application's.
+    pub fn enter_renames(mut self, renames: bool) -> Self {
+        self.enter_renames = renames;
         self
     }
 
@@ -120,7 +145,12 @@ impl<'a, Id: Clone + Eq + std::hash::Hash + 'static> Tree<'a, Id> {
         let is_dragging = !self.controller.dragged().is_empty();
         if view.response.has_focus() && !is_dragging {
             let intents = &mut result.intents;
-            intents.extend(keys::take_key(&mut view, self.controller, source));
+            intents.extend(keys::take_key(
+                &mut view,
+                self.controller,
+                source,
+                self.enter_renames,
+            ));
             if self.types_ahead {
                 intents.extend(keys::take_typing(&mut view, self.controller, source));
             }
@@ -147,18 +177,23 @@ impl<'a, Id: Clone + Eq + std::hash::Hash + 'static> Tree<'a, Id> {
         add: &mut impl FnMut(&mut Ui, &Id, Row<'_, &str>) -> RowResponse,
     ) {
         let controller = &mut *self.controller;
-        let shown = view.advance(controller.rows().len(), !controller.dragged().is_empty());
+        let shown = view.advance(controller.row_count(), !controller.dragged().is_empty());
         let height = view.lines.height as f32;
         let style = Style::column().height(height).justify(Justify::Center);
         let draft = view.node.state::<Draft<Id>>().take();
         let mut draft = draft.filter(|(id, _)| controller.renaming() == Some(id));
         let (mut touched, mut shows_field) = (None, false);
+        let mut next = controller.row(source, shown.start);
         for index in shown {
-            let TreeRow { id, depth, .. } = &controller.rows()[index];
+            let Some(current) = next else { break };
+            next = controller.row_after(source, &current);
+            let TreeRow { id, depth, .. } = &current;
             let fold = (source.child_count(Some(id)) > 0).then(|| controller.is_open(id));
             let mut row = Row::new(source.name(id))
                 .role(Role::Custom("treeItem"))
                 .height(height)
+                .padding(self.row_padding)
+                .chevron_width(self.chevron_width)
                 .indent(*depth)
                 .fold(fold)
                 .selected(source.is_selected(id));
@@ -223,7 +258,7 @@ impl<'a, Id: Clone + Eq + std::hash::Hash + 'static> Tree<'a, Id> {
         row: &RowResponse,
     ) -> Option<TreeIntent<Id>> {
         let controller = &mut *self.controller;
-        let id = controller.rows()[index].id.clone();
+        let id = controller.row(source, index)?.id;
         let modifiers = ui.input().modifiers();
         if row.toggled {
             let open = !controller.is_open(&id);
@@ -274,7 +309,8 @@ impl<'a, Id: Clone + Eq + std::hash::Hash + 'static> Tree<'a, Id> {
         let pointer = node.input().pointer()? - response.rect.min;
         let offset = lines.scrolls.y.offset;
         let row = (offset + f64::from(pointer.y)) / lines.height;
-        let depth = ((pointer.x - INSET - CELL) / INDENT) as usize;
+        let margin = self.row_padding + self.chevron_width;
+        let depth = ((pointer.x - margin) / INDENT) as usize;
         let mark = self.controller.drag_over(source, row, depth);
         drag_drop::answer(node, mark.is_some());
         if node.input().button_released(PointerButton::Primary) {
@@ -289,7 +325,7 @@ impl<'a, Id: Clone + Eq + std::hash::Hash + 'static> Tree<'a, Id> {
                 "Drop here",
             ),
             TreeDrop::Between { gap, depth } => {
-                let left = INSET + CELL + depth as f32 * INDENT - 6.0;
+                let left = margin + depth as f32 * INDENT - 6.0;
                 let top = (top(gap) - 3.0).min(size.y - 6.0).max(0.0);
                 (
                     Rect::new(left, top, size.x - left - 4.0, 6.0),

@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::controller::{TreeController, TreeRow};
 use super::source::{TreeIntent, TreeSource, ancestors};
@@ -41,8 +41,8 @@ pub(super) struct Drag<Id> {
 }
 
 pub(super) struct Aim<Id> {
-    /// The row whose middle band the pointer is in, the nearest gap, and the depth that it asks for.
-    pointer: (Option<usize>, usize, usize),
+    /// The row under the pointer, whether in its middle band, the nearest gap, and the depth asked for.
+    pointer: (usize, bool, usize, usize),
     target: Option<Target<Id>>,
 }
 
@@ -56,8 +56,8 @@ struct Target<Id> {
 impl<Id: Clone + Eq + Hash> TreeController<Id> {
     /// Picks up a row: with all of the selection if it is selected, and otherwise alone.
     pub fn begin_drag(&mut self, source: &impl TreeSource<Id = Id>, row: usize) {
-        let grabbed = self.rows.get(row).map(|row| &row.id);
-        let Some(grabbed) = grabbed.filter(|id| source.can_drag(id)) else {
+        let grabbed = self.row(source, row).map(|row| row.id);
+        let Some(grabbed) = grabbed.as_ref().filter(|id| source.can_drag(id)) else {
             return;
         };
         let mut members = FxHashSet::from_iter([grabbed.clone()]);
@@ -92,14 +92,17 @@ impl<Id: Clone + Eq + Hash> TreeController<Id> {
         row: f64,
         depth: usize,
     ) -> Option<TreeDrop> {
-        let is_in_band = (0.25..0.75).contains(&row.fract()) && row < self.rows.len() as f64;
-        let band = is_in_band.then_some(row as usize);
-        let gap = (row.round() as usize).min(self.rows.len());
-        let pointer = (band, gap, depth);
+        let is_in_band = (0.25..0.75).contains(&row.fract());
+        let gap = (row.round() as usize).min(self.row_count());
+        let pointer = (row as usize, is_in_band, gap, depth);
         let drag = self.drag.as_ref()?;
         if drag.aim.as_ref().is_none_or(|aim| aim.pointer != pointer) {
-            let target = band.and_then(|row| self.target_in(source, drag, row));
-            let target = target.or_else(|| self.target_between(source, drag, gap, depth));
+            let inside = || self.target_in(source, drag, row as usize);
+            let between = || self.target_between(source, drag, gap, depth);
+            let target = match is_in_band {
+                true => inside().or_else(between),
+                false => between().or_else(inside),
+            };
             self.drag.as_mut()?.aim = Some(Aim { pointer, target });
         }
         Some(self.drag.as_ref()?.aim.as_ref()?.target.as_ref()?.mark)
@@ -109,9 +112,9 @@ impl<Id: Clone + Eq + Hash> TreeController<Id> {
     ///
     /// A folded node that takes the drop is unfolded, so that the rows stay in sight.
     pub fn finish_drag(&mut self, source: &impl TreeSource<Id = Id>) -> Option<TreeIntent<Id>> {
-        let Drag { ids, members, aim } = self.drag.take()?;
+        let Drag { ids, aim, .. } = self.drag.take()?;
         let Target { parent, index, .. } = aim?.target?;
-        self.land(source, ids, &members, parent, index)
+        self.land(source, ids, parent, index)
     }
 
     /// Moves the cursor's row one step, with all that a drag of it would take.
@@ -123,29 +126,30 @@ impl<Id: Clone + Eq + Hash> TreeController<Id> {
         let row = self.cursor()?;
         self.begin_drag(source, row);
         let drag = self.drag.take()?;
-        let TreeRow { id, index, .. } = &self.rows[row];
-        let parent = source.parent(id);
+        let TreeRow { id, index, .. } = self.row(source, row)?;
+        let parent = source.parent(&id);
         let child = |index| source.child(parent.as_ref(), index);
         let stays = |&index: &usize| !drag.members.contains(&child(index));
         let (parent, index) = match nudge {
-            TreeNudge::Up => (parent.clone(), (0..*index).rfind(stays)?),
+            TreeNudge::Up => (parent.clone(), (0..index).rfind(stays)?),
             TreeNudge::Down => {
-                let below = (*index..source.child_count(parent.as_ref())).find(stays)?;
+                let below = (index..source.child_count(parent.as_ref())).find(stays)?;
                 (parent, below + 1)
             }
             TreeNudge::In => {
-                let above = child((0..*index).rfind(stays)?);
+                let above = child((0..index).rfind(stays)?);
                 (Some(above.clone()), source.child_count(Some(&above)))
             }
             TreeNudge::Out => {
-                let parent = &self.rows[self.position(&parent?)?];
-                (source.parent(&parent.id), parent.index + 1)
+                let parent = parent?;
+                (source.parent(&parent), source.place(&parent)? + 1)
             }
         };
-        if !drag.fits(source, parent.as_ref()) {
+        let has_place = nudge == TreeNudge::In || drag.is_ordered(source, parent.as_ref());
+        if !has_place || !drag.fits(source, parent.as_ref()) {
             return None;
         }
-        let intent = self.land(source, drag.ids, &drag.members, parent, index);
+        let intent = self.land(source, drag.ids, parent, index);
         self.follows_move = intent.is_some();
         intent
     }
@@ -160,14 +164,12 @@ impl<Id: Clone + Eq + Hash> TreeController<Id> {
         &mut self,
         source: &impl TreeSource<Id = Id>,
         ids: Vec<Id>,
-        members: &FxHashSet<Id>,
         parent: Option<Id>,
         index: usize,
     ) -> Option<TreeIntent<Id>> {
         let child = |index| source.child(parent.as_ref(), index);
-        let index = (0..index)
-            .filter(|&index| !members.contains(&child(index)))
-            .count();
+        let is_above = |id: &&Id| source.parent(id) == parent && source.place(id) < Some(index);
+        let index = index - ids.iter().filter(is_above).count();
         let count = source.child_count(parent.as_ref());
         if (index..count)
             .take(ids.len())
@@ -188,7 +190,8 @@ impl<Id: Clone + Eq + Hash> TreeController<Id> {
         drag: &Drag<Id>,
         row: usize,
     ) -> Option<Target<Id>> {
-        let parent = Some(&self.rows[row].id);
+        let id = self.row(source, row)?.id;
+        let parent = Some(&id);
         drag.fits(source, parent).then(|| Target {
             mark: TreeDrop::Into(row),
             parent: parent.cloned(),
@@ -204,15 +207,20 @@ impl<Id: Clone + Eq + Hash> TreeController<Id> {
         gap: usize,
         wanted: usize,
     ) -> Option<Target<Id>> {
-        let below = self.rows.get(gap);
+        let below = self.row(source, gap);
+        let below = below.as_ref();
         let shallowest = below.map_or(0, |row| row.depth);
-        let above = self.rows[..gap].last();
-        let deepest = above.filter(|row| row.depth >= shallowest).or(below)?;
+        let above = gap.checked_sub(1).and_then(|row| self.row(source, row));
+        let deepest = above
+            .as_ref()
+            .filter(|row| row.depth >= shallowest)
+            .or(below)?;
         let parents = ancestors(source, &deepest.id).map(Some).chain([None]);
         let (depth, parent) = (shallowest..=deepest.depth)
             .rev()
             .zip(parents)
             .filter(|(_, parent)| drag.fits(source, parent.as_ref()))
+            .filter(|(_, parent)| drag.is_ordered(source, parent.as_ref()))
             .min_by_key(|(depth, _)| depth.abs_diff(wanted))?;
         let next = below.filter(|row| row.depth == depth);
         Some(Target {
@@ -224,11 +232,14 @@ impl<Id: Clone + Eq + Hash> TreeController<Id> {
 }
 
 impl<Id: Clone + Eq + Hash> Drag<Id> {
-    /// After the data changed, the drag goes on if all that it holds is still in sight.
-    pub(super) fn survives(&mut self, rows: &[TreeRow<Id>]) -> bool {
+    /// After the data changed, the drag goes on if all that it holds is still there.
+    pub(super) fn survives(&mut self, is_there: impl Fn(&Id) -> bool) -> bool {
         self.aim = None;
-        let listed: FxHashSet<_> = rows.iter().map(|row| &row.id).collect();
-        self.ids.iter().all(|id| listed.contains(id))
+        self.ids.iter().all(is_there)
+    }
+
+    fn is_ordered(&self, source: &impl TreeSource<Id = Id>, parent: Option<&Id>) -> bool {
+        self.ids.iter().all(|id| source.can_order(parent, id))
     }
 
     fn fits(&self, source: &impl TreeSource<Id = Id>, parent: Option<&Id>) -> bool {
@@ -240,20 +251,11 @@ impl<Id: Clone + Eq + Hash> Drag<Id> {
     }
 }
 
-/// Sorts nodes as they would be listed with nothing folded. Each parent's children are read once.
+/// Sorts nodes as they would be listed with nothing folded.
 fn sort_from_the_top<S: TreeSource>(source: &S, ids: &mut [S::Id]) {
-    let mut places = FxHashMap::default();
-    let mut place = |id: S::Id| {
-        if !places.contains_key(&id) {
-            let parent = source.parent(&id);
-            let children = 0..source.child_count(parent.as_ref());
-            places.extend(children.map(|index| (source.child(parent.as_ref(), index), index)));
-        }
-        places.get(&id).copied()
-    };
     ids.sort_by_cached_key(|id| {
         let line = [id.clone()].into_iter().chain(ancestors(source, id));
-        let mut path: Vec<_> = line.map(&mut place).collect();
+        let mut path: Vec<_> = line.map(|id| source.place(&id)).collect();
         path.reverse();
         path
     });

@@ -4,13 +4,20 @@ use std::hash::Hash;
 
 /// A host's own tree, read through the host's own ids. A parent of `None` is the top level.
 ///
-/// Each id stands in one place, and `parent` agrees with `child`.
+/// Each id stands in one place, and `parent` and `place` agree with `child`.
 pub trait TreeSource {
     /// Names a node for as long as it lives, through renames and moves. It should be cheap to clone.
     type Id: Clone + Eq + Hash + 'static;
 
-    /// A number that changes when nodes are added, removed or moved. Rows are listed again only then.
+    /// A number that changes when nodes are added, removed or moved. Rows are counted again only then.
     fn revision(&self) -> u64;
+
+    /// The nodes that came, went or moved since a revision, and the parents that they left and joined.
+    ///
+    /// With `None`, every unfolded branch is counted again.
+    fn changes_since(&self, _revision: u64) -> Option<&[Self::Id]> {
+        None
+    }
 
     /// How many children a node has.
     fn child_count(&self, parent: Option<&Self::Id>) -> usize;
@@ -20,6 +27,9 @@ pub trait TreeSource {
 
     /// The node that holds this one.
     fn parent(&self, id: &Self::Id) -> Option<Self::Id>;
+
+    /// A node's place among its siblings, or `None` once it has been removed.
+    fn place(&self, id: &Self::Id) -> Option<usize>;
 
     /// The words of a node's row.
     fn name(&self, id: &Self::Id) -> &str;
@@ -50,6 +60,12 @@ pub trait TreeSource {
     /// The tree itself sees to it that nothing is dropped into its own subtree.
     fn accepts(&self, _parent: Option<&Self::Id>, _child: &Self::Id) -> bool {
         false
+    }
+
+    /// Whether a `child` that `parent` accepts may be given a place there. If not, it is only
+    /// dropped on the parent's own row.
+    fn can_order(&self, _parent: Option<&Self::Id>, _child: &Self::Id) -> bool {
+        true
     }
 }
 
