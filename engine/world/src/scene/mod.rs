@@ -16,6 +16,7 @@ mod pending;
 mod picking;
 mod prepared;
 mod region;
+mod resorted;
 mod standing;
 
 use std::sync::{Arc, OnceLock};
@@ -162,6 +163,11 @@ impl Scene {
     /// The handle of an id, also when its object is deleted.
     pub fn handle(&self, id: &str) -> Option<Handle> {
         self.handles.get(id).copied()
+    }
+
+    /// The handle with this [`Handle::index`], so that a walk over them all can stop and go on.
+    pub fn handle_at(&self, index: usize) -> Option<Handle> {
+        (index < self.capacity()).then_some(Handle(index as u32))
     }
 
     /// The id of a handle, also when its object is deleted.

@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use dh_content::{Barcode, Library, ObjectId};
 
+use super::resorted::resorted;
 use super::{Handle, Object, Scene, Shape, Versions};
 use crate::Refusal;
 
@@ -30,6 +31,8 @@ struct Basis {
     kept: usize,
     /// There is no list when components are described anew, since that may bear on any object.
     changed: Option<Vec<Handle>>,
+    /// The objects that it puts in another order.
+    resorted: Vec<Handle>,
     restructured: bool,
 }
 
@@ -52,6 +55,7 @@ impl Prepared {
             library: Arc::downgrade(&roster.library),
             kept: roster.ids.len(),
             changed: describe_alike(&roster.library, &library).then(|| changed.collect()),
+            resorted: resorted(&old, &new),
             restructured: handles().any(|handle| !is_filed_alike(&old, &new, handle)),
         };
         Ok(Self::of(new, Some(basis)))
@@ -132,7 +136,11 @@ impl Scene {
             suspects.dedup();
             restructured = basis.restructured
                 || (suspects.iter()).any(|&handle| !is_filed_alike(self, &new, handle));
-            suspects.retain(|&handle| !stands_alike(self, &new, handle));
+            // An edited object may have had a place that neither build gives it.
+            let keeps_place =
+                |handle| basis.resorted.is_empty() && is_filed_alike(self, &new, handle);
+            suspects.retain(|&handle| !(keeps_place(handle) && stands_alike(self, &new, handle)));
+            suspects.extend(&basis.resorted);
             new.journal.succeed(&mut self.journal, &suspects);
         }
         self.give_way_to(new, restructured);

@@ -49,6 +49,20 @@ fn readers_hear_only_of_what_the_build_changed() {
     assert_ne!(replica.scene().structure_version(), structure);
 }
 
+#[test]
+fn readers_hear_of_the_fewest_records_that_explain_a_new_order() {
+    let in_order = |ids: [&str; 4]| ids.map(|id| brush(id, [0.0; 3], [1.0; 3])).to_vec();
+    let mut replica = replica(in_order(["a", "b", "c", "d"]));
+    assert_eq!(
+        swap(&mut replica, library(in_order(["d", "a", "b", "c"]))),
+        ["d"]
+    );
+    assert_eq!(
+        swap(&mut replica, library(in_order(["a", "b", "d", "c"]))),
+        ["d"]
+    );
+}
+
 fn picture(scene: &Scene) -> BTreeMap<Handle, String> {
     let objects = scene.objects().map(|(handle, it)| {
         let state = (it.world(), it.bounds(), it.visible(), it.solid());
