@@ -12,14 +12,14 @@ use image::RgbaImage;
 
 use crate::harness::{BALE, QUAY, Scratch};
 
-struct Stepped {
-    host: Offscreen,
-    client: Client,
+pub(crate) struct Stepped {
+    pub host: Offscreen,
+    pub client: Client,
 }
 
 impl Stepped {
     /// The editor, looking at the bale.
-    fn edit(scratch: &Scratch) -> Self {
+    pub(crate) fn edit(scratch: &Scratch) -> Self {
         Self::waking(scratch, halcyon::Waker::new(|| {}))
     }
 
@@ -39,13 +39,13 @@ impl Stepped {
         stepped
     }
 
-    fn frames(&mut self, count: u32) {
+    pub(crate) fn frames(&mut self, count: u32) {
         for _ in 0..count {
             self.host.frame(&mut self.client, 1.0 / 60.0);
         }
     }
 
-    fn run(&mut self, line: &str) {
+    pub(crate) fn run(&mut self, line: &str) {
         self.client.run(line).unwrap();
         self.frames(3);
     }

@@ -12,6 +12,7 @@ mod copies;
 mod debug_views;
 mod export;
 mod frames;
+mod game_view;
 mod git;
 mod handle_views;
 mod handles;
@@ -35,6 +36,7 @@ mod side_views;
 mod skies;
 mod tangles;
 mod teams;
+mod toolbox;
 mod touch_and_pad;
 mod watching;
 #[cfg(target_os = "linux")]

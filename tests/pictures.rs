@@ -19,6 +19,8 @@ fn the_selection_wears_a_white_ring_inside_a_black_one() {
     let mut session = scratch.edit_with(&["--size", "800x450"]);
     session.run("set client.editor.gizmo.enabled false\ncamera.look 2 0.8 3 2 0.8 -1");
     session.run("set client.editor.gizmos.enabled false");
+    // Two pixels of ring cover one pixel whole, wherever the edge falls.
+    session.run("set client.editor.outline.outerPx 2");
     let edge = session.pixel(BALE + Vec3::new(0.5, -0.2, 0.5)).as_uvec2();
     let outward = |picture: &RgbImage| {
         (0..7)

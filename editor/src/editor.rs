@@ -16,6 +16,7 @@ use crate::recovery::Recovery;
 use crate::saving::Saving;
 use crate::selection::Selection;
 use crate::viewport::Viewport;
+use crate::viewport::toolbox::Toolbox;
 use crate::{actions, bar, verbs};
 
 /// Everything that lasts from frame to frame. None of it is the truth about the map.
@@ -36,6 +37,7 @@ pub(crate) struct Editor {
     /// Where Add puts an object, while its rows are shown in the view's menu.
     pub add_at: Option<glam::Vec3>,
     pub layout: Option<Layout>,
+    pub toolbox: Toolbox,
     open: bool,
     /// Whether a field had the caret when the last frame ended.
     typing: bool,
@@ -58,6 +60,7 @@ impl Editor {
             after_typing: None,
             add_at: None,
             layout: None,
+            toolbox: Toolbox::default(),
             open: false,
             typing: false,
         }
@@ -124,6 +127,7 @@ impl Module for Editor {
         let navigation = &mut self.viewport.navigation;
         navigation.carry_on_from(left.viewport.navigation, game);
         (self.layout, self.building, self.recovery) = (left.layout, left.building, left.recovery);
+        self.toolbox = left.toolbox;
     }
 
     fn frame(&mut self, ui: &mut Ui, game: &mut Game) {
@@ -169,7 +173,7 @@ impl Module for Editor {
             || self.building.is_busy()
             || self.git.is_busy()
             || self.recovery.is_busy()
-            || (self.open && self.after_typing.is_some())
+            || (self.open && (self.after_typing.is_some() || self.toolbox.is_settling()))
     }
 
     fn is_asking(&self) -> bool {

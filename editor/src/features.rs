@@ -43,6 +43,8 @@ static ALL: &[Feature] = &[
     viewport::debug_views::FEATURE,
     viewport::grid::FEATURE,
     viewport::markers::FEATURE,
+    viewport::pane::FEATURE,
+    viewport::toolbox::FEATURE,
     hierarchy::FEATURE,
     history::FEATURE,
     inspector::FEATURE,

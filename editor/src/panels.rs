@@ -2,12 +2,13 @@
 
 use dh_engine::{Game, Preference, Preferences, preferences};
 use glam::Vec2;
-use halcyon::dock::{Dock, DockHost, Rules};
+use halcyon::dock::{self, Destination, Dock, DockHost, Rules};
 use halcyon::{Rect, Ui};
 
 use crate::editor::Editor;
 use crate::features::{self, Feature};
-use crate::viewport::GAME_VIEW;
+use crate::viewport::toolbox::{self, Ground, Snap, Toolbox};
+use crate::viewport::{GAME_VIEW, pane};
 
 preferences! {
     const PREFERENCES;
@@ -15,8 +16,20 @@ preferences! {
     pub(crate) TOOLBOX_OPEN: bool = Preference::switch("client.editor.toolboxOpen", true);
     /// Where every window sits. Empty or malformed, it reads as the default layout.
     LAYOUT: str = Preference::text("client.editor.layout", "");
+    /// How close to the editor's rim, in pixels, a dragged tab offers the whole edge and not one pane.
+    EDGE_BAND: f32 = Preference::number("client.editor.dockEdgeBand", 16.0, 0.0, 256.0);
+    /// The share of a pane that a dropped window takes, when its own size says nothing.
+    PANE_SPLIT: f32 = Preference::number("client.editor.dockPaneSplit", 0.5, 0.05, 0.95);
+    /// The share of the editor that a window dropped at its rim takes, when its own size says nothing.
+    ROOT_SPLIT: f32 = Preference::number("client.editor.dockRootSplit", 0.25, 0.05, 0.95);
+    /// The opacity of the wash that shows where a dragged tab or the toolbox would go.
+    INDICATOR_ALPHA: f32 = Preference::number("client.editor.dockIndicatorAlpha", 0.35, 0.0, 1.0);
+    /// How far a tab that has left its strip must be from where it was pressed to tear off, in pixels.
+    TEAR_THRESHOLD: f32 = Preference::number("client.editor.dockTearThreshold", 4.0, 0.0, 256.0);
 }
 
+/// What a stored layout calls the floating toolbox, which is no window of the dock's.
+const TOOLBOX: &str = "toolbox";
 const DEFAULT_LAYOUT: &str = "h[0.17:hierarchy,0.62:gameView,0.21:inspector]";
 
 pub(crate) const FEATURE: Feature = Feature {
@@ -39,6 +52,7 @@ pub(crate) struct Window {
 /// Puts every window back where it was at first.
 pub(crate) fn reset(preferences: &mut Preferences) {
     preferences.set(&LAYOUT, "");
+    Snap::ViewTop.store(preferences);
     for switch in features::windows()
         .filter_map(|window| window.open)
         .chain([&TOOLBOX_OPEN])
@@ -62,13 +76,22 @@ struct Host<'a> {
 pub(crate) fn show(ui: &mut Ui, area: Rect, editor: &mut Editor, game: &mut Game) {
     // Each window is lent the whole editor, so the dock steps out of it meanwhile.
     let mut layout = editor.layout.take().unwrap_or_else(Layout::new);
-    layout.follow(&game.preferences);
-    if layout
-        .dock
-        .show(ui, area, &mut Host { editor, game })
-        .changed
-    {
-        layout.spelling = layout.dock.spelling();
+    layout.follow(&game.preferences, &mut editor.toolbox);
+    let ground = Ground {
+        editor: area,
+        view: layout.dock.body_rect(GAME_VIEW),
+    };
+    editor.toolbox.begin_frame();
+    let floated = (editor.toolbox).follow_drag(ui, ground, &mut game.preferences);
+    let below = toolbox::across(ui, area, Snap::EditorTop, editor, game);
+    let response = layout.dock.show(ui, below, &mut Host { editor, game });
+    pane::after_dock(editor, game);
+    toolbox::floating(ui, area, editor, game);
+    if let Some(band) = editor.toolbox.offered_band() {
+        layout.dock.show_indicator(ui, band);
+    }
+    if response.changed || floated {
+        layout.spelling = with_toolbox(layout.dock.spelling(), editor.toolbox.float);
         game.preferences.set(&LAYOUT, layout.spelling.as_str());
     }
     editor.layout = Some(layout);
@@ -83,7 +106,13 @@ impl Layout {
         }
     }
 
-    fn follow(&mut self, preferences: &Preferences) {
+    fn follow(&mut self, preferences: &Preferences, toolbox: &mut Toolbox) {
+        let metrics = &mut self.dock.metrics;
+        metrics.edge_band = preferences.number(&EDGE_BAND);
+        metrics.pane_split = preferences.number(&PANE_SPLIT);
+        metrics.root_split = preferences.number(&ROOT_SPLIT);
+        metrics.tear_threshold = preferences.number(&TEAR_THRESHOLD);
+        self.dock.indicator_alpha = preferences.number(&INDICATOR_ALPHA);
         let stored = preferences.text(&LAYOUT);
         if stored != self.spelling {
             stored.clone_into(&mut self.spelling);
@@ -92,6 +121,9 @@ impl Layout {
             {
                 log::warn!("client.editor.layout: {error}; the default layout is used");
             }
+            let mut floats = self.dock.layout().floats().iter();
+            let float = floats.find(|float| float.tabs().windows() == [TOOLBOX]);
+            toolbox.float = float.map(|float| float.rect().into());
             self.dock.retain(|name| find(name).is_some());
         }
         for window in features::windows() {
@@ -101,6 +133,15 @@ impl Layout {
             );
         }
     }
+}
+
+/// The dock's line, with the rectangle where the toolbox floats.
+fn with_toolbox(spelling: String, float: Option<Rect>) -> String {
+    let (Some(rect), Ok(mut layout)) = (float, spelling.parse::<dock::Layout>()) else {
+        return spelling;
+    };
+    layout.place(TOOLBOX, Destination::Float(rect.into()));
+    layout.to_string()
 }
 
 fn find(name: &str) -> Option<&'static Window> {
@@ -113,7 +154,11 @@ impl DockHost for Host<'_> {
     }
 
     fn floor(&self, window: &str) -> Vec2 {
-        find(window).map_or(Vec2::ZERO, |window| window.floor)
+        let mut floor = find(window).map_or(Vec2::ZERO, |window| window.floor);
+        if window == GAME_VIEW {
+            floor.y += self.editor.toolbox.height_in_view(&self.game.preferences);
+        }
+        floor
     }
 
     fn body(&mut self, ui: &mut Ui, window: &str, rect: Rect) {

@@ -1,5 +1,7 @@
 //! The frame function, which the window and the offscreen host share, and the console's dispatch.
 
+use std::time::Instant;
+
 use dh_world::{Replica, Request, line};
 use halcyon::{App, Key, RenderContext, Toast, Ui};
 
@@ -9,7 +11,7 @@ use crate::module::{Make, Standby};
 use crate::player::{self, Player};
 use crate::{
     Arguments, Game, Module, Notice, Outcome, Outlined, Plug, Preferences, Verb, draft, pause,
-    reply,
+    readouts, reply,
 };
 
 /// A frame that took longer than this counts as this long.
@@ -75,6 +77,7 @@ impl Client {
         preferences.declare(draft::PREFERENCES);
         preferences.declare(crate::touch::PREFERENCES);
         preferences.declare(crate::debug_view::PREFERENCES);
+        preferences.declare(readouts::PREFERENCES);
         let mut game = Game::new(replica, preferences);
         game.verbs = table(&[]);
         Self {
@@ -265,7 +268,12 @@ impl Client {
     }
 
     fn announce(&mut self, ui: &mut Ui) {
-        ui.set_toast_area(self.game.view.rect());
+        let view = &self.game.view;
+        ui.set_toast_area(if view.is_shown() {
+            view.rect()
+        } else {
+            ui.window_rect()
+        });
         for (notice, message) in self.game.notices.drain(..) {
             ui.toast(match notice {
                 Notice::Info => Toast::info(message),
@@ -279,6 +287,8 @@ impl Client {
 
 impl App for Client {
     fn frame(&mut self, ui: &mut Ui) {
+        let began = Instant::now();
+        self.game.view.begin_frame();
         self.run_queued();
         self.advance(ui.time());
         self.follow_devices(ui);
@@ -295,6 +305,7 @@ impl App for Client {
         if !self.game.is_editing() {
             let steering = !self.game.paused && !self.is_asking() && ui.input().window_focused();
             self.player.frame(ui, &mut self.game, steering);
+            self.game.finish_picture(ui, true);
         }
         if let Some(module) = &mut self.module {
             module.frame(ui, &mut self.game);
@@ -310,17 +321,21 @@ impl App for Client {
         }
         self.announce(ui);
         let game = &mut self.game;
-        game.view.pace(ui, game.replica.scene(), &game.preferences);
+        let playing = !game.is_editing() && !game.paused;
+        (game.view).pace(ui, game.replica.scene(), &game.preferences, playing);
         if !self.game.is_settled() || self.game.quit_wanted || !self.game.queued.is_empty() {
             ui.request_frame();
         }
         if !ui.input().any_button_down() {
             self.game.preferences.flush();
         }
+        self.game.view.meter.spent += began.elapsed();
     }
 
     fn render(&mut self, context: &mut RenderContext) {
+        let began = Instant::now();
         self.game.view.render(context, self.game.replica.scene());
+        self.game.view.meter.spent += began.elapsed();
     }
 
     fn device_lost(&mut self) {

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use dh_geometry::Pose;
 use dh_world::{Answer, Edit, Handle, Prepared, Replica, Request, Scene, Ticket};
+use halcyon::{Style, Ui};
 
 use crate::pad::{Pad, PadInbox};
-use crate::{GameView, Preferences, Verb};
+use crate::{GameView, Preferences, Verb, pause, readouts};
 
 /// The replica of the world, the picture of it, and this player's preferences.
 pub struct Game {
@@ -181,6 +182,19 @@ impl Game {
     /// console, and a refusal is a toast as well.
     pub fn queue_line(&mut self, line: impl Into<String>) {
         self.queued.push(line.into());
+    }
+
+    /// Lays over the picture what the engine draws there: the readouts if they are wanted, and the
+    /// scrim while paused. Whoever shows the picture calls it, after what they draw over it.
+    pub fn finish_picture(&self, ui: &mut Ui, with_readouts: bool) {
+        ui.container(Style::column().at(self.view.rect()).clip(), |ui| {
+            if with_readouts {
+                readouts::show(ui, self);
+            }
+            if self.paused {
+                pause::scrim(ui);
+            }
+        });
     }
 
     /// Raises the pause menu.

@@ -16,6 +16,7 @@ mod pad;
 mod pause;
 mod player;
 mod preferences;
+pub mod readouts;
 mod script;
 mod touch;
 mod view;

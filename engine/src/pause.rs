@@ -1,7 +1,8 @@
 //! The pause menu, which frees the pointer and lists the keys.
 
 use dh_world::Request;
-use halcyon::{Button, Label, Modal, Ui};
+use glam::Vec2;
+use halcyon::{Button, Label, Modal, Rect, Style, Ui};
 
 use crate::Game;
 
@@ -18,8 +19,17 @@ pub(crate) struct PauseRow {
     pub line: &'static str,
 }
 
+/// The menu stays whole over a picture that is smaller than this.
+const LEAST_ROOM: Vec2 = Vec2::new(292.0, 320.0);
+
+/// Dims the node that it is described in.
+pub(crate) fn scrim(ui: &mut Ui) {
+    ui.panel(Style::new().cover(), ui.theme().scrim, |_| {});
+}
+
 pub(crate) fn menu(ui: &mut Ui, game: &mut Game, has_editor: bool, rows: &[PauseRow]) {
-    let modal = Modal::new("Paused").width(260.0).show(ui, |ui| {
+    let modal = Modal::new("Paused").width(260.0).within(room(ui, game));
+    let modal = modal.show(ui, |ui| {
         if !game.is_editing() {
             keys(ui);
         }
@@ -47,6 +57,17 @@ pub(crate) fn menu(ui: &mut Ui, game: &mut Game, has_editor: bool, rows: &[Pause
         }
     });
     game.paused &= !modal.dismissed;
+}
+
+/// Where the menu stands: over the picture, as far as the window lets it.
+fn room(ui: &Ui, game: &Game) -> Rect {
+    let window = ui.window_rect();
+    if !game.view.is_shown() {
+        return window;
+    }
+    let size = game.view.size().max(LEAST_ROOM).min(window.size());
+    let corner = game.view.rect().center() - size / 2.0;
+    Rect::from_min_size(corner.min(window.max - size).max(window.min), size)
 }
 
 fn keys(ui: &mut Ui) {

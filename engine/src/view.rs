@@ -1,5 +1,7 @@
 //! The picture of the world. One rectangle sizes the image, the projection and the pick ray.
 
+use std::time::Duration;
+
 use dh_content::CameraLens;
 use dh_geometry::{Camera, Projection, Ray};
 use dh_render::{
@@ -11,9 +13,13 @@ use halcyon::{Image, Rect, RenderContext, Response, Role, Sense, Style, TextureI
 
 use crate::Preferences;
 use crate::draft::Draft;
+use crate::readouts::{self, Meter};
 
 /// In a draft the rings keep at least this share of their pixels, or they would break up.
 const THINNEST_RINGS: f32 = 0.5;
+
+/// A window that cannot draw never gives its memory back, and must not spin while it tries.
+const SHORTEST_WAIT: f64 = 0.02;
 
 /// Where the world is drawn, from where it is seen, and what wears an outline in it.
 pub struct GameView {
@@ -24,6 +30,14 @@ pub struct GameView {
     /// The grid. Its lines are as wide in the interface's pixels as it says.
     pub grid: Option<Grid>,
     debug: DebugView,
+    /// The spare room in the images that the world is drawn into.
+    pub headroom: Headroom,
+    pub(crate) meter: Meter,
+    /// Whether this frame has shown the picture.
+    shown: bool,
+    /// What the last frame that showed the picture asked of it.
+    asked: Option<Shot>,
+    pictures_drawn: u64,
     hidden: Vec<Handle>,
     hidden_version: u64,
     timings: Vec<PassTime>,
@@ -56,6 +70,7 @@ pub struct Outlined {
 struct Shot {
     camera: Camera,
     size: UVec2,
+    headroom: Headroom,
     scene_version: u64,
     hidden_version: u64,
     debug: DebugView,
@@ -69,6 +84,11 @@ impl GameView {
             outlined: Outlined::default(),
             debug: DebugView::Off,
             grid: None,
+            headroom: Headroom::default(),
+            meter: Meter::default(),
+            shown: false,
+            asked: None,
+            pictures_drawn: 0,
             hidden: Vec::new(),
             hidden_version: 0,
             timings: Vec::new(),
@@ -85,6 +105,7 @@ impl GameView {
     /// Shows the picture at `rect`, which is the view's rectangle from then on.
     pub fn show(&mut self, ui: &mut Ui, rect: Rect) -> Response {
         self.rect = rect;
+        self.shown = !rect.is_empty();
         self.scale = ui.scale();
         let image = Image::new(self.picture)
             .style(Style::new().at(rect))
@@ -97,6 +118,16 @@ impl GameView {
     /// What [`Self::hide`] last left out of the picture.
     pub fn hidden(&self) -> &[Handle] {
         &self.hidden
+    }
+
+    /// Whether this frame has shown the picture so far. One that is not shown is not drawn.
+    pub fn is_shown(&self) -> bool {
+        self.shown
+    }
+
+    /// How often the world has been drawn.
+    pub fn pictures_drawn(&self) -> u64 {
+        self.pictures_drawn
     }
 
     /// The view's rectangle, in the interface's pixels.
@@ -144,10 +175,43 @@ impl GameView {
         Some(self.project(point)? * self.scale)
     }
 
-    /// Ends a frame. With no GPU, a picture that it changed is a draft until it has rested.
-    pub(crate) fn pace(&mut self, ui: &mut Ui, scene: &Scene, preferences: &Preferences) {
+    pub(crate) fn begin_frame(&mut self) {
+        self.shown = false;
+    }
+
+    /// Ends a frame, and asks for those that must follow it. With no GPU, a picture that it changed
+    /// is a draft until it has rested.
+    pub(crate) fn pace(
+        &mut self,
+        ui: &mut Ui,
+        scene: &Scene,
+        preferences: &Preferences,
+        playing: bool,
+    ) {
         self.debug = preferences.debug_view();
         let shot = self.shot(scene);
+        let before = self.asked;
+        let counts = self.shown && (playing || before != Some(shot));
+        let next_reading = self.meter.follow(ui.time(), counts, &self.timings);
+        if !self.shown {
+            return;
+        }
+        self.asked = Some(shot);
+        if let Some(seconds) = next_reading.filter(|_| preferences.on(&readouts::FRAME)) {
+            ui.request_frame_after(seconds);
+        }
+        // Memory goes back in a frame, and after a resize nothing else may ask for one.
+        let resized =
+            before.is_some_and(|old| (old.size, old.headroom) != (shot.size, shot.headroom));
+        let waited = if resized {
+            Some(Duration::ZERO)
+        } else {
+            self.oversized_for()
+        };
+        if let Some(waited) = waited {
+            let left = self.headroom.settle.saturating_sub(waited);
+            ui.request_frame_after(left.as_secs_f64().max(SHORTEST_WAIT));
+        }
         let changed = self.drawn.is_none_or(|(drawn, _)| drawn != shot);
         if let Some(draft) = &mut self.draft {
             draft.follow(ui, preferences, changed);
@@ -166,6 +230,9 @@ impl GameView {
     }
 
     pub(crate) fn render(&mut self, context: &mut RenderContext, scene: &Scene) {
+        if !self.shown {
+            return;
+        }
         if self.renderer.is_none() && !context.gpu.is_software() {
             self.forbid_drafts();
         }
@@ -174,13 +241,16 @@ impl GameView {
         }
         let shot = self.shot(scene);
         let size = (self.draft.as_ref()).map_or(shot.size, |draft| draft.size(shot.size));
-        let same_world = self.drawn == Some((shot, size));
+        let settled = (self.oversized_for()).is_some_and(|time| time >= self.headroom.settle);
+        let same_world = self.drawn == Some((shot, size)) && !settled;
         if same_world && self.drawn_outlined == self.outlined {
             return;
         }
         let mut view = View::new(shot.camera, size);
+        view.headroom = self.headroom;
         if size != shot.size {
-            view.headroom = Headroom::NONE;
+            // A processor pays for the whole of each image, so a draft takes small ones at once.
+            view.headroom.settle = Duration::ZERO;
         }
         let shrink = size.y as f32 / shot.size.y as f32;
         view.debug = self.debug;
@@ -207,8 +277,13 @@ impl GameView {
         context
             .ui
             .set_image_uv(self.picture, Rect::from_min_size(Vec2::ZERO, picture.uv));
+        self.pictures_drawn += u64::from(!same_world);
         self.drawn = Some((shot, size));
         self.drawn_outlined.clone_from(&self.outlined);
+    }
+
+    fn oversized_for(&self) -> Option<Duration> {
+        self.renderer.as_ref()?.oversized_for()
     }
 
     fn shot(&self, scene: &Scene) -> Shot {
@@ -216,6 +291,7 @@ impl GameView {
         Shot {
             camera: self.camera,
             size: (max.round() - min.round()).max(Vec2::ONE).as_uvec2(),
+            headroom: self.headroom,
             scene_version: scene.version(),
             hidden_version: self.hidden_version,
             debug: self.debug,

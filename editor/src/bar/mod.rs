@@ -9,6 +9,7 @@ use crate::actions::{Action, edit, file, view};
 use crate::editor::Editor;
 use crate::features::Feature;
 use crate::viewport::navigation::{bookmarks, views};
+use crate::viewport::pane;
 pub(crate) use name::{Bar, unsaved_badge, window_title};
 
 pub(crate) const FEATURE: Feature = Feature {
@@ -44,7 +45,8 @@ const MENUS: &[(&str, &[&[&Action]])] = &[
             &[&view::HIERARCHY, &view::INSPECTOR, &view::TOOLS],
             &[
                 &crate::viewport::picking::NAMES_ROW,
-                &crate::viewport::CLEAN,
+                &pane::CLEAN,
+                &pane::READOUTS,
             ],
             crate::viewport::hiding::ROWS,
             &[

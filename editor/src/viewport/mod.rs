@@ -9,18 +9,15 @@ pub(crate) mod manipulators;
 pub(crate) mod markers;
 pub(crate) mod navigation;
 mod outline;
+pub(crate) mod pane;
 pub(crate) mod picking;
 pub(crate) mod toolbox;
 
 use dh_engine::Game;
 use dh_world::Handle;
-use glam::Vec2;
-use halcyon::{Chord, Key, Rect, Ui};
+use halcyon::{Rect, Ui};
 
-use crate::actions::Action;
-use crate::editor::Editor;
 use crate::features::Feature;
-use crate::panels::{TOOLBOX_OPEN, Window};
 use crate::selection::Selection;
 use manipulators::{Manipulator, Mode};
 use navigation::Navigation;
@@ -32,37 +29,8 @@ pub(crate) const GAME_VIEW: &str = "gameView";
 
 pub(crate) const FEATURE: Feature = Feature {
     preferences: &[navigation::PREFERENCES, outline::PREFERENCES],
-    actions: &[&CLEAN],
-    windows: &[Window {
-        name: GAME_VIEW,
-        title: "Game View",
-        floor: Vec2::new(160.0, 120.0),
-        open: None,
-        show,
-    }],
     ..Feature::EMPTY
 };
-
-pub(crate) const CLEAN: Action = Action {
-    verb: "editor.cleanView",
-    label: "Clean View",
-    help: "Shows the world with no markers, handles, outline, grid or readouts over it.",
-    shortcuts: &[Chord::new(Key::G)],
-    checked: Some(|editor, _| editor.viewport.clean),
-    run: |editor, _| editor.viewport.clean ^= true,
-    ..Action::PLAIN
-};
-
-fn show(ui: &mut Ui, mut rect: Rect, editor: &mut Editor, game: &mut Game) {
-    if game.preferences.on(&TOOLBOX_OPEN) {
-        let mode = editor.viewport.manipulator.mode;
-        if let Some(action) = toolbox::show(ui, rect.cut_top(toolbox::HEIGHT), mode, game) {
-            action.invoke(editor, game);
-        }
-    }
-    editor.viewport.show(ui, rect, game, &mut editor.selection);
-    picking::menu::show(ui, editor, game);
-}
 
 pub(crate) struct Viewport {
     pub navigation: Navigation,
@@ -71,6 +39,8 @@ pub(crate) struct Viewport {
     /// Whether the picture is shown with nothing over it, as a player would see it.
     pub clean: bool,
     pub hiding: hiding::Hiding,
+    /// Whether the last frame left the picture out: behind another tab, or with no room.
+    covered: bool,
     outline: Outline,
     hovered: Option<Handle>,
 }
@@ -83,6 +53,7 @@ impl Viewport {
             picker: Picker::default(),
             clean: false,
             hiding: hiding::Hiding::default(),
+            covered: false,
             outline: Outline::default(),
             hovered: None,
         }
@@ -92,6 +63,7 @@ impl Viewport {
     pub(crate) fn enter(&mut self, game: &Game) {
         self.navigation = Navigation::new(&game.view.camera);
         self.manipulator.mode = Mode::Move;
+        self.clean = false;
     }
 
     /// Gives the pointer to the first that wants it: the camera, a handle, then the world.

@@ -226,6 +226,12 @@ impl Renderer {
         read_back::pixels(&self.gpu, targets.picture.texture(), targets.size)
     }
 
+    /// How long the targets have been larger than the headroom allows, if they are. The first frame
+    /// after [`Headroom::settle`](crate::Headroom::settle) gives the memory back.
+    pub fn oversized_for(&self) -> Option<std::time::Duration> {
+        Some(self.targets.as_ref()?.oversized_since?.elapsed())
+    }
+
     /// What the last frame took.
     pub fn stats(&self) -> Stats {
         self.stats

@@ -19,7 +19,7 @@ pub(crate) struct Targets {
     /// The corner that this frame uses.
     pub(crate) size: UVec2,
     pub(crate) capacity: UVec2,
-    oversized_since: Option<Instant>,
+    pub(crate) oversized_since: Option<Instant>,
     pub(crate) depth: TextureView,
     pub(crate) radiance: TextureView,
     pub(crate) half_depth: TextureView,

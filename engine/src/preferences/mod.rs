@@ -23,6 +23,7 @@ pub struct Preferences {
     stored: Map<String, Value>,
     file: Option<PathBuf>,
     unwritten: bool,
+    revision: u64,
 }
 
 impl Preferences {
@@ -38,6 +39,7 @@ impl Preferences {
             stored,
             file: writable.then_some(file),
             unwritten: false,
+            revision: 0,
         }
     }
 
@@ -59,6 +61,11 @@ impl Preferences {
         let mut all: Vec<Declaration> = self.declared.values().copied().collect();
         all.sort_by_key(Declaration::key);
         all
+    }
+
+    /// A number that changes whenever any preference does.
+    pub fn revision(&self) -> u64 {
+        self.revision
     }
 
     /// Whether a switch is on.
@@ -139,6 +146,7 @@ impl Preferences {
         if self.stored.get(declaration.key()) != Some(&value) {
             self.stored.insert(declaration.key().to_owned(), value);
             self.unwritten = true;
+            self.revision += 1;
         }
         Ok(())
     }

@@ -50,6 +50,26 @@ impl Dock {
         }
     }
 
+    /// Shows that a drop would take `rect`, as for a dragged tab, for something else that snaps.
+    pub fn show_indicator(&self, ui: &mut Ui, rect: Rect) {
+        self.indicator(ui, rect, false);
+    }
+
+    fn indicator(&self, ui: &mut Ui, rect: Rect, floats: bool) {
+        let role = Role::Custom("dropIndicator");
+        let mut node = ui.layer_node(Layer::Popup, role, Style::new().at(rect), Sense::NONE);
+        // A window that would float takes no room from any other, so it is only outlined.
+        let alpha = if floats { 0.0 } else { self.indicator_alpha };
+        node.set_label(if floats { "Float here" } else { "Dock here" });
+        node.paint(alpha, |painter, &alpha| {
+            let (rect, accent) = (painter.rect(), painter.theme().accent);
+            // Blended in linear light, the plain accent would hide the dark pane under it.
+            let wash = painter.theme().panel.mix(accent, 0.25);
+            painter.fill(rect, 0.0, wash.with_alpha(alpha));
+            painter.border(rect, 0.0, 1.0, accent);
+        });
+    }
+
     fn follow_drag(&mut self, ui: &mut Ui) {
         let Some(mut drag) = self.drag.take() else {
             return;
@@ -188,24 +208,8 @@ impl Dock {
 
     fn ghost(&self, ui: &mut Ui, host: &mut dyn DockHost, torn: Torn<'_>) {
         if let Some(offer) = torn.offer {
-            let style = Style::new().at(Rect::from(offer.indicator));
-            let mut node = ui.layer_node(
-                Layer::Popup,
-                Role::Custom("dropIndicator"),
-                style,
-                Sense::NONE,
-            );
-            // A window that would float takes no room from any other, so it is only outlined.
             let floats = matches!(offer.destination, Destination::Float(_));
-            let alpha = if floats { 0.0 } else { self.indicator_alpha };
-            node.set_label(if floats { "Float here" } else { "Dock here" });
-            node.paint(alpha, |painter, &alpha| {
-                let (rect, accent) = (painter.rect(), painter.theme().accent);
-                // Blended in linear light, the plain accent would hide the dark pane under it.
-                let wash = painter.theme().panel.mix(accent, 0.25);
-                painter.fill(rect, 0.0, wash.with_alpha(alpha));
-                painter.border(rect, 0.0, 1.0, accent);
-            });
+            self.indicator(ui, offer.indicator.into(), floats);
         }
 
         let rect = Rect::from(torn.ghost);

@@ -1,7 +1,8 @@
 //! Buttons, with words or with an icon alone.
 
 use crate::{
-    Align, Color, Icon, Painter, Response, Role, Sense, Style, Text, Theme, Ui, Vec2, Widget, vec2,
+    Align, Chord, Color, Icon, Painter, Response, Role, Sense, Style, Text, Theme, Ui, Vec2,
+    Widget, vec2,
 };
 
 const ICON_GAP: f32 = 5.0;
@@ -200,6 +201,7 @@ pub struct IconButton<T> {
     label: T,
     size: Option<f32>,
     color: Option<Color>,
+    shortcut: Option<Chord>,
     selected: Option<bool>,
     enabled: bool,
     flat: bool,
@@ -213,10 +215,17 @@ impl<T: Text> IconButton<T> {
             label,
             size: None,
             color: None,
+            shortcut: None,
             selected: None,
             enabled: true,
             flat: true,
         }
+    }
+
+    /// Names, in its tooltip, the chord that does the same.
+    pub fn shortcut(mut self, chord: Chord) -> Self {
+        self.shortcut = Some(chord);
+        self
     }
 
     /// Always shows its plate, as in a toolbox.
@@ -278,7 +287,19 @@ impl<T: Text> Widget for IconButton<T> {
                 painter.icon(icon, rect.center(), size, color.unwrap_or(ink));
             },
         );
-        response.tooltip(&mut node, self.label)
+        response.tooltip(&mut node, Hint(self.label, self.shortcut))
+    }
+}
+
+/// A label, and its chord in brackets if it has one.
+struct Hint<T>(T, Option<Chord>);
+
+impl<T: Text> Text for Hint<T> {
+    fn write(&self, out: &mut String) {
+        self.0.write(out);
+        if let Some(chord) = self.1 {
+            format_args!(" ({chord})").write(out);
+        }
     }
 }
 

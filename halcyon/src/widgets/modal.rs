@@ -1,7 +1,8 @@
 //! A dialog that dims and blocks everything behind it.
 
 use crate::{
-    Align, Id, Justify, Key, Label, Layer, Plate, Role, ScrollArea, Sense, Style, Text, Ui,
+    Align, Edges, Id, Justify, Key, Label, Layer, Plate, Rect, Role, ScrollArea, Sense, Style,
+    Text, Ui,
 };
 
 const MARGIN: f32 = 16.0;
@@ -13,6 +14,7 @@ const MARGIN: f32 = 16.0;
 pub struct Modal<T> {
     title: T,
     width: f32,
+    room: Option<Rect>,
 }
 
 /// What became of a [`Modal`] in this frame.
@@ -44,12 +46,20 @@ impl<T: Text> Modal<T> {
         Self {
             title,
             width: 380.0,
+            room: None,
         }
     }
 
     /// Sets the width. A smaller window makes it narrower.
     pub fn width(mut self, width: f32) -> Self {
         self.width = width;
+        self
+    }
+
+    /// Puts it in the middle of `room`, for a question about one pane. It still blocks the whole
+    /// window, but dims nothing: the pane may dim itself.
+    pub fn within(mut self, room: Rect) -> Self {
+        self.room = Some(room);
         self
     }
 
@@ -62,14 +72,19 @@ impl<T: Text> Modal<T> {
             .bold()
             .size(theme.strong.size + 2.0)
             .color(theme.bright);
-        let room = window.inset(MARGIN).size();
+        let room = self.room.unwrap_or(window);
+        let (before, after) = (room.min - window.min, window.max - room.max);
+        let room = room.inset(MARGIN).size();
 
         let style = Style::column()
             .at(window)
+            .padding(Edges::new(before.x, before.y, after.x, after.y))
             .align(Align::Center)
             .justify(Justify::Center);
         let mut scrim = ui.layer_node(Layer::Modal, Role::Group, style, Sense::BLOCK);
-        scrim.plate(scrim_color.into());
+        if self.room.is_none() {
+            scrim.plate(scrim_color.into());
+        }
         scrim.trap_keys();
         let focus_before = scrim.focused();
 

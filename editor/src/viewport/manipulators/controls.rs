@@ -71,8 +71,8 @@ impl Step {
     }
 }
 
-/// Adds the buttons to a row. The snap button shows the step of `mode`.
-pub(crate) fn controls(ui: &mut Ui, game: &mut Game, mode: Mode) {
+/// The toolbox's Pivot or Center button.
+pub(crate) fn position_switch(ui: &mut Ui, game: &mut Game) {
     let (icon, name) = if settings::is_centred(&game.preferences) {
         (icons::BOUNDING_BOX, "Center")
     } else {
@@ -82,8 +82,10 @@ pub(crate) fn controls(ui: &mut Ui, game: &mut Game, mode: Mode) {
     if position.tooltip(ui, "Handle position (Z)").clicked() {
         flip_position(game);
     }
-    ui.space(8.0);
+}
 
+/// Adds the snap switch, which shows the mode's step, and its caret to a row of the toolbox.
+pub(crate) fn snap_switch(ui: &mut Ui, game: &mut Game, mode: Mode) {
     let step = Step::of(mode);
     let size = game.preferences.number(step.preference);
     let on = game.preferences.on(&SNAP);

@@ -19,7 +19,7 @@ use dh_world::{Handle, Object};
 use glam::{Quat, Vec2, Vec3};
 use halcyon::{Key, PointerMode, Response, Ui};
 
-pub(crate) use self::controls::controls;
+pub(crate) use self::controls::{position_switch, snap_switch};
 pub(crate) use self::settings::{SPACE, is_local};
 use super::hiding::Hiding;
 use crate::carry::Motion;
