@@ -38,6 +38,8 @@ pub(crate) struct Editor {
     pub add_at: Option<glam::Vec3>,
     pub layout: Option<Layout>,
     pub toolbox: Toolbox,
+    /// The name of a window to open and bring to the front on the next frame.
+    pub to_raise: Option<&'static str>,
     open: bool,
     /// Whether a field had the caret when the last frame ended.
     typing: bool,
@@ -61,6 +63,7 @@ impl Editor {
             add_at: None,
             layout: None,
             toolbox: Toolbox::default(),
+            to_raise: None,
             open: false,
             typing: false,
         }
@@ -109,7 +112,7 @@ impl Editor {
             .outline(ui, game, &self.selection, self.hierarchy.take_hovered());
         self.history.note_selection(&self.selection, game);
         // Panels that were described before the change would show it a frame late.
-        if shown != (self.selection.clone(), game.scene().version()) {
+        if shown != (self.selection.clone(), game.scene().version()) || self.to_raise.is_some() {
             ui.request_frame();
         }
     }

@@ -49,6 +49,7 @@ static ALL: &[Feature] = &[
     history::FEATURE,
     inspector::FEATURE,
     panels::FEATURE,
+    crate::shortcuts::FEATURE,
     verbs::FEATURE,
 ];
 

@@ -21,6 +21,7 @@ mod panels;
 mod recovery;
 mod saving;
 mod selection;
+mod shortcuts;
 mod verbs;
 mod viewport;
 

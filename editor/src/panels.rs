@@ -76,7 +76,14 @@ struct Host<'a> {
 pub(crate) fn show(ui: &mut Ui, area: Rect, editor: &mut Editor, game: &mut Game) {
     // Each window is lent the whole editor, so the dock steps out of it meanwhile.
     let mut layout = editor.layout.take().unwrap_or_else(Layout::new);
+    let raised = editor.to_raise.take().and_then(find);
+    if let Some(open) = raised.and_then(|window| window.open) {
+        game.preferences.set(open, true);
+    }
     layout.follow(&game.preferences, &mut editor.toolbox);
+    if let Some(window) = raised {
+        layout.dock.focus(window.name);
+    }
     let ground = Ground {
         editor: area,
         view: layout.dock.body_rect(GAME_VIEW),

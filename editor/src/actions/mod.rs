@@ -16,6 +16,7 @@ pub(crate) struct Action {
     pub verb: &'static str,
     pub label: &'static str,
     pub help: &'static str,
+    /// Its chords until the user binds others. Read the live ones with [`Self::chords`].
     pub shortcuts: &'static [Chord],
     /// Whether its shortcut works while a field has the caret.
     pub while_typing: bool,
@@ -75,8 +76,8 @@ impl Action {
             let label = format_args!("{}{detail}", self.label);
             let mut row =
                 MenuItem::new(label).dead((self.obstacle)(editor, game).map(Obstacle::reason));
-            if let Some(chord) = self.shortcuts.first() {
-                row = row.shortcut(*chord);
+            if let Some(chord) = self.chord(&game.preferences) {
+                row = row.shortcut(chord);
             }
             if let Some(checked) = self.checked {
                 row = row.checked(checked(editor, game));
@@ -117,21 +118,21 @@ pub(crate) fn shortcuts(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
         return;
     }
     for action in features::actions() {
-        for chord in action.shortcuts {
-            let pressed = if action.while_typing {
-                ui.take_key(*chord)
+        let pressed = action.chords(&game.preferences).any(|chord| {
+            if action.while_typing {
+                ui.take_key(chord)
             } else {
-                ui.shortcut(*chord)
-            };
-            if pressed {
-                let action = (action.stand_in)(editor).unwrap_or(action);
-                if ui.is_typing() {
-                    editor.after_typing = Some(action);
-                } else {
-                    action.invoke(editor, game);
-                }
-                ui.request_frame();
+                ui.shortcut(chord)
             }
+        });
+        if pressed {
+            let action = (action.stand_in)(editor).unwrap_or(action);
+            if ui.is_typing() {
+                editor.after_typing = Some(action);
+            } else {
+                action.invoke(editor, game);
+            }
+            ui.request_frame();
         }
     }
     if !editor.selection.is_empty() && ui.shortcut(halcyon::Key::Escape) {

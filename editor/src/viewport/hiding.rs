@@ -134,7 +134,8 @@ impl Hiding {
         let mut clicked = false;
         ui.keyed("hidden").container(style, |ui| {
             let chip = ui.add(Button::new(format_args!("{words}")).icon(icons::EYE_SLASH));
-            clicked = chip.tooltip(ui, "Show all (Alt+H)").clicked();
+            let hint = SHOW_ALL.hint(&game.preferences);
+            clicked = chip.tooltip(ui, format_args!("Show all{hint}")).clicked();
         });
         if clicked {
             self.show_all();

@@ -79,7 +79,11 @@ pub(crate) fn position_switch(ui: &mut Ui, game: &mut Game) {
         (icons::CROSSHAIR_SIMPLE, "Pivot")
     };
     let position = ui.add(Button::new(name).icon(icon));
-    if position.tooltip(ui, "Handle position (Z)").clicked() {
+    let hint = HANDLE_POSITION.hint(&game.preferences);
+    if position
+        .tooltip(ui, format_args!("Handle position{hint}"))
+        .clicked()
+    {
         flip_position(game);
     }
 }

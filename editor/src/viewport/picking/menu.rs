@@ -119,7 +119,10 @@ fn rows(ui: &mut Ui, about: Clicked, editor: &mut Editor, game: &mut Game) {
         }
     }
     if let Some(object) = unselected {
-        let row = MenuItem::new(DELETE.label).shortcut(DELETE.shortcuts[0]);
+        let mut row = MenuItem::new(DELETE.label);
+        if let Some(chord) = DELETE.chord(&game.preferences) {
+            row = row.shortcut(chord);
+        }
         if ui.keyed(DELETE.verb).add(row).clicked() {
             editor.selection = [object].into_iter().collect();
             DELETE.invoke(editor, game);

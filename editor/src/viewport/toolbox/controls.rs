@@ -105,9 +105,10 @@ fn button(
     action: &Action,
     lit: Option<bool>,
 ) {
-    let mut button = IconButton::new(icon, action.label)
-        .raised()
-        .shortcut(action.shortcuts[0]);
+    let mut button = IconButton::new(icon, action.label).raised();
+    if let Some(chord) = action.chord(&game.preferences) {
+        button = button.shortcut(chord);
+    }
     if let Some(lit) = lit {
         button = button.selected(lit);
     }
@@ -121,7 +122,8 @@ fn space(ui: &mut Ui, editor: &mut Editor, game: &mut Game, local: bool) {
     let name = if local { "Local" } else { "Global" };
     let lit = manipulators::is_local(&game.preferences) == local;
     let action = &view::HANDLE_SPACE;
-    let tooltip = format_args!("{}: {name} ({})", action.label, action.shortcuts[0]);
+    let hint = action.hint(&game.preferences);
+    let tooltip = format_args!("{}: {name}{hint}", action.label);
     let chip = ui.add(Button::new(name).selected(lit));
     if chip.tooltip(ui, tooltip).clicked() && !lit {
         action.invoke(editor, game);
