@@ -60,7 +60,7 @@ impl Report {
 
     fn print_table(&self) {
         let metrics = self.distinct(|figure| figure.metric);
-        print!("{:<12}{:<12}{:>12}", "scene", "subject", "ours/peer");
+        print!("{:<16}{:<12}{:>12}", "scene", "subject", "ours/peer");
         for metric in &metrics {
             print!("{:>14}", metric.replace(SECONDS, "time"));
         }
@@ -71,7 +71,7 @@ impl Report {
                 Some((ours, theirs)) if subject != OURS => format!("{:.3}", ours / theirs),
                 _ => String::new(),
             };
-            print!("{scene:<12}{subject:<12}{ratio:>12}");
+            print!("{scene:<16}{subject:<12}{ratio:>12}");
             for metric in &metrics {
                 let value = self.value(scene, subject, metric);
                 let cell = value.map(|value| spell(metric, value));

@@ -4,15 +4,15 @@ use glam::Vec2;
 use halcyon::{Event, Gpu, PointerButton};
 use measure::{OURS, Report};
 
-use crate::session::Session;
 use crate::{Outcome, ensure};
+use session::Session;
 
 const FRAMES: u32 = 40;
 /// How far the divider goes to each side, in the interface's pixels: about 6% of the view.
 const SWING: f32 = 60.0;
 
 pub(crate) fn run(report: &mut Report) -> Outcome {
-    let mut session = Session::open(&Gpu::open()?, 1000)?;
+    let mut session = Session::drawn(&Gpu::open()?, 1000)?;
     session.frame()?;
     let view = &session.client.game().view;
     let (rect, before) = (view.rect(), view.stats().targets_allocated);

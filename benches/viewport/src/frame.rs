@@ -6,8 +6,8 @@ use glam::{Vec2, Vec3};
 use halcyon::{Event, Gpu, Key, PointerButton};
 use measure::{OURS, Report, Samples};
 
-use crate::session::{ROOM, Session};
 use crate::{Outcome, ensure};
+use session::{ROOM, Session};
 
 const DRAGGED: usize = 1000;
 const ROUNDS: usize = 30;
@@ -21,8 +21,8 @@ const HELD: &str = "box32";
 
 pub(crate) fn run(report: &mut Report) -> Outcome {
     let gpu = Gpu::open()?;
-    let mut small = Session::open(&gpu, 1000)?;
-    let mut large = Session::open(&gpu, 100_000)?;
+    let mut small = Session::drawn(&gpu, 1000)?;
+    let mut large = Session::drawn(&gpu, 100_000)?;
     let mut samples: [Samples; 4] = Default::default();
     let rounds = if gpu.is_software() {
         SOFTWARE_ROUNDS

@@ -5,11 +5,9 @@ mod frame;
 mod passes;
 mod pick;
 mod rocks;
-mod session;
 
 use measure::Report;
-
-type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
+use session::{Outcome, ensure};
 
 type Scene = fn(&mut Report) -> Outcome;
 
@@ -40,9 +38,4 @@ fn main() -> Outcome {
     }
     report.print();
     Ok(())
-}
-
-/// Fails the run unless it showed what it claims to.
-fn ensure(holds: bool, otherwise: &str) -> Outcome {
-    holds.then_some(()).ok_or_else(|| otherwise.into())
 }

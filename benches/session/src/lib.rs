@@ -1,32 +1,55 @@
 //! The real client with the editor open, offscreen, on a map that is written for it.
 
 use std::fs;
-use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
 
 use dh_compiler::{Progress, Workspace};
 use dh_editor::{MapReload, Options};
 use dh_engine::{Client, Preferences};
-use dh_world::Replica;
+use dh_world::{Link, LocalLink, Replica, Request, Scene, Server, Ticket, Update};
 use glam::{Vec2, Vec3};
 use halcyon::{Event, Gpu, Offscreen, PointerButton};
 use tempfile::TempDir;
 
-use crate::{Outcome, ensure};
+/// How a part of a benchmark ended.
+pub type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
+
+/// Fails the run unless it showed what it claims to.
+pub fn ensure(holds: bool, otherwise: &str) -> Outcome {
+    holds.then_some(()).ok_or_else(|| otherwise.into())
+}
 
 const MATERIALS: usize = 8;
 /// The records of a room: a folder, a lamp and boxes.
-pub(crate) const ROOM: usize = 100;
+pub const ROOM: usize = 100;
 const FRAME: f64 = 1.0 / 60.0;
 
-pub(crate) struct Session {
-    pub(crate) client: Client,
-    pub(crate) host: Offscreen,
+/// A client that is editing, and the host that feeds it.
+pub struct Session {
+    /// The game, with the editor plugged in.
+    pub client: Client,
+    /// What sends it input and runs its frames.
+    pub host: Offscreen,
+    sent: Arc<AtomicUsize>,
     _folder: TempDir,
 }
 
 impl Session {
     /// The interface is 1600 × 900, drawn at a quarter of that size.
-    pub(crate) fn open(gpu: &Gpu, objects: usize) -> Outcome<Self> {
+    pub fn drawn(gpu: &Gpu, objects: usize) -> Outcome<Self> {
+        Self::open(
+            Offscreen::new([400, 225], 0.25).with_gpu(gpu.clone()),
+            objects,
+        )
+    }
+
+    /// The interface is 1600 × 900, and goes as far as its paint list.
+    pub fn described(objects: usize) -> Outcome<Self> {
+        Self::open(Offscreen::new([1600, 900], 1.0), objects)
+    }
+
+    fn open(host: Offscreen, objects: usize) -> Outcome<Self> {
         let folder = tempfile::tempdir()?;
         let pallet = folder.path().join("bench");
         fs::create_dir(&pallet)?;
@@ -40,14 +63,18 @@ impl Session {
         let workspace = Workspace::new(folder.path().join("cache"), folder.path().join("work"));
         let source = workspace.locate(&file.to_string_lossy())?;
         let library = workspace.load(&source, &Progress::new())?.library;
-        let replica = Replica::local(source.barcode.clone(), Arc::new(library))?;
+        let server = Server::new(Scene::new(source.barcode.clone(), Arc::new(library))?);
+        let (link, scene) = LocalLink::host(Arc::new(Mutex::new(server)));
+        let sent = Arc::<AtomicUsize>::default();
+        let replica = Replica::new(scene, Counted(link, sent.clone()));
         let mut options = Options::default();
         options.reload = MapReload::Never;
         let client = Client::new(replica, Preferences::open(&folder.path().join("config")))
             .with_module(dh_editor::plug_with(workspace, source, options));
         let mut session = Self {
             client,
-            host: Offscreen::new([400, 225], 0.25).with_gpu(gpu.clone()),
+            host,
+            sent,
             _folder: folder,
         };
         // As on a GPU, where a moving picture is never a draft.
@@ -62,12 +89,12 @@ impl Session {
     }
 
     /// Puts the camera at a corner of the level, looking over all of it.
-    pub(crate) fn look_ahead(&mut self) -> Outcome {
+    pub fn look_ahead(&mut self) -> Outcome {
         self.run("camera.look -14 12 -12 4 0 6")
     }
 
     /// Runs a console line, and the frames that carry it out.
-    pub(crate) fn run(&mut self, line: &str) -> Outcome {
+    pub fn run(&mut self, line: &str) -> Outcome {
         self.client.run(line)?;
         for _ in 0..3 {
             self.host.frame(&mut self.client, FRAME);
@@ -76,27 +103,60 @@ impl Session {
     }
 
     /// One frame, from the input that is waiting until its commands have been submitted and run.
-    pub(crate) fn frame(&mut self) -> Outcome {
+    pub fn frame(&mut self) -> Outcome {
         self.host.frame(&mut self.client, FRAME);
         Ok(self.host.draw(&mut self.client)?)
     }
 
+    /// One frame that is not drawn. Returns whether another is wanted, at once or later.
+    pub fn step(&mut self) -> bool {
+        self.host
+            .frame(&mut self.client, FRAME)
+            .next_frame
+            .is_some()
+    }
+
+    /// How many messages with edits the client has sent.
+    pub fn messages(&self) -> usize {
+        self.sent.load(Ordering::Relaxed)
+    }
+
     /// Sends an event, and runs a frame that is not drawn.
-    pub(crate) fn send(&mut self, event: Event) {
+    pub fn send(&mut self, event: Event) {
         self.host.send(event);
         self.host.frame(&mut self.client, FRAME);
     }
 
-    pub(crate) fn button(&mut self, at: Vec2, button: PointerButton, pressed: bool) {
+    /// Presses or releases a button at a point.
+    pub fn button(&mut self, at: Vec2, button: PointerButton, pressed: bool) {
         self.send(Event::PointerMoved(at));
         self.send(Event::Button { button, pressed });
     }
 
     /// Where the picture shows a box.
-    pub(crate) fn position(&mut self, id: &str) -> Outcome<Vec3> {
+    pub fn position(&mut self, id: &str) -> Outcome<Vec3> {
         let scene = self.client.game().scene();
         let object = scene.handle(id).and_then(|handle| scene.get(handle));
         Ok(object.ok_or("a box is missing")?.world().translation.into())
+    }
+}
+
+struct Counted(LocalLink, Arc<AtomicUsize>);
+
+impl Link for Counted {
+    fn send(&mut self, ticket: Ticket, request: Request) {
+        if matches!(request, Request::Edit { .. }) {
+            self.1.fetch_add(1, Ordering::Relaxed);
+        }
+        self.0.send(ticket, request);
+    }
+
+    fn receive(&mut self) -> Option<Update> {
+        self.0.receive()
+    }
+
+    fn advance(&mut self, seconds: f32) {
+        self.0.advance(seconds);
     }
 }
 
