@@ -137,12 +137,14 @@ impl Game {
     /// Shows an object at a pose on this client alone, until [`Self::end_preview`].
     pub fn preview(&mut self, object: Handle, pose: Pose) {
         self.preview_ending = false;
+        self.view.hurried = true;
         self.replica.preview(object, pose);
     }
 
     /// Puts every previewed object back where the server has it.
     pub fn end_preview(&mut self) {
         self.preview_ending = false;
+        self.view.hurried = false;
         self.replica.end_preview();
     }
 

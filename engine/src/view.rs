@@ -41,6 +41,8 @@ pub struct GameView {
     hidden: Vec<Handle>,
     hidden_version: u64,
     timings: Vec<PassTime>,
+    /// Whether a drag is under way, when a quick frame matters more than its shadows.
+    pub(crate) hurried: bool,
     picture: TextureId,
     rect: Rect,
     scale: f32,
@@ -92,6 +94,7 @@ impl GameView {
             hidden: Vec::new(),
             hidden_version: 0,
             timings: Vec::new(),
+            hurried: false,
             picture: TextureId::unique(),
             rect: Rect::ZERO,
             scale: 1.0,
@@ -254,6 +257,7 @@ impl GameView {
         }
         let shrink = size.y as f32 / shot.size.y as f32;
         view.debug = self.debug;
+        view.hurried = self.hurried;
         view.grid = self.grid.map(|mut grid| {
             grid.line_width *= self.scale * shrink;
             grid

@@ -176,6 +176,7 @@ impl Renderer {
             camera: &view.camera,
             viewpoint: &viewpoint,
             frame: Frame::new(&view.camera, size),
+            hurried: view.hurried,
         };
         let plan = self.lighting.prepare(&self.gpu, &mut recording, subject);
         recording.timed_as = Some("shadows");

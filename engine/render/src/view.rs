@@ -24,6 +24,8 @@ pub struct View<'a> {
     pub grid: Option<Grid>,
     /// How much larger than the picture its targets are kept.
     pub headroom: Headroom,
+    /// Whether lamps' shadows may trail what moves by some frames, to keep this one quick.
+    pub hurried: bool,
 }
 
 impl View<'_> {
@@ -37,6 +39,7 @@ impl View<'_> {
             debug: DebugView::Off,
             grid: None,
             headroom: Headroom::default(),
+            hurried: false,
         }
     }
 }

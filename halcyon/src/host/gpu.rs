@@ -124,5 +124,9 @@ fn watch_for_loss(device: &wgpu::Device) -> Arc<AtomicBool> {
 }
 
 pub(super) fn instance() -> wgpu::Instance {
-    wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env())
+    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+    // Checking indirect draws adds a compute pass to each render pass that has any. Direct3D needs
+    // that pass to give shaders their first vertex and instance.
+    (descriptor.flags).set(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL, cfg!(windows));
+    wgpu::Instance::new(descriptor.with_env())
 }

@@ -31,8 +31,8 @@ preferences! {
     EDGE_BUDGET: f32 = Preference::number("client.editor.collider.meshEdgeBudget", 20_000.0, 0.0, 1_000_000.0);
 }
 
-/// The most colliders that are drawn of the selection, and again of what is near.
-pub(super) const MOST_COLLIDERS: usize = 512;
+/// The most colliders that are drawn of what is near.
+const MOST_COLLIDERS: usize = 512;
 
 #[derive(Default)]
 pub(super) struct Colliders {

@@ -4,13 +4,14 @@ use dh_engine::Game;
 use dh_world::Handle;
 use rustc_hash::FxHashSet;
 
-use super::colliders::MOST_COLLIDERS;
 use super::index::Index;
 use crate::kinds::has_place;
 use crate::selection::Selection;
 
 /// The most markers of the selection that are shown from beyond the reach.
 const MOST_PINNED: usize = 256;
+/// The most members whose colliders are drawn. More would only be a thicket of lines.
+const MOST_SHAPES: usize = 64;
 
 /// What the selection holds, with all that is filed under it, so that a steady frame walks none of it.
 #[derive(Default)]
@@ -37,6 +38,6 @@ impl Selected {
         self.marked = marked.into_iter().collect();
         let members = selection.members().iter().rev().copied();
         let placed = members.filter(|member| scene.get(*member).is_some_and(has_place));
-        self.shapes = placed.take(MOST_COLLIDERS).collect();
+        self.shapes = placed.take(MOST_SHAPES).collect();
     }
 }

@@ -1,6 +1,6 @@
 //! A hierarchy of keyed boxes that come, go and move.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::node::{Child, Node, Probe};
 use super::search::search;
@@ -17,7 +17,7 @@ pub struct BoxTree {
     nodes: Vec<Node>,
     branches: Vec<Branch>,
     spare: Vec<usize>,
-    leaves: HashMap<u32, Lane>,
+    leaves: FxHashMap<u32, Lane>,
 }
 
 /// What a change needs to know about a node, and a ray does not.
@@ -40,7 +40,7 @@ impl BoxTree {
             nodes: vec![Node::EMPTY],
             branches: vec![Branch::default()],
             spare: Vec::new(),
-            leaves: HashMap::new(),
+            leaves: FxHashMap::default(),
         }
     }
 
@@ -82,6 +82,18 @@ impl BoxTree {
             self.refit(place.node);
         } else {
             self.insert(key, bounds);
+        }
+    }
+
+    /// Like [`Self::update`], for a box that will soon move on by about `stride`. It is kept larger
+    /// than it is, so that most such moves change nothing. An update makes it tight again.
+    pub fn update_loosely(&mut self, key: u32, bounds: Aabb, stride: f32) {
+        const STRIDES: f32 = 8.0;
+        let held = self.leaves.get(&key);
+        let held = held.map(|place| self.nodes[place.node].lane_bounds(place.lane));
+        if held.is_none_or(|held| held.union(&bounds) != held) {
+            let slack = (stride * STRIDES).min(bounds.size().max_element());
+            self.update(key, Aabb::new(bounds.min - slack, bounds.max + slack));
         }
     }
 

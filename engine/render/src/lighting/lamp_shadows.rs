@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::Subject;
 use super::atlas::{Atlas, CELL, Plot};
 use super::lights::Chosen;
-use super::shadow_maps::{ShadowJob, ShadowMaps};
+use super::shadow_maps::ShadowJob;
 use crate::Quality;
 use crate::gpu::{DEPTH_FORMAT, Gpu, image};
 use crate::viewpoint::Viewpoint;
@@ -31,12 +31,30 @@ const TOLERANCE: std::ops::RangeInclusive<f32> = 0.35..=1.25;
 /// Radians from a side's axis to its corner, and some for the lookup's offset.
 const SIDE_ANGLE: f32 = 1.1;
 
+/// In a hurried frame, the most sides that are redrawn because something moved in them.
+const HURRIED_SIDES: usize = 6;
+
 struct Holding {
     plot: Plot,
-    /// Where each side was drawn from, while its content still holds.
+    /// Where each side was drawn from.
     drawn: [Option<Viewpoint>; SIDES],
+    /// The first frame since each side was drawn in which something moved in it.
+    disturbed: [Option<u64>; SIDES],
     /// Whether the lamp has a shadow in this frame. If not, it keeps its plot until that is needed.
     in_use: bool,
+}
+
+impl Holding {
+    fn draw(&mut self, side: usize, viewpoint: Viewpoint, atlas: &wgpu::TextureView) -> ShadowJob {
+        (self.drawn[side], self.disturbed[side]) = (Some(viewpoint), None);
+        let step = UVec2::new(side as u32 / 2, side as u32 % 2);
+        ShadowJob {
+            viewpoint,
+            view: atlas.clone(),
+            corner: Some(self.plot.corner() * BLOCK + step * self.plot.side),
+            size: UVec2::splat(self.plot.side),
+        }
+    }
 }
 
 /// A lamp that has a shadow in this frame.
@@ -57,6 +75,9 @@ pub(super) struct LampShadows {
     atlas: Atlas,
     holdings: FxHashMap<Handle, Holding>,
     claims: Vec<Claim>,
+    /// The sides in view that something has moved in: since when, which claim's, and which.
+    overdue: Vec<(u64, usize, usize)>,
+    frame: u64,
     quality: Quality,
 }
 
@@ -67,6 +88,8 @@ impl LampShadows {
             atlas: Atlas::new(quality.lamp_atlas_size),
             holdings: FxHashMap::default(),
             claims: Vec::new(),
+            overdue: Vec::new(),
+            frame: 0,
             quality: *quality,
         }
     }
@@ -81,10 +104,16 @@ impl LampShadows {
         lamp_count: usize,
         jobs: &mut Vec<ShadowJob>,
     ) {
+        self.frame += 1;
+        let regions = &subject.stage.disturbed;
         for holding in self.holdings.values_mut() {
             holding.in_use = false;
-            for drawn in &mut holding.drawn {
-                ShadowMaps::forget(drawn, &subject.stage.disturbed);
+            for (drawn, since) in holding.drawn.iter().zip(&mut holding.disturbed) {
+                if since.is_none()
+                    && drawn.is_some_and(|it| regions.iter().any(|region| it.sees(region)))
+                {
+                    *since = Some(self.frame);
+                }
             }
         }
         self.claim(subject, chosen);
@@ -99,11 +128,12 @@ impl LampShadows {
         let fading = if lamp_count > limit { limit / 4 } else { 0 };
         for (rank, claim) in self.claims.iter().enumerate() {
             let holding = self.holdings.get_mut(&claim.handle);
-            let Holding { plot, drawn, .. } = holding.expect("every claim is settled");
+            let holding = holding.expect("every claim is settled");
+            let plot = holding.plot;
             let (lamp, corner) = (&mut chosen[claim.index].lamp, plot.corner() * BLOCK);
             lamp.shadow = ((limit - rank) as f32 / (fading + 1) as f32).min(1.0);
             lamp.tiles = corner.extend(plot.side).as_vec3().extend(0.0);
-            for (side, drawn) in drawn.iter_mut().enumerate() {
+            for side in 0..SIDES {
                 let forward = axis_of(side, 0).truncate() * sign_of(side);
                 if !lamp.shines_within(SIDE_ANGLE, forward)
                     || !subject
@@ -113,16 +143,25 @@ impl LampShadows {
                     continue;
                 }
                 let viewpoint = side_of(claim.position, lamp.range, side, plot.side);
-                if drawn.replace(viewpoint) != Some(viewpoint) {
-                    let step = UVec2::new(side as u32 / 2, side as u32 % 2);
-                    jobs.push(ShadowJob {
-                        viewpoint,
-                        view: self.view.clone(),
-                        corner: Some(corner + step * plot.side),
-                        size: UVec2::splat(plot.side),
-                    });
+                if holding.drawn[side] != Some(viewpoint) {
+                    jobs.push(holding.draw(side, viewpoint, &self.view));
+                } else if let Some(since) = holding.disturbed[side] {
+                    self.overdue.push((since, rank, side));
                 }
             }
+        }
+        self.catch_up(subject.hurried, jobs);
+    }
+
+    /// Redraws the sides in which something moved. In a hurry they take turns.
+    fn catch_up(&mut self, hurried: bool, jobs: &mut Vec<ShadowJob>) {
+        self.overdue.sort_unstable();
+        let most = if hurried { HURRIED_SIDES } else { usize::MAX };
+        for (_, rank, side) in self.overdue.drain(..).take(most) {
+            let holding = self.holdings.get_mut(&self.claims[rank].handle);
+            let holding = holding.expect("every claim is settled");
+            let viewpoint = holding.drawn[side].expect("only a drawn side is disturbed");
+            jobs.push(holding.draw(side, viewpoint, &self.view));
         }
     }
 
@@ -198,6 +237,7 @@ impl LampShadows {
             let holding = Holding {
                 plot,
                 drawn: [None; SIDES],
+                disturbed: [None; SIDES],
                 in_use: true,
             };
             self.holdings.insert(claim.handle, holding);

@@ -68,6 +68,7 @@ pub(crate) struct Subject<'a> {
     pub(crate) camera: &'a Camera,
     pub(crate) viewpoint: &'a Viewpoint,
     pub(crate) frame: Frame,
+    pub(crate) hurried: bool,
 }
 
 /// What lighting a frame takes.

@@ -62,13 +62,8 @@ impl ShadowMaps {
     /// Forgets the layers that show any of these regions.
     pub(super) fn disturb(&mut self, regions: &[Aabb]) {
         for layer in &mut self.layers {
-            Self::forget(&mut layer.drawn, regions);
+            (layer.drawn).take_if(|drawn| regions.iter().any(|region| drawn.sees(region)));
         }
-    }
-
-    /// Forgets where a map was drawn from, if it shows any of these regions.
-    pub(super) fn forget(drawn: &mut Option<Viewpoint>, regions: &[Aabb]) {
-        drawn.take_if(|drawn| regions.iter().any(|region| drawn.sees(region)));
     }
 
     /// The work, if any, that makes a layer show this viewpoint.

@@ -117,6 +117,32 @@ fn shadows_are_drawn_again_only_where_something_moved() {
 }
 
 #[test]
+fn in_a_hurry_disturbed_shadows_take_turns_and_none_is_forgotten() {
+    let mut set = Set::new();
+    set.floor(matt(Vec3::ONE));
+    for (id, x) in [("left", -1.0), ("middle", 0.0), ("right", 1.0)] {
+        set.light(id, [x, 1.0, 0.0], light(LightKind::Point, 5.0));
+    }
+    let mut scene = set.under_dome(0.0);
+    let mut renderer = renderer();
+    let mut drawn = |scene: &Scene, hurried| {
+        let mut view = from_above();
+        view.hurried = hurried;
+        renderer.render(scene, &view);
+        renderer.stats().shadow_maps_drawn
+    };
+    let lower = |depth: f32| Edit::set("floor", Property::Position, Vec3::NEG_Y * depth);
+    drawn(&scene, false);
+    scene.apply(&lower(0.6)).unwrap();
+    let all = drawn(&scene, false);
+    assert!(all > 12, "{all}");
+
+    scene.apply(&lower(0.7)).unwrap();
+    let turns = [true, true, false, false].map(|hurried| drawn(&scene, hurried));
+    assert_eq!(turns, [6, 6, all - 12, 0]);
+}
+
+#[test]
 fn a_small_step_of_the_camera_keeps_the_suns_shadow_maps() {
     let scene = crates(3).in_daylight();
     let mut renderer = renderer();

@@ -75,6 +75,11 @@ impl Scene {
     /// Shows an object at a pose that the map does not state, or at the stated one again.
     pub(crate) fn set_preview(&mut self, handle: Handle, pose: Option<Pose>) {
         let object = self.slot_mut(handle);
+        let is_plain = object.node.is_none() && object.placement.is_none();
+        if let (Some(pose), Some(preview), true) = (pose, &mut object.preview, is_plain) {
+            preview.pose = pose;
+            return self.move_on(handle, pose);
+        }
         match (pose.filter(|_| object.is_live()), &mut object.preview) {
             (None, preview) => *preview = None,
             (Some(pose), preview) => {
@@ -98,6 +103,23 @@ impl Scene {
         }
     }
 
+    /// The next frame of a record's drag, in which nothing but its pose can have changed.
+    fn move_on(&mut self, handle: Handle, pose: Pose) {
+        let standing = &mut self.objects[handle.index()].standing;
+        standing.world = pose.matrix();
+        let before = standing.bounds;
+        standing.bounds = bounds_of(standing);
+        self.journal.push(handle);
+        self.versions.any += 1;
+        match (self.tree.get_mut(), before, standing.bounds) {
+            (None, ..) | (_, None, None) => {}
+            (Some(tree), Some(before), Some(now)) => {
+                tree.update_loosely(handle.0, now, (now.max - before.max).length());
+            }
+            (Some(tree), _, now) => tree.insert(handle.0, now.unwrap_or(Aabb::EMPTY)),
+        }
+    }
+
     /// Works out again how one object stands.
     pub(super) fn derive(&mut self, handle: Handle) {
         let object = self.slot(handle);
@@ -111,10 +133,7 @@ impl Scene {
         let before = std::mem::replace(&mut self.slot_mut(handle).standing, standing).bounds;
         self.journal.push(handle);
         self.versions.any += 1;
-        // A mesh can turn inside a box that stays the same.
-        if before == bounds && !matches!(self.slot(handle).shape(), Some(Shape::Mesh(_))) {
-            return;
-        }
+        // Even if the bounds are the same: a mesh can turn inside them, and a drag leaves slack.
         if let Some(tree) = self.tree.get_mut() {
             match (before, self.objects[handle.index()].snug_bounds()) {
                 (None, Some(bounds)) => tree.insert(handle.0, bounds),
@@ -166,12 +185,16 @@ impl Scene {
         }
         standing.visible &= standing.active;
         standing.solid &= standing.active;
-        standing.bounds = (standing.shape.as_ref())
-            .map(|shape| shape.bounds().transformed(&standing.world))
-            .filter(|bounds| !bounds.is_empty() && bounds.size().is_finite());
+        standing.bounds = bounds_of(&standing);
         standing.components = merged;
         standing
     }
+}
+
+fn bounds_of(standing: &Standing) -> Option<Aabb> {
+    (standing.shape.as_ref())
+        .map(|shape| shape.bounds().transformed(&standing.world))
+        .filter(|bounds| !bounds.is_empty() && bounds.size().is_finite())
 }
 
 /// A model's components with an override's fields laid over them, less those that it removes.

@@ -134,3 +134,22 @@ fn a_preview_is_seen_and_picked_but_is_never_pending() {
     ask(&mut replica, Request::undo(&moved)).unwrap();
     assert!(height(&replica) <= 1.0);
 }
+
+#[test]
+fn a_dragged_box_is_picked_where_it_is_in_every_frame_and_leaves_no_slack() {
+    let mut replica = replica(yard());
+    let handle = replica.scene().find("crate").unwrap();
+    let before = replica.scene().bounds();
+    let picked = |replica: &Replica, x: f32| {
+        let ray = Ray::new(Vec3::new(x, 50.0, 0.0), Vec3::NEG_Y);
+        replica.scene().pick(&ray).map(|hit| hit.object)
+    };
+    for step in 0..100 {
+        let x = 100.0 + step as f32 * 0.07;
+        replica.preview(handle, Pose::at(Vec3::X * x));
+        assert_eq!(picked(&replica, x), Some(handle), "step {step}");
+        assert_eq!(picked(&replica, x + 1.2), None, "step {step}");
+    }
+    replica.end_preview();
+    assert_eq!(replica.scene().bounds(), before);
+}
