@@ -47,6 +47,8 @@ fn the_bar_never_goes_back_between_pallets() {
 fn warnings_unfold_inside_the_box() {
     let scratch = Scratch::with_map(&QUAY.replace("\"name\": \"Cargo\"", "\"nmae\": \"Cargo\""));
     let mut session = scratch.edit();
+    // The Console would show the warning too.
+    session.run("set client.editor.consoleOpen false");
     session.run("input.key ctrl+b");
     assert!(mentions(&mut session, "with 1 warning") && !mentions(&mut session, "nmae"));
     session.run("ui.click \"Show warnings\"");

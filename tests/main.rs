@@ -8,6 +8,7 @@ mod clashes;
 mod command_line;
 mod components;
 mod console;
+mod console_window;
 mod copies;
 mod debug_views;
 mod export;

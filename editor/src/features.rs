@@ -32,6 +32,7 @@ static ALL: &[Feature] = &[
     adding::FEATURE,
     bar::FEATURE,
     building::FEATURE,
+    crate::console::FEATURE,
     viewport::FEATURE,
     viewport::manipulators::FEATURE,
     viewport::hiding::FEATURE,

@@ -8,6 +8,7 @@ mod bar;
 mod barcode_label;
 mod building;
 mod carry;
+mod console;
 mod dialog;
 mod editor;
 mod features;

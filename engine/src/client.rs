@@ -5,13 +5,14 @@ use std::time::Instant;
 use dh_world::{Replica, Request, line};
 use halcyon::{App, Key, RenderContext, Toast, Ui};
 
-use crate::console::{queries, unknown_verb};
+use crate::console::{Origin, queries, unknown_verb, verbs};
 use crate::delta::DeltaStore;
 use crate::module::{Make, Standby};
+use crate::overlay::Overlay;
 use crate::player::{self, Player};
 use crate::{
-    Arguments, Game, Module, Notice, Outcome, Outlined, Plug, Preferences, Verb, draft, pause,
-    readouts, reply,
+    Arguments, Game, Module, Notice, Outcome, Outlined, Plug, Preferences, Severity, Verb, draft,
+    pause, readouts,
 };
 
 /// A frame that took longer than this counts as this long.
@@ -21,6 +22,7 @@ const LONGEST_FRAME: f64 = 0.25;
 pub struct Client {
     game: Game,
     player: Player,
+    overlay: Overlay,
     unmade: Option<Make>,
     standby: Option<Standby>,
     module: Option<Box<dyn Module>>,
@@ -38,6 +40,19 @@ const VERBS: &[Verb<Run>] = &[
         usage: "",
         help: "Asks to enter or leave the editor.",
         run: |client, _| client.toggle_editing().map(|()| None),
+    },
+    Verb {
+        name: "overlay",
+        usage: "",
+        help: "Opens or shuts the developer overlay, in play.",
+        run: |client, _| {
+            if client.game.is_editing() {
+                return Err("the overlay belongs to play; here, use `editor.console`".to_owned());
+            }
+            client.game.paused = false;
+            client.overlay.toggle(&mut client.game);
+            Ok(None)
+        },
     },
     Verb {
         name: "scene.save",
@@ -64,6 +79,8 @@ fn table(module: &[Verb<()>]) -> Vec<Verb<()>> {
     let mut all: Vec<Verb<()>> = edits
         .chain(VERBS.iter().map(Verb::described))
         .chain(queries::VERBS.iter().map(Verb::described))
+        .chain(verbs::VERBS.iter().map(Verb::described))
+        .chain([verbs::HELP])
         .chain(module.iter().copied())
         .collect();
     all.sort_by_key(|verb| verb.name);
@@ -83,6 +100,7 @@ impl Client {
         Self {
             game,
             player: Player::default(),
+            overlay: Overlay::default(),
             unmade: None,
             standby: None,
             module: None,
@@ -149,7 +167,8 @@ impl Client {
         if let Some(verb) = VERBS.iter().find(|verb| verb.name == name) {
             return (verb.run)(self, &mut Arguments::new(verb.described(), words)?);
         }
-        if let Some(verb) = queries::VERBS.iter().find(|verb| verb.name == name) {
+        let mut of_game = queries::VERBS.iter().chain(verbs::VERBS);
+        if let Some(verb) = of_game.find(|verb| verb.name == name) {
             return (verb.run)(
                 &mut self.game,
                 &mut Arguments::new(verb.described(), words)?,
@@ -163,9 +182,8 @@ impl Client {
         }
         let mut known = [self.game.verbs(), host].concat();
         known.sort_by_key(|verb| verb.name);
-        if name == "help" {
-            let lines = known.iter().map(|verb| [verb.name, verb.usage, verb.help]);
-            return reply(&lines.collect::<Vec<[&str; 3]>>());
+        if name == verbs::HELP.name {
+            return verbs::help(&known, &mut Arguments::new(verbs::HELP, words)?);
         }
         Err(unknown_verb(name, &known))
     }
@@ -179,10 +197,14 @@ impl Client {
     }
 
     fn run_queued(&mut self) {
-        for line in std::mem::take(&mut self.game.queued) {
+        for (line, origin) in std::mem::take(&mut self.game.queued) {
+            self.game.console.add_typed(&line);
             match self.run(&line) {
-                Ok(Some(answer)) => log::info!("{answer}"),
+                Ok(Some(answer)) => self.game.console.add_answer(&answer),
                 Ok(None) => {}
+                Err(refusal) if origin == Origin::Prompt => {
+                    self.game.console.add(Severity::Error, "", &refusal);
+                }
                 Err(refusal) => self.game.notify(Notice::Refusal, refusal),
             }
         }
@@ -292,34 +314,47 @@ impl App for Client {
         self.run_queued();
         self.advance(ui.time());
         self.follow_devices(ui);
+        self.game.console.collect();
+        let lines_shown = self.game.console.version();
         // Before the module is described, so that its question is shown on this frame.
         if std::mem::take(&mut self.game.quit_wanted) && self.close_requested() {
             ui.quit();
         }
-        if !self.is_asking() && ui.take_key(Key::F2) && self.has_module() {
+        if self.game.is_editing() || self.game.paused || self.is_asking() {
+            self.overlay.shut();
+        } else {
+            self.overlay.take_key(ui, &mut self.game);
+        }
+        let behind_console = self.overlay.is_open() || self.game.console.has_keyboard(ui);
+        if !self.is_asking() && !behind_console && ui.take_key(Key::F2) && self.has_module() {
             // A field commits what was typed on this frame, which is the last that shows it.
             ui.clear_focus();
             // The one refusal is for a game with no module.
             self.toggle_editing().ok();
         }
         if !self.game.is_editing() {
-            let steering = !self.game.paused && !self.is_asking() && ui.input().window_focused();
+            let free = !self.game.paused && !self.is_asking() && ui.input().window_focused();
+            let steering = free && (!self.overlay.is_open() || self.player.is_gripping());
             self.player.frame(ui, &mut self.game, steering);
-            self.game.finish_picture(ui, true);
+            self.game.finish_picture(ui, !self.overlay.is_open());
         }
         if let Some(module) = &mut self.module {
             module.frame(ui, &mut self.game);
         } else if let Some(standby) = &mut self.standby {
             standby(ui, &mut self.game);
         }
+        let has_editor = self.has_module();
+        if !self.game.is_editing() {
+            self.overlay.frame(ui, &mut self.game, has_editor);
+        }
         if self.game.paused {
-            let has_editor = self.has_module();
             pause::menu(ui, &mut self.game, has_editor, &self.pause_rows);
         } else if ui.shortcut(Key::Escape) {
             self.game.pause();
             ui.request_frame();
         }
         self.announce(ui);
+        self.game.console.listen(ui, lines_shown);
         let game = &mut self.game;
         let playing = !game.is_editing() && !game.paused;
         (game.view).pace(ui, game.replica.scene(), &game.preferences, playing);

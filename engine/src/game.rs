@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
+use dh_content::Diagnostics;
 use dh_geometry::Pose;
 use dh_world::{Answer, Edit, Handle, Prepared, Replica, Request, Scene, Ticket};
 use halcyon::{Style, Ui};
 
+use crate::console::Origin;
+use crate::console::logger::ALREADY_SHOWN;
 use crate::pad::{Pad, PadInbox};
-use crate::{GameView, Preferences, Verb, pause, readouts};
+use crate::{Console, GameView, Preferences, Severity, Verb, pause, readouts};
 
 /// The replica of the world, the picture of it, and this player's preferences.
 pub struct Game {
@@ -15,12 +18,14 @@ pub struct Game {
     pub preferences: Preferences,
     /// The picture of the world.
     pub view: GameView,
+    /// What has been logged, toasted and typed.
+    pub console: Console,
     pub(crate) replica: Replica,
     pub(crate) notices: Vec<(Notice, String)>,
     /// The one command table, sorted by name.
     pub(crate) verbs: Vec<Verb<()>>,
     /// The console lines that run before the next frame.
-    pub(crate) queued: Vec<String>,
+    pub(crate) queued: Vec<(String, Origin)>,
     pub(crate) paused: bool,
     pub(crate) quit_wanted: bool,
     /// Under a script, the refusals that it has yet to report. Otherwise they are logged.
@@ -62,6 +67,7 @@ pub enum Notice {
 impl Game {
     pub(crate) fn new(replica: Replica, preferences: Preferences) -> Self {
         Self {
+            console: Console::new(preferences.folder()),
             preferences,
             view: GameView::new(),
             replica,
@@ -156,22 +162,42 @@ impl Game {
         }
     }
 
-    /// Tells the player something, in a toast and in the log.
+    /// Tells the player something, in a toast, the console and the log.
     pub fn notify(&mut self, notice: Notice, message: impl Into<String>) {
         let message = message.into();
         match notice {
             Notice::Refusal => self.refuse_quietly(message.clone()),
-            Notice::Warning => log::warn!("{message}"),
-            Notice::Info | Notice::Success => log::info!("{message}"),
+            Notice::Warning => {
+                self.console.add(Severity::Warning, "", &message);
+                log::warn!(target: ALREADY_SHOWN, "{message}");
+            }
+            Notice::Info | Notice::Success => {
+                self.console.add(Severity::Info, "", &message);
+                log::info!(target: ALREADY_SHOWN, "{message}");
+            }
         }
         self.notices.push((notice, message));
     }
 
     /// A [`Notice::Refusal`] with no toast, for a caller that shows the reason itself.
     pub fn refuse_quietly(&mut self, message: String) {
+        self.console.add(Severity::Error, "", &message);
+        self.report_refusal(message);
+    }
+
+    /// A refusal for a build that failed, with its diagnostics on the console's `build` channel.
+    pub fn refuse_build(&mut self, problems: &Diagnostics, with_toast: bool) {
+        self.console.add_diagnostics(problems);
+        self.report_refusal(problems.to_string());
+        if with_toast {
+            self.notices.push((Notice::Refusal, problems.to_string()));
+        }
+    }
+
+    fn report_refusal(&mut self, message: String) {
         match &mut self.refusals {
             Some(refusals) => refusals.push(message),
-            None => log::error!("{message}"),
+            None => log::error!(target: ALREADY_SHOWN, "{message}"),
         }
     }
 
@@ -183,7 +209,7 @@ impl Game {
     /// Runs a console line before the next frame, as if it were typed. Its answer goes to the
     /// console, and a refusal is a toast as well.
     pub fn queue_line(&mut self, line: impl Into<String>) {
-        self.queued.push(line.into());
+        self.queued.push((line.into(), Origin::Elsewhere));
     }
 
     /// Lays over the picture what the engine draws there: the readouts if they are wanted, and the

@@ -12,6 +12,7 @@ mod draft;
 mod folders;
 mod game;
 mod module;
+mod overlay;
 mod pad;
 mod pause;
 mod player;
@@ -22,7 +23,7 @@ mod touch;
 mod view;
 
 pub use client::Client;
-pub use console::{Arguments, Outcome, Verb, reply};
+pub use console::{Arguments, Console, Outcome, Severity, Verb, log_to_console, reply};
 pub use folders::Folders;
 pub use game::{Arrival, Game, Notice};
 pub use module::{Module, Plug};

@@ -2,15 +2,18 @@
 
 use dh_world::Request;
 use glam::Vec2;
-use halcyon::{Button, Label, Modal, Rect, Style, Ui};
+use halcyon::{Button, Label, Modal, Plate, Rect, Style, Ui};
 
 use crate::Game;
 
-const KEYS: [(&str, &str); 4] = [
-    ("Walk", "W A S D"),
-    ("Jump", "Space"),
-    ("Crouch", "Ctrl"),
-    ("Sprint", "Shift"),
+const BUTTON_HEIGHT: f32 = 28.0;
+
+const KEYS: [(&str, &[&str]); 5] = [
+    ("Walk", &["W", "A", "S", "D"]),
+    ("Jump", &["Space"]),
+    ("Crouch", &["Ctrl"]),
+    ("Sprint", &["Shift"]),
+    ("Console", &["`"]),
 ];
 
 /// A row that a module adds, and the console line that it runs.
@@ -20,7 +23,7 @@ pub(crate) struct PauseRow {
 }
 
 /// The menu stays whole over a picture that is smaller than this.
-const LEAST_ROOM: Vec2 = Vec2::new(292.0, 320.0);
+const LEAST_ROOM: Vec2 = Vec2::new(312.0, 400.0);
 
 /// Dims the node that it is described in.
 pub(crate) fn scrim(ui: &mut Ui) {
@@ -28,35 +31,42 @@ pub(crate) fn scrim(ui: &mut Ui) {
 }
 
 pub(crate) fn menu(ui: &mut Ui, game: &mut Game, has_editor: bool, rows: &[PauseRow]) {
-    let modal = Modal::new("Paused").width(260.0).within(room(ui, game));
+    let modal = Modal::new("Paused").width(280.0).within(room(ui, game));
     let modal = modal.show(ui, |ui| {
+        ui.container(Style::column().gap(6.0), |ui| {
+            buttons(ui, game, has_editor, rows);
+        });
         if !game.is_editing() {
-            keys(ui);
-        }
-        if ui.add(Button::new("Resume").primary().wide()).clicked() {
-            game.paused = false;
-        }
-        let switch = if game.is_editing() {
-            "Play (F2)"
-        } else {
-            "Edit Level (F2)"
-        };
-        if has_editor && ui.add(Button::new(switch).wide()).clicked() {
-            game.paused = false;
-            game.send(Request::Editing(!game.is_editing()));
-        }
-        for row in rows {
-            if ui.add(Button::new(row.label).wide()).clicked() {
-                game.paused = false;
-                game.queue_line(row.line);
-            }
-        }
-        if ui.add(Button::new("Quit").wide()).clicked() {
-            game.paused = false;
-            game.quit();
+            ui.container(Style::column().gap(4.0), keys);
         }
     });
-    game.paused &= !modal.dismissed;
+    game.paused &= !(modal.dismissed || modal.accepted);
+}
+
+fn buttons(ui: &mut Ui, game: &mut Game, has_editor: bool, rows: &[PauseRow]) {
+    let button = |label| Button::new(label).wide().height(BUTTON_HEIGHT);
+    if ui.add(button("Resume").primary()).clicked() {
+        game.paused = false;
+    }
+    let switch = if game.is_editing() {
+        "Play (F2)"
+    } else {
+        "Edit Level (F2)"
+    };
+    if has_editor && ui.add(button(switch)).clicked() {
+        game.paused = false;
+        game.send(Request::Editing(!game.is_editing()));
+    }
+    for row in rows {
+        if ui.add(button(row.label)).clicked() {
+            game.paused = false;
+            game.queue_line(row.line);
+        }
+    }
+    if ui.add(button("Quit")).clicked() {
+        game.paused = false;
+        game.quit();
+    }
 }
 
 /// Where the menu stands: over the picture, as far as the window lets it.
@@ -71,12 +81,18 @@ fn room(ui: &Ui, game: &Game) -> Rect {
 }
 
 fn keys(ui: &mut Ui) {
+    let theme = ui.theme();
+    let cap = Plate::new(theme.well)
+        .border(theme.line)
+        .radius(theme.radius);
+    let cap_style = Style::row().height(18.0).padding((6.0, 0.0));
     for (act, keys) in KEYS {
-        ui.row(|ui| {
+        ui.container(Style::row().gap(3.0), |ui| {
             ui.add(Label::new(act).dim());
             ui.spacer();
-            ui.label(keys);
+            for key in keys {
+                ui.panel(cap_style, cap, |ui| ui.add(Label::new(*key).mono()));
+            }
         });
     }
-    ui.separator();
 }

@@ -3,7 +3,7 @@
 use dh_geometry::{Camera, Projection};
 use dh_world::{PawnInput, Request};
 use glam::{EulerRot, Quat, Vec2};
-use halcyon::{Color, Key, PointerMode, Style, Ui};
+use halcyon::{Color, Key, PointerButton, PointerMode, Style, Ui};
 
 use crate::{Game, Preference, preferences};
 
@@ -25,6 +25,7 @@ pub(crate) struct Player {
     input: PawnInput,
     /// How many times the body had started when the head was last turned to match.
     lives: Option<u32>,
+    gripping: bool,
 }
 
 impl Player {
@@ -50,7 +51,8 @@ impl Player {
         };
         self.send(game, input);
         game.view.camera = self.camera(game);
-        game.view.show(ui, ui.window_rect());
+        let view = game.view.show(ui, ui.window_rect());
+        self.gripping = view.button(PointerButton::Secondary).held();
         if steering {
             ui.set_pointer_mode(PointerMode::Locked);
             crosshair(ui);
@@ -58,6 +60,11 @@ impl Player {
         if !game.is_paused() {
             ui.request_frame();
         }
+    }
+
+    /// Whether the right button is held on the view, which steers from under the overlay.
+    pub(crate) fn is_gripping(&self) -> bool {
+        self.gripping
     }
 
     /// Lets go of every key, so that the body does not walk on when it is thawed.

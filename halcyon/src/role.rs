@@ -146,6 +146,8 @@ impl Sense {
     pub const FOCUS: Self = Self(16);
     /// Focus with a caret: while focused it owns the keys, and shortcuts stand down.
     pub const CARET: Self = Self(32 | Self::FOCUS.0);
+    /// While focused, Tab is left for it to take. Shift+Tab still moves the focus.
+    pub const TAB: Self = Self(64 | Self::FOCUS.0);
 
     /// Whether it answers to all of `other`.
     #[inline]

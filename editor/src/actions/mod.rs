@@ -114,6 +114,7 @@ pub(crate) fn shortcuts(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
         || editor.is_carrying()
         || editor.viewport.picker.is_sweeping(ui)
         || editor.is_asking()
+        || game.console.has_keyboard(ui)
     {
         return;
     }

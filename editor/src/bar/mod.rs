@@ -42,7 +42,12 @@ const MENUS: &[(&str, &[&[&Action]])] = &[
     (
         "View",
         &[
-            &[&view::HIERARCHY, &view::INSPECTOR, &view::TOOLS],
+            &[
+                &view::HIERARCHY,
+                &view::INSPECTOR,
+                &crate::console::TOGGLE,
+                &view::TOOLS,
+            ],
             &[
                 &crate::viewport::picking::NAMES_ROW,
                 &pane::CLEAN,
@@ -85,6 +90,7 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
             }
             ui.spacer();
             readout(ui, editor, game);
+            crate::console::badge(ui, editor, game);
             if ui
                 .add(BarCloseBox::new())
                 .tooltip(ui, "Back to the game (F2)")

@@ -111,7 +111,10 @@ impl BuildJob {
                     count => format!(", with {count} warnings"),
                 };
                 let headline = format!("built in {seconds:.1}s{warnings}");
-                product.warnings.iter().for_each(|it| log::warn!("{it}"));
+                product
+                    .warnings
+                    .iter()
+                    .for_each(|it| log::warn!(target: "dh::build", "{it}"));
                 announce_repairs(game, &product.repairs);
                 if !has_box {
                     game.notify(Notice::Success, headline.as_str());
@@ -121,12 +124,12 @@ impl BuildJob {
             }
             Err(_) if self.progress.is_canceled() => (None, None),
             Err(problems) if has_box => {
-                game.refuse_quietly(problems.to_string());
+                game.refuse_build(&problems, false);
                 let headline = "The build failed. What you saved is still in the map's source.";
                 (None, Some(report(headline, &problems)))
             }
             Err(problems) => {
-                game.notify(Notice::Refusal, problems.to_string());
+                game.refuse_build(&problems, true);
                 (None, None)
             }
         }

@@ -155,7 +155,7 @@ impl Load {
                 Opening::Idle
             }
             Err(failure) => {
-                log::error!("{}", failure.problems);
+                log::error!(target: "dh::build", "{}", failure.problems);
                 Opening::Failed(failure)
             }
         }
@@ -189,7 +189,10 @@ impl Errand {
                     false => self.workspace.last_built(&source, &self.progress),
                 };
                 let built = built.map_err(|problems| fail(Some(&source), problems))?;
-                built.warnings.iter().for_each(|it| log::warn!("{it}"));
+                built
+                    .warnings
+                    .iter()
+                    .for_each(|it| log::warn!(target: "dh::build", "{it}"));
                 (source, Arc::new(built.library))
             }
         };

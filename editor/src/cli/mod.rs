@@ -82,9 +82,11 @@ impl Arguments {
 pub(crate) fn start_logging() {
     let filters =
         env_logger::Env::new().filter_or("DH_LOG", "error,dh=info,halcyon=warn,wgpu_hal=off");
-    env_logger::Builder::from_env(filters)
+    let logger = env_logger::Builder::from_env(filters)
         .format(|out, record| writeln!(out, "{}", record.args()))
-        .init();
+        .build();
+    let level = logger.filter();
+    dh_engine::log_to_console(logger, level).expect("the logger is set only here");
 }
 
 /// Writes a line of the result. Unlike `println!`, a closed pipe is an error and not a panic.

@@ -126,6 +126,7 @@ pub(super) fn client(
     whereabouts.set(&source);
     let mut client = Client::new(replica(&source, built.library)?, preferences)
         .with_deltas(folders.config.join("deltas"), move |_| whereabouts.file());
+    client.game().console.add_diagnostics(&built.warnings);
     dh_editor::announce_repairs(client.game(), &built.repairs);
     let reload = match reloading.no_map_reload {
         true => MapReload::Never,

@@ -1,10 +1,32 @@
-//! Console lines: a verb, its arguments, and what it answers.
+//! The console, and its lines: a verb, its arguments, and what it answers.
 
+mod completion;
+mod counters;
+mod history;
+pub(crate) mod logger;
+mod prompt;
 pub(crate) mod queries;
+mod rows;
+mod scrollback;
+mod state;
+pub(crate) mod verbs;
+mod view;
 
 use dh_world::{Handle, Scene};
 use glam::Vec3;
 use serde::Serialize;
+
+pub use logger::log_to_console;
+pub use scrollback::Severity;
+pub use state::Console;
+
+/// Where a queued line came from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Origin {
+    /// Its author is looking at the console, and needs no toast.
+    Prompt,
+    Elsewhere,
+}
 
 /// What a line answers: one line of JSON from a query, nothing from a command, or why it was refused.
 pub type Outcome = Result<Option<String>, String>;

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::{Arguments, Outcome, Verb, reply};
 use crate::Game;
 
-type Run = fn(&mut Game, &mut Arguments) -> Outcome;
+pub(crate) type Run = fn(&mut Game, &mut Arguments) -> Outcome;
 
 pub(crate) const VERBS: &[Verb<Run>] = &[
     Verb {

@@ -43,6 +43,11 @@ impl Preferences {
         }
     }
 
+    /// The folder that they are kept in.
+    pub(crate) fn folder(&self) -> Option<&Path> {
+        self.file.as_deref()?.parent()
+    }
+
     /// Makes preferences known to `set` and `get`, and brings their stored values into range.
     pub fn declare(&mut self, declarations: &[Declaration]) {
         for declaration in declarations {

@@ -82,11 +82,14 @@ impl Keyboard {
     }
 
     fn route_keys(&mut self, input: &mut Input, tree: &Tree) {
+        let keeps_tab = self
+            .focused(tree)
+            .is_some_and(|element| element.sense.contains(Sense::TAB));
         for (chord, forward) in [
             (Chord::new(Key::Tab), true),
             (Chord::new(Key::Tab).shift(), false),
         ] {
-            if input.take_key(chord) {
+            if !(forward && keeps_tab) && input.take_key(chord) {
                 self.step_focus(tree, forward);
             }
         }

@@ -50,6 +50,7 @@ pub struct TextField<'a> {
     first_click: FirstClick,
     focus: bool,
     keep_focus: bool,
+    sense: Sense,
 }
 
 impl<'a> TextField<'a> {
@@ -74,6 +75,7 @@ impl<'a> TextField<'a> {
             first_click: FirstClick::PlacesCaret,
             focus: false,
             keep_focus: false,
+            sense: Sense::DRAG | Sense::CARET,
         }
     }
 
@@ -120,11 +122,22 @@ impl<'a> TextField<'a> {
     }
 
     /// Keeps the caret after Enter and starts again from the value, as a prompt does.
+    /// When it gets the keyboard back, the caret is where it was left.
     pub fn keep_focus(mut self) -> Self {
         self.keep_focus = true;
         self
     }
+
+    /// Leaves Tab to the caller, for completion. Shift+Tab still leaves the field.
+    pub fn keep_tab(mut self) -> Self {
+        self.sense = self.sense | Sense::TAB;
+        self
+    }
 }
+
+/// A prompt's text when it last had the keyboard, and where its caret stood.
+#[derive(Default)]
+struct LastCaret(String, usize);
 
 impl Widget for TextField<'_> {
     type Response = TextFieldResponse;
@@ -134,7 +147,7 @@ impl Widget for TextField<'_> {
         let font = if self.mono { theme.mono } else { theme.body };
         let size = vec2(NATURAL_WIDTH, theme.control_height);
         let style = self.style.unwrap_or(Style::new().shrink());
-        let mut node = ui.node(Role::TextInput, style, Sense::DRAG | Sense::CARET);
+        let mut node = ui.node(Role::TextInput, style, self.sense);
         node.set_content_size(size);
         node.set_label(self.label.unwrap_or(self.placeholder));
         if self.focus {
@@ -148,12 +161,22 @@ impl Widget for TextField<'_> {
         node.with_state(|node, edit: &mut Option<Exchange>| {
             let area = text_area(response.rect, self.icon);
             if edit.is_none() && response.has_focus() {
-                let editing = Editing::new(self.value.text(), &response, self.first_click);
+                let mut editing = Editing::new(self.value.text(), &response, self.first_click);
+                if let Some(LastCaret(text, caret)) = node.recall(response.id) {
+                    let same = text == editing.text();
+                    let caret = if same { *caret } else { editing.text().len() };
+                    editing.buffer.move_to(caret, false);
+                }
                 *edit = Some(Exchange::new(editing));
             }
             if let Some(exchange) = edit {
                 let (value, place) = (&mut self.value, (area, font));
                 exchange.run(node, value, place, &mut response, self.keep_focus);
+                if self.keep_focus {
+                    let last = node.memory::<LastCaret>(response.id);
+                    exchange.editing.text().clone_into(&mut last.0);
+                    last.1 = exchange.editing.buffer.caret();
+                }
                 edit.take_if(|exchange| !exchange.is_open());
             }
             let value = self.value.text();
