@@ -4,6 +4,7 @@ mod adding;
 mod architecture;
 mod building;
 mod camera;
+mod cards;
 mod clashes;
 mod command_line;
 mod components;

@@ -82,7 +82,7 @@ impl Editor {
             (false, true) => self.viewport.enter(game),
             (true, false) => {
                 self.viewport.manipulator.cancel(game);
-                self.inspector.cancel(game);
+                Inspector::cancel(self, game);
                 self.after_typing = None;
                 game.view.outlined = Outlined::default();
                 game.view.grid = None;
@@ -97,14 +97,10 @@ impl Editor {
         let mut area = ui.window_rect();
         area.cut_top(ui.theme().bar_height);
         bar::show(ui, self, game);
-        self.inspector.has_source = self.map.has_source();
         panels::show(ui, area, self, game);
         self.viewport.manipulator.cancel_if_unseen(ui, game);
         if let Some(action) = after_typing {
             action.invoke(self, game);
-        }
-        if let Some(field) = self.inspector.to_save.take() {
-            self.saving.save_only(field);
         }
         actions::shortcuts(ui, self, game);
         crate::viewport::grid::update(game, self.viewport.clean);

@@ -3,6 +3,7 @@
 use dh_engine::{Declaration, Verb};
 
 use crate::actions::{self, Action};
+use crate::inspector::components::Extension;
 use crate::panels::{self, Window};
 use crate::verbs::{self, Run};
 use crate::{adding, bar, building, hierarchy, history, inspector, viewport};
@@ -14,6 +15,8 @@ pub(crate) struct Feature {
     /// The console verbs that take arguments or answer a question. Every action is a verb already.
     pub verbs: &'static [Verb<Run>],
     pub windows: &'static [Window],
+    /// What it changes about the Inspector's cards of components.
+    pub cards: &'static [Extension],
 }
 
 impl Feature {
@@ -22,6 +25,7 @@ impl Feature {
         actions: &[],
         verbs: &[],
         windows: &[],
+        cards: &[],
     };
 }
 
@@ -49,6 +53,7 @@ static ALL: &[Feature] = &[
     hierarchy::FEATURE,
     history::FEATURE,
     inspector::FEATURE,
+    inspector::components::FEATURE,
     panels::FEATURE,
     crate::shortcuts::FEATURE,
     verbs::FEATURE,
@@ -64,6 +69,10 @@ pub(crate) fn actions() -> impl Iterator<Item = &'static Action> {
 
 pub(crate) fn verbs() -> impl Iterator<Item = &'static Verb<Run>> {
     ALL.iter().flat_map(|feature| feature.verbs)
+}
+
+pub(crate) fn cards() -> impl Iterator<Item = &'static Extension> {
+    ALL.iter().flat_map(|feature| feature.cards)
 }
 
 pub(crate) fn windows() -> impl Iterator<Item = &'static Window> {

@@ -20,6 +20,8 @@ pub struct Output {
     pub pointer_mode: PointerMode,
     /// Text to put on the clipboard.
     pub copied: Option<String>,
+    /// The application asks for the clipboard's text. Answer with [`Ui::give_paste`](crate::Ui::give_paste).
+    pub wants_paste: bool,
     /// The caret in logical pixels, while a field takes text from an input method.
     pub ime: Option<Rect>,
     /// The window's new title, in the frame that changed it.

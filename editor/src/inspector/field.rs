@@ -1,107 +1,59 @@
-//! One property of one object: its marked row, and the verbs that save or discard it alone.
+//! Some properties apart from the rest, and the verbs that save or discard one alone.
+
+use std::fmt;
 
 use dh_content::{Category, Changes, Property};
 use dh_engine::{Arguments, Game, Outcome};
-use dh_world::{Edit, Handle, Scene};
-use halcyon::{MenuItem, Ui};
+use dh_world::{Handle, Scene};
 
+use super::rows::Owner;
 use crate::editor::Editor;
 
-const NO_SOURCE: &str = "This map is built in, and has no source file here";
+pub(super) const NO_SOURCE: &str = "This map is built in, and has no source file here";
 
-/// One property of one object.
+/// Some properties of some objects, or of the map.
 #[derive(Clone, Debug)]
-pub(crate) struct Field {
-    pub object: Handle,
-    pub property: Property,
-}
+pub(crate) struct Fields(pub Vec<(Owner, Property)>);
 
-impl Field {
-    /// What Save has to write for it alone.
+impl Fields {
+    /// What Save has to write for them alone.
     pub(crate) fn changes(&self, scene: &Scene) -> Result<Changes, String> {
-        let changes = scene.changes_to_save_of(self.object, &self.property);
+        let changes = scene.changes_to_save_among(&self.0);
         changes.map_err(|refusal| refusal.to_string())
     }
 }
 
-/// The rows of one object, and what their menus asked for in this frame.
-pub(super) struct Rows {
-    pub object: Handle,
-    pub has_source: bool,
-    pub to_save: Option<Field>,
-    pub edits: Vec<Edit>,
-}
-
-impl Rows {
-    pub(super) fn show(
-        &mut self,
-        ui: &mut Ui,
-        scene: &Scene,
-        (name, tooltip): (&str, &str),
-        property: &Property,
-        controls: impl FnOnce(&mut Ui),
-    ) {
-        let row = halcyon::Property::new(name).tooltip(tooltip);
-        let row = row.marked(scene.is_pending(self.object, property));
-        row.name_width(super::NAME_WIDTH)
-            .show(ui.keyed(name), |ui, label| {
-                controls(ui);
-                label.context_menu(ui, |ui| self.menu(ui, scene, name, property));
-            });
-    }
-
-    fn menu(&mut self, ui: &mut Ui, scene: &Scene, name: &str, property: &Property) {
-        let Some(object) = scene.get(self.object) else {
-            return;
-        };
-        let idle = if !scene.is_in_file(self.object) {
-            Some("This object is not in the file yet")
-        } else {
-            (!scene.is_pending(self.object, property)).then_some("It is as the file has it")
-        };
-        let unsavable = idle.or((!self.has_source).then_some(NO_SOURCE));
-        if (ui.add(MenuItem::new(format_args!("Save {name}")).dead(unsavable))).clicked() {
-            self.to_save = Some(Field {
-                object: self.object,
-                property: property.clone(),
-            });
-        }
-        if (ui.add(MenuItem::new(format_args!("Discard {name}")).dead(idle))).clicked() {
-            self.edits.extend(scene.discarding(self.object, property));
-        }
-        if object.inherited().is_some() {
-            ui.separator();
-            let idle = (!object.overrides(property)).then_some("It is as the parent map has it");
-            if (ui.add(MenuItem::new(format_args!("Inherit {name}")).dead(idle))).clicked() {
-                self.edits.push(Edit::Set {
-                    object: object.id().clone(),
-                    property: property.clone(),
-                    value: None,
-                });
-            }
+impl fmt::Display for Fields {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self.0.as_slice() {
+            [(_, Property::Component(_))] => out.write_str("one component"),
+            [_] => out.write_str("one field"),
+            many => write!(out, "{} changes", many.len()),
         }
     }
 }
 
 /// `editor.saveField OBJ PROPERTY [FIELD]`.
 pub(crate) fn save(editor: &mut Editor, game: &mut Game, arguments: &mut Arguments) -> Outcome {
-    let field = named(arguments, game.scene())?;
+    let (object, property) = named(arguments, game.scene())?;
     if !editor.map.has_source() {
         return Err(NO_SOURCE.to_owned());
     }
-    editor.saving.save_only(field);
+    editor
+        .saving
+        .save_only(Fields(vec![(Some(object), property)]));
     Ok(None)
 }
 
 /// `editor.discardField OBJ PROPERTY [FIELD]`.
 pub(crate) fn discard(_: &mut Editor, game: &mut Game, arguments: &mut Arguments) -> Outcome {
-    let Field { object, property } = named(arguments, game.scene())?;
+    let (object, property) = named(arguments, game.scene())?;
     let edit = game.scene().discarding(object, &property);
     game.edit(vec![edit.map_err(|refusal| refusal.to_string())?]);
     Ok(None)
 }
 
-fn named(arguments: &mut Arguments, scene: &Scene) -> Result<Field, String> {
+fn named(arguments: &mut Arguments, scene: &Scene) -> Result<(Handle, Property), String> {
     let (object, word) = (arguments.object(scene)?, arguments.word()?);
     let property = match Property::from_key(word) {
         Some(plain) if arguments.is_empty() => plain,
@@ -117,5 +69,5 @@ fn named(arguments: &mut Arguments, scene: &Scene) -> Result<Field, String> {
             }
         }
     };
-    Ok(Field { object, property })
+    Ok((object, property))
 }

@@ -1,60 +1,61 @@
 //! The Identity card: an object's name, its id and its switches.
 
-use dh_content::Property;
-use dh_engine::{Game, Notice};
+use dh_content::{FieldKind, Property};
 use dh_world::{Edit, Handle, Object, Scene};
-use halcyon::{Card, Checkbox, Label, Style, TextField, Ui, icons};
+use halcyon::{Checkbox, Label, Style, TextField, Ui, icons};
 
-use super::field::Rows;
+use super::rows::{Card, Row, Sheet};
 
-pub(super) fn card(ui: &mut Ui, game: &mut Game, rows: &mut Rows) {
-    let (scene, handle) = (game.scene(), rows.object);
-    let Some(object) = scene.get(handle) else {
-        return;
-    };
-    let mut edits: Vec<Edit> = Vec::new();
-    let mut blank_name = false;
-    Card::new("Identity").icon(icons::TAG).show(ui, |ui| {
-        let words = ("Name", "What the editor calls it. Its id stays the same.");
-        rows.show(ui, scene, words, &Property::Name, |ui| {
-            let field = TextField::new(object.name()).label("Name");
-            let field = ui.add(field.style(Style::new().grow(1.0)));
-            match field.committed().map(str::trim) {
-                Some("") => blank_name = true,
-                Some(name) if name != object.name() => {
-                    edits.push(Edit::set(object.id().clone(), Property::Name, name))
+pub(super) fn card(ui: &mut Ui, sheet: &mut Sheet, handle: Handle, object: &Object) {
+    let properties = [Property::Name, Property::Enabled, Property::Locked];
+    let card = Card::new("identity", "Identity", icons::TAG, &properties);
+    sheet.card(ui, card, |ui, sheet| {
+        let tooltip = "What the editor calls it. Its id stays the same.";
+        sheet.row(
+            ui,
+            Row::new("Name", tooltip, &Property::Name),
+            |ui, sheet, _, _| {
+                let field = TextField::new(object.name()).label("Name");
+                let field = ui.add(field.style(Style::new().grow(1.0)));
+                match field.committed().map(str::trim) {
+                    Some("") => sheet.warn("A name cannot be blank"),
+                    Some(name) if name != object.name() => {
+                        sheet.edit([Edit::set(object.id().clone(), Property::Name, name)]);
+                    }
+                    _ => {}
                 }
-                _ => {}
-            }
-        });
-        let row = halcyon::Property::new("Id").tooltip("What files and console lines know it by.");
-        row.name_width(super::NAME_WIDTH).show(ui, |ui, _| {
-            let id = Label::new(object.id().as_str()).dim();
-            ui.add(id.style(Style::new().grow(1.0)));
-        });
+            },
+        );
+        sheet.fact(
+            ui,
+            "Id",
+            "What files and console lines know it by.",
+            |ui, _, _| {
+                let id = Label::new(object.id().as_str()).dim();
+                ui.add(id.style(Style::new().grow(1.0)));
+            },
+        );
         let tooltip = "Off, it and all that is filed under it is neither drawn nor solid.";
-        rows.show(ui, scene, ("Enabled", tooltip), &Property::Enabled, |ui| {
-            let mut enabled = object.properties().enabled;
-            let switch = ui.add(Checkbox::new(&mut enabled, "Enabled").bare());
-            if switch.changed() {
-                edits.extend(switch_subtree(scene, handle, enabled));
-            }
-        });
+        sheet.row(
+            ui,
+            Row::new("Enabled", tooltip, &Property::Enabled),
+            |ui, sheet, _, _| {
+                let mut enabled = object.properties().enabled;
+                if ui
+                    .add(Checkbox::new(&mut enabled, "Enabled").bare())
+                    .changed()
+                {
+                    sheet.edit(switch_subtree(sheet.scene, handle, enabled));
+                }
+            },
+        );
         let tooltip = "Clicks in the view pass through it and all that is filed under it.";
-        rows.show(ui, scene, ("Locked", tooltip), &Property::Locked, |ui| {
-            let mut locked = object.locked();
-            if ui
-                .add(Checkbox::new(&mut locked, "Locked").bare())
-                .changed()
-            {
-                edits.push(Edit::set(object.id().clone(), Property::Locked, locked));
-            }
-        });
+        sheet.plain(
+            ui,
+            Row::new("Locked", tooltip, &Property::Locked),
+            &FieldKind::Bool,
+        );
     });
-    if blank_name {
-        game.notify(Notice::Warning, "A name cannot be blank");
-    }
-    game.edit(edits);
 }
 
 fn switch_subtree(scene: &Scene, top: Handle, enabled: bool) -> impl Iterator<Item = Edit> {

@@ -1,19 +1,21 @@
 //! The Inspector: cards that describe the active member of the selection, and edit it.
 
+pub(crate) mod components;
 pub(crate) mod field;
 mod identity;
+pub(crate) mod rows;
 mod transform;
 
 use dh_engine::{Game, Preference, preferences};
-use dh_world::{Handle, Object};
+use dh_world::Object;
 use glam::Vec2;
-use halcyon::{Label, ScrollArea, Style, Ui};
+use halcyon::{Edges, Label, Rect, ScrollArea, Style, Ui};
 
+use crate::editor::Editor;
 use crate::features::Feature;
 use crate::kinds::{Kind, has_place, kind_of};
 use crate::panels::Window;
-use crate::selection::Selection;
-use field::{Field, Rows};
+use rows::Rows;
 
 preferences! {
     const PREFERENCES;
@@ -28,83 +30,65 @@ pub(crate) const FEATURE: Feature = Feature {
         title: "Inspector",
         floor: Vec2::new(280.0, 120.0),
         open: Some(&OPEN),
-        show: |ui, _, editor, game| editor.inspector.show(ui, game, &editor.selection),
+        show: Inspector::show,
     }],
     ..Feature::EMPTY
 };
 
-/// Narrow names leave three numbers room in a narrow window.
-const NAME_WIDTH: f32 = 72.0;
+/// The room at each side of the cards.
+const MARGIN: f32 = 8.0;
 
 #[derive(Default)]
 pub(crate) struct Inspector {
-    /// The object that the cards were last described for.
-    shown: Option<Handle>,
-    was_typing: bool,
-    /// Whether the map has a source to save a field into.
-    pub has_source: bool,
-    /// The field that a row asked to have saved.
-    pub to_save: Option<Field>,
+    rows: Rows,
     transform: transform::TransformCard,
 }
 
 impl Inspector {
     pub(crate) fn is_scrubbing(&self) -> bool {
-        self.transform.is_scrubbing()
+        self.transform.is_scrubbing() || self.rows.is_scrubbing()
     }
 
     /// Ends a scrub and puts everything back.
-    pub(crate) fn cancel(&mut self, game: &mut Game) {
-        self.transform.cancel(game);
+    pub(crate) fn cancel(editor: &mut Editor, game: &mut Game) {
+        let mut this = std::mem::take(&mut editor.inspector);
+        this.transform.cancel(game);
+        this.rows.cancel(editor, game);
+        editor.inspector = this;
     }
 
-    pub(crate) fn show(&mut self, ui: &mut Ui, game: &mut Game, selection: &Selection) {
-        // A field that is being left gets one more frame with its own object, so that what was
-        // typed goes to the object that it was typed for.
-        let leaving = self
-            .shown
-            .filter(|_| self.was_typing && self.shown != selection.active());
-        if leaving.is_some() {
-            ui.clear_focus();
-            ui.request_frame();
-        }
-        self.shown = leaving.or(selection.active());
-        self.cards(ui, game);
-        self.was_typing = ui.is_typing();
-    }
-
-    fn cards(&mut self, ui: &mut Ui, game: &mut Game) {
-        let Some((handle, object)) = self
-            .shown
-            .and_then(|handle| Some((handle, game.scene().get(handle)?)))
-        else {
-            self.cancel(game);
-            return ui.container(Style::column().padding(12.0), |ui| {
-                ui.add(
-                    Label::new("Click something in the world or in the Hierarchy to see it here.")
-                        .dim()
-                        .wrap(),
-                );
+    fn show(ui: &mut Ui, area: Rect, editor: &mut Editor, game: &mut Game) {
+        let (mut this, selection) = (
+            std::mem::take(&mut editor.inspector),
+            editor.selection.clone(),
+        );
+        let (mut scrub, width) = (None, area.width() - 2.0 * MARGIN);
+        this.rows
+            .show(ui, (editor, game), &selection, width, |ui, sheet| {
+                let active = sheet.owners().last().copied().flatten();
+                let Some((handle, object)) = active.and_then(|it| Some((it, sheet.scene.get(it)?)))
+                else {
+                    let hint = Label::new(
+                        "Click something in the world or in the Hierarchy to see it here.",
+                    );
+                    ui.container(Style::column().padding(12.0), |ui| {
+                        ui.add(hint.dim().wrap())
+                    });
+                    return;
+                };
+                header(ui, object, kind_of(object, sheet.scene));
+                let padding = Edges::new(MARGIN, 0.0, MARGIN, MARGIN);
+                let column = Style::column().grow(1.0).padding(padding).gap(6.0);
+                ScrollArea::new().style(column).show(ui, |ui| {
+                    identity::card(ui, sheet, handle, object);
+                    if has_place(object) {
+                        scrub = Some(transform::card(ui, sheet, handle, object));
+                    }
+                    components::show(ui, sheet);
+                });
             });
-        };
-        header(ui, object, kind_of(object, game.scene()));
-        let placed = has_place(object);
-        let mut rows = Rows {
-            object: handle,
-            has_source: self.has_source,
-            to_save: None,
-            edits: Vec::new(),
-        };
-        ScrollArea::new()
-            .style(Style::column().grow(1.0).padding((8.0, 0.0)).gap(8.0))
-            .show(ui, |ui| {
-                identity::card(ui, game, &mut rows);
-                if placed {
-                    self.transform.show(ui, game, &mut rows);
-                }
-            });
-        self.to_save = rows.to_save;
-        game.edit(rows.edits);
+        this.transform.follow(ui, game, scrub);
+        editor.inspector = this;
     }
 }
 

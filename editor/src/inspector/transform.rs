@@ -3,10 +3,11 @@
 use dh_content::Property;
 use dh_engine::Game;
 use dh_geometry::Pose;
+use dh_world::{Handle, Object};
 use glam::Vec3;
-use halcyon::{Card, ScalarCell, Style, Ui, icons};
+use halcyon::{ScalarCell, Style, Ui, icons};
 
-use super::field::Rows;
+use super::rows::{Card, Row, Sheet};
 use crate::carry::Carry;
 use crate::selection::Selection;
 
@@ -68,21 +69,10 @@ impl TransformCard {
         }
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, game: &mut Game, rows: &mut Rows) {
-        let (scene, handle) = (game.scene(), rows.object);
-        let Some(mut pose) = scene.get(handle).map(|object| object.properties().pose) else {
-            return;
+    pub(super) fn follow(&mut self, ui: &Ui, game: &mut Game, scrub: Option<Scrub>) {
+        let Some(Scrub(handle, pose, gesture)) = scrub else {
+            return self.cancel(game);
         };
-        let mut gesture = Gesture::default();
-        Card::new("Transform")
-            .icon(icons::ARROWS_OUT_CARDINAL)
-            .show(ui, |ui| {
-                for line in &ROWS {
-                    rows.show(ui, scene, (line.name, line.tooltip), &line.property, |ui| {
-                        cells(ui, line.labels, (line.of)(&mut pose), &mut gesture);
-                    });
-                }
-            });
         if gesture.cancelled {
             return self.cancel(game);
         }
@@ -97,6 +87,31 @@ impl TransformCard {
             carry.commit(game);
         }
     }
+}
+
+pub(super) struct Scrub(Handle, Pose, Gesture);
+
+pub(super) fn card(ui: &mut Ui, sheet: &mut Sheet, handle: Handle, object: &Object) -> Scrub {
+    let (mut pose, mut gesture) = (object.properties().pose, Gesture::default());
+    let properties = [Property::Position, Property::Rotation, Property::Scale];
+    let card = Card::new(
+        "transform",
+        "Transform",
+        icons::ARROWS_OUT_CARDINAL,
+        &properties,
+    );
+    sheet.card(ui, card, |ui, sheet| {
+        for line in &ROWS {
+            sheet.row(
+                ui,
+                Row::new(line.name, line.tooltip, &line.property),
+                |ui, _, _, _| {
+                    cells(ui, line.labels, (line.of)(&mut pose), &mut gesture);
+                },
+            );
+        }
+    });
+    Scrub(handle, pose, gesture)
 }
 
 fn cells(ui: &mut Ui, labels: [&str; 3], vector: &mut Vec3, gesture: &mut Gesture) {

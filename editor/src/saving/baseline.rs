@@ -44,18 +44,22 @@ impl Baseline {
         }
     }
 
-    /// Notes a Save of everything, or of `only` these changes to one record.
+    /// Notes a Save of everything, or of `only` these changes.
     pub(super) fn saved(&mut self, scene: &Scene, written: Digest, only: Option<&Changes>) {
         self.saved = Some((Arc::downgrade(scene.library()), written));
         self.announcing = true;
-        let Some(change) = only.and_then(|changes| changes.records.first()) else {
+        let Some(changes) = only else {
             self.before_build = Changes::default();
             return;
         };
-        let earlier = self.before_build.records.iter_mut();
-        for old in earlier.filter(|old| id_of(old) == id_of(change)) {
-            forget(old, change);
+        let written = by_id(changes);
+        for old in &mut self.before_build.records {
+            if let Some(Some(change)) = written.get(id_of(old)) {
+                forget(old, change);
+            }
         }
+        let is_written = |path| changes.settings.iter().any(|change| change.path == path);
+        (self.before_build.settings).retain(|old| !is_written(old.path.clone()));
     }
 
     /// What Save has to write, with each edit beside the value that it was made over.

@@ -14,6 +14,7 @@ use super::baseline::id_of;
 use super::dispute::{Dispute, Side, Subject, Versions};
 use super::known::Known;
 use super::parts::{named, stated_mut, twin};
+use crate::inspector::field::Fields;
 
 pub(super) struct Conflict {
     /// The edits that the Save tried to write.
@@ -225,27 +226,51 @@ impl Conflict {
         changes
     }
 
-    /// The edits that give the world the file's side of a Save of one `property` of `object`.
-    pub(super) fn yielding(&self, object: &ObjectId, property: &Property) -> Vec<Edit> {
-        let set = |property: &Property, value| Edit::Set {
+    /// The edits that give the world the file's side of a Save of `only` some properties.
+    pub(super) fn yielding(&self, scene: &Scene, only: &Fields) -> Vec<Edit> {
+        let set = |object: &ObjectId, property: &Property, value| Edit::Set {
             object: object.clone(),
             property: property.clone(),
             value,
         };
-        let rows = self.rows.iter().filter(|row| row.side == Side::Disk);
-        let edits = rows.filter_map(|row| match &row.subject {
-            Subject::Setting(..) => None,
-            Subject::Property(_, _, property, held) => Some(set(property, held.clone())),
-            Subject::Record(index, None) => Some(Edit::Delete {
-                object: id_of(&self.changes.records[*index]).clone(),
-            }),
-            Subject::Record(_, Some(held)) => {
-                let part = named([held], object);
-                let stated = part.map_or_else(|| held.properties.clone(), |it| twin(held, it));
-                Some(set(property, stated.get(property)))
+        let mut by_record: FxHashMap<&ObjectId, Vec<_>> = FxHashMap::default();
+        for (owner, property) in &only.0 {
+            if let Some(object) = owner.and_then(|handle| scene.get(handle)) {
+                let record = object.instance().map_or(object.id(), |it| scene.id(it));
+                (by_record.entry(record).or_default()).push((object.id(), property));
             }
-        });
-        edits.collect()
+        }
+        let record = |index: &usize| &self.changes.records[*index];
+        let saved_in = |index| by_record.get(id_of(record(index))).into_iter().flatten();
+        let mut edits = Vec::new();
+        for row in self.rows.iter().filter(|row| row.side == Side::Disk) {
+            match &row.subject {
+                Subject::Setting(index, held) => edits.push(Edit::Setting {
+                    path: self.changes.settings[*index].path.clone(),
+                    value: held.clone(),
+                }),
+                Subject::Property(index, part, property, held) => {
+                    let sides = || record(index).after.iter().chain(&record(index).before);
+                    let found = saved_in(index).find(|(object, _)| {
+                        named(sides(), object).map(|it| (&it.id, &it.path))
+                            == part.as_ref().map(|it| (&it.id, &it.path))
+                    });
+                    edits.extend(found.map(|(object, _)| set(object, property, held.clone())));
+                }
+                Subject::Record(index, None) => edits.push(Edit::Delete {
+                    object: id_of(record(index)).clone(),
+                }),
+                Subject::Record(index, Some(held)) => {
+                    edits.extend(saved_in(index).map(|(object, property)| {
+                        let part = named([held], object);
+                        let stated =
+                            part.map_or_else(|| held.properties.clone(), |it| twin(held, it));
+                        set(object, property, stated.get(property))
+                    }));
+                }
+            }
+        }
+        edits
     }
 }
 

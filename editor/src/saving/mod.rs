@@ -20,7 +20,7 @@ use halcyon::Ui;
 use crate::actions::{Action, file};
 use crate::dialog::file_name;
 use crate::history::objects;
-use crate::inspector::field::Field;
+use crate::inspector::field::Fields;
 use crate::open_map::OpenMap;
 use baseline::Baseline;
 use clash_boxes::{ClashBoxes, Verdict};
@@ -33,10 +33,10 @@ pub(crate) struct Saving {
     pub baseline: Baseline,
     /// A Save waits until the server has answered every edit, so that it sees all of them.
     wanted: bool,
-    /// The one field that the wanted Save writes, if not all of them.
-    only: Option<Field>,
+    /// The fields that the wanted Save writes, if not all of them.
+    only: Option<Fields>,
     /// The same, of the Save that `clash` is about.
-    clashing_field: Option<Field>,
+    clashing_field: Option<Fields>,
     /// The sides that the wanted Save was told to take.
     settled: Option<Conflict>,
     quit_after: bool,
@@ -72,7 +72,7 @@ impl Saving {
         self.wanted = true;
     }
 
-    pub(crate) fn save_only(&mut self, field: Field) {
+    pub(crate) fn save_only(&mut self, field: Fields) {
         (self.wanted, self.only) = (true, Some(field));
     }
 
@@ -232,7 +232,7 @@ impl Saving {
         };
         let mut message = match scene.pending().len() {
             _ if saved.found == saved.written => format!("{} is up to date", file_name(file)),
-            _ if only.is_some() => format!("saved one field to {}", file_name(file)),
+            _ if let Some(only) = &only => format!("saved {only} to {}", file_name(file)),
             0 => format!("saved the map's settings to {}", file_name(file)),
             count => format!("saved {} to {}", objects(count), file_name(file)),
         };
@@ -249,7 +249,7 @@ impl Saving {
 }
 
 /// Makes what was written the room's baseline.
-fn announce(game: &mut Game, changes: Changes, settled: Option<Conflict>, only: Option<Field>) {
+fn announce(game: &mut Game, changes: Changes, settled: Option<Conflict>, only: Option<Fields>) {
     game.send(Request::Saved(changes));
     let Some(settled) = settled.filter(|it| it.rows.iter().any(|row| row.side == Side::Disk))
     else {
@@ -258,8 +258,8 @@ fn announce(game: &mut Game, changes: Changes, settled: Option<Conflict>, only: 
     match only {
         // Only the edits that gave way to the file are pending after a whole Save.
         None => drop(game.send(Request::Discard)),
-        Some(field) => {
-            let edits = settled.yielding(game.scene().id(field.object), &field.property);
+        Some(only) => {
+            let edits = settled.yielding(game.scene(), &only);
             game.edit(edits);
         }
     }

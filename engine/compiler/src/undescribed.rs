@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use dh_content::{
-    Asset, Barcode, Category, Entry, FieldDescription, FieldKind, Fields, Library, Part, Property,
-    Registry, Value,
+    Asset, Barcode, Category, Component, Entry, FieldDescription, FieldKind, Fields, Library, Part,
+    Property, Registry, Value,
 };
 
 const ROOT_KEYS: [&str; 6] = [
@@ -102,6 +102,24 @@ impl Undescribed {
 pub struct UndescribedMembers(Vec<Leaf>);
 
 impl UndescribedMembers {
+    /// The components among them whose very type is unknown.
+    pub fn components(&self) -> Vec<Component> {
+        let mut whole = Value::Object(Fields::new());
+        for leaf in &self.0 {
+            put(&mut whole, leaf);
+        }
+        let list = whole.as_object().and_then(|it| it.get("components"));
+        let read = |stated: &Fields| {
+            let mut fields = stated.clone();
+            let kind = fields.set("$type", None)?.as_text()?.clone();
+            Some(Component { kind, fields })
+        };
+        list.into_iter()
+            .flat_map(objects)
+            .filter_map(read)
+            .collect()
+    }
+
     /// Puts them among the members that are described.
     pub(crate) fn put_into(&self, object: &mut serde_json::Value) {
         if !self.0.is_empty()

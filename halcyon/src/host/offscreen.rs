@@ -228,6 +228,9 @@ impl Offscreen {
         self.output.quit |= earlier.quit;
         self.output.title = self.output.title.take().or(earlier.title);
         self.output.copied = self.output.copied.take().or(earlier.copied);
+        if self.output.wants_paste {
+            (self.ui).give_paste(self.clipboard.clone().unwrap_or_default());
+        }
     }
 
     fn submit(&mut self, app: &mut (impl App + ?Sized)) -> Result<(Gpu, wgpu::Texture), HostError> {

@@ -13,6 +13,8 @@ pub(crate) struct Studio {
     pub(crate) scale: f32,
     pub(crate) string: String,
     pub(crate) shaped: Shaped,
+    /// What the host answered to a request for the clipboard.
+    pub(crate) paste: Option<String>,
 }
 
 /// Draws one node, in logical pixels. Place everything relative to [`Painter::rect`].

@@ -67,6 +67,22 @@ impl Ui {
         &self.studio.theme
     }
 
+    /// Describes `content` with its controls at another height than the theme's.
+    pub fn with_control_height<R>(
+        &mut self,
+        height: f32,
+        content: impl FnOnce(&mut Self) -> R,
+    ) -> R {
+        let theme = &mut self.studio.theme;
+        let before = (theme.control_height, theme.row_height);
+        theme.row_height += height - theme.control_height;
+        theme.control_height = height;
+        let result = content(self);
+        let theme = &mut self.studio.theme;
+        (theme.control_height, theme.row_height) = before;
+        result
+    }
+
     /// Changes the theme.
     pub fn set_theme(&mut self, theme: Theme) {
         if self.studio.theme != theme {
@@ -159,6 +175,23 @@ impl Ui {
     /// Puts text on the clipboard.
     pub fn copy(&mut self, text: impl Text) {
         text.write(self.output.copied.insert(String::new()));
+    }
+
+    /// Asks the host for the clipboard's text, as a menu's Paste row does.
+    pub fn request_paste(&mut self) {
+        self.output.wants_paste = true;
+        self.studio.paste = None;
+        self.request_frame();
+    }
+
+    /// The text that [`Ui::request_paste`] asked for, from the next frame on.
+    pub fn take_paste(&mut self) -> Option<String> {
+        self.studio.paste.take()
+    }
+
+    /// A host's answer to [`Output::wants_paste`]. It is empty if the clipboard holds no text.
+    pub fn give_paste(&mut self, text: String) {
+        self.studio.paste = Some(text);
     }
 
     /// Sets the window's title. The host hears of it only when it changes.

@@ -44,7 +44,7 @@ pub(crate) mod window_frame;
 
 pub use bar::{BarCloseBox, BarItem, BarMenu};
 pub use button::{Button, IconButton};
-pub use card::Card;
+pub use card::{Card, CardLook};
 pub use checkbox::Checkbox;
 pub use chip::Chip;
 pub use color::{ColorPicker, ColorRow};

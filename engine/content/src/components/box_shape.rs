@@ -9,6 +9,7 @@ crate::component! {
     "dh.box" => pub struct BoxShape {
         /// Full extents in metres.
         #[range(0.0..)]
+        #[unit("m")]
         size: Vec3 = Vec3::ONE,
         /// The slot of the map's material table that it wears.
         material: Option<Slot> = None,

@@ -5,6 +5,7 @@ crate::component! {
     "dh.camera" => pub struct CameraLens {
         /// Vertical field of view in degrees.
         #[range(1.0..=179.0)]
+        #[unit("°")]
         fov: f32 = 60.0,
     }
     marker { "video-camera" }

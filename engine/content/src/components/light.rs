@@ -28,6 +28,7 @@ crate::component! {
     /// A lamp or a sun. It points along its object's -Z.
     "dh.light" => pub struct Light {
         /// A point shines every way, a spot in a cone, and a directional light like the sun.
+        #[label("Kind")]
         light: LightKind = LightKind::Point,
         /// The light's colour.
         color: Color = Color::WHITE,
@@ -36,12 +37,20 @@ crate::component! {
         intensity: f32 = 10.0,
         /// Metres at which a point or spot has faded to nothing.
         #[range(0.0..)]
+        #[unit("m")]
+        #[when("light" = "point" | "spot")]
         range: f32 = 20.0,
         /// Degrees from a spot's axis within which it is at full strength.
         #[range(0.0..=90.0)]
+        #[label("Inner")]
+        #[unit("°")]
+        #[when("light" = "spot")]
         inner_angle: f32 = 25.0,
         /// Degrees from a spot's axis at which it has faded to nothing.
         #[range(0.0..=90.0)]
+        #[label("Outer")]
+        #[unit("°")]
+        #[when("light" = "spot")]
         outer_angle: f32 = 35.0,
         /// Whether it is computed every frame or belongs in the bake.
         mode: LightMode = LightMode::Realtime,

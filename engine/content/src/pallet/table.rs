@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{AssetKind, Description, LoadError, limits};
+use crate::{AssetKind, Description, FieldKind, Hints, LoadError, limits};
 
 const VERSION: u32 = 1;
 
@@ -91,8 +91,10 @@ pub(super) struct Table {
 
 impl Table {
     pub(super) fn write(&self, form: Form) -> Vec<u8> {
-        let body =
-            postcard::to_stdvec(self).expect("a table holds only types that postcard writes");
+        let (mut descriptions, mut hints) = (self.header.descriptions.clone(), Vec::new());
+        each_hints(&mut descriptions, |each| hints.push(std::mem::take(each)));
+        let body = postcard::to_stdvec(&(self, hints));
+        let body = body.expect("a table holds only types that postcard writes");
         let length = (body.len() as u64).to_le_bytes();
         let hash = blake3::hash(&body);
         [
@@ -136,11 +138,38 @@ impl Table {
         if blake3::hash(&body) != hash {
             return Err(damaged("its table fails its checksum"));
         }
-        let table: Self = postcard::from_bytes(&body).map_err(damaged)?;
+        let (mut table, rest): (Self, _) = postcard::take_from_bytes(&body).map_err(damaged)?;
+        // Older pallets end here.
+        if !rest.is_empty() {
+            let hints: Vec<Hints> = postcard::from_bytes(rest).map_err(damaged)?;
+            let mut hints = hints.into_iter();
+            let descriptions = &mut table.header.descriptions;
+            each_hints(descriptions, |each| {
+                *each = hints.next().unwrap_or_default()
+            });
+        }
         if !table.rows.is_sorted_by(|a, b| a.path < b.path) {
             return Err(damaged("its entries are out of order"));
         }
         Ok((table, form))
+    }
+}
+
+/// Visits the hints of every field, in the order that they follow the table.
+fn each_hints(descriptions: &mut [Description], mut visit: impl FnMut(&mut Hints)) {
+    let mut waiting: Vec<_> = descriptions
+        .iter_mut()
+        .flat_map(|it| &mut it.fields)
+        .collect();
+    while let Some(field) = waiting.pop() {
+        visit(&mut field.hints);
+        let mut kind = &mut field.kind;
+        while let FieldKind::List(element) = kind {
+            kind = element;
+        }
+        if let FieldKind::Group(members) = kind {
+            waiting.extend(members);
+        }
     }
 }
 

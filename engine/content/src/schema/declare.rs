@@ -3,7 +3,8 @@
 /// Declares a struct, its defaults and its [`Description`](crate::Description).
 ///
 /// Doc comments become tooltips, and `inner_angle` is `innerAngle` in a file. The struct can itself
-/// be a field of another, as a group.
+/// be a field of another, as a group. After `range` may come, in this order, `#[label("Kind")]`,
+/// `#[unit("m")]` and `#[when("light" = "point" | "spot")]`, which shape the field's row.
 ///
 /// ```text
 /// component! {
@@ -26,6 +27,9 @@ macro_rules! component {
             $(
                 $(#[doc = $field_doc:literal])*
                 $(#[range($range:expr)])?
+                $(#[label($label:literal)])?
+                $(#[unit($unit:literal)])?
+                $(#[when($decider:literal = $($decided:literal)|+)])?
                 $field:ident: $type:ty = $default:expr
             ),* $(,)?
         }
@@ -60,6 +64,9 @@ macro_rules! component {
                         &[$($field_doc),*],
                         &[$($crate::NumberRange::new($range))?],
                         &defaults.$field,
+                        &[$($label)?],
+                        &[$($unit)?],
+                        &[$(($decider, vec![$($decided.into()),+]))?],
                     )),*],
                     inputs: vec![$($(stringify!($input).into()),*)?],
                     outputs: vec![$($(stringify!($output).into()),*)?],
@@ -138,7 +145,7 @@ macro_rules! choice {
 
 /// What the expansion of [`component!`] calls.
 pub mod expansion {
-    use crate::{FieldDescription, FieldType, Fields, Marker, NumberRange, Value};
+    use crate::{FieldDescription, FieldType, Fields, Hints, Marker, NumberRange, Value};
 
     /// Joins the lines of a doc comment.
     pub fn doc(lines: &[&str]) -> String {
@@ -174,14 +181,21 @@ pub mod expansion {
         lines: &[&str],
         range: &[NumberRange],
         default: &Type,
+        label: &[&str],
+        unit: &[&str],
+        when: &[(&str, Vec<Value>)],
     ) -> FieldDescription {
         let key: String = camel_case(name).collect();
         FieldDescription {
-            label: title(&key),
+            label: (label.first()).map_or_else(|| title(&key), |&label| label.into()),
             key: key.into(),
             doc: doc(lines),
             kind: Type::kind(range.first().copied().unwrap_or_default()),
             default: default.to_value(),
+            hints: Hints {
+                unit: unit.first().map(|&unit| unit.into()),
+                when: (when.first()).map(|(key, values)| ((*key).into(), values.clone())),
+            },
         }
     }
 

@@ -83,6 +83,18 @@ pub struct FieldDescription {
     pub kind: FieldKind,
     /// What it holds when it is not stated; `Null` for nothing.
     pub default: Value,
+    /// How its row is shown. A pallet stores these apart, so that older pallets still open.
+    #[serde(skip)]
+    pub hints: Hints,
+}
+
+/// How a field's row is shown. It changes nothing about what the field may hold.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Hints {
+    /// What its numbers count, such as `m`.
+    pub unit: Option<String>,
+    /// The key of a field beside it, and the values of that one for which this one applies.
+    pub when: Option<(String, Vec<Value>)>,
 }
 
 impl FieldDescription {
@@ -180,9 +192,26 @@ pub enum FieldKind {
     List(#[serde(deserialize_with = "crate::pallet::nesting::deeper")] Box<FieldKind>),
     /// An object with fields of its own.
     Group(#[serde(deserialize_with = "crate::pallet::nesting::deeper")] Vec<FieldDescription>),
+    /// The id of an object of the same map.
+    Object,
 }
 
 impl FieldKind {
+    /// The default of a field that states none.
+    pub fn plainest(&self) -> Value {
+        match self {
+            Self::Bool => false.into(),
+            Self::Number { range } | Self::Integer { range } => range.clamp(0.0).into(),
+            Self::Text => "".into(),
+            Self::Vector { length, range } => Value::List(vec![range.clamp(0.0).into(); *length]),
+            Self::Color => crate::Color::WHITE.0.into(),
+            Self::Choice(words) => words.first().map_or(Value::Null, |it| it.as_str().into()),
+            Self::Asset | Self::Slot | Self::Object => Value::Null,
+            Self::List(_) => Value::List(Vec::new()),
+            Self::Group(_) => Value::Object(Fields::new()),
+        }
+    }
+
     /// Whether a field of this type may hold `value`. The error goes after the field's name.
     pub fn check(&self, value: &Value) -> Result<(), String> {
         let numbers = |length: usize, range: &NumberRange| {
@@ -190,7 +219,8 @@ impl FieldKind {
             elements.is_some_and(|list| list.iter().all(|element| range.holds(element)))
         };
         let fits = match (self, value) {
-            (Self::Bool, Value::Bool(_)) | (Self::Text | Self::Slot, Value::Text(_)) => true,
+            (Self::Bool, Value::Bool(_))
+            | (Self::Text | Self::Slot | Self::Object, Value::Text(_)) => true,
             (Self::Number { range }, _) => range.holds(value),
             (Self::Integer { range }, Value::Number(number)) => {
                 number.fract() == 0.0 && range.holds(value)
@@ -264,6 +294,7 @@ impl FieldKind {
             Self::Choice(words) => format!("one of {}", words.join(", ")),
             Self::Asset => "a path or a barcode".into(),
             Self::Slot => "a material slot's name".into(),
+            Self::Object => "an object's id".into(),
             Self::List(kind) => format!("a list, each {}", kind.words()),
             Self::Group(_) => "an object".into(),
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::{Barcode, FieldKind, NumberRange, Value};
+use crate::{Barcode, FieldKind, NumberRange, ObjectId, Value};
 
 /// A type that [`component!`](crate::component) can describe, read and write.
 pub trait FieldType: Sized {
@@ -126,6 +126,12 @@ field_type!(
     |_| FieldKind::Slot,
     |value: &Value| value.as_text().cloned().map(Slot),
     |slot: Slot| Value::Text(slot.0)
+);
+field_type!(
+    ObjectId,
+    |_| FieldKind::Object,
+    |value: &Value| value.as_text().cloned().map(ObjectId::from),
+    Value::from
 );
 field_type!(
     Barcode,

@@ -26,6 +26,7 @@ pub(crate) const TYPES: &[DeclaredType] = &[
     declared("choice", &["options"], Some("options"), "One of a list of words", "The first"),
     declared("asset", &[], None, "The path or barcode of a map, a material, a model or a material's picture", "Nothing"),
     declared("slot", &[], None, "The name of one of the map's material slots", "Nothing"),
+    declared("object", &[], None, "The id of an object of the same map", "Nothing"),
     declared("list", &["of"], Some("of"), "Any count of one type", "Empty"),
     declared("group", &["fields"], Some("fields"), "An object with fields of its own", "Those of its fields"),
 ];
@@ -95,5 +96,6 @@ pub(super) fn field(key: &str, kind: FieldKind, doc: &str) -> FieldDescription {
         doc: doc.into(),
         kind,
         default: Value::Null,
+        hints: crate::Hints::default(),
     }
 }

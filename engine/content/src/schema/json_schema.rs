@@ -167,6 +167,8 @@ fn declared_field() -> Json {
             "label": { "type": "string" },
             "tooltip": { "type": "string" },
             "default": {},
+            "unit": { "type": "string" },
+            "when": { "type": "object", "minProperties": 1, "maxProperties": 1 },
         });
         for &key in entry.keys {
             properties[key] = match key {
@@ -241,7 +243,7 @@ fn of_kind(kind: &FieldKind) -> Json {
         FieldKind::Bool => json!({ "type": "boolean" }),
         FieldKind::Number { range } => number("number", range),
         FieldKind::Integer { range } => number("integer", range),
-        FieldKind::Text | FieldKind::Slot => json!({ "type": "string" }),
+        FieldKind::Text | FieldKind::Slot | FieldKind::Object => json!({ "type": "string" }),
         FieldKind::Asset => json!({ "type": "string", "minLength": 1 }),
         FieldKind::Vector { length, range } => json!({
             "type": "array",

@@ -14,7 +14,7 @@ mod registry;
 pub use component::{Component, Described};
 #[doc(hidden)]
 pub use declare::expansion;
-pub use description::{Category, Description, FieldDescription, FieldKind, NumberRange};
+pub use description::{Category, Description, FieldDescription, FieldKind, Hints, NumberRange};
 pub use field_type::{Color, FieldType, Slot};
 pub(crate) use grammar::TYPES;
 pub use marker::{Marker, Volume};

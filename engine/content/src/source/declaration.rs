@@ -6,8 +6,8 @@ use super::Reading;
 use crate::expansion::title;
 use crate::schema::{TYPES, unknown};
 use crate::{
-    Color, Description, FieldDescription, FieldKind, FieldType, Fields, Marker, NumberRange, Value,
-    Volume,
+    Color, Description, FieldDescription, FieldKind, FieldType, Fields, Hints, Marker, NumberRange,
+    Value, Volume,
 };
 
 /// What stands before the first dot in the names of the engine's own descriptions.
@@ -89,7 +89,13 @@ impl Reading<'_> {
             let members = this.object("fields", value).0.into_iter();
             let read = members
                 .filter_map(|(key, value)| this.under(&key, |this| this.declared(&key, value)));
-            Some(read.collect())
+            let fields: Vec<_> = read.collect();
+            for field in &fields {
+                if let Err(why) = check_condition(field, &fields) {
+                    this.under(&field.key, |this| this.error(format!("in \"when\", {why}")));
+                }
+            }
+            Some(fields)
         });
         fields.unwrap_or_default()
     }
@@ -104,7 +110,11 @@ impl Reading<'_> {
         let label = self.take_text(&mut stated, "label");
         let doc = self.take_text(&mut stated, "tooltip");
         let default = stated.set("default", None);
-        let kind = self.declared_kind(stated, &["label", "tooltip", "default"])?;
+        let hints = Hints {
+            unit: self.take_text(&mut stated, "unit"),
+            when: self.take(&mut stated, "when", Self::condition),
+        };
+        let kind = self.declared_kind(stated, &["label", "tooltip", "default", "unit", "when"])?;
         let default = default.filter(|value| *value != Value::Null);
         let default = default.and_then(|value| {
             self.under(&"default".into(), |this| {
@@ -119,9 +129,22 @@ impl Reading<'_> {
             key: key.clone(),
             label: label.unwrap_or_else(|| title(key)),
             doc: doc.unwrap_or_default(),
-            default: default.unwrap_or_else(|| plainest(&kind)),
+            default: default.unwrap_or_else(|| kind.plainest()),
+            hints,
             kind,
         })
+    }
+
+    /// Reads `when`: the key of a field beside it, with one value or a list of them.
+    fn condition(&mut self, value: Value) -> Option<(String, Vec<Value>)> {
+        match self.object("when", value).0.as_slice() {
+            [(key, Value::List(values))] => Some((key.to_string(), values.clone())),
+            [(key, value)] => Some((key.to_string(), vec![value.clone()])),
+            _ => {
+                self.error("\"when\" names one field, as in { \"mode\": \"slide\" }".into());
+                None
+            }
+        }
     }
 
     /// Reads `type` and the keys that go with it. `others` may stand beside them.
@@ -171,6 +194,7 @@ impl Reading<'_> {
             }
             "asset" => FieldKind::Asset,
             "slot" => FieldKind::Slot,
+            "object" => FieldKind::Object,
             "list" => FieldKind::List(Box::new(self.take(&mut stated, "of", |this, value| {
                 let element = this.object("of", value);
                 this.declared_kind(element, &[])
@@ -252,23 +276,19 @@ impl Reading<'_> {
     }
 }
 
+fn check_condition(field: &FieldDescription, beside: &[FieldDescription]) -> Result<(), String> {
+    let Some((key, values)) = &field.hints.when else {
+        return Ok(());
+    };
+    let others = beside.iter().filter(|other| other.key != field.key);
+    let found = others.clone().find(|other| *other.key == **key);
+    let found = found.ok_or_else(|| unknown("field", key, others.map(|other| &*other.key)))?;
+    let check = |value| (found.kind.check(value)).map_err(|why| format!("\"{key}\" {why}"));
+    values.iter().try_for_each(check)
+}
+
 /// Whether a console line can name it without quotes.
 fn is_word(text: &str) -> bool {
     let sound = |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | '-');
     !text.is_empty() && text.chars().all(sound)
-}
-
-/// The default of a field that states none.
-fn plainest(kind: &FieldKind) -> Value {
-    match kind {
-        FieldKind::Bool => false.into(),
-        FieldKind::Number { range } | FieldKind::Integer { range } => range.clamp(0.0).into(),
-        FieldKind::Text => "".into(),
-        FieldKind::Vector { length, range } => Value::List(vec![range.clamp(0.0).into(); *length]),
-        FieldKind::Color => Color::WHITE.to_value(),
-        FieldKind::Choice(options) => options[0].as_str().into(),
-        FieldKind::Asset | FieldKind::Slot => Value::Null,
-        FieldKind::List(_) => Value::List(Vec::new()),
-        FieldKind::Group(_) => Value::Object(Fields::new()),
-    }
 }

@@ -1,9 +1,12 @@
 //! Saving or discarding one property, while every other edit stays pending.
 
-use dh_content::{Changes, Properties, Property, Record, RecordChange};
+use std::collections::BTreeSet;
+
+use dh_content::{Changes, ObjectId, Properties, Property, Record, RecordChange};
+use rustc_hash::FxHashMap;
 
 use super::apply::state;
-use super::{Handle, Object, Scene};
+use super::{FieldAddress, Handle, Object, Scene};
 use crate::{Edit, Refusal};
 
 impl Scene {
@@ -19,32 +22,56 @@ impl Scene {
         handle: Handle,
         property: &Property,
     ) -> Result<Changes, Refusal> {
-        let saved = self.in_file(handle)?;
+        self.changes_to_save_among(&[(Some(handle), property.clone())])
+    }
+
+    /// The same for several. With no object, a [`Property::Field`] is one of the map's settings.
+    pub fn changes_to_save_among(
+        &self,
+        properties: &[(Option<Handle>, Property)],
+    ) -> Result<Changes, Refusal> {
         let mut changes = Changes::default();
-        if !self.is_pending(handle, property) {
+        let mut written: FxHashMap<&ObjectId, Properties> = FxHashMap::default();
+        let mut records = BTreeSet::new();
+        for (owner, property) in properties {
+            let Some(handle) = *owner else {
+                if let Property::Field(kind, path) = property {
+                    let setting = FieldAddress::new(None, kind, path).changes_to_save(self)?;
+                    changes.settings.extend(setting.settings);
+                }
+                continue;
+            };
+            let (saved, object) = (self.in_file(handle)?, self.slot(handle));
+            if !self.is_pending(handle, property) {
+                continue;
+            }
+            let written = written.entry(&object.id).or_insert_with(|| saved.clone());
+            state(written, property, object.committed().get(property))
+                .map_err(|reason| Refusal::invalid(&object.id, reason))?;
+            if let Some(base) = object.inherited() {
+                written.read_through(base);
+            }
+            records.insert(object.instance().unwrap_or(handle));
+        }
+        let to_write = |each: &Object| {
+            let saved = each.saved.as_ref().map(|saved| &saved.properties);
+            let known = written.get(&each.id).or(saved);
+            known.unwrap_or(each.committed()).clone()
+        };
+        for record in records {
+            let after = Record {
+                properties: to_write(self.slot(record)),
+                ..self.gather(record, to_write)
+            };
+            changes.records.push(RecordChange {
+                before: self.slot(record).saved.as_deref().cloned(),
+                after: Some(after),
+                follows: None,
+            });
+        }
+        if changes.is_empty() {
             return Ok(changes);
         }
-        let object = self.slot(handle);
-        let mut written = saved.clone();
-        state(&mut written, property, object.committed().get(property))
-            .map_err(|reason| Refusal::invalid(&object.id, reason))?;
-        if let Some(base) = object.inherited() {
-            written.read_through(base);
-        }
-        let to_write = |each: &Object| match &each.saved {
-            Some(saved) if each.id != object.id => saved.properties.clone(),
-            _ => written.clone(),
-        };
-        let record = object.instance().unwrap_or(handle);
-        let after = Record {
-            properties: to_write(self.slot(record)),
-            ..self.gather(record, to_write)
-        };
-        changes.records.push(RecordChange {
-            before: self.slot(record).saved.as_deref().cloned(),
-            after: Some(after),
-            follows: None,
-        });
         changes.inherited = self.inherited_under(&changes);
         Ok(changes)
     }

@@ -114,6 +114,10 @@ impl WinitBridge {
             place_ime(&self.window, &mut self.ime, output.ime);
             self.pointer.set_cursor(output.cursor);
             let (mode, quit) = (output.pointer_mode, output.quit);
+            if output.wants_paste {
+                let text = self.clipboard.as_mut().and_then(|it| it.get_text().ok());
+                ui.give_paste(text.unwrap_or_default());
+            }
             self.pointer.set_mode(mode, ui);
             if quit || !ui.has_pending_input() {
                 return !quit;

@@ -367,6 +367,10 @@ impl Shell {
         {
             log::warn!("cannot copy to the clipboard: {error}");
         }
+        if output.wants_paste {
+            let text = self.clipboard.as_mut().and_then(|it| it.get_text().ok());
+            self.ui.give_paste(text.unwrap_or_default());
+        }
         for view in &mut self.views {
             if let Some(hosted) = view.hosted.and_then(|id| self.ui.system_window(id)) {
                 view.follow(hosted);

@@ -208,6 +208,7 @@ impl Ui {
             self.request_frame_after(delay.as_secs_f64());
         }
         self.output.quit |= further.output.quit;
+        self.output.wants_paste |= further.output.wants_paste;
         self.output.copied = further.output.copied.take().or(self.output.copied.take());
         self.relay_keys(further);
         inner
@@ -215,6 +216,7 @@ impl Ui {
 
     /// Lends the things that all windows share, or takes them back.
     fn exchange_shared(&mut self, further: &mut Ui) {
+        swap(&mut self.studio.paste, &mut further.studio.paste);
         swap(&mut self.studio.fonts, &mut further.studio.fonts);
         swap(&mut self.memory, &mut further.memory);
         swap(&mut self.tree.carried, &mut further.tree.carried);

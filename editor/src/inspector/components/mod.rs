@@ -1,0 +1,234 @@
+//! A card for each component that the selection shares, generated from its description.
+
+mod adding;
+mod camera;
+mod kept;
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use dh_content::{BoxShape, Collider, Component, Described, Description, Property, Visibility};
+use dh_world::{Object, ObjectKind, Scene};
+use halcyon::{Icon, MenuItem, Response, Ui, icons};
+
+use super::rows::{Card, Field, Owner, PREFERENCES, Sheet};
+use crate::actions::Action;
+use crate::features::{self, Feature};
+pub(crate) use kept::Kept;
+
+pub(crate) const FEATURE: Feature = Feature {
+    preferences: &[PREFERENCES],
+    actions: &[&camera::MATCH_VIEWPORT],
+    cards: &[
+        camera::CARD,
+        Extension {
+            kind: Collider::KIND,
+            icon: Some(icons::BOUNDING_BOX),
+            ..Extension::PLAIN
+        },
+        Extension {
+            kind: Visibility::KIND,
+            icon: Some(icons::EYE),
+            switch: Some("enabled"),
+            ..Extension::PLAIN
+        },
+    ],
+    ..Feature::EMPTY
+};
+
+/// A field's control. It gets the response of the row's label.
+pub(crate) type Control = fn(&mut Ui, &mut Sheet, &Field, &Response);
+
+/// What a feature changes about the card of one kind of component.
+pub(crate) struct Extension {
+    pub kind: &'static str,
+    /// In place of its marker's.
+    pub icon: Option<Icon>,
+    /// The switch on its heading. By default the object's own, if the component has a marker and
+    /// is no box.
+    pub switch: Option<&'static str>,
+    /// In place of the generated rows, which [`Sheet::fields`] still gives.
+    pub body: Option<fn(&mut Ui, &mut Sheet, &Description)>,
+    /// In place of the usual controls of the fields at these paths.
+    pub controls: &'static [(&'static str, Control)],
+    pub foot: &'static [&'static Action],
+}
+
+impl Extension {
+    pub(crate) const PLAIN: Self = Self {
+        kind: "",
+        icon: None,
+        switch: None,
+        body: None,
+        controls: &[],
+        foot: &[],
+    };
+}
+
+pub(crate) fn extension(kind: &str) -> Option<&'static Extension> {
+    features::cards().find(|extension| extension.kind == kind)
+}
+
+/// One of an object's component cards.
+#[derive(Clone, Copy)]
+pub(crate) struct CardOf<'a> {
+    pub kind: &'a str,
+    pub title: &'a str,
+    pub icon: Icon,
+}
+
+/// Geometry is drawn and solid without saying so.
+const IMPLIED: [&str; 2] = [Visibility::KIND, Collider::KIND];
+
+/// An object's component cards, in the order shown.
+pub(crate) fn cards_of<'a>(
+    object: &'a Object,
+    scene: &'a Scene,
+) -> impl Iterator<Item = CardOf<'a>> {
+    let stated = move || object.components().iter().map(|it| &*it.kind);
+    let implied = (IMPLIED.into_iter())
+        .filter(move |kind| object.shape().is_some() || stated().any(|it| it == *kind));
+    let boxes = stated().filter(|kind| *kind == BoxShape::KIND);
+    let others = stated().filter(|kind| *kind != BoxShape::KIND && !IMPLIED.contains(kind));
+    (boxes.chain(implied).chain(others)).map(|kind| card_of(kind, scene))
+}
+
+fn card_of<'a>(kind: &'a str, scene: &'a Scene) -> CardOf<'a> {
+    let Some(description) = scene.library().registry().get(kind) else {
+        let (title, icon) = (kind, icons::QUESTION);
+        return CardOf { kind, title, icon };
+    };
+    let marked = || Icon::named(&description.marker.as_ref()?.icon);
+    let icon = extension(kind).and_then(|it| it.icon).or_else(marked);
+    CardOf {
+        kind,
+        title: &description.label,
+        icon: icon.unwrap_or(icons::PUZZLE_PIECE),
+    }
+}
+
+/// The components that a selection has, and those that it could be given.
+pub(crate) struct Offer {
+    shared: Vec<Arc<str>>,
+    /// How many kinds only some members have.
+    unshared: usize,
+    addable: Vec<Arc<str>>,
+    /// Those of a lone object that nothing describes.
+    kept: Vec<Component>,
+}
+
+impl Offer {
+    fn of(owners: &[Owner], scene: &Scene, kept: &mut Kept) -> Self {
+        let objects = || owners.iter().rev().filter_map(|&owner| scene.get(owner?));
+        let mut counts: Vec<(&str, usize)> = Vec::new();
+        for card in objects().flat_map(|object| cards_of(object, scene)) {
+            match counts.iter_mut().find(|(kind, _)| *kind == card.kind) {
+                Some((_, count)) => *count += 1,
+                None => counts.push((card.kind, 1)),
+            }
+        }
+        let everywhere = counts.iter().filter(|(_, count)| *count == owners.len());
+        let shared: Vec<Arc<str>> = everywhere.map(|&(kind, _)| kind.into()).collect();
+        Self {
+            unshared: counts.len() - shared.len(),
+            addable: match objects().any(adding::takes_components) {
+                true => adding::kinds(scene, &shared),
+                false => Vec::new(),
+            },
+            shared,
+            kept: match objects().next() {
+                Some(only) if owners.len() == 1 => kept.of(scene, only),
+                _ => Vec::new(),
+            },
+        }
+    }
+}
+
+/// Describes the selection's component cards, and Add Component under them.
+pub(crate) fn show(ui: &mut Ui, sheet: &mut Sheet) {
+    let offer = match &sheet.rows.offer {
+        Some(offer) => offer.clone(),
+        None => {
+            let mut kept = std::mem::take(&mut sheet.rows.kept);
+            let offer = Offer::of(sheet.owners(), sheet.scene, &mut kept);
+            sheet.rows.kept = kept;
+            Rc::new(offer)
+        }
+    };
+    sheet.rows.offer = Some(offer.clone());
+    for kind in &offer.shared {
+        card(ui, sheet, kind);
+    }
+    for component in offer
+        .kept
+        .iter()
+        .filter(|it| !offer.shared.contains(&it.kind))
+    {
+        kept::card(ui, sheet, component);
+    }
+    match offer.unshared {
+        0 => {}
+        1 => sheet.note(ui, "1 component is not on all of them."),
+        count => sheet.note(
+            ui,
+            format_args!("{count} components are not on all of them."),
+        ),
+    }
+    adding::button(ui, sheet, &offer.addable);
+}
+
+/// The card of one component, or with no object selected of one section of the map's settings.
+pub(crate) fn card(ui: &mut Ui, sheet: &mut Sheet, kind: &Arc<str>) {
+    let scene = sheet.scene;
+    let CardOf { title, icon, .. } = card_of(kind, scene);
+    let whole = [Property::Component(kind.clone())];
+    let Some(description) = scene.library().registry().get(kind) else {
+        return kept::card(ui, sheet, &Component::new(kind.clone()));
+    };
+    let extension = extension(kind).unwrap_or(&Extension::PLAIN);
+    let names_its_object = description.marker.is_some() && **kind != *BoxShape::KIND;
+    let switch = match extension.switch {
+        Some(path) => Some(Property::Field(kind.clone(), sheet.word(path))),
+        None => names_its_object.then_some(Property::Enabled),
+    };
+    let has_rows = description.fields.len() > extension.switch.iter().len();
+    let card = Card {
+        switch: switch.as_ref(),
+        folds: has_rows || extension.body.is_some() || !extension.foot.is_empty(),
+        ..Card::new(kind, title, icon, &whole)
+    };
+    sheet.card(ui, card, |ui, sheet| {
+        match extension.body {
+            Some(body) => body(ui, sheet, description),
+            None => sheet.fields(ui, description),
+        }
+        sheet.foot(ui, extension.foot);
+    });
+}
+
+impl Sheet<'_> {
+    /// The row of a card's menu that takes its component away.
+    pub(super) fn remove_item(&mut self, ui: &mut Ui, kind: &str) {
+        let scene = self.scene;
+        let Some(active) = self.owners().last().and_then(|&owner| scene.get(owner?)) else {
+            return;
+        };
+        let is_brush = |object: &Object| object.kind() == ObjectKind::BoxBrush;
+        let dead = if kind == BoxShape::KIND && is_brush(active) {
+            Some("A box brush keeps its box")
+        } else if !active.components().iter().any(|it| &*it.kind == kind) {
+            Some("Everything with a shape has one")
+        } else {
+            None
+        };
+        if ui
+            .add(MenuItem::new("Remove Component").dead(dead))
+            .clicked()
+        {
+            let objects = self.owners().iter().filter_map(|&owner| scene.get(owner?));
+            let objects = objects.filter(|object| kind != BoxShape::KIND || !is_brush(object));
+            let edits: Vec<_> = objects.filter_map(|it| it.removing(kind).ok()).collect();
+            self.edit(edits);
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! The one card: a heading with its switch and menu, parts that fold, and buttons at its foot.
+
+use dh_content::{Property, Value};
+use halcyon::{Button, Checkbox, Edges, Icon, IconButton, Label, MenuItem, Style, Ui, icons};
+
+use super::{Sheet, look};
+use crate::actions::{Action, Obstacle};
+
+/// A card's heading, and what its menu acts on.
+#[derive(Clone, Copy)]
+pub(crate) struct Card<'a> {
+    /// What its fold is remembered by, and its copies are marked with. It has no spaces.
+    pub key: &'a str,
+    pub title: &'a str,
+    pub icon: Icon,
+    /// What Copy, Paste, Save and Revert act on. With none, it has no menu.
+    pub properties: &'a [Property],
+    /// The switch on its heading.
+    pub switch: Option<&'a Property>,
+    /// Whether it has a body to fold.
+    pub folds: bool,
+}
+
+impl<'a> Card<'a> {
+    pub(crate) fn new(
+        key: &'a str,
+        title: &'a str,
+        icon: Icon,
+        properties: &'a [Property],
+    ) -> Self {
+        Self {
+            key,
+            title,
+            icon,
+            properties,
+            switch: None,
+            folds: true,
+        }
+    }
+}
+
+impl Sheet<'_> {
+    pub(crate) fn card(&mut self, ui: &mut Ui, card: Card, body: impl FnOnce(&mut Ui, &mut Self)) {
+        let revealed = (self.rows.revealing.take_if(|key| **key == *card.key)).is_some();
+        let was_open = look::is_open(&self.game.preferences, card.key);
+        // A card that shows no rows answers for them.
+        let hidden = if was_open && card.folds {
+            &[]
+        } else {
+            card.properties
+        };
+        let marked = (hidden.iter().chain(card.switch)).any(|it| self.summary(it).pending);
+        self.take_paste(ui, &card);
+        let frame = halcyon::Card::new(card.title)
+            .icon(card.icon)
+            .of_properties();
+        let frame = frame.open(was_open || revealed).folds(card.folds);
+        let sheet = std::cell::RefCell::new(&mut *self);
+        let shown = frame.marked(marked).focus(revealed).show_with_heading(
+            ui.keyed(card.key),
+            |ui| sheet.borrow_mut().heading(ui, &card),
+            |ui| body(ui, &mut sheet.borrow_mut()),
+        );
+        if card.folds && shown.is_some() != was_open {
+            self.asked.fold = Some((card.key.into(), !was_open));
+        }
+    }
+
+    /// A part of a card, under a bar of its own that folds it. `key` is what its fold is remembered
+    /// by. While it is folded, `marked` lights its bar.
+    pub(crate) fn part(
+        &mut self,
+        ui: &mut Ui,
+        (key, title): (&str, &str),
+        marked: bool,
+        heading: impl FnOnce(&mut Ui, &mut Self),
+        body: impl FnOnce(&mut Ui, &mut Self),
+    ) {
+        let preferences = &self.game.preferences;
+        let was_open = look::is_open(preferences, key);
+        let inset = preferences.number(&look::GROUP_INSET);
+        let gap = preferences.number(&look::GROUP_GAP);
+        let frame = halcyon::Card::new(title).look(look::of_part(ui.theme(), preferences));
+        let frame = frame.body_style(Style::column().padding(Edges::new(0.0, 2.0, inset, 2.0)));
+        let around = Style::column().padding(Edges::new(inset, gap, 0.0, gap));
+        let split = self.split;
+        self.split.label = (split.label - inset).max(0.0);
+        self.split.controls -= inset;
+        let sheet = std::cell::RefCell::new(&mut *self);
+        let shown = ui.keyed(key).container(around, |ui| {
+            frame.open(was_open).marked(marked).show_with_heading(
+                ui,
+                |ui| heading(ui, &mut sheet.borrow_mut()),
+                |ui| body(ui, &mut sheet.borrow_mut()),
+            )
+        });
+        self.split = split;
+        if shown.is_some() != was_open {
+            self.asked.fold = Some((key.into(), !was_open));
+        }
+    }
+
+    /// Buttons in equal shares of one line, to end a card with. One that is a switch is pressed in
+    /// while it is on.
+    pub(crate) fn foot(&mut self, ui: &mut Ui, actions: &[&'static Action]) {
+        if actions.is_empty() {
+            return;
+        }
+        let (editor, game) = (self.editor, self.game);
+        // An action is about the selection, which a locked Inspector need not be showing.
+        let elsewhere =
+            (self.rows.shown != editor.selection).then_some(Obstacle::Idle("Select it first"));
+        let line = Style::row()
+            .gap(4.0)
+            .padding(Edges::new(5.0, 4.0, 0.0, 4.0));
+        ui.container(line, |ui| {
+            for action in actions {
+                let obstacle = elsewhere.or_else(|| (action.obstacle)(editor, game));
+                let on = action.checked.is_some_and(|checked| checked(editor, game));
+                let button = Button::new(action.label).wide().selected(on);
+                let button = ui
+                    .keyed(action.verb)
+                    .add(button.enabled(obstacle.is_none()));
+                let tooltip = match obstacle {
+                    Some(Obstacle::Idle(why) | Obstacle::Refused(why)) => why,
+                    None => action.help,
+                };
+                if button.tooltip(ui, tooltip).clicked() {
+                    self.asked.action = Some(action);
+                }
+            }
+        });
+    }
+
+    /// A quiet sentence among a card's rows.
+    pub(crate) fn note(&mut self, ui: &mut Ui, text: impl halcyon::Text) {
+        let around = Style::column().padding(Edges::new(10.0, 4.0, 0.0, 4.0));
+        ui.container(around, |ui| ui.add(Label::new(text).dim().wrap()));
+    }
+
+    fn heading(&mut self, ui: &mut Ui, card: &Card) {
+        if let Some(switch) = card.switch {
+            let summary = self.summary(switch);
+            let mut on = summary.value == Value::Bool(true);
+            let label = format_args!("{} Enabled", card.title);
+            let checkbox = Checkbox::new(&mut on, label).bare();
+            if ui.add(checkbox.mixed(summary.is_mixed())).changed() {
+                self.state(switch, Some(on.into()));
+            }
+        }
+        if !card.properties.is_empty() {
+            let label = format_args!("{} Menu", card.title);
+            let button = ui.add(IconButton::new(icons::DOTS_THREE_VERTICAL, label).size(20.0));
+            button.menu(ui, |ui| self.card_menu(ui, card));
+        }
+    }
+
+    fn card_menu(&mut self, ui: &mut Ui, card: &Card) {
+        let title = card.title;
+        self.clipboard_items(ui, card);
+        ui.separator();
+        self.save_item(ui, title, card.properties);
+        self.discard_item(ui, format_args!("Revert {title}"), card.properties);
+        match card.properties {
+            [whole @ Property::Component(kind)] => self.component_items(ui, whole, kind),
+            [_] => {}
+            several => several.iter().for_each(|property| {
+                let name = self.titled(property.key());
+                let properties = std::slice::from_ref(property);
+                ui.scope(property, |ui| {
+                    self.discard_item(ui, format_args!("Revert {name}"), properties);
+                });
+            }),
+        }
+    }
+
+    fn component_items(&mut self, ui: &mut Ui, whole: &Property, kind: &str) {
+        let summary = self.summary(whole);
+        let of_objects = self.owners() != [None];
+        if summary.inherits || of_objects {
+            ui.separator();
+        }
+        if summary.inherits {
+            let dead = (!summary.own).then_some("It is as it is inherited");
+            if (ui.add(MenuItem::new("Revert to Inherited").dead(dead))).clicked() {
+                let scene = self.scene;
+                // A member that has it of its own would lose it.
+                let is_given = |owner: &super::Owner| {
+                    (owner.and_then(|it| scene.get(it))).is_none_or(|it| it.is_given(kind))
+                };
+                let given = self.owners().iter().copied().filter(is_given).collect();
+                let all = std::mem::replace(&mut self.rows.owners, given);
+                self.reset(whole);
+                self.rows.owners = all;
+            }
+        }
+        if of_objects {
+            self.remove_item(ui, kind);
+        }
+    }
+}

@@ -1,0 +1,338 @@
+//! The control for each type of field that fits on one line.
+
+use std::sync::Arc;
+
+use dh_content::{Barcode, Color, FieldKind, NumberRange, Value};
+use glam::{Vec3, vec2};
+use halcyon::{
+    Checkbox, ColorRow, Dropdown, IconButton, Label, Response, ScalarCell, Segmented, Style,
+    TextField, Ui, icons,
+};
+
+use super::{Field, Sheet};
+
+pub(super) const MIXED: &str = "Mixed";
+const MOST_SEGMENTS: usize = 4;
+/// About what a letter of a segment takes.
+const LETTER_WIDTH: f32 = 6.4;
+/// With less room, a colour is spelled in hexadecimal and not as three numbers.
+const ROOM_FOR_CHANNELS: f32 = 176.0;
+/// What a ghost leaves of its box to the value.
+const ROOM_FOR_VALUE: f32 = 56.0;
+
+fn filling() -> Style {
+    Style::new().grow(1.0)
+}
+
+impl Sheet<'_> {
+    /// The usual control for a type. A lone number is scrubbed by `name`.
+    pub(crate) fn control(
+        &mut self,
+        ui: &mut Ui,
+        field: &Field,
+        name: &Response,
+        kind: &FieldKind,
+    ) {
+        match kind {
+            FieldKind::Bool => self.switch(ui, field),
+            FieldKind::Number { range } => self.number(ui, field, name, range, 3),
+            FieldKind::Integer { range } => self.number(ui, field, name, range, 0),
+            FieldKind::Vector { length, range } => self.vector(ui, field, *length, range),
+            FieldKind::Color => self.color(ui, field),
+            FieldKind::Choice(words) => self.choice(ui, field, words),
+            FieldKind::Slot => self.slot(ui, field),
+            FieldKind::Object => self.reference(ui, field),
+            FieldKind::Asset => self.asset(ui, field),
+            _ => {
+                if let Some(text) = typed(ui, field, field.value.as_str(), "") {
+                    self.set(field, text);
+                }
+            }
+        }
+    }
+
+    /// The control of a field that may hold nothing.
+    pub(super) fn optional(
+        &mut self,
+        ui: &mut Ui,
+        field: &Field,
+        name: &Response,
+        kind: &FieldKind,
+    ) {
+        if matches!(kind, FieldKind::Slot | FieldKind::Object | FieldKind::Asset) {
+            return self.control(ui, field, name, kind);
+        }
+        let was_stated = *field.value != Value::Null;
+        let mut stated = was_stated;
+        let label = format_args!("Use {}", field.label);
+        let checkbox = Checkbox::new(&mut stated, label);
+        if ui.add(checkbox.bare()).changed() {
+            self.change(field, |value| match (stated, &value) {
+                (true, Value::Null) => *value = kind.plainest(),
+                (true, _) => {}
+                (false, _) => *value = Value::Null,
+            });
+        }
+        if was_stated {
+            self.control(ui, field, name, kind);
+        } else {
+            ui.add(Label::new(if field.is_mixed() { MIXED } else { "None" }).dim());
+        }
+    }
+
+    fn switch(&mut self, ui: &mut Ui, field: &Field) {
+        let mut on = *field.value == Value::Bool(true);
+        let checkbox = Checkbox::new(&mut on, field.label).bare();
+        if ui.add(checkbox.mixed(field.is_mixed())).changed() {
+            self.set(field, on);
+        }
+        self.ghost(ui, field);
+    }
+
+    fn number(
+        &mut self,
+        ui: &mut Ui,
+        field: &Field,
+        name: &Response,
+        range: &NumberRange,
+        decimals: u8,
+    ) {
+        let cell = cell(field, range).decimals(decimals).label(field.label);
+        let cell = ui.add(cell.handle(name));
+        if let Some(number) = self.follow(&cell) {
+            self.set(field, number);
+        }
+        if !cell.has_focus() {
+            self.ghost(ui, field);
+        }
+    }
+
+    fn vector(&mut self, ui: &mut Ui, field: &Field, length: usize, range: &NumberRange) {
+        // Two lines of two, since four boxes do not fit a narrow window.
+        let per_line = if length > 3 { 2 } else { length };
+        let lines = Style::column().grow(1.0).gap(4.0).padding((0.0, 2.0));
+        ui.container(lines, |ui| {
+            for first in (0..length).step_by(per_line.max(1)) {
+                ui.keyed(first).container(Style::row().gap(4.0), |ui| {
+                    for axis in first..length.min(first + per_line) {
+                        let part = field.element(axis, field.label);
+                        let letter = ["X", "Y", "Z", "W"][axis.min(3)];
+                        let label = format_args!("{} {letter}", field.label);
+                        let cell = ui
+                            .keyed(axis)
+                            .add(cell(&part, range).axis(axis).label(label));
+                        if let Some(number) = self.follow(&cell) {
+                            self.set(&part, number);
+                        }
+                    }
+                });
+            }
+        });
+    }
+
+    fn color(&mut self, ui: &mut Ui, field: &Field) {
+        let linear = Color(field.value.as_vec3().unwrap_or(Vec3::ONE)).linear();
+        let shown = halcyon::Color::linear(linear.x, linear.y, linear.z, 1.0);
+        let swatch = ui.add(ColorRow::new(field.label, shown).bare());
+        if let Some(picked) = self.follow(&swatch) {
+            let Color(channels) =
+                Color::from_linear(Vec3::new(picked.red, picked.green, picked.blue));
+            self.set(field, rounded(channels));
+        }
+        if self.split.controls < ROOM_FOR_CHANNELS {
+            return self.hexadecimal(ui, field, shown);
+        }
+        for (axis, letter) in ["R", "G", "B"].into_iter().enumerate() {
+            let channel = field.element(axis, field.label);
+            let cell = cell(&channel, &NumberRange::new(0.0..=1.0));
+            let cell = cell.letter(letter, ui.theme().axes[axis]);
+            let cell = ui
+                .keyed(axis)
+                .add(cell.label(format_args!("{} {letter}", field.label)));
+            if let Some(number) = self.follow(&cell) {
+                self.set(&channel, number);
+            }
+        }
+    }
+
+    fn hexadecimal(&mut self, ui: &mut Ui, field: &Field, shown: halcyon::Color) {
+        let [red, green, blue, _] = shown.to_srgb();
+        let digit = |nibble: u8| b"0123456789ABCDEF"[usize::from(nibble & 15)];
+        let mut spelling = [b'#'; 7];
+        for (pair, byte) in spelling[1..].chunks_mut(2).zip([red, green, blue]) {
+            pair.copy_from_slice(&[digit(byte >> 4), digit(byte)]);
+        }
+        let mut named = *field;
+        let label = self.word(format_args!("{} Hex", field.label));
+        named.label = &label;
+        let Some(text) = typed(ui, &named, str::from_utf8(&spelling).ok(), "") else {
+            return;
+        };
+        let digits = text.trim().trim_start_matches('#');
+        let is_sound = digits.len() == 6 && digits.bytes().all(|it| it.is_ascii_hexdigit());
+        if is_sound && let Ok(number) = u32::from_str_radix(digits, 16) {
+            let [_, bytes @ ..] = number.to_be_bytes();
+            self.set(field, rounded(Vec3::from(bytes.map(f32::from)) / 255.0));
+        }
+    }
+
+    fn choice(&mut self, ui: &mut Ui, field: &Field, words: &[String]) {
+        let current = field.value.as_str().filter(|_| !field.is_mixed());
+        let current = words.iter().position(|word| Some(&**word) == current);
+        let longest = words.iter().map(String::len).max().unwrap_or(0) as f32;
+        let needed = (longest * LETTER_WIDTH + 6.0) * words.len() as f32;
+        let chosen = if words.len() <= MOST_SEGMENTS && needed <= self.split.controls {
+            let titles: [Arc<str>; MOST_SEGMENTS] =
+                std::array::from_fn(|index| self.titled(words.get(index).map_or("", |it| it)));
+            let choices: [_; MOST_SEGMENTS] = std::array::from_fn(|at| (Some(at), &*titles[at]));
+            let mut chosen = current;
+            ui.add(Segmented::new(&mut chosen, &choices[..words.len()]).wide());
+            chosen.filter(|_| chosen != current)
+        } else {
+            let dropdown = Dropdown::new(field.label, words.len(), current).placeholder(MIXED);
+            (dropdown
+                .style(filling())
+                .show(ui, |index| Title(&words[index])))
+            .changed()
+        };
+        if let Some(index) = chosen {
+            self.set(field, words[index].as_str());
+        }
+    }
+
+    fn slot(&mut self, ui: &mut Ui, field: &Field) {
+        let settings = self.scene.settings();
+        let stated = field.value.as_str().filter(|name| !name.is_empty());
+        let current = match stated {
+            _ if field.is_mixed() => None,
+            Some(name) => (settings.slots().position(|(slot, _)| &**slot == name)).map(|at| at + 1),
+            None => Some(0),
+        };
+        let slot = |index: usize| Some(settings.slots().nth(index.checked_sub(1)?)?.0);
+        // A slot that the map lacks is still named.
+        let placeholder = stated.filter(|_| !field.is_mixed()).unwrap_or(MIXED);
+        let dropdown = Dropdown::new(field.label, settings.slots().len() + 1, current);
+        let dropdown = dropdown.placeholder(placeholder).style(filling());
+        let chosen = dropdown.show(ui, |index| slot(index).map_or("None", |name| &**name));
+        if let Some(index) = chosen.changed() {
+            self.set(
+                field,
+                slot(index).map_or(nothing(field), |it| it.clone().into()),
+            );
+        }
+    }
+
+    fn reference(&mut self, ui: &mut Ui, field: &Field) {
+        let scene = self.scene;
+        let id = field.value.as_str().filter(|id| !id.is_empty());
+        let handle = id
+            .filter(|_| !field.is_mixed())
+            .and_then(|id| scene.handle(id));
+        let target = handle.and_then(|handle| scene.get(handle));
+        let shown = target.map(|object| object.name()).or(id);
+        match typed(ui, field, shown, "None").as_deref().map(str::trim) {
+            None => {}
+            Some("") => self.set(field, nothing(field)),
+            Some(text) => match scene.find(text) {
+                Ok(found) => self.set(field, scene.id(found).clone()),
+                Err(refusal) => self.warn(refusal.to_string()),
+            },
+        }
+        let is_lost = id.is_some() && target.is_none() && !field.is_mixed();
+        let button = match is_lost {
+            true => IconButton::new(icons::WARNING, "No such object").color(ui.theme().danger),
+            false => IconButton::new(icons::CROSSHAIR, "Select it").enabled(target.is_some()),
+        };
+        if ui.add(button).clicked() && target.is_some() {
+            self.asked.select = Some(handle.into_iter().collect());
+        }
+    }
+
+    fn asset(&mut self, ui: &mut Ui, field: &Field) {
+        let Some(text) = typed(ui, field, field.value.as_str(), "None") else {
+            return;
+        };
+        if text.trim().is_empty() && !field.is_element() {
+            self.set(field, Value::Null);
+        } else if let Some(barcode) = self.barcode(&text) {
+            self.set(field, barcode);
+        }
+    }
+
+    /// A path in this map's pallet, or a whole barcode. Anything else is warned of.
+    pub(super) fn barcode(&mut self, text: &str) -> Option<Barcode> {
+        let parsed = Barcode::parse(text.trim(), self.scene.barcode().pallet());
+        parsed.map_err(|why| self.warn(why)).ok()
+    }
+
+    /// What the field would inherit, faint at the end of its box, where it moves nothing.
+    fn ghost(&self, ui: &mut Ui, field: &Field) {
+        if let Some(ghost) = field.ghost {
+            let place = Style::new().pin(vec2(1.0, 0.5), vec2(-6.0, 0.0));
+            let place = place.max_width((self.split.controls - ROOM_FOR_VALUE).max(0.0));
+            let label = Label::new(ghost).size(11.0).color(ui.theme().faint);
+            ui.add(label.without_tooltip().style(place));
+        }
+    }
+
+    /// `mapThumbnail` as `Map Thumbnail`.
+    pub(super) fn titled(&mut self, word: &str) -> Arc<str> {
+        self.word(Title(word))
+    }
+}
+
+struct Title<'a>(&'a str);
+
+impl std::fmt::Display for Title<'_> {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let mut previous = None;
+        self.0
+            .chars()
+            .try_for_each(|letter| match previous.replace(letter) {
+                None => write!(out, "{}", letter.to_uppercase()),
+                Some(last) if last.is_lowercase() && letter.is_uppercase() => {
+                    write!(out, " {letter}")
+                }
+                Some(_) => write!(out, "{letter}"),
+            })
+    }
+}
+
+impl halcyon::Text for Title<'_> {
+    fn write(&self, out: &mut String) {
+        format_args!("{self}").write(out);
+    }
+}
+
+fn cell<'a>(field: &Field, range: &NumberRange) -> ScalarCell<'a> {
+    let least = range.min.unwrap_or(f32::MIN.into());
+    let cell = ScalarCell::new(field.value.as_f64().unwrap_or(0.0));
+    (cell.range(least..=range.max.unwrap_or(f32::MAX.into()))).mixed(field.is_mixed())
+}
+
+/// A text box, and the new text that it was left with.
+fn typed(ui: &mut Ui, field: &Field, shown: Option<&str>, placeholder: &str) -> Option<String> {
+    let (shown, placeholder) = match field.is_mixed() {
+        true => ("", MIXED),
+        false => (shown.unwrap_or(""), placeholder),
+    };
+    let text = TextField::new(shown)
+        .label(field.label)
+        .placeholder(placeholder);
+    let text = ui.add(text.select_all_on_focus().style(filling()));
+    (text.committed().filter(|text| *text != shown)).map(str::to_owned)
+}
+
+/// A list cannot hold a null.
+fn nothing(field: &Field) -> Value {
+    match field.is_element() {
+        true => "".into(),
+        false => Value::Null,
+    }
+}
+
+/// Three decimals tell all 256 levels of a channel apart.
+fn rounded(channels: Vec3) -> Value {
+    let round = |channel: f32| ((f64::from(channel) * 1000.0).round() / 1000.0).into();
+    Value::List(channels.to_array().map(round).into())
+}

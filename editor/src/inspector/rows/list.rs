@@ -1,0 +1,180 @@
+//! A list as a part of a card: a row for each element, a cross for each, and Add at the foot.
+
+use dh_content::{FieldDescription, FieldKind, Value};
+use halcyon::{Button, Edges, IconButton, Label, Style, TextField, Ui, icons};
+
+use super::controls::MIXED;
+use super::row::caption;
+use super::{Field, Row, Sheet};
+
+/// A longer list is shown a page at a time, so that it costs a frame no more.
+const PAGE: usize = 32;
+const CROSS_ROOM: f32 = 24.0;
+
+#[derive(Default)]
+struct Page(usize);
+
+impl Sheet<'_> {
+    pub(super) fn list(&mut self, ui: &mut Ui, row: Row, key: &str, kind: &FieldKind) {
+        let summary = self.summary(row.property);
+        let field = Field::new(row.label, row.property, &summary);
+        let heading = |ui: &mut Ui, sheet: &mut Self| {
+            count(ui, &field);
+            if let Some(ghost) = field.ghost {
+                sheet.way_back(ui, row, ghost);
+            }
+            let label = format_args!("{} Menu", row.label);
+            let button = ui.add(IconButton::new(icons::DOTS_THREE_VERTICAL, label).size(20.0));
+            button.menu(ui, |ui| sheet.field_menu(ui, row.label, row.property));
+        };
+        self.part(
+            ui,
+            (key, row.label),
+            summary.pending,
+            heading,
+            |ui, sheet| {
+                sheet.elements(ui, &field, key, kind, row.tooltip);
+            },
+        );
+    }
+
+    fn elements(&mut self, ui: &mut Ui, list: &Field, key: &str, kind: &FieldKind, tooltip: &str) {
+        let length = list.shared.as_list().map_or(0, <[Value]>::len);
+        let pages = length.div_ceil(PAGE).max(1);
+        let memory = ui.id_for("page");
+        let page = (ui.recall(memory)).map_or(0, |Page(page)| (*page).min(pages - 1));
+        for index in page * PAGE..length.min((page + 1) * PAGE) {
+            let label = self.word(format_args!("{} {}", list.label, index + 1));
+            let key = self.word(format_args!("{key}.{index}"));
+            let remove = |ui: &mut Ui, sheet: &mut Self| {
+                let label = format_args!("Remove {label}");
+                let cross = IconButton::new(icons::X, label).size(20.0);
+                if ui.add(cross).clicked() {
+                    sheet.change(list, |value| match value {
+                        Value::List(all) if index < all.len() => drop(all.remove(index)),
+                        _ => {}
+                    });
+                }
+            };
+            let element = list.element(index, &label);
+            self.inside(ui, &element, (&key, tooltip), kind, None, remove);
+        }
+        let foot = Style::row()
+            .gap(4.0)
+            .padding(Edges::new(10.0, 2.0, 0.0, 2.0));
+        ui.container(foot, |ui| {
+            let mut turned = page;
+            if pages > 1 {
+                let back = IconButton::new(icons::CARET_LEFT, "Previous page");
+                turned -= usize::from(ui.add(back.enabled(page > 0)).clicked());
+                let on = IconButton::new(icons::CARET_RIGHT, "Next page");
+                turned += usize::from(ui.add(on.enabled(page + 1 < pages)).clicked());
+            }
+            if let Some(new) = self.new_element(ui, list, kind) {
+                turned = length / PAGE;
+                self.change(list, |value| match value {
+                    Value::List(all) => all.push(new.clone()),
+                    _ => *value = Value::List(vec![new.clone()]),
+                });
+            }
+            if turned != page {
+                ui.memory::<Page>(memory).0 = turned;
+                ui.request_frame();
+            }
+        });
+    }
+
+    fn new_element(&mut self, ui: &mut Ui, list: &Field, kind: &FieldKind) -> Option<Value> {
+        let label = self.word(format_args!("Add to {}", list.label));
+        if *kind == FieldKind::Asset {
+            // There is no empty barcode to start from.
+            let text = TextField::new("")
+                .label(&label)
+                .placeholder("Add a barcode");
+            let text = ui.add(text.style(Style::new().grow(1.0)));
+            let text = text.committed().filter(|text| !text.trim().is_empty())?;
+            return self.barcode(text).map(Value::from);
+        }
+        let added = ui
+            .add(Button::new(&*label).icon(icons::PLUS).wide())
+            .clicked();
+        added.then(|| match kind.plainest() {
+            Value::Null => "".into(),
+            value => value,
+        })
+    }
+
+    /// An element, or a member of one. `end` describes what stands at the end of its line.
+    fn inside(
+        &mut self,
+        ui: &mut Ui,
+        field: &Field,
+        (key, tooltip): (&str, &str),
+        kind: &FieldKind,
+        described: Option<&FieldDescription>,
+        end: impl FnOnce(&mut Ui, &mut Self),
+    ) {
+        let words = (key, field.label);
+        match kind {
+            FieldKind::Group(members) => self.part(ui, words, false, end, |ui, sheet| {
+                sheet.group_inside(ui, field, key, members);
+            }),
+            FieldKind::List(element) => self.part(ui, words, false, end, |ui, sheet| {
+                sheet.elements(ui, field, key, element, tooltip);
+            }),
+            _ => {
+                let unit = described.and_then(|it| it.hints.unit.as_deref());
+                let name = self.word(caption(field.label, unit));
+                ui.scope(key, |ui| {
+                    self.fact(ui, &*name, tooltip, |ui, sheet, name| {
+                        let split = sheet.split;
+                        sheet.split.controls -= CROSS_ROOM * f32::from(described.is_none());
+                        match described.is_some_and(|it| it.default == Value::Null) {
+                            true => sheet.optional(ui, field, name, kind),
+                            false => sheet.control(ui, field, name, kind),
+                        }
+                        sheet.split = split;
+                        end(ui, sheet);
+                    });
+                });
+            }
+        }
+    }
+
+    fn group_inside(
+        &mut self,
+        ui: &mut Ui,
+        group: &Field,
+        key: &str,
+        members: &[FieldDescription],
+    ) {
+        for member in members {
+            let applies = member.hints.when.as_ref().is_none_or(|(key, values)| {
+                let decider = group.member(key, "");
+                decider.is_mixed() || values.contains(decider.value)
+            });
+            if applies {
+                let key = self.word(format_args!("{key}.{}", member.key));
+                let field = group.member(&member.key, &member.label);
+                self.inside(
+                    ui,
+                    &field,
+                    (&key, &member.doc),
+                    &member.kind,
+                    Some(member),
+                    nothing,
+                );
+            }
+        }
+    }
+}
+
+fn nothing(_: &mut Ui, _: &mut Sheet) {}
+
+fn count(ui: &mut Ui, list: &Field) {
+    let length = list.value.as_list().map_or(0, <[Value]>::len);
+    match list.is_mixed() {
+        true => ui.add(Label::new(MIXED).dim()),
+        false => ui.add(Label::new(format_args!("{length}")).dim()),
+    };
+}

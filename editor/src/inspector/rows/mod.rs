@@ -1,0 +1,235 @@
+//! The one row and the one card, over any property of the selected objects or of the map.
+//!
+//! [`Rows::show`] lends a [`Sheet`], which draws cards and rows, and then sends what they asked
+//! for as one message. A field of a component is a [`Property::Field`]. With no object selected it
+//! is one of the map's settings, and a [`Property::Component`] is a whole section of them.
+
+mod card;
+mod clipboard;
+mod controls;
+mod described;
+mod field;
+mod list;
+mod look;
+mod row;
+mod summary;
+
+use std::fmt::{self, Write};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use dh_content::{Property, Value};
+use dh_engine::{Game, Notice};
+use dh_world::{Edit, Scene};
+use halcyon::{EditResponse, Ui};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::components::{Kept, Offer};
+use super::field::Fields;
+use crate::actions::Action;
+use crate::editor::Editor;
+use crate::selection::Selection;
+pub(crate) use card::Card;
+pub(crate) use field::Field;
+pub(crate) use look::PREFERENCES;
+pub(crate) use row::Row;
+pub(crate) use summary::{Owner, Summary};
+
+/// What one Inspector keeps between frames.
+#[derive(Default)]
+pub(crate) struct Rows {
+    /// Whom the rows were last described for.
+    shown: Selection,
+    /// The living members of that, or the map alone.
+    owners: Vec<Owner>,
+    /// The scene's version when the owners and all that is known of them were last read.
+    version: Option<u64>,
+    summaries: FxHashMap<Property, Rc<Summary>>,
+    pub(super) offer: Option<Rc<Offer>>,
+    pub(super) kept: Kept,
+    words: FxHashSet<Arc<str>>,
+    scratch: String,
+    was_typing: bool,
+    scrubbing: bool,
+    /// The card to unfold and scroll to.
+    revealing: Option<Arc<str>>,
+    /// The card whose menu asked for the clipboard's text.
+    pasting: Option<Arc<str>>,
+}
+
+/// One frame of an Inspector: what its rows read, and what they ask for.
+pub(crate) struct Sheet<'a> {
+    pub editor: &'a Editor,
+    pub game: &'a Game,
+    pub scene: &'a Scene,
+    pub(super) rows: &'a mut Rows,
+    asked: Asked,
+    split: look::Split,
+}
+
+#[derive(Default)]
+struct Asked {
+    edits: Vec<Edit>,
+    began: bool,
+    ended: bool,
+    cancelled: bool,
+    save: Vec<(Owner, Property)>,
+    fold: Option<(Arc<str>, bool)>,
+    action: Option<&'static Action>,
+    select: Option<Selection>,
+    warning: Option<String>,
+}
+
+impl Rows {
+    /// Describes `content` for `selection`, or for the map if it has no members, on cards that are
+    /// `width` wide. Then it sends what they asked for. Take the rows out of the editor meanwhile.
+    pub(crate) fn show(
+        &mut self,
+        ui: &mut Ui,
+        (editor, game): (&mut Editor, &mut Game),
+        selection: &Selection,
+        width: f32,
+        content: impl FnOnce(&mut Ui, &mut Sheet),
+    ) {
+        self.follow(ui, selection, game.scene());
+        let mut sheet = Sheet {
+            editor,
+            game,
+            scene: game.scene(),
+            rows: self,
+            asked: Asked::default(),
+            split: look::Split::new(width, &game.preferences),
+        };
+        let height = game.preferences.number(&look::CONTROL_HEIGHT);
+        ui.with_control_height(height, |ui| content(ui, &mut sheet));
+        let asked = sheet.asked;
+        self.was_typing = ui.is_typing();
+        self.send(ui, asked, editor, game);
+    }
+
+    /// Ends a scrub.
+    pub(crate) fn cancel(&mut self, _: &mut Editor, _: &mut Game) {
+        self.scrubbing = false;
+    }
+
+    pub(crate) fn is_scrubbing(&self) -> bool {
+        self.scrubbing
+    }
+
+    /// Unfolds the card with this key, and scrolls to it, when it is next shown.
+    pub(crate) fn reveal(&mut self, key: &str) {
+        self.revealing = Some(key.into());
+    }
+
+    fn follow(&mut self, ui: &mut Ui, selection: &Selection, scene: &Scene) {
+        let moved = self.shown != *selection;
+        if moved && self.was_typing {
+            // A field that is being left gets one more frame with its own objects, so that what
+            // was typed goes to those that it was typed for.
+            ui.clear_focus();
+            ui.request_frame();
+        } else if !(moved && self.scrubbing) {
+            self.shown = selection.clone();
+            self.version = self.version.filter(|_| !moved);
+            self.pasting.take_if(|_| moved);
+        }
+        if self.version.replace(scene.version()) != Some(scene.version()) {
+            self.summaries.clear();
+            self.offer = None;
+            let members = self.shown.members().iter().copied();
+            let living = members.filter(|&member| scene.get(member).is_some());
+            self.owners.clear();
+            self.owners.extend(living.map(Some));
+            self.owners
+                .extend(self.shown.members().is_empty().then_some(None));
+        }
+    }
+
+    fn send(&mut self, ui: &mut Ui, asked: Asked, editor: &mut Editor, game: &mut Game) {
+        if asked.cancelled {
+            self.cancel(editor, game);
+        }
+        self.scrubbing |= asked.began;
+        game.edit(asked.edits);
+        if self.scrubbing && (asked.ended || !ui.input().any_button_down()) {
+            self.scrubbing = false;
+        }
+        if !asked.save.is_empty() {
+            editor.saving.save_only(Fields(asked.save));
+        }
+        if let Some((key, open)) = asked.fold {
+            look::set_open(&mut game.preferences, &key, open);
+        }
+        if let Some(warning) = asked.warning {
+            game.notify(Notice::Warning, warning);
+        }
+        if let Some(selection) = asked.select {
+            editor.selection = selection;
+        }
+        if let Some(action) = asked.action {
+            action.invoke(editor, game);
+        }
+    }
+}
+
+impl Sheet<'_> {
+    /// Whom the rows are about: living objects with the active one last, or the map alone.
+    pub(crate) fn owners(&self) -> &[Owner] {
+        &self.rows.owners
+    }
+
+    /// What the owners hold in a property. It is worked out again only after a change.
+    pub(crate) fn summary(&mut self, property: &Property) -> Rc<Summary> {
+        if let Some(known) = self.rows.summaries.get(property) {
+            return known.clone();
+        }
+        let summary = Rc::new(Summary::of(self.scene, &self.rows.owners, property));
+        (self.rows.summaries).insert(property.clone(), summary.clone());
+        summary
+    }
+
+    /// Shared text, which is allocated only the first time that it is asked for.
+    pub(crate) fn word(&mut self, text: impl fmt::Display) -> Arc<str> {
+        let Rows { words, scratch, .. } = self.rows;
+        scratch.clear();
+        write!(scratch, "{text}").expect("a string takes any text");
+        words.get(scratch.as_str()).cloned().unwrap_or_else(|| {
+            let word: Arc<str> = scratch.as_str().into();
+            words.insert(word.clone());
+            word
+        })
+    }
+
+    /// Adds edits to this frame's one message.
+    pub(crate) fn edit(&mut self, edits: impl IntoIterator<Item = Edit>) {
+        self.asked.edits.extend(edits);
+    }
+
+    /// Gives every owner a value, or with `None` resets it.
+    pub(crate) fn state(&mut self, property: &Property, value: Option<Value>) {
+        for &owner in &self.rows.owners {
+            let is_needed = match &value {
+                Some(value) => summary::value_of(self.scene, owner, property) != *value,
+                None => true,
+            };
+            if is_needed {
+                let edit = summary::stating(self.scene, owner, property, value.clone());
+                self.asked.edits.extend(edit);
+            }
+        }
+    }
+
+    /// The value that a control wants set. All the steps of one drag become one history entry.
+    pub(crate) fn follow<T: Copy>(&mut self, control: &EditResponse<T>) -> Option<T> {
+        let is_over = control.committed().is_some();
+        self.asked.began |= control.began() && !is_over;
+        self.asked.ended |= is_over;
+        self.asked.cancelled |= control.cancelled();
+        control.changed()
+    }
+
+    /// Tells the user why something that they entered was not taken.
+    pub(crate) fn warn(&mut self, warning: impl Into<String>) {
+        self.asked.warning = Some(warning.into());
+    }
+}

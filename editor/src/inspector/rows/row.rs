@@ -1,0 +1,162 @@
+//! The one row: a gutter, a label with its tooltip and menu, and controls.
+
+use dh_content::{FieldKind, Property};
+use halcyon::{IconButton, MenuItem, Response, Style, Text, Ui, icons, vec2};
+
+use super::summary::{discarding, is_own, is_pending, pieces, stating};
+use super::{Field, Sheet};
+use crate::inspector::field::NO_SOURCE;
+
+const WAY_BACK_SIZE: f32 = 16.0;
+
+/// A row's words, and the property that it marks, saves and discards.
+#[derive(Clone, Copy)]
+pub(crate) struct Row<'a> {
+    pub label: &'a str,
+    pub tooltip: &'a str,
+    pub unit: Option<&'a str>,
+    pub property: &'a Property,
+}
+
+impl<'a> Row<'a> {
+    pub(crate) fn new(label: &'a str, tooltip: &'a str, property: &'a Property) -> Self {
+        Self {
+            label,
+            tooltip,
+            unit: None,
+            property,
+        }
+    }
+}
+
+impl Sheet<'_> {
+    /// A row with the usual control for a type that fits on one line.
+    pub(crate) fn plain(&mut self, ui: &mut Ui, row: Row, kind: &FieldKind) {
+        self.row(ui, row, |ui, sheet, field, name| {
+            sheet.control(ui, field, name, kind);
+        });
+    }
+
+    /// A row with controls of the caller's. They get the label's response, to scrub by.
+    pub(crate) fn row(
+        &mut self,
+        ui: &mut Ui,
+        row: Row,
+        controls: impl FnOnce(&mut Ui, &mut Self, &Field, &Response),
+    ) {
+        let summary = self.summary(row.property);
+        let field = Field::new(row.label, row.property, &summary);
+        let name = caption(row.label, row.unit);
+        let name = format_args!("{name}");
+        let line = halcyon::Property::new(name).tooltip(row.tooltip);
+        let line = line.marked(summary.pending).name_width(self.split.label);
+        line.show(ui.keyed(row.property), |ui, name| {
+            controls(ui, self, &field, name);
+            if let Some(ghost) = field.ghost {
+                let place = Style::new().pin(vec2(0.0, 0.5), vec2(-WAY_BACK_SIZE - 2.0, 0.0));
+                ui.container(place, |ui| self.way_back(ui, row, ghost));
+            }
+            name.context_menu(ui, |ui| self.field_menu(ui, row.label, row.property));
+        });
+    }
+
+    /// A row that is about no property, such as an id or a size.
+    pub(crate) fn fact(
+        &mut self,
+        ui: &mut Ui,
+        label: impl Text + std::hash::Hash,
+        tooltip: &str,
+        content: impl FnOnce(&mut Ui, &mut Self, &Response),
+    ) {
+        let line = halcyon::Property::new(&label).tooltip(tooltip);
+        let line = line.name_width(self.split.label);
+        line.show(ui.keyed(&label), |ui, name| content(ui, self, name));
+    }
+
+    pub(super) fn way_back(&mut self, ui: &mut Ui, row: Row, ghost: &str) {
+        let label = format_args!("{} {ghost}", row.label);
+        let button = IconButton::new(icons::ARROW_COUNTER_CLOCKWISE, label);
+        let button = button.size(WAY_BACK_SIZE).color(ui.theme().accent);
+        if ui.add(button).clicked() {
+            self.reset(row.property);
+        }
+    }
+
+    pub(super) fn field_menu(&mut self, ui: &mut Ui, label: &str, property: &Property) {
+        let properties = std::slice::from_ref(property);
+        self.save_item(ui, label, properties);
+        self.discard_item(ui, format_args!("Discard {label}"), properties);
+        let summary = self.summary(property);
+        let (verb, idle) = match (summary.inherits, property) {
+            (true, _) => ("Inherit", "It is as it is inherited"),
+            (false, Property::Field(..)) => ("Reset", "It has its default"),
+            _ => return,
+        };
+        ui.separator();
+        let label = format_args!("{verb} {label}");
+        let item = MenuItem::new(label);
+        if ui.add(item.dead((!summary.own).then_some(idle))).clicked() {
+            self.reset(property);
+        }
+    }
+
+    /// Takes back what this map says of a property.
+    pub(super) fn reset(&mut self, property: &Property) {
+        let scene = self.scene;
+        for &owner in &self.rows.owners {
+            let pieces = pieces(scene, owner, property).into_iter();
+            let own = pieces.filter(|piece| is_own(scene, owner, piece));
+            (self.asked.edits).extend(own.filter_map(|piece| stating(scene, owner, &piece, None)));
+        }
+    }
+
+    pub(super) fn save_item(&mut self, ui: &mut Ui, label: &str, properties: &[Property]) {
+        let no_source = (!self.editor.map.has_source()).then_some(NO_SOURCE);
+        let dead = self.why_settled(properties).or(no_source);
+        if (ui.add(MenuItem::new(format_args!("Save {label}")).dead(dead))).clicked() {
+            self.asked.save = self.pending_among(properties);
+        }
+    }
+
+    pub(super) fn discard_item(&mut self, ui: &mut Ui, label: impl Text, properties: &[Property]) {
+        let dead = self.why_settled(properties);
+        if ui.add(MenuItem::new(label).dead(dead)).clicked() {
+            for (owner, property) in self.pending_among(properties) {
+                (self.asked.edits).extend(discarding(self.scene, owner, &property));
+            }
+        }
+    }
+
+    /// Why there is nothing to save or to discard, if there is not.
+    fn why_settled(&mut self, properties: &[Property]) -> Option<&'static str> {
+        let mut reason = "It is as the file has it";
+        for property in properties {
+            let summary = self.summary(property);
+            if summary.pending_in_file {
+                return None;
+            } else if summary.pending {
+                reason = "This object is not in the file yet";
+            }
+        }
+        Some(reason)
+    }
+
+    fn pending_among(&self, properties: &[Property]) -> Vec<(super::Owner, Property)> {
+        let (scene, mut pending) = (self.scene, Vec::new());
+        let in_file = |owner: &&super::Owner| owner.is_none_or(|it| scene.is_in_file(it));
+        for &owner in self.owners().iter().filter(in_file) {
+            let all = properties.iter().flat_map(|it| pieces(scene, owner, it));
+            let changed = all.filter(|piece| is_pending(scene, owner, piece));
+            pending.extend(changed.map(|piece| (owner, piece)));
+        }
+        pending
+    }
+}
+
+/// `Range (m)`.
+pub(super) fn caption(label: &str, unit: Option<&str>) -> impl std::fmt::Display {
+    std::fmt::from_fn(move |out| match unit {
+        Some(unit) => write!(out, "{label} ({unit})"),
+        None => out.write_str(label),
+    })
+}

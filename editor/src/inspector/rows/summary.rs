@@ -1,0 +1,225 @@
+//! What a whole selection holds in one property, worked out once for each change.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use dh_content::{Property, Value};
+use dh_world::{Edit, FieldAddress, Handle, Scene};
+use halcyon::Number;
+
+/// Who has a property: an object, or with `None` the map.
+pub(crate) type Owner = Option<Handle>;
+
+/// Stands where the members disagree. It equals nothing, itself included.
+pub(super) static DISAGREEMENT: Value = Value::Number(f64::NAN);
+
+/// One property across a selection.
+#[derive(Default)]
+pub(crate) struct Summary {
+    /// The active member's value.
+    pub value: Value,
+    /// The same, with [`DISAGREEMENT`] in each place where a member differs. Lists are cut to the
+    /// shortest.
+    pub(super) shared: Value,
+    /// Whether any member is not as the file has it.
+    pub pending: bool,
+    /// Whether any such member has a record in the file, to save into or to go back to.
+    pub(super) pending_in_file: bool,
+    /// Whether any member has a value that a reset would take away.
+    pub(super) own: bool,
+    /// Whether any member has a parent map or a model to take the value from.
+    pub(super) inherits: bool,
+    /// What a member that overrides it would have, in words.
+    pub(super) ghost: Option<Rc<str>>,
+}
+
+impl Summary {
+    /// The last of `owners` is the active member.
+    pub(super) fn of(scene: &Scene, owners: &[Owner], property: &Property) -> Self {
+        let mut summary = Self::default();
+        let mut ghost: Option<Value> = None;
+        for (index, &owner) in owners.iter().rev().enumerate() {
+            let value = value_of(scene, owner, property);
+            if index == 0 {
+                (summary.shared, summary.value) = (value.clone(), value);
+            } else {
+                narrow(&mut summary.shared, &value);
+            }
+            if is_pending(scene, owner, property) {
+                summary.pending = true;
+                summary.pending_in_file |= owner.is_none_or(|it| scene.is_in_file(it));
+            }
+            let own = is_own(scene, owner, property);
+            summary.own |= own;
+            let inherited = inherited(scene, owner, property);
+            summary.inherits |= inherited.is_some();
+            match (&mut ghost, inherited.filter(|_| own)) {
+                (Some(ghost), Some(inherited)) => narrow(ghost, &inherited),
+                (None, inherited) => ghost = inherited,
+                _ => {}
+            }
+        }
+        summary.ghost = ghost.map(|value| format!("inherits {}", spell(&value)).into());
+        summary
+    }
+
+    /// Whether the members disagree.
+    pub(crate) fn is_mixed(&self) -> bool {
+        self.value != self.shared
+    }
+}
+
+/// What is in effect.
+pub(super) fn value_of(scene: &Scene, owner: Owner, property: &Property) -> Value {
+    let object = owner.and_then(|handle| scene.get(handle));
+    let value = match (property, object) {
+        (Property::Field(kind, path), _) => {
+            let slot = || scene.settings().get(&format!("{kind}.{path}"));
+            address(owner, kind, path).value(scene).or_else(slot)
+        }
+        (Property::Component(kind), Some(object)) => {
+            let found = object.components().iter().find(|it| it.kind == *kind);
+            found.map(|component| Value::Object(component.fields.clone()))
+        }
+        (Property::Name, Some(object)) => Some(object.name().into()),
+        (_, Some(object)) => object.properties().get(property),
+        (_, None) => None,
+    };
+    value.unwrap_or_default()
+}
+
+/// The edit that gives a property a value, or with `None` resets it.
+pub(super) fn stating(
+    scene: &Scene,
+    owner: Owner,
+    property: &Property,
+    value: Option<Value>,
+) -> Option<Edit> {
+    match property {
+        Property::Field(kind, path) => Some(address(owner, kind, path).edit(scene, value)),
+        _ => Some(Edit::Set {
+            object: scene.id(owner?).clone(),
+            property: property.clone(),
+            value,
+        }),
+    }
+}
+
+/// The edit that puts a property back as the file has it, if the file has its owner.
+pub(super) fn discarding(scene: &Scene, owner: Owner, property: &Property) -> Option<Edit> {
+    match property {
+        Property::Field(kind, path) => address(owner, kind, path).discarding(scene).ok(),
+        _ => scene.discarding(owner?, property).ok(),
+    }
+}
+
+/// The property itself, but a section of the map's settings as the fields that it has or had.
+pub(super) fn pieces(scene: &Scene, owner: Owner, property: &Property) -> Vec<Property> {
+    let (None, Property::Component(section)) = (owner, property) else {
+        return vec![property.clone()];
+    };
+    let paths = (scene.settings().paths()).chain(scene.baseline_settings().paths());
+    let within = |path: String| Some(path.strip_prefix(&**section)?.strip_prefix('.')?.into());
+    let mut paths: Vec<Arc<str>> = paths.filter_map(within).collect();
+    paths.sort();
+    paths.dedup();
+    let field = |path| Property::Field(section.clone(), path);
+    paths.into_iter().map(field).collect()
+}
+
+pub(super) fn is_pending(scene: &Scene, owner: Owner, property: &Property) -> bool {
+    match (owner, property) {
+        (Some(handle), _) => scene.is_pending(handle, property),
+        (None, Property::Field(kind, path)) => address(None, kind, path).is_pending(scene),
+        (None, Property::Component(_)) => {
+            (pieces(scene, None, property).iter()).any(|piece| is_pending(scene, None, piece))
+        }
+        (None, _) => false,
+    }
+}
+
+pub(super) fn is_own(scene: &Scene, owner: Owner, property: &Property) -> bool {
+    match (property, owner.and_then(|handle| scene.get(handle))) {
+        (Property::Field(kind, path), _) => address(owner, kind, path).is_own(scene),
+        (_, Some(object)) if object.inherited().is_some() => object.overrides(property),
+        (Property::Component(_), Some(object)) => object.committed().get(property).is_some(),
+        (Property::Component(_), None) => {
+            (pieces(scene, None, property).iter()).any(|piece| is_own(scene, None, piece))
+        }
+        _ => false,
+    }
+}
+
+/// What the parent map or the model gives, if either gives anything.
+fn inherited(scene: &Scene, owner: Owner, property: &Property) -> Option<Value> {
+    let object = owner.and_then(|handle| scene.get(handle));
+    let given = match (property, object) {
+        (Property::Field(kind, path), None) => {
+            scene.inherited()?.settings.get(&format!("{kind}.{path}"))
+        }
+        (Property::Field(kind, path), Some(object)) if object.is_given(kind) => {
+            let mut from_model = object.part().into_iter().flat_map(|part| &part.components);
+            let from_model = from_model.find(|it| it.kind == *kind);
+            let from_parent = object.inherited().and_then(|base| base.get(property));
+            from_parent.or_else(|| from_model?.get(path).cloned())
+        }
+        (Property::Field(..), Some(_)) => return None,
+        (Property::Component(kind), Some(object)) => {
+            return object.is_given(kind).then(Value::default);
+        }
+        (_, Some(object)) => object.inherited()?.get(property),
+        (_, None) => return scene.inherited().map(|_| Value::Null),
+    };
+    let default = || match property {
+        Property::Field(kind, path) => Some(
+            address(owner, kind, path)
+                .description(scene)?
+                .default
+                .clone(),
+        ),
+        _ => None,
+    };
+    Some(given.or_else(default).unwrap_or_default())
+}
+
+fn address(object: Owner, kind: &Arc<str>, path: &Arc<str>) -> FieldAddress {
+    let (kind, path) = (kind.clone(), path.clone());
+    FieldAddress { object, kind, path }
+}
+
+/// Leaves of `shared` only what `other` agrees with.
+fn narrow(shared: &mut Value, other: &Value) {
+    match (&mut *shared, other) {
+        (Value::List(ours), Value::List(theirs)) => {
+            ours.truncate(theirs.len());
+            for (ours, theirs) in ours.iter_mut().zip(theirs) {
+                narrow(ours, theirs);
+            }
+        }
+        (Value::Object(ours), Value::Object(theirs)) => {
+            for (key, theirs) in theirs.iter() {
+                match ours.get_mut(key) {
+                    Some(ours) => narrow(ours, theirs),
+                    None => drop(ours.set(key, Some(DISAGREEMENT.clone()))),
+                }
+            }
+        }
+        (ours, theirs) if ours != theirs => *ours = DISAGREEMENT.clone(),
+        _ => {}
+    }
+}
+
+fn spell(value: &Value) -> String {
+    match value {
+        Value::Null => "nothing".into(),
+        Value::Bool(on) => if *on { "on" } else { "off" }.into(),
+        Value::Number(number) if number.is_nan() => "—".into(),
+        Value::Number(number) => Number::new(*number, 3).to_string(),
+        Value::Text(text) => text.to_string(),
+        Value::List(all) if (2..=4).contains(&all.len()) && all[0].as_f64().is_some() => {
+            all.iter().map(spell).collect::<Vec<_>>().join(" ")
+        }
+        Value::List(all) => format!("a list of {}", all.len()),
+        Value::Object(_) => "a group".into(),
+    }
+}
