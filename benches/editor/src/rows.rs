@@ -84,7 +84,7 @@ fn fold(session: &mut Session, index: usize, samples: &mut Samples) -> Outcome {
 fn refile(session: &mut Session, index: usize, samples: &mut Samples) -> Outcome {
     session.run("set client.editor.hierarchyGroups false")?;
     select(session, index)?;
-    let line = format!(r#"scene.put box{index} parent "\"room9\"""#);
+    let line = format!("scene.put box{index} parent \"room9\"");
     samples.take(|| session.run(&line))
 }
 
