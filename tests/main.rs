@@ -2,6 +2,7 @@
 
 mod adding;
 mod architecture;
+mod bar;
 mod building;
 mod camera;
 mod cards;
@@ -24,6 +25,7 @@ mod imports;
 mod inheriting;
 mod keeping;
 mod manipulators;
+mod maps;
 mod markers;
 mod navigation;
 mod one_field;

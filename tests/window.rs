@@ -166,3 +166,39 @@ fn f2_click_drag_save_resize_and_close() {
         .replace("[2, 1.05,", &format!("[{x}, 1.05,"));
     assert_eq!(scratch.source(), saved);
 }
+
+#[test]
+fn ctrl_c_in_the_terminal_asks_about_unsaved_work() {
+    let scratch = Scratch::with_map(QUAY);
+    let desktop = Desktop::start();
+    let mut command = scratch.dh();
+    command
+        .arg(scratch.map())
+        .args(["--size", "480x300", "--edit"]);
+    command
+        .env("DISPLAY", &desktop.display)
+        .env_remove("WAYLAND_DISPLAY")
+        .stderr(Stdio::piped());
+    let mut game = Running(command.spawn().unwrap());
+    let mut said = BufReader::new(game.0.stderr.take().unwrap()).lines();
+    let find = |title: &str| desktop.xdotool(&format!("search --onlyvisible --name {title}"));
+    eventually("the editor", || !find("DH.Editor").is_empty());
+    desktop.xdotool(&format!("windowfocus --sync {}", find("DH.Editor")));
+    desktop.xdotool("key ctrl+a Delete");
+    eventually("the unsaved mark", || !find(r"quay\*").is_empty());
+
+    let id = game.0.id().to_string();
+    let kill = Command::new("sh")
+        .args(["-c", "kill -INT $0", &id])
+        .status();
+    assert!(kill.unwrap().success());
+    assert!(said.any(|line| line.unwrap().starts_with("Quitting")));
+    assert_eq!(scratch.source(), QUAY);
+    // Enter is the question's Save, and does nothing until that is up.
+    eventually("the program to end", || {
+        desktop.xdotool("key Return");
+        game.0.try_wait().unwrap().is_some()
+    });
+    assert!(game.0.wait().unwrap().success());
+    assert!(!scratch.source().contains("bale"));
+}

@@ -28,6 +28,7 @@ pub(crate) struct Editor {
     pub git: Git,
     recovery: Recovery,
     pub building: Building,
+    pub maps: crate::maps::Maps,
     pub viewport: Viewport,
     pub hierarchy: Hierarchy,
     pub inspector: Inspector,
@@ -55,6 +56,7 @@ impl Editor {
             git: Git::default(),
             recovery,
             building: Building::default(),
+            maps: Default::default(),
             viewport: Viewport::new(game),
             hierarchy: Hierarchy::new(game.scene()),
             inspector: Inspector::default(),
@@ -123,6 +125,7 @@ impl Module for Editor {
         let source = self.building.switched(game);
         let arrived = Self::new(game, self.map.switched_to(source), Recovery::new(None));
         let left = std::mem::replace(self, arrived);
+        self.maps = left.maps.switched();
         let navigation = &mut self.viewport.navigation;
         navigation.carry_on_from(left.viewport.navigation, game);
         (self.layout, self.building, self.recovery) = (left.layout, left.building, left.recovery);
@@ -131,7 +134,7 @@ impl Module for Editor {
 
     fn frame(&mut self, ui: &mut Ui, game: &mut Game) {
         self.follow_session(game);
-        if self.saving.update(ui, game, &self.map) {
+        if self.saving.update(game, &self.map) {
             self.building.saved(game, &self.map);
             self.git.refresh();
         }
@@ -148,6 +151,8 @@ impl Module for Editor {
         {
             action.invoke(self, game);
         }
+        crate::maps::frame(ui, self, game);
+        crate::saving::guard(ui, self, game);
         if let Some(action) = self.saving.dialog(ui, game, &self.map) {
             action.invoke(self, game);
         }
@@ -170,13 +175,17 @@ impl Module for Editor {
     fn is_busy(&self) -> bool {
         self.saving.is_busy()
             || self.building.is_busy()
+            || self.maps.is_busy()
             || self.git.is_busy()
             || self.recovery.is_busy()
             || (self.open && (self.after_typing.is_some() || self.toolbox.is_settling()))
     }
 
     fn is_asking(&self) -> bool {
-        self.saving.is_asking() || self.recovery.is_asking() || self.building.is_asking()
+        self.maps.is_asking()
+            || self.saving.is_asking()
+            || self.recovery.is_asking()
+            || self.building.is_asking()
     }
 
     fn may_quit(&mut self, game: &mut Game) -> bool {

@@ -37,6 +37,7 @@ static ALL: &[Feature] = &[
     bar::FEATURE,
     building::FEATURE,
     crate::console::FEATURE,
+    crate::maps::FEATURE,
     viewport::FEATURE,
     viewport::manipulators::FEATURE,
     viewport::hiding::FEATURE,

@@ -17,6 +17,7 @@ mod hierarchy;
 mod history;
 mod inspector;
 mod kinds;
+mod maps;
 mod open_map;
 mod panels;
 mod recovery;
@@ -34,6 +35,7 @@ use dh_compiler::{MapSource, Workspace};
 use dh_engine::Plug;
 
 pub use building::announce_repairs;
+pub use maps::viewpoint::choose as viewpoint;
 pub use open_map::{MapReload, Whereabouts};
 
 /// The editor for the map at `source`, which `workspace` builds.
@@ -73,4 +75,5 @@ pub fn plug_with(workspace: Workspace, source: MapSource, options: Options) -> P
     features::preferences()
         .fold(plug, Plug::preferences)
         .verbs(verbs::all())
+        .pause_row("Change Map…", maps::OPEN.verb)
 }

@@ -67,12 +67,6 @@ const VERBS: &[Verb<Run>] = &[
         run: crate::inspector::field::discard,
     },
     Verb {
-        name: "editor.open",
-        usage: "MAP",
-        help: "Goes to another map, by path or barcode. It asks first about unsaved edits.",
-        run: |editor, game, arguments| editor.building.open(game, arguments.word()?).map(|()| None),
-    },
-    Verb {
         name: "editor.saveCopy",
         usage: "PALLET NAME",
         help: "Writes the map as it stands into a new pallet, builds that, and goes there.",

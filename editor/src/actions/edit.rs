@@ -84,7 +84,9 @@ pub(crate) const DESELECT_ALL: Action = Action {
     label: "Deselect All",
     help: "Empties the selection.",
     shortcuts: &[Chord::ctrl(Key::A).shift()],
-    obstacle: needs_a_selection,
+    obstacle: |editor, game| {
+        needs_a_selection(editor, game).filter(|_| !editor.selection.is_root())
+    },
     run: |editor, _| editor.selection = Selection::default(),
     ..Action::PLAIN
 };

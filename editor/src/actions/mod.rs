@@ -30,6 +30,8 @@ pub(crate) struct Action {
     pub run: fn(&mut Editor, &mut Game),
     /// With any, its row only opens a submenu of them.
     pub rows: &'static [&'static Action],
+    /// Draws its row and a submenu whose rows are known only as it runs.
+    pub submenu: Option<fn(&mut Ui, &mut Editor, &mut Game)>,
 }
 
 /// Why an action's row is drawn dead.
@@ -61,10 +63,14 @@ impl Action {
         stand_in: |_| None,
         run: |_, _| {},
         rows: &[],
+        submenu: None,
     };
 
     /// Draws the action as a menu row, and runs it when the row is picked.
     pub(crate) fn row(&self, ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
+        if let Some(submenu) = self.submenu {
+            return submenu(ui, editor, game);
+        }
         if !self.rows.is_empty() {
             ui.keyed(self.label).submenu(self.label, |ui| {
                 self.rows.iter().for_each(|row| row.row(ui, editor, game));

@@ -1,13 +1,15 @@
 //! The bar: the menus, the map's name with its unsaved and stale marks, and the selection readout.
 
 mod name;
+mod readout;
 
 use dh_engine::Game;
-use halcyon::{BarCloseBox, BarItem, BarMenu, Label, Style, Ui};
+use halcyon::{Align, BarCloseBox, BarItem, BarMenu, Role, Sense, Style, Ui};
 
 use crate::actions::{Action, edit, file, view};
 use crate::editor::Editor;
 use crate::features::Feature;
+use crate::maps;
 use crate::viewport::navigation::{bookmarks, views};
 use crate::viewport::pane;
 pub(crate) use name::{Bar, unsaved_badge, window_title};
@@ -23,7 +25,14 @@ const MAP_ROWS: &[&Action] = &[&file::SAVE, &file::SAVE_COPY, &file::DISCARD, &f
 /// Each menu's groups of rows, with a rule between each two. The first heading names the mode.
 const MENUS: &[(&str, &[&[&Action]])] = &[
     ("DH.Editor", &[&[&file::PAUSE, &file::LEAVE]]),
-    ("File", &[MAP_ROWS, &[&file::QUIT]]),
+    (
+        "File",
+        &[
+            &[&maps::NEW, &maps::OPEN, &maps::RECENT],
+            MAP_ROWS,
+            &[&file::QUIT],
+        ],
+    ),
     (
         "Edit",
         &[
@@ -39,6 +48,7 @@ const MENUS: &[(&str, &[&[&Action]])] = &[
         ],
     ),
     ("Add", crate::adding::MENU),
+    ("Map", &[&[&maps::SETTINGS], &[&maps::CAPTURE]]),
     (
         "View",
         &[
@@ -69,46 +79,85 @@ const MENUS: &[(&str, &[&[&Action]])] = &[
     ),
 ];
 
+/// The narrowest windows that have room for the readouts, for Clear and the badge, and for every
+/// menu's heading.
+const READOUTS_FROM: f32 = 880.0;
+const BUTTONS_FROM: f32 = 680.0;
+const HEADINGS_FROM: f32 = 470.0;
+
 pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
+    let width = ui.window_rect().width();
     ui.bar(|ui| {
         editor.bar.wash(ui, game);
-        // Two equal halves keep the name in the middle of the window, whatever they hold.
-        ui.container(
-            Style::row()
-                .grow(1.0)
-                .gap(0.0)
-                .align(halcyon::Align::Stretch),
-            |ui| menus(ui, editor, game),
-        );
-        let name = name::show(ui, game, editor.building.is_stale());
-        name.context_menu(ui, |ui| rows(ui, &[MAP_ROWS], editor, game));
-        ui.container(Style::row().grow(1.0).min_width(0.0).gap(6.0), |ui| {
-            editor.git.show(ui);
-            if !editor.map.has_source() {
-                let reason = Label::new(file::SOURCELESS).color(ui.theme().warning);
-                ui.add(reason.style(Style::new().shrink()));
-            }
-            ui.spacer();
-            readout(ui, editor, game);
-            crate::console::badge(ui, editor, game);
-            if ui
-                .add(BarCloseBox::new())
-                .tooltip(ui, "Back to the game (F2)")
-                .clicked()
-            {
-                file::LEAVE.invoke(editor, game);
-            }
+        // Two equal halves keep the name in the middle of the window. Where one cannot hold what
+        // it must, the name gives way.
+        let half = Style::row().grow(1.0).gap(0.0).align(Align::Stretch);
+        let floors = editor.bar.floors;
+        let left = ui.container(half.min_width(floors.0), |ui| {
+            measured(ui, |ui| menus(ui, editor, game))
         });
+        let name = name::show(ui, game, editor.building.is_stale());
+        let opens = name.clicked() || name.context_clicked();
+        let menu = name.menu_at_pointer(ui, opens, |ui| {
+            rows(ui, &[MAP_ROWS, maps::COPY_ROWS], editor, game);
+        });
+        if menu.is_none() {
+            name.tooltip(ui, game.scene().barcode().as_str());
+        }
+        let right = ui.container(half.min_width(floors.1), |ui| {
+            let floor = if width >= READOUTS_FROM {
+                readout::show(ui, editor, game)
+            } else {
+                ui.spacer();
+                0.0
+            };
+            floor + measured(ui, |ui| corner(ui, editor, game))
+        });
+        if std::mem::replace(&mut editor.bar.floors, (left, right)) != (left, right) {
+            ui.request_frame();
+        }
     });
 }
 
+/// Shows items side by side at their own widths, and returns how wide they last were.
+#[track_caller]
+fn measured(ui: &mut Ui, items: impl FnOnce(&mut Ui)) -> f32 {
+    let style = Style::row().gap(0.0).align(Align::Stretch);
+    let mut node = ui.node(Role::Group, style, Sense::NONE);
+    items(&mut node);
+    node.response().rect.width()
+}
+
 fn menus(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
-    for (index, (heading, groups)) in MENUS.iter().enumerate() {
-        let mut menu = BarMenu::new(*heading);
-        if index == 0 {
-            menu = menu.color(ui.theme().accent);
+    let ((mode, own), others) = (MENUS[0], &MENUS[1..]);
+    let is_folded = ui.window_rect().width() < HEADINGS_FROM;
+    let first = BarMenu::new(mode).color(ui.theme().accent).bold();
+    first.show(ui, |ui| {
+        if is_folded {
+            for (heading, groups) in others {
+                ui.submenu(*heading, |ui| rows(ui, groups, editor, game));
+            }
+            ui.separator();
         }
-        menu.show(ui, |ui| rows(ui, groups, editor, game));
+        rows(ui, own, editor, game);
+    });
+    for (heading, groups) in others.iter().filter(|_| !is_folded) {
+        ui.menu(*heading, |ui| rows(ui, groups, editor, game));
+    }
+}
+
+fn corner(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
+    if ui.window_rect().width() >= BUTTONS_FROM {
+        let has_selection = !editor.selection.is_empty() || editor.selection.is_root();
+        let clear = BarItem::new("Clear").enabled(has_selection);
+        if ui.add(clear).clicked() {
+            edit::DESELECT_ALL.invoke(editor, game);
+        }
+        crate::console::badge(ui, editor, game);
+    }
+    let close = ui.add(BarCloseBox::new());
+    if close.tooltip(ui, "Back to the game (F2)").clicked() {
+        file::LEAVE.invoke(editor, game);
     }
 }
 
@@ -120,35 +169,5 @@ pub(crate) fn rows(ui: &mut Ui, groups: &[&[&Action]], editor: &mut Editor, game
         for action in *group {
             action.row(ui, editor, game);
         }
-    }
-}
-
-fn readout(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
-    let (faint, accent) = (ui.theme().faint, ui.theme().accent);
-    let active = editor
-        .selection
-        .active()
-        .and_then(|active| game.scene().get(active));
-    if let Some(active) = active {
-        ui.add(
-            Label::new(format_args!(
-                "{} selected",
-                editor.selection.members().len()
-            ))
-            .color(faint),
-        );
-        ui.add(
-            Label::new(active.name())
-                .color(accent)
-                .style(Style::new().shrink()),
-        );
-    } else {
-        ui.add(Label::new("Nothing selected").color(faint));
-    }
-    if ui
-        .add(BarItem::new("Clear").enabled(active.is_some()))
-        .clicked()
-    {
-        edit::DESELECT_ALL.invoke(editor, game);
     }
 }

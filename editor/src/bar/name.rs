@@ -2,7 +2,7 @@
 
 use dh_engine::{Game, Preference, preferences};
 use glam::Vec2;
-use halcyon::{Color, HudPlate, Response, Role, Sense, Style, Ui};
+use halcyon::{Color, Cursor, HudPlate, Response, Role, Sense, Style, Ui};
 
 use crate::barcode_label::BarcodeLabel;
 
@@ -32,12 +32,16 @@ preferences! {
 
 /// An asterisk fills about this much of its type size.
 const ASTERISK_SHARE: f32 = 0.44;
+/// The asterisk and the stale dot, side by side.
+const MARKS_WIDTH: f32 = 34.0;
 
-/// How far the wash has bloomed.
+/// How far the wash has bloomed, and how much room the name must leave.
 #[derive(Default)]
 pub(crate) struct Bar {
     bloom: f32,
     growing: bool,
+    /// The least widths of its two halves, as they were last laid out.
+    pub(super) floors: (f32, f32),
 }
 
 impl Bar {
@@ -74,31 +78,32 @@ impl Bar {
 
 pub(super) fn show(ui: &mut Ui, game: &Game, stale: bool) -> Response {
     let (barcode, preferences) = (game.scene().barcode(), &game.preferences);
-    let size = preferences.number(&NAME_SIZE);
-    let response = {
-        // The padding on the left balances the marks, whose room is kept so that nothing shifts.
-        let style = Style::row()
-            .gap(0.0)
-            .padding(halcyon::Edges::new(34.0, 0.0, 0.0, 0.0));
-        let mut node = ui.node(Role::Label, style, Sense::CLICK);
-        node.set_label(barcode.as_str());
-        let inks = [&PREFIX_INK, &NAME_INK].map(|ink| preferences.color(ink));
-        node.add(
-            BarcodeLabel::new(barcode)
-                .title(size)
-                .inks(inks[0], inks[1]),
-        );
-        node.container(Style::row().width(34.0).gap(0.0), |ui| {
-            if game.scene().pending_count() > 0 {
-                asterisk(ui, game);
-            }
-            if stale {
-                stale_dot(ui, preferences.color(&PENDING));
-            }
-        });
-        node.response()
-    };
-    response.tooltip(ui, barcode.as_str())
+    // Room is kept for the marks, so that nothing shifts, and a wide bar balances it on the left.
+    let is_wide = ui.window_rect().width() >= super::READOUTS_FROM;
+    let balance = if is_wide { MARKS_WIDTH } else { 4.0 };
+    let style = Style::row()
+        .gap(0.0)
+        .shrink()
+        .min_width(balance + MARKS_WIDTH);
+    let style = style.padding(halcyon::Edges::new(balance, 0.0, 0.0, 0.0));
+    let mut node = ui.node(Role::Label, style, Sense::CLICK);
+    let response = node.response();
+    node.set_label(barcode.as_str());
+    if response.hovered() {
+        node.set_cursor(Cursor::Hand);
+    }
+    let [prefix_ink, name_ink] = [&PREFIX_INK, &NAME_INK].map(|ink| preferences.color(ink));
+    let label = BarcodeLabel::new(barcode).title(preferences.number(&NAME_SIZE));
+    node.add(label.inks(prefix_ink, name_ink));
+    node.container(Style::row().width(MARKS_WIDTH).gap(0.0), |ui| {
+        if game.scene().pending_count() > 0 {
+            asterisk(ui, game);
+        }
+        if stale {
+            stale_dot(ui, preferences.color(&PENDING));
+        }
+    });
+    response
 }
 
 fn asterisk(ui: &mut Ui, game: &Game) {

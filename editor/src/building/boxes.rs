@@ -10,7 +10,8 @@ use halcyon::{
 
 use super::job::{BuildJob, Report};
 use super::opening::Failure;
-use crate::dialog::{buttons, counted};
+use crate::barcode_label::BarcodeLabel;
+use crate::dialog::buttons;
 
 preferences! {
     pub(crate) const PREFERENCES;
@@ -28,14 +29,6 @@ pub(super) enum Answer {
     KeepEditing,
 }
 
-/// What to do about unsaved work before another map opens.
-#[derive(Clone, Copy)]
-pub(super) enum Leaving {
-    Save,
-    Discard,
-    Cancel,
-}
-
 /// Centres a card over the dimmed window, which takes no input meanwhile.
 fn overlay<R>(ui: &mut Ui, card: impl FnOnce(&mut Ui, Style) -> R) -> R {
     let (window, scrim) = (ui.window_rect(), ui.theme().scrim);
@@ -50,18 +43,24 @@ fn overlay<R>(ui: &mut Ui, card: impl FnOnce(&mut Ui, Style) -> R) -> R {
 
 pub(super) fn progress(ui: &mut Ui, job: &BuildJob) {
     let progress = &job.progress;
-    let title = format_args!("Building {}", job.order.source.barcode.pallet());
+    let pallet = job.order.source.barcode.pallet();
+    let title = format_args!("Building {pallet}");
+    let heading = |ui: &mut Ui| {
+        let (vendor, name) = pallet.split_at(pallet.rfind('.').map_or(0, |dot| dot + 1));
+        let size = ui.theme().body.size;
+        ui.add(BarcodeLabel::parts(format_args!("Building {vendor}"), name).title(size));
+    };
     overlay(ui, |ui, style| {
         if progress.is_canceled() {
             let card = ProgressCard::new(title, "canceling…").cancellable(false);
-            card.style(style).show(ui);
+            card.style(style).show_with(ui, heading, |_| ());
             return;
         }
         let (file, seconds) = (progress.file(), job.started.elapsed().as_secs_f32());
         let stage = format_args!("{} {}", progress.stage(), file.as_deref().unwrap_or(""));
         let card = ProgressCard::new(title, stage).fraction(progress.fraction());
         let card = card.escape_cancels().style(style);
-        if card.show_with_buttons(ui, |ui| {
+        if card.show_with(ui, heading, |ui| {
             ui.add(Label::new(format_args!("{seconds:.1}s")).dim());
         }) {
             progress.cancel();
@@ -76,7 +75,12 @@ pub(super) fn loading(ui: &mut Ui, map: &str) -> bool {
     overlay(ui, |ui, style| {
         let title = format_args!("Opening {map}");
         let card = ProgressCard::new(title, "loading").escape_cancels();
-        card.style(style).show(ui)
+        let heading = |ui: &mut Ui| {
+            let name = map.rsplit([':', '/', '\\']).next().unwrap_or(map);
+            let (name, size) = (name.trim_end_matches(".dh-map"), ui.theme().body.size);
+            ui.add(BarcodeLabel::parts("Opening ", name).title(size));
+        };
+        card.style(style).show_with(ui, heading, |_| ())
     })
 }
 
@@ -96,25 +100,6 @@ pub(super) fn failure(ui: &mut Ui, game: &Game, failure: &Failure) -> Option<boo
         });
     let entered = modal.accepted.then_some(failure.source.is_some());
     modal.inner.or(entered).or(modal.dismissed.then_some(false))
-}
-
-pub(super) fn leaving(ui: &mut Ui, map: &str, edits: usize, has_source: bool) -> Option<Leaving> {
-    let modal = Modal::new("Save before leaving?")
-        .width(WIDTH)
-        .show(ui, |ui| {
-            let edits = counted(edits, "unsaved edit");
-            ui.add(Label::new(format_args!("Opening {map} will drop {edits}.")).wrap());
-            buttons(ui, |ui| {
-                let save = Button::new(if has_source { "Save" } else { "Save a Copy…" });
-                let answers = [
-                    (ui.add(save.primary()).clicked(), Leaving::Save),
-                    (ui.button("Discard").clicked(), Leaving::Discard),
-                    (ui.button("Cancel").clicked(), Leaving::Cancel),
-                ];
-                (answers.into_iter()).find_map(|(picked, answer)| picked.then_some(answer))
-            })
-        });
-    modal.inner.or(modal.dismissed.then_some(Leaving::Cancel))
 }
 
 fn lines(ui: &mut Ui, game: &Game, lines: impl Iterator<Item = impl Display>, ink: Color) {

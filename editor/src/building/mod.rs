@@ -19,8 +19,10 @@ use crate::open_map::{self, OpenMap};
 use copy::CopyBox;
 pub use job::announce_repairs;
 use job::{BuildJob, Display, Order, Purpose, Report};
-use opening::{Opening, Target, Wish};
+pub(crate) use opening::Target;
+use opening::{Opening, Subject};
 use reload::Reload;
+pub(crate) use task::Task;
 
 preferences! {
     const PREFERENCES;
@@ -80,24 +82,27 @@ impl Building {
         });
     }
 
-    /// Takes the session to the map with this path or barcode, asking first about unsaved work.
-    pub(crate) fn open(&mut self, game: &Game, map: &str) -> Result<(), String> {
+    /// Why no other map can be opened just now, if so.
+    pub(crate) fn may_open(&self) -> Result<(), &'static str> {
         if self.is_building() {
-            return Err("a build is running; open the map once it has ended".to_owned());
+            Err("a build is running; open the map once it has ended")
+        } else if self.opening.is_busy() {
+            Err("another map is loading")
+        } else {
+            Ok(())
         }
-        if self.opening.is_busy() {
-            return Err("another map is loading".to_owned());
-        }
-        let is_clean = game.is_settled() && game.scene().pending_count() == 0;
-        self.opening = match is_clean {
-            true => Opening::Wanted(Target::Named(map.to_owned()), Arrival::AtStart),
-            false if game.is_scripted() => {
-                return Err(
-                    "there are unsaved edits; editor.save or scene.discard first".to_owned(),
-                );
+    }
+
+    /// Takes the session to another map. `maps::go` asks about unsaved work before it comes here.
+    pub(crate) fn open(&mut self, target: Target) -> Result<(), String> {
+        self.may_open()?;
+        self.opening = Opening::Idle;
+        match target {
+            Target::Named(name) => {
+                self.opening = Opening::Wanted(Subject::Named(name), Arrival::AtStart);
             }
-            false => Opening::Guarded(map.to_owned()),
-        };
+            Target::Unbuilt(source) => self.build_to_open(source),
+        }
         (self.report, self.copy) = (None, None);
         Ok(())
     }
@@ -191,7 +196,7 @@ impl Building {
         if let Some(job) = self.shown_job() {
             boxes::progress(ui, job);
         } else if self.opening.is_busy() {
-            return self.opening_dialog(ui, game, map);
+            self.opening_dialog(ui, game);
         } else if let Some(copy) = &mut self.copy {
             if let Some(source) = copy.show(ui, game, map)? {
                 self.build(&source);
@@ -205,28 +210,23 @@ impl Building {
             self.wanted = self.report.take().filter(|_| again).map(|it| it.order);
             ui.request_frame();
         } else if !self.is_building() {
-            return self.opening_dialog(ui, game, map);
+            self.opening_dialog(ui, game);
         }
         None
     }
 
-    fn opening_dialog(
-        &mut self,
-        ui: &mut Ui,
-        game: &Game,
-        map: &OpenMap,
-    ) -> Option<&'static Action> {
-        match self.opening.dialog(ui, game, map)? {
-            Wish::Action(action) => Some(action),
-            Wish::Rebuild(source) => {
-                self.wanted = Some(Order {
-                    source,
-                    display: Display::Box,
-                    purpose: Purpose::Loading,
-                });
-                None
-            }
+    fn opening_dialog(&mut self, ui: &mut Ui, game: &Game) {
+        if let Some(source) = self.opening.dialog(ui, game) {
+            self.build_to_open(source);
         }
+    }
+
+    fn build_to_open(&mut self, source: MapSource) {
+        self.wanted = Some(Order {
+            source,
+            display: Display::Box,
+            purpose: Purpose::Loading,
+        });
     }
 
     fn finish(&mut self, job: BuildJob, game: &mut Game, map: &OpenMap) {
@@ -252,7 +252,7 @@ impl Building {
                 Arrival::AtStart
             }
         };
-        self.opening = Opening::Wanted(Target::Built(source, revision.library), arrival);
+        self.opening = Opening::Wanted(Subject::Built(source, revision.library), arrival);
     }
 
     /// Builds a stale map as the editor opens, for those who want that. A failure does not loop.

@@ -1,4 +1,4 @@
-//! The one way to another map: the guard on unsaved work, the load, and the offer when that fails.
+//! The one way to another map: the load, and the offer when that fails.
 
 use std::sync::Arc;
 
@@ -8,26 +8,32 @@ use dh_engine::{Arrival, Game, Notice};
 use dh_world::Prepared;
 use halcyon::Ui;
 
-use super::boxes::{self, Leaving};
+use super::boxes;
 use super::task::Task;
-use crate::actions::{Action, file};
 use crate::open_map::OpenMap;
 
 #[derive(Default)]
 pub(super) enum Opening {
     #[default]
     Idle,
-    /// It waits until there is no unsaved work, or the user has given that up.
-    Guarded(String),
     /// It starts on the next frame.
-    Wanted(Target, Arrival),
+    Wanted(Subject, Arrival),
     Loading(Load),
     Failed(Failure),
     /// The server has been asked to switch.
     Sent(MapSource),
 }
 
-pub(super) enum Target {
+/// The map to go to.
+pub(crate) enum Target {
+    /// A path or a barcode, whose last build opens.
+    Named(String),
+    /// A map that no build has yet, and that is built first.
+    Unbuilt(MapSource),
+}
+
+/// What is loaded.
+pub(super) enum Subject {
     /// As the user spelled it.
     Named(String),
     Built(MapSource, Arc<Library>),
@@ -47,12 +53,6 @@ pub(super) struct Failure {
     pub source: Option<MapSource>,
 }
 
-/// What an answer in one of the boxes asks of the editor.
-pub(super) enum Wish {
-    Action(&'static Action),
-    Rebuild(MapSource),
-}
-
 impl Opening {
     /// Whether the open map is on its way out.
     pub(super) fn is_busy(&self) -> bool {
@@ -65,10 +65,7 @@ impl Opening {
 
     pub(super) fn update(&mut self, ui: &Ui, game: &mut Game, map: &OpenMap) {
         *self = match std::mem::take(self) {
-            Self::Guarded(name) if game.is_settled() && game.scene().pending_count() == 0 => {
-                Self::start(Target::Named(name), Arrival::AtStart, ui, game, map)
-            }
-            Self::Wanted(target, arrival) => Self::start(target, arrival, ui, game, map),
+            Self::Wanted(subject, arrival) => Self::start(subject, arrival, ui, game, map),
             Self::Loading(load) => load.poll(game, map),
             // The editor would have heard of a switch by now, so the server refused and said why.
             Self::Sent(_) if game.is_settled() => {
@@ -79,41 +76,26 @@ impl Opening {
         };
     }
 
-    pub(super) fn dialog(&mut self, ui: &mut Ui, game: &Game, map: &OpenMap) -> Option<Wish> {
-        let (next, wish) = match self {
-            Self::Guarded(name) if game.is_settled() => {
-                let edits = game.scene().pending_count();
-                match boxes::leaving(ui, name, edits, map.has_source())? {
-                    Leaving::Save if map.has_source() => return Some(Wish::Action(&file::SAVE)),
-                    Leaving::Save => (Self::Idle, Some(Wish::Action(&file::SAVE_COPY))),
-                    // The edits go with the map, so a load that fails has cost nothing.
-                    Leaving::Discard => {
-                        let target = Target::Named(std::mem::take(name));
-                        (Self::Wanted(target, Arrival::AtStart), None)
-                    }
-                    Leaving::Cancel => (Self::Idle, None),
-                }
-            }
-            Self::Loading(load) if boxes::loading(ui, &load.name) => {
-                load.progress.cancel();
-                (Self::Idle, None)
-            }
+    /// Shows the box that is up, and returns the map that it was told to rebuild.
+    pub(super) fn dialog(&mut self, ui: &mut Ui, game: &Game) -> Option<MapSource> {
+        match self {
+            Self::Loading(load) if boxes::loading(ui, &load.name) => load.progress.cancel(),
             // The offer stays under the build's box, and is there again if that is canceled.
             Self::Failed(failure) if boxes::failure(ui, game, failure)? => {
-                return failure.source.clone().map(Wish::Rebuild);
+                return failure.source.clone();
             }
-            Self::Failed(_) => (Self::Idle, None),
+            Self::Failed(_) => {}
             _ => return None,
-        };
-        *self = next;
+        }
+        *self = Self::Idle;
         ui.request_frame();
-        wish
+        None
     }
 
-    fn start(target: Target, arrival: Arrival, ui: &Ui, game: &Game, map: &OpenMap) -> Self {
-        let name = match &target {
-            Target::Named(name) => name.clone(),
-            Target::Built(source, _) => source.barcode.to_string(),
+    fn start(subject: Subject, arrival: Arrival, ui: &Ui, game: &Game, map: &OpenMap) -> Self {
+        let name = match &subject {
+            Subject::Named(name) => name.clone(),
+            Subject::Built(source, _) => source.barcode.to_string(),
         };
         let progress = Progress::new();
         let errand = Errand {
@@ -127,7 +109,7 @@ impl Opening {
             name,
             arrival,
             progress,
-            task: Task::start(ui.waker(), move || errand.load(target)),
+            task: Task::start(ui.waker(), move || errand.load(subject)),
         })
     }
 }
@@ -173,15 +155,15 @@ struct Errand {
 }
 
 impl Errand {
-    fn load(self, target: Target) -> Result<(MapSource, Prepared), Failure> {
+    fn load(self, subject: Subject) -> Result<(MapSource, Prepared), Failure> {
         let fail = |source: Option<&MapSource>, problems| Failure {
             name: self.name.clone(),
             problems,
             source: source.filter(|source| source.file.is_some()).cloned(),
         };
-        let (source, library) = match target {
-            Target::Built(source, library) => (source, library),
-            Target::Named(name) => {
+        let (source, library) = match subject {
+            Subject::Built(source, library) => (source, library),
+            Subject::Named(name) => {
                 let source = self.workspace.locate_beside(&name, Some(&self.open));
                 let source = source.map_err(|problems| fail(None, problems))?;
                 let built = match self.may_build {

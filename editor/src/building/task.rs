@@ -5,11 +5,11 @@ use std::sync::mpsc::{self, Receiver, TryRecvError};
 use halcyon::Waker;
 
 /// Dropping it abandons the result.
-pub(super) struct Task<T>(Receiver<T>);
+pub(crate) struct Task<T>(Receiver<T>);
 
 /// Its thread panicked.
 #[derive(Debug)]
-pub(super) struct Stopped;
+pub(crate) struct Stopped;
 
 impl std::fmt::Display for Stopped {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
@@ -18,7 +18,7 @@ impl std::fmt::Display for Stopped {
 }
 
 impl<T: Send + 'static> Task<T> {
-    pub(super) fn start(waker: Waker, work: impl FnOnce() -> T + Send + 'static) -> Self {
+    pub(crate) fn start(waker: Waker, work: impl FnOnce() -> T + Send + 'static) -> Self {
         let (sender, receiver) = mpsc::channel();
         std::thread::spawn(move || {
             sender.send(work()).ok();
@@ -28,7 +28,7 @@ impl<T: Send + 'static> Task<T> {
     }
 
     /// The result, once there is one. Ask no more after that.
-    pub(super) fn poll(&self) -> Option<Result<T, Stopped>> {
+    pub(crate) fn poll(&self) -> Option<Result<T, Stopped>> {
         match self.0.try_recv() {
             Ok(result) => Some(Ok(result)),
             Err(TryRecvError::Empty) => None,

@@ -1,6 +1,8 @@
 //! The command line. Results go to standard output, and everything else to standard error.
 
 mod export;
+#[cfg(unix)]
+mod interrupt;
 mod map;
 mod merge;
 mod pallets;
@@ -10,7 +12,6 @@ mod sample;
 mod schema;
 mod session;
 mod tour;
-mod viewpoint;
 
 use std::error::Error;
 use std::io::Write;

@@ -14,7 +14,7 @@ use dh_world::Replica;
 use glam::{UVec2, Vec3};
 use halcyon::Gpu;
 
-use super::{Status, parse_size, print, session, viewpoint};
+use super::{Status, parse_size, print, session};
 
 #[derive(Args)]
 pub(super) struct Render {
@@ -87,6 +87,6 @@ impl Render {
                 camera.ok_or_else(|| format!("`{name}` has no {} component", CameraLens::KIND))?
             );
         }
-        Ok(viewpoint::choose(replica, self.size.as_vec2()))
+        Ok(dh_editor::viewpoint(replica, self.size.as_vec2()))
     }
 }

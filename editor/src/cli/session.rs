@@ -18,11 +18,14 @@ use super::{Status, pallets, parse_size, sample};
 
 #[derive(Args)]
 pub(super) struct Play {
-    /// A .dh-map file, a .pallet file or a barcode [default: the sample level]
+    /// A .dh-map file, a .pallet file, a barcode, or a folder to pick a map from [default: the sample level]
     map: Option<String>,
     /// Starts with the editor open
     #[arg(long)]
     edit: bool,
+    /// Starts with the map picker
+    #[arg(long)]
+    pick: bool,
     /// The window's size
     #[arg(long, value_name = "WxH", default_value = "1600x900", value_parser = parse_size)]
     size: UVec2,
@@ -42,6 +45,10 @@ impl Play {
         let folders = Folders::of_user()?;
         let map = match self.map {
             Some(map) => map,
+            None if self.pick => {
+                sample::install(&folders.workspace)?;
+                WAITING_ROOM.to_owned()
+            }
             None => text_of(&sample::install(&folders.workspace)?)?.to_owned(),
         };
         let mut client = client(
@@ -51,6 +58,9 @@ impl Play {
             &self.reloading,
             Failure::Offers,
         )?;
+        if self.pick && !Path::new(&map).is_dir() {
+            client.run("editor.pick")?;
+        }
         if self.edit {
             client.run("editor")?;
         } else {
@@ -62,7 +72,10 @@ impl Play {
             .size(self.size.as_vec2())
             .min_size(Vec2::new(320.0, 240.0))
             .app_id("dh");
-        halcyon::run(window, client.with_gamepads())?;
+        let app = client.with_gamepads();
+        #[cfg(unix)]
+        let app = super::interrupt::Interruptible::new(app);
+        halcyon::run(window, app)?;
         Ok(ExitCode::SUCCESS)
     }
 }
@@ -108,6 +121,11 @@ pub(super) fn client(
     reloading: &Reloading,
     failure: Failure,
 ) -> Result<Client, Box<dyn Error>> {
+    if failure == Failure::Offers && Path::new(map).is_dir() {
+        let mut client = client(folders, WAITING_ROOM, preferences, reloading, Failure::Ends)?;
+        client.run(&format!("editor.pickFrom {}", serde_json::to_string(map)?))?;
+        return Ok(client);
+    }
     let workspace = workspace(folders);
     let source = workspace.locate(map)?;
     let built = match workspace.open(&source, &Progress::new()) {

@@ -26,7 +26,8 @@ use baseline::Baseline;
 use clash_boxes::{ClashBoxes, Verdict};
 use conflict::Conflict;
 use dispute::Side;
-use question::Answer;
+use question::Guard;
+pub(crate) use question::{Question, guard};
 
 #[derive(Default)]
 pub(crate) struct Saving {
@@ -39,19 +40,10 @@ pub(crate) struct Saving {
     clashing_field: Option<Fields>,
     /// The sides that the wanted Save was told to take.
     settled: Option<Conflict>,
-    quit_after: bool,
-    leaving: bool,
-    question: Option<Question>,
+    guard: Guard,
     clash: Option<ClashBoxes>,
     deleted: deleted::Deleted,
     known: known::Known,
-}
-
-/// Something that would lose work, and is asked about first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Question {
-    Discard,
-    Quit,
 }
 
 impl Saving {
@@ -60,12 +52,12 @@ impl Saving {
     }
 
     pub(crate) fn is_asking(&self) -> bool {
-        self.question.is_some() || self.clash.is_some()
+        self.guard.question.is_some() || self.clash.is_some()
     }
 
     /// Whether the user has chosen to quit, and has said what becomes of the unsaved edits.
     pub(crate) fn is_leaving(&self) -> bool {
-        self.leaving
+        self.guard.has_quit
     }
 
     pub(crate) fn save(&mut self) {
@@ -77,7 +69,7 @@ impl Saving {
     }
 
     pub(crate) fn ask(&mut self, question: Question) {
-        self.question = Some(question);
+        (self.guard.question, self.guard.is_saving) = (Some(question), false);
     }
 
     /// Call it once a new build may have been sent for, and before the server answers.
@@ -98,7 +90,7 @@ impl Saving {
     }
 
     /// Carries out a Save that is wanted, and says whether the world is now behind the source.
-    pub(crate) fn update(&mut self, ui: &mut Ui, game: &mut Game, map: &OpenMap) -> bool {
+    pub(crate) fn update(&mut self, game: &mut Game, map: &OpenMap) -> bool {
         if !(game.is_settled() && std::mem::take(&mut self.wanted)) {
             return false;
         }
@@ -111,38 +103,18 @@ impl Saving {
             None => Ok(false),
         };
         let written = written.map_err(|cause| game.notify(Notice::Refusal, cause));
-        if std::mem::take(&mut self.quit_after) && written.is_ok() && self.clash.is_none() {
-            self.leave(ui);
-        }
         written == Ok(true)
     }
 
-    /// Shows the question that is up, and returns the action that its answer asks for.
+    /// Shows the box about a clash, and returns the action that its answer asks for.
     pub(crate) fn dialog(
         &mut self,
         ui: &mut Ui,
         game: &mut Game,
         map: &OpenMap,
     ) -> Option<&'static Action> {
-        let Some(question) = self.question else {
-            return self.clash_dialog(ui, game, map.source.file.as_deref()?);
-        };
-        let answer = question::ask(ui, question, game.scene().pending_count(), map.has_source())?;
-        self.question = None;
-        ui.request_frame();
-        match (question, answer) {
-            (Question::Discard, Answer::Discard) => return Some(&file::DISCARD_UNASKED),
-            (Question::Quit, Answer::Discard) => self.leave(ui),
-            (_, Answer::Save) if !map.has_source() => return Some(&file::SAVE_COPY),
-            (_, Answer::Save) => (self.wanted, self.quit_after) = (true, true),
-            (_, Answer::Cancel) => {}
-        }
-        None
-    }
-
-    fn leave(&mut self, ui: &mut Ui) {
-        self.leaving = true;
-        ui.quit();
+        let file = map.source.file.as_deref();
+        self.clash_dialog(ui, game, file.filter(|_| self.guard.question.is_none())?)
     }
 
     fn clash_dialog(

@@ -6,6 +6,7 @@
 
 mod authoring;
 mod build;
+mod catalogue;
 mod compiled;
 mod copy;
 mod declarations;
@@ -23,7 +24,8 @@ mod texture;
 mod undescribed;
 mod workspace;
 
-pub use authoring::{import, new_pallet};
+pub use authoring::{Template, import, new_pallet};
+pub use catalogue::Listed;
 pub use copy::Original;
 pub use declarations::registry_of;
 pub use export::{ExportNode, ExportShape, export};

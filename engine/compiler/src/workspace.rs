@@ -86,6 +86,26 @@ impl Workspace {
         }
     }
 
+    /// The same folders, for side work that should not displace what this one keeps in memory.
+    pub fn apart(&self) -> Self {
+        Self::new(self.cache.clone(), self.default_workspace.clone())
+    }
+
+    /// The folder for what can be made again.
+    pub fn cache(&self) -> &Path {
+        &self.cache
+    }
+
+    /// The folder of the user's own pallets.
+    pub fn default_workspace(&self) -> &Path {
+        &self.default_workspace
+    }
+
+    /// Where the map's pallet is kept once it is built.
+    pub fn built_path(&self, map: &MapSource) -> PathBuf {
+        self.cached(&map.folder())
+    }
+
     /// Whether the map's pallet, or one that it depends on, is not built from the files as they are
     /// now. It reads every source, so call it off the frame thread.
     pub fn is_stale(&self, map: &MapSource) -> bool {

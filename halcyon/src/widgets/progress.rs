@@ -71,6 +71,27 @@ impl<T: Text, S: Text> ProgressCard<T, S> {
     /// As [`ProgressCard::show`], with `buttons` before Cancel.
     #[track_caller]
     pub fn show_with_buttons(self, ui: &mut Ui, buttons: impl FnOnce(&mut Ui)) -> bool {
+        self.describe(ui, None::<fn(&mut Ui)>, buttons)
+    }
+
+    /// As [`ProgressCard::show_with_buttons`], with `heading` drawn in place of the title.
+    #[track_caller]
+    pub fn show_with(
+        self,
+        ui: &mut Ui,
+        heading: impl FnOnce(&mut Ui),
+        buttons: impl FnOnce(&mut Ui),
+    ) -> bool {
+        self.describe(ui, Some(heading), buttons)
+    }
+
+    #[track_caller]
+    fn describe(
+        self,
+        ui: &mut Ui,
+        heading: Option<impl FnOnce(&mut Ui)>,
+        buttons: impl FnOnce(&mut Ui),
+    ) -> bool {
         let (plate, bright) = (Plate::popup(ui.theme()), ui.theme().bright);
         let mut card = ui.node(
             Role::Status,
@@ -89,7 +110,11 @@ impl<T: Text, S: Text> ProgressCard<T, S> {
         card.set_value(stage);
         let line = Style::new().grow(1.0);
         card.row(|ui| {
-            ui.add(Label::new(&self.title).bold().color(bright).style(line));
+            if let Some(heading) = heading {
+                ui.container(Style::row().grow(1.0), heading);
+            } else {
+                ui.add(Label::new(&self.title).bold().color(bright).style(line));
+            }
             if let Some(fraction) = fraction {
                 ui.add(Label::new(format_args!("{}%", percent(fraction))).dim());
             }

@@ -12,8 +12,54 @@ use dh_content::{Diagnostic, Diagnostics};
 use self::delivery::Delivery;
 pub use self::import::import;
 use crate::folder::{self, CORE, Folder, MANIFEST};
+use crate::{MapSource, Workspace};
 
 const MERGE_ATTRIBUTE: &str = "*.dh-map merge=dh";
+
+pub(crate) const FLAT_MAP: &str = "maps/flat-map.dh-map";
+const EMPTY_MAP: &str = "{\n  \"$type\": \"dh.map\",\n  \"version\": 1,\n  \"objects\": [],\n}\n";
+
+/// What a new map starts as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Template {
+    /// A copy of core's flat map: a floor, a sun and a spawn point.
+    Flat,
+    /// No objects.
+    Empty,
+}
+
+impl Template {
+    fn text(self) -> Vec<u8> {
+        match self {
+            Self::Flat => (Folder::BuiltIn.read(FLAT_MAP)).expect("core has the flat map"),
+            Self::Empty => EMPTY_MAP.into(),
+        }
+    }
+}
+
+impl Workspace {
+    /// Writes `maps/NAME.dh-map` into a pallet, which is made if it is missing. No file is replaced.
+    pub fn new_map(
+        &self,
+        pallet: &Path,
+        name: &str,
+        template: Template,
+    ) -> Result<MapSource, Diagnostics> {
+        let file = pallet.join("maps").join(format!("{name}.dh-map"));
+        if name.is_empty() || name.contains(['/', '\\', ':']) {
+            return Err(Diagnostic::error(file, "a map's name is one step of a path").into());
+        }
+        let mut delivery = Delivery::default();
+        delivery.add(&file, &template.text())?;
+        if !pallet.join(MANIFEST).exists() {
+            add_manifest(&mut delivery, pallet)?;
+        }
+        let map = self.locate(&file.to_string_lossy())?;
+        delivery.keep();
+        Ok(map)
+    }
+}
 
 /// Makes a pallet with one map, a lit floor, and gives the map's path. The folder is made if it is
 /// missing, and no file in it is ever replaced.
@@ -22,11 +68,8 @@ pub fn new_pallet(folder: &Path) -> Result<PathBuf, Diagnostics> {
         return Err(Diagnostic::error(folder, "it is a pallet already").into());
     }
     let map = folder.join("maps").join("main.dh-map");
-    let flat = Folder::BuiltIn
-        .read("maps/flat-map.dh-map")
-        .expect("core has the flat map");
     let mut delivery = Delivery::default();
-    delivery.add(&map, &flat)?;
+    delivery.add(&map, &Template::Flat.text())?;
     add_manifest(&mut delivery, folder)?;
     delivery.keep();
     Ok(map)

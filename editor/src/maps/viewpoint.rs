@@ -3,7 +3,7 @@
 use dh_content::SpawnPoint;
 use dh_engine::camera_of;
 use dh_geometry::{Aabb, Camera, Projection};
-use dh_world::{Replica, Scene};
+use dh_world::{Object, Replica, Scene};
 use glam::{Quat, Vec2, Vec3};
 use rustc_hash::FxHashSet;
 
@@ -20,23 +20,27 @@ const NARROWEST_PLACE: f32 = 2.0;
 /// The share of the picture's width or height that an overview fills.
 const FILL: f32 = 0.9;
 
-/// The map's first camera, else its spawn point, else whichever view shows the most.
-pub(super) fn choose(replica: &Replica, size: Vec2) -> Camera {
+/// The view of the map's first enabled camera.
+pub(super) fn authored(scene: &Scene) -> Option<Camera> {
+    active(scene).find_map(camera_of)
+}
+
+fn active(scene: &Scene) -> impl Iterator<Item = &Object> {
+    let objects = scene.objects().map(|(_, object)| object);
+    objects.filter(|object| object.active())
+}
+
+/// The view of the map's first camera, else from its spawn point, else whichever shows the most.
+pub fn choose(replica: &Replica, size: Vec2) -> Camera {
     let scene = replica.scene();
-    let active = || {
-        scene
-            .objects()
-            .map(|(_, object)| object)
-            .filter(|object| object.active())
-    };
-    if let Some(camera) = active().find_map(camera_of) {
+    if let Some(camera) = authored(scene) {
         return camera;
     }
     let pawn = replica.pawn();
     let heading = |degrees: f32| Quat::from_rotation_y(degrees.to_radians());
     let standing =
         |degrees: f32| Camera::looking(pawn.eye, pawn.eye + heading(degrees) * Vec3::NEG_Z);
-    if active().any(|object| object.component::<SpawnPoint>().is_some()) {
+    if active(scene).any(|object| object.component::<SpawnPoint>().is_some()) {
         return standing(pawn.start_yaw);
     }
     let bulk = bulk(scene);

@@ -1,0 +1,160 @@
+//! Choosing a map: the picker, the recent and the favourite maps, New Map, and thumbnails.
+
+mod actions;
+mod capture;
+mod new_map;
+mod picker;
+mod shelf;
+mod thumbnails;
+mod tiles;
+pub(crate) mod viewpoint;
+
+use std::path::PathBuf;
+
+use dh_compiler::{MapSource, Template};
+use dh_engine::{Game, Module, Notice, Outcome};
+use halcyon::Ui;
+
+use crate::building::Target;
+use crate::editor::Editor;
+use crate::saving::Question;
+pub(crate) use actions::{CAPTURE, COPY_ROWS, FEATURE, NEW, OPEN, RECENT, SETTINGS};
+use capture::Capture;
+use new_map::NewMapBox;
+use picker::{Picked, Picker};
+use shelf::Shelves;
+
+#[derive(Default)]
+pub(crate) struct Maps {
+    picker: Option<Picker>,
+    new_map: Option<NewMapBox>,
+    capture: Option<Capture>,
+    shelves: Shelves,
+    /// The folders that were named to the picker, which it lists for the rest of the session.
+    places: Vec<PathBuf>,
+    /// Whether the open map has been put among the recent ones.
+    is_noted: bool,
+    to_copy: Option<String>,
+}
+
+/// Where the session is asked to go.
+#[derive(Debug)]
+pub(crate) enum Destination {
+    /// A path or a barcode, as the user spelled it.
+    Named(String),
+    /// A map that is built if no build has it yet.
+    Listed { map: MapSource, is_built: bool },
+    /// A map that is written once nothing stands in the way, so that Cancel leaves no file.
+    New {
+        pallet: PathBuf,
+        name: String,
+        template: Template,
+    },
+}
+
+impl std::fmt::Display for Destination {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str(match self {
+            Self::Named(name) | Self::New { name, .. } => name,
+            Self::Listed { map, .. } => map.barcode.name(),
+        })
+    }
+}
+
+impl Maps {
+    /// The same, on the next map of the session.
+    pub(crate) fn switched(self) -> Self {
+        Self {
+            is_noted: false,
+            ..self
+        }
+    }
+
+    pub(crate) fn is_asking(&self) -> bool {
+        self.picker.is_some() || self.new_map.is_some()
+    }
+
+    pub(crate) fn is_busy(&self) -> bool {
+        self.capture.is_some()
+            || match (&self.new_map, &self.picker) {
+                (Some(new_map), _) => new_map.is_busy(),
+                (None, picker) => picker.as_ref().is_some_and(Picker::is_busy),
+            }
+    }
+}
+
+/// Sets out for another map, asking first about unsaved work.
+pub(crate) fn go(editor: &mut Editor, game: &Game, destination: Destination) -> Outcome {
+    editor.building.may_open()?;
+    if game.is_settled() && game.scene().pending_count() == 0 {
+        return depart(editor, destination).map(|()| None);
+    }
+    if game.is_scripted() {
+        return Err("there are unsaved edits; editor.save or scene.discard first".to_owned());
+    }
+    editor.saving.ask(Question::Open(destination));
+    Ok(None)
+}
+
+/// Goes, now that no work is unsaved or the user has given it up.
+pub(crate) fn depart(editor: &mut Editor, destination: Destination) -> Result<(), String> {
+    let target = match destination {
+        Destination::Named(name) => Target::Named(name),
+        Destination::Listed { map, is_built } if is_built => Target::Named(map.address()),
+        Destination::Listed { map, .. } => Target::Unbuilt(map),
+        Destination::New {
+            pallet,
+            name,
+            template,
+        } => {
+            let map = editor.map.workspace.new_map(&pallet, &name, template);
+            Target::Unbuilt(map.map_err(|problems| problems.to_string())?)
+        }
+    };
+    editor.building.open(target)?;
+    (editor.maps.picker, editor.maps.new_map) = (None, None);
+    Ok(())
+}
+
+fn go_or_say_why(editor: &mut Editor, game: &mut Game, destination: Destination) {
+    if let Err(refusal) = go(editor, game, destination) {
+        game.notify(Notice::Refusal, refusal);
+    }
+}
+
+/// Collects finished work, and shows the box that is up.
+pub(crate) fn frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
+    let (maps, map) = (&mut editor.maps, &editor.map);
+    if !std::mem::replace(&mut maps.is_noted, true) && !game.is_scripted() {
+        maps.shelves.visit(&mut game.preferences, &map.source);
+    }
+    if let Some(text) = maps.to_copy.take() {
+        ui.copy(&text);
+    }
+    maps.capture = (maps.capture.take()).and_then(|capture| capture.go_on(ui, game));
+
+    // Another box hides these, which are as they were if that one is canceled.
+    let (picker, new_map) = (maps.picker.take(), maps.new_map.take());
+    let is_covered = editor.is_asking();
+    let (maps, map) = (&mut editor.maps, &editor.map);
+    (maps.picker, maps.new_map) = (picker, new_map);
+    if is_covered {
+        maps.picker.iter_mut().for_each(Picker::rest);
+        maps.new_map.iter_mut().for_each(NewMapBox::rest);
+    } else if let Some(new_map) = &mut maps.new_map {
+        match new_map.show(ui, game, map) {
+            Some(Some(destination)) => go_or_say_why(editor, game, destination),
+            Some(None) => maps.new_map = None,
+            None => return,
+        }
+        ui.request_frame();
+    } else if let Some(picker) = &mut maps.picker {
+        match picker.show(ui, game, map, &mut maps.shelves) {
+            Some(Picked::Map(destination)) => go_or_say_why(editor, game, destination),
+            Some(Picked::New) => NEW.invoke(editor, game),
+            Some(Picked::Nothing) => maps.picker = None,
+            None => return,
+        }
+        ui.request_frame();
+    }
+}

@@ -1,0 +1,249 @@
+//! The map picker: a rail of categories, a search box, and the maps as tiles or by folder.
+
+mod listing;
+mod panes;
+
+use std::path::PathBuf;
+
+use dh_compiler::Listed;
+use dh_engine::Game;
+use halcyon::{
+    Align, Button, Chord, Id, ItemSelection, Key, Modal, NavigationRail, ScrollArea, Style,
+    TextField, Ui, icons,
+};
+
+use super::Destination;
+use super::shelf::Shelves;
+use super::thumbnails::Thumbnails;
+use crate::barcode_label::BarcodeLabel;
+use crate::building::Task;
+use crate::open_map::OpenMap;
+use listing::{Category, Listing};
+
+const WIDTH: f32 = 906.0;
+const HEIGHT: f32 = 470.0;
+/// What the dialog's margins, title and footer take of the window's height.
+const CHROME: f32 = 132.0;
+
+pub(super) enum Picked {
+    Map(Destination),
+    New,
+    Nothing,
+}
+
+enum Reading {
+    Wanted(Vec<PathBuf>),
+    Running(Task<Vec<Listed>>),
+    Done,
+}
+
+pub(super) struct Picker {
+    reading: Reading,
+    /// The folder whose category opens first, if it is a pallet.
+    start: Option<PathBuf>,
+    listing: Listing,
+    category: Category,
+    search: String,
+    /// Counts lines of the listing.
+    selection: ItemSelection,
+    reveal: Option<usize>,
+    /// The grid or the list, which Down takes the keyboard to.
+    pane: Option<Id>,
+    thumbnails: Thumbnails,
+    is_shown: bool,
+}
+
+impl Picker {
+    pub(super) fn new(places: &[PathBuf], start: Option<PathBuf>) -> Self {
+        Self {
+            reading: Reading::Wanted(places.to_vec()),
+            start,
+            listing: Listing::default(),
+            category: Category::default(),
+            search: String::new(),
+            selection: ItemSelection::single(),
+            reveal: None,
+            pane: None,
+            thumbnails: Thumbnails::default(),
+            is_shown: false,
+        }
+    }
+
+    pub(super) fn on_recent(mut self) -> Self {
+        self.category = Category::Recent;
+        self
+    }
+
+    pub(super) fn is_busy(&self) -> bool {
+        self.is_shown && (!matches!(self.reading, Reading::Done) || self.thumbnails.is_busy())
+    }
+
+    /// Hears that another box is shown in its place.
+    pub(super) fn rest(&mut self) {
+        self.is_shown = false;
+    }
+
+    /// The source pallet whose category is open.
+    pub(super) fn pallet_folder(&self) -> Option<PathBuf> {
+        let map = &self.selected()?.source;
+        let is_chosen = matches!(self.category, Category::Pallet(_) | Category::Workspace);
+        (map.pallet.clone()).filter(|_| is_chosen && map.file.is_some())
+    }
+
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        game: &mut Game,
+        map: &OpenMap,
+        shelves: &mut Shelves,
+    ) -> Option<Picked> {
+        shelves.follow(&game.preferences);
+        self.read(ui, map, shelves);
+        self.thumbnails.collect(game);
+        let is_new = !std::mem::replace(&mut self.is_shown, true);
+        let height = (ui.window_rect().height() - CHROME).clamp(100.0, HEIGHT);
+        let modal = Modal::new("Open Map").width(WIDTH).show(ui, |ui| {
+            // The search box would spend the first Escape on letting go of the caret.
+            if ui.take_key(Key::Escape) {
+                ui.clear_focus();
+                return Some(Picked::Nothing);
+            }
+            let body = Style::row().height(height).gap(12.0).align(Align::Stretch);
+            let opens = ui.container(body, |ui| {
+                self.rail(ui, shelves);
+                ui.container(Style::column().grow(1.0).gap(8.0), |ui| {
+                    let submitted = self.search_box(ui, shelves, is_new);
+                    self.pane(ui, game, shelves) || submitted
+                })
+            });
+            let picked = self.footer(ui);
+            picked.or_else(|| opens.then(|| self.pick()).flatten())
+        });
+        (self.thumbnails).send(ui, &map.workspace, &self.listing.maps);
+        let accepted = modal.accepted.then(|| self.pick()).flatten();
+        modal.inner.or(accepted)
+    }
+
+    fn read(&mut self, ui: &Ui, map: &OpenMap, shelves: &Shelves) {
+        match &mut self.reading {
+            Reading::Wanted(places) => {
+                let mut places = std::mem::take(places);
+                let shelved = shelves.recent().iter().chain(shelves.favourites());
+                places.extend(shelved.filter_map(|it| it.pallet.as_ref().map(PathBuf::from)));
+                let beside = map.source.pallet.as_deref().and_then(|it| it.parent());
+                places.extend(beside.map(PathBuf::from));
+                let workspace = map.workspace.apart();
+                let task = Task::start(ui.waker(), move || workspace.catalogue(&places));
+                self.reading = Reading::Running(task);
+            }
+            Reading::Running(task) => {
+                let Some(maps) = task.poll() else { return };
+                self.listing = Listing::new(maps.unwrap_or_default());
+                let start = self.start.as_deref();
+                let start = start.and_then(|folder| self.listing.category_of(folder));
+                (self.reading, self.category) = (Reading::Done, start.unwrap_or(self.category));
+                self.sift(shelves);
+            }
+            Reading::Done => {}
+        }
+    }
+
+    /// Lists the maps again. The selected one stays so if it is still there, or else the first is.
+    fn sift(&mut self, shelves: &Shelves) {
+        let before = self.selected_index();
+        self.listing.sift(self.category, &self.search, shelves);
+        let maps = || (0..self.listing.lines.len()).map(|line| self.listing.map_on(line));
+        let kept = maps().position(|map| map.is_some() && map == before);
+        self.reveal = kept.or_else(|| maps().position(|map| map.is_some()));
+        self.selection = ItemSelection::single();
+        if let Some(line) = self.reveal {
+            self.selection.select(line);
+        }
+    }
+
+    fn selected_index(&self) -> Option<usize> {
+        self.listing.map_on(self.selection.iter().next()?)
+    }
+
+    fn selected(&self) -> Option<&Listed> {
+        Some(&self.listing.maps[self.selected_index()?])
+    }
+
+    fn pick(&self) -> Option<Picked> {
+        let listed = self.selected()?;
+        Some(Picked::Map(Destination::Listed {
+            map: listed.source.clone(),
+            is_built: listed.built.is_some(),
+        }))
+    }
+
+    fn rail(&mut self, ui: &mut Ui, shelves: &Shelves) {
+        let width = (ui.window_rect().width() * 0.22).clamp(96.0, 164.0).round();
+        let (listing, category) = (&self.listing, &mut self.category);
+        let [sources, all, favourites, recent] = listing.counts;
+        let view = ScrollArea::new().style(Style::column().width(width));
+        let rail = view.show(ui, |ui| {
+            let rail = NavigationRail::new("Categories", category);
+            rail.style(Style::column().gap(2.0)).show(ui, |rail| {
+                let mut entries = [
+                    (Category::Workspace, icons::FOLDER, "Workspace", sources),
+                    (Category::All, icons::SQUARES_FOUR, "All", all),
+                    (Category::Favourites, icons::STAR, "Favourites", favourites),
+                    (Category::Recent, icons::CLOCK, "Recent", recent),
+                ]
+                .into_iter();
+                for group in [1, 3] {
+                    for (category, icon, name, count) in entries.by_ref().take(group) {
+                        rail.counted_item(category, Some(icon), name, count);
+                    }
+                    rail.separator();
+                }
+                for (index, (id, count)) in listing.pallets.iter().enumerate() {
+                    rail.counted_item(Category::Pallet(index), Some(icons::PACKAGE), id, *count);
+                }
+            })
+        });
+        if rail.changed() {
+            self.sift(shelves);
+        }
+    }
+
+    /// Whether Enter was pressed in it.
+    fn search_box(&mut self, ui: &mut Ui, shelves: &Shelves, is_new: bool) -> bool {
+        let focus = ui.take_key(Chord::ctrl(Key::F)) || is_new;
+        if let Some(pane) = self.pane.filter(|_| ui.is_typing())
+            && ui.take_key(Key::Down)
+        {
+            ui.focus(pane);
+            ui.request_frame();
+        }
+        let field = TextField::bound(&mut self.search).label("Search maps");
+        let field = field.placeholder("Search").icon(icons::MAGNIFYING_GLASS);
+        let response = ui.add(field.keep_focus().focus(focus));
+        let (submitted, changed) = (response.submitted().is_some(), response.changed().is_some());
+        if changed {
+            self.sift(shelves);
+            ui.request_frame();
+        }
+        submitted
+    }
+
+    fn footer(&mut self, ui: &mut Ui) -> Option<Picked> {
+        ui.row(|ui| {
+            let new = ui.add(Button::new("New Map…").icon(icons::PLUS)).clicked();
+            let selected = self.selected().map(|map| &map.source.barcode);
+            ui.container(Style::row().grow(1.0).padding((8.0, 0.0)), |ui| {
+                if let Some(barcode) = selected {
+                    let whole = barcode.as_str();
+                    let (folder, file) =
+                        whole.split_at(whole.rfind(['/', ':']).map_or(0, |at| at + 1));
+                    ui.add(BarcodeLabel::parts(folder, file));
+                }
+            });
+            let open = Button::new("Open").primary().enabled(selected.is_some());
+            let (open, cancel) = (ui.add(open).clicked(), ui.button("Cancel").clicked());
+            let opened = open.then(|| self.pick()).flatten();
+            (opened.or(new.then_some(Picked::New))).or(cancel.then_some(Picked::Nothing))
+        })
+    }
+}
