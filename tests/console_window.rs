@@ -254,3 +254,15 @@ fn the_pause_menu_resumes_edits_and_quits() {
     session.run("input.key escape");
     assert!(session.has_ended_after("ui.click Quit"));
 }
+
+#[test]
+fn the_badge_raises_a_console_that_is_behind_another_tab() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut session = scratch.edit();
+    session
+        .run("set client.editor.layout h[0.5:gameView,0.5:console+inspector]\nui.click Inspector");
+    assert!(value(&mut session, "Console counts").ends_with("shut") && !session.shows(PROMPT));
+    session.run("ui.click Console counts");
+    enter(&mut session, "echo raised");
+    assert!(session.shows("raised"));
+}

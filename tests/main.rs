@@ -10,6 +10,7 @@ mod clashes;
 mod command_line;
 mod components;
 mod console;
+mod console_engine;
 mod console_window;
 mod copies;
 mod debug_views;

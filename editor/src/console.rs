@@ -49,7 +49,9 @@ pub(crate) const TOGGLE: Action = Action {
 pub(crate) fn badge(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
     // The one shortcut that the prompt does not keep. It is taken here, ahead of the windows, so
     // that the prompt is gone before the key's character reaches it.
-    if game.console.has_keyboard(ui) && ui.take_key(Key::Backquote) {
+    if game.console.has_keyboard(ui)
+        && (TOGGLE.chords(&game.preferences)).any(|chord| ui.take_key(chord))
+    {
         game.preferences.set(&OPEN, false);
     }
     let inks = [INFO_INK, WARNING_INK, ERROR_INK].map(|ink| game.preferences.color(&ink));
@@ -65,17 +67,15 @@ fn is_up(editor: &Editor, game: &Game) -> bool {
         .layout
         .as_ref()
         .is_none_or(|layout| layout.dock.body_rect(NAME).is_some());
-    game.preferences.on(&OPEN) && in_front
+    editor.to_raise == Some(NAME) || (game.preferences.on(&OPEN) && in_front)
 }
 
 fn toggle(editor: &mut Editor, game: &mut Game) {
     if is_up(editor, game) {
+        editor.to_raise = None;
         game.preferences.set(&OPEN, false);
     } else {
-        game.preferences.set(&OPEN, true);
-        if let Some(layout) = &mut editor.layout {
-            layout.dock.focus(NAME);
-        }
+        editor.to_raise = Some(NAME);
         game.console.focus();
     }
 }
