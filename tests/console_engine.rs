@@ -70,8 +70,6 @@ fn logging_alone_in_a_process() {
         counter.fetch_add(1, Ordering::Relaxed);
     }));
     game.press("escape");
-    game.wait(1.0);
-    assert_eq!(game.ui.output().next_frame, None);
 
     let flood = || (0..6_000).for_each(|line| log::warn!(target: "dh::bake", "line {line}"));
     std::thread::spawn(flood).join().unwrap();

@@ -103,7 +103,7 @@ impl Rows {
         let height = game.preferences.number(&look::CONTROL_HEIGHT);
         ui.with_control_height(height, |ui| content(ui, &mut sheet));
         let asked = sheet.asked;
-        self.was_typing = ui.is_typing();
+        self.was_typing = ui.is_typing() && !game.console.has_keyboard(ui);
         self.send(ui, asked, editor, game);
     }
 
