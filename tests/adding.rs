@@ -60,3 +60,19 @@ fn an_unknown_kind_is_refused_with_the_nearest() {
     assert_eq!((finished.status, &*finished.out), (1, ""));
     assert!(finished.said.contains("did you mean \"dh.light\""));
 }
+
+#[test]
+fn a_pallets_own_components_and_an_empty_object_are_in_the_menu() {
+    let scratch = Scratch::with_map(QUAY);
+    let manifest = r#"{ "id": "port", "components": { "port.crane": { "fields": {} } } }"#;
+    scratch.write("port/pallet.dh", manifest);
+    let mut session = scratch.edit();
+    session.run("ui.click Add\nui.click port\nui.click Crane");
+    assert_eq!(
+        session.field::<Value>("crane", "components"),
+        json!([{ "$type": "port.crane" }])
+    );
+    session.run("ui.click Add\nui.click \"Empty Object\"");
+    assert_eq!(session.field::<Value>("object", "components"), json!([]));
+    assert_eq!(session.position("object"), session.position("crane"));
+}

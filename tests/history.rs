@@ -4,43 +4,142 @@ use serde_json::Value;
 
 use crate::harness::{BALE, QUAY, Scratch, Session};
 
-fn state(session: &mut Session) -> Vec<Value> {
+pub(crate) fn state(session: &mut Session) -> Vec<Value> {
     let list: Vec<Value> = session.ask("scene.list");
     list.iter()
         .map(|row| session.ask(&format!("scene.get {}", row["id"])))
         .collect()
 }
 
+/// The names of the acts that are done.
+pub(crate) fn done(session: &mut Session) -> Vec<String> {
+    serde_json::from_value(session.ask::<Value>("editor.history")["done"].take()).unwrap()
+}
+
+/// Some lines that edit, and that may be refused.
+fn some_lines(random: &mut fastrand::Rng, alive: &[Value], step: usize) -> String {
+    let mut any = || {
+        random
+            .choice(alive)
+            .map_or("none".into(), |it| it["id"].to_string())
+    };
+    let (id, other, third) = (any(), any(), any());
+    let act = match random.u8(..22) {
+        0 | 1 => return format!("scene.transform {id} {step} 1 2 0 {} 0", random.u8(..)),
+        2 => return format!("scene.rename {id} \"n {step}\""),
+        3 => return format!("scene.reorder {id} {other}"),
+        4 => return format!("scene.delete {id}"),
+        5 => return "editor.addBox".into(),
+        6 => return "editor.restore".into(),
+        7 | 8 => return "editor.save".into(),
+        9 => return "editor.save\neditor.build".into(),
+        10 => return "editor.build".into(),
+        11 => "input.key delete".into(),
+        12 => "input.key ctrl+d".into(),
+        13 => format!("input.key ctrl+c\neditor.select {third}\ninput.key ctrl+v"),
+        14 => "input.key ctrl+x\ninput.key ctrl+v".into(),
+        15 => "input.key ctrl+shift+g".into(),
+        16 => "editor.selectAll\ninput.key ctrl+shift+u".into(),
+        17 => "editor.toFront".into(),
+        18 => "editor.toBack".into(),
+        19 => format!("editor.file {third}"),
+        20 => "editor.toggleLocked".into(),
+        _ => "editor.toggleEnabled".into(),
+    };
+    format!("editor.select {id} {other}\n{act}")
+}
+
+fn check_any_run_of_edits(scratch: &Scratch, seed: u64) {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut session = scratch.edit_with(&["--keep-going"]);
+    let start = state(&mut session);
+    for step in 0..30 {
+        let alive: Vec<Value> = session.ask("scene.list");
+        session.run(&some_lines(&mut random, &alive, step));
+    }
+    let (end, acts) = (state(&mut session), done(&mut session).len());
+    assert!(acts > 20, "seed {seed}: {}", session.said());
+    session.run(&vec!["editor.undo"; acts].join("\n"));
+    assert_eq!(state(&mut session), start, "seed {seed}");
+    session.run("editor.save");
+    assert_eq!(state(&mut scratch.edit()), start, "seed {seed}, reopened");
+    session.run(&vec!["editor.redo"; acts].join("\n"));
+    assert_eq!(state(&mut session), end, "seed {seed}");
+    session.run("editor.save");
+    assert_eq!(state(&mut scratch.edit()), end, "seed {seed}, reopened");
+    assert!(
+        !session.said().contains("skipped"),
+        "seed {seed}: {}",
+        session.said()
+    );
+}
+
 #[test]
 fn undoing_everything_gives_the_start_and_redoing_it_the_end() {
     for seed in 0..4 {
-        let mut random = fastrand::Rng::with_seed(seed);
-        let scratch = Scratch::with_map(QUAY);
-        let mut session = scratch.edit();
-        let start = state(&mut session);
-        for step in 0..25 {
-            let alive = state(&mut session);
-            let Some(id) = random.choice(&alive).map(|object| &object["id"]) else {
-                break;
-            };
-            session.run(&match random.u8(..12) {
-                0..=3 => format!("scene.transform {id} {step} 1 2 0 {} 0", random.u8(..)),
-                4 | 5 => format!("scene.rename {id} \"n {step}\""),
-                6 => format!("scene.disable {id}"),
-                7 => format!("editor.select {id}\ninput.key delete"),
-                8 => format!("editor.select {id}"),
-                9 | 10 => "editor.save".to_owned(),
-                _ => "editor.save\neditor.build".to_owned(),
-            });
-        }
-        let end = state(&mut session);
-        session.run(&["input.key ctrl+z"; 50].join("\n"));
-        assert_eq!(state(&mut session), start, "seed {seed}");
-        session.run(&["input.key ctrl+shift+z"; 50].join("\n"));
-        assert_eq!(state(&mut session), end, "seed {seed}");
-        session.run("editor.save");
-        assert_eq!(state(&mut scratch.edit()), end, "seed {seed}, reopened");
+        check_any_run_of_edits(&Scratch::with_map(QUAY), seed);
+        check_any_run_of_edits(&crate::editing::shed_with_a_lamp(), seed + 1000);
     }
+}
+
+#[test]
+fn the_window_lists_the_acts_and_a_click_walks_to_one() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut session = scratch.edit();
+    session.run("ui.click Edit\nui.click History…\nwait 0.3");
+    assert!(session.shows("Map as loaded"));
+    session.run("scene.transform bale 0 0 0\neditor.select post\nscene.rename post Mast\nwait 0.1");
+    session.run("ui.click \"Move Bale\"");
+    assert_eq!(done(&mut session), ["Move Bale"]);
+    assert!(session.selection().is_empty() && session.shows("Undo · 2 acts"));
+    session.run("ui.click \"Map as loaded\"");
+    assert!(session.pending().is_empty());
+    session.run("ui.click \"Rename Mast\"");
+    assert_eq!(session.pending(), ["bale", "post"]);
+    assert_eq!(session.selection(), ["post"]);
+}
+
+#[test]
+fn a_step_whose_subject_moved_on_is_skipped_out_loud_and_the_rest_runs() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut session = scratch.edit();
+    session.run("editor.select lamp post\neditor.toggleEnabled\neditor.save");
+    let source = scratch.source();
+    let outside = source.replace(r#""post", "enabled": false,"#, r#""post","#);
+    assert_ne!(outside, source);
+    scratch.write("port/maps/quay.dh-map", outside);
+    session.run("editor.build\neditor.undo");
+    assert!(session.shows("Undo skipped: post changed by someone else"));
+    assert!(session.field::<bool>("lamp", "enabled"));
+}
+
+#[test]
+fn a_selection_that_is_gone_is_not_seated_in_part() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut session = scratch.edit();
+    session.run("editor.select post lamp\neditor.select bale");
+    scratch.write(
+        "port/maps/quay.dh-map",
+        QUAY.replace("\"post\"", "\"mast\""),
+    );
+    session.run("editor.build\neditor.undo");
+    assert!(session.shows("Undo · Select Bale · selection is gone"));
+    assert!(session.selection().is_empty());
+}
+
+#[test]
+fn play_keeps_the_history_and_discarding_clears_it() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut session = scratch.edit();
+    let start = state(&mut session);
+    session.run("editor.select cargo\ninput.key ctrl+d\neditor.toBack\neditor\neditor");
+    assert_eq!(
+        done(&mut session),
+        ["Select Cargo", "Duplicate Cargo", "Reorder Cargo2"]
+    );
+    session.run("ui.click File\nui.click \"Discard Changes\"\nwait 0.3\nui.click Discard");
+    assert_eq!(state(&mut session), start);
+    assert!(done(&mut session).is_empty() && session.selection().is_empty());
 }
 
 #[test]

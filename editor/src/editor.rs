@@ -23,6 +23,7 @@ use crate::{actions, bar, verbs};
 pub(crate) struct Editor {
     pub selection: Selection,
     pub history: History,
+    pub editing: crate::editing::Editing,
     pub map: OpenMap,
     pub saving: Saving,
     pub git: Git,
@@ -51,6 +52,7 @@ impl Editor {
         Self {
             selection: Selection::default(),
             history: History::default(),
+            editing: Default::default(),
             map,
             saving: Saving::default(),
             git: Git::default(),
@@ -118,6 +120,7 @@ impl Editor {
 
 impl Module for Editor {
     fn answered(&mut self, game: &mut Game, answer: &Answer) {
+        self.editing.answered(answer, game.scene());
         self.history.answered(answer, &mut self.selection, game);
     }
 
@@ -160,6 +163,8 @@ impl Module for Editor {
         if self.saving.is_busy() || self.building.is_waiting_for_a_frame() {
             ui.request_frame();
         }
+        crate::editing::clipboard::exchange(ui, self, game);
+        self.history.end_abandoned_gesture(ui, game);
         self.viewport.hiding.follow(ui, game);
         self.typing = ui.is_typing();
         bar::window_title(ui, game);
@@ -177,6 +182,7 @@ impl Module for Editor {
             || self.building.is_busy()
             || self.maps.is_busy()
             || self.git.is_busy()
+            || self.editing.clipboard.is_busy()
             || self.recovery.is_busy()
             || (self.open && (self.after_typing.is_some() || self.toolbox.is_settling()))
     }

@@ -17,6 +17,8 @@ pub(crate) struct Feature {
     pub windows: &'static [Window],
     /// What it changes about the Inspector's cards of components.
     pub cards: &'static [Extension],
+    /// Its rows and submenus in the Add menu. List the rows among `actions` too.
+    pub adds: &'static [&'static Action],
 }
 
 impl Feature {
@@ -26,6 +28,7 @@ impl Feature {
         verbs: &[],
         windows: &[],
         cards: &[],
+        adds: &[],
     };
 }
 
@@ -52,6 +55,7 @@ static ALL: &[Feature] = &[
     viewport::pane::FEATURE,
     viewport::toolbox::FEATURE,
     hierarchy::FEATURE,
+    crate::editing::FEATURE,
     history::FEATURE,
     inspector::FEATURE,
     inspector::components::FEATURE,
@@ -66,6 +70,10 @@ pub(crate) fn preferences() -> impl Iterator<Item = &'static [Declaration]> {
 
 pub(crate) fn actions() -> impl Iterator<Item = &'static Action> {
     ALL.iter().flat_map(|feature| feature.actions).copied()
+}
+
+pub(crate) fn adds() -> impl Iterator<Item = &'static Action> {
+    ALL.iter().flat_map(|feature| feature.adds).copied()
 }
 
 pub(crate) fn verbs() -> impl Iterator<Item = &'static Verb<Run>> {

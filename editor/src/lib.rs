@@ -10,6 +10,7 @@ mod building;
 mod carry;
 mod console;
 mod dialog;
+mod editing;
 mod editor;
 mod features;
 mod git;

@@ -1,8 +1,8 @@
 //! The one set of selected objects, which the viewport and every panel share.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use dh_world::{Handle, Scene};
+use dh_world::{Handle, ObjectKind, Scene};
 use rustc_hash::FxHashSet;
 
 /// The selected objects in the order that they were taken. The last is the active member.
@@ -16,6 +16,8 @@ struct Members {
     order: Vec<Handle>,
     set: FxHashSet<Handle>,
     root: bool,
+    /// Whether it holds a record, and a folder. A menu asks on every frame.
+    kinds: OnceLock<(bool, bool)>,
 }
 
 impl Selection {
@@ -47,6 +49,26 @@ impl Selection {
         self.members().is_empty()
     }
 
+    /// Whether any member is more than a part of a model.
+    pub(crate) fn holds_a_record(&self, scene: &Scene) -> bool {
+        self.kinds(scene).0
+    }
+
+    pub(crate) fn holds_a_folder(&self, scene: &Scene) -> bool {
+        self.kinds(scene).1
+    }
+
+    fn kinds(&self, scene: &Scene) -> (bool, bool) {
+        *self.0.kinds.get_or_init(|| {
+            let mut kinds = self
+                .members()
+                .iter()
+                .filter_map(|it| Some(scene.get(*it)?.kind()));
+            let record = kinds.clone().any(|kind| kind != ObjectKind::Part);
+            (record, kinds.any(|kind| kind == ObjectKind::Folder))
+        })
+    }
+
     /// This selection with `handle` taken out, or added as the active member.
     pub(crate) fn toggled(&self, handle: Handle) -> Self {
         let others = self
@@ -70,12 +92,7 @@ impl Selection {
 
     /// The members and everything filed under them, each once, parents first.
     pub(crate) fn with_subtrees(&self, scene: &Scene) -> Vec<Handle> {
-        let mut seen = FxHashSet::default();
-        let subtrees = self
-            .members()
-            .iter()
-            .flat_map(|member| scene.subtree(*member));
-        subtrees.filter(|handle| seen.insert(*handle)).collect()
+        crate::editing::family::subtrees(scene, self.members())
     }
 }
 
@@ -96,7 +113,7 @@ impl FromIterator<Handle> for Selection {
         Self(Arc::new(Members {
             order,
             set,
-            root: false,
+            ..Members::default()
         }))
     }
 }

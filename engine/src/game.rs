@@ -96,6 +96,11 @@ impl Game {
         self.replica.editing()
     }
 
+    /// What the server lets this player do.
+    pub fn authority(&self) -> dh_world::Authority {
+        self.replica.authority()
+    }
+
     /// Whether the pause menu is up.
     pub fn is_paused(&self) -> bool {
         self.paused
@@ -110,6 +115,11 @@ impl Game {
     /// Whether the server has answered every request.
     pub fn is_settled(&self) -> bool {
         !self.replica.is_waiting()
+    }
+
+    /// The newest request that the server has yet to answer.
+    pub fn awaited(&self) -> Option<Ticket> {
+        self.replica.awaited()
     }
 
     /// How long the last frame took. A stall is cut short, so that nothing leaps after it.

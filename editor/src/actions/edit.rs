@@ -3,7 +3,7 @@
 use std::fmt;
 
 use dh_engine::Game;
-use dh_world::{Edit, Handle, Object};
+use dh_world::{Handle, Object};
 use halcyon::{Chord, Key};
 
 use super::{Action, Obstacle};
@@ -107,8 +107,8 @@ pub(crate) const DELETE: Action = Action {
     label: "Delete",
     help: "Deletes the selection, with all that is filed under it.",
     shortcuts: &[Chord::new(Key::Delete)],
-    obstacle: needs_a_selection,
-    run: delete,
+    obstacle: crate::editing::changes_the_selection,
+    run: crate::editing::delete,
     ..Action::PLAIN
 };
 
@@ -132,24 +132,4 @@ fn matching(game: &Game, wanted: impl Fn(Handle, &Object) -> bool) -> Selection 
         .filter(|(handle, object)| wanted(*handle, object))
         .map(|(handle, _)| handle)
         .collect()
-}
-
-fn delete(editor: &mut Editor, game: &mut Game) {
-    let scene = game.scene();
-    let doomed: Selection = editor.selection.with_subtrees(scene).into_iter().collect();
-    // An instance takes its parts along, so they need no edit of their own.
-    let taken_along = |handle: &Handle| {
-        let instance = scene.get(*handle).and_then(Object::instance);
-        instance.is_some_and(|instance| doomed.contains(instance))
-    };
-    let edits = doomed
-        .members()
-        .iter()
-        .rev()
-        .filter(|handle| !taken_along(handle));
-    let edits = edits.map(|handle| Edit::Delete {
-        object: scene.id(*handle).clone(),
-    });
-    let edits = edits.collect();
-    game.edit(edits);
 }

@@ -142,7 +142,9 @@ pub(crate) fn shortcuts(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
             ui.request_frame();
         }
     }
-    if !editor.selection.is_empty() && ui.shortcut(halcyon::Key::Escape) {
+    if (editor.selection.is_root() || !editor.selection.is_empty())
+        && ui.shortcut(halcyon::Key::Escape)
+    {
         edit::DESELECT_ALL.invoke(editor, game);
     }
 }

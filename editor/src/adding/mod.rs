@@ -1,5 +1,7 @@
 //! Add: makes an object ahead of the camera or where a right-click was. The history selects it once the server has it.
 
+mod components;
+
 use dh_content::{BoxShape, CameraLens, Component, Described, Light, Record, SpawnPoint};
 use dh_engine::{Arguments, Game, Notice, Outcome, Preference, preferences, reply};
 use dh_world::{Edit, fresh_record};
@@ -7,7 +9,7 @@ use glam::Vec3;
 
 use crate::actions::{Action, Obstacle};
 use crate::editor::Editor;
-use crate::features::Feature;
+use crate::features::{self, Feature};
 
 preferences! {
     const PREFERENCES;
@@ -26,19 +28,30 @@ pub(crate) const FEATURE: Feature = Feature {
         &DIRECTIONAL_LIGHT,
         &CAMERA,
         &SPAWN_POINT,
+        &EMPTY,
         &FOLDER,
     ],
     ..Feature::EMPTY
 };
 
 /// The Add menu's groups of rows.
-pub(crate) const MENU: &[&[&Action]] = &[&[&BOX, &LIGHTS, &CAMERA, &SPAWN_POINT], &[&FOLDER]];
+pub(crate) const MENU: &[&[&Action]] = &[
+    &[&BOX, &LIGHTS, &CAMERA, &SPAWN_POINT, &LISTED],
+    &[&EMPTY, &FOLDER],
+];
 
-const ROW: Action = Action {
-    obstacle: |editor, _| {
-        let reason = "This map is built in, so nothing added to it could be saved";
-        (!editor.map.has_source()).then_some(Obstacle::Refused(reason))
-    },
+/// What every row of the Add menu starts from. Its `run` calls [`add`].
+pub(crate) const ROW: Action = Action {
+    obstacle: |editor, game| why_not(editor, game).map(Obstacle::Refused),
+    ..Action::PLAIN
+};
+
+/// Other features' rows, and a submenu for each pallet that has components of its own.
+const LISTED: Action = Action {
+    submenu: Some(|ui, editor, game| {
+        features::adds().for_each(|action| action.row(ui, editor, game));
+        components::submenus(ui, editor, game);
+    }),
     ..Action::PLAIN
 };
 
@@ -107,6 +120,14 @@ const SPAWN_POINT: Action = Action {
     ..ROW
 };
 
+const EMPTY: Action = Action {
+    verb: "editor.addEmpty",
+    label: "Empty Object",
+    help: "Adds an object with no components yet.",
+    run: |editor, game| add(editor, game, "object", |_| {}),
+    ..ROW
+};
+
 const FOLDER: Action = Action {
     verb: "editor.addFolder",
     label: "Folder",
@@ -132,7 +153,13 @@ pub(crate) fn create(editor: &mut Editor, game: &mut Game, arguments: &mut Argum
     answer
 }
 
-fn add(editor: &Editor, game: &mut Game, kind: &str, dress: fn(&mut Record)) {
+fn why_not(editor: &Editor, game: &Game) -> Option<&'static str> {
+    let sourceless = "This map is built in, so nothing added to it could be saved";
+    crate::editing::lacks_authority(game).or((!editor.map.has_source()).then_some(sourceless))
+}
+
+/// Adds an object with the component `kind`, as `dress` leaves it.
+pub(crate) fn add(editor: &Editor, game: &mut Game, kind: &str, dress: fn(&mut Record)) {
     let place = editor
         .add_at
         .map_or_else(|| ahead(game), |point| rounded(point, 0.0));

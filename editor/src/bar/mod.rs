@@ -36,7 +36,8 @@ const MENUS: &[(&str, &[&[&Action]])] = &[
     (
         "Edit",
         &[
-            &[&edit::UNDO, &edit::REDO],
+            &[&edit::UNDO, &edit::REDO, &crate::history::SHOW],
+            crate::editing::MAKING_ROWS,
             &[
                 &edit::SELECT_ALL,
                 &edit::SELECT_DISABLED,
@@ -44,6 +45,8 @@ const MENUS: &[(&str, &[&[&Action]])] = &[
                 &edit::DESELECT_ALL,
                 &edit::INVERT_SELECTION,
             ],
+            crate::editing::FILING_ROWS,
+            crate::editing::SWITCH_ROWS,
             &[&edit::DELETE],
         ],
     ),

@@ -1,7 +1,7 @@
 //! The words for an act, read off the edits that it made.
 
-use dh_content::{ObjectId, Property};
-use dh_world::{Applied, Edit, Scene};
+use dh_content::Property;
+use dh_world::{Edit, Handle, Scene};
 use rustc_hash::FxHashSet;
 
 use crate::selection::Selection;
@@ -13,6 +13,7 @@ pub(crate) fn objects(count: usize) -> String {
 
 pub(super) fn of_selection(selection: &Selection, scene: &Scene) -> String {
     match selection.members() {
+        [] if selection.is_root() => format!("Select {}", scene.barcode().name()),
         [] => "Deselect All".to_owned(),
         [only] => format!(
             "Select {}",
@@ -22,43 +23,51 @@ pub(super) fn of_selection(selection: &Selection, scene: &Scene) -> String {
     }
 }
 
-pub(super) fn of_edits(applied: &Applied, scene: &Scene) -> String {
-    // A turn or a resize of a group also moves its members, and is still named for itself.
-    let verbs = applied.edits.iter().map(verb);
-    let verb = verbs.clone().find(|verb| *verb != "Move").unwrap_or("Move");
-    format!(
-        "{verb} {}",
-        subjects(&applied.edits, &applied.inverse, scene)
-    )
-}
-
-/// The name of the one thing that the edits touch, or how many they do.
-pub(super) fn subjects(edits: &[Edit], inverse: &[Edit], scene: &Scene) -> String {
-    let ids: FxHashSet<&ObjectId> = edits.iter().filter_map(Edit::object).collect();
-    match (ids.len(), ids.iter().next(), edits.first()) {
-        (1, Some(id), _) => name(id, inverse, scene).to_owned(),
-        (0, _, Some(Edit::Setting { path, .. })) => path.to_string(),
-        (count, ..) => objects(count),
+/// `Group Bale`, or `Group 3 objects`.
+pub(crate) fn of_act(verb: &str, subjects: &[Handle], scene: &Scene) -> String {
+    match subjects {
+        [only] => format!("{verb} {}", scene.name(*only)),
+        many => format!("{verb} {}", objects(many.len())),
     }
 }
 
-/// A deleted record's name is found in the edit that would bring it back.
-fn name<'a>(id: &'a ObjectId, inverse: &'a [Edit], scene: &'a Scene) -> &'a str {
-    let live = scene.handle(id).and_then(|handle| scene.get(handle));
-    let deleted = inverse.iter().find_map(|edit| match edit {
-        Edit::Insert { record, .. } => record.properties.name.as_deref(),
-        _ => None,
-    });
-    let last_word = id.rsplit('/').next().unwrap_or(id);
-    live.map(|object| object.name())
-        .or(deleted)
-        .unwrap_or(last_word)
+pub(super) fn of_edits(edits: &[Edit], selection: &Selection, scene: &Scene) -> String {
+    // A turn or a resize of a group also moves its members, and is still named for itself.
+    let verb = edits.iter().map(verb).find(|verb| *verb != "Move");
+    format!(
+        "{} {}",
+        verb.unwrap_or("Move"),
+        subjects(edits, selection, scene)
+    )
+}
+
+/// The name of the one thing that the edits touch, or how many they do. What only came along with
+/// its parent is not counted.
+pub(super) fn subjects(edits: &[Edit], selection: &Selection, scene: &Scene) -> String {
+    let ids = edits.iter().filter_map(Edit::object);
+    let touched: FxHashSet<Handle> = ids.filter_map(|id| scene.handle(id)).collect();
+    let came_along = |handle: Handle| {
+        let parent = scene.last_parent(handle);
+        !selection.contains(handle) && parent.is_some_and(|parent| touched.contains(&parent))
+    };
+    let leaders: Vec<Handle> = touched
+        .iter()
+        .copied()
+        .filter(|it| !came_along(*it))
+        .collect();
+    match (&leaders[..], edits.first()) {
+        ([only], _) => scene.name(*only).to_owned(),
+        ([], Some(Edit::Setting { path, .. })) => path.to_string(),
+        ([], _) => objects(touched.len()),
+        (many, _) => objects(many.len()),
+    }
 }
 
 fn verb(edit: &Edit) -> &'static str {
     match edit {
         Edit::Insert { .. } => "Add",
         Edit::Delete { .. } => "Delete",
+        Edit::Reorder { .. } => "Reorder",
         Edit::Set {
             property, value, ..
         } => match property {

@@ -1,15 +1,25 @@
 //! Undo and redo: this client's own log of what it told the server, with the way back from each act.
 
+mod gesture;
 mod label;
+mod walk;
+mod window;
 
 use std::collections::VecDeque;
 
-use dh_engine::{Game, Notice, Preference, preferences};
-use dh_world::{Answer, Applied, Edit, Request, Ticket};
+use dh_content::ObjectId;
+use dh_engine::{Game, Preference, Verb, preferences, reply};
+use dh_world::{Answer, Applied, Edit, Request, Scene, Ticket};
+use glam::Vec2;
+use halcyon::{PointerButton, Ui};
 
+use crate::actions::Action;
 use crate::features::Feature;
+use crate::panels::Window;
 use crate::selection::Selection;
-pub(crate) use label::objects;
+use gesture::Gesture;
+pub(crate) use label::{objects, of_act};
+use walk::Step;
 
 preferences! {
     const PREFERENCES;
@@ -17,11 +27,42 @@ preferences! {
     DEPTH: f32 = Preference::number("client.editor.undoDepth", 200.0, 10.0, 1000.0);
     /// Whether a change of selection is an act that can be undone.
     RECORDS_SELECTION: bool = Preference::switch("client.editor.undoSelection", true);
+    /// Whether the History window is open.
+    OPEN: bool = Preference::switch("client.editor.historyOpen", false);
 }
 
 pub(crate) const FEATURE: Feature = Feature {
     preferences: &[PREFERENCES],
+    actions: &[&SHOW],
+    verbs: &[Verb {
+        name: "editor.history",
+        usage: "",
+        help: "Prints the names of the acts that are done, and of those that are undone.",
+        run: |editor, _, _| {
+            let History {
+                entries, cursor, ..
+            } = &editor.history;
+            let labels: Vec<&str> = entries.iter().map(|entry| &*entry.label).collect();
+            let (done, undone) = labels.split_at(*cursor);
+            reply(&serde_json::json!({ "done": done, "undone": undone }))
+        },
+    }],
+    windows: &[Window {
+        name: "history",
+        title: "History",
+        floor: Vec2::new(140.0, 80.0),
+        open: Some(&OPEN),
+        show: |ui, _, editor, game| editor.history.show(ui, game),
+    }],
     ..Feature::EMPTY
+};
+
+pub(crate) const SHOW: Action = Action {
+    verb: "editor.showHistory",
+    label: "History…",
+    help: "Raises the list of this session's acts.",
+    run: |editor, _| editor.to_raise = Some("history"),
+    ..Action::PLAIN
 };
 
 /// One list, with a cursor: what lies before it is done, and what lies after it is undone.
@@ -29,10 +70,21 @@ pub(crate) const FEATURE: Feature = Feature {
 pub(crate) struct History {
     entries: VecDeque<Entry>,
     cursor: usize,
+    /// How many entries have fallen off the far end.
+    dropped: usize,
     /// The selection as of the last entry or step.
     selection: Selection,
-    /// Steps that the server has yet to answer.
-    steps: Vec<Step>,
+    steps: VecDeque<Step>,
+    /// A walk that waits for the answer to a request.
+    deferred: Option<(Ticket, isize)>,
+    /// The acts on their way that have a name of their own.
+    acts: VecDeque<(Ticket, Act)>,
+    /// Only the last can still be in hand; the others wait for their answers.
+    gestures: VecDeque<Gesture>,
+    /// The requests that take back cancelled gestures, and are no acts.
+    unrecorded: VecDeque<Ticket>,
+    /// The position that the window last showed.
+    shown: Option<(usize, usize, usize)>,
 }
 
 struct Entry {
@@ -44,11 +96,11 @@ struct Entry {
     after: Selection,
 }
 
-struct Step {
-    ticket: Ticket,
-    direction: Direction,
-    label: String,
-    selection: Selection,
+/// What the history cannot read off an act's edits.
+pub(crate) struct Act {
+    pub label: String,
+    /// What is selected once it is done. With nothing, the selection stays.
+    pub selects: Vec<ObjectId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,77 +115,134 @@ impl History {
         Some(&self.entries[self.index(direction)?].label)
     }
 
-    /// Asks the server to cross one entry. It leaves alone whatever has changed since.
-    pub(crate) fn step(&mut self, direction: Direction, game: &mut Game) {
-        let Some(index) = self.index(direction) else {
-            return;
-        };
-        let entry = &self.entries[index];
-        let (edits, standing, selection, cursor) = match direction {
-            Direction::Undo => (&entry.inverse, &entry.edits, &entry.before, index),
-            Direction::Redo => (&entry.edits, &entry.inverse, &entry.after, index + 1),
-        };
-        let ticket = game.send(Request::Edit {
-            edits: edits.clone(),
-            expect: Some(standing.iter().rev().cloned().collect()),
-        });
-        self.cursor = cursor;
-        self.steps.push(Step {
-            ticket,
-            direction,
-            label: entry.label.clone(),
-            selection: selection.clone(),
-        });
+    /// Sends edits as one act with a name of its own.
+    pub(crate) fn perform(&mut self, act: Act, edits: Vec<Edit>, game: &mut Game) {
+        if !edits.is_empty() {
+            self.acts.push_back((game.send(Request::edit(edits)), act));
+        }
+    }
+
+    /// Folds every edit from now until [`Self::end_gesture`] into one entry.
+    #[allow(dead_code)]
+    pub(crate) fn begin_gesture(&mut self, game: &mut Game) {
+        self.end_gesture(game);
+        let mut gesture = Gesture::default();
+        gesture.after = game.awaited();
+        self.gestures.push_back(gesture);
+    }
+
+    /// Ends the gesture in hand, if there is one. Send its last edit first.
+    pub(crate) fn end_gesture(&mut self, game: &mut Game) {
+        if let Some(gesture) = self.in_hand() {
+            gesture.until = game.awaited();
+            if gesture.until.is_none() {
+                self.close_gesture(game);
+            }
+        }
+    }
+
+    /// Takes back what the gesture in hand did, and records nothing.
+    #[allow(dead_code)]
+    pub(crate) fn cancel_gesture(&mut self, game: &mut Game) {
+        if let Some(gesture) = self.in_hand() {
+            gesture.cancelled = true;
+        }
+        self.end_gesture(game);
+    }
+
+    /// Ends a gesture whose widget went away before it could say so.
+    pub(crate) fn end_abandoned_gesture(&mut self, ui: &Ui, game: &mut Game) {
+        if !ui.input().button_down(PointerButton::Primary) && !ui.is_typing() {
+            self.end_gesture(game);
+        }
     }
 
     /// Records a change of selection that no edit and no step made.
     pub(crate) fn note_selection(&mut self, selection: &Selection, game: &Game) {
-        if self.selection == *selection {
-            return;
-        }
+        // An equal one is taken too, so that the next frame compares two pointers.
         let before = std::mem::replace(&mut self.selection, selection.clone());
-        if game.preferences.on(&RECORDS_SELECTION) {
-            let entry = Entry {
-                label: label::of_selection(selection, game.scene()),
-                edits: Vec::new(),
-                inverse: Vec::new(),
-                before,
-                after: selection.clone(),
-            };
-            self.record(entry, game);
+        if before != *selection && game.preferences.on(&RECORDS_SELECTION) {
+            let label = label::of_selection(selection, game.scene());
+            self.record(label, Applied::default(), before, game);
         }
     }
 
     /// Every edit of this client passes here, whether a drag, a field or a console line sent it.
     pub(crate) fn answered(&mut self, answer: &Answer, selection: &mut Selection, game: &mut Game) {
-        let step = self
-            .steps
-            .iter()
-            .position(|step| step.ticket == answer.ticket);
-        let step = step.map(|index| self.steps.remove(index));
-        match (&answer.result, step) {
-            (Ok(applied), Some(step)) => *selection = step.finish(applied, game),
-            (Ok(applied), None) if !applied.edits.is_empty() => {
-                let after =
-                    made(applied, game).unwrap_or_else(|| selection.surviving(game.scene()));
-                let entry = Entry {
-                    label: label::of_edits(applied, game.scene()),
-                    edits: applied.edits.clone(),
-                    inverse: applied.inverse.clone(),
-                    before: std::mem::replace(selection, after.clone()),
-                    after,
-                };
-                self.record(entry, game);
+        let ticket = answer.ticket;
+        let step = self.steps.pop_front_if(|step| step.ticket == ticket);
+        let act = self.acts.pop_front_if(|(sent, _)| *sent == ticket);
+        let is_act = self
+            .unrecorded
+            .pop_front_if(|sent| *sent == ticket)
+            .is_none();
+        let gesture = self
+            .gestures
+            .front_mut()
+            .filter(|it| it.after < Some(ticket));
+        let before = std::mem::replace(&mut self.selection, selection.surviving(game.scene()));
+        let applied = answer.result.as_ref().ok();
+        match (
+            step,
+            applied.filter(|it| is_act && !it.edits.is_empty()),
+            gesture,
+        ) {
+            (Some(step), ..) => {
+                if let Some(left) = self.finish(step, answer, game) {
+                    self.selection = left;
+                }
             }
-            _ => *selection = selection.surviving(game.scene()),
+            (None, Some(applied), Some(gesture)) => gesture.fold(applied),
+            (None, Some(applied), None) => {
+                let scene = game.scene();
+                let (label, selects) = match act {
+                    Some((_, act)) => (act.label, act.selects),
+                    None => (
+                        label::of_edits(&applied.edits, selection, scene),
+                        made(applied),
+                    ),
+                };
+                if let Some(selected) = selection_of(&selects, scene) {
+                    self.selection = selected;
+                }
+                self.record(label, applied.clone(), before, game);
+            }
+            (None, None, _) => {}
         }
-        self.selection = selection.clone();
+        *selection = self.selection.clone();
+        while (self.gestures.front().and_then(|it| it.until)).is_some_and(|last| last <= ticket) {
+            self.close_gesture(game);
+        }
+        if let Some((_, count)) = self.deferred.take_if(|(awaited, _)| *awaited <= ticket) {
+            self.cross(count, game);
+        }
     }
 
     /// Forgets every act, for when the edits that they name have been thrown away.
     pub(crate) fn clear(&mut self) {
         self.entries.clear();
-        self.cursor = 0;
+        (self.cursor, self.dropped, self.deferred) = (0, 0, None);
+    }
+
+    fn in_hand(&mut self) -> Option<&mut Gesture> {
+        self.gestures.back_mut().filter(|it| it.until.is_none())
+    }
+
+    fn close_gesture(&mut self, game: &mut Game) {
+        let Some(gesture) = self.gestures.pop_front() else {
+            return;
+        };
+        let (cancelled, applied) = (gesture.cancelled, gesture.sum(game.scene()));
+        if applied.edits.is_empty() {
+            return;
+        }
+        if cancelled {
+            self.unrecorded
+                .push_back(game.send(Request::undo(&applied)));
+        } else {
+            let label = label::of_edits(&applied.edits, &self.selection, game.scene());
+            self.record(label, applied, self.selection.clone(), game);
+        }
     }
 
     fn index(&self, direction: Direction) -> Option<usize> {
@@ -143,50 +252,33 @@ impl History {
         }
     }
 
-    fn record(&mut self, entry: Entry, game: &Game) {
+    fn record(&mut self, label: String, applied: Applied, before: Selection, game: &Game) {
         self.entries.truncate(self.cursor);
-        self.entries.push_back(entry);
-        let excess = self
-            .entries
-            .len()
-            .saturating_sub(game.preferences.number(&DEPTH) as usize);
+        self.entries.push_back(Entry {
+            label,
+            edits: applied.edits,
+            inverse: applied.inverse,
+            before,
+            after: self.selection.clone(),
+        });
+        let depth = game.preferences.number(&DEPTH) as usize;
+        let excess = self.entries.len().saturating_sub(depth);
         self.entries.drain(..excess);
+        self.dropped += excess;
         self.cursor = self.entries.len();
     }
 }
 
-/// The records that an act made, if it made any. They are selected as part of that act.
-fn made(applied: &Applied, game: &Game) -> Option<Selection> {
-    let handles = applied.edits.iter().filter_map(|edit| match edit {
-        Edit::Insert { record, .. } => game.scene().handle(&record.id),
-        _ => None,
-    });
-    Some(Selection::from_iter(handles).surviving(game.scene())).filter(|made| !made.is_empty())
+/// The records that an act made. They are selected as part of that act.
+fn made(applied: &Applied) -> Vec<ObjectId> {
+    let inserts = applied
+        .edits
+        .iter()
+        .filter(|edit| matches!(edit, Edit::Insert { .. }));
+    inserts.filter_map(Edit::object).cloned().collect()
 }
 
-impl Step {
-    /// Says what the step did, and returns the selection that it leaves.
-    fn finish(self, applied: &Applied, game: &mut Game) -> Selection {
-        let Self {
-            direction, label, ..
-        } = &self;
-        let whole = self.selection.surviving(game.scene()) == self.selection;
-        if !applied.skipped.is_empty() {
-            let subjects = label::subjects(&applied.skipped, &[], game.scene());
-            let message = format!("{direction:?} skipped: {subjects} changed since");
-            game.notify(Notice::Warning, message);
-        } else if whole {
-            game.notify(Notice::Info, format!("{direction:?} · {label}"));
-        } else {
-            game.notify(
-                Notice::Info,
-                format!("{direction:?} · {label} · selection is gone"),
-            );
-        }
-        if whole {
-            self.selection
-        } else {
-            Selection::default()
-        }
-    }
+fn selection_of(ids: &[ObjectId], scene: &Scene) -> Option<Selection> {
+    let handles = ids.iter().filter_map(|id| scene.handle(id));
+    Some(Selection::from_iter(handles).surviving(scene)).filter(|it| !it.is_empty())
 }

@@ -33,6 +33,13 @@ pub enum Edit {
         /// The record or part.
         object: ObjectId,
     },
+    /// Gives one of the map's own records another place in the authored order.
+    Reorder {
+        /// The record.
+        object: ObjectId,
+        /// Its new place.
+        follows: Place,
+    },
     /// States one of the map's own settings, or binds a material slot.
     Setting {
         /// `lighting.sky.intensity`, `materials.wall`.
@@ -67,7 +74,9 @@ impl Edit {
     /// The object that it changes. A setting has none.
     pub fn object(&self) -> Option<&ObjectId> {
         match self {
-            Self::Set { object, .. } | Self::Delete { object } => Some(object),
+            Self::Set { object, .. } | Self::Delete { object } | Self::Reorder { object, .. } => {
+                Some(object)
+            }
             Self::Insert { record, .. } => Some(&record.id),
             Self::Setting { .. } => None,
         }

@@ -16,19 +16,31 @@ impl Display for Edit {
                 value,
             } => write_set(out, &quote(object.as_str()), property, value.as_ref()),
             Self::Insert { record, follows } => {
-                let after = match follows {
-                    Place::First => "",
-                    Place::After(id) => id.as_str(),
-                };
+                let after = predecessor(follows);
                 // With no pallet of its own, every reference is spelled in full.
                 write!(out, "scene.insert {} {}", quote(after), record.to_json(""))
             }
             Self::Delete { object } => write!(out, "scene.delete {}", quote(object.as_str())),
+            Self::Reorder { object, follows } => {
+                write!(
+                    out,
+                    "scene.reorder {} {}",
+                    quote(object),
+                    quote(predecessor(follows))
+                )
+            }
             Self::Setting { path, value } => match value {
                 Some(value) => write!(out, "map.set {} {value}", quote(path)),
                 None => write!(out, "map.unset {}", quote(path)),
             },
         }
+    }
+}
+
+fn predecessor(place: &Place) -> &str {
+    match place {
+        Place::First => "",
+        Place::After(id) => id,
     }
 }
 

@@ -95,6 +95,17 @@ pub static VERBS: &[Verb] = &[
         value_at: Some(2),
     },
     Verb {
+        name: "scene.reorder",
+        usage: "OBJ AFTER",
+        help: "Moves a record to after the record AFTER in the file's order; \"\" puts it first.",
+        parse: |words, scene| {
+            let [object, after] = exactly(words, "scene.reorder")?;
+            let (object, follows) = (id(object, scene)?, place(after, scene)?);
+            Ok(vec![Edit::Reorder { object, follows }])
+        },
+        value_at: None,
+    },
+    Verb {
         name: "scene.set",
         usage: "OBJ COMPONENT FIELD JSON",
         help: "Sets one field of an object's component, such as range or motor.power; null resets it.",
@@ -209,13 +220,16 @@ fn switch([object]: &[String; 1], scene: &Scene, property: Property, on: bool) -
     set(id(object, scene)?, property, Some(Value::Bool(on)))
 }
 
+fn place(after: &str, scene: &Scene) -> Result<Place, String> {
+    match after {
+        "" => Ok(Place::First),
+        _ => id_even_if_deleted(after, scene).map(Place::After),
+    }
+}
+
 fn insert(words: &[String], scene: &Scene) -> Parsed {
     let [after, record] = exactly(words, "scene.insert")?;
-    let follows = if after.is_empty() {
-        Place::First
-    } else {
-        Place::After(id_even_if_deleted(after, scene)?)
-    };
+    let follows = place(after, scene)?;
     let record = Record::parse(record, scene.barcode().pallet(), scene.library().registry())?;
     Ok(vec![Edit::Insert { record, follows }])
 }
@@ -242,7 +256,10 @@ fn state(object: &str, property: Property, mut value: Option<Value>, scene: &Sce
     }
     // A mistyped field would be saved, and then dropped when the map is read.
     if let (Property::Component(kind), Some(Value::Object(fields))) = (&property, &value) {
-        for (key, value) in fields.iter() {
+        for (key, value) in fields
+            .iter()
+            .filter(|(key, _)| &***key != dh_content::Component::REMOVED)
+        {
             scene.library().registry().check_field(kind, key, value)?;
         }
     }

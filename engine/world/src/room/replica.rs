@@ -92,6 +92,11 @@ impl Replica {
         self.awaited.is_some()
     }
 
+    /// The newest request that is still to be answered.
+    pub fn awaited(&self) -> Option<Ticket> {
+        self.awaited
+    }
+
     /// The world.
     pub fn scene(&self) -> &Scene {
         &self.scene

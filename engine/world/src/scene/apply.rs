@@ -73,6 +73,9 @@ impl Scene {
                 stated.kind == record.kind && stated.properties == record.properties
             }),
             Edit::Delete { object } => self.live(object).is_err(),
+            Edit::Reorder { object, follows } => {
+                (self.live(object)).is_ok_and(|handle| self.stands_at(handle, follows))
+            }
             Edit::Setting { path, value } => {
                 let mut settings = self.settings.clone();
                 let outcome = settings.set(
@@ -102,12 +105,22 @@ impl Scene {
         }
     }
 
+    /// Whether it is deleted while its model or the map's file still has it.
+    pub fn is_restorable(&self, handle: Handle) -> bool {
+        let object = self.slot(handle);
+        match object.node {
+            Some(_) => object.held && !object.is_live(),
+            None => !object.held && object.saved.is_some(),
+        }
+    }
+
     /// The place in the authored order after every record.
     pub fn last_place(&self) -> Place {
         self.place_after(self.order.records().next_back())
     }
 
-    pub(super) fn place_of(&self, handle: Handle) -> Place {
+    /// The place that a record has, or had, in the authored order.
+    pub fn place_of(&self, handle: Handle) -> Place {
         let is_own = |each: &Handle| self.slot(*each).inherited.is_none();
         self.place_after(self.order.before(handle).filter(is_own))
     }
@@ -143,6 +156,7 @@ impl Scene {
             } => self.set(self.subject(object, property)?, property, value)?,
             Edit::Insert { record, follows } => Some(self.insert(record, follows)?),
             Edit::Delete { object } => self.delete(self.live(object)?)?,
+            Edit::Reorder { object, follows } => self.reorder(self.live(object)?, follows)?,
             Edit::Setting { path, value } => self.set_setting(path, value.clone())?,
         };
         Ok(inverse.unwrap_or_else(|| edit.clone()))
@@ -207,7 +221,7 @@ impl Scene {
     }
 
     /// The live record that a newcomer at this place comes after.
-    fn live_record_at(&self, place: &Place) -> Option<Handle> {
+    pub(super) fn live_record_at(&self, place: &Place) -> Option<Handle> {
         let Place::After(id) = place else {
             return None;
         };
@@ -226,7 +240,9 @@ impl Scene {
             return self.set(handle, &Property::Removed, &Some(Value::Bool(true)));
         }
         self.take_out(handle);
-        Ok(self.restoring(handle))
+        let inverse = self.restoring(handle);
+        self.settle_order(self.order.neighbours(handle));
+        Ok(inverse)
     }
 
     pub(super) fn set_setting(

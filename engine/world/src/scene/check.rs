@@ -1,8 +1,8 @@
 //! Whether an edit asks for something that a map may hold.
 
 use dh_content::{
-    Barcode, BoxShape, Category, Collider, Component, Described, Properties, Property, Record,
-    RecordKind, Value, Visibility,
+    Barcode, BoxShape, Category, Collider, Component, Described, Place, Properties, Property,
+    Record, RecordKind, Value, Visibility,
 };
 use rustc_hash::FxHashSet;
 
@@ -41,6 +41,14 @@ impl Scene {
                 self.check_record(record)
                     .map_err(|reason| Refusal::invalid(&record.id, reason))
             }
+            // A deleted record's place shifts as others move, so an undo could not check it.
+            Edit::Reorder {
+                follows: Place::After(id),
+                ..
+            } => {
+                let is_held = self.handle(id).is_some_and(|it| self.slot(it).held);
+                is_held.then_some(()).ok_or_else(|| Refusal::missing(id))
+            }
             Edit::Setting {
                 path,
                 value: Some(value),
@@ -69,6 +77,10 @@ impl Scene {
     /// Refuses a parent that would close a loop in the file, which could then not be read. A loop
     /// that the map was loaded with can come back, or opening it could not be undone.
     fn check_filing(&self, id: &str, parent: Option<&str>) -> Result<(), Refusal> {
+        // No object names an id that the scene has never met.
+        if self.handle(id).is_none() && parent != Some(id) {
+            return Ok(());
+        }
         let saved = self.handle(id).and_then(|handle| self.baseline(handle));
         let was = saved.and_then(|saved| saved.parent.as_deref());
         if self.leads_to(id, parent, |handle| Some(self.get(handle)?.committed()))

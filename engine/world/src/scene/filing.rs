@@ -59,7 +59,7 @@ impl Scene {
                 let upward = std::iter::once(at).chain(self.ancestors(at));
                 upward
                     .take_while(|&each| each != top)
-                    .find_map(|each| self.next_sibling(each))
+                    .find_map(|each| self.siblings_after(each).next())
             })
         })
     }
@@ -68,6 +68,46 @@ impl Scene {
     pub fn ancestors(&self, handle: Handle) -> impl Iterator<Item = Handle> + '_ {
         let parent = |&each: &Handle| self.get(each)?.parent();
         std::iter::successors(parent(&handle), parent)
+    }
+
+    /// The objects above this one under the same parent, nearest first.
+    pub fn siblings_before(&self, handle: Handle) -> impl Iterator<Item = Handle> + '_ {
+        let Filed { parent, rank, .. } = self.slot(handle).filed;
+        let rows = self.filing.rows.range((parent, (0, 0))..(parent, rank));
+        rows.rev().map(|(_, &sibling)| sibling)
+    }
+
+    /// The objects below this one under the same parent, nearest first.
+    pub fn siblings_after(&self, handle: Handle) -> impl Iterator<Item = Handle> + '_ {
+        let Filed { parent, rank, .. } = self.slot(handle).filed;
+        let range = (parent, rank)..=(parent, (u64::MAX, u32::MAX));
+        self.filing
+            .rows
+            .range(range)
+            .skip(1)
+            .map(|(_, &sibling)| sibling)
+    }
+
+    /// What an object is filed under, or for a deleted one, what it would come back under. Deleted
+    /// objects may name each other in a loop.
+    pub fn last_parent(&self, handle: Handle) -> Option<Handle> {
+        let object = self.slot(handle);
+        match &object.stated.properties.parent {
+            _ if object.is_live() => object.parent(),
+            Some(id) => self.handle(id),
+            None => self.parent_in_model(handle),
+        }
+    }
+
+    /// What a part is filed under unless its override says otherwise: another part, or its instance.
+    pub fn parent_in_model(&self, part: Handle) -> Option<Handle> {
+        let node = self.slot(part).node.as_ref()?;
+        let parts = self.slot(node.instance).parts();
+        let above = node
+            .part()
+            .parent
+            .and_then(|index| parts.get(index as usize));
+        Some(above.copied().unwrap_or(node.instance))
     }
 
     /// A key that sorts objects, deleted ones too, into authored order. It holds until the next edit.
@@ -85,12 +125,6 @@ impl Scene {
     fn filed_under(&self, parent: Option<Handle>) -> impl DoubleEndedIterator<Item = Handle> + '_ {
         let range = (parent, (0, 0))..=(parent, (u64::MAX, u32::MAX));
         self.filing.rows.range(range).map(|(_, &handle)| handle)
-    }
-
-    fn next_sibling(&self, handle: Handle) -> Option<Handle> {
-        let Filed { parent, rank, .. } = self.slot(handle).filed;
-        let range = (parent, rank)..=(parent, (u64::MAX, u32::MAX));
-        self.filing.rows.range(range).nth(1).map(|(_, &next)| next)
     }
 
     /// Brings the tree up to date with whether an object is live and which parent it states.

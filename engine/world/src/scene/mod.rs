@@ -16,6 +16,7 @@ mod pending;
 mod picking;
 mod prepared;
 mod region;
+mod reorder;
 mod resorted;
 mod standing;
 
@@ -155,6 +156,11 @@ impl Scene {
         self.objects.len()
     }
 
+    /// Every handle, those of deleted objects too.
+    pub fn handles(&self) -> impl Iterator<Item = Handle> + use<> {
+        (0..self.objects.len() as u32).map(Handle)
+    }
+
     /// The object, unless it is deleted.
     pub fn get(&self, handle: Handle) -> Option<&Object> {
         (self.objects.get(handle.index())).filter(|object| object.is_live())
@@ -173,6 +179,11 @@ impl Scene {
     /// The id of a handle, also when its object is deleted.
     pub fn id(&self, handle: Handle) -> &ObjectId {
         self.slot(handle).id()
+    }
+
+    /// The name of a handle, also when its object is deleted.
+    pub fn name(&self, handle: Handle) -> &str {
+        self.slot(handle).name()
     }
 
     /// Every object that is not deleted, in authored order, with each instance's parts after it.

@@ -30,14 +30,16 @@ impl Scene {
         }
     }
 
+    /// Whether some object has this as its name or its id.
+    pub fn is_name_taken(&self, name: &str) -> bool {
+        let by_id = self.handle(name).and_then(|handle| self.get(handle));
+        by_id.is_some() || self.names().contains_key(name)
+    }
+
     /// The first of `stem`, `stem2`, `stem3`… that is no object's name or id.
     pub fn unused_name(&self, stem: &str) -> String {
-        let is_taken = |name: &str| {
-            let by_id = self.handle(name).and_then(|handle| self.get(handle));
-            by_id.is_some() || self.names().contains_key(name)
-        };
         let (mut name, mut number) = (stem.to_owned(), 1);
-        while is_taken(&name) {
+        while self.is_name_taken(&name) {
             number += 1;
             name = format!("{stem}{number}");
         }

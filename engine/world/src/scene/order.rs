@@ -89,6 +89,24 @@ impl Order {
         self.take(handle, self.labels(handle).home);
     }
 
+    /// The live records on either side of this one's place.
+    pub(super) fn neighbours(&self, handle: Handle) -> [Option<Handle>; 2] {
+        let mut following = self.live.range((Excluded(self.label(handle)), Unbounded));
+        [self.before(handle), following.next().map(|(_, &next)| next)]
+    }
+
+    /// Gives a moved record its number in the file again, if that changes no order.
+    pub(super) fn return_home(&mut self, handle: Handle) -> bool {
+        let Labels { now, home } = self.labels(handle);
+        let between = (Excluded(now.min(home)), Excluded(now.max(home)));
+        let is_free = home != 0 && home != now && self.live.range(between).next().is_none();
+        if is_free {
+            self.remove(handle);
+            self.take(handle, home);
+        }
+        is_free
+    }
+
     /// Notes that the file now has the record where it stands.
     pub(super) fn mark_saved(&mut self, handle: Handle) {
         let Labels { now, home } = self.labels(handle);

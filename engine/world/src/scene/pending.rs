@@ -170,9 +170,30 @@ impl Scene {
     /// Takes on what an older scene holds beyond its build: its unsaved work and its overlay.
     pub(super) fn take_over(&mut self, older: &Self) -> Result<(), Refusal> {
         self.carry(&older.changes_to_save())?;
+        self.remember_removed_parts(older);
         self.overlay = older.standing_overlay();
         self.lay_overlay();
         Ok(())
+    }
+
+    /// A removed part's unsaved edits are in no file, and must be there when its removal is undone.
+    fn remember_removed_parts(&mut self, older: &Self) {
+        let is_removed = |object: &Object| object.held && !object.is_live();
+        for old in older.journal.touched().map(|handle| older.slot(handle)) {
+            if is_removed(old)
+                && let Some(saved) = &old.saved
+                && let Some(handle) = self.handle(&old.id).filter(|&it| is_removed(self.slot(it)))
+            {
+                let mut record = Record::clone(&self.slot(handle).stated);
+                lay_over(
+                    &saved.properties,
+                    &older.uncovered(old),
+                    &mut record.properties,
+                );
+                record.properties.removed = true;
+                self.restate(handle, Some(Arc::new(record)));
+            }
+        }
     }
 
     /// Lays another scene's unsaved work over this one, property by property.
@@ -190,6 +211,7 @@ impl Scene {
             };
             if built.is_some() {
                 self.take_out(handle);
+                self.settle_order(self.order.neighbours(handle));
             }
             match (&change.before, &change.after, built) {
                 (_, None, _) => continue,

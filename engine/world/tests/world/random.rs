@@ -1,5 +1,7 @@
 //! What holds for any run of edits.
 
+use std::collections::BTreeSet;
+
 use dh_content::{Changes, Component, Map, ObjectId, Place, Property, Record, Value};
 use dh_world::{Applied, Edit, Replica, Request, Scene, line};
 use fastrand::Rng;
@@ -28,7 +30,7 @@ fn edit(random: &mut Rng, scene: &Scene) -> Edit {
         random.i8(..).into(),
     );
     let field = |kind: &str, key: &str| Property::Field(kind.into(), key.into());
-    let (property, value): (_, Value) = match random.u8(0..16) {
+    let (property, value): (_, Value) = match random.u8(0..19) {
         0 => (Property::Name, text(random).into()),
         1 | 2 => (Property::Parent, other.into()),
         3 => (Property::Enabled, random.bool().into()),
@@ -51,6 +53,10 @@ fn edit(random: &mut Rng, scene: &Scene) -> Edit {
                 path: "lighting.sky.intensity".into(),
                 value: random.bool().then(|| random.f32().into()),
             };
+        }
+        16.. => {
+            let follows = random.choice([Place::First, Place::After(other)]).unwrap();
+            return Edit::Reorder { object, follows };
         }
         12 | 13 => return Edit::Delete { object },
         _ => {
@@ -142,21 +148,21 @@ fn every_edit_and_inverse_prints_as_a_line_that_reads_back_as_it() {
 
 #[test]
 fn undoing_everything_gives_the_start_and_redoing_gives_the_end() {
-    for seed in 0..40 {
+    for seed in 0..400 {
         let (mut random, mut replica) = (Rng::with_seed(seed), replica(yard()));
         let start = standing(replica.scene());
         let mut history: Vec<_> = (0..60)
             .filter_map(|_| some_edits(&mut random, &mut replica))
             .collect();
+        // A deleted record has no place to be listed at.
+        let pending = |scene: &Scene| BTreeSet::from_iter(pending(scene));
         let end = (standing(replica.scene()), pending(replica.scene()));
-        for wanted in [(start, Vec::new()), end] {
+        for wanted in [(start, BTreeSet::new()), end] {
             history = (history.iter().rev())
                 .map(|applied| ask(&mut replica, Request::undo(applied)).unwrap())
                 .collect();
-            assert!(
-                history.iter().all(|each| each.skipped.is_empty()),
-                "seed {seed}"
-            );
+            let skipped: Vec<_> = history.iter().flat_map(|each| &each.skipped).collect();
+            assert!(skipped.is_empty(), "seed {seed}: {skipped:?}");
             let found = (standing(replica.scene()), pending(replica.scene()));
             assert_eq!(found, wanted, "seed {seed}");
         }

@@ -101,7 +101,7 @@ fn a_brush_keeps_its_box_and_a_removed_component_takes_no_field() {
     let entry = r#"{"id": "crate", "components": [{"$type": "dh.box", "$removed": true}]}"#;
     let mut scene = Sources::child(RECORDS, entry).open();
     assert!(object(&scene, "crate").shape().is_some());
-    run(&mut scene, "scene.remove lamp dh.light");
+    run(&mut scene, r#"scene.put lamp dh.light {"$removed":true}"#);
     for (text, wanted) in [
         ("scene.remove crate dh.box", "cannot lose its box"),
         ("scene.set lamp dh.light range 1", "has no dh.light"),
@@ -110,8 +110,10 @@ fn a_brush_keeps_its_box_and_a_removed_component_takes_no_field() {
             "must be true or false",
         ),
     ] {
-        let refusal = scene.apply_all(line::parse(text, &scene).unwrap());
-        assert!(refusal.unwrap_err().to_string().contains(wanted), "{text}");
+        let edits = line::parse(text, &scene);
+        let outcome = edits.and_then(|it| scene.apply_all(it).map_err(|why| why.to_string()));
+        let refusal = outcome.unwrap_err();
+        assert!(refusal.contains(wanted), "{text}: {refusal}");
     }
     assert!(
         run(&mut scene, "scene.unset lamp dh.light intensity")

@@ -1,0 +1,132 @@
+//! Cut, Copy and Paste, through the system's clipboard.
+
+use dh_content::Place;
+use dh_engine::{Game, Notice};
+use halcyon::Ui;
+
+use super::copies::{Originals, insert_all, renew};
+use super::{deletions, map_text};
+use crate::editor::Editor;
+use crate::history::{Act, objects, of_act};
+
+/// What waits for a frame, since only the interface reaches the clipboard.
+#[derive(Default)]
+pub(crate) struct Clipboard {
+    outgoing: Option<String>,
+    incoming: String,
+    paste: Paste,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Paste {
+    #[default]
+    Idle,
+    Wanted,
+    Requested,
+}
+
+impl Clipboard {
+    pub(super) fn put(&mut self, text: String) {
+        self.outgoing = Some(text);
+    }
+
+    pub(super) fn ask(&mut self) {
+        self.paste = Paste::Wanted;
+    }
+
+    pub(crate) fn is_busy(&self) -> bool {
+        self.outgoing.is_some() || self.paste != Paste::Idle
+    }
+}
+
+/// Hands over what was copied, and pastes what the host has read.
+pub(crate) fn exchange(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
+    let clipboard = &mut editor.editing.clipboard;
+    if let Some(text) = clipboard.outgoing.take() {
+        ui.copy(text.as_str());
+    }
+    for (event, _) in ui.input().events() {
+        if let halcyon::Event::Paste(text) = event {
+            clipboard.incoming.clone_from(text);
+        }
+    }
+    match std::mem::take(&mut clipboard.paste) {
+        Paste::Idle => {}
+        Paste::Wanted => {
+            clipboard.paste = Paste::Requested;
+            ui.request_frame();
+        }
+        Paste::Requested => {
+            if let Err(reason) = paste(&std::mem::take(&mut clipboard.incoming), editor, game) {
+                game.notify(Notice::Refusal, format!("Nothing was pasted: {reason}"));
+            }
+            ui.request_frame();
+        }
+    }
+}
+
+pub(super) fn copy(editor: &mut Editor, game: &mut Game, cuts: bool) {
+    let scene = game.scene();
+    let originals = Originals::of(scene, editor.selection.members());
+    match map_text::write(scene, &originals.handles) {
+        Ok(text) => editor.editing.clipboard.put(text),
+        Err(reason) => {
+            return game.notify(Notice::Refusal, format!("Nothing was copied: {reason}"));
+        }
+    }
+    if cuts {
+        // Only what the clipboard can give back is taken.
+        let mut edits = deletions(scene, &originals.tops);
+        edits.retain(|edit| {
+            let handle = edit.object().and_then(|id| scene.handle(id));
+            handle.is_some_and(|it| super::family::is_record(scene, it))
+        });
+        let (label, selects) = (of_act("Cut", &originals.tops, scene), Vec::new());
+        editor.history.perform(Act { label, selects }, edits, game);
+    } else {
+        game.notify(Notice::Info, of_act("Copied", &originals.tops, scene));
+    }
+    originals.warn_of_parts(game);
+}
+
+/// The objects keep their poses. They are listed after the active object, or with none, last.
+fn paste(text: &str, editor: &mut Editor, game: &mut Game) -> Result<(), String> {
+    let scene = game.scene();
+    let map_text::Pasted {
+        mut records,
+        bindings: mut edits,
+        losses,
+    } = map_text::read(text, scene)?;
+    renew(&mut records, scene);
+    let active = editor.selection.active().and_then(|it| scene.get(it));
+    let beside = active.and_then(|it| {
+        it.instance()
+            .map_or(Some(it), |instance| scene.get(instance))
+    });
+    let parent = beside.and_then(|it| it.parent()).map(|it| scene.id(it));
+    let (mut selects, mut name) = (Vec::new(), None);
+    for record in records
+        .iter_mut()
+        .filter(|it| it.properties.parent.is_none())
+    {
+        record.properties.parent = parent.cloned();
+        selects.push(record.id.clone());
+        name.clone_from(&record.properties.name);
+    }
+    let mut place = beside.map_or_else(|| scene.last_place(), |it| Place::After(it.id().clone()));
+    insert_all(records.into_iter(), &mut place, &mut edits);
+    let label = match name.filter(|_| selects.len() == 1) {
+        Some(name) => format!("Paste {name}"),
+        None => format!("Paste {}", objects(selects.len())),
+    };
+    editor.history.perform(Act { label, selects }, edits, game);
+    if let [first, rest @ ..] = &losses[..] {
+        rest.iter().for_each(|loss| log::warn!("{loss}"));
+        let more = match rest.len() {
+            0 => String::new(),
+            count => format!(" ({count} more in the console)"),
+        };
+        game.notify(Notice::Warning, format!("{first}{more}"));
+    }
+    Ok(())
+}
