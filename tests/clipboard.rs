@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::editing::{assert_filed, names, shed_with_a_lamp};
-use crate::harness::{QUAY, Scratch, Session};
+use crate::harness::{BALE, QUAY, Scratch, Session};
 
 fn paste(session: &mut Session, text: &str) {
     session.run(&format!(
@@ -36,6 +36,22 @@ fn copied(scratch: &Scratch, object: &str) -> String {
 
 fn slot(session: &mut Session, object: &str) -> Value {
     session.field::<Value>(object, "components")[0]["material"].take()
+}
+
+#[test]
+fn a_paste_lands_beside_the_active_object_and_a_cut_keeps_its_names() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut session = scratch.edit();
+    session.run("editor.select post\nui.click Edit\nui.click Copy");
+    session.run("editor.select bale\nui.click Edit\nui.click Paste");
+    assert_filed(&mut session, "post2", "cargo");
+    session.run("editor.select bale\ninput.key ctrl+x\neditor.paste");
+    assert_eq!(
+        names(&mut session),
+        "ground Cargo post2 post lamp start Bale lid"
+    );
+    assert_filed(&mut session, "lid", "Bale");
+    assert_eq!(session.position("Bale"), BALE);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Duplicate, Delete, filing, the switch and the ledger.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::harness::{BALE, QUAY, Scratch, Session, imported_shed};
 use crate::history::{done, state};
@@ -71,6 +71,22 @@ fn an_instance_is_duplicated_with_its_overrides_and_what_is_under_its_parts() {
     assert_filed(&mut session, "lamp2", &sign);
     session.run("input.key delete");
     assert_eq!(names(&mut session), "world shed wall sign lamp yard");
+}
+
+#[test]
+fn a_reference_inside_the_copy_points_at_the_copy() {
+    let scratch = Scratch::with_map(QUAY);
+    let fields = json!({ "targets": { "type": "list", "of": { "type": "object" } } });
+    let manifest = json!({ "id": "port", "components": { "port.rope": { "fields": fields } } });
+    scratch.write("port/pallet.dh", manifest.to_string());
+    let mut session = scratch.edit();
+    session.run("scene.put cargo port.rope {\"targets\":[\"lid\",\"post\"]}");
+    session.run("editor.select cargo\ninput.key ctrl+d");
+    let lid: String = session.field("lid2", "id");
+    assert_eq!(
+        session.field::<Value>("Cargo2", "components")[0]["targets"],
+        json!([lid, "post"])
+    );
 }
 
 #[test]

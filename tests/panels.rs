@@ -131,6 +131,7 @@ fn the_picture_and_the_pick_follow_the_layout() {
 fn a_closed_window_stays_closed_until_the_layout_is_reset() {
     let scratch = Scratch::with_map(QUAY);
     let mut session = scratch.edit();
+    session.run("set client.editor.historyOpen false");
     let narrow = session.view().rect;
     session.run("ui.click View\nui.click Hierarchy");
     let mut session = scratch.edit();

@@ -30,7 +30,8 @@ preferences! {
 
 /// What a stored layout calls the floating toolbox, which is no window of the dock's.
 const TOOLBOX: &str = "toolbox";
-const DEFAULT_LAYOUT: &str = "h[0.17:hierarchy,0.62:v[0.76:gameView,0.24:console],0.21:inspector]";
+const DEFAULT_LAYOUT: &str =
+    "h[0.17:hierarchy+history,0.62:v[0.76:gameView,0.24:console],0.21:inspector]";
 
 pub(crate) const FEATURE: Feature = Feature {
     preferences: &[PREFERENCES],

@@ -13,7 +13,6 @@ use crate::history::{Act, objects, of_act};
 #[derive(Default)]
 pub(crate) struct Clipboard {
     outgoing: Option<String>,
-    incoming: String,
     paste: Paste,
 }
 
@@ -45,19 +44,14 @@ pub(crate) fn exchange(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
     if let Some(text) = clipboard.outgoing.take() {
         ui.copy(text.as_str());
     }
-    for (event, _) in ui.input().events() {
-        if let halcyon::Event::Paste(text) = event {
-            clipboard.incoming.clone_from(text);
-        }
-    }
     match std::mem::take(&mut clipboard.paste) {
         Paste::Idle => {}
         Paste::Wanted => {
             clipboard.paste = Paste::Requested;
-            ui.request_frame();
+            ui.request_paste();
         }
         Paste::Requested => {
-            if let Err(reason) = paste(&std::mem::take(&mut clipboard.incoming), editor, game) {
+            if let Err(reason) = paste(&ui.take_paste().unwrap_or_default(), editor, game) {
                 game.notify(Notice::Refusal, format!("Nothing was pasted: {reason}"));
             }
             ui.request_frame();

@@ -121,6 +121,16 @@ pub(super) fn renew(records: &mut [Record], scene: &Scene) {
             if let Some(parent) = &mut properties.parent {
                 *parent = fresh.follow(parent).unwrap_or_else(|| parent.clone());
             }
+            each_text(
+                properties,
+                scene.library().registry(),
+                &FieldKind::Object,
+                &mut |id| {
+                    if let Some(fresh) = fresh.follow(id) {
+                        *id = fresh.as_str().into();
+                    }
+                },
+            );
         }
     }
 }

@@ -38,7 +38,7 @@ pub(crate) const FEATURE: Feature = Feature {
 };
 
 /// The Edit menu's rows that copy objects.
-pub(crate) const MAKING_ROWS: &[&Action] = &[&CUT, &COPY, &DUPLICATE];
+pub(crate) const MAKING_ROWS: &[&Action] = &[&CUT, &COPY, &PASTE, &DUPLICATE];
 /// Those that change the tree.
 pub(crate) const FILING_ROWS: &[&Action] = &[&GROUP, &UNGROUP, &TO_FRONT, &TO_BACK];
 /// Those that throw the selection's switches.

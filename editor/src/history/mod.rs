@@ -28,7 +28,7 @@ preferences! {
     /// Whether a change of selection is an act that can be undone.
     RECORDS_SELECTION: bool = Preference::switch("client.editor.undoSelection", true);
     /// Whether the History window is open.
-    OPEN: bool = Preference::switch("client.editor.historyOpen", false);
+    OPEN: bool = Preference::switch("client.editor.historyOpen", true);
 }
 
 pub(crate) const FEATURE: Feature = Feature {

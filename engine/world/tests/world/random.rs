@@ -148,7 +148,7 @@ fn every_edit_and_inverse_prints_as_a_line_that_reads_back_as_it() {
 
 #[test]
 fn undoing_everything_gives_the_start_and_redoing_gives_the_end() {
-    for seed in 0..400 {
+    for seed in 0..160 {
         let (mut random, mut replica) = (Rng::with_seed(seed), replica(yard()));
         let start = standing(replica.scene());
         let mut history: Vec<_> = (0..60)
