@@ -82,6 +82,8 @@ pub(crate) struct Hiding {
     hidden: FxHashSet<Handle>,
     /// While isolating, what was hidden before.
     before: Option<FxHashSet<Handle>>,
+    /// What isolating hid that has no triangles. Its light stays on, to see the isolated things by.
+    shining: FxHashSet<Handle>,
     /// The scene's capacity when it was last followed. A handle from there on is a newcomer.
     known: usize,
     /// How many of them are things that the view would show.
@@ -115,7 +117,8 @@ impl Hiding {
         let is_a_thing = |object: &&Object| has_place(object) && object.parts().is_empty();
         self.count = objects.filter(is_a_thing).count();
         let editing = game.is_editing();
-        (game.view).hide(self.hidden.iter().copied().filter(|_| editing));
+        let left_out = self.hidden.difference(&self.shining).copied();
+        game.view.hide(left_out.filter(|_| editing));
         ui.request_frame();
     }
 
@@ -154,6 +157,7 @@ impl Hiding {
     fn toggle(&mut self, selection: &Selection, scene: &Scene) {
         let shows = self.hides_all_of(selection);
         for handle in selection.with_subtrees(scene) {
+            self.shining.remove(&handle);
             match shows {
                 true => self.hidden.remove(&handle),
                 false => self.hidden.insert(handle),
@@ -165,11 +169,15 @@ impl Hiding {
     fn isolate(&mut self, selection: &Selection, scene: &Scene) {
         if let Some(before) = self.before.take() {
             self.hidden = before;
+            self.shining.clear();
         } else {
             let mut others: FxHashSet<_> = scene.objects().map(|(handle, _)| handle).collect();
             for handle in selection.with_subtrees(scene) {
                 others.remove(&handle);
             }
+            let is_shapeless = |it: &Handle| scene.get(*it).is_some_and(|it| it.shape().is_none());
+            let newly = others.difference(&self.hidden).copied();
+            self.shining = newly.filter(is_shapeless).collect();
             self.before = Some(std::mem::replace(&mut self.hidden, others));
         }
         self.told = None;
@@ -177,6 +185,7 @@ impl Hiding {
 
     fn show_all(&mut self) {
         self.hidden.clear();
+        self.shining.clear();
         (self.before, self.told) = (None, None);
     }
 }

@@ -168,7 +168,7 @@ impl Renderer {
         let matrices = self
             .stage
             .follow(&self.gpu, &mut recording, scene, delta, view.hidden);
-        self.lighting.follow(scene, delta);
+        self.lighting.follow(scene, delta, view.hidden);
         self.passes.cull.prepare(&self.gpu, &self.stage);
         let subject = Subject {
             scene,

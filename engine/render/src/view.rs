@@ -47,7 +47,7 @@ impl View<'_> {
 /// Objects that one viewer leaves out, though the scene shows them.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Hidden<'a> {
-    /// In any order. A handle stands for its own triangles, not its children's.
+    /// In any order. A handle stands for its own triangles and light, not its children's.
     pub objects: &'a [Handle],
     /// Differs whenever `objects` does: the list is read again only then.
     pub version: u64,

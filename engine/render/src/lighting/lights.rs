@@ -7,7 +7,9 @@ use dh_content::{Light, LightKind};
 use dh_geometry::Aabb;
 use dh_world::{Delta, Handle, Object, Scene};
 use glam::{Vec3, Vec4};
+use rustc_hash::FxHashSet;
 
+use crate::Hidden;
 use crate::viewpoint::Viewpoint;
 
 /// As in `lamps.wgsl`.
@@ -131,10 +133,16 @@ impl Source {
 #[derive(Default)]
 pub(super) struct Lights {
     sources: BTreeMap<Handle, Source>,
+    hidden: FxHashSet<Handle>,
+    hidden_version: u64,
 }
 
 impl Lights {
-    pub(super) fn follow(&mut self, scene: &Scene, delta: Delta) {
+    pub(super) fn follow(&mut self, scene: &Scene, delta: Delta, hidden: Hidden) {
+        let last = std::mem::replace(&mut self.hidden_version, hidden.version);
+        if last != hidden.version || delta == Delta::Everything {
+            self.hidden = hidden.objects.iter().copied().collect();
+        }
         match delta {
             Delta::Everything => {
                 let lit = |(handle, object)| Some((handle, Source::of(object)?));
@@ -151,9 +159,13 @@ impl Lights {
         }
     }
 
+    fn shining(&self) -> impl Iterator<Item = (&Handle, &Source)> {
+        (self.sources.iter()).filter(|(handle, _)| !self.hidden.contains(handle))
+    }
+
     fn brightest_directional(&self) -> Option<(&Handle, &Source)> {
-        let all = self.sources.iter();
-        all.filter(|(_, source)| source.kind == LightKind::Directional)
+        self.shining()
+            .filter(|(_, source)| source.kind == LightKind::Directional)
             .max_by(|(_, a), (_, b)| a.brightness().total_cmp(&b.brightness()))
     }
 
@@ -177,7 +189,7 @@ impl Lights {
         let sun = self.brightest_directional().map(|(&handle, _)| handle);
         let mut count = 0;
         chosen.clear();
-        for (&handle, source) in &self.sources {
+        for (&handle, source) in self.shining() {
             let each = source.as_lamp(handle, eye);
             if Some(handle) == sun || source.brightness() <= 0.0 || each.lamp.range <= 0.0 {
                 continue;

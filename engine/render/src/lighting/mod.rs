@@ -127,8 +127,8 @@ impl Lighting {
         }
     }
 
-    pub(crate) fn follow(&mut self, scene: &Scene, delta: Delta) {
-        self.lights.follow(scene, delta);
+    pub(crate) fn follow(&mut self, scene: &Scene, delta: Delta, hidden: crate::Hidden) {
+        self.lights.follow(scene, delta, hidden);
     }
 
     /// Writes the frame's buffer, and records all but the shadow maps, which the plan lists.
