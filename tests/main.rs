@@ -45,6 +45,7 @@ mod tangles;
 mod teams;
 mod toolbox;
 mod touch_and_pad;
+mod viewport;
 mod watching;
 #[cfg(target_os = "linux")]
 mod window;

@@ -28,6 +28,7 @@ pub use folders::Folders;
 pub use game::{Arrival, Game, Notice};
 pub use module::{Module, Plug};
 pub use pad::{Pad, PadControl};
+pub use player::FIELD_OF_VIEW;
 pub use preferences::{Declaration, Preference, Preferences};
 pub use script::Script;
 pub use view::{GameView, Outlined, camera_of};

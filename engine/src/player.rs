@@ -14,7 +14,7 @@ preferences! {
     /// Degrees that one count of the mouse turns your head, before the sensitivity.
     DEGREES_PER_COUNT: f32 = Preference::number("client.mYaw", 0.022, 0.001, 1.0);
     /// Degrees from the top of the picture to its bottom.
-    FIELD_OF_VIEW: f32 = Preference::number("client.fov", 60.0, 20.0, 120.0);
+    pub FIELD_OF_VIEW: f32 = Preference::number("client.fov", 60.0, 20.0, 120.0);
 }
 
 const MAX_PITCH: f32 = 89.0;

@@ -139,12 +139,8 @@ const FOLDER: Action = Action {
 /// `editor.create KIND [x y z]`.
 pub(crate) fn create(editor: &mut Editor, game: &mut Game, arguments: &mut Arguments) -> Outcome {
     let kind = arguments.word()?;
-    if game.is_editing() {
-        // The view hears of a `camera.look` only on the next frame.
-        game.view.camera = editor.viewport.navigation.camera.camera();
-    }
     let position = match arguments.is_empty() {
-        true => ahead(game),
+        true => ahead(editor, game),
         false => arguments.vector()?,
     };
     let record = fresh_record(kind, position, game.scene()).map_err(|why| why.to_string())?;
@@ -162,7 +158,7 @@ fn why_not(editor: &Editor, game: &Game) -> Option<&'static str> {
 pub(crate) fn add(editor: &Editor, game: &mut Game, kind: &str, dress: fn(&mut Record)) {
     let place = editor
         .add_at
-        .map_or_else(|| ahead(game), |point| rounded(point, 0.0));
+        .map_or_else(|| ahead(editor, game), |point| rounded(point, 0.0));
     match fresh_record(kind, place, game.scene()) {
         Ok(mut record) => {
             dress(&mut record);
@@ -178,9 +174,12 @@ fn insert(game: &mut Game, record: Record) {
 }
 
 /// The point of the grid that is nearest to "in front of me".
-fn ahead(game: &Game) -> Vec3 {
-    let camera = &game.view.camera;
-    let point = camera.eye + camera.forward() * game.preferences.number(&DISTANCE);
+fn ahead(editor: &Editor, game: &Game) -> Vec3 {
+    let (player, distance) = (&game.view.camera, game.preferences.number(&DISTANCE));
+    let point = match game.is_editing() {
+        true => editor.viewport.navigation.camera.ahead(distance),
+        false => player.eye + player.forward() * distance,
+    };
     rounded(point, game.preferences.number(&GRID))
 }
 

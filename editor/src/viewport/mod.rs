@@ -70,8 +70,12 @@ impl Viewport {
     fn show(&mut self, ui: &mut Ui, rect: Rect, game: &mut Game, selection: &mut Selection) {
         let response = game.view.show(ui, rect);
         let sweeping = self.picker.is_sweeping(ui);
-        let navigating =
-            !self.manipulator.is_held() && !sweeping && self.navigation.update(ui, &response, game);
+        let targets = &mut self.picker.targets;
+        targets.markers.withhold(self.clean);
+        let place_under = |pointer| targets.place_under(game, &self.hiding, pointer);
+        let navigating = !self.manipulator.is_held()
+            && !sweeping
+            && self.navigation.update(ui, &response, game, place_under);
         game.view.camera = self.navigation.camera.camera();
         let on_a_handle = self.manipulator.update(
             ui,

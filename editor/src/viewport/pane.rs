@@ -104,6 +104,7 @@ pub(crate) fn after_dock(editor: &mut Editor, game: &mut Game) {
     editor.viewport.covered = !game.view.is_shown();
     if editor.viewport.covered {
         editor.viewport.manipulator.cancel(game);
+        editor.viewport.navigation.let_go();
     }
 }
 

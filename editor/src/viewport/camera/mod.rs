@@ -117,6 +117,19 @@ impl FreeCamera {
         Side::ALL.into_iter().find(faces)
     }
 
+    /// The place that is `distance` in front. An orthographic eye is nowhere, so there it is the pivot.
+    pub(crate) fn ahead(&self, distance: f32) -> Vec3 {
+        if self.is_orthographic() {
+            self.pivot()
+        } else {
+            self.eye + self.forward() * distance
+        }
+    }
+
+    pub(crate) fn set_field_of_view(&mut self, degrees: f32) {
+        self.field_of_view = degrees;
+    }
+
     pub(crate) fn trim(&self) -> f32 {
         self.flight.trim
     }

@@ -87,7 +87,8 @@ impl Drag {
             stroke,
             carry: Carry::begin(game.scene(), selection, chassis.pivot),
             motion: Motion::Move(Vec3::ZERO),
-            seeks: (grip == Grip::Whole).then_some(Landing::Surface),
+            // A leap along the line of sight would not show in an orthographic view.
+            seeks: (grip == Grip::Whole && !chassis.is_orthographic()).then_some(Landing::Surface),
             landed: None,
             has_travelled: false,
             clearance: Clearance::default(),

@@ -72,7 +72,7 @@ fn key(handle: Handle) -> u32 {
     handle.index() as u32
 }
 
-fn entry(handle: Handle, game: &Game) -> Option<Entry> {
+pub(super) fn entry(handle: Handle, game: &Game) -> Option<Entry> {
     let object = game.scene().get(handle).filter(|object| object.active())?;
     let (component, _) = marked_component(object, game.scene())?;
     let (row, kind) = KINDS

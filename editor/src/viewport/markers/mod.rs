@@ -13,8 +13,9 @@ mod selected;
 pub(crate) mod settings;
 
 use dh_engine::{Game, Verb, reply};
-use dh_geometry::Camera;
+use dh_geometry::{Aabb, Camera};
 use dh_world::Handle;
+use glam::Vec3;
 use halcyon::{Rect, Style, Ui};
 use serde_json::{Value, json};
 
@@ -73,6 +74,8 @@ struct Overlay<'a> {
 
 #[derive(Default)]
 pub(crate) struct Markers {
+    /// Whether the clean view has taken them all away.
+    withheld: bool,
     index: Index,
     selected: Selected,
     colliders: Colliders,
@@ -85,7 +88,27 @@ pub(crate) struct Markers {
     lines_drawn: usize,
 }
 
+/// The box around an object's marker, if that has a size in the world.
+pub(super) fn body_bounds(handle: Handle, game: &Game) -> Option<Aabb> {
+    let entry = index::entry(handle, game)?;
+    match (entry.kind.body)(&subject(&entry, game)?) {
+        PickShape::Ball { .. } => None,
+        PickShape::Box { world } | PickShape::Volume { world } => {
+            Some(Aabb::from_center_size(Vec3::ZERO, Vec3::ONE).transformed(&world))
+        }
+    }
+}
+
 impl Markers {
+    /// While they are `withheld`, none is drawn and none can be picked.
+    pub(super) fn withhold(&mut self, withheld: bool) {
+        self.withheld = withheld;
+        if withheld {
+            self.drawn.clear();
+            self.lines_drawn = 0;
+        }
+    }
+
     /// The markers that a camera is shown, each with what a click on it lands on.
     pub(super) fn seen_from<'a>(
         &'a mut self,
@@ -165,7 +188,7 @@ impl Markers {
         self.follow(game);
         self.near.clear();
         let preferences = &game.preferences;
-        if !preferences.on(&settings::ENABLED) {
+        if self.withheld || !preferences.on(&settings::ENABLED) {
             return;
         }
         let shown: [bool; KINDS.len()] =

@@ -6,12 +6,13 @@ mod orientation;
 mod speed;
 pub(crate) mod views;
 
-use dh_engine::{Game, Preference, Preferences, preferences};
+use dh_engine::{FIELD_OF_VIEW, Game, Preference, Preferences, preferences};
 use dh_geometry::{Aabb, Camera};
 use glam::{Vec2, Vec3};
 use halcyon::{Cursor, Key, PointerButton, PointerMode, Response, Ui};
 
 use super::camera::{FlyFeel, FreeCamera, Viewpoint};
+use super::markers;
 use crate::kinds::has_place;
 use crate::selection::Selection;
 
@@ -116,12 +117,13 @@ impl Navigation {
         let objects = selection
             .with_subtrees(scene)
             .into_iter()
-            .filter_map(|handle| scene.get(handle));
+            .filter_map(|handle| Some((handle, scene.get(handle)?)));
         let bounds = objects
-            .filter(|object| has_place(object) && object.parts().is_empty())
-            .map(|object| {
-                object
-                    .bounds()
+            .filter(|(_, object)| has_place(object) && object.parts().is_empty())
+            .map(|(handle, object)| {
+                let outgrows = |body: &Aabb| body.size().length() > point.length();
+                (object.bounds())
+                    .or_else(|| markers::body_bounds(handle, game).filter(outgrows))
                     .unwrap_or(Aabb::from_center_size(object.pivot(), point))
             })
             .reduce(|all, one| all.union(&one));
@@ -139,6 +141,12 @@ impl Navigation {
         }
     }
 
+    /// Ends a gesture whose release will not be heard.
+    pub(super) fn let_go(&mut self) {
+        self.gesture = None;
+        self.camera.stop();
+    }
+
     fn reset(&mut self) {
         self.camera.return_to(&self.home);
     }
@@ -146,8 +154,16 @@ impl Navigation {
     /// Moves the camera for this frame, and says whether a gesture has the pointer's input.
     ///
     /// That includes the release that ends one, so that it is nobody's click.
-    pub(super) fn update(&mut self, ui: &mut Ui, view: &Response, game: &Game) -> bool {
+    /// `place_under` finds the point of the world that a pixel shows.
+    pub(super) fn update(
+        &mut self,
+        ui: &mut Ui,
+        view: &Response,
+        game: &Game,
+        place_under: impl FnOnce(Vec2) -> Option<Vec3>,
+    ) -> bool {
         let preferences = &game.preferences;
+        (self.camera).set_field_of_view(preferences.number(&FIELD_OF_VIEW));
         self.camera
             .advance(game.frame_seconds(), preferences.number(&FOCUS_SPEED));
         let before = self.gesture;
@@ -170,7 +186,7 @@ impl Navigation {
         if !flying {
             self.follow_gamepad(ui, game);
         }
-        let has_pointer = self.hold_or_end(ui, view, game);
+        let has_pointer = self.hold_or_end(ui, view, game, place_under);
         if self.camera.is_orthographic()
             && let Some(world) = game.scene().bounds()
         {
@@ -183,7 +199,13 @@ impl Navigation {
         has_pointer
     }
 
-    fn hold_or_end(&mut self, ui: &mut Ui, view: &Response, game: &Game) -> bool {
+    fn hold_or_end(
+        &mut self,
+        ui: &mut Ui,
+        view: &Response,
+        game: &Game,
+        place_under: impl FnOnce(Vec2) -> Option<Vec3>,
+    ) -> bool {
         let Some(gesture) = self.gesture else {
             return false;
         };
@@ -202,8 +224,11 @@ impl Navigation {
             }
             Gesture::Pan { travelled } => {
                 let slack = game.preferences.number(&RECENTRE_SLACK);
-                if view.button(PointerButton::Middle).released() && travelled <= slack {
-                    self.recentre(ui, game);
+                if view.button(PointerButton::Middle).released()
+                    && travelled <= slack
+                    && let Some(point) = ui.input().pointer().and_then(place_under)
+                {
+                    self.camera.recentre(point);
                 }
             }
             Gesture::Orbit | Gesture::Touch => {}
@@ -261,17 +286,6 @@ impl Navigation {
             notches(ui, view),
             game.preferences.number(&DOLLY_STEP),
         );
-    }
-
-    fn recentre(&mut self, ui: &Ui, game: &Game) {
-        let mut hits = Vec::new();
-        if let Some(pointer) = ui.input().pointer() {
-            game.scene().pick_all(&game.view.ray(pointer), &mut hits);
-        }
-        let hidden = game.view.hidden();
-        if let Some(hit) = hits.iter().find(|hit| !hidden.contains(&hit.object)) {
-            self.camera.recentre(hit.point);
-        }
     }
 }
 

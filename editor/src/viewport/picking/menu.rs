@@ -10,6 +10,7 @@ use super::Targets;
 use crate::actions::edit::DELETE;
 use crate::editor::Editor;
 use crate::viewport::hiding::Hiding;
+use crate::viewport::manipulators::Mode;
 use crate::{adding, bar};
 
 preferences! {
@@ -41,7 +42,8 @@ struct Travel {
 #[derive(Clone, Copy)]
 struct Clicked {
     object: Option<Handle>,
-    place: Vec3,
+    place: Option<Vec3>,
+    ray: Ray,
 }
 
 impl Menu {
@@ -81,11 +83,11 @@ impl Menu {
         let lifted = (self.press).take_if(|_| !input.button_down(PointerButton::Secondary));
         let pointer = lifted.and(input.pointer());
         if let Some(pointer) = pointer {
-            let front = targets.under(game, hiding, pointer).first();
-            let reach = front.map(|target| target.distance);
+            let place = targets.place_under(game, hiding, pointer);
             self.about = Some(Clicked {
-                object: front.map(|target| target.object),
-                place: landing(game, hiding, &game.view.ray(pointer), reach),
+                object: targets.objects().next(),
+                place,
+                ray: game.view.ray(pointer),
             });
         }
         self.view = Some((*view, pointer.is_some()));
@@ -95,6 +97,9 @@ impl Menu {
 /// Shows the menu for as long as it is open.
 pub(in crate::viewport) fn show(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
     let menu = &mut editor.viewport.picker.menu;
+    if editor.viewport.manipulator.mode == Mode::ViewOnly {
+        menu.about = None;
+    }
     let (Some((view, opens)), Some(about)) = (menu.view.take(), menu.about) else {
         return;
     };
@@ -131,21 +136,21 @@ fn rows(ui: &mut Ui, about: Clicked, editor: &mut Editor, game: &mut Game) {
         DELETE.row(ui, editor, game);
     }
     ui.separator();
-    editor.add_at = Some(about.place);
+    editor.add_at = about
+        .place
+        .or_else(|| Some(in_the_open(&about.ray, editor, game)));
     ui.keyed("add")
         .submenu("Add", |ui| bar::rows(ui, adding::MENU, editor, game));
     editor.add_at = None;
 }
 
-/// Where Add puts an object. A locked floor cannot be picked, but can still be stood on.
-fn landing(game: &Game, hiding: &Hiding, ray: &Ray, picked: Option<f32>) -> Vec3 {
-    let scene = game.scene();
-    let surface = scene.cast(ray, picked.unwrap_or(f32::INFINITY), |handle, object| {
-        object.visible() && !hiding.is_hidden(handle)
-    });
-    if let Some(distance) = surface.map(|hit| hit.distance).or(picked) {
-        return ray.at(distance);
+/// Where Add puts an object when the click met nothing.
+fn in_the_open(ray: &Ray, editor: &Editor, game: &Game) -> Vec3 {
+    let camera = &editor.viewport.navigation.camera;
+    let mut distance = game.preferences.number(&ADD_DISTANCE);
+    if camera.is_orthographic() {
+        distance = (camera.ahead(distance) - ray.origin).dot(ray.direction);
     }
-    let point = ray.at(game.preferences.number(&ADD_DISTANCE));
-    (scene.bounds()).map_or(point, |bounds| point.max(bounds.min).min(bounds.max))
+    let point = ray.at(distance);
+    (game.scene().bounds()).map_or(point, |bounds| point.max(bounds.min).min(bounds.max))
 }

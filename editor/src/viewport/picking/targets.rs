@@ -44,6 +44,19 @@ impl Targets {
         self.cast(game, hiding, &game.view.camera, &game.view.ray(pointer))
     }
 
+    /// The point of the world that a pixel shows. A locked floor cannot be picked, but is a place.
+    pub(in crate::viewport) fn place_under(
+        &mut self,
+        game: &Game,
+        hiding: &Hiding,
+        pointer: Vec2,
+    ) -> Option<Vec3> {
+        let picked = (self.under(game, hiding, pointer).first()).map(|front| front.distance);
+        let surface = self.hits.iter().find(|hit| !hiding.is_hidden(hit.object));
+        let distances = picked.into_iter().chain(surface.map(|hit| hit.distance));
+        Some(game.view.ray(pointer).at(distances.reduce(f32::min)?))
+    }
+
     /// What the last ray met, from near to far.
     pub(super) fn objects(&self) -> impl Iterator<Item = Handle> {
         self.stack.iter().map(|target| target.object)
