@@ -39,6 +39,8 @@ pub(crate) struct Editor {
     /// Where Add puts an object, while its rows are shown in the view's menu.
     pub add_at: Option<glam::Vec3>,
     pub layout: Option<Layout>,
+    pub options: crate::options::OptionsWindow,
+    pub palette: Option<crate::palette::Palette>,
     pub toolbox: Toolbox,
     /// The name of a window to open and bring to the front on the next frame.
     pub to_raise: Option<&'static str>,
@@ -66,6 +68,8 @@ impl Editor {
             after_typing: None,
             add_at: None,
             layout: None,
+            options: Default::default(),
+            palette: None,
             toolbox: Toolbox::default(),
             to_raise: None,
             open: false,
@@ -88,6 +92,7 @@ impl Editor {
                 self.viewport.manipulator.cancel(game);
                 Inspector::cancel(self, game);
                 self.after_typing = None;
+                (self.options.open, self.palette) = (false, None);
                 game.view.outlined = Outlined::default();
                 game.view.grid = None;
             }
@@ -100,13 +105,15 @@ impl Editor {
         let after_typing = self.after_typing.take().inspect(|_| ui.clear_focus());
         let mut area = ui.window_rect();
         area.cut_top(ui.theme().bar_height);
-        bar::show(ui, self, game);
+        panels::slide_bar(ui, self, game);
         panels::show(ui, area, self, game);
         self.viewport.manipulator.cancel_if_unseen(ui, game);
         if let Some(action) = after_typing {
             action.invoke(self, game);
         }
+        self.options.show(ui, game);
         actions::shortcuts(ui, self, game);
+        crate::palette::show(ui, self, game);
         crate::viewport::grid::update(game, self.viewport.clean);
         self.viewport
             .outline(ui, game, &self.selection, self.hierarchy.take_hovered());
@@ -147,7 +154,9 @@ impl Module for Editor {
         if self.open {
             self.screen(ui, game);
         } else {
+            panels::slide_bar(ui, self, game);
             bar::unsaved_badge(ui, game);
+            self.options.show(ui, game);
         }
         if !self.saving.is_asking()
             && let Some(action) = self.building.dialog(ui, game, &self.map)
@@ -183,12 +192,15 @@ impl Module for Editor {
             || self.maps.is_busy()
             || self.git.is_busy()
             || self.editing.clipboard.is_busy()
+            || (self.open && self.palette.as_ref().is_some_and(|up| up.is_searching()))
             || self.recovery.is_busy()
             || (self.open && (self.after_typing.is_some() || self.toolbox.is_settling()))
     }
 
     fn is_asking(&self) -> bool {
         self.maps.is_asking()
+            || self.options.is_asking(self.open)
+            || (self.open && self.palette.is_some())
             || self.saving.is_asking()
             || self.recovery.is_asking()
             || self.building.is_asking()

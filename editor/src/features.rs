@@ -60,6 +60,8 @@ static ALL: &[Feature] = &[
     inspector::FEATURE,
     inspector::components::FEATURE,
     panels::FEATURE,
+    crate::options::FEATURE,
+    crate::palette::FEATURE,
     crate::shortcuts::FEATURE,
     verbs::FEATURE,
 ];

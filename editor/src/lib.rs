@@ -20,6 +20,8 @@ mod inspector;
 mod kinds;
 mod maps;
 mod open_map;
+mod options;
+mod palette;
 mod panels;
 mod recovery;
 mod saving;
@@ -77,4 +79,5 @@ pub fn plug_with(workspace: Workspace, source: MapSource, options: Options) -> P
         .fold(plug, Plug::preferences)
         .verbs(verbs::all())
         .pause_row("Change Map…", maps::OPEN.verb)
+        .pause_row("Options…", "editor.options")
 }

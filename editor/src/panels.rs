@@ -3,7 +3,7 @@
 use dh_engine::{Game, Preference, Preferences, preferences};
 use glam::Vec2;
 use halcyon::dock::{self, Destination, Dock, DockHost, Rules};
-use halcyon::{Rect, Ui};
+use halcyon::{Id, Motion, Rect, Style, Transition, Ui};
 
 use crate::editor::Editor;
 use crate::features::{self, Feature};
@@ -71,6 +71,26 @@ pub(crate) struct Layout {
 struct Host<'a> {
     editor: &'a mut Editor,
     game: &'a mut Game,
+}
+
+/// Shows the bar, which slides down as the editor opens and up as it shuts. Call it in every frame.
+pub(crate) fn slide_bar(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
+    let open = game.is_editing();
+    if game.is_stepped() {
+        if open {
+            crate::bar::show(ui, editor, game);
+        }
+        return;
+    }
+    // The editor is made as it first opens, so the transition has never seen the bar shut.
+    let id = ui.id_for(Id::new("bar"));
+    if !std::mem::replace(ui.memory::<bool>(id), true) {
+        ui.animate(id, 0.0, Motion::CHROME);
+    }
+    let style = Style::column().at(ui.window_rect().cut_top(ui.theme().bar_height));
+    Transition::chrome("bar", open)
+        .style(style)
+        .show(ui, |ui| crate::bar::show(ui, editor, game));
 }
 
 /// Describes every open window in `area`.

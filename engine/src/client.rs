@@ -92,6 +92,7 @@ impl Client {
     pub fn new(replica: Replica, mut preferences: Preferences) -> Self {
         preferences.declare(player::PREFERENCES);
         preferences.declare(draft::PREFERENCES);
+        preferences.declare(crate::interface::PREFERENCES);
         preferences.declare(crate::touch::PREFERENCES);
         preferences.declare(crate::debug_view::PREFERENCES);
         preferences.declare(readouts::PREFERENCES);
@@ -316,6 +317,7 @@ impl App for Client {
         self.follow_devices(ui);
         self.game.console.collect();
         let lines_shown = self.game.console.version();
+        crate::interface::follow(ui, &mut self.game);
         // Before the module is described, so that its question is shown on this frame.
         if std::mem::take(&mut self.game.quit_wanted) && self.close_requested() {
             ui.quit();

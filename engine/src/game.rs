@@ -112,6 +112,11 @@ impl Game {
         self.refusals.is_some() && !self.script_answers
     }
 
+    /// Whether its clock runs only when a script says so, and an animation would stand half done.
+    pub fn is_stepped(&self) -> bool {
+        self.refusals.is_some()
+    }
+
     /// Whether the server has answered every request.
     pub fn is_settled(&self) -> bool {
         !self.replica.is_waiting()

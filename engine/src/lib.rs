@@ -29,6 +29,6 @@ pub use game::{Arrival, Game, Notice};
 pub use module::{Module, Plug};
 pub use pad::{Pad, PadControl};
 pub use player::FIELD_OF_VIEW;
-pub use preferences::{Declaration, Preference, Preferences};
+pub use preferences::{Declaration, Preference, Preferences, Setting, interface};
 pub use script::Script;
 pub use view::{GameView, Outlined, camera_of};

@@ -47,6 +47,12 @@ impl<'a, State> Harness<'a, State> {
         harness
     }
 
+    /// The middle of a widget, where the host sees it.
+    #[track_caller]
+    fn middle_of(&self, label: &str) -> Vec2 {
+        self.get(label).rect.center() * self.ui.zoom()
+    }
+
     /// Gives the window a new logical size and scale, from the next frame.
     pub fn resize(&mut self, size: Vec2, scale: f32) {
         (self.size, self.scale) = (size, scale);
@@ -148,7 +154,7 @@ impl<'a, State> Harness<'a, State> {
     /// Moves the pointer to the middle of a widget.
     #[track_caller]
     pub fn hover(&mut self, label: &str) {
-        self.move_to(self.get(label).rect.center());
+        self.move_to(self.middle_of(label));
     }
 
     /// Presses or releases a button where the pointer is.
@@ -167,13 +173,13 @@ impl<'a, State> Harness<'a, State> {
     /// Clicks the middle of a widget.
     #[track_caller]
     pub fn click(&mut self, label: &str) {
-        self.click_at(self.get(label).rect.center(), PointerButton::Primary);
+        self.click_at(self.middle_of(label), PointerButton::Primary);
     }
 
     /// Clicks the middle of a widget with the secondary button.
     #[track_caller]
     pub fn secondary_click(&mut self, label: &str) {
-        self.click_at(self.get(label).rect.center(), PointerButton::Secondary);
+        self.click_at(self.middle_of(label), PointerButton::Secondary);
     }
 
     /// Drags with the primary button, in a few steps.
@@ -206,7 +212,7 @@ impl<'a, State> Harness<'a, State> {
     /// Taps the middle of a widget.
     #[track_caller]
     pub fn tap(&mut self, label: &str) {
-        self.tap_at(self.get(label).rect.center());
+        self.tap_at(self.middle_of(label));
     }
 
     /// Rests a finger on a position for a time, and lifts.

@@ -2,6 +2,7 @@
 
 pub(crate) mod edit;
 pub(crate) mod file;
+pub(crate) mod index;
 pub(crate) mod view;
 
 use std::fmt;
@@ -43,7 +44,7 @@ pub(crate) enum Obstacle {
 }
 
 impl Obstacle {
-    fn reason(self) -> &'static str {
+    pub(crate) fn reason(self) -> &'static str {
         let (Self::Idle(reason) | Self::Refused(reason)) = self;
         reason
     }
@@ -116,7 +117,8 @@ impl Action {
 
 /// Runs the actions whose chords were pressed. A hand that is flying or dragging presses none.
 pub(crate) fn shortcuts(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
-    if ui.input().button_down(PointerButton::Secondary)
+    if ui.input().events().is_empty()
+        || ui.input().button_down(PointerButton::Secondary)
         || editor.is_carrying()
         || editor.viewport.picker.is_sweeping(ui)
         || editor.is_asking()

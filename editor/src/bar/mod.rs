@@ -23,8 +23,18 @@ pub(crate) const FEATURE: Feature = Feature {
 const MAP_ROWS: &[&Action] = &[&file::SAVE, &file::SAVE_COPY, &file::DISCARD, &file::BUILD];
 
 /// Each menu's groups of rows, with a rule between each two. The first heading names the mode.
-const MENUS: &[(&str, &[&[&Action]])] = &[
-    ("DH.Editor", &[&[&file::PAUSE, &file::LEAVE]]),
+pub(crate) const MENUS: &[(&str, &[&[&Action]])] = &[
+    (
+        "DH.Editor",
+        &[
+            &[&file::PAUSE, &file::LEAVE],
+            &[
+                &crate::options::OPTIONS,
+                &crate::options::SHORTCUTS,
+                &crate::palette::OPEN,
+            ],
+        ],
+    ),
     (
         "File",
         &[
@@ -77,7 +87,11 @@ const MENUS: &[(&str, &[&[&Action]])] = &[
                 &crate::viewport::grid::GRID,
                 &crate::viewport::debug_views::MENU,
             ],
-            &[&view::FRAME, &view::RESET_LAYOUT],
+            &[
+                &view::FRAME,
+                &crate::options::SCALE_MENU,
+                &view::RESET_LAYOUT,
+            ],
         ],
     ),
 ];

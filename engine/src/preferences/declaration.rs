@@ -26,7 +26,7 @@ macro_rules! preferences {
         $(
             $(#[doc = $doc])+
             $visibility const $name: $crate::Preference<$type> =
-                $preference.documented(concat!($($doc),+));
+                $preference.documented(module_path!(), concat!($($doc),+));
         )+
         /// Every preference that is declared beside this list.
         $list_visibility const $list: &[$crate::Declaration] = &[$($name.declaration()),+];
@@ -45,6 +45,7 @@ pub struct Preference<T: ?Sized> {
 pub struct Declaration {
     key: &'static str,
     doc: &'static str,
+    module: &'static str,
     pub(super) kind: Kind,
 }
 
@@ -86,6 +87,8 @@ impl Preference<f32> {
 
 impl Preference<halcyon::Color> {
     /// An sRGB colour with its alpha, each channel from 0 to 255.
+    ///
+    /// One whose default is all zeros is unset while its alpha is 0, and then follows the theme.
     pub const fn color(key: &'static str, default: [u8; 4]) -> Self {
         Self::new(key, Kind::Color(default))
     }
@@ -106,13 +109,19 @@ impl Preference<str> {
 impl<T: ?Sized> Preference<T> {
     const fn new(key: &'static str, kind: Kind) -> Self {
         Self {
-            declaration: Declaration { key, doc: "", kind },
+            declaration: Declaration {
+                key,
+                doc: "",
+                module: "",
+                kind,
+            },
             reads_as: PhantomData,
         }
     }
 
-    /// The same preference, with the sentence that explains it.
-    pub const fn documented(mut self, doc: &'static str) -> Self {
+    /// The same preference, with the module that declares it and the sentence that explains it.
+    pub const fn documented(mut self, module: &'static str, doc: &'static str) -> Self {
+        self.declaration.module = module;
         self.declaration.doc = doc;
         self
     }
@@ -132,6 +141,22 @@ impl Declaration {
     /// What it does.
     pub fn doc(&self) -> &'static str {
         self.doc.trim()
+    }
+
+    /// The path of the Rust module that declares it, by which preferences can be grouped.
+    pub fn module(&self) -> &'static str {
+        self.module
+    }
+
+    /// Its range or its choices, in a few words.
+    pub fn takes(&self) -> String {
+        match self.kind {
+            Kind::Switch(_) => "true or false".to_owned(),
+            Kind::Number { min, max, .. } => format!("{min} to {max}"),
+            Kind::Color(_) => "RGBA, 0 to 255".to_owned(),
+            Kind::Text(_) => "text".to_owned(),
+            Kind::Choice(words) => words.join(", "),
+        }
     }
 
     /// What it holds until somebody sets it.

@@ -1,6 +1,8 @@
 //! The live values of the preferences, and the file that keeps them.
 
 mod declaration;
+pub mod interface;
+mod setting;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -12,6 +14,7 @@ use serde_json::{Map, Value};
 use crate::console::suggestion;
 use declaration::Kind;
 pub use declaration::{Declaration, Preference};
+pub use setting::Setting;
 
 const FORMAT_VERSION: u64 = 1;
 
@@ -115,9 +118,29 @@ impl Preferences {
 
     /// Stores a value, clamped to the preference's range. One of another type is logged and dropped.
     pub fn set<T: ?Sized>(&mut self, preference: &Preference<T>, value: impl Into<Value>) {
-        if let Err(cause) = self.store(preference.declaration(), value.into()) {
+        self.put(&preference.declaration(), value.into());
+    }
+
+    /// As [`Self::set`], for a preference of any type.
+    pub fn put(&mut self, declaration: &Declaration, value: Value) {
+        if let Err(cause) = self.store(*declaration, value) {
             log::error!("{cause}");
         }
+    }
+
+    /// What a preference of any type holds.
+    pub fn setting(&self, declaration: &Declaration) -> Setting<'_> {
+        Setting::of(declaration.kind, self.stored.get(declaration.key()))
+    }
+
+    /// Whether a preference holds anything but its default.
+    pub fn is_changed(&self, declaration: &Declaration) -> bool {
+        self.setting(declaration) != Setting::of(declaration.kind, None)
+    }
+
+    /// Forgets what was set, so that the preference follows its default in later versions too.
+    pub fn reset(&mut self, declaration: &Declaration) {
+        self.unwritten |= self.stored.remove(declaration.key()).is_some();
     }
 
     /// What the preference named `key` holds.
@@ -156,7 +179,8 @@ impl Preferences {
         Ok(())
     }
 
-    fn find(&self, key: &str) -> Result<Declaration, String> {
+    /// The preference named `key`, or a sentence that names the nearest.
+    pub fn find(&self, key: &str) -> Result<Declaration, String> {
         self.declared.get(key).copied().ok_or_else(|| {
             let hint = suggestion(key, self.declared.keys().copied());
             format!("there is no preference `{key}`{hint}")

@@ -203,7 +203,7 @@ fn click(script: &mut Script, label: &str) -> Outcome {
         let hint = suggestion(label, ui.widgets().map(|widget| widget.label));
         return Err(format!("no visible widget is labelled `{label}`{hint}"));
     };
-    script.send(Event::PointerMoved(widget.rect.center()));
+    script.send(Event::PointerMoved(widget.rect.center() * ui.zoom()));
     hold(script, "left", true)?;
     hold(script, "left", false)
 }
@@ -219,8 +219,8 @@ fn tree(script: &Script) -> Outcome {
     }
     let widgets = script.host.ui().widgets().map(|widget| {
         let (corner, size) = (
-            widget.rect.min * script.host.scale(),
-            widget.rect.size() * script.host.scale(),
+            widget.rect.min * script.host.ui().scale(),
+            widget.rect.size() * script.host.ui().scale(),
         );
         Widget {
             role: widget.role.name(),

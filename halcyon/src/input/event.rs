@@ -60,6 +60,21 @@ pub enum Event {
     },
 }
 
+impl Event {
+    /// Multiplies the position or distance that it carries.
+    pub(crate) fn rescale(&mut self, factor: f32) {
+        if let Self::PointerMoved(pixels)
+        | Self::PointerWarped(pixels)
+        | Self::Scroll(pixels)
+        | Self::Touch(Touch {
+            position: pixels, ..
+        }) = self
+        {
+            *pixels *= factor;
+        }
+    }
+}
+
 /// Something done to a widget by its id. A widget that is disabled or gone ignores it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]

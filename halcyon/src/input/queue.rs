@@ -43,6 +43,12 @@ impl Queue {
         self.events.is_empty() && self.fingers.derived.is_empty()
     }
 
+    pub(crate) fn rescale(&mut self, factor: f32) {
+        self.events
+            .iter_mut()
+            .for_each(|event| event.rescale(factor));
+    }
+
     pub(crate) fn push(&mut self, event: Event) {
         match event {
             Event::PointerMoved(vector)

@@ -153,6 +153,16 @@ impl Input {
         self.locked = locked;
     }
 
+    pub(crate) fn rescale(&mut self, factor: f32) {
+        self.pointer = self.pointer.map(|pointer| pointer * factor);
+    }
+
+    pub(crate) fn take_wheel(&mut self) -> Vec2 {
+        let notches = self.wheel();
+        (self.wheel, self.scroll) = (Vec2::ZERO, Vec2::ZERO);
+        notches
+    }
+
     pub(crate) fn release_keys(&mut self) {
         self.keys = 0;
     }

@@ -150,6 +150,7 @@ keys! {
         gap: Within<0, 100> = 4.0,
         tooltip_seconds: Within<0, 60> = 0.5,
         tooltip_width: Within<40, 4000> = 320.0,
+        tooltip_opacity: Within<0, 1> = 1.0,
     }
 }
 

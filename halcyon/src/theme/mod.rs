@@ -102,6 +102,8 @@ pub struct Theme {
     pub tooltip_seconds: f32,
     /// The width at which a tooltip wraps.
     pub tooltip_width: f32,
+    /// How opaque a tooltip's plate is, from 0 to 1.
+    pub tooltip_opacity: f32,
 }
 
 impl Theme {

@@ -5,7 +5,8 @@ use crate::{Event, Output, PaintList, PointerMode, Rect, TextureId, Vec2, Waker,
 
 impl Ui {
     /// Queues an event. None is lost, but one whose order matters may wait for a later frame.
-    pub fn send(&mut self, event: Event) {
+    pub fn send(&mut self, mut event: Event) {
+        event.rescale(self.zoom().recip());
         self.queue.push(event);
     }
 
@@ -74,6 +75,7 @@ impl Ui {
         } else {
             1.0
         };
+        let scale = scale * self.begin_zoom();
         if self.further_window().is_none() {
             self.studio.fonts.begin_frame();
         }
@@ -122,6 +124,7 @@ impl Ui {
             self.request_frame();
         }
         self.close_unshown_windows();
+        self.end_zoom();
         if self.window.is_empty() && self.windows.open.is_empty() {
             self.output.next_frame = None;
         }

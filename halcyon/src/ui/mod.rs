@@ -10,6 +10,7 @@ mod listing;
 mod node;
 mod pointer;
 mod system_window;
+mod zoom;
 
 use std::any::{Any, TypeId};
 use std::time::Duration;
@@ -48,6 +49,7 @@ pub struct Ui {
     output: Output,
     waker: Waker,
     window: Rect,
+    zoom: zoom::Zoom,
     time: f64,
     title: String,
     atlas_generation: u64,
@@ -112,7 +114,7 @@ impl Ui {
         self.window
     }
 
-    /// Physical pixels per logical pixel.
+    /// Physical pixels per logical pixel: the display's scale times the [zoom](Self::set_zoom).
     #[inline]
     pub fn scale(&self) -> f32 {
         if self.studio.scale > 0.0 {

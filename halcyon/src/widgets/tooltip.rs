@@ -103,10 +103,14 @@ fn show_plate(ui: &mut Ui, anchor: Rect, side: Side, text: impl Text) -> f32 {
     node.wrapped_text(text, font);
     node.paint((), |painter, ()| {
         let theme = painter.theme();
-        painter.plate(
-            painter.rect(),
-            Plate::popup(theme).radius(theme.radius).shadow(6.0),
-        );
+        let fill = theme
+            .popup
+            .with_alpha(theme.popup.alpha * theme.tooltip_opacity);
+        let plate = Plate::new(fill)
+            .border(theme.control_hover)
+            .radius(theme.radius)
+            .shadow(6.0);
+        painter.plate(painter.rect(), plate);
         painter.text(0, painter.content(), Align::Start, theme.ink);
     });
     node.text_size(0).x + 2.0 * PADDING

@@ -28,7 +28,7 @@ impl HostedWindow {
             id: declared.id,
             ui,
             size: (possible(declared.size.max(declared.min_size)) * main.scale()).round(),
-            scale: main.scale(),
+            scale: main.scale() / main.zoom(),
             position: declared.position,
             close_requested: false,
             title: String::new(),

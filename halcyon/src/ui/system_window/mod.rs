@@ -195,6 +195,7 @@ impl Ui {
         if further.theme() != self.theme() {
             further.set_theme(self.theme().clone());
         }
+        further.set_zoom(self.zoom());
         // What is in the shared memory counts frames.
         further.tree.frame = further.tree.frame.max(self.tree.frame.saturating_sub(1));
         let mut inner = None;
