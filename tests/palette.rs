@@ -11,7 +11,7 @@ fn ask(session: &mut Session, words: &str) {
 fn results(session: &mut Session) -> Vec<String> {
     let widgets = session.widgets().into_iter();
     widgets
-        .filter(|widget| widget.role == "menuItem" && widget.rect.y > 0.0)
+        .filter(|widget| widget.role == "menuItem" && widget.rect.y > 30.0)
         .map(|row| row.label)
         .collect()
 }

@@ -363,6 +363,7 @@ impl App for Client {
         if !self.game.is_settled() || self.game.quit_wanted || !self.game.queued.is_empty() {
             ui.request_frame();
         }
+        crate::interface::follow_scale(ui, &self.game);
         if !ui.input().any_button_down() {
             self.game.preferences.flush();
         }

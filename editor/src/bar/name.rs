@@ -93,6 +93,13 @@ pub(super) fn show(ui: &mut Ui, game: &Game, stale: bool) -> Response {
         node.set_cursor(Cursor::Hand);
     }
     let [prefix_ink, name_ink] = [&PREFIX_INK, &NAME_INK].map(|ink| preferences.color(ink));
+    // The default is white, which a light bar would swallow.
+    let is_lost = node.theme().bar.luminance() > 0.5 && name_ink == Color::WHITE;
+    let name_ink = if is_lost {
+        node.theme().bright
+    } else {
+        name_ink
+    };
     let label = BarcodeLabel::new(barcode).title(preferences.number(&NAME_SIZE));
     node.add(label.inks(prefix_ink, name_ink));
     node.container(Style::row().width(MARKS_WIDTH).gap(0.0), |ui| {

@@ -79,8 +79,12 @@ pub(crate) fn follow(ui: &mut Ui, game: &mut Game) {
     if notches.abs() >= 1.0 {
         step_scale(game, notches as i32);
     }
+}
+
+/// Gives the next frame the scale that this one has ended with.
+pub(crate) fn follow_scale(ui: &mut Ui, game: &Game) {
     // A slider that changed the scale under the hand that drags it would run away.
-    if is_free {
+    if !ui.input().any_button_down() {
         ui.set_zoom(game.preferences.number(&SCALE));
     }
 }
