@@ -73,7 +73,7 @@ fn the_inspector_names_the_parent_map_and_a_row_inherits_again() {
     scratch.write("port/maps/day.dh-map", QUAY);
     let mut session = scratch.edit();
     session.run("editor.select bale");
-    assert!(session.shows("Inherited from port:maps/day.dh-map"));
+    assert!(session.shows("Inherited from") && session.shows("port:day"));
     open_menu(&mut session, "Position");
     session.run("ui.click \"Inherit Position\"\neditor.saveField bale position");
     assert_eq!(session.position("Wet"), BALE);

@@ -3,10 +3,11 @@
 
 use dh_engine::Game;
 use dh_geometry::Pose;
-use dh_world::{Edit, Handle, Scene};
+use dh_world::{Edit, Handle, Object, Scene};
 use glam::{Affine3A, Mat3, Quat, Vec3};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::editing::family;
 use crate::kinds::has_place;
 use crate::selection::Selection;
 
@@ -37,6 +38,10 @@ struct Member {
     start: Pose,
     start_world: Affine3A,
     now: Pose,
+    /// Whether typed numbers go to it.
+    leads: bool,
+    /// The index of the nearest leader that it is filed under.
+    leader: Option<usize>,
 }
 
 impl Carry {
@@ -49,17 +54,46 @@ impl Carry {
             let follows = object
                 .instance()
                 .is_some_and(|instance| taken.contains(&instance));
-            (has_place(object) && !follows).then(|| Member {
-                handle,
-                start: object.committed().pose,
-                start_world: object.world(),
-                now: object.committed().pose,
-            })
+            (has_place(object) && !follows).then(|| Member::new(handle, object))
         });
         Self {
             members: members.collect(),
             pivot,
         }
+    }
+
+    /// Takes objects that are each to be given numbers, and what is filed under them.
+    pub(crate) fn led_by(scene: &Scene, leaders: &[Handle]) -> Self {
+        let handles = family::subtrees(scene, &family::tops(scene, leaders));
+        let leaders: FxHashSet<Handle> = leaders.iter().copied().collect();
+        let taken: FxHashSet<Handle> = handles.iter().copied().collect();
+        let mut members: Vec<Member> = Vec::new();
+        // For each object, the leader that what is filed under it follows.
+        let mut handed_down: FxHashMap<Handle, Option<usize>> = FxHashMap::default();
+        for handle in handles {
+            let Some(object) = scene.get(handle) else {
+                continue;
+            };
+            let above = object.parent().and_then(|it| *handed_down.get(&it)?);
+            // A part follows its instance by itself, and must not be moved twice.
+            let leader = above.filter(|&index| match object.instance() {
+                Some(instance) if taken.contains(&instance) => {
+                    scene.get(members[index].handle).and_then(Object::instance) == Some(instance)
+                }
+                _ => true,
+            });
+            let leads = leaders.contains(&handle) && has_place(object);
+            handed_down.insert(handle, if leads { Some(members.len()) } else { above });
+            if leads || (leader.is_some() && has_place(object)) {
+                members.push(Member {
+                    leads,
+                    leader,
+                    ..Member::new(handle, object)
+                });
+            }
+        }
+        let pivot = Vec3::ZERO;
+        Self { members, pivot }
     }
 
     /// Whether every member is still in the map, and nobody else has moved one.
@@ -77,22 +111,17 @@ impl Carry {
         }
     }
 
-    /// Previews the first member at exactly `pose`, and the others where that takes them.
-    pub(crate) fn preview_pose(&mut self, game: &mut Game, pose: Pose) {
-        let Some(leader) = self.members.first_mut() else {
-            return;
-        };
-        leader.show(game, pose);
-        let Some(world) = game.scene().get(leader.handle).map(|object| object.world()) else {
-            return;
-        };
-        let change = if world.matrix3 == leader.start_world.matrix3 {
-            Affine3A::from_translation((world.translation - leader.start_world.translation).into())
-        } else {
-            world * leader.start_world.inverse()
-        };
-        if change.is_finite() {
-            self.follow_leader(game, change);
+    /// Previews each member where its leader takes it, and each leader with `restate` over that.
+    pub(crate) fn preview_restated(&mut self, game: &mut Game, restate: impl Fn(&mut Pose)) {
+        for index in 0..self.members.len() {
+            let (scene, member) = (game.scene(), &self.members[index]);
+            let leader = member.leader.map(|leader| &self.members[leader]);
+            let followed = leader.and_then(|leader| member.following(scene, leader));
+            let mut pose = followed.map_or(member.start, |pose| tidied(pose, member.start));
+            if member.leads {
+                restate(&mut pose);
+            }
+            self.members[index].show(game, pose);
         }
     }
 
@@ -107,30 +136,54 @@ impl Carry {
         game.edit(edits);
         game.end_preview_once_settled();
     }
-
-    /// Applies a change of the world to all but the first member.
-    fn follow_leader(&mut self, game: &mut Game, change: Affine3A) {
-        for member in &mut self.members[1..] {
-            let scene = game.scene();
-            let pose = if change.matrix3 == Affine3A::IDENTITY.matrix3 {
-                Pose {
-                    position: scene.translated(member.handle, change.translation.into()),
-                    ..member.start
-                }
-            } else {
-                let mut pose = scene.pose_for(member.handle, change * member.start_world);
-                if pose.rotation != member.start.rotation {
-                    // Counted on from the last frame's angles, so that a turn can pass 180°.
-                    pose.rotation = Pose::euler_of(pose.quat(), member.now.rotation);
-                }
-                pose
-            };
-            member.show(game, tidied(pose, member.start));
-        }
-    }
 }
 
 impl Member {
+    fn new(handle: Handle, object: &Object) -> Self {
+        Self {
+            handle,
+            start: object.committed().pose,
+            start_world: object.world(),
+            now: object.committed().pose,
+            leads: false,
+            leader: None,
+        }
+    }
+
+    /// The pose that keeps it where it was in its leader's frame.
+    fn following(&self, scene: &Scene, leader: &Self) -> Option<Pose> {
+        let (ahead, object) = (scene.get(leader.handle)?, scene.get(self.handle)?);
+        let (from, to) = (leader.start_world, ahead.world());
+        let shifts = to.matrix3 == from.matrix3;
+        if object.instance().is_some() && object.instance() == ahead.instance() {
+            // Both are stated in their instance's frame, which may itself be moving.
+            let (now, start) = (leader.now, leader.start);
+            if (now.rotation, now.scale) == (start.rotation, start.scale) {
+                let position = self.start.position + (now.position - start.position);
+                return Some(Pose {
+                    position,
+                    ..self.start
+                });
+            }
+        } else if shifts {
+            let position =
+                scene.translated(self.handle, (to.translation - from.translation).into());
+            return Some(Pose {
+                position,
+                ..self.start
+            });
+        }
+        let world = to * from.inverse() * self.start_world;
+        let mut pose = world
+            .is_finite()
+            .then(|| scene.pose_for(self.handle, world))?;
+        if pose.rotation != self.start.rotation {
+            // Counted on from the last frame's angles, so that a turn can pass 180°.
+            pose.rotation = Pose::euler_of(pose.quat(), self.now.rotation);
+        }
+        Some(pose)
+    }
+
     /// A turn leaves the scale's numbers alone and a scale the rotation's, so shear gets into neither.
     fn carried(&self, scene: &Scene, motion: Motion, pivot: Vec3) -> Pose {
         let (handle, start) = (self.handle, self.start);

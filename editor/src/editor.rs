@@ -44,6 +44,8 @@ pub(crate) struct Editor {
     pub toolbox: Toolbox,
     /// The name of a window to open and bring to the front on the next frame.
     pub to_raise: Option<&'static str>,
+    /// A window that is to get one more of its family as a tab beside it.
+    pub to_multiply: Option<String>,
     open: bool,
     /// Whether a field had the caret when the last frame ended.
     typing: bool,
@@ -72,6 +74,7 @@ impl Editor {
             palette: None,
             toolbox: Toolbox::default(),
             to_raise: None,
+            to_multiply: None,
             open: false,
             typing: false,
         }
@@ -107,6 +110,7 @@ impl Editor {
         area.cut_top(ui.theme().bar_height);
         panels::slide_bar(ui, self, game);
         panels::show(ui, area, self, game);
+        Inspector::end_frame(ui, self, game);
         self.viewport.manipulator.cancel_if_unseen(ui, game);
         if let Some(action) = after_typing {
             action.invoke(self, game);
@@ -191,6 +195,7 @@ impl Module for Editor {
             || self.building.is_busy()
             || self.maps.is_busy()
             || self.git.is_busy()
+            || (self.open && self.inspector.is_busy())
             || self.editing.clipboard.is_busy()
             || (self.open && self.palette.as_ref().is_some_and(|up| up.is_searching()))
             || self.recovery.is_busy()

@@ -6,6 +6,7 @@ use crate::actions::{self, Action};
 use crate::inspector::components::Extension;
 use crate::panels::{self, Window};
 use crate::verbs::{self, Run};
+use crate::window_family::Family;
 use crate::{adding, bar, building, hierarchy, history, inspector, viewport};
 
 /// What one part of the editor adds to the tables that they all share.
@@ -15,6 +16,8 @@ pub(crate) struct Feature {
     /// The console verbs that take arguments or answer a question. Every action is a verb already.
     pub verbs: &'static [Verb<Run>],
     pub windows: &'static [Window],
+    /// Those of its windows of which there can be many.
+    pub families: &'static [Family],
     /// What it changes about the Inspector's cards of components.
     pub cards: &'static [Extension],
     /// Its rows and submenus in the Add menu. List the rows among `actions` too.
@@ -27,6 +30,7 @@ impl Feature {
         actions: &[],
         verbs: &[],
         windows: &[],
+        families: &[],
         cards: &[],
         adds: &[],
     };
@@ -84,6 +88,10 @@ pub(crate) fn verbs() -> impl Iterator<Item = &'static Verb<Run>> {
 
 pub(crate) fn cards() -> impl Iterator<Item = &'static Extension> {
     ALL.iter().flat_map(|feature| feature.cards)
+}
+
+pub(crate) fn families() -> impl Iterator<Item = &'static Family> {
+    ALL.iter().flat_map(|feature| feature.families)
 }
 
 pub(crate) fn windows() -> impl Iterator<Item = &'static Window> {

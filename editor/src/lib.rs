@@ -29,6 +29,7 @@ mod selection;
 mod shortcuts;
 mod verbs;
 mod viewport;
+mod window_family;
 
 use std::cell::RefCell;
 use std::path::PathBuf;

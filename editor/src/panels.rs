@@ -9,6 +9,7 @@ use crate::editor::Editor;
 use crate::features::{self, Feature};
 use crate::viewport::toolbox::{self, Ground, Snap, Toolbox};
 use crate::viewport::{GAME_VIEW, pane};
+use crate::window_family::{Serials, family_of};
 
 preferences! {
     const PREFERENCES;
@@ -66,6 +67,7 @@ pub(crate) fn reset(preferences: &mut Preferences) {
 pub(crate) struct Layout {
     pub dock: Dock,
     spelling: String,
+    serials: Serials,
 }
 
 struct Host<'a> {
@@ -102,6 +104,9 @@ pub(crate) fn show(ui: &mut Ui, area: Rect, editor: &mut Editor, game: &mut Game
         game.preferences.set(open, true);
     }
     layout.follow(&game.preferences, &mut editor.toolbox);
+    if let Some(neighbor) = editor.to_multiply.take() {
+        layout.serials.multiply(&mut layout.dock, &neighbor);
+    }
     if let Some(window) = raised {
         layout.dock.focus(window.name);
     }
@@ -131,6 +136,7 @@ impl Layout {
         Self {
             dock: Dock::new(rules.required(GAME_VIEW)),
             spelling: String::new(),
+            serials: Serials::default(),
         }
     }
 
@@ -153,6 +159,7 @@ impl Layout {
             let float = floats.find(|float| float.tabs().windows() == [TOOLBOX]);
             toolbox.float = float.map(|float| float.rect().into());
             self.dock.retain(|name| find(name).is_some());
+            self.serials.pass(&self.dock);
         }
         for window in features::windows() {
             self.dock.set_open(
@@ -173,6 +180,7 @@ fn with_toolbox(spelling: String, float: Option<Rect>) -> String {
 }
 
 fn find(name: &str) -> Option<&'static Window> {
+    let name = family_of(name).map_or(name, |family| family.first);
     features::windows().find(|window| window.name == name)
 }
 
@@ -190,9 +198,19 @@ impl DockHost for Host<'_> {
     }
 
     fn body(&mut self, ui: &mut Ui, window: &str, rect: Rect) {
-        if let Some(window) = find(window) {
+        if let Some(family) = family_of(window) {
+            (family.show)(ui, rect, window, self.editor, self.game);
+        } else if let Some(window) = find(window) {
             (window.show)(ui, rect, self.editor, self.game);
         }
+    }
+
+    fn strip_tools(&mut self, ui: &mut Ui, window: &str) {
+        family_of(window).inspect(|family| (family.strip_tools)(ui, window, self.editor));
+    }
+
+    fn tab_menu(&mut self, ui: &mut Ui, window: &str) {
+        family_of(window).inspect(|family| (family.tab_menu)(ui, window, self.editor));
     }
 
     /// The game takes its input from the main window.
@@ -201,6 +219,10 @@ impl DockHost for Host<'_> {
     }
 
     fn close_requested(&mut self, window: &str) -> bool {
+        let family = family_of(window).inspect(|family| (family.closed)(window, self.editor));
+        if family.is_some_and(|family| family.first != window) {
+            return true;
+        }
         let open = find(window).and_then(|window| window.open);
         open.inspect(|open| self.game.preferences.set(open, false))
             .is_some()

@@ -6,7 +6,7 @@ mod job;
 mod opening;
 mod reload;
 mod revision;
-mod task;
+pub(crate) mod task;
 mod watch;
 
 use dh_compiler::MapSource;

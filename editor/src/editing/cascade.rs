@@ -83,14 +83,18 @@ impl Cascades {
 impl Editing {
     /// Switches objects off with all that is filed under them, or on with what that took.
     pub(crate) fn switch(&self, game: &mut Game, handles: &[Handle], on: bool) {
-        let scene = game.scene();
+        game.edit(self.switching(game.scene(), handles, on));
+    }
+
+    /// The edits that do so.
+    pub(crate) fn switching(&self, scene: &Scene, handles: &[Handle], on: bool) -> Vec<Edit> {
         if on {
-            return game.edit(self.cascades.switching_on(scene, handles));
+            return self.cascades.switching_on(scene, handles);
         }
         let branches = family::without_followers(scene, family::subtrees(scene, handles));
         let still_on = branches.into_iter().filter(|&it| !is_off(scene, it));
         let edits = still_on.map(|it| Edit::set(scene.id(it).clone(), Property::Enabled, false));
-        game.edit(edits.collect());
+        edits.collect()
     }
 }
 

@@ -27,7 +27,7 @@ fn walk(scene: &Scene, handles: &[Handle], more: fn(&Object) -> &[Handle]) -> Ve
 }
 
 /// Those of the objects that are not filed under another of them, in authored order.
-pub(super) fn tops(scene: &Scene, handles: &[Handle]) -> Vec<Handle> {
+pub(crate) fn tops(scene: &Scene, handles: &[Handle]) -> Vec<Handle> {
     let mut is_covered: FxHashMap<Handle, bool> = handles.iter().map(|&it| (it, true)).collect();
     let (mut tops, mut passed) = (Vec::new(), Vec::new());
     for &handle in handles.iter().filter(|it| scene.get(**it).is_some()) {

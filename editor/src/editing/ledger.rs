@@ -34,9 +34,19 @@ impl Editing {
         &self.ledger.rows
     }
 
+    /// The rows as [`Self::ledger`] last gave them.
+    pub(crate) fn last_ledger(&self) -> &[LedgerRow] {
+        &self.ledger.rows
+    }
+
     /// Brings back one row of the ledger with what is folded under it, or with `None` all of them.
     pub(crate) fn restore(&mut self, game: &mut Game, only: Option<Handle>) {
-        let scene = game.scene();
+        let edits = self.restoring(game.scene(), only);
+        game.edit(edits);
+    }
+
+    /// The edits that do so.
+    pub(crate) fn restoring(&mut self, scene: &Scene, only: Option<Handle>) -> Vec<Edit> {
         let rows = self.ledger(scene).iter();
         let rows = rows.filter(|row| only.is_none_or(|only| row.handle == only));
         let members = rows.flat_map(|row| row.folded.iter().chain([&row.handle]));
@@ -51,7 +61,7 @@ impl Editing {
             )),
             None => scene.restoring(handle),
         };
-        game.edit(members.into_iter().filter_map(way_back).collect());
+        members.into_iter().filter_map(way_back).collect()
     }
 }
 

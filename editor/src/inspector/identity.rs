@@ -1,72 +1,124 @@
-//! The Identity card: an object's name, its id and its switches.
+//! The Identity card: an object's name, its id, where it comes from, and its switches.
 
-use dh_content::{FieldKind, Property};
-use dh_world::{Edit, Handle, Object, Scene};
+use std::rc::Rc;
+
+use dh_content::{Barcode, FieldKind, Property, Value};
+use dh_world::{Handle, Object, ObjectKind};
 use halcyon::{Checkbox, Label, Style, TextField, Ui, icons};
 
-use super::rows::{Card, Row, Sheet};
+use super::rows::{Card, Field, Owner, Row, Sheet};
+use crate::barcode_label::BarcodeLabel;
 
-pub(super) fn card(ui: &mut Ui, sheet: &mut Sheet, handle: Handle, object: &Object) {
-    let properties = [Property::Name, Property::Enabled, Property::Locked];
-    let card = Card::new("identity", "Identity", icons::TAG, &properties);
+pub(super) const KEY: &str = "identity";
+
+const PROPERTIES: [Property; 4] = [
+    Property::Name,
+    Property::Enabled,
+    Property::Static,
+    Property::Locked,
+];
+
+/// The members that are geometry, which alone can be static.
+struct Geometry(Rc<[Owner]>);
+
+pub(super) fn card(ui: &mut Ui, sheet: &mut Sheet, active: Handle) {
+    let alone = sheet.scene.get(active);
+    let alone = alone.filter(|_| sheet.owners().len() == 1);
+    let geometry = sheet.derived(|sheet| {
+        let is_geometry = |it: &Object| it.shape().is_some() || it.kind() == ObjectKind::Instance;
+        Geometry(sheet.owners_that(is_geometry))
+    });
+    let card = Card::new(KEY, "Identity", icons::TAG, &PROPERTIES);
+    paste(ui, sheet, &card, &geometry);
     sheet.card(ui, card, |ui, sheet| {
         let tooltip = "What the editor calls it. Its id stays the same.";
-        sheet.row(
-            ui,
-            Row::new("Name", tooltip, &Property::Name),
-            |ui, sheet, _, _| {
-                let field = TextField::new(object.name()).label("Name");
-                let field = ui.add(field.style(Style::new().grow(1.0)));
-                match field.committed().map(str::trim) {
-                    Some("") => sheet.warn("A name cannot be blank"),
-                    Some(name) if name != object.name() => {
-                        sheet.edit([Edit::set(object.id().clone(), Property::Name, name)]);
-                    }
-                    _ => {}
-                }
-            },
-        );
-        sheet.fact(
-            ui,
-            "Id",
-            "What files and console lines know it by.",
-            |ui, _, _| {
-                let id = Label::new(object.id().as_str()).dim();
-                ui.add(id.style(Style::new().grow(1.0)));
-            },
-        );
+        let row = Row::new("Name", tooltip, &Property::Name);
+        sheet.row(ui, row, |ui, sheet, field, _| name(ui, sheet, field, alone));
+        if let Some(object) = alone {
+            facts(ui, sheet, object);
+        }
         let tooltip = "Off, it and all that is filed under it is neither drawn nor solid.";
-        sheet.row(
-            ui,
-            Row::new("Enabled", tooltip, &Property::Enabled),
-            |ui, sheet, _, _| {
-                let mut enabled = object.properties().enabled;
-                if ui
-                    .add(Checkbox::new(&mut enabled, "Enabled").bare())
-                    .changed()
-                {
-                    sheet.edit(switch_subtree(sheet.scene, handle, enabled));
-                }
-            },
-        );
+        let row = Row::new("Enabled", tooltip, &Property::Enabled);
+        sheet.row(ui, row, |ui, sheet, field, _| {
+            let mut on = *field.value == Value::Bool(true);
+            let checkbox = Checkbox::new(&mut on, "Enabled").bare();
+            if ui.add(checkbox.mixed(field.is_mixed())).changed() {
+                switch(sheet, on);
+            }
+        });
+        if !geometry.0.is_empty() {
+            let tooltip = "It does not move in play, so light can be baked onto it.";
+            let row = Row::new("Static", tooltip, &Property::Static);
+            sheet.among(&geometry.0, |sheet| sheet.plain(ui, row, &FieldKind::Bool));
+        }
         let tooltip = "Clicks in the view pass through it and all that is filed under it.";
-        sheet.plain(
-            ui,
-            Row::new("Locked", tooltip, &Property::Locked),
-            &FieldKind::Bool,
-        );
+        let row = Row::new("Locked", tooltip, &Property::Locked);
+        sheet.plain(ui, row, &FieldKind::Bool);
     });
 }
 
-fn switch_subtree(scene: &Scene, top: Handle, enabled: bool) -> impl Iterator<Item = Edit> {
-    // Parts follow their instance without an override each.
-    let follows = move |object: &Object| {
-        object.instance().is_some_and(|instance| {
-            instance == top || scene.ancestors(instance).any(|each| each == top)
-        })
+fn name(ui: &mut Ui, sheet: &mut Sheet, field: &Field, alone: Option<&Object>) {
+    let shown = field.value.as_str().filter(|_| !field.is_mixed());
+    let text = TextField::new(shown.unwrap_or("")).label("Name");
+    let text = text.placeholder(if shown.is_some() { "" } else { "Mixed" });
+    let text = ui.add(text.style(Style::new().grow(1.0)));
+    match text.committed().map(str::trim) {
+        Some("") if shown.is_some() => sheet.warn("A name cannot be blank"),
+        Some("") | None => {}
+        Some(name) => sheet.state(&Property::Name, Some(name.into())),
+    }
+    let in_model = alone.and_then(Object::part).map(|part| &*part.name);
+    if let Some(in_model) = in_model.filter(|&it| Some(it) != shown && !text.has_focus()) {
+        sheet.faint_at_end(ui, in_model);
+    }
+}
+
+fn facts(ui: &mut Ui, sheet: &mut Sheet, object: &Object) {
+    let tooltip = "What files and console lines know it by.";
+    sheet.fact(ui, "Id", tooltip, |ui, _, _| {
+        let id = Label::new(object.id().as_str()).dim().selectable();
+        ui.add(id.style(Style::new().grow(1.0)));
+    });
+    if let Some(source) = object.source() {
+        origin(
+            ui,
+            sheet,
+            "Instance of",
+            "The model that it places.",
+            source,
+        );
+    }
+    if let Some(map) = object.inherited_from() {
+        let tooltip = "The map that states it. Edits here are overrides, and leave that map alone.";
+        origin(ui, sheet, "Inherited from", tooltip, map);
+    }
+}
+
+/// A row that names another file.
+pub(super) fn origin(ui: &mut Ui, sheet: &mut Sheet, label: &str, tooltip: &str, file: &Barcode) {
+    sheet.fact(ui, label, tooltip, |ui, _, _| {
+        ui.add(BarcodeLabel::new(file));
+    });
+}
+
+fn switch(sheet: &mut Sheet, on: bool) {
+    let members: Vec<Handle> = sheet.owners().iter().flatten().copied().collect();
+    sheet.edit(sheet.editor.editing.switching(sheet.scene, &members, on));
+}
+
+/// Each pasted value goes the way that its row would send it.
+fn paste(ui: &mut Ui, sheet: &mut Sheet, card: &Card, geometry: &Geometry) {
+    let Some(fields) = sheet.pasted(ui, card) else {
+        return;
     };
-    let objects = scene.subtree(top).filter_map(|handle| scene.get(handle));
-    objects
-        .filter(move |object| object.properties().enabled != enabled && !follows(object))
-        .map(move |object| Edit::set(object.id().clone(), Property::Enabled, enabled))
+    for property in &PROPERTIES {
+        match (property, fields.get(property.key())) {
+            (_, None | Some(Value::Null)) => {}
+            (Property::Enabled, Some(&Value::Bool(on))) => switch(sheet, on),
+            (Property::Static, value) => {
+                sheet.among(&geometry.0, |sheet| sheet.state(property, value.cloned()));
+            }
+            (_, value) => sheet.state(property, value.cloned()),
+        }
+    }
 }

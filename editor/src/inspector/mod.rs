@@ -1,21 +1,27 @@
-//! The Inspector: cards that describe the active member of the selection, and edit it.
+//! The Inspector: windows of cards that describe the selection or the map, and edit it.
 
+mod catalog;
 pub(crate) mod components;
 pub(crate) mod field;
+mod header;
 mod identity;
+mod pane;
+mod renderer;
+mod root;
 pub(crate) mod rows;
+mod strip;
 mod transform;
 
 use dh_engine::{Game, Preference, preferences};
-use dh_world::Object;
 use glam::Vec2;
-use halcyon::{Edges, Label, Rect, ScrollArea, Style, Ui};
+use halcyon::{Rect, Ui};
 
 use crate::editor::Editor;
 use crate::features::Feature;
-use crate::kinds::{Kind, has_place, kind_of};
 use crate::panels::Window;
-use rows::Rows;
+use crate::window_family::Family;
+use catalog::Catalog;
+use pane::Pane;
 
 preferences! {
     const PREFERENCES;
@@ -23,99 +29,111 @@ preferences! {
     pub(crate) OPEN: bool = Preference::switch("client.editor.inspectorOpen", true);
 }
 
+/// The window that View → Inspector shows. Further ones have a serial after it.
+const FIRST: &str = "inspector";
+
 pub(crate) const FEATURE: Feature = Feature {
     preferences: &[PREFERENCES],
+    actions: &[&strip::NEW],
     windows: &[Window {
-        name: "inspector",
+        name: FIRST,
         title: "Inspector",
         floor: Vec2::new(280.0, 120.0),
         open: Some(&OPEN),
-        show: Inspector::show,
+        show: |ui, area, editor, game| Inspector::show(ui, area, FIRST, editor, game),
     }],
+    families: &[Family {
+        first: FIRST,
+        show: Inspector::show,
+        strip_tools: strip::tools,
+        tab_menu: strip::menu,
+        closed: |window, editor| editor.inspector.panes.retain(|it| it.window != window),
+    }],
+    cards: &[renderer::CARD, root::SKY, root::FOG, root::EXPOSURE],
     ..Feature::EMPTY
 };
 
-/// The room at each side of the cards.
-const MARGIN: f32 = 8.0;
-
 #[derive(Default)]
 pub(crate) struct Inspector {
-    rows: Rows,
-    transform: transform::TransformCard,
+    panes: Vec<Pane>,
+    catalog: Catalog,
+    /// The key of a card to bring into view.
+    wanted: Option<String>,
 }
 
 impl Inspector {
+    /// Unfolds one card, folds an object's others, and scrolls to it in each window that follows
+    /// the selection. If none is in sight, the first is raised.
+    pub(crate) fn focus_card(&mut self, kind: &str) {
+        self.wanted = Some(kind.to_owned());
+    }
+
     pub(crate) fn is_scrubbing(&self) -> bool {
-        self.transform.is_scrubbing() || self.rows.is_scrubbing()
+        self.panes.iter().any(Pane::is_scrubbing)
+    }
+
+    pub(crate) fn is_busy(&self) -> bool {
+        self.catalog.is_busy()
     }
 
     /// Ends a scrub and puts everything back.
     pub(crate) fn cancel(editor: &mut Editor, game: &mut Game) {
-        let mut this = std::mem::take(&mut editor.inspector);
-        this.transform.cancel(game);
-        this.rows.cancel(editor, game);
-        editor.inspector = this;
+        let mut panes = std::mem::take(&mut editor.inspector.panes);
+        panes.iter_mut().for_each(|pane| pane.cancel(editor, game));
+        editor.inspector.panes = panes;
     }
 
-    fn show(ui: &mut Ui, area: Rect, editor: &mut Editor, game: &mut Game) {
-        let (mut this, selection) = (
-            std::mem::take(&mut editor.inspector),
-            editor.selection.clone(),
-        );
-        let (mut scrub, width) = (None, area.width() - 2.0 * MARGIN);
-        this.rows
-            .show(ui, (editor, game), &selection, width, |ui, sheet| {
-                let active = sheet.owners().last().copied().flatten();
-                let Some((handle, object)) = active.and_then(|it| Some((it, sheet.scene.get(it)?)))
-                else {
-                    let hint = Label::new(
-                        "Click something in the world or in the Hierarchy to see it here.",
-                    );
-                    ui.container(Style::column().padding(12.0), |ui| {
-                        ui.add(hint.dim().wrap())
-                    });
-                    return;
-                };
-                header(ui, object, kind_of(object, sheet.scene));
-                let padding = Edges::new(MARGIN, 0.0, MARGIN, MARGIN);
-                let column = Style::column().grow(1.0).padding(padding).gap(6.0);
-                ScrollArea::new().style(column).show(ui, |ui| {
-                    identity::card(ui, sheet, handle, object);
-                    if has_place(object) {
-                        scrub = Some(transform::card(ui, sheet, handle, object));
-                    }
-                    components::show(ui, sheet);
-                });
-            });
-        this.transform.follow(ui, game, scrub);
-        editor.inspector = this;
-    }
-}
-
-fn header(ui: &mut Ui, object: &Object, kind: Kind) {
-    let ink = kind.color.unwrap_or(ui.theme().ink);
-    ui.container(Style::row().padding((12.0, 10.0)).gap(10.0), |ui| {
-        let mut mark = ui.node(
-            halcyon::Role::Image,
-            Style::new().size(glam::Vec2::splat(24.0)),
-            halcyon::Sense::NONE,
-        );
-        mark.paint((kind.icon, ink), |painter, &(icon, ink)| {
-            painter.icon(icon, painter.rect().center(), 24.0, ink);
-        });
-        drop(mark);
-        ui.container(Style::column().grow(1.0).gap(0.0), |ui| {
-            ui.add(
-                Label::new(object.name())
-                    .bold()
-                    .size(14.0)
-                    .color(ui.theme().bright),
-            );
-            ui.add(Label::new(kind.word).dim().size(11.0));
-            if let Some(map) = object.inherited_from() {
-                let label = format_args!("Inherited from {map}");
-                ui.add(Label::new(label).dim().size(11.0).wrap());
+    /// Follows the dock in each frame, whether or not any inspector was in sight.
+    pub(crate) fn end_frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
+        if let Some(key) = editor.inspector.wanted.take() {
+            let scene = game.scene();
+            if let Some(active) = editor.selection.active().and_then(|it| scene.get(it)) {
+                let others = components::cards_of(active, scene).map(|card| card.kind);
+                let others = others.chain([identity::KEY, transform::KEY]);
+                for other in others.map(str::to_owned).collect::<Vec<_>>() {
+                    rows::set_open(&mut game.preferences, &other, other == key);
+                }
             }
-        });
-    });
+            let inspector = &mut editor.inspector;
+            let follows = |pane: &Pane| pane.was_seen && pane.locked.is_none();
+            if inspector.panes.iter().any(follows) {
+                let following = inspector.panes.iter_mut().filter(|pane| follows(pane));
+                following.for_each(|pane| pane.reveal(&key));
+            } else if inspector.pane(FIRST).locked.is_none() {
+                inspector.pane(FIRST).reveal(&key);
+                editor.to_raise = Some(FIRST);
+            }
+            ui.request_frame();
+        }
+        let mut panes = std::mem::take(&mut editor.inspector.panes);
+        for pane in &mut panes {
+            if !std::mem::take(&mut pane.was_seen) {
+                pane.cancel(editor, game);
+            }
+        }
+        editor.inspector.panes = panes;
+        editor.inspector.catalog.fetch(ui, game.scene().library());
+    }
+
+    fn show(ui: &mut Ui, area: Rect, window: &str, editor: &mut Editor, game: &mut Game) {
+        editor.inspector.catalog.follow(game.scene().library());
+        // Its rows are lent the whole editor, so the pane steps out of it meanwhile.
+        let index = editor.inspector.index_of(window);
+        let mut pane = editor.inspector.panes.swap_remove(index);
+        pane.show(ui, area, editor, game);
+        editor.inspector.panes.push(pane);
+    }
+
+    fn pane(&mut self, window: &str) -> &mut Pane {
+        let index = self.index_of(window);
+        &mut self.panes[index]
+    }
+
+    fn index_of(&mut self, window: &str) -> usize {
+        let known = self.panes.iter().position(|pane| pane.window == window);
+        known.unwrap_or_else(|| {
+            self.panes.push(Pane::new(window));
+            self.panes.len() - 1
+        })
+    }
 }

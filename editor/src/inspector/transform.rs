@@ -1,47 +1,29 @@
 //! The Transform card: the pose as the file would hold it, as nine numbers to type or scrub.
 
-use dh_content::Property;
+use std::rc::Rc;
+
+use dh_content::{Property, Value};
 use dh_engine::Game;
 use dh_geometry::Pose;
-use dh_world::{Handle, Object};
-use glam::Vec3;
+use dh_world::Handle;
 use halcyon::{ScalarCell, Style, Ui, icons};
 
-use super::rows::{Card, Row, Sheet};
+use super::rows::{Card, Field, Owner, Row, Sheet};
 use crate::carry::Carry;
-use crate::selection::Selection;
+use crate::kinds::has_place;
 
-struct PoseRow {
-    name: &'static str,
-    /// What each of its three cells is called.
-    labels: [&'static str; 3],
-    tooltip: &'static str,
-    property: Property,
-    of: fn(&mut Pose) -> &mut Vec3,
-}
+pub(super) const KEY: &str = "transform";
 
-const ROWS: [PoseRow; 3] = [
-    PoseRow {
-        name: "Position",
-        labels: ["Position X", "Position Y", "Position Z"],
-        tooltip: "Metres. For a part of a model, its offset from where the model has it.",
-        property: Property::Position,
-        of: |pose| &mut pose.position,
-    },
-    PoseRow {
-        name: "Rotation",
-        labels: ["Rotation X", "Rotation Y", "Rotation Z"],
-        tooltip: "Degrees about X, then Y, then Z.",
-        property: Property::Rotation,
-        of: |pose| &mut pose.rotation,
-    },
-    PoseRow {
-        name: "Scale",
-        labels: ["Scale X", "Scale Y", "Scale Z"],
-        tooltip: "A factor along each of its own axes.",
-        property: Property::Scale,
-        of: |pose| &mut pose.scale,
-    },
+const PROPERTIES: [Property; 3] = [Property::Position, Property::Rotation, Property::Scale];
+
+/// The label and the tooltip of each of those.
+const WORDS: [(&str, &str); 3] = [
+    (
+        "Position",
+        "Metres. For a part of a model, its offset from where the model has it.",
+    ),
+    ("Rotation", "Degrees about X, then Y, then Z."),
+    ("Scale", "A factor along each of its own axes."),
 ];
 
 #[derive(Default)]
@@ -50,10 +32,14 @@ pub(super) struct TransformCard {
     carry: Option<Carry>,
 }
 
-/// What the nine cells reported in one frame.
-#[derive(Default)]
-struct Gesture {
-    changed: bool,
+/// The members that stand somewhere.
+struct Placed(Rc<[Owner]>);
+
+/// What the card reported in one frame.
+pub(super) struct Posing {
+    placed: Rc<Placed>,
+    /// The numbers that every member is to have, by row and by axis.
+    numbers: [[Option<f32>; 3]; 3],
     ended: bool,
     cancelled: bool,
 }
@@ -69,67 +55,79 @@ impl TransformCard {
         }
     }
 
-    pub(super) fn follow(&mut self, ui: &Ui, game: &mut Game, scrub: Option<Scrub>) {
-        let Some(Scrub(handle, pose, gesture)) = scrub else {
+    pub(super) fn follow(&mut self, ui: &Ui, game: &mut Game, posing: Option<Posing>) {
+        let Some(posing) = posing.filter(|it| !it.cancelled) else {
             return self.cancel(game);
         };
-        if gesture.cancelled {
-            return self.cancel(game);
+        if posing.numbers.as_flattened().iter().any(Option::is_some) {
+            let carry = self.carry.get_or_insert_with(|| {
+                let leaders: Vec<Handle> = posing.placed.0.iter().flatten().copied().collect();
+                Carry::led_by(game.scene(), &leaders)
+            });
+            carry.preview_restated(game, |pose| posing.restate(pose));
         }
-        if gesture.changed {
-            let alone = || Carry::begin(game.scene(), &Selection::from_iter([handle]), Vec3::ZERO);
-            self.carry
-                .get_or_insert_with(alone)
-                .preview_pose(game, pose);
-        }
-        let let_go = gesture.ended || !ui.input().any_button_down();
+        let let_go = posing.ended || !ui.input().any_button_down();
         if let Some(carry) = self.carry.take_if(|_| let_go) {
             carry.commit(game);
         }
     }
 }
 
-pub(super) struct Scrub(Handle, Pose, Gesture);
-
-pub(super) fn card(ui: &mut Ui, sheet: &mut Sheet, handle: Handle, object: &Object) -> Scrub {
-    let (mut pose, mut gesture) = (object.properties().pose, Gesture::default());
-    let properties = [Property::Position, Property::Rotation, Property::Scale];
-    let card = Card::new(
-        "transform",
-        "Transform",
-        icons::ARROWS_OUT_CARDINAL,
-        &properties,
-    );
-    sheet.card(ui, card, |ui, sheet| {
-        for line in &ROWS {
-            sheet.row(
-                ui,
-                Row::new(line.name, line.tooltip, &line.property),
-                |ui, _, _, _| {
-                    cells(ui, line.labels, (line.of)(&mut pose), &mut gesture);
-                },
-            );
+impl Posing {
+    fn restate(&self, pose: &mut Pose) {
+        let vectors = [&mut pose.position, &mut pose.rotation, &mut pose.scale];
+        for (vector, numbers) in vectors.into_iter().zip(self.numbers) {
+            for (axis, number) in numbers.into_iter().enumerate() {
+                vector[axis] = number.unwrap_or(vector[axis]);
+            }
         }
-    });
-    Scrub(handle, pose, gesture)
+    }
+
+    fn cells(&mut self, ui: &mut Ui, row: usize, field: &Field) {
+        for (axis, letter) in ["X", "Y", "Z"].into_iter().enumerate() {
+            let part = field.element(axis, field.label);
+            let label = format_args!("{} {letter}", field.label);
+            let cell = ScalarCell::new(part.value.as_f64().unwrap_or(0.0)).axis(axis);
+            let cell = cell.label(label).decimals(2).mixed(part.is_mixed());
+            let cell = ui.keyed(axis).add(cell.style(Style::new().grow(1.0)));
+            let number = cell.changed().map(|number| number as f32);
+            if let Some(number) = number.filter(|number| number.is_finite()) {
+                self.numbers[row][axis] = Some(number);
+            }
+            self.ended |= cell.committed().is_some();
+            self.cancelled |= cell.cancelled();
+        }
+    }
 }
 
-fn cells(ui: &mut Ui, labels: [&str; 3], vector: &mut Vec3, gesture: &mut Gesture) {
-    for (axis, label) in labels.into_iter().enumerate() {
-        let cell = ScalarCell::new(f64::from(vector[axis]))
-            .axis(axis)
-            .label(label)
-            .decimals(2);
-        let response = ui.add(cell.style(Style::new().grow(1.0)));
-        if let Some(value) = response
-            .changed()
-            .map(|value| value as f32)
-            .filter(|value| value.is_finite())
-        {
-            vector[axis] = value;
-            gesture.changed = true;
-        }
-        gesture.ended |= response.committed().is_some();
-        gesture.cancelled |= response.cancelled();
+/// There is no card if no member stands anywhere.
+pub(super) fn card(ui: &mut Ui, sheet: &mut Sheet) -> Option<Posing> {
+    let placed = sheet.derived(|sheet| Placed(sheet.owners_that(has_place)));
+    if placed.0.is_empty() {
+        return None;
     }
+    let mut posing = Posing {
+        placed: placed.clone(),
+        numbers: Default::default(),
+        ended: false,
+        cancelled: false,
+    };
+    let icon = icons::ARROWS_OUT_CARDINAL;
+    let card = Card::new(KEY, "Transform", icon, &PROPERTIES);
+    if let Some(fields) = sheet.pasted(ui, &card) {
+        posing.numbers = PROPERTIES.each_ref().map(|property| {
+            let vector = fields.get(property.key()).and_then(Value::as_vec3);
+            let vector = vector.filter(|it| it.is_finite());
+            vector.map_or([None; 3], |it| it.to_array().map(Some))
+        });
+    }
+    sheet.among(&placed.0, |sheet| {
+        sheet.card(ui, card, |ui, sheet| {
+            for (index, (label, tooltip)) in WORDS.into_iter().enumerate() {
+                let row = Row::new(label, tooltip, &PROPERTIES[index]);
+                sheet.row(ui, row, |ui, _, field, _| posing.cells(ui, index, field));
+            }
+        });
+    });
+    Some(posing)
 }

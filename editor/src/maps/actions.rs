@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use dh_content::{Described, Sky};
 use dh_engine::{Arguments, Game, Outcome, Verb};
 use halcyon::{Chord, Key, MenuItem, Ui};
 
@@ -101,7 +102,10 @@ pub(crate) const SETTINGS: Action = Action {
     verb: "editor.mapSettings",
     label: "Map Settings…",
     help: "Selects the map itself, so that the Inspector shows its settings.",
-    run: |editor, _| (editor.selection, editor.to_raise) = (Selection::root(), Some("inspector")),
+    run: |editor, _| {
+        editor.selection = Selection::root();
+        editor.inspector.focus_card(Sky::KIND);
+    },
     ..Action::PLAIN
 };
 

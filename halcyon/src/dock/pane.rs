@@ -99,7 +99,7 @@ impl PaneView<'_> {
         let sense = if self.is_movable() {
             Sense::DRAG
         } else {
-            Sense::BLOCK
+            Sense::CLICK
         };
         let style = Style::row().at(blank).clip();
         let mut strip = ui
@@ -125,6 +125,8 @@ impl PaneView<'_> {
             .clip();
         let tools = strip.identified(self.id("tools", front));
         tools.container(style, |ui| host.strip_tools(ui, front));
+        let response = strip.response();
+        self.menu(&mut strip, host, (&response, front), request);
     }
 
     /// Adds a floating window's boxes, and cuts their room from `blank`.
@@ -191,7 +193,20 @@ impl PaneView<'_> {
         } else if (response.pressed() || response.clicked()) && !front {
             *request = Some(Request::Focus(window.to_owned()));
         }
-        let mut close = response.button(PointerButton::Middle).clicked();
+        if response.button(PointerButton::Middle).clicked() {
+            *request = Some(Request::Close(window.to_owned()));
+        }
+        self.menu(ui, host, (&response, window), request);
+    }
+
+    /// A window's menu, on its tab, and for the front one on the blank of the strip too.
+    fn menu(
+        &self,
+        ui: &mut Ui,
+        host: &mut dyn DockHost,
+        (response, window): (&crate::Response, &str),
+        request: &mut Option<Request>,
+    ) {
         response.context_menu(ui, |ui| {
             host.tab_menu(ui, window);
             if self.pane.is_popped_out() && ui.menu_item("Bring Back").clicked() {
@@ -201,10 +216,9 @@ impl PaneView<'_> {
                 *request = Some(Request::PopOutTab(window.to_owned()));
             }
             let row = MenuItem::new("Close").enabled(self.dock.rules.can_close(window));
-            close |= ui.add(row).clicked();
+            if ui.add(row).clicked() {
+                *request = Some(Request::Close(window.to_owned()));
+            }
         });
-        if close {
-            *request = Some(Request::Close(window.to_owned()));
-        }
     }
 }

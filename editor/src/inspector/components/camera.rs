@@ -4,7 +4,6 @@ use dh_content::{CameraLens, Described};
 use dh_engine::Game;
 use dh_geometry::Pose;
 use dh_world::Object;
-use glam::Vec3;
 
 use super::Extension;
 use crate::actions::{Action, Obstacle};
@@ -38,8 +37,8 @@ pub(super) const MATCH_VIEWPORT: Action = Action {
             rotation: Pose::euler_of(view.rotation, before.rotation),
             ..before
         };
-        let mut carry = Carry::begin(game.scene(), &editor.selection, Vec3::ZERO);
-        carry.preview_pose(game, pose);
+        let mut carry = Carry::led_by(game.scene(), editor.selection.members());
+        carry.preview_restated(game, |it| *it = pose);
         carry.commit(game);
     },
     ..Action::PLAIN

@@ -26,12 +26,6 @@ pub(crate) const FEATURE: Feature = Feature {
             icon: Some(icons::BOUNDING_BOX),
             ..Extension::PLAIN
         },
-        Extension {
-            kind: Visibility::KIND,
-            icon: Some(icons::EYE),
-            switch: Some("enabled"),
-            ..Extension::PLAIN
-        },
     ],
     ..Feature::EMPTY
 };

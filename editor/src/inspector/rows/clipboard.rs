@@ -21,23 +21,27 @@ impl Sheet<'_> {
         }
     }
 
-    /// Applies the clipboard's text, in the frame after this card asked for it.
-    pub(super) fn take_paste(&mut self, ui: &mut Ui, card: &Card) {
-        if self
-            .rows
-            .pasting
-            .take_if(|key| **key == *card.key)
-            .is_none()
-        {
-            return;
-        }
+    /// The clipboard's values, in the frame after this card asked for them. A card that applies
+    /// them in a way of its own takes them before it is shown.
+    pub(crate) fn pasted(&mut self, ui: &mut Ui, card: &Card) -> Option<Fields> {
+        self.rows.pasting.take_if(|key| **key == *card.key)?;
         let text = ui.take_paste().filter(|text| text.len() <= MOST_BYTES);
-        let value = text.and_then(|text| Value::parse(&text).ok());
-        let fields = value.as_ref().and_then(Value::as_object);
-        let Some(fields) = fields.filter(|it| it.get(TYPE) == Some(&card.key.into())) else {
-            return self.warn(format!("The clipboard holds no {}", card.title));
+        match text.and_then(|text| Value::parse(&text).ok()) {
+            Some(Value::Object(fields)) if fields.get(TYPE) == Some(&card.key.into()) => {
+                Some(fields)
+            }
+            _ => {
+                self.warn(format!("The clipboard holds no {}", card.title));
+                None
+            }
+        }
+    }
+
+    pub(super) fn take_paste(&mut self, ui: &mut Ui, card: &Card) {
+        let Some(fields) = self.pasted(ui, card) else {
+            return;
         };
-        for (path, property) in self.leaves(card, fields) {
+        for (path, property) in self.leaves(card, &fields) {
             let stated = fields.at(&path).filter(|it| **it != Value::Null);
             let is_described = matches!(property, Property::Field(..));
             if stated.is_some() || is_described {

@@ -268,11 +268,15 @@ impl Sheet<'_> {
     /// What the field would inherit, faint at the end of its box, where it moves nothing.
     fn ghost(&self, ui: &mut Ui, field: &Field) {
         if let Some(ghost) = field.ghost {
-            let place = Style::new().pin(vec2(1.0, 0.5), vec2(-6.0, 0.0));
-            let place = place.max_width((self.split.controls - ROOM_FOR_VALUE).max(0.0));
-            let label = Label::new(ghost).size(11.0).color(ui.theme().faint);
-            ui.add(label.without_tooltip().style(place));
+            self.faint_at_end(ui, ghost);
         }
+    }
+
+    pub(crate) fn faint_at_end(&self, ui: &mut Ui, text: &str) {
+        let place = Style::new().pin(vec2(1.0, 0.5), vec2(-6.0, 0.0));
+        let place = place.max_width((self.split.controls - ROOM_FOR_VALUE).max(0.0));
+        let label = Label::new(text).size(11.0).color(ui.theme().faint);
+        ui.add(label.without_tooltip().style(place));
     }
 
     /// `mapThumbnail` as `Map Thumbnail`.

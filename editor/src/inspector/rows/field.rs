@@ -43,7 +43,7 @@ impl<'a> Field<'a> {
     }
 
     /// An axis of this vector, or an element of this list.
-    pub(super) fn element(&'a self, index: usize, label: &'a str) -> Self {
+    pub(crate) fn element(&'a self, index: usize, label: &'a str) -> Self {
         self.inner(Step::Element(index), label, |it| it.as_list()?.get(index))
     }
 
@@ -105,7 +105,7 @@ impl Sheet<'_> {
             }
             _ => None,
         };
-        for &owner in &self.rows.owners {
+        for &owner in &*self.rows.owners {
             let before = value_of(scene, owner, property);
             let mut after = before.clone();
             field.find(&mut after).map(&change);

@@ -65,7 +65,7 @@ pub(super) fn is_open(preferences: &Preferences, key: &str) -> bool {
     !preferences.text(&FOLDED).split(' ').any(|each| each == key)
 }
 
-pub(super) fn set_open(preferences: &mut Preferences, key: &str, open: bool) {
+pub(crate) fn set_open(preferences: &mut Preferences, key: &str, open: bool) {
     let others = preferences.text(&FOLDED).split_whitespace();
     let others = others.filter(|each| *each != key);
     let folded: Vec<_> = others.chain((!open).then_some(key)).collect();

@@ -7,6 +7,7 @@
 mod card;
 mod clipboard;
 mod controls;
+mod derived;
 mod described;
 mod field;
 mod list;
@@ -14,6 +15,7 @@ mod look;
 mod row;
 mod summary;
 
+use std::any::{Any, TypeId};
 use std::fmt::{self, Write};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -31,7 +33,7 @@ use crate::editor::Editor;
 use crate::selection::Selection;
 pub(crate) use card::Card;
 pub(crate) use field::Field;
-pub(crate) use look::PREFERENCES;
+pub(crate) use look::{PREFERENCES, set_open};
 pub(crate) use row::Row;
 pub(crate) use summary::{Owner, Summary};
 
@@ -41,10 +43,11 @@ pub(crate) struct Rows {
     /// Whom the rows were last described for.
     shown: Selection,
     /// The living members of that, or the map alone.
-    owners: Vec<Owner>,
+    owners: Rc<[Owner]>,
     /// The scene's version when the owners and all that is known of them were last read.
     version: Option<u64>,
     summaries: FxHashMap<Property, Rc<Summary>>,
+    derived: FxHashMap<TypeId, Rc<dyn Any>>,
     pub(super) offer: Option<Rc<Offer>>,
     pub(super) kept: Kept,
     words: FxHashSet<Arc<str>>,
@@ -135,13 +138,12 @@ impl Rows {
         }
         if self.version.replace(scene.version()) != Some(scene.version()) {
             self.summaries.clear();
+            self.derived.clear();
             self.offer = None;
             let members = self.shown.members().iter().copied();
             let living = members.filter(|&member| scene.get(member).is_some());
-            self.owners.clear();
-            self.owners.extend(living.map(Some));
-            self.owners
-                .extend(self.shown.members().is_empty().then_some(None));
+            let map = self.shown.members().is_empty().then_some(None);
+            self.owners = living.map(Some).chain(map).collect();
         }
     }
 
@@ -207,7 +209,7 @@ impl Sheet<'_> {
 
     /// Gives every owner a value, or with `None` resets it.
     pub(crate) fn state(&mut self, property: &Property, value: Option<Value>) {
-        for &owner in &self.rows.owners {
+        for &owner in &*self.rows.owners {
             let is_needed = match &value {
                 Some(value) => summary::value_of(self.scene, owner, property) != *value,
                 None => true,

@@ -103,7 +103,7 @@ impl Sheet<'_> {
     /// Takes back what this map says of a property.
     pub(super) fn reset(&mut self, property: &Property) {
         let scene = self.scene;
-        for &owner in &self.rows.owners {
+        for &owner in &*self.rows.owners {
             let pieces = pieces(scene, owner, property).into_iter();
             let own = pieces.filter(|piece| is_own(scene, owner, piece));
             (self.asked.edits).extend(own.filter_map(|piece| stating(scene, owner, &piece, None)));

@@ -1,0 +1,90 @@
+//! The cards of the map itself: its identity, the Restore ledger and its settings.
+
+mod restore;
+pub(super) mod slots;
+
+use dh_content::{Barcode, Described, Exposure, Fog, Sky, Value};
+use halcyon::{Dropdown, Response, Style, Text, Ui, icons};
+
+use super::components::{self, Extension};
+use super::identity::origin;
+use super::rows::{Card, Field, Sheet};
+pub(super) use restore::Restoring;
+
+pub(super) const SKY: Extension = Extension {
+    kind: Sky::KIND,
+    icon: Some(icons::CLOUD_SUN),
+    controls: &[("texture", picture)],
+    ..Extension::PLAIN
+};
+
+pub(super) const FOG: Extension = Extension {
+    kind: Fog::KIND,
+    icon: Some(icons::CLOUD_FOG),
+    switch: Some("enabled"),
+    ..Extension::PLAIN
+};
+
+pub(super) const EXPOSURE: Extension = Extension {
+    kind: Exposure::KIND,
+    icon: Some(icons::APERTURE),
+    ..Extension::PLAIN
+};
+
+/// The map that this one inherits.
+struct Parent(Option<Barcode>);
+
+pub(super) fn cards(ui: &mut Ui, sheet: &mut Sheet) -> Option<Restoring> {
+    let identity = Card::new("map", "Identity", icons::TAG, &[]);
+    sheet.card(ui, identity, |ui, sheet| {
+        let (scene, tooltip) = (sheet.scene, "A map is named by its pallet and its file.");
+        origin(ui, sheet, "Name", tooltip, scene.barcode());
+        let parent = sheet.derived(|_| {
+            let map = scene.library().map(scene.barcode()).ok();
+            Parent(map.and_then(|map| map.inherits.clone()))
+        });
+        if let Some(parent) = &parent.0 {
+            let tooltip = "The map whose objects and settings lie under this one's.";
+            origin(ui, sheet, "Inherits", tooltip, parent);
+        }
+    });
+    let restoring = restore::card(ui, sheet);
+    for section in [SKY, FOG, EXPOSURE] {
+        let kind = sheet.word(section.kind);
+        components::card(ui, sheet, &kind);
+    }
+    slots::card(ui, sheet);
+    restoring
+}
+
+fn picture(ui: &mut Ui, sheet: &mut Sheet, field: &Field, _: &Response) {
+    let pictures = &sheet.editor.inspector.catalog.pictures;
+    let stated = field.value.as_str();
+    let current = match stated {
+        Some(text) => (pictures.iter().position(|it| it.as_str() == text)).map(|at| at + 1),
+        None => Some(0),
+    };
+    let pallet = sheet.scene.barcode().pallet();
+    let at = |index: usize| pictures.get(index.checked_sub(1)?);
+    let dropdown = Dropdown::new(field.label, pictures.len() + 1, current).filter(true);
+    let dropdown = dropdown.placeholder(stated.unwrap_or_default());
+    let chosen =
+        (dropdown.style(Style::new().grow(1.0))).show(ui, |index| Choice(at(index), pallet));
+    if let Some(index) = chosen.changed() {
+        sheet.set(field, at(index).cloned().map_or(Value::Null, Value::from));
+    }
+}
+
+/// An asset as a dropdown spells it in a map of some pallet: `oak`, or `oak (core)` if it is from
+/// another. The name comes first, since a narrow box cuts the end off.
+struct Choice<'a>(Option<&'a Barcode>, &'a str);
+
+impl Text for Choice<'_> {
+    fn write(&self, out: &mut String) {
+        match self.0 {
+            Some(barcode) if barcode.pallet() == self.1 => out.push_str(barcode.name()),
+            Some(barcode) => out.extend([barcode.name(), " (", barcode.pallet(), ")"]),
+            None => out.push_str("None"),
+        }
+    }
+}
