@@ -1,6 +1,6 @@
 //! The Inspector's generated cards, through real input.
 
-use glam::{Vec2, Vec3, vec3};
+use glam::{Vec2, Vec3, vec2, vec3};
 use serde_json::{Value, json};
 
 use crate::harness::{QUAY, Scratch, Session, assert_near};
@@ -173,6 +173,25 @@ fn one_edit_reaches_a_mixed_selection_axis_by_axis_and_is_one_entry() {
     assert!(session.pending().is_empty());
     session.run("editor.select bale lamp");
     assert!(!session.shows("Size X") && !session.shows("Intensity"));
+}
+
+#[test]
+fn a_scrub_is_live_and_one_entry_and_escape_puts_each_member_back() {
+    let scratch = port();
+    let session = &mut inspect(&scratch, "torch lamp");
+    let name = label_of(session, "Intensity");
+    session.pull("left", name, name + vec2(60.0, 0.0));
+    assert!(intensity(session, "torch") > 20.0);
+    session.run("input.key escape\ninput.up left");
+    assert_eq!(
+        (intensity(session, "torch"), intensity(session, "lamp")),
+        (3.0, 20.0)
+    );
+    session.drag(name, name + vec2(60.0, 0.0));
+    assert_eq!(session.pending().len(), 2);
+    session.run("editor.undo");
+    assert!(session.pending().is_empty());
+    assert_eq!(session.selection().len(), 2);
 }
 
 #[test]

@@ -123,7 +123,6 @@ impl History {
     }
 
     /// Folds every edit from now until [`Self::end_gesture`] into one entry.
-    #[allow(dead_code)]
     pub(crate) fn begin_gesture(&mut self, game: &mut Game) {
         self.end_gesture(game);
         let mut gesture = Gesture::default();
@@ -142,7 +141,6 @@ impl History {
     }
 
     /// Takes back what the gesture in hand did, and records nothing.
-    #[allow(dead_code)]
     pub(crate) fn cancel_gesture(&mut self, game: &mut Game) {
         if let Some(gesture) = self.in_hand() {
             gesture.cancelled = true;

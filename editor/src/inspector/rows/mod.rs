@@ -11,7 +11,7 @@ mod derived;
 mod described;
 mod field;
 mod list;
-mod look;
+pub(super) mod look;
 mod row;
 mod summary;
 
@@ -52,7 +52,8 @@ pub(crate) struct Rows {
     pub(super) kept: Kept,
     words: FxHashSet<Arc<str>>,
     scratch: String,
-    was_typing: bool,
+    /// The field that had the caret when it was last shown.
+    typed_in: Option<halcyon::Id>,
     scrubbing: bool,
     /// The card to unfold and scroll to.
     revealing: Option<Arc<str>>,
@@ -106,13 +107,18 @@ impl Rows {
         let height = game.preferences.number(&look::CONTROL_HEIGHT);
         ui.with_control_height(height, |ui| content(ui, &mut sheet));
         let asked = sheet.asked;
-        self.was_typing = ui.is_typing() && !game.console.has_keyboard(ui);
+        let is_typing = ui.is_typing() && !game.console.has_keyboard(ui);
+        self.typed_in = ui
+            .focused()
+            .filter(|_| is_typing && self.shown == *selection);
         self.send(ui, asked, editor, game);
     }
 
-    /// Ends a scrub.
-    pub(crate) fn cancel(&mut self, _: &mut Editor, _: &mut Game) {
-        self.scrubbing = false;
+    /// Ends a scrub and puts everything back.
+    pub(crate) fn cancel(&mut self, editor: &mut Editor, game: &mut Game) {
+        if std::mem::take(&mut self.scrubbing) {
+            editor.history.cancel_gesture(game);
+        }
     }
 
     pub(crate) fn is_scrubbing(&self) -> bool {
@@ -126,10 +132,12 @@ impl Rows {
 
     fn follow(&mut self, ui: &mut Ui, selection: &Selection, scene: &Scene) {
         let moved = self.shown != *selection;
-        if moved && self.was_typing {
+        if moved && self.typed_in.is_some() {
             // A field that is being left gets one more frame with its own objects, so that what
             // was typed goes to those that it was typed for.
-            ui.clear_focus();
+            if ui.focused() == self.typed_in {
+                ui.clear_focus();
+            }
             ui.request_frame();
         } else if !(moved && self.scrubbing) {
             self.shown = selection.clone();
@@ -149,12 +157,15 @@ impl Rows {
 
     fn send(&mut self, ui: &mut Ui, asked: Asked, editor: &mut Editor, game: &mut Game) {
         if asked.cancelled {
-            self.cancel(editor, game);
+            return self.cancel(editor, game);
         }
-        self.scrubbing |= asked.began;
+        if asked.began && !std::mem::replace(&mut self.scrubbing, true) {
+            editor.history.begin_gesture(game);
+        }
         game.edit(asked.edits);
         if self.scrubbing && (asked.ended || !ui.input().any_button_down()) {
             self.scrubbing = false;
+            editor.history.end_gesture(game);
         }
         if !asked.save.is_empty() {
             editor.saving.save_only(Fields(asked.save));
