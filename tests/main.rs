@@ -23,6 +23,7 @@ mod git;
 mod handle_views;
 mod handles;
 mod harness;
+mod hierarchy;
 mod history;
 mod imports;
 mod inheriting;

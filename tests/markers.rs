@@ -288,7 +288,7 @@ fn a_cage_that_passes_the_eye_is_cut_there_and_stays_in_the_picture() {
         let inside =
             (left..left + width).contains(&(x as f32)) && (top..top + height).contains(&(y as f32));
         // The Hierarchy's icon has the same colour.
-        assert!(inside || x < 60 || !is_magenta(pixel.0), "{x}, {y}");
+        assert!(inside || x < 80 || !is_magenta(pixel.0), "{x}, {y}");
     }
 }
 

@@ -1,4 +1,4 @@
-//! The Hierarchy, the Inspector and the dock that they sit in.
+//! The Inspector, and the dock that the windows sit in.
 
 use glam::{Vec2, Vec3};
 
@@ -12,28 +12,6 @@ fn type_into(session: &mut Session, label: &str, text: &str) {
     let centre = field(session, label);
     session.click(centre);
     session.run(&format!("input.key ctrl+a\ninput.text {text}"));
-}
-
-#[test]
-fn rows_select_toggle_and_sweep() {
-    let scratch = Scratch::with_map(QUAY);
-    let mut session = scratch.edit();
-    assert!(!session.shows("Bale"), "a branch starts folded");
-    session.run("ui.click lamp\ninput.down shift\nui.click Cargo\ninput.up shift");
-    assert_eq!(session.selection(), ["lamp", "post", "cargo"]);
-    session.run("input.down ctrl\nui.click post\ninput.up ctrl");
-    assert_eq!(session.selection(), ["lamp", "cargo"]);
-}
-
-#[test]
-fn a_selection_from_elsewhere_is_unfolded_and_scrolled_to() {
-    let boxes: String = (0..400)
-        .map(|index| format!(r#"{{ "$type": "object", "id": "peg{index}", "parent": "lid" }},"#))
-        .collect();
-    let scratch = Scratch::with_map(&QUAY.replace("// The one that gets moved.", &boxes));
-    let mut session = scratch.edit();
-    session.run("editor.select peg300\nwait 1");
-    assert!(session.shows("peg299") && !session.shows("peg3"));
 }
 
 #[test]

@@ -64,7 +64,7 @@ impl Editor {
             building: Building::default(),
             maps: Default::default(),
             viewport: Viewport::new(game),
-            hierarchy: Hierarchy::new(game.scene()),
+            hierarchy: Hierarchy::default(),
             inspector: Inspector::default(),
             bar: bar::Bar::default(),
             after_typing: None,
@@ -119,8 +119,8 @@ impl Editor {
         actions::shortcuts(ui, self, game);
         crate::palette::show(ui, self, game);
         crate::viewport::grid::update(game, self.viewport.clean);
-        self.viewport
-            .outline(ui, game, &self.selection, self.hierarchy.take_hovered());
+        let row = self.hierarchy.trade_hover(ui, self.viewport.hovered);
+        self.viewport.outline(ui, game, &self.selection, row);
         self.history.note_selection(&self.selection, game);
         // Panels that were described before the change would show it a frame late.
         if shown != (self.selection.clone(), game.scene().version()) || self.to_raise.is_some() {

@@ -130,7 +130,12 @@ pub(crate) fn flip(game: &mut Game, switch: &Preference<bool>) {
 }
 
 fn frame(editor: &mut Editor, game: &mut Game) {
-    if editor.hierarchy.has_pointer() {
+    if editor.selection.is_root() {
+        editor
+            .viewport
+            .navigation
+            .frame(game, &game.scene().roots().collect());
+    } else if editor.hierarchy.has_pointer() {
         editor.hierarchy.reveal_again();
     } else {
         editor.viewport.navigation.frame(game, &editor.selection);

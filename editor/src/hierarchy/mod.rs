@@ -1,64 +1,117 @@
-//! The Hierarchy: every record and part as a tree, in authored order.
+//! The Hierarchy: every record and part as a tree, in authored order or grouped, with a search box.
 
-mod rows;
+mod entry;
+mod forest;
+mod intents;
+mod listing;
+mod row;
+mod search;
+mod settings;
+mod source;
+mod window;
 
-use dh_engine::{Game, Preference, preferences};
-use dh_world::{Handle, ObjectKind, Scene};
+use dh_engine::Game;
+use dh_world::{Handle, Scene};
 use glam::Vec2;
-use halcyon::{Color, List, Row, Ui, icons};
+use halcyon::{Chord, Key, TreeController, Ui};
 
+use crate::actions::view::flip;
+use crate::actions::{Action, Obstacle};
 use crate::features::Feature;
-use crate::kinds::{Kind, kind_of};
 use crate::panels::Window;
 use crate::selection::Selection;
-use rows::Rows;
+use entry::{Entry, Heading};
+use listing::{Listing, parent_of};
+use search::Search;
+pub(crate) use settings::OPEN;
+use source::{Arrangement, Source};
 
-preferences! {
-    const PREFERENCES;
-    /// The height of a Hierarchy row, in interface pixels.
-    ROW_HEIGHT: f32 = Preference::number("client.editor.hierarchyRowHeight", 16.0, 10.0, 48.0);
-    /// Whether the Hierarchy is open.
-    pub(crate) OPEN: bool = Preference::switch("client.editor.hierarchyOpen", true);
-}
+const WINDOW: &str = "hierarchy";
+
+/// A heading with more rows than this starts folded, like any branch.
+const SHORT_HEADING: usize = 24;
 
 pub(crate) const FEATURE: Feature = Feature {
-    preferences: &[PREFERENCES],
+    preferences: &[settings::PREFERENCES],
+    actions: &[&RENAME, &FIND, &GROUP_BY_COMPONENT],
     windows: &[Window {
-        name: "hierarchy",
+        name: WINDOW,
         title: "Hierarchy",
         floor: Vec2::new(140.0, 80.0),
         open: Some(&OPEN),
-        show: |ui, _, editor, game| editor.hierarchy.show(ui, game, &mut editor.selection),
+        show: |ui, _, editor, game| window::show(ui, editor, game),
     }],
     ..Feature::EMPTY
 };
 
-/// The mark of something that stands on a model: the instance, and the parts that it overrides.
-const LINKED: Color = Color::hex(0x6e_a8_fe);
+const RENAME: Action = Action {
+    verb: "editor.rename",
+    label: "Rename",
+    help: "Edits the active object's name in its Hierarchy row.",
+    obstacle: |editor, _| {
+        let has_none = editor.selection.active().is_none();
+        has_none.then_some(Obstacle::Idle("No object is selected"))
+    },
+    run: |editor, _| {
+        editor.hierarchy.wish = Some(Wish::Rename);
+        editor.to_raise = Some(WINDOW);
+    },
+    ..Action::PLAIN
+};
 
+const FIND: Action = Action {
+    verb: "editor.find",
+    label: "Find in Hierarchy",
+    help: "Puts the caret in the Hierarchy's search box.",
+    shortcuts: &[Chord::ctrl(Key::F)],
+    run: |editor, _| {
+        editor.hierarchy.wish = Some(Wish::Search);
+        editor.to_raise = Some(WINDOW);
+    },
+    ..Action::PLAIN
+};
+
+const GROUP_BY_COMPONENT: Action = Action {
+    verb: "editor.hierarchyGroups",
+    label: "Group by Component",
+    help: "Switches the Hierarchy between headings for components and the tree as it is filed.",
+    checked: Some(|_, game| game.preferences.on(&settings::GROUPS)),
+    run: |_, game| flip(game, &settings::GROUPS),
+    ..Action::PLAIN
+};
+
+/// What the window is to do when it is next shown.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Wish {
+    Reveal,
+    Rename,
+    Search,
+}
+
+/// Folds are kept by handle, which stays with an id through a rename, a re-file and a Build.
+#[derive(Default)]
 pub(crate) struct Hierarchy {
-    rows: Rows,
+    listing: Listing,
+    /// Whether `listing` is grouped. With none, the window has not been shown yet.
+    grouped: Option<bool>,
+    tree: TreeController<Entry>,
+    search: Search,
     /// The selection as the list last saw it. A different one came from elsewhere, and is revealed.
     seen: Selection,
-    /// The row of the last plain click, which a range is measured from.
-    anchor: Option<Handle>,
+    wish: Option<Wish>,
     hovered: Option<Handle>,
+    hovered_in_world: Option<Handle>,
     has_pointer: bool,
+    is_shown: bool,
 }
 
 impl Hierarchy {
-    pub(crate) fn new(scene: &Scene) -> Self {
-        Self {
-            rows: Rows::new(scene),
-            seen: Selection::default(),
-            anchor: None,
-            hovered: None,
-            has_pointer: false,
+    /// Ends a frame: takes what the pointer is over in the world, and gives the row that it is over.
+    pub(crate) fn trade_hover(&mut self, ui: &mut Ui, in_world: Option<Handle>) -> Option<Handle> {
+        let has_changed = std::mem::replace(&mut self.hovered_in_world, in_world) != in_world;
+        if std::mem::take(&mut self.is_shown) && has_changed {
+            ui.request_frame();
         }
-    }
-
-    /// The row under the pointer this frame.
-    pub(crate) fn take_hovered(&mut self) -> Option<Handle> {
         self.has_pointer = false;
         self.hovered.take()
     }
@@ -69,90 +122,75 @@ impl Hierarchy {
 
     /// Scrolls to the active row on the next frame.
     pub(crate) fn reveal_again(&mut self) {
-        self.seen = Selection::default();
+        self.wish = Some(Wish::Reveal);
     }
 
-    pub(crate) fn show(&mut self, ui: &mut Ui, game: &Game, selection: &mut Selection) {
-        let scene = game.scene();
-        let revealed = selection.active().filter(|_| self.seen != *selection);
-        if let Some(active) = revealed {
-            self.rows.unfold_to(scene, active);
-            self.anchor = Some(active);
+    /// Brings the rows up to date with the scene and the lens.
+    fn follow(&mut self, game: &Game) {
+        let (scene, grouped) = (game.scene(), game.preferences.on(&settings::GROUPS));
+        let wanted = |handle| Some(parent_of(scene.get(handle)?, scene, grouped));
+        let before = self.grouped.replace(grouped);
+        if before != self.grouped {
+            self.listing.fill(scene, grouped);
+            self.unfold_at_first(scene, before.is_none());
+            self.wish.get_or_insert(Wish::Reveal);
+        } else if !self.listing.follow(scene, wanted) {
+            match self.listing.has_structure_of(scene) {
+                true if grouped => self.listing.relist(scene, scene.handles(), false, wanted),
+                true => {}
+                false => self.listing.fill(scene, grouped),
+            }
         }
-        self.rows.follow(scene);
-
-        let (mut clicked, mut folded) = (None, None);
-        let list = List::new("hierarchy", self.rows.len() + 1)
-            .row_height(game.preferences.number(&ROW_HEIGHT))
-            .scroll_to(
-                revealed
-                    .and_then(|active| self.rows.position(active))
-                    .map(|index| index + 1),
-            );
-        let blank = list.show(ui, |ui, index| {
-            let Some(index) = index.checked_sub(1) else {
-                let root = Row::new(scene.barcode().name()).icon(icons::MAP_TRIFOLD);
-                if ui.add(root.selected(selection.is_root())).clicked() {
-                    *selection = Selection::root();
-                }
-                return;
-            };
-            let (handle, depth) = self.rows.get(index);
-            let object = scene.get(handle).expect("the rows follow the scene");
-            let overridden =
-                object.kind() == ObjectKind::Part && *object.properties() != Default::default();
-            let Kind { icon, color, .. } = kind_of(object, scene);
-            let mut row = Row::new(object.name())
-                .indent(depth + 1)
-                .fold(
-                    scene
-                        .has_children(handle)
-                        .then(|| self.rows.is_unfolded(handle)),
-                )
-                .icon(icon)
-                .selected(selection.contains(handle))
-                .faint(!object.active());
-            if overridden || object.kind() == ObjectKind::Instance {
-                row = row.icon(icon.filled()).icon_color(LINKED);
-            }
-            if let Some(color) = color {
-                row = row.icon_color(color);
-            }
-            let row = ui.add(row);
-            if row.hovered() {
-                self.hovered = Some(handle);
-            }
-            if row.toggled {
-                folded = Some(handle);
-            } else if row.clicked() {
-                clicked = Some(handle);
-            }
-        });
-        self.has_pointer = blank.contains_pointer();
-
-        if let Some(handle) = clicked {
-            *selection = self.after_click(ui, handle, selection);
-        } else if blank.clicked() {
-            *selection = Selection::default();
-        }
-        if let Some(handle) = folded {
-            self.rows.toggle(handle);
-            ui.request_frame();
-        }
-        self.seen = selection.clone();
     }
 
-    fn after_click(&mut self, ui: &Ui, handle: Handle, selection: &Selection) -> Selection {
-        let modifiers = ui.input().modifiers();
-        let anchor = self.anchor.filter(|_| modifiers.shift());
-        if let Some(range) = anchor.and_then(|anchor| self.rows.between(anchor, handle)) {
-            return range.into_iter().collect();
+    /// Opens the root, the map's own model, and the headings that are short.
+    fn unfold_at_first(&mut self, scene: &Scene, is_new_map: bool) {
+        let source = Source {
+            scene,
+            selection: &self.seen,
+            listing: &self.listing,
+            arrangement: Arrangement::Authored,
+        };
+        let world = scene.handle("world").map(Entry::Object);
+        for entry in [Entry::Root]
+            .into_iter()
+            .chain(world)
+            .filter(|_| is_new_map)
+        {
+            self.tree.set_open(&source, &entry, true);
         }
-        self.anchor = Some(handle);
-        if modifiers.ctrl() {
-            selection.toggled(handle)
-        } else {
-            Selection::from_iter([handle])
+        for heading in Heading::ALL
+            .map(Entry::Heading)
+            .iter()
+            .filter(|_| self.grouped == Some(true))
+        {
+            let is_short = self.listing.forest.child_count(*heading) <= SHORT_HEADING;
+            self.tree.set_open(&source, heading, is_short);
         }
+    }
+
+    /// The rows that the window shows, and their controller.
+    fn shown<'a>(
+        &'a mut self,
+        scene: &'a Scene,
+        selection: &'a Selection,
+    ) -> (Source<'a>, &'a mut TreeController<Entry>) {
+        let (listing, tree, arrangement) = match (self.search.is_active(), self.grouped) {
+            (true, _) => (
+                &self.search.listing,
+                &mut self.search.tree,
+                Arrangement::Matches,
+            ),
+            (_, Some(true)) => (&self.listing, &mut self.tree, Arrangement::Grouped),
+            _ => (&self.listing, &mut self.tree, Arrangement::Authored),
+        };
+        let source = Source {
+            scene,
+            selection,
+            listing,
+            arrangement,
+        };
+        tree.sync(&source);
+        (source, tree)
     }
 }

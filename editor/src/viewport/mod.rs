@@ -42,7 +42,7 @@ pub(crate) struct Viewport {
     /// Whether the last frame left the picture out: behind another tab, or with no room.
     covered: bool,
     outline: Outline,
-    hovered: Option<Handle>,
+    pub hovered: Option<Handle>,
 }
 
 impl Viewport {
