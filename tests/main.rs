@@ -47,6 +47,7 @@ mod selecting;
 mod shortcuts;
 mod side_views;
 mod skies;
+mod steady;
 mod tangles;
 mod teams;
 mod toolbox;

@@ -1,6 +1,6 @@
 //! The one set of selected objects, which the viewport and every panel share.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use dh_world::{Handle, ObjectKind, Scene};
 use rustc_hash::FxHashSet;
@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 /// The selected objects in the order that they were taken. The last is the active member.
 ///
 /// It is a value: the history keeps one from before and after each act, and a clone is cheap.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) struct Selection(Arc<Members>);
 
 #[derive(Debug, Default)]
@@ -93,6 +93,14 @@ impl Selection {
     /// The members and everything filed under them, each once, parents first.
     pub(crate) fn with_subtrees(&self, scene: &Scene) -> Vec<Handle> {
         crate::editing::family::subtrees(scene, self.members())
+    }
+}
+
+impl Default for Selection {
+    /// One empty selection is shared, so that making another allocates nothing.
+    fn default() -> Self {
+        static EMPTY: LazyLock<Arc<Members>> = LazyLock::new(Arc::default);
+        Self(EMPTY.clone())
     }
 }
 

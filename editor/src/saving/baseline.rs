@@ -38,7 +38,9 @@ impl Baseline {
     pub(crate) fn follow(&mut self, game: &Game) {
         self.announcing &= !game.is_settled();
         if game.scene().pending_count() == 0 {
-            self.before_build = Changes::default();
+            if !self.before_build.is_empty() {
+                self.before_build = Changes::default();
+            }
         } else if !game.is_settled() && !self.announcing {
             self.before_build = self.changes(game.scene());
         }
