@@ -353,6 +353,8 @@ fn git_is_asked_again_when_the_window_regains_focus_and_then_left_alone() {
     let scratch = Scratch::with_map(QUAY);
     crate::git::run(&scratch, &["init"]);
     let mut game = Stepped::edit(&scratch);
+    // A narrow bar leaves the state out.
+    game.host.resize([1280, 450], 1.0);
     let comes_to_show = |game: &mut Stepped, word: &str| {
         (0..6000).any(|_| {
             std::thread::sleep(Duration::from_millis(10));

@@ -80,6 +80,7 @@ fn what_is_drawn_over_the_world_stays_in_the_picture_docked_or_torn_out() {
 fn pausing_dims_the_picture_alone() {
     let scratch = Scratch::with_map(QUAY);
     let mut game = Stepped::edit(&scratch);
+    game.host.resize([800, 720], 1.0);
     game.run("set client.softwareDraftRows 0");
     let before = game.shot();
     game.client.game().pause();
