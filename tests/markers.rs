@@ -195,6 +195,11 @@ fn the_menu_and_the_console_make_the_same_writes() {
     let slider = widgets
         .iter()
         .rfind(|it| it.label == "Show within" && it.role == "slider");
+    let named = widgets.iter().filter(|it| it.label == "Show within");
+    for part in named {
+        let drop = part.centre().y - slider.unwrap().centre().y;
+        assert!(drop.abs() <= 1.0, "the row's {} is out of line", part.role);
+    }
     session.click(slider.unwrap().centre());
     assert!(session.ask::<f32>("get client.editor.gizmos.showWithin") > 100.0);
 }

@@ -63,7 +63,7 @@ fn menu(ui: &mut Ui, preferences: &mut Preferences) {
             let slider = slider
                 .decimals(decimals)
                 .with_field()
-                .style(Style::new().grow(1.0));
+                .style(Style::row().grow(1.0));
             if let Some(value) = ui.add(slider).changed() {
                 preferences.set(preference, value);
             }
