@@ -95,7 +95,12 @@ impl Rows {
         width: f32,
         content: impl FnOnce(&mut Ui, &mut Sheet),
     ) {
-        self.follow(ui, selection, game.scene());
+        self.follow(
+            ui,
+            selection,
+            game.scene(),
+            editor.viewport.manipulator.is_held(),
+        );
         let mut sheet = Sheet {
             editor,
             game,
@@ -130,7 +135,7 @@ impl Rows {
         self.revealing = Some(key.into());
     }
 
-    fn follow(&mut self, ui: &mut Ui, selection: &Selection, scene: &Scene) {
+    fn follow(&mut self, ui: &mut Ui, selection: &Selection, scene: &Scene, dragging: bool) {
         let moved = self.shown != *selection;
         if moved && self.typed_in.is_some() {
             // A field that is being left gets one more frame with its own objects, so that what
@@ -144,7 +149,14 @@ impl Rows {
             self.version = self.version.filter(|_| !moved);
             self.pasting.take_if(|_| moved);
         }
-        if self.version.replace(scene.version()) != Some(scene.version()) {
+        let known = self.version.replace(scene.version());
+        if known.is_some() && dragging && self.owners.len() > 1 {
+            // A handle changes only poses. All else is read again when it is let go.
+            self.version = known;
+            for pose in [Property::Position, Property::Rotation, Property::Scale] {
+                self.summaries.remove(&pose);
+            }
+        } else if known != self.version {
             self.summaries.clear();
             self.derived.clear();
             self.offer = None;
