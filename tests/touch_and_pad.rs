@@ -57,6 +57,68 @@ fn a_tap_selects_and_a_finger_on_a_handle_or_a_panel_turns_nothing() {
 }
 
 #[test]
+fn a_finger_that_rests_on_a_handle_opens_no_menu_and_still_drags() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut session = scratch.edit();
+    session.run("editor.select bale");
+    let [grab, drop] = [60.0, 120.0].map(|reach| session.along(BALE, Vec3::X, reach));
+    touch(&mut session, "down", 0, grab);
+    session.run("wait 0.7");
+    assert!(!session.shows("Deselect") && !session.shows("Delete"));
+    touch(&mut session, "move", 0, drop);
+    touch(&mut session, "up", 0, drop);
+    assert!(session.position("bale").x > 2.3);
+
+    // The next finger is free again.
+    session.run("editor.undo\nset client.editor.gizmo.enabled false");
+    let bale = session.pixel(BALE);
+    touch(&mut session, "down", 0, bale);
+    session.run("wait 0.7");
+    assert!(session.shows("Deselect") && session.shows("Delete"));
+}
+
+#[test]
+fn a_second_finger_neither_stops_nor_inherits_a_handles_drag() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut session = scratch.edit();
+    session.run("editor.select bale");
+    let start = seen(&mut session);
+    let [grab, midway, drop] = [60.0, 90.0, 120.0].map(|reach| session.along(BALE, Vec3::X, reach));
+    session.drag(grab, drop);
+    let expected = session.position("bale");
+    assert!(expected.x > 2.3);
+
+    let other = grab - Vec2::new(150.0, 60.0);
+    for landing in [grab, midway] {
+        session.run("editor.undo");
+        touch(&mut session, "down", 0, grab);
+        touch(&mut session, "move", 0, landing);
+        touch(&mut session, "down", 1, other);
+        touch(&mut session, "move", 1, other + Vec2::X * 30.0);
+        touch(&mut session, "move", 0, drop);
+        touch(&mut session, "up", 0, drop);
+        touch(&mut session, "move", 1, other - Vec2::X * 50.0);
+        touch(&mut session, "up", 1, other - Vec2::X * 50.0);
+        assert_near(session.position("bale"), expected, 0.01);
+        assert_eq!(seen(&mut session), start);
+    }
+}
+
+#[test]
+fn a_second_finger_on_a_panel_makes_no_pinch() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut session = scratch.edit();
+    let (centre, start) = (session.view().centre(), seen(&mut session));
+    touch(&mut session, "down", 0, centre);
+    touch(&mut session, "down", 1, Vec2::new(60.0, 500.0));
+    touch(&mut session, "move", 1, Vec2::new(120.0, 400.0));
+    assert_eq!(seen(&mut session), start);
+    touch(&mut session, "move", 0, centre + Vec2::X * 50.0);
+    let looked = seen(&mut session);
+    assert!((start.yaw - looked.yaw - 8.6).abs() < 0.01 && looked.eye == start.eye);
+}
+
+#[test]
 fn the_touch_preferences_set_the_hold_and_the_reach() {
     let scratch = Scratch::with_map(QUAY);
     let mut session = scratch.edit();

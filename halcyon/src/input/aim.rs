@@ -10,6 +10,8 @@ pub(super) struct Aim {
     pub(super) point: Vec2,
     /// The nearest widget, from that one outwards, that takes the wheel.
     pub(super) view: Option<Id>,
+    /// Whether that is the widget under the finger, and not one around it.
+    pub(super) is_on_view: bool,
     pub(super) grip: Grip,
 }
 
@@ -41,6 +43,7 @@ pub(super) fn aim(tree: &Tree, contact: Vec2, target: f32) -> Aim {
     Aim {
         point,
         view: view.map(|element| element.id),
+        is_on_view: hit.is_some_and(|index| tree.elements[index].sense.contains(Sense::WHEEL)),
         grip,
     }
 }

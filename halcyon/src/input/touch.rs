@@ -56,7 +56,7 @@ pub(crate) struct Fingers {
     pub(super) fling: Option<Fling>,
 }
 
-/// From the first finger down to the last one up. A third finger is ignored.
+/// From the first finger down to the last one up. A finger that makes no pinch with it is ignored.
 struct Contact {
     aim: Aim,
     stage: Stage,
@@ -66,6 +66,8 @@ struct Contact {
     travel: Vec2,
     since: f64,
     is_pressed: bool,
+    /// Whether the widget has asked for this finger alone, and for no hold.
+    is_kept: bool,
     speed: Speedometer,
 }
 
@@ -86,9 +88,17 @@ fn button(button: PointerButton, pressed: bool) -> Event {
 impl Fingers {
     /// The seconds until a hold or a fling needs a frame.
     pub(crate) fn wanted_in(&self, time: f64) -> Option<f64> {
-        let resting = (self.contact.as_ref()).filter(|contact| contact.stage == Stage::Resting);
+        let resting = (self.contact.as_ref())
+            .filter(|contact| contact.stage == Stage::Resting && !contact.is_kept);
         let hold = resting.map(|contact| contact.since + self.options.hold_seconds - time);
         self.fling.as_ref().map(|_| 0.0).or(hold)
+    }
+
+    pub(crate) fn keep(&mut self) {
+        if let Some(contact) = &mut self.contact {
+            contact.is_kept = true;
+            contact.second = None;
+        }
     }
 
     pub(super) fn is_resting(&self) -> bool {
@@ -128,8 +138,8 @@ impl Fingers {
         let is_known = contact.first.0 == touch.finger
             || contact.second.is_some_and(|(id, _)| id == touch.finger);
         match touch.phase {
-            TouchPhase::Started if !is_known && contact.second.is_none() => {
-                contact.second = Some(finger);
+            TouchPhase::Started if !is_known && contact.second.is_none() && !contact.is_kept => {
+                contact.second = contact.pairs_with(touch.position, tree).then_some(finger);
                 if contact.stage == Stage::Resting {
                     contact.stage = Stage::Spent;
                 }
@@ -162,6 +172,7 @@ impl Fingers {
             travel: Vec2::ZERO,
             since: time,
             is_pressed: false,
+            is_kept: false,
             speed: Speedometer::new(Vec2::ZERO, time),
         };
         let caught = self.fling.take().map(|fling| fling.view);
@@ -198,6 +209,13 @@ impl Fingers {
 }
 
 impl Contact {
+    /// Whether a finger that lands here makes a pinch with the first. Both must be in one view, and
+    /// the first must not be dragging something else in it.
+    fn pairs_with(&self, position: Vec2, tree: &Tree) -> bool {
+        let is_busy = self.stage == Stage::Dragging && !self.aim.is_on_view;
+        self.aim.view.is_some() && !is_busy && aim(tree, position, 0.0).view == self.aim.view
+    }
+
     fn press(&mut self, events: &mut VecDeque<Event>) {
         if !std::mem::replace(&mut self.is_pressed, true) {
             events.push_back(button(PointerButton::Primary, true));
@@ -233,8 +251,6 @@ impl Contact {
                     input.scroll_widget(view, step / 2.0);
                 }
             }
-            // Nothing here takes a pinch, so the first finger carries on alone.
-            (Some(_), None) if finger != self.first.0 => {}
             _ => self.slide(step, input, events, time),
         }
     }

@@ -65,6 +65,12 @@ impl Ui {
         self.queue.fingers.options = options;
     }
 
+    /// Keeps the finger that is down for a plain drag, until it lifts: resting makes no secondary
+    /// click, and other fingers are ignored. Call it when a press takes hold of something.
+    pub fn keep_finger(&mut self) {
+        self.queue.fingers.keep();
+    }
+
     /// Whether a widget is under the pointer or holds it. If not, it is the application's to use.
     pub fn is_pointer_over_ui(&self) -> bool {
         self.pointer.hit.is_some() || self.pointer.gesture.captor.is_some()

@@ -202,6 +202,38 @@ fn a_drag_widget_in_a_scroll_area_keeps_its_finger_and_a_button_does_not() {
 }
 
 #[test]
+fn a_second_finger_neither_stops_nor_inherits_a_widgets_drag() {
+    for (scrolls, keeps) in [(false, false), (true, false), (true, true)] {
+        let mut harness = Harness::new(WINDOW, (Vec2::ZERO, 0), move |ui, (dragged, holds)| {
+            let mut slider = |ui: &mut halcyon::Ui| {
+                let style = Style::new().height(200.0);
+                let handle = ui.node(Role::Slider, style, Sense::DRAG).response();
+                *dragged += handle.drag_delta();
+                *holds += u32::from(handle.button(PointerButton::Secondary).pressed());
+                if keeps && handle.pressed() {
+                    ui.keep_finger();
+                }
+            };
+            match scrolls {
+                true => ui.scroll(slider),
+                false => slider(ui),
+            }
+        });
+        harness.touch(0, Started, vec2(100.0, 100.0));
+        match keeps {
+            true => harness.wait(0.7),
+            false => harness.touch(0, Moved, vec2(120.0, 100.0)),
+        }
+        harness.touch(1, Started, vec2(200.0, 150.0));
+        harness.touch(0, Moved, vec2(140.0, 100.0));
+        harness.touch(0, Ended, vec2(140.0, 100.0));
+        harness.touch(1, Moved, vec2(200.0, 50.0));
+        harness.touch(1, Ended, vec2(200.0, 50.0));
+        assert_eq!(harness.state, (vec2(40.0, 0.0), 0), "{scrolls} {keeps}");
+    }
+}
+
+#[test]
 fn two_fingers_pan_and_pinch_and_neither_drag_nor_click() {
     let mut harness = viewport();
     harness.pinch(

@@ -104,6 +104,9 @@ impl Manipulator {
         if self.drag.is_none() && free {
             self.offer(ui, view, game, selection, &is_shown);
         }
+        if self.drag.is_some() {
+            ui.keep_finger();
+        }
         self.carry_on(ui, view, game, &is_shown);
         let owned = self.owns_press;
         self.owns_press &= view.held();
