@@ -64,6 +64,7 @@ fn the_plate_drags_it_between_its_snaps_and_a_float_is_remembered() {
     let float = bar(&mut editor);
     assert_eq!(float.xy(), vec2(400.0, 300.0));
     assert_eq!(editor.view().rect.y, home.y);
+    assert_eq!(editor.said(), "", "lifting it logs nothing");
     let line: String = editor.ask("get client.editor.layout");
     assert!(
         line.contains(";400,300,") && line.ends_with(":toolbox"),

@@ -38,6 +38,8 @@ pub(crate) struct Toolbox {
     /// What the last frame's layout depended on.
     laid_out: Option<Inputs>,
     settling: bool,
+    /// Whether this frame has shown it already.
+    is_shown: bool,
 }
 
 /// While these stay, last frame's measurements hold for this one.
@@ -53,7 +55,7 @@ struct Inputs {
 impl Toolbox {
     /// Starts a frame, which may not show the bar.
     pub(crate) fn begin_frame(&mut self) {
-        self.settling = false;
+        (self.settling, self.is_shown) = (false, false);
     }
 
     /// Whether the next frame may find that it has another size.
@@ -105,7 +107,8 @@ pub(crate) fn across(
 /// Shows the bar over `room` if it floats.
 pub(crate) fn floating(ui: &mut Ui, room: Rect, editor: &mut Editor, game: &mut Game) {
     let toolbox = &editor.toolbox;
-    if toolbox.snap(&game.preferences) != Some(Snap::Float) {
+    // A drag that lifted it from a snap on this frame floats it from the next.
+    if toolbox.is_shown || toolbox.snap(&game.preferences) != Some(Snap::Float) {
         return;
     }
     let size = toolbox.natural_size();
@@ -153,6 +156,7 @@ fn plate(ui: &mut Ui, width: f32, snap: Snap, editor: &mut Editor, game: &mut Ga
     let widths = controls::show(&mut node, inputs.stacked, editor, game);
 
     let toolbox = &mut editor.toolbox;
+    toolbox.is_shown = true;
     let height = response.rect.height().max(row_height);
     toolbox.settling =
         (toolbox.laid_out, toolbox.widths, toolbox.height) != (Some(inputs), widths, height);
