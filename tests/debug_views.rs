@@ -40,6 +40,31 @@ fn the_menu_chooses_a_debug_view_and_the_preference_follows() {
 }
 
 #[test]
+fn a_chip_names_the_view_explains_its_colours_and_leads_back() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut session = scratch.edit_with(&["--size", "800x450"]);
+    assert!(!session.shows("Off view"));
+    session.run("editor.debugView.albedo");
+    assert!(session.shows("Albedo view") && !session.shows("32"));
+    session.run("input.key g");
+    assert!(!session.shows("Albedo view"));
+
+    session.run("input.key g\neditor.debugView.overdraw\nscene.delete ground\nscene.delete lid");
+    session.run("camera.look 2 0.5 3 2 0.5 -1");
+    let face = session.pixel(BALE + Vec3::new(0.2, -0.3, 0.5)).as_uvec2();
+    let swatch = session.widget("1").rect.as_uvec4();
+    let picture = capture(&mut session, &scratch);
+    let once = picture.get_pixel(face.x, face.y);
+    let key = picture.get_pixel(swatch.x + 2, swatch.y + 2);
+    let is_alike = (0..3).all(|channel| once[channel].abs_diff(key[channel]) <= 2);
+    assert!(is_alike, "{once:?} and {key:?}");
+
+    session.run("editor.select bale\nui.click \"Overdraw view\"");
+    assert_eq!(session.ask::<String>("get client.render.debugView"), "off");
+    assert_eq!(session.selection(), ["bale"]);
+}
+
+#[test]
 fn render_takes_a_debug_view_and_lists_them_when_one_is_misspelt() {
     let scratch = Scratch::with_map(QUAY);
     let render = |view| {

@@ -378,6 +378,18 @@ fn colliders_are_drawn_for_the_selection_and_on_request_for_all() {
 }
 
 #[test]
+fn a_rectangle_shows_no_colliders_until_it_is_let_go() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut session = scratch.edit();
+    session.run("scene.delete start\nscene.delete ground\nscene.delete post");
+    session.run(&format!("{NO_PIVOT}\ncamera.look 0 3 12 {} 0 0", BALE.x));
+    let bale = session.pixel(BALE);
+    session.pull("left", bale - 90.0, bale + 90.0);
+    assert_eq!(after(&mut session, "").lines, 0);
+    assert_eq!(after(&mut session, "input.up left").lines, 24);
+}
+
+#[test]
 fn a_mesh_past_the_edge_budget_is_drawn_as_its_bounds() {
     let scratch = imported_shed();
     let mut session = scratch.edit();

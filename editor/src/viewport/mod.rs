@@ -98,10 +98,12 @@ impl Viewport {
         }
         let hidden = |handle| self.hiding.is_hidden(handle);
         let shown = self.picker.previewing(ui, selection);
+        self.picker.targets.markers.sweeping = self.picker.is_sweeping(ui);
         (self.picker.targets.markers).draw(ui, game, &shown, self.hovered, &hidden);
         self.manipulator.draw(ui, game, selection);
         self.picker.draw_name(ui, game, self.hovered);
         self.hiding.chip(ui, game);
+        debug_views::chip(ui, game);
         self.navigation.draw_speed(ui, game);
         self.navigation.show_orientation(ui, game);
     }

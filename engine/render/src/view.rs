@@ -79,6 +79,16 @@ pub enum DebugView {
 }
 
 impl DebugView {
+    /// The linear colours of the counts 1, 2, 4, 8, 16 and 32, in the views that count.
+    pub const HEAT: [[f32; 3]; 6] = [
+        [0.0, 0.02, 0.3],
+        [0.0, 0.3, 0.3],
+        [0.1, 0.6, 0.0],
+        [0.9, 0.7, 0.0],
+        [0.9, 0.02, 0.0],
+        [1.0, 1.0, 1.0],
+    ];
+
     /// Each view's name in a preference or on a command line, in the order of the variants.
     pub const NAMES: &[&str] = &[
         "off",

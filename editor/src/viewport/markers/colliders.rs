@@ -33,6 +33,8 @@ preferences! {
 
 /// The most colliders that are drawn of what is near.
 const MOST_COLLIDERS: usize = 512;
+/// The least opacity of a selected mesh's edges.
+const FAINTEST: f32 = 0.04;
 
 #[derive(Default)]
 pub(super) struct Colliders {
@@ -42,9 +44,18 @@ pub(super) struct Colliders {
 }
 
 pub(super) fn selected(lines: &mut Lines, overlay: &mut Overlay) {
+    let scene = overlay.game.scene();
+    let is_mesh = |handle: Handle| {
+        let shape = scene.get(handle).and_then(|object| object.shape());
+        matches!(shape, Some(Shape::Mesh(_)))
+    };
+    // Edges show through everything, so several meshes share the ink of one, or they would bury the picture.
+    let meshes = overlay.selected_shapes.iter().filter(|it| is_mesh(**it));
+    let share = (meshes.count().max(1) as f32).recip().max(FAINTEST);
     for &handle in overlay.selected_shapes {
         if !(overlay.hidden)(handle) {
-            wireframe(lines, overlay, handle, &SELECTED, 1.0);
+            let opacity = if is_mesh(handle) { share } else { 1.0 };
+            wireframe(lines, overlay, handle, &SELECTED, opacity);
         }
     }
     overlay.has_drawn_selected_colliders = true;

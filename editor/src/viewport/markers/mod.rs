@@ -76,6 +76,8 @@ struct Overlay<'a> {
 pub(crate) struct Markers {
     /// Whether the clean view has taken them all away.
     withheld: bool,
+    /// Whether a rectangle is being dragged out, which the selection's colliders would hide.
+    pub(super) sweeping: bool,
     index: Index,
     selected: Selected,
     colliders: Colliders,
@@ -156,7 +158,10 @@ impl Markers {
                 game,
                 selection,
                 hidden,
-                selected_shapes: &self.selected.shapes,
+                selected_shapes: match self.sweeping {
+                    true => &[],
+                    false => &self.selected.shapes,
+                },
                 colliders: &mut self.colliders,
                 edges_spent: 0,
                 has_drawn_selected_colliders: false,

@@ -1,4 +1,5 @@
 // The colour of a count: black for none, blue for one, and a step for each doubling up to white at 32.
+// `DebugView::HEAT` holds the same steps, for a legend.
 
 fn heat(count: f32) -> vec3f {
     var steps = array(
