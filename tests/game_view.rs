@@ -188,6 +188,21 @@ fn the_position_readout_keeps_its_corner_of_the_picture_in_the_editor_and_in_pla
 }
 
 #[test]
+fn the_position_readout_steps_aside_from_the_frame_readout_in_a_low_picture() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut editor = scratch.edit();
+    editor.run("editor.positionReadout\neditor.frameReadout");
+    for (height, is_aside) in [(240, true), (520, false)] {
+        editor.run(&format!(
+            "set client.editor.layout -;300,100,500,{height}:gameView"
+        ));
+        let [frame, position] = ["Frame", "Position"].map(|label| editor.widget(label).rect);
+        assert_eq!(position.x > frame.x + frame.z, is_aside);
+        assert_eq!(position.y > frame.y + frame.w, !is_aside);
+    }
+}
+
+#[test]
 fn the_edge_band_decides_between_a_pane_and_the_whole_edge() {
     let scratch = Scratch::with_map(QUAY);
     let mut editor = scratch.edit_with(&["--size", "1280x720"]);

@@ -24,15 +24,22 @@ preferences! {
 }
 
 const MARGIN: f32 = 8.0;
+const FRAME_WIDTH: f32 = 168.0;
+/// The height of picture that holds the frame's plate, with every pass, above the position's.
+const STACKED_HEIGHT: f32 = 390.0;
 const AXIS_NAMES: [&str; 3] = ["X", "Y", "Z"];
 
 /// Describes those that are switched on, in a node that is the picture's rectangle.
 pub(crate) fn show(ui: &mut Ui, game: &Game) {
+    let mut aside = 0.0;
     if game.preferences.on(&FRAME) {
-        plate("Frame", Vec2::ZERO, 168.0).show(ui, |ui| frame(ui, game));
+        plate("Frame", Vec2::ZERO, 0.0, FRAME_WIDTH).show(ui, |ui| frame(ui, game));
+        if game.view.rect().height() < STACKED_HEIGHT {
+            aside = FRAME_WIDTH + MARGIN;
+        }
     }
     if game.preferences.on(&POSITION) {
-        plate("Position", Vec2::Y, 132.0).show(ui, |ui| position(ui, &game.view.camera));
+        plate("Position", Vec2::Y, aside, 132.0).show(ui, |ui| position(ui, &game.view.camera));
     }
     if game.preferences.on(&AXES) {
         tripod::show(ui, game.view.camera.rotation);
@@ -40,12 +47,12 @@ pub(crate) fn show(ui: &mut Ui, game: &Game) {
 }
 
 /// Its width is fixed, so that no change of a number moves anything.
-fn plate(label: &str, corner: Vec2, width: f32) -> HudPlate<'_> {
+fn plate(label: &str, corner: Vec2, aside: f32, width: f32) -> HudPlate<'_> {
     let style = Style::column().width(width).padding((9.0, 6.0)).gap(0.0);
     HudPlate::new(label)
         .blur(0.0)
         .opacity(0.975)
-        .style(style.margin(MARGIN).pin(corner, Vec2::ZERO))
+        .style(style.margin(MARGIN).pin(corner, Vec2::X * aside))
 }
 
 fn frame(ui: &mut Ui, game: &Game) {
@@ -53,14 +60,15 @@ fn frame(ui: &mut Ui, game: &Game) {
     let (reading, stats) = (&game.view.meter.reading, game.view.stats());
     let gpu = reading.passes.iter().map(|pass| pass.time);
     line(ui, "Rate", ink, figure(reading.rate, 0, " /s"));
-    line(ui, "CPU", ink, milliseconds(reading.cpu));
-    line(ui, "GPU", ink, milliseconds(gpu.reduce(|a, b| a + b)));
-    for pass in &reading.passes {
-        line(ui, pass.name, dim, milliseconds(Some(pass.time)));
-    }
     line(ui, "Draws", ink, stats.draw_calls);
     line(ui, "Triangles", ink, stats.triangles);
     line(ui, "Lights", ink, stats.lamps);
+    line(ui, "CPU", ink, milliseconds(reading.cpu));
+    line(ui, "GPU", ink, milliseconds(gpu.reduce(|a, b| a + b)));
+    // Passes come and go, so they stand last, where they move no other row.
+    for pass in &reading.passes {
+        line(ui, pass.name, dim, milliseconds(Some(pass.time)));
+    }
 }
 
 fn position(ui: &mut Ui, camera: &Camera) {
