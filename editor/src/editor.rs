@@ -30,6 +30,7 @@ pub(crate) struct Editor {
     recovery: Recovery,
     pub building: Building,
     pub maps: crate::maps::Maps,
+    pub assets: crate::assets::Assets,
     pub viewport: Viewport,
     pub hierarchy: Hierarchy,
     pub inspector: Inspector,
@@ -63,6 +64,7 @@ impl Editor {
             recovery,
             building: Building::default(),
             maps: Default::default(),
+            assets: Default::default(),
             viewport: Viewport::new(game),
             hierarchy: Hierarchy::default(),
             inspector: Inspector::default(),
@@ -144,6 +146,7 @@ impl Module for Editor {
         navigation.carry_on_from(left.viewport.navigation, game);
         (self.layout, self.building, self.recovery) = (left.layout, left.building, left.recovery);
         self.toolbox = left.toolbox;
+        self.assets = left.assets;
     }
 
     fn frame(&mut self, ui: &mut Ui, game: &mut Game) {
@@ -168,6 +171,7 @@ impl Module for Editor {
             action.invoke(self, game);
         }
         crate::maps::frame(ui, self, game);
+        crate::assets::frame(ui, self, game);
         crate::saving::guard(ui, self, game);
         if let Some(action) = self.saving.dialog(ui, game, &self.map) {
             action.invoke(self, game);

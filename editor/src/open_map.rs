@@ -79,6 +79,15 @@ impl OpenMap {
         )
     }
 
+    /// Compiles any asset of the map's workspace.
+    pub(crate) fn supplier(&self) -> dh_world::Supplier {
+        let (workspace, source) = (self.workspace.clone(), self.source.clone());
+        std::sync::Arc::new(move |need| {
+            let supplied = workspace.supply(&source, &need.barcode, need.purpose);
+            supplied.map_err(|problems| problems.to_string())
+        })
+    }
+
     pub(crate) fn has_source(&self) -> bool {
         self.source.file.is_some()
     }

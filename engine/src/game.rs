@@ -142,6 +142,16 @@ impl Game {
         self.replica.send(request)
     }
 
+    /// Says who compiles the assets that an edit names and the room lacks.
+    pub fn supply_from(&mut self, supplier: dh_world::Supplier) {
+        self.replica.supply_from(supplier);
+    }
+
+    /// Has assets compiled from their files as they are now, and brought into the room.
+    pub fn fetch(&mut self, needs: Vec<dh_world::Need>) -> Ticket {
+        self.replica.fetch(needs)
+    }
+
     /// Asks the server to take the room to another map. Unsaved edits are dropped.
     pub fn switch(&mut self, map: Prepared, arrival: Arrival) -> Ticket {
         self.arrival = arrival;

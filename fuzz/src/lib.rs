@@ -68,7 +68,7 @@ pub fn assets() -> [(&'static str, Asset); 4] {
     };
     [
         ("town.glb", Asset::Model(model())),
-        ("wall.dh-mat", Asset::Material(material)),
+        ("wall.dh-mat", Asset::from(material)),
         ("wall.png", Asset::Texture(texture)),
         (MAP, Asset::Map(map)),
     ]

@@ -30,7 +30,7 @@ pub(crate) fn field(mut records: Vec<Record>) -> Outcome<Scene> {
             tint: Color::from_linear(within_cube(&mut random) * 0.4 + 0.2),
             ..Material::default()
         };
-        writer.add(&format!("stone{index}"), Asset::Material(material));
+        writer.add(&format!("stone{index}"), Asset::from(material));
     }
     let mut model = Model::default();
     for index in 0..SIDE * SIDE {

@@ -46,6 +46,8 @@ pub(crate) struct Building {
     opening: Opening,
     /// Whether `AUTO_REBUILD` has had its one turn since the editor opened.
     has_greeted: bool,
+    /// The map whose workspace the session is supplied from.
+    supplied_for: Option<MapSource>,
 }
 
 impl Building {
@@ -170,6 +172,10 @@ impl Building {
 
     pub(crate) fn update(&mut self, ui: &Ui, game: &mut Game, map: &mut OpenMap) {
         self.find_core(game, map);
+        if self.supplied_for.as_ref() != Some(&map.source) {
+            game.supply_from(map.supplier());
+            self.supplied_for = Some(map.source.clone());
+        }
         if let Some(job) = self.job.take_if(|job| job.is_finished()) {
             self.finish(job, game, map);
         }

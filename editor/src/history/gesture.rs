@@ -26,6 +26,7 @@ impl Gesture {
                     object, property, ..
                 } => Some((Some(object.clone()), property.to_string())),
                 Edit::Setting { path, .. } => Some((None, path.to_string())),
+                Edit::Material { material, path, .. } => Some((None, format!("{material} {path}"))),
                 _ => None,
             };
             match row.map(|row| self.rows.entry(row)) {

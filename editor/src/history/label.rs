@@ -58,6 +58,10 @@ pub(super) fn subjects(edits: &[Edit], selection: &Selection, scene: &Scene) -> 
     match (&leaders[..], edits.first()) {
         ([only], _) => scene.name(*only).to_owned(),
         ([], Some(Edit::Setting { path, .. })) => path.to_string(),
+        ([], Some(Edit::Material { material, path, .. })) => match edits.len() {
+            1 => format!("{material} {path}"),
+            _ => material.to_string(),
+        },
         ([], _) => objects(touched.len()),
         (many, _) => objects(many.len()),
     }
@@ -68,6 +72,7 @@ fn verb(edit: &Edit) -> &'static str {
         Edit::Insert { .. } => "Add",
         Edit::Delete { .. } => "Delete",
         Edit::Reorder { .. } => "Reorder",
+        Edit::Material { .. } => "Material",
         Edit::Set {
             property, value, ..
         } => match property {

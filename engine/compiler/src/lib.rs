@@ -20,6 +20,7 @@ mod plan;
 mod progress;
 mod remedy;
 mod sky;
+mod supply;
 mod texture;
 mod undescribed;
 mod workspace;
@@ -36,4 +37,4 @@ pub use workspace::{Built, MapSource, Workspace, build_to, check};
 
 /// Counts the changes to what the compiler makes of the same sources. It is part of every cache
 /// key, so raising it builds everything anew.
-const REVISION: u32 = 7;
+const REVISION: u32 = 8;

@@ -50,8 +50,15 @@ pub(crate) fn uses(material: &Material) -> impl Iterator<Item = (&Barcode, Usage
         (&textures.metallic_roughness, Usage::Data),
         (&textures.occlusion, Usage::Data),
         (&textures.emissive, Usage::Color),
+        (&textures.height, Usage::Data),
     ]
     .into_iter()
+    .chain(
+        material
+            .decals
+            .iter()
+            .map(|it| (&it.texture, Usage::Blended)),
+    )
     .filter_map(|(barcode, usage)| Some((barcode.as_ref()?, usage)))
 }
 

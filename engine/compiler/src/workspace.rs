@@ -152,6 +152,11 @@ impl Workspace {
         Run::new(Some(self), progress).pallet(Folder::holding(path)?.0, Goal::Cache)
     }
 
+    /// One file of a pallet and what it leads to, compiled in memory, and then the pallet's dependencies.
+    pub(crate) fn build_only(&self, folder: Folder, path: &str) -> Result<Built, Diagnostics> {
+        Run::new(Some(&self.apart()), &Progress::new()).pallet(folder, Goal::Check(Some(path)))
+    }
+
     fn recent(&self) -> MutexGuard<'_, Vec<Pallet>> {
         self.recent.lock().unwrap_or_else(PoisonError::into_inner)
     }

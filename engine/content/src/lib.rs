@@ -29,10 +29,7 @@ pub use barcode::Barcode;
 pub use components::*;
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use map::*;
-pub use material::{
-    AlphaMode, Material, MaterialMappings, MaterialTextures, RenderFace, Shader, TextureMapping,
-    UvSet, Wrap,
-};
+pub use material::*;
 pub use merge::{Merged, merge_maps};
 pub use model::{Model, ModelMesh, Part, Surface};
 pub use object_id::ObjectId;

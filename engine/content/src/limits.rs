@@ -6,7 +6,7 @@ pub const SOURCE_BYTES: u64 = 256 << 20;
 /// The deepest nesting of lists and objects in a source file.
 pub const NESTING: usize = 64;
 
-/// The most maps that one map inherits from, one through another.
+/// The most maps or materials that one inherits from, one through another.
 pub const INHERITANCE_DEPTH: usize = 32;
 
 /// The most problems listed for one file.

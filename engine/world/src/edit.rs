@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use dh_content::{ObjectId, Place, Property, Record, Value};
+use dh_content::{Barcode, ObjectId, Place, Property, Record, Value};
 use dh_geometry::Pose;
 
 /// One change to a map. It prints as a console line, and applying it gives its inverse.
@@ -47,6 +47,15 @@ pub enum Edit {
         /// The value, or `None` for the default.
         value: Option<Value>,
     },
+    /// States one field of a material.
+    Material {
+        /// The material.
+        material: Barcode,
+        /// `roughness`, `textures.normal`.
+        path: Arc<str>,
+        /// The value, or `None` for what it inherits.
+        value: Option<Value>,
+    },
 }
 
 impl Edit {
@@ -71,14 +80,14 @@ impl Edit {
         .map(|(property, _, to)| Self::set(object.clone(), property, to))
     }
 
-    /// The object that it changes. A setting has none.
+    /// The object that it changes. A setting or a material has none.
     pub fn object(&self) -> Option<&ObjectId> {
         match self {
             Self::Set { object, .. } | Self::Delete { object } | Self::Reorder { object, .. } => {
                 Some(object)
             }
             Self::Insert { record, .. } => Some(&record.id),
-            Self::Setting { .. } => None,
+            Self::Setting { .. } | Self::Material { .. } => None,
         }
     }
 }

@@ -21,9 +21,9 @@ pub use fresh::fresh_record;
 pub use pawn::{PawnInput, PawnState, TICK};
 pub use refusal::Refusal;
 pub use room::{
-    Answer, Authority, Link, LocalLink, PeerId, Replica, Request, Server, Ticket, Update,
+    Answer, Authority, Link, LocalLink, PeerId, Replica, Request, Server, Supplier, Ticket, Update,
 };
 pub use scene::{
-    Cursor, Delta, FieldAddress, Handle, Hit, Object, ObjectKind, Prepared, Roster, Scene, Shape,
-    Stats,
+    Cursor, Delta, FieldAddress, Handle, Hit, Need, Object, ObjectKind, Prepared, Roster, Scene,
+    Shape, Stats,
 };

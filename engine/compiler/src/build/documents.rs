@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use dh_content::source::{self, Reference, SourceText};
 use dh_content::{
-    Asset, AssetKind, Barcode, BoxShape, Described, Diagnostic, Entry, Override, Registry, Sky,
+    Asset, AssetKind, Barcode, BoxShape, Described, Diagnostic, Entry, Material, Override,
+    Registry, Sky,
 };
 
 use super::Output;
@@ -112,7 +113,8 @@ impl Document {
                 .collect();
             Some(Asset::Map(map))
         } else {
-            let (material, references) = source::read_material(text, pallet, registry, problems)?;
+            let (fields, references) = source::read_material(text, pallet, registry, problems)?;
+            let material = Material::from_fields(&fields);
             let uses = texture::uses(&material).map(|(barcode, usage)| (barcode.clone(), usage));
             (self.references, self.pictures) = (references, uses.collect());
             let textures = self
@@ -120,7 +122,9 @@ impl Document {
                 .iter()
                 .map(|(it, _)| (it.clone(), AssetKind::Texture));
             self.expected = textures.collect();
-            Some(Asset::Material(material))
+            self.expected
+                .extend(material.inherits.map(|base| (base, AssetKind::Material)));
+            Some(Asset::Material(fields))
         }
     }
 }

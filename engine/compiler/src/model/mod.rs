@@ -140,7 +140,7 @@ impl Format {
             if (material.textures.base_color.as_ref()).is_some_and(|it| blended.contains(it)) {
                 material.alpha_mode = AlphaMode::Blend;
             }
-            entries.push(Entry::encode(barcode.path(), &Asset::Material(material)));
+            entries.push(Entry::encode(barcode.path(), &Asset::from(material)));
         }
         let meshes = imported.meshes;
         let shapes: Vec<u64> = meshes

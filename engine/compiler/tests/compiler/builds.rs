@@ -67,7 +67,7 @@ fn entries_whose_inputs_are_unchanged_are_taken_from_the_last_build() {
         .unwrap()
         .into_iter()
         .for_each(|entry| marked.add_entry(entry));
-    marked.add_entry(Entry::encode("mark", &Asset::Material(Material::default())).made_from(key));
+    marked.add_entry(Entry::encode("mark", &Asset::from(Material::default())).made_from(key));
     project.write("out.pallet", marked.finish());
 
     let has_mark = || {

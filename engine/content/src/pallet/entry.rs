@@ -23,14 +23,21 @@ use crate::{
 pub enum Asset {
     /// A map.
     Map(Map),
-    /// A material.
-    Material(Material),
+    /// What a material states.
+    Material(Fields),
     /// A model.
     Model(Model),
     /// A texture.
     Texture(Texture),
     /// The keys and components of a map that nothing describes.
     Undescribed(Vec<crate::Value>),
+}
+
+impl From<Material> for Asset {
+    /// A material that states whatever differs from the defaults.
+    fn from(material: Material) -> Self {
+        Self::Material(material.to_fields())
+    }
 }
 
 /// Which [`Asset`] an entry holds.
@@ -61,7 +68,7 @@ impl Entry {
     pub fn encode(path: &str, asset: &Asset) -> Self {
         let (kind, plain) = match asset {
             Asset::Map(map) => (AssetKind::Map, head(map)),
-            Asset::Material(material) => (AssetKind::Material, head(&material.to_fields())),
+            Asset::Material(fields) => (AssetKind::Material, head(fields)),
             Asset::Model(model) => (AssetKind::Model, encode_model(model)),
             Asset::Texture(texture) => (AssetKind::Texture, encode_texture(texture)),
             Asset::Undescribed(rows) => (AssetKind::Undescribed, head(rows)),
@@ -104,7 +111,7 @@ pub(super) fn decode(row: &Row, stored: &[u8]) -> Result<Asset, String> {
     let mut rest = Remainder(&plain);
     Ok(match row.kind {
         AssetKind::Map => Asset::Map(rest.head()?),
-        AssetKind::Material => Asset::Material(Material::from_fields(&rest.head::<Fields>()?)),
+        AssetKind::Material => Asset::Material(rest.head()?),
         AssetKind::Model => Asset::Model(decode_model(rest)?),
         AssetKind::Texture => Asset::Texture(decode_texture(rest)?),
         AssetKind::Undescribed => Asset::Undescribed(rest.head()?),

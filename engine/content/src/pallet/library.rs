@@ -5,9 +5,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
+use crate::material::lineage;
 use crate::{
-    Asset, Barcode, Digest, FieldKind, Map, Material, Model, ModelMesh, Pallet, Property, Registry,
-    Texture, Value, limits,
+    Asset, Barcode, Digest, FieldKind, Fields, Map, Material, Model, ModelMesh, Pallet, Property,
+    Registry, Texture, Value, limits,
 };
 
 /// Why a pallet or an asset could not be had.
@@ -31,8 +32,8 @@ pub enum LoadError {
     /// The entry holds something other than what was asked for.
     #[error("{0}: it is not a {1}")]
     WrongKind(Barcode, &'static str),
-    /// A map is its own ancestor, or has too many.
-    #[error("{0}: maps inherit in a circle, or through more than {most}", most = limits::INHERITANCE_DEPTH)]
+    /// A map or a material is its own ancestor, or has too many.
+    #[error("{0}: it inherits in a circle, or through more than {most} others", most = limits::INHERITANCE_DEPTH)]
     EndlessInheritance(Barcode),
     /// The entry cannot be decoded.
     #[error("{0}: {1}")]
@@ -55,7 +56,7 @@ pub struct Library {
     registry: Registry,
     maps: Cache<Map>,
     folded: Cache<Map>,
-    materials: Cache<Material>,
+    materials: Cache<Fields>,
     models: Cache<Model>,
     textures: Cache<Texture>,
 }
@@ -88,23 +89,21 @@ impl Library {
     }
 
     /// Makes whole barcodes of the assets that a new value of a component or a field names, as a
-    /// map of `pallet` would spell them. One that is not in the library is refused.
+    /// map of `pallet` would spell them.
     pub fn resolve_assets(
         &self,
         property: &Property,
         value: &mut Value,
         pallet: &str,
     ) -> Result<(), String> {
-        let resolve = |text: &str| {
-            let barcode = Barcode::parse(text, pallet)?;
-            let as_map = || self.fingerprint(&barcode.with_extension("dh-map"));
-            match self.fingerprint(&barcode).or_else(as_map) {
-                Some(_) => Ok(barcode),
-                None => Err(LoadError::Missing(barcode).to_string()),
-            }
-        };
+        let resolve = |text: &str| Barcode::parse(text, pallet);
+        (self.kind_of(property)).map_or(Ok(()), |kind| kind.resolve_assets(value, &resolve))
+    }
+
+    /// The type of a component, as a group, or of one field.
+    pub fn kind_of(&self, property: &Property) -> Option<FieldKind> {
         let described = |kind| self.registry.get(kind);
-        let kind = match property {
+        match property {
             Property::Component(kind) => {
                 described(kind).map(|it| FieldKind::Group(it.fields.clone()))
             }
@@ -112,8 +111,7 @@ impl Library {
                 described(kind).and_then(|it| Some(it.field(key)?.kind.clone()))
             }
             _ => None,
-        };
-        kind.map_or(Ok(()), |kind| kind.resolve_assets(value, &resolve))
+        }
     }
 
     /// Its pallets.
@@ -197,8 +195,14 @@ impl Library {
         Ok(folded)
     }
 
-    /// A material.
+    /// A material, folded over those that it inherits.
     pub fn material(&self, barcode: &Barcode) -> Result<Arc<Material>, LoadError> {
+        let lineage = lineage::of(barcode, |each| self.stated(each))?;
+        Ok(Arc::new(Material::resolve(&lineage::fold(&lineage))))
+    }
+
+    /// What a material itself states.
+    pub(super) fn stated(&self, barcode: &Barcode) -> Result<Arc<Fields>, LoadError> {
         self.load(&self.materials, barcode, |asset| match asset {
             Asset::Material(material) => Ok(material),
             _ => Err("material"),

@@ -1,5 +1,6 @@
 //! Compiled pallets: the file format, its writer and reader, and the library over several.
 
+mod assets;
 mod entry;
 mod file;
 mod library;
@@ -9,6 +10,7 @@ mod stored;
 mod table;
 mod writer;
 
+pub use assets::Assets;
 pub use entry::{Asset, AssetKind, Entry};
 pub use library::{Library, LoadError};
 pub use reader::Pallet;

@@ -270,6 +270,29 @@ impl FieldKind {
         Ok(())
     }
 
+    /// Visits each asset that `value` names, with the path of its field. `path` is that of `value`.
+    pub fn each_asset(&self, path: &str, value: &Value, visit: &mut impl FnMut(&str, Barcode)) {
+        match (self, value) {
+            (Self::Asset, Value::Text(text)) => {
+                if let Ok(barcode) = Barcode::parse(text, "") {
+                    visit(path, barcode);
+                }
+            }
+            (Self::List(kind), Value::List(elements)) => {
+                (elements.iter()).for_each(|element| kind.each_asset(path, element, visit));
+            }
+            (Self::Group(fields), Value::Object(members)) => {
+                for field in fields {
+                    if let Some(member) = members.get(&field.key) {
+                        let path = format!("{path}.{}", field.key);
+                        field.kind.each_asset(&path, member, visit);
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+
     fn with_defaults(&self, value: &Value) -> Value {
         match (self, value) {
             (Self::Group(fields), Value::Object(members)) => {

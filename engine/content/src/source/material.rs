@@ -1,15 +1,15 @@
 //! Reads a material.
 
 use super::{Reading, Reference, Report, SourceText};
-use crate::{Described, Diagnostics, Material, Registry};
+use crate::{Described, Diagnostics, Fields, Material, Registry};
 
-/// Reads a `.dh-mat` of `pallet`, and lists the pictures that it names.
+/// Reads a `.dh-mat` of `pallet`, as the fields that it states and the assets that it names.
 pub fn read_material(
     source: &SourceText,
     pallet: &str,
     registry: &Registry,
     diagnostics: &mut Diagnostics,
-) -> Option<(Material, Vec<Reference>)> {
+) -> Option<(Fields, Vec<Reference>)> {
     let (material, report) = scan(source, pallet, registry);
     material.zip(report.finish(diagnostics))
 }
@@ -18,13 +18,14 @@ pub(super) fn scan<'a>(
     source: &'a SourceText,
     pallet: &str,
     registry: &Registry,
-) -> (Option<Material>, Report<'a>) {
+) -> (Option<Fields>, Report<'a>) {
     let mut report = Report::new(source.file(), source.text());
     let material = report.document(Material::KIND).map(|(fields, range)| {
         let mut reading = Reading::new(pallet, registry);
-        let fields = reading.fields(&Material::description().fields, fields);
+        let mut fields = reading.fields(&Material::description().fields, fields);
+        fields.prune();
         report.settle(&mut reading, range.start, range);
-        Material::from_fields(&fields)
+        fields
     });
     (material, report)
 }

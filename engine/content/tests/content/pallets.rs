@@ -45,7 +45,7 @@ fn entries() -> Vec<Entry> {
     let meshes = vec![Arc::new(ModelMesh::new(Mesh::unit_box(), Vec::new()))];
     vec![
         Entry::encode("a.dh-map", &Asset::Map(map())),
-        Entry::encode("a.dh-mat", &Asset::Material(material())),
+        Entry::encode("a.dh-mat", &Asset::from(material())),
         Entry::encode(
             "a.glb",
             &Asset::Model(Model {

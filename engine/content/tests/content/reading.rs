@@ -170,8 +170,8 @@ fn materials_and_manifests_are_read() {
     let (material, found) =
         read_material(&source, "demo", &Registry::standard(), &mut problems).unwrap();
     assert_eq!(
-        material.textures.base_color,
-        Some(Barcode::new("demo", "b.png"))
+        material.at("textures.baseColor"),
+        Some(&Barcode::new("demo", "b.png").into())
     );
     assert_eq!(found[0].line, 2);
     assert!(

@@ -204,7 +204,7 @@ impl Lighting {
 
     fn sky_of(&mut self, gpu: &Gpu, scene: &Scene) -> SkyState {
         let sky = scene.settings().section::<Sky>();
-        self.sky_picture.show(gpu, scene.library(), sky.texture);
+        self.sky_picture.show(gpu, scene.assets(), sky.texture);
         let picture =
             (self.sky_picture.shown).map(|(digest, _)| (digest, sky.rotation.to_radians()));
         let color = sky.color.filter(|_| picture.is_none());

@@ -3,7 +3,7 @@
 use std::f32::consts::{PI, TAU};
 
 use bytemuck::{Pod, Zeroable};
-use dh_content::{Barcode, Digest, Library, LoadError, Texture, TextureFormat};
+use dh_content::{Assets, Barcode, Digest, LoadError, Texture, TextureFormat};
 use glam::{UVec2, Vec3, Vec4};
 use wgpu::util::{DeviceExt, TextureDataOrder};
 
@@ -43,15 +43,15 @@ impl SkyPicture {
         }
     }
 
-    pub(super) fn show(&mut self, gpu: &Gpu, library: &Library, barcode: Option<Barcode>) {
-        let digest = barcode.as_ref().and_then(|it| library.fingerprint(it));
+    pub(super) fn show(&mut self, gpu: &Gpu, assets: &Assets, barcode: Option<Barcode>) {
+        let digest = barcode.as_ref().and_then(|it| assets.fingerprint(it));
         let asked = barcode.map(|barcode| (barcode, digest));
         if asked == self.asked {
             return;
         }
         (self.view, self.shown) = (blank(gpu), None);
         if let Some((barcode, _)) = &asked {
-            match self.load(gpu, library, barcode) {
+            match self.load(gpu, assets, barcode) {
                 Ok(format) => self.shown = digest.zip(Some(format)),
                 Err(error) => log::warn!("{error}; the sky is drawn without it"),
             }
@@ -62,10 +62,10 @@ impl SkyPicture {
     fn load(
         &mut self,
         gpu: &Gpu,
-        library: &Library,
+        assets: &Assets,
         barcode: &Barcode,
     ) -> Result<TextureFormat, LoadError> {
-        let texture = library.texture(barcode)?;
+        let texture = assets.texture(barcode)?;
         let limit = gpu.device.limits().max_texture_dimension_2d;
         let first = level_within(&texture, limit).ok_or_else(|| {
             let cause = "it is larger than this device's largest texture";

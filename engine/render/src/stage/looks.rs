@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use dh_content::{Barcode, Library, ModelMesh};
+use dh_content::{Assets, Barcode, ModelMesh};
 use dh_geometry::{Aabb, Mesh};
 use dh_world::Shape;
 use rustc_hash::FxHashMap;
@@ -48,7 +48,7 @@ pub(crate) struct Surface {
 /// Where a new look's geometry and materials come from and go.
 pub(super) struct Stock<'a> {
     pub(super) gpu: &'a Gpu,
-    pub(super) library: &'a Library,
+    pub(super) assets: &'a Assets,
     pub(super) meshes: &'a mut Meshes,
     pub(super) materials: &'a mut Materials,
 }
@@ -121,7 +121,7 @@ impl Look {
                     base_vertex: triangles.base_vertex,
                 },
                 bounds: Aabb::from_points(indices.iter().map(position)),
-                material: stock.materials.id(stock.gpu, stock.library, material),
+                material: stock.materials.id(stock.gpu, stock.assets, material),
             }
         });
         Self {

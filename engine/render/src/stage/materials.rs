@@ -1,11 +1,12 @@
 //! Materials on the device, and the traits by which their draws are sorted.
 
 use std::ops::Index;
+use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use dh_content::{
-    AlphaMode, Barcode, Color, Digest, Library, Material, RenderFace, Shader, TextureMapping,
-    UvSet, Wrap,
+    AlphaMode, Assets, Barcode, Color, Digest, Fields, Material, RenderFace, Shader,
+    TextureMapping, UvSet, Wrap,
 };
 use glam::{Vec2, Vec3, Vec4};
 use rustc_hash::FxHashMap;
@@ -155,16 +156,32 @@ pub(crate) struct LoadedMaterial {
 /// Base colour, normal, metallic-roughness, occlusion and emission, as the shader binds them.
 type Pictures = [Option<TextureView>; 5];
 
-/// The fingerprints of a material and of its pictures.
-type Stamp = [Option<Digest>; 6];
+/// What a material was loaded from.
+#[derive(Default)]
+struct Stamp {
+    /// Empty if it could not be loaded.
+    lineage: Vec<Arc<Fields>>,
+    pictures: Vec<(Barcode, Option<Digest>)>,
+}
 
-fn stamp(library: &Library, barcode: Option<&Barcode>) -> Stamp {
-    let material = barcode.and_then(|barcode| library.material(barcode).ok());
-    let [a, b, c, d, e] = material
-        .as_deref()
-        .map(picture_barcodes)
-        .unwrap_or_default();
-    [barcode, a, b, c, d, e].map(|barcode| library.fingerprint(barcode?))
+impl Stamp {
+    fn new(assets: &Assets, barcode: Option<&Barcode>) -> Self {
+        let Some(material) = barcode.and_then(|barcode| assets.material(barcode).ok()) else {
+            return Self::default();
+        };
+        let stamped = |(picture, _): (&Barcode, _)| (picture.clone(), assets.fingerprint(picture));
+        Self {
+            lineage: (barcode.and_then(|barcode| assets.lineage(barcode).ok())).unwrap_or_default(),
+            pictures: material.pictures().map(stamped).collect(),
+        }
+    }
+
+    /// One that is gone stays as it was.
+    fn is_outdated(&self, assets: &Assets, barcode: &Barcode) -> bool {
+        let is_replaced = |(picture, digest): &(Barcode, _)| assets.fingerprint(picture) != *digest;
+        (assets.lineage(barcode))
+            .is_ok_and(|now| now != self.lineage || self.pictures.iter().any(is_replaced))
+    }
 }
 
 fn picture_barcodes(material: &Material) -> [Option<&Barcode>; 5] {
@@ -231,18 +248,17 @@ impl Materials {
         self.textures.retire();
     }
 
-    /// Loads again, under the same ids, those that a new build has changed, and says if there were
-    /// any. One that the build has dropped stays as it was.
-    pub(super) fn revise(&mut self, gpu: &Gpu, library: &Library) -> bool {
+    /// Loads again, under the same ids, those that have changed, and says if there were any.
+    pub(super) fn revise(&mut self, gpu: &Gpu, assets: &Assets) -> bool {
         let (mut ids, mut any) = (std::mem::take(&mut self.ids), false);
         self.textures.retire();
         for (barcode, (id, known)) in &mut ids {
-            let now = stamp(library, barcode.as_ref());
-            if now != *known && now[0].is_some() {
-                self.loaded[*id] = self.load(gpu, library, barcode.as_ref());
-                (*known, any) = (now, true);
+            if (barcode.as_ref()).is_some_and(|it| known.is_outdated(assets, it)) {
+                self.loaded[*id] = self.load(gpu, assets, barcode.as_ref());
+                (*known, any) = (Stamp::new(assets, barcode.as_ref()), true);
             }
-            now.iter().flatten().for_each(|it| self.textures.keep(it));
+            let digests = known.pictures.iter().filter_map(|(_, it)| it.as_ref());
+            digests.for_each(|it| self.textures.keep(it));
         }
         self.ids = ids;
         any
@@ -252,23 +268,23 @@ impl Materials {
     pub(super) fn id(
         &mut self,
         gpu: &Gpu,
-        library: &Library,
+        assets: &Assets,
         barcode: Option<&Barcode>,
     ) -> MaterialId {
         let key = barcode.cloned();
         if let Some(&(id, _)) = self.ids.get(&key) {
             return id;
         }
-        let (id, loaded) = (self.loaded.len(), self.load(gpu, library, barcode));
+        let (id, loaded) = (self.loaded.len(), self.load(gpu, assets, barcode));
         self.loaded.push(loaded);
-        self.ids.insert(key, (id, stamp(library, barcode)));
+        self.ids.insert(key, (id, Stamp::new(assets, barcode)));
         id
     }
 
-    fn load(&mut self, gpu: &Gpu, library: &Library, barcode: Option<&Barcode>) -> LoadedMaterial {
-        match barcode.map(|barcode| library.material(barcode)) {
+    fn load(&mut self, gpu: &Gpu, assets: &Assets, barcode: Option<&Barcode>) -> LoadedMaterial {
+        match barcode.map(|barcode| assets.material(barcode)) {
             Some(Ok(material)) => {
-                let pictures = self.pictures(gpu, library, &material);
+                let pictures = self.pictures(gpu, assets, &material);
                 self.bind(gpu, &material, pictures)
             }
             Some(Err(error)) => {
@@ -287,10 +303,10 @@ impl Materials {
     }
 
     /// If any of them is missing, the base colour is the placeholder.
-    fn pictures(&mut self, gpu: &Gpu, library: &Library, material: &Material) -> Pictures {
+    fn pictures(&mut self, gpu: &Gpu, assets: &Assets, material: &Material) -> Pictures {
         let mut missing = false;
         let mut pictures = picture_barcodes(material).map(|barcode| {
-            let loaded = self.textures.load(gpu, library, barcode?);
+            let loaded = self.textures.load(gpu, assets, barcode?);
             missing |= loaded.is_err();
             loaded
                 .inspect_err(|error| log::warn!("{error}; a placeholder is drawn"))

@@ -11,7 +11,7 @@ mod textures;
 
 use std::sync::{Arc, Weak};
 
-use dh_content::Library;
+use dh_content::{Assets, Library};
 use dh_geometry::Aabb;
 use dh_world::{Delta, Handle, Object, Scene, Shape};
 use glam::Affine3A;
@@ -46,6 +46,8 @@ pub(crate) struct Placed {
 
 pub(crate) struct Stage {
     library: Weak<Library>,
+    /// The version of the assets that the materials were loaded from.
+    assets_version: u64,
     /// By handle.
     placed: Vec<Option<Placed>>,
     pub(crate) looks: Looks,
@@ -66,6 +68,7 @@ impl Stage {
     pub(crate) fn new(gpu: &Gpu, anisotropy: u16) -> Self {
         Self {
             library: Weak::new(),
+            assets_version: 0,
             placed: Vec::new(),
             looks: Looks::default(),
             meshes: Meshes::new(gpu),
@@ -100,12 +103,11 @@ impl Stage {
         match delta {
             Delta::Some(_) if is_revised && self.is_mostly_unused() => self.read_all(gpu, scene),
             Delta::Some(handles) => {
-                if is_revised {
-                    self.revise(gpu, library);
-                }
+                self.library = Arc::downgrade(library);
+                self.revise(gpu, scene.assets());
                 for handle in handles.iter().chain(&toggled) {
                     let shown = scene.get(*handle).filter(|_| !self.hidden.contains(handle));
-                    self.place(gpu, library, handle.index(), shown);
+                    self.place(gpu, scene.assets(), handle.index(), shown);
                 }
                 self.materials.textures.drop_retired();
             }
@@ -129,10 +131,10 @@ impl Stage {
         toggled
     }
 
-    /// Takes in a new build's materials. Its meshes come with the objects that changed.
-    fn revise(&mut self, gpu: &Gpu, library: &Arc<Library>) {
-        self.library = Arc::downgrade(library);
-        if self.materials.revise(gpu, library) {
+    /// Takes in the materials that changed. A new build's meshes come with its objects.
+    fn revise(&mut self, gpu: &Gpu, assets: &Assets) {
+        let known = std::mem::replace(&mut self.assets_version, assets.version());
+        if known != assets.version() && self.materials.revise(gpu, assets) {
             self.batches.stale = true;
             self.disturb(self.bounds);
         }
@@ -167,25 +169,27 @@ impl Stage {
             self.looks = Looks::default();
             self.meshes = Meshes::new(gpu);
             self.materials.clear();
+            self.assets_version = scene.assets().version();
         }
+        self.revise(gpu, scene.assets());
         let mut objects = vec![None; scene.capacity().max(self.placed.len())];
         for (handle, object) in scene.objects() {
             objects[handle.index()] = (!self.hidden.contains(&handle)).then_some(object);
         }
         for (slot, object) in objects.into_iter().enumerate() {
-            self.place(gpu, library, slot, object);
+            self.place(gpu, scene.assets(), slot, object);
         }
         self.materials.textures.drop_retired();
     }
 
-    fn place(&mut self, gpu: &Gpu, library: &Library, slot: usize, object: Option<&Object>) {
+    fn place(&mut self, gpu: &Gpu, assets: &Assets, slot: usize, object: Option<&Object>) {
         let before = self.placed(slot);
         let before_look = before.map(|placed| placed.look);
         let mut moved = false;
         let after = object.and_then(drawn).map(|(shape, transform, flags)| {
             let stock = Stock {
                 gpu,
-                library,
+                assets,
                 meshes: &mut self.meshes,
                 materials: &mut self.materials,
             };

@@ -1,6 +1,6 @@
 //! Textures on the device, kept across a Build when their content is the same.
 
-use dh_content::{Barcode, Digest, Library, LoadError, Texture, TextureFormat};
+use dh_content::{Assets, Barcode, Digest, LoadError, Texture, TextureFormat};
 use glam::UVec2;
 use rustc_hash::FxHashMap;
 use wgpu::TextureView;
@@ -29,15 +29,15 @@ impl Textures {
     pub(super) fn load(
         &mut self,
         gpu: &Gpu,
-        library: &Library,
+        assets: &Assets,
         barcode: &Barcode,
     ) -> Result<TextureView, LoadError> {
         let missing = || LoadError::Missing(barcode.clone());
-        let digest = library.fingerprint(barcode).ok_or_else(missing)?;
+        let digest = assets.fingerprint(barcode).ok_or_else(missing)?;
         let view = match self.current.get(&digest).or(self.retired.get(&digest)) {
             Some(view) => view.clone(),
             None => {
-                let texture = library.texture(barcode)?;
+                let texture = assets.texture(barcode)?;
                 if texture.format == TextureFormat::Rgbe8 {
                     return Err(LoadError::WrongKind(barcode.clone(), "material's picture"));
                 }

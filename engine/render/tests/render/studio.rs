@@ -74,7 +74,7 @@ impl Set {
 
     /// Binds the slot of the same name.
     pub(crate) fn material(&mut self, name: &str, material: Material) -> &mut Self {
-        self.writer.add(name, Asset::Material(material));
+        self.writer.add(name, Asset::from(material));
         self.bind(name)
     }
 

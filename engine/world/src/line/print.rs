@@ -33,6 +33,17 @@ impl Display for Edit {
                 Some(value) => write!(out, "map.set {} {value}", quote(path)),
                 None => write!(out, "map.unset {}", quote(path)),
             },
+            Self::Material {
+                material,
+                path,
+                value,
+            } => {
+                let (material, path) = (quote(material.as_str()), quote(path));
+                match value {
+                    Some(value) => write!(out, "material.set {material} {path} {value}"),
+                    None => write!(out, "material.unset {material} {path}"),
+                }
+            }
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The verbs that edit the map, and how each reads its words.
 
-use dh_content::{Barcode, ObjectId, Place, Property, Record, Value};
+use dh_content::{Described, Material, ObjectId, Place, Property, Record, Value};
 
 use super::{Verb, verb};
 use crate::{Edit, Refusal, Scene};
@@ -171,10 +171,7 @@ pub static VERBS: &[Verb] = &[
             let mut value = json(value)?.stated();
             if let (Some(value), Some((section, key))) = (&mut value, path.rsplit_once('.')) {
                 let (library, pallet) = (scene.library(), scene.barcode().pallet());
-                let resolved = library.resolve_assets(&field(section, key), value, pallet);
-                resolved.map_err(|cause| {
-                    format!("{cause}; Build takes in every .hdr, and every picture in a folder named skies")
-                })?;
+                library.resolve_assets(&field(section, key), value, pallet)?;
             }
             setting(path, value)
         },
@@ -196,12 +193,67 @@ pub static VERBS: &[Verb] = &[
         help: "Binds one of the map's material slots to a material.",
         parse: |words, scene| {
             let [slot, material] = exactly(words, "material.bind")?;
-            let material = Barcode::parse(material, scene.barcode().pallet())?;
+            let material = scene.material_named(material)?;
             setting(&format!("materials.{slot}"), Some(material.into()))
         },
         value_at: None,
     },
+    Verb {
+        name: "material.set",
+        usage: "BARCODE FIELD JSON",
+        help: "Sets one field of a material, such as roughness or textures.normal; null resets it.",
+        parse: |words, scene| {
+            let [material, path, value] = exactly(words, "material.set")?;
+            tune(material, path, json(value)?.stated(), scene)
+        },
+        value_at: Some(3),
+    },
+    Verb {
+        name: "material.unset",
+        usage: "BARCODE FIELD",
+        help: "Leaves one field of a material to what it inherits, or to its default.",
+        parse: |words, scene| {
+            let [material, path] = exactly(words, "material.unset")?;
+            tune(material, path, None, scene)
+        },
+        value_at: None,
+    },
+    Verb {
+        name: "material.decals",
+        usage: "BARCODE JSON",
+        help: "States a material's whole list of decals.",
+        parse: |words, scene| {
+            let [material, list] = exactly(words, "material.decals")?;
+            tune(material, "decals", json(list)?.stated(), scene)
+        },
+        value_at: Some(2),
+    },
+    Verb {
+        name: "material.reset",
+        usage: "BARCODE",
+        help: "Puts a material back as its file has it.",
+        parse: |words, scene| {
+            let [material] = exactly(words, "material.reset")?;
+            let edits = scene.resetting(&scene.material_named(material)?);
+            edits.map_err(|refusal| refusal.to_string())
+        },
+        value_at: None,
+    },
 ];
+
+/// A path that it names is in the material's own pallet, as it would be in its file.
+fn tune(material: &str, path: &str, mut value: Option<Value>, scene: &Scene) -> Parsed {
+    let material = scene.material_named(material)?;
+    if let Some(value) = &mut value {
+        let property = field(Material::KIND, path);
+        (scene.library()).resolve_assets(&property, value, material.pallet())?;
+    }
+    Ok(vec![Edit::Material {
+        material,
+        path: path.into(),
+        value,
+    }])
+}
 
 fn transform(words: &[String], scene: &Scene) -> Parsed {
     if ![4, 7, 10].contains(&words.len()) {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use dh_content::{Changes, Library};
+use dh_content::{Changes, Library, Pallet};
 
 use crate::{Applied, Edit, PawnInput, PawnState, Prepared, Refusal};
 
@@ -29,6 +29,8 @@ pub enum Request {
     Saved(Changes),
     /// Replaces the [overlay](crate::Scene::set_overlay).
     Overlay(Arc<[Edit]>),
+    /// Brings in assets that the build lacks, or has in an older state.
+    Supply(Arc<[Pallet]>),
     /// Throws away every pending edit.
     Discard,
     /// Brings in a new build of the map, and keeps the unsaved edits.
@@ -100,6 +102,8 @@ pub enum Update {
     Saved(Arc<Changes>),
     /// The overlay was replaced.
     Overlaid(Arc<[Edit]>),
+    /// The room was supplied with assets.
+    Supplied(Arc<[Pallet]>),
     /// The pending edits were thrown away.
     Discarded,
     /// The room stands on a new build.

@@ -5,8 +5,10 @@ mod link;
 mod messages;
 mod replica;
 mod server;
+mod supply;
 
 pub use self::link::{Link, LocalLink};
 pub use self::messages::{Answer, Authority, Request, Ticket, Update};
 pub use self::replica::Replica;
 pub use self::server::{PeerId, Server};
+pub use self::supply::Supplier;

@@ -7,16 +7,18 @@ use dh_geometry::Pose;
 use rustc_hash::FxHashSet;
 
 use super::clock::Clock;
+use super::supply::{Supplier, Supply};
 use super::{Answer, Authority, Link, LocalLink, Request, Server, Ticket, Update};
 use crate::pawn::Pawn;
 use crate::scene::Handles;
-use crate::{Handle, PawnState, Refusal, Scene};
+use crate::{Handle, Need, PawnState, Refusal, Scene};
 
 /// One session's copy of the world. Everything that a frame shows is read from it, and everything that
 /// a frame wants is sent through it.
 pub struct Replica {
     scene: Scene,
     link: Box<dyn Link>,
+    supply: Supply,
     sent: Ticket,
     /// The newest request that is still to be answered.
     awaited: Option<Ticket>,
@@ -45,6 +47,7 @@ impl Replica {
         let mut replica = Self {
             scene,
             link: Box::new(link),
+            supply: Supply::default(),
             sent: Ticket::default(),
             awaited: None,
             answers: Vec::new(),
@@ -61,18 +64,40 @@ impl Replica {
     }
 
     /// Queues a request. Nothing changes before the next [`Self::update`].
+    ///
+    /// An edit that names an asset which the room lacks waits for the [supplier](Self::supply_from),
+    /// and so do the requests after it.
     pub fn send(&mut self, request: Request) -> Ticket {
-        self.sent.0 += 1;
-        if !matches!(request, Request::Input(_)) {
-            self.awaited = Some(self.sent);
+        if matches!(request, Request::Input(_)) {
+            self.sent.0 += 1;
+            self.link.send(self.sent, request);
+            return self.sent;
         }
-        self.link.send(self.sent, request);
+        self.hold(self.supply.needs(&request, &self.scene), Some(request))
+    }
+
+    /// Says who compiles the assets that the room lacks.
+    pub fn supply_from(&mut self, supplier: Supplier) {
+        self.supply.supplier = Some(supplier);
+    }
+
+    /// Has assets compiled from their files as they are now, and brought into the room.
+    pub fn fetch(&mut self, needs: Vec<Need>) -> Ticket {
+        self.hold(needs, None)
+    }
+
+    fn hold(&mut self, needs: Vec<Need>, request: Option<Request>) -> Ticket {
+        self.sent.0 += 1;
+        self.awaited = Some(self.sent);
+        self.supply.hold(self.sent, needs, request);
+        self.supply.release(&mut *self.link);
         self.sent
     }
 
     /// Delivers the requests, lets time pass, and takes in what the server said. Call it between frames;
     /// zero seconds settles requests and simulates nothing.
     pub fn update(&mut self, seconds: f32) {
+        self.supply.release(&mut *self.link);
         self.link.advance(seconds);
         self.clock.advance(seconds);
         while let Some(update) = self.link.receive() {
@@ -162,6 +187,7 @@ impl Replica {
             }
             Update::Saved(changes) => self.scene.mark_saved(&changes),
             Update::Overlaid(edits) => self.scene.set_overlay(&edits),
+            Update::Supplied(pallets) => self.scene.supply(&pallets),
             Update::Discarded => self.scene.discard()?,
             Update::Revised(library) => self.scene.revise(library)?,
             Update::Swapped(prepared) => self.scene.swap(&prepared, Handles::Held)?,
@@ -179,7 +205,7 @@ impl Replica {
                 if self.previews_end.is_some_and(|end| end <= answer.ticket) {
                     self.clear_previews();
                 }
-                self.answers.push(answer);
+                self.answers.extend(self.supply.explain(answer));
             }
         }
         Ok(())

@@ -134,6 +134,10 @@ impl Server {
                 self.scene.set_overlay(&edits);
                 Update::Overlaid(edits)
             }
+            Request::Supply(pallets) => {
+                self.scene.supply(&pallets);
+                Update::Supplied(pallets)
+            }
             Request::Discard => {
                 self.scene.discard()?;
                 Update::Discarded

@@ -85,6 +85,11 @@ impl Scene {
                 );
                 outcome.is_ok() && settings.get(path) == self.settings.get(path)
             }
+            Edit::Material {
+                material,
+                path,
+                value,
+            } => (self.assets.stated(material)).is_ok_and(|it| it.at(path) == value.as_ref()),
         }
     }
 
@@ -158,6 +163,11 @@ impl Scene {
             Edit::Delete { object } => self.delete(self.live(object)?)?,
             Edit::Reorder { object, follows } => self.reorder(self.live(object)?, follows)?,
             Edit::Setting { path, value } => self.set_setting(path, value.clone())?,
+            Edit::Material {
+                material,
+                path,
+                value,
+            } => self.tune(material, path, value)?,
         };
         Ok(inverse.unwrap_or_else(|| edit.clone()))
     }
@@ -280,7 +290,7 @@ impl Scene {
     }
 
     pub(super) fn model_of(&self, record: &Record) -> Result<Option<Arc<Model>>, Refusal> {
-        let model = record.source.as_ref().map(|each| self.library.model(each));
+        let model = record.source.as_ref().map(|each| self.assets.model(each));
         model.transpose().map_err(Refusal::unloadable)
     }
 

@@ -34,7 +34,8 @@ impl Scene {
                     return Ok(());
                 }
                 self.check_value(handle, property, value.as_ref())
-                    .map_err(|reason| Refusal::invalid(object, reason))
+                    .map_err(|reason| Refusal::invalid(object, reason))?;
+                self.check_needs(edit)
             }
             Edit::Insert { record, .. } => {
                 self.check_filing(&record.id, record.properties.parent.as_deref())?;
@@ -56,7 +57,7 @@ impl Scene {
                 let text = value.as_str().unwrap_or_default();
                 let barcode =
                     Barcode::parse(text, "").map_err(|error| Refusal::invalid(path, error))?;
-                let material = self.library.material(&barcode);
+                let material = self.assets.material(&barcode);
                 material.map(drop).map_err(Refusal::unloadable)
             }
             Edit::Setting {
@@ -65,11 +66,16 @@ impl Scene {
             } if &**path == "lighting.sky.texture" => {
                 let barcode =
                     Barcode::parse(text, "").map_err(|error| Refusal::invalid(path, error))?;
-                self.library
+                self.assets
                     .texture(&barcode)
                     .map(drop)
                     .map_err(Refusal::unloadable)
             }
+            Edit::Material {
+                material,
+                path,
+                value,
+            } => self.check_tuning(material, path, value.as_ref()),
             _ => Ok(()),
         }
     }

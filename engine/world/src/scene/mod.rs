@@ -7,7 +7,9 @@ mod filing;
 mod inheritance;
 mod instances;
 mod journal;
+mod materials;
 mod names;
+mod needs;
 mod object;
 mod one_property;
 mod order;
@@ -22,12 +24,13 @@ mod standing;
 
 use std::sync::{Arc, OnceLock};
 
-use dh_content::{Barcode, Library, Map, ObjectId, Record, RecordKind, Settings};
+use dh_content::{Assets, Barcode, Library, Map, ObjectId, Record, RecordKind, Settings};
 use dh_geometry::BoxTree;
 use rustc_hash::FxHashMap;
 
 pub use self::field::FieldAddress;
 pub use self::journal::{Cursor, Delta};
+pub use self::needs::Need;
 pub use self::object::{Handle, Object, ObjectKind, Shape};
 pub use self::picking::{Hit, Stats};
 pub(crate) use self::prepared::Handles;
@@ -43,6 +46,7 @@ use crate::Refusal;
 pub struct Scene {
     barcode: Barcode,
     library: Arc<Library>,
+    assets: Assets,
     /// The map that it inherits, folded.
     parent: Option<Arc<Map>>,
     settings: Settings,
@@ -84,6 +88,7 @@ impl Scene {
         let map = library.map(&barcode).map_err(Refusal::unloadable)?;
         let mut scene = Self {
             barcode,
+            assets: Assets::new(library.clone()),
             library,
             parent: None,
             settings: map.settings.clone(),
@@ -139,6 +144,11 @@ impl Scene {
     /// The build that it stands on.
     pub fn library(&self) -> &Arc<Library> {
         &self.library
+    }
+
+    /// That build's assets, with those supplied since and the unsaved edits of its materials.
+    pub fn assets(&self) -> &Assets {
+        &self.assets
     }
 
     /// The map's own settings and material slots.

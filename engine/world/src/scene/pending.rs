@@ -148,6 +148,7 @@ impl Scene {
         for path in self.pending.settings.clone() {
             self.set_setting(&path, self.saved_settings.get(&path))?;
         }
+        self.discard_tuning();
         self.lay_overlay();
         Ok(())
     }
@@ -169,6 +170,7 @@ impl Scene {
 
     /// Takes on what an older scene holds beyond its build: its unsaved work and its overlay.
     pub(super) fn take_over(&mut self, older: &Self) -> Result<(), Refusal> {
+        self.assets = older.assets.carried_to(self.library.clone());
         self.carry(&older.changes_to_save())?;
         self.remember_removed_parts(older);
         self.overlay = older.standing_overlay();

@@ -121,7 +121,7 @@ pub(crate) fn build(map: Map, model: Model) -> Arc<Library> {
     writer.add(barcode().path(), Asset::Map(map));
     writer.add("models/town.glb", Asset::Model(model));
     for path in ["materials/plaster.dh-mat", "materials/brick.dh-mat"] {
-        writer.add(path, Asset::Material(Material::default()));
+        writer.add(path, Asset::from(Material::default()));
     }
     let pallet = Pallet::from_bytes(writer.finish()).unwrap();
     Arc::new(Library::new(vec![pallet]))

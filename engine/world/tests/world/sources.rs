@@ -72,7 +72,7 @@ impl Sources {
         }
         writer.add("models/town.glb", Asset::Model(town()));
         for path in ["materials/plaster.dh-mat", "materials/brick.dh-mat"] {
-            writer.add(path, Asset::Material(Material::default()));
+            writer.add(path, Asset::from(Material::default()));
         }
         let pallet = Pallet::from_bytes(writer.finish()).unwrap();
         Arc::new(Library::new(vec![pallet]))

@@ -1,0 +1,62 @@
+//! What kind of asset a file is, told from its name alone.
+
+use dh_content::Barcode;
+use halcyon::{Icon, icons};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Kind {
+    Map,
+    Material,
+    Texture,
+    Model,
+    Other,
+}
+
+impl Kind {
+    /// Of a path in a pallet. What a model holds, such as `a.glb#material/3`, has a kind too.
+    pub(crate) fn of_path(path: &str) -> Self {
+        match path
+            .rsplit_once('#')
+            .and_then(|(_, inner)| inner.split_once('/'))
+        {
+            Some(("material", _)) => return Self::Material,
+            Some(("texture", _)) => return Self::Texture,
+            _ => {}
+        }
+        let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
+        let is_among = |known: &[&str]| known.iter().any(|it| it.eq_ignore_ascii_case(extension));
+        match extension {
+            "dh-map" => Self::Map,
+            "dh-mat" => Self::Material,
+            _ if is_among(&["png", "jpg", "jpeg", "tga", "webp", "bmp", "hdr", "exr"]) => {
+                Self::Texture
+            }
+            _ if is_among(&["glb", "gltf", "fbx"]) => Self::Model,
+            _ => Self::Other,
+        }
+    }
+
+    pub(crate) fn of(barcode: &Barcode) -> Self {
+        Self::of_path(barcode.path())
+    }
+
+    pub(crate) fn label(self) -> &'static str {
+        match self {
+            Self::Map => "Map",
+            Self::Material => "Material",
+            Self::Texture => "Texture",
+            Self::Model => "Model",
+            Self::Other => "File",
+        }
+    }
+
+    pub(crate) fn icon(self) -> Icon {
+        match self {
+            Self::Map => icons::MAP_TRIFOLD,
+            Self::Material => icons::SPHERE,
+            Self::Texture => icons::IMAGE,
+            Self::Model => icons::CUBE,
+            Self::Other => icons::FILE,
+        }
+    }
+}

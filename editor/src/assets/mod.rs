@@ -1,0 +1,55 @@
+//! The workspace's assets: the browser, their pictures, and what is done with them.
+
+#![allow(dead_code, unused_imports)]
+
+pub(crate) mod carried;
+mod kind;
+pub(crate) mod thumbnails;
+
+use std::cell::RefCell;
+
+use dh_content::Barcode;
+use dh_engine::Game;
+use halcyon::Ui;
+
+pub(crate) use self::kind::Kind;
+use crate::editor::Editor;
+
+/// What one window asks of another about an asset.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Wish {
+    /// Shows a material in the Inspector.
+    Inspect(Barcode),
+    /// Raises the browser, with the asset selected where it lives.
+    Reveal(Barcode),
+    /// Opens a texture in a picture window.
+    View(Barcode),
+    /// Opens a material in a preview window.
+    Preview(Barcode),
+}
+
+#[derive(Default)]
+pub(crate) struct Assets {
+    wishes: RefCell<Vec<Wish>>,
+}
+
+impl Assets {
+    /// It is granted at the end of this frame.
+    pub(crate) fn wish(&self, wish: Wish) {
+        self.wishes.borrow_mut().push(wish);
+    }
+}
+
+/// Runs once in each frame, whether or not the editor is open.
+pub(crate) fn frame(ui: &mut Ui, editor: &mut Editor, _game: &mut Game) {
+    for wish in editor.assets.wishes.take() {
+        ui.request_frame();
+        match wish {
+            Wish::Inspect(_) => {}
+
+            Wish::Reveal(_) => {}
+
+            Wish::View(_) | Wish::Preview(_) => {}
+        }
+    }
+}

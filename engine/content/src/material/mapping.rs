@@ -1,0 +1,58 @@
+//! How a texture lies on a surface.
+
+use glam::Vec2;
+
+crate::choice! {
+    /// What a texture shows past its edge.
+    pub enum Wrap {
+        /// Itself again.
+        Repeat = "repeat",
+        /// Its last pixels, drawn out.
+        Clamp = "clamp",
+        /// Itself again, every other time reversed.
+        Mirror = "mirror",
+    }
+}
+
+crate::choice! {
+    /// Which of a mesh's texture coordinates a texture follows.
+    #[non_exhaustive]
+    pub enum UvSet {
+        /// Those of the base colour.
+        First = "first",
+        /// The others, or the first where there are no others.
+        Second = "second",
+    }
+}
+
+crate::component! {
+    /// How one texture lies on a surface.
+    "dh.material.mapping" => pub struct TextureMapping {
+        /// Which of the mesh's UVs it follows.
+        uv_set: UvSet = UvSet::First,
+        /// Repeats to one unit of UV.
+        uv_scale: Vec2 = Vec2::ONE,
+        /// Added after scale and rotation.
+        uv_offset: Vec2 = Vec2::ZERO,
+        /// Degrees about the origin.
+        uv_rotation: f32 = 0.0,
+        /// Past the left and right edges.
+        wrap_u: Wrap = Wrap::Repeat,
+        /// Past the top and bottom edges.
+        wrap_v: Wrap = Wrap::Repeat,
+    }
+}
+
+crate::component! {
+    /// The textures that do not lie as the base colour does.
+    "dh.material.mappings" => pub struct MaterialMappings {
+        /// The normal map's.
+        normal: Option<TextureMapping> = None,
+        /// The roughness and metalness texture's.
+        metallic_roughness: Option<TextureMapping> = None,
+        /// The occlusion texture's.
+        occlusion: Option<TextureMapping> = None,
+        /// The emissive texture's.
+        emissive: Option<TextureMapping> = None,
+    }
+}

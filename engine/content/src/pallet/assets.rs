@@ -1,0 +1,212 @@
+//! The assets of a running session: a build, what was supplied since, and the unsaved retuning.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use rustc_hash::FxHashMap;
+
+use crate::material::lineage;
+use crate::{
+    AssetKind, Barcode, Digest, Fields, Library, LoadError, Material, Model, Pallet, Texture, Value,
+};
+
+/// A build's assets, under those that were compiled for this session alone, under the unsaved edits
+/// of its materials. A clone is cheap, and goes its own way.
+#[derive(Clone, Debug)]
+pub struct Assets {
+    library: Arc<Library>,
+    /// Each asset that was supplied, with the pallet that it came in.
+    residents: Arc<FxHashMap<Barcode, Arc<Library>>>,
+    /// All that a material states now, for those whose file says otherwise.
+    tuned: Arc<BTreeMap<Barcode, Arc<Fields>>>,
+    version: u64,
+}
+
+impl Assets {
+    /// The assets of a build.
+    pub fn new(library: Arc<Library>) -> Self {
+        Self {
+            library,
+            residents: Arc::default(),
+            tuned: Arc::default(),
+            version: next_version(),
+        }
+    }
+
+    /// The build underneath.
+    pub fn library(&self) -> &Arc<Library> {
+        &self.library
+    }
+
+    /// Two that have the same version give the same answers.
+    pub fn version(&self) -> u64 {
+        self.version
+    }
+
+    /// What a barcode names, if it is here.
+    pub fn kind(&self, barcode: &Barcode) -> Option<AssetKind> {
+        let pallet = self.holder(barcode).pallet(barcode.pallet())?;
+        pallet.kind(barcode.path())
+    }
+
+    /// A hash that is equal when the compiled asset is. Retuning is no part of it.
+    pub fn fingerprint(&self, barcode: &Barcode) -> Option<Digest> {
+        self.holder(barcode).fingerprint(barcode)
+    }
+
+    /// The assets that were supplied, in no order.
+    pub fn residents(&self) -> impl Iterator<Item = &Barcode> {
+        self.residents.keys()
+    }
+
+    /// A model.
+    pub fn model(&self, barcode: &Barcode) -> Result<Arc<Model>, LoadError> {
+        self.holder(barcode).model(barcode)
+    }
+
+    /// A texture.
+    pub fn texture(&self, barcode: &Barcode) -> Result<Arc<Texture>, LoadError> {
+        self.holder(barcode).texture(barcode)
+    }
+
+    /// What a surface that wears a material is shaded with.
+    pub fn material(&self, barcode: &Barcode) -> Result<Material, LoadError> {
+        Ok(Material::resolve(&self.folded(barcode)?))
+    }
+
+    /// What a material's file states.
+    pub fn saved(&self, barcode: &Barcode) -> Result<Arc<Fields>, LoadError> {
+        self.holder(barcode).stated(barcode)
+    }
+
+    /// What a material states now.
+    pub fn stated(&self, barcode: &Barcode) -> Result<Arc<Fields>, LoadError> {
+        (self.tuned.get(barcode).cloned()).map_or_else(|| self.saved(barcode), Ok)
+    }
+
+    /// What a material states now, then its base, and so on up.
+    pub fn lineage(&self, barcode: &Barcode) -> Result<Vec<Arc<Fields>>, LoadError> {
+        lineage::of(barcode, |each| self.stated(each))
+    }
+
+    /// What a material and its bases state together.
+    pub fn folded(&self, barcode: &Barcode) -> Result<Fields, LoadError> {
+        Ok(lineage::fold(&self.lineage(barcode)?))
+    }
+
+    /// The materials that are not as their files have them, in the order of their barcodes.
+    pub fn tuned(&self) -> impl ExactSizeIterator<Item = &Barcode> {
+        self.tuned.keys()
+    }
+
+    /// The paths of the fields in which a material differs from its file.
+    pub fn tuned_paths(&self, barcode: &Barcode) -> Vec<Arc<str>> {
+        match (self.tuned.get(barcode), self.saved(barcode)) {
+            (Some(now), Ok(saved)) => now.differing_paths(&saved),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Makes a material state a field, or with `None` no longer state it. Returns what it stated.
+    ///
+    /// The value is not checked, but a base that is missing or leads in a circle is refused.
+    pub fn tune(
+        &mut self,
+        barcode: &Barcode,
+        path: &str,
+        value: Option<Value>,
+    ) -> Result<Option<Value>, LoadError> {
+        let mut fields = Fields::clone(&*self.stated(barcode)?);
+        let old = fields.set_at(path, value);
+        let mut tuned = self.clone();
+        tuned.restate(barcode, fields);
+        if path == "inherits" {
+            tuned.lineage(barcode)?;
+        }
+        *self = tuned;
+        Ok(old)
+    }
+
+    /// Puts every material back as its file has it.
+    pub fn discard(&mut self) {
+        (self.tuned, self.version) = (Arc::default(), next_version());
+    }
+
+    /// Takes in the materials, textures and new models of pallets that were compiled in part. A
+    /// material's unsaved edits are laid over its new file.
+    pub fn supply(&mut self, pallets: &[Pallet]) {
+        let before = self.clone();
+        for pallet in pallets {
+            let holder = Arc::new(Library::new(vec![pallet.clone()]));
+            let barcode_of = |path: &str| Barcode::new(pallet.id(), path);
+            // The scene stands on the models that it has, and only a Build replaces those.
+            let is_placed = |path: &str| before.kind(&barcode_of(path)) == Some(AssetKind::Model);
+            for (path, kind) in pallet.entries() {
+                let file = path.rsplit_once('#').map_or(path, |(file, _)| file);
+                let is_wanted = !matches!(kind, AssetKind::Map | AssetKind::Undescribed)
+                    && !is_placed(file)
+                    && before.fingerprint(&barcode_of(path)) != pallet.fingerprint(path);
+                if is_wanted {
+                    Arc::make_mut(&mut self.residents).insert(barcode_of(path), holder.clone());
+                    self.version = next_version();
+                }
+            }
+        }
+        if self.version != before.version {
+            self.retune_as(&before);
+        }
+    }
+
+    /// The same session on a new build. What that build has made anew replaces what was supplied.
+    #[must_use]
+    pub fn carried_to(&self, library: Arc<Library>) -> Self {
+        let mut residents = FxHashMap::clone(&self.residents);
+        residents.retain(|barcode, _| {
+            let built = library.fingerprint(barcode);
+            built.is_none() || built == self.library.fingerprint(barcode)
+        });
+        let mut carried = Self {
+            residents: Arc::new(residents),
+            ..Self::new(library)
+        };
+        carried.retune_as(self);
+        carried
+    }
+
+    fn holder(&self, barcode: &Barcode) -> &Library {
+        self.residents.get(barcode).unwrap_or(&self.library)
+    }
+
+    /// Lays `older`'s unsaved edits over the files as they are here.
+    fn retune_as(&mut self, older: &Self) {
+        self.tuned = Arc::default();
+        for (barcode, now) in older.tuned.iter() {
+            let Ok(saved) = self.saved(barcode) else {
+                log::warn!("{barcode} is gone, and its unsaved edits with it");
+                continue;
+            };
+            let mut fields = Fields::clone(&saved);
+            for path in older.tuned_paths(barcode) {
+                fields.set_at(&path, now.at(&path).cloned());
+            }
+            self.restate(barcode, fields);
+        }
+    }
+
+    fn restate(&mut self, barcode: &Barcode, fields: Fields) {
+        let is_saved = self.saved(barcode).is_ok_and(|saved| *saved == fields);
+        let tuned = Arc::make_mut(&mut self.tuned);
+        if is_saved {
+            tuned.remove(barcode);
+        } else {
+            tuned.insert(barcode.clone(), Arc::new(fields));
+        }
+        self.version = next_version();
+    }
+}
+
+fn next_version() -> u64 {
+    static LAST: AtomicU64 = AtomicU64::new(1);
+    LAST.fetch_add(1, Ordering::Relaxed)
+}
