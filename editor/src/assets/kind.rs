@@ -20,7 +20,7 @@ impl Kind {
             .and_then(|(_, inner)| inner.split_once('/'))
         {
             Some(("material", _)) => return Self::Material,
-            Some(("texture", _)) => return Self::Texture,
+            Some(("image" | "packed", _)) => return Self::Texture,
             _ => {}
         }
         let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
