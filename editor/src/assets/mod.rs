@@ -4,6 +4,7 @@
 
 pub(crate) mod carried;
 mod kind;
+pub(crate) mod preview;
 pub(crate) mod thumbnails;
 
 use std::cell::RefCell;
