@@ -10,7 +10,7 @@ use dh_content::{CameraLens, Described};
 use dh_engine::{Folders, camera_of};
 use dh_geometry::Camera;
 use dh_render::{DebugView, Headroom, Renderer, View};
-use dh_world::Replica;
+use dh_world::{Replica, Scene};
 use glam::{UVec2, Vec3};
 use halcyon::Gpu;
 
@@ -46,6 +46,9 @@ impl Render {
     pub(super) fn run(self) -> Status {
         let (_, replica) = session::world(&session::workspace(&Folders::of_user()?), &self.map)?;
         let mut view = View::new(self.point_of_view(&replica)?, self.size);
+        if let Some(lens) = self.lens(replica.scene()) {
+            view.depths = lens.depths();
+        }
         view.headroom = Headroom::NONE;
         view.debug = self.debug_view;
         let gpu = Gpu::open()?;
@@ -68,6 +71,15 @@ impl Render {
         .map_err(|error| format!("{}: {error}", self.out.display()))?;
         print(self.out.display())?;
         Ok(ExitCode::SUCCESS)
+    }
+
+    /// That of the camera which it looks through, if it does.
+    fn lens(&self, scene: &Scene) -> Option<CameraLens> {
+        match (&self.look, &self.camera) {
+            (Some(_), _) => None,
+            (_, Some(name)) => scene.get(scene.find(name).ok()?)?.component(),
+            _ => (scene.objects().filter(|(_, it)| it.active())).find_map(|(_, it)| it.component()),
+        }
     }
 
     fn point_of_view(&self, replica: &Replica) -> Result<Camera, Box<dyn Error>> {

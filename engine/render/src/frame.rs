@@ -5,6 +5,8 @@ use dh_content::Fog;
 use dh_geometry::{Camera, Projection};
 use glam::{Mat3, UVec2, Vec2, Vec3, Vec4};
 
+use crate::View;
+
 pub(crate) const SHADER: &str = include_str!("shaders/frame.wgsl");
 pub(crate) const SCREEN_SHADER: &str = include_str!("shaders/screen.wgsl");
 
@@ -39,12 +41,13 @@ pub(crate) struct Frame {
 
 impl Frame {
     /// With the camera's fields filled in; the lighting fills the rest.
-    pub(crate) fn new(camera: &Camera, size: UVec2) -> Self {
-        let size = size.as_vec2();
-        let clip = camera.clip(size.x / size.y);
+    pub(crate) fn new(view: &View, size: UVec2) -> Self {
+        let (camera, clip, size) = (&view.camera, view.clip(size), size.as_vec2());
         let far = Camera::ORTHOGRAPHIC_FAR;
         let (orthographic, depth_terms) = match camera.projection {
-            Projection::Perspective { .. } => (0.0, Vec4::new(0.0, Camera::NEAR, 1.0, 0.0)),
+            Projection::Perspective { .. } => {
+                (0.0, Vec4::new(0.0, clip.w_axis.z, 1.0, clip.z_axis.z))
+            }
             Projection::Orthographic { .. } => (1.0, Vec4::new(-far, far, 0.0, 1.0)),
         };
         Self {

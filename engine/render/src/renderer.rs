@@ -160,7 +160,7 @@ impl Renderer {
     pub fn render(&mut self, scene: &Scene, view: &View) -> Picture {
         let targets = self.take_targets(view);
         let size = targets.size;
-        let viewpoint = Viewpoint::of_camera(&view.camera, size.x as f32 / size.y as f32);
+        let viewpoint = Viewpoint::of_view(view, size);
         let mut recording = Recording::new(&self.gpu.device);
         recording.sheet = self.timings.begin(&self.gpu);
 
@@ -175,7 +175,7 @@ impl Renderer {
             stage: &self.stage,
             camera: &view.camera,
             viewpoint: &viewpoint,
-            frame: Frame::new(&view.camera, size),
+            frame: Frame::new(view, size),
             hurried: view.hurried,
         };
         let plan = self.lighting.prepare(&self.gpu, &mut recording, subject);
@@ -204,7 +204,7 @@ impl Renderer {
     pub fn outline_again(&mut self, view: &View) -> Option<Picture> {
         let targets = self.targets.as_ref()?;
         let (gpu, size) = (&self.gpu, targets.size);
-        let viewpoint = Viewpoint::of_camera(&view.camera, size.x as f32 / size.y as f32);
+        let viewpoint = Viewpoint::of_view(view, size);
         let sight = Sight {
             stage: &self.stage,
             viewpoint: &viewpoint,

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use dh_geometry::{Camera, Projection};
 use dh_world::Handle;
-use glam::{UVec2, Vec3, Vec4};
+use glam::{Mat4, UVec2, Vec3, Vec4};
 
 /// One picture of a scene.
 #[derive(Clone, Debug)]
@@ -12,6 +12,8 @@ use glam::{UVec2, Vec3, Vec4};
 pub struct View<'a> {
     /// Where it is taken from.
     pub camera: Camera,
+    /// The metres in front of a perspective camera that it shows. The end may be infinite.
+    pub depths: std::ops::Range<f32>,
     /// Physical pixels. Each side is held between 1 and the device's limit.
     pub size: UVec2,
     /// The objects that wear an outline.
@@ -33,6 +35,7 @@ impl View<'_> {
     pub fn new(camera: Camera, size: UVec2) -> Self {
         Self {
             camera,
+            depths: Camera::NEAR..f32::INFINITY,
             size,
             outlines: Outlines::default(),
             hidden: Hidden::default(),
@@ -41,6 +44,17 @@ impl View<'_> {
             headroom: Headroom::default(),
             hurried: false,
         }
+    }
+
+    /// The camera's clip matrix, with depth running from 1 to 0 over `depths`.
+    pub(crate) fn clip(&self, size: UVec2) -> Mat4 {
+        let mut clip = self.camera.clip(size.x as f32 / size.y as f32);
+        if let Projection::Perspective { .. } = self.camera.projection {
+            let ratio = self.depths.start / self.depths.end;
+            clip.z_axis.z = ratio / (1.0 - ratio);
+            clip.w_axis.z = self.depths.start / (1.0 - ratio);
+        }
+        clip
     }
 }
 

@@ -1,9 +1,10 @@
 //! Where a pass looks from, and the buffer that holds every viewpoint of a frame.
 
 use bytemuck::{Pod, Zeroable};
-use dh_geometry::{Aabb, Camera};
-use glam::{Mat4, Vec3, Vec4};
+use dh_geometry::Aabb;
+use glam::{Mat4, UVec2, Vec3, Vec4};
 
+use crate::View;
 use crate::gpu::Gpu;
 
 pub(crate) const SHADER: &str = include_str!("shaders/viewpoint.wgsl");
@@ -31,9 +32,9 @@ impl Viewpoint {
         }
     }
 
-    pub(crate) fn of_camera(camera: &Camera, aspect: f32) -> Self {
-        let turn = Mat4::from_quat(camera.rotation.inverse());
-        Self::new(camera.eye, camera.clip(aspect) * turn)
+    pub(crate) fn of_view(view: &View, size: UVec2) -> Self {
+        let turn = Mat4::from_quat(view.camera.rotation.inverse());
+        Self::new(view.camera.eye, view.clip(size) * turn)
     }
 
     /// Culls what lies behind a plane, in place of what is beyond the far end of depth.

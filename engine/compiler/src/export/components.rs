@@ -1,7 +1,6 @@
 //! Components: every one as `extras`, and lights and cameras as glTF's own too.
 
 use dh_content::{CameraLens, Component, Described, Light, LightKind, Registry};
-use dh_geometry::Camera;
 use serde_json::{Value, json};
 
 use super::{ExportNode, put};
@@ -36,7 +35,11 @@ impl Fixtures {
         }
         if let Some(lens) = stated(CameraLens::KIND).map(CameraLens::read) {
             entry["camera"] = self.cameras.len().into();
-            let perspective = json!({ "yfov": lens.fov.to_radians(), "znear": Camera::NEAR });
+            let depths = lens.depths();
+            let mut perspective = json!({ "yfov": lens.fov.to_radians(), "znear": depths.start });
+            if depths.end.is_finite() {
+                perspective["zfar"] = depths.end.into();
+            }
             self.cameras.push(
                 json!({ "name": node.name, "type": "perspective", "perspective": perspective }),
             );

@@ -15,6 +15,16 @@ crate::choice! {
 }
 
 crate::choice! {
+    /// How a lamp weakens with distance.
+    pub enum LightFalloff {
+        /// By the square of the distance.
+        Physical = "physical",
+        /// By the share of its range, like a lamp in Unity's built-in pipeline.
+        Unity = "unity",
+    }
+}
+
+crate::choice! {
     /// When a light is computed.
     pub enum LightMode {
         /// Every frame.
@@ -40,6 +50,9 @@ crate::component! {
         #[unit("m")]
         #[when("light" = "point" | "spot")]
         range: f32 = 20.0,
+        /// Physical weakens by the square of the distance. Unity has its whole intensity at the lamp, and spreads it over the range.
+        #[when("light" = "point" | "spot")]
+        falloff: LightFalloff = LightFalloff::Physical,
         /// Degrees from a spot's axis within which it is at full strength.
         #[range(0.0..=90.0)]
         #[label("Inner")]

@@ -13,6 +13,7 @@ crate::component! {
         /// An equirectangular picture, best a Radiance `.hdr`. It takes the place of the colour.
         texture: Option<Barcode> = None,
         /// Degrees by which the picture is turned about Y.
+        #[unit("°")]
         rotation: f32 = 0.0,
     }
 }
@@ -32,8 +33,10 @@ crate::component! {
         density: f32 = 0.02,
         /// Metres of clear air in front of the eye.
         #[range(0.0..)]
+        #[unit("m")]
         start: f32 = 0.0,
         /// The height at which the fog has its stated density.
+        #[unit("m")]
         height: f32 = 0.0,
         /// How fast it thins with each metre upwards. At 0 it is the same everywhere, and hides the sky.
         #[range(0.0..=100.0)]

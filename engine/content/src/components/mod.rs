@@ -11,7 +11,7 @@ mod visibility;
 pub use box_shape::BoxShape;
 pub use camera_lens::CameraLens;
 pub use collider::{Collider, ColliderState};
-pub use light::{Light, LightKind, LightMode};
+pub use light::{Light, LightFalloff, LightKind, LightMode};
 pub use lighting::{Exposure, Fog, Lightmap, Sky};
 pub use spawn_point::SpawnPoint;
 pub use visibility::Visibility;

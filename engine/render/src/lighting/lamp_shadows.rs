@@ -132,7 +132,7 @@ impl LampShadows {
             let plot = holding.plot;
             let (lamp, corner) = (&mut chosen[claim.index].lamp, plot.corner() * BLOCK);
             lamp.shadow = ((limit - rank) as f32 / (fading + 1) as f32).min(1.0);
-            lamp.tiles = corner.extend(plot.side).as_vec3().extend(0.0);
+            lamp.tiles = corner.extend(plot.side).as_vec3();
             for side in 0..SIDES {
                 let forward = axis_of(side, 0).truncate() * sign_of(side);
                 if !lamp.shines_within(SIDE_ANGLE, forward)

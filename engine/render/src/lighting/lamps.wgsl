@@ -10,6 +10,14 @@ struct Lamp {
     cone: vec4f,
     // In texels of the atlas: the corner of its six tiles, and the side of each.
     tiles: vec3f,
+    unity_falloff: u32,
+}
+
+// The share of its colour that is left at a squared distance.
+fn lamp_falloff(lamp: Lamp, squared: f32) -> f32 {
+    let reach = min(squared / (lamp.range * lamp.range), 1.0);
+    let fade = 1.0 - reach * reach * reach * reach;
+    return fade * fade / select(squared, 1.0 + 25.0 * reach, lamp.unity_falloff != 0u);
 }
 
 const MAX_LAMPS: u32 = 1024u;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use bytemuck::{Pod, Zeroable};
-use dh_content::{Light, LightKind};
+use dh_content::{Light, LightFalloff, LightKind};
 use dh_geometry::Aabb;
 use dh_world::{Delta, Handle, Object, Scene};
 use glam::{Vec3, Vec4};
@@ -46,7 +46,8 @@ pub(super) struct Lamp {
     color: Vec3,
     pub(super) shadow: f32,
     cone: Vec4,
-    pub(super) tiles: Vec4,
+    pub(super) tiles: Vec3,
+    unity_falloff: u32,
 }
 
 impl Lamp {
@@ -75,6 +76,7 @@ struct Source {
     /// Zero while it is disabled.
     color: Vec3,
     range: f32,
+    falloff: LightFalloff,
     cone: Vec4,
 }
 
@@ -93,6 +95,10 @@ impl Source {
             direction,
             color: light.color.linear() * light.intensity * f32::from(object.active()),
             range: light.range.min(DISTANT),
+            falloff: match light.light {
+                LightKind::Directional => LightFalloff::Physical,
+                _ => light.falloff,
+            },
             cone: match light.light {
                 LightKind::Spot => direction.extend(-outer) * steepness,
                 _ => Vec4::W,
@@ -111,7 +117,8 @@ impl Source {
             range: self.range,
             color: self.color,
             shadow: 0.0,
-            tiles: Vec4::ZERO,
+            tiles: Vec3::ZERO,
+            unity_falloff: u32::from(self.falloff == LightFalloff::Unity),
             cone: self.cone,
         };
         let directional = self.kind == LightKind::Directional;
@@ -120,11 +127,16 @@ impl Source {
             lamp.color *= DISTANT * DISTANT;
             lamp.range = 100.0 * DISTANT;
         }
+        let squared = lamp.position.length_squared();
+        let weakening = match self.falloff {
+            LightFalloff::Physical => squared + 4.0,
+            LightFalloff::Unity => 1.0 + 25.0 * squared / (lamp.range * lamp.range),
+        };
         Chosen {
             handle,
             position: (!directional).then_some(self.position),
             // The irradiance at the eye, levelled off for lamps that are close.
-            importance: lamp.color.element_sum() / (lamp.position.length_squared() + 4.0),
+            importance: lamp.color.element_sum() / weakening,
             lamp,
         }
     }

@@ -75,10 +75,8 @@ fn lamp_light(lamp: Lamp, point: SurfacePoint) -> vec3f {
     let squared = max(dot(offset, offset), 1e-4);
     let distance = sqrt(squared);
     let toward_light = offset / distance;
-    let reach = min(squared / (lamp.range * lamp.range), 1.0);
-    let fade = 1.0 - reach * reach * reach * reach;
     let cone = saturate(lamp.cone.w - dot(lamp.cone.xyz, toward_light));
-    var strength = fade * fade * cone * cone / squared;
+    var strength = lamp_falloff(lamp, squared) * cone * cone;
     if lamp.shadow > 0.0 && strength * dot(point.normal, toward_light) > 0.0 {
         strength *= mix(1.0, lamp_shadow(lamp, point, distance), lamp.shadow);
     }

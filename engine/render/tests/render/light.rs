@@ -55,6 +55,20 @@ fn a_lamp_keeps_its_strength_to_half_its_range_and_has_none_beyond_it() {
 }
 
 #[test]
+fn a_unity_lamp_falls_off_by_the_share_of_its_range_and_a_sun_does_not() {
+    let picture = |kind| {
+        let (mut set, mut lamp) = (yard(), light(kind, 2.0));
+        (lamp.range, lamp.falloff) = (5.0, dh_content::LightFalloff::Unity);
+        set.light("lamp", [0.0, 2.0, 0.0], lamp).rotation.x = -90.0;
+        photograph(&set.under_dome(0.0), &from_above())
+    };
+    let lamp = picture(LightKind::Point);
+    assert_shows(lamp.at([0.0; 3]), radiance(2.0 / 5.0));
+    assert_shows(lamp.at([3.5, 0.0, 3.5]), Vec3::ZERO);
+    assert_shows(picture(LightKind::Directional).at([0.0; 3]), radiance(2.0));
+}
+
+#[test]
 fn a_spot_is_whole_inside_its_inner_cone_and_dark_outside_its_outer() {
     let mut set = yard();
     set.light("spot", [0.0, 3.0, 0.0], light(LightKind::Spot, 15.0));
