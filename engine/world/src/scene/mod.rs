@@ -69,6 +69,8 @@ pub struct Scene {
 #[derive(Clone, Copy, Default)]
 struct Versions {
     any: u64,
+    /// How much of `any` is owed to previews.
+    previews: u64,
     structure: u64,
     settings: u64,
 }
@@ -214,6 +216,11 @@ impl Scene {
     /// A number that grows with any change: an edit, a preview, a Save or a revision.
     pub fn version(&self) -> u64 {
         self.versions.any
+    }
+
+    /// Like [`Self::version`], but a preview raises it only by ending.
+    pub fn edit_version(&self) -> u64 {
+        self.versions.any - self.versions.previews
     }
 
     /// A number that grows when an object comes, goes, or changes its parent or its place.

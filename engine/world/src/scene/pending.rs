@@ -161,6 +161,7 @@ impl Scene {
         revised.take_over(self)?;
         revised.versions = Versions {
             any: self.versions.any + 1,
+            previews: self.versions.previews,
             structure: self.versions.structure + 1,
             settings: self.versions.settings + 1,
         };

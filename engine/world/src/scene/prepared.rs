@@ -150,6 +150,7 @@ impl Scene {
     fn give_way_to(&mut self, mut new: Self, restructured: bool) {
         new.versions = Versions {
             any: self.versions.any + 1,
+            previews: self.versions.previews,
             structure: self.versions.structure + u64::from(restructured),
             settings: self.versions.settings + 1,
         };

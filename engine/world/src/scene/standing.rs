@@ -74,6 +74,14 @@ impl Scene {
 
     /// Shows an object at a pose that the map does not state, or at the stated one again.
     pub(crate) fn set_preview(&mut self, handle: Handle, pose: Option<Pose>) {
+        let before = self.versions.any;
+        self.stand_at(handle, pose);
+        if pose.is_some() {
+            self.versions.previews += self.versions.any - before;
+        }
+    }
+
+    fn stand_at(&mut self, handle: Handle, pose: Option<Pose>) {
         let object = self.slot_mut(handle);
         let is_plain = object.node.is_none() && object.placement.is_none();
         if let (Some(pose), Some(preview), true) = (pose, &mut object.preview, is_plain) {

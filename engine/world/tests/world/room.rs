@@ -109,11 +109,14 @@ fn a_preview_is_seen_and_picked_but_is_never_pending() {
     let ray = Ray::new(Vec3::new(10.0, 50.0, 0.0), Vec3::NEG_Y);
     let height = |replica: &Replica| replica.scene().pick(&ray).unwrap().point.y.round();
     let lifted = Pose::at(Vec3::Y * 4.5);
+    let edited = replica.scene().edit_version();
     replica.preview(world, lifted);
+    assert_eq!(replica.scene().edit_version(), edited);
     assert_eq!(height(&replica), 5.0);
     assert_eq!(object(replica.scene(), "world").properties().pose, lifted);
     assert!(replica.scene().changes_to_save().is_empty());
     replica.end_preview();
+    assert!(replica.scene().edit_version() > edited);
     assert!(height(&replica) <= 1.0);
 
     replica.preview(world, lifted);
