@@ -103,6 +103,12 @@ fn the_lens_lists_the_same_records_under_headings() {
     );
     session.run("ui.click Group by Component\nwait 0.1");
     assert_eq!(rows(&mut session), "ground Cargo post lamp start");
+    session
+        .run("scene.delete post\nscene.reorder lamp start\nui.click Group by Component\nwait 0.1");
+    assert_eq!(
+        rows(&mut session),
+        "Boxes ground Bale lid Lights start lamp Folders Cargo"
+    );
 }
 
 #[test]
@@ -358,4 +364,13 @@ fn the_rows_are_the_scenes_tree_after_any_run_of_edits() {
         "set client.editor.hierarchyGroups true\nwait 0.1\n{AUTHORED}"
     ));
     assert_eq!(rows(&mut session), followed);
+
+    session.run("editor.save");
+    let mut fresh = authored(&scratch);
+    let root = marks(&mut fresh, "quay")[0].centre();
+    fresh.run("input.down alt");
+    fresh.click(root);
+    fresh.click(root);
+    fresh.run("input.up alt\nwait 0.1");
+    assert_eq!(rows(&mut fresh), followed);
 }

@@ -41,8 +41,26 @@ impl Listing {
         (self.revision, self.changes) = (self.revision + 1, None);
     }
 
+    /// Keeps it as the list of every object, in the authored tree or through the lens.
+    pub(super) fn arrange(&mut self, scene: &Scene, grouped: bool) {
+        let wanted = |handle| Some(parent_of(scene.get(handle)?, scene, grouped));
+        if self.structure.is_none() || !self.follow(scene, wanted) {
+            match self.has_structure_of(scene) {
+                true if grouped => self.relist(scene, scene.handles(), false, wanted),
+                true => {}
+                false => self.fill(scene, grouped),
+            }
+        }
+    }
+
+    /// Swaps rows with another. To whoever reads this one, they are a new revision.
+    pub(super) fn trade(&mut self, other: &mut Self) {
+        std::mem::swap(self, other);
+        (self.revision, self.changes) = (other.revision + 1, None);
+    }
+
     /// Lists every object. They come in authored order, so each goes last among its siblings.
-    pub(super) fn fill(&mut self, scene: &Scene, grouped: bool) {
+    fn fill(&mut self, scene: &Scene, grouped: bool) {
         self.restart(scene);
         for (handle, object) in scene.objects() {
             let parent = parent_of(object, scene, grouped);
@@ -118,7 +136,7 @@ impl Listing {
 }
 
 /// The row that an object is listed under, in the authored tree or through the lens.
-pub(super) fn parent_of(object: &Object, scene: &Scene, grouped: bool) -> Entry {
+fn parent_of(object: &Object, scene: &Scene, grouped: bool) -> Entry {
     match object.kind() {
         kind if !grouped || kind == ObjectKind::Part => {
             object.parent().map_or(Entry::Root, Entry::Object)

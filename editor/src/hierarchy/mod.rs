@@ -21,7 +21,7 @@ use crate::features::Feature;
 use crate::panels::Window;
 use crate::selection::Selection;
 use entry::{Entry, Heading};
-use listing::{Listing, parent_of};
+use listing::Listing;
 use search::Search;
 pub(crate) use settings::OPEN;
 use source::{Arrangement, Source};
@@ -92,6 +92,8 @@ enum Wish {
 #[derive(Default)]
 pub(crate) struct Hierarchy {
     listing: Listing,
+    /// The arrangement that is not shown. It is kept up too, so that a switch lists nothing.
+    spare: Listing,
     /// Whether `listing` is grouped. With none, the window has not been shown yet.
     grouped: Option<bool>,
     tree: TreeController<Entry>,
@@ -128,18 +130,15 @@ impl Hierarchy {
     /// Brings the rows up to date with the scene and the lens.
     fn follow(&mut self, game: &Game) {
         let (scene, grouped) = (game.scene(), game.preferences.on(&settings::GROUPS));
-        let wanted = |handle| Some(parent_of(scene.get(handle)?, scene, grouped));
         let before = self.grouped.replace(grouped);
+        if before == Some(!grouped) {
+            self.listing.trade(&mut self.spare);
+        }
+        self.listing.arrange(scene, grouped);
+        self.spare.arrange(scene, !grouped);
         if before != self.grouped {
-            self.listing.fill(scene, grouped);
             self.unfold_at_first(scene, before.is_none());
             self.wish.get_or_insert(Wish::Reveal);
-        } else if !self.listing.follow(scene, wanted) {
-            match self.listing.has_structure_of(scene) {
-                true if grouped => self.listing.relist(scene, scene.handles(), false, wanted),
-                true => {}
-                false => self.listing.fill(scene, grouped),
-            }
         }
     }
 
