@@ -153,6 +153,53 @@ fn a_light_shows_the_rows_of_its_kind() {
 }
 
 #[test]
+fn a_value_that_is_chosen_and_taken_back_leaves_nothing_pending() {
+    let scratch = port();
+    let session = &mut inspect(&scratch, "lamp");
+    press(session, &["Unity"]);
+    assert_eq!(component(session, "lamp", "dh.light")["falloff"], "unity");
+    press(session, &["Physical"]);
+    for (label, there, back) in [("Range", "5", "20"), ("Intensity", "10", "20")] {
+        enter(session, label, there);
+        enter(session, label, back);
+    }
+    session.run("editor.select post");
+    press(
+        session,
+        &["Off", "Solid", "Renderer Enabled", "Renderer Enabled"],
+    );
+    session.run("editor.mapSettings");
+    press(session, &["Fog Enabled", "Fog Enabled"]);
+    enter(session, "Density", "1");
+    enter(session, "Density", "0.02");
+    assert_eq!(session.pending(), [""; 0]);
+    let before = scratch.source();
+    session.run("editor.save");
+    assert_eq!(scratch.source(), before);
+}
+
+#[test]
+fn a_cameras_near_and_far_cut_its_picture() {
+    let eye = r#""objects": [{ "$type": "object", "id": "eye", "position": [8, 5, 8],
+        "rotation": [-90, 0, 0], "components": [{ "$type": "dh.camera" }] },"#;
+    let scratch = Scratch::with_map(&QUAY.replace("\"objects\": [", eye));
+    let session = &mut inspect(&scratch, "eye");
+    let mut middle = |near: &str, far: &str| {
+        enter(session, "Near", near);
+        enter(session, "Far", far);
+        session.run("editor.save");
+        let line = "render port/maps/quay.dh-map --out eye.png --size 16x16";
+        let done = scratch.command(&line.split(' ').collect::<Vec<_>>());
+        assert_eq!(done.status, 0, "{done:?}");
+        let picture = image::open(scratch.path("eye.png")).unwrap().into_rgb8();
+        Vec3::from(picture.get_pixel(8, 8).0.map(f32::from))
+    };
+    let (ground, beyond) = (middle("4.9", "5.1"), middle("0", "4.9"));
+    assert!(ground.distance(beyond) > 20.0, "{ground} {beyond}");
+    assert_near(middle("6.1", "0"), beyond, 2.0);
+}
+
+#[test]
 fn one_edit_reaches_a_mixed_selection_axis_by_axis_and_is_one_entry() {
     let scratch = port();
     let session = &mut inspect(&scratch, "bale ground");

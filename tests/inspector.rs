@@ -166,7 +166,61 @@ fn a_renamed_part_keeps_its_models_name_in_sight() {
     assert!(session.shows("Surface 0"));
     enter(session, "Name", "Notice");
     assert_eq!(names(session), ["Notice"]);
-    assert_eq!(all(session, "label", "sign").len(), 1);
+    assert!((session.widgets().iter()).any(|it| it.label.ends_with(" · sign")));
+}
+
+#[test]
+fn long_numbers_stay_inside_their_card_and_a_narrow_one_never_moves() {
+    let scratch = Scratch::with_map(QUAY);
+    for (size, is_narrow) in [("1280x900", true), ("1920x900", false)] {
+        let session = &mut scratch.edit_with(&["--size", size]);
+        session.run("editor.select post\nwait 0.1");
+        let boxes = ["Position X", "Position Z", "Rotation Z", "Size Z"];
+        let before = boxes.map(|it| session.widget(it).rect);
+        session.run("scene.transform post -123.45 -1024.5 -170.25 -35.26 135 -179.99");
+        session.run("scene.set post dh.box size [1000.25,1000.25,1000.25]\nwait 0.1");
+        let (name, after) = (
+            session.widget("Name").rect,
+            boxes.map(|it| session.widget(it).rect),
+        );
+        assert!(
+            after.iter().all(|it| it.x + it.z <= name.x + name.z + 0.5),
+            "{after:?}"
+        );
+        assert!(!is_narrow || before == after, "{before:?} {after:?}");
+    }
+}
+
+#[test]
+fn a_scrub_goes_on_when_its_numbers_outgrow_the_row() {
+    let scratch = Scratch::with_map(QUAY);
+    let session = &mut scratch.edit_with(&["--size", "1600x900"]);
+    session.run("scene.transform post 900 1 2\neditor.select post\nwait 0.1");
+    session.run("set client.editor.inspectorLabelFraction 0.3\nwait 0.1");
+    let rect = session.widget("Position X").rect;
+    let letter = vec2(rect.x + 4.0, rect.y + 10.0);
+    session.pull("left", letter, letter + vec2(20.0, 0.0));
+    session.run("set client.editor.inspectorLabelFraction 0.5\nwait 0.1");
+    assert!(session.widget("Position X").rect.y > rect.y);
+    let halfway: f32 = session.widget("Position X").value.parse().unwrap();
+    session.point(letter + vec2(60.0, 0.0));
+    session.run("input.up left");
+    assert!(session.position("post").x > halfway && halfway > 900.0);
+    assert_eq!(session.pending(), ["post"]);
+}
+
+#[test]
+fn the_switch_on_a_lights_card_takes_its_subtree() {
+    let scratch = Scratch::with_map(QUAY);
+    let session = &mut inspect(&scratch, "scene.put bale parent lamp\nscene.disable lid");
+    session.run("editor.select lamp");
+    let states = |session: &mut Session| {
+        ["lamp", "bale", "lid"].map(|it| session.field::<bool>(it, "enabled"))
+    };
+    press(session, &["Light Enabled"]);
+    assert_eq!(states(session), [false; 3]);
+    press(session, &["Light Enabled"]);
+    assert_eq!(states(session), [true, true, false]);
 }
 
 #[test]
@@ -216,6 +270,8 @@ fn further_inspectors_dock_close_and_come_back_after_a_restart() {
 
     let session = &mut inspect(&scratch, "editor.newInspector\nwait 0.1");
     assert_eq!(tabs(session).len(), 3);
+    session.run("editor.select bale");
+    assert_eq!(names(session), ["Bale", "Bale"], "a lock is not remembered");
     let plus = session.widget("New Inspector").centre();
     session.point(plus - vec2(20.0, 0.0));
     session.run("input.down right\ninput.up right\nwait 0.2");

@@ -11,13 +11,19 @@ pub(super) fn of_objects(ui: &mut Ui, sheet: &Sheet, active: Handle) {
         return;
     };
     let kind = kind_of(object, sheet.scene);
-    match sheet.owners().len() {
-        1 => header(ui, (kind.icon, kind.color), object.name(), kind.word),
-        count => header(
+    let (mark, name) = ((kind.icon, kind.color), object.name());
+    let in_model = object.part().map(|part| &*part.name);
+    match (
+        sheet.owners().len(),
+        in_model.filter(|it| *it != name && !it.is_empty()),
+    ) {
+        (1, None) => header(ui, mark, name, kind.word),
+        (1, Some(was)) => header(ui, mark, name, format_args!("{} · {was}", kind.word)),
+        (count, _) => header(
             ui,
             (icons::STACK, None),
             format_args!("{count} objects"),
-            format_args!("{} and {} more", object.name(), count - 1),
+            format_args!("{name} and {} more", count - 1),
         ),
     }
 }

@@ -33,7 +33,7 @@ pub(super) fn card(ui: &mut Ui, sheet: &mut Sheet, active: Handle) {
     sheet.card(ui, card, |ui, sheet| {
         let tooltip = "What the editor calls it. Its id stays the same.";
         let row = Row::new("Name", tooltip, &Property::Name);
-        sheet.row(ui, row, |ui, sheet, field, _| name(ui, sheet, field, alone));
+        sheet.row(ui, row, |ui, sheet, field, _| name(ui, sheet, field));
         if let Some(object) = alone {
             facts(ui, sheet, object);
         }
@@ -43,7 +43,7 @@ pub(super) fn card(ui: &mut Ui, sheet: &mut Sheet, active: Handle) {
             let mut on = *field.value == Value::Bool(true);
             let checkbox = Checkbox::new(&mut on, "Enabled").bare();
             if ui.add(checkbox.mixed(field.is_mixed())).changed() {
-                switch(sheet, on);
+                sheet.state(&Property::Enabled, Some(on.into()));
             }
         });
         if !geometry.0.is_empty() {
@@ -57,7 +57,7 @@ pub(super) fn card(ui: &mut Ui, sheet: &mut Sheet, active: Handle) {
     });
 }
 
-fn name(ui: &mut Ui, sheet: &mut Sheet, field: &Field, alone: Option<&Object>) {
+fn name(ui: &mut Ui, sheet: &mut Sheet, field: &Field) {
     let shown = field.value.as_str().filter(|_| !field.is_mixed());
     let text = TextField::new(shown.unwrap_or("")).label("Name");
     let text = text.placeholder(if shown.is_some() { "" } else { "Mixed" });
@@ -66,10 +66,6 @@ fn name(ui: &mut Ui, sheet: &mut Sheet, field: &Field, alone: Option<&Object>) {
         Some("") if shown.is_some() => sheet.warn("A name cannot be blank"),
         Some("") | None => {}
         Some(name) => sheet.state(&Property::Name, Some(name.into())),
-    }
-    let in_model = alone.and_then(Object::part).map(|part| &*part.name);
-    if let Some(in_model) = in_model.filter(|&it| Some(it) != shown && !text.has_focus()) {
-        sheet.faint_at_end(ui, in_model);
     }
 }
 
@@ -101,11 +97,6 @@ pub(super) fn origin(ui: &mut Ui, sheet: &mut Sheet, label: &str, tooltip: &str,
     });
 }
 
-fn switch(sheet: &mut Sheet, on: bool) {
-    let members: Vec<Handle> = sheet.owners().iter().flatten().copied().collect();
-    sheet.edit(sheet.editor.editing.switching(sheet.scene, &members, on));
-}
-
 /// Each pasted value goes the way that its row would send it.
 fn paste(ui: &mut Ui, sheet: &mut Sheet, card: &Card, geometry: &Geometry) {
     let Some(fields) = sheet.pasted(ui, card) else {
@@ -114,7 +105,6 @@ fn paste(ui: &mut Ui, sheet: &mut Sheet, card: &Card, geometry: &Geometry) {
     for property in &PROPERTIES {
         match (property, fields.get(property.key())) {
             (_, None | Some(Value::Null)) => {}
-            (Property::Enabled, Some(&Value::Bool(on))) => switch(sheet, on),
             (Property::Static, value) => {
                 sheet.among(&geometry.0, |sheet| sheet.state(property, value.cloned()));
             }

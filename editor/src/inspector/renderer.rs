@@ -85,8 +85,14 @@ fn body(ui: &mut Ui, sheet: &mut Sheet, _: &Description) {
         return sheet.note(ui, "It has no shape to draw.");
     }
     let tooltip = "Metres along the world's X, Y and Z, around all that is selected.";
+    // One object's size follows a drag. That of many is measured when the drag ends.
+    let live = match *sheet.owners() {
+        [Some(only)] => sheet.scene.get(only).and_then(Object::bounds),
+        _ => None,
+    };
     sheet.fact(ui, "Size", tooltip, |ui, _, _| {
-        let [x, y, z] = (drawn.bounds.size().to_array()).map(|it| Number::new(it, 2));
+        let [x, y, z] =
+            (live.unwrap_or(drawn.bounds).size().to_array()).map(|it| Number::new(it, 2));
         let size = format_args!("{x} × {y} × {z}");
         ui.add(Label::new(size).dim().style(Style::new().grow(1.0)));
     });

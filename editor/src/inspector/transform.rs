@@ -125,7 +125,11 @@ pub(super) fn card(ui: &mut Ui, sheet: &mut Sheet) -> Option<Posing> {
         sheet.card(ui, card, |ui, sheet| {
             for (index, (label, tooltip)) in WORDS.into_iter().enumerate() {
                 let row = Row::new(label, tooltip, &PROPERTIES[index]);
-                sheet.row(ui, row, |ui, _, field, _| posing.cells(ui, index, field));
+                sheet.row(ui, row, |ui, sheet, field, _| {
+                    ui.container(sheet.room_for_axes(ui, field, 3), |ui| {
+                        ui.container(Style::row().gap(4.0), |ui| posing.cells(ui, index, field));
+                    });
+                });
             }
         });
     });

@@ -72,7 +72,7 @@ pub(crate) struct CardOf<'a> {
 }
 
 /// Geometry is drawn and solid without saying so.
-const IMPLIED: [&str; 2] = [Visibility::KIND, Collider::KIND];
+pub(super) const IMPLIED: [&str; 2] = [Visibility::KIND, Collider::KIND];
 
 /// An object's component cards, in the order shown.
 pub(crate) fn cards_of<'a>(

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use dh_content::{Barcode, Color, FieldKind, NumberRange, Value};
 use glam::{Vec3, vec2};
 use halcyon::{
-    Checkbox, ColorRow, Dropdown, IconButton, Label, Response, ScalarCell, Segmented, Style,
+    Checkbox, ColorRow, Dropdown, Edges, IconButton, Label, Response, ScalarCell, Segmented, Style,
     TextField, Ui, icons,
 };
 
@@ -15,8 +15,11 @@ pub(super) const MIXED: &str = "Mixed";
 const MOST_SEGMENTS: usize = 4;
 /// About what a letter of a segment takes.
 const LETTER_WIDTH: f32 = 6.4;
-/// With less room, a colour is spelled in hexadecimal and not as three numbers.
-const ROOM_FOR_CHANNELS: f32 = 176.0;
+/// With less room, a colour is spelled in hexadecimal, and a vector has a line of its own.
+const ROOM_FOR_THREE: f32 = 176.0;
+/// From a row's edge to its label's first letter.
+const GUTTER: f32 = 10.0;
+const GAP: f32 = 4.0;
 /// What a ghost leaves of its box to the value.
 const ROOM_FOR_VALUE: f32 = 56.0;
 
@@ -107,13 +110,36 @@ impl Sheet<'_> {
         }
     }
 
+    /// Where a vector's boxes stand: beside the label, or under it if they lack the room. A row
+    /// that has had to go under stays there for this selection, so that a drag cannot shake it.
+    pub(crate) fn room_for_axes(&mut self, ui: &Ui, field: &Field, per_line: usize) -> Style {
+        let axes = field.value.as_list().unwrap_or_default();
+        let width = |axis: &Value| {
+            let cell = ScalarCell::new(axis.as_f64().unwrap_or(0.0)).axis(0);
+            cell.least_width(ui) + GAP
+        };
+        let mut lines = axes.chunks(per_line.max(1));
+        let room = self.split.controls;
+        let is_over = lines.any(|line| line.iter().map(width).sum::<f32>() - GAP > room);
+        if is_over && !self.rows.under_label.contains(field.property) {
+            self.rows.under_label.insert(field.property.clone());
+        }
+        let style = Style::column().grow(1.0).gap(GAP).padding((0.0, 2.0));
+        let is_narrow = per_line > 2 && room < ROOM_FOR_THREE;
+        if is_narrow || self.rows.under_label.contains(field.property) {
+            let (left, top) = (GUTTER - self.split.label, ui.theme().row_height - GAP);
+            return style.margin(Edges::new(left, top, 0.0, 0.0));
+        }
+        style
+    }
+
     fn vector(&mut self, ui: &mut Ui, field: &Field, length: usize, range: &NumberRange) {
         // Two lines of two, since four boxes do not fit a narrow window.
         let per_line = if length > 3 { 2 } else { length };
-        let lines = Style::column().grow(1.0).gap(4.0).padding((0.0, 2.0));
+        let lines = self.room_for_axes(ui, field, per_line);
         ui.container(lines, |ui| {
             for first in (0..length).step_by(per_line.max(1)) {
-                ui.keyed(first).container(Style::row().gap(4.0), |ui| {
+                ui.keyed(first).container(Style::row().gap(GAP), |ui| {
                     for axis in first..length.min(first + per_line) {
                         let part = field.element(axis, field.label);
                         let letter = ["X", "Y", "Z", "W"][axis.min(3)];
@@ -139,7 +165,7 @@ impl Sheet<'_> {
                 Color::from_linear(Vec3::new(picked.red, picked.green, picked.blue));
             self.set(field, rounded(channels));
         }
-        if self.split.controls < ROOM_FOR_CHANNELS {
+        if self.split.controls < ROOM_FOR_THREE {
             return self.hexadecimal(ui, field, shown);
         }
         for (axis, letter) in ["R", "G", "B"].into_iter().enumerate() {
@@ -267,12 +293,9 @@ impl Sheet<'_> {
 
     /// What the field would inherit, faint at the end of its box, where it moves nothing.
     fn ghost(&self, ui: &mut Ui, field: &Field) {
-        if let Some(ghost) = field.ghost {
-            self.faint_at_end(ui, ghost);
-        }
-    }
-
-    pub(crate) fn faint_at_end(&self, ui: &mut Ui, text: &str) {
+        let Some(text) = field.ghost else {
+            return;
+        };
         let place = Style::new().pin(vec2(1.0, 0.5), vec2(-6.0, 0.0));
         let place = place.max_width((self.split.controls - ROOM_FOR_VALUE).max(0.0));
         let label = Label::new(text).size(11.0).color(ui.theme().faint);

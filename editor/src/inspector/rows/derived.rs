@@ -14,7 +14,7 @@ impl Sheet<'_> {
         &self.rows.shown
     }
 
-    /// The one value of its type, which is worked out again only after a change.
+    /// The one value of its type, which is worked out again only after an edit, and not for a preview.
     pub(crate) fn derived<T: Any>(&mut self, derive: impl FnOnce(&Self) -> T) -> Rc<T> {
         let known = self.rows.derived.get(&TypeId::of::<T>());
         if let Some(known) = known.and_then(|it| it.clone().downcast().ok()) {

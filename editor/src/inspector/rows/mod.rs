@@ -44,12 +44,17 @@ pub(crate) struct Rows {
     shown: Selection,
     /// The living members of that, or the map alone.
     owners: Rc<[Owner]>,
-    /// The scene's version when the owners and all that is known of them were last read.
+    /// The scene's edit version when the owners and all that is known of them were last read.
     version: Option<u64>,
+    /// The scene's version when their poses were, which a preview changes too.
+    pose_version: u64,
     summaries: FxHashMap<Property, Rc<Summary>>,
     derived: FxHashMap<TypeId, Rc<dyn Any>>,
     pub(super) offer: Option<Rc<Offer>>,
     pub(super) kept: Kept,
+    /// The vectors whose numbers have outgrown the room beside their labels.
+    under_label: FxHashSet<Property>,
+    width: f32,
     words: FxHashSet<Arc<str>>,
     scratch: String,
     /// The field that had the caret when it was last shown.
@@ -95,12 +100,10 @@ impl Rows {
         width: f32,
         content: impl FnOnce(&mut Ui, &mut Sheet),
     ) {
-        self.follow(
-            ui,
-            selection,
-            game.scene(),
-            editor.viewport.manipulator.is_held(),
-        );
+        self.follow(ui, selection, game.scene());
+        if std::mem::replace(&mut self.width, width) != width {
+            self.under_label.clear();
+        }
         let mut sheet = Sheet {
             editor,
             game,
@@ -135,7 +138,7 @@ impl Rows {
         self.revealing = Some(key.into());
     }
 
-    fn follow(&mut self, ui: &mut Ui, selection: &Selection, scene: &Scene, dragging: bool) {
+    fn follow(&mut self, ui: &mut Ui, selection: &Selection, scene: &Scene) {
         let moved = self.shown != *selection;
         if moved && self.typed_in.is_some() {
             // A field that is being left gets one more frame with its own objects, so that what
@@ -147,16 +150,17 @@ impl Rows {
         } else if !(moved && self.scrubbing) {
             self.shown = selection.clone();
             self.version = self.version.filter(|_| !moved);
-            self.pasting.take_if(|_| moved);
+            if moved {
+                self.pasting = None;
+                self.under_label.clear();
+            }
         }
-        let known = self.version.replace(scene.version());
-        if known.is_some() && dragging && self.owners.len() > 1 {
-            // A handle changes only poses. All else is read again when it is let go.
-            self.version = known;
+        if std::mem::replace(&mut self.pose_version, scene.version()) != scene.version() {
             for pose in [Property::Position, Property::Rotation, Property::Scale] {
                 self.summaries.remove(&pose);
             }
-        } else if known != self.version {
+        }
+        if self.version.replace(scene.edit_version()) != self.version {
             self.summaries.clear();
             self.derived.clear();
             self.offer = None;
@@ -230,8 +234,12 @@ impl Sheet<'_> {
         self.asked.edits.extend(edits);
     }
 
-    /// Gives every owner a value, or with `None` resets it.
+    /// Gives every owner a value, or with `None` resets it. The object's switch reaches its subtree.
     pub(crate) fn state(&mut self, property: &Property, value: Option<Value>) {
+        if let (Property::Enabled, Some(Value::Bool(on))) = (property, &value) {
+            let members: Vec<_> = self.owners().iter().flatten().copied().collect();
+            return self.edit(self.editor.editing.switching(self.scene, &members, *on));
+        }
         for &owner in &*self.rows.owners {
             let is_needed = match &value {
                 Some(value) => summary::value_of(self.scene, owner, property) != *value,

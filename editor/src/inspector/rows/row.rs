@@ -53,7 +53,8 @@ impl Sheet<'_> {
         line.show(ui.keyed(row.property), |ui, name| {
             controls(ui, self, &field, name);
             if let Some(ghost) = field.ghost {
-                let place = Style::new().pin(vec2(0.0, 0.5), vec2(-WAY_BACK_SIZE - 2.0, 0.0));
+                let top = (ui.theme().row_height - WAY_BACK_SIZE) / 2.0;
+                let place = Style::new().pin(vec2(0.0, 0.0), vec2(-WAY_BACK_SIZE - 2.0, top));
                 ui.container(place, |ui| self.way_back(ui, row, ghost));
             }
             name.context_menu(ui, |ui| self.field_menu(ui, row.label, row.property));

@@ -7,6 +7,8 @@ use dh_content::{Property, Value};
 use dh_world::{Edit, FieldAddress, Handle, Scene};
 use halcyon::Number;
 
+use crate::inspector::components::IMPLIED;
+
 /// Who has a property: an object, or with `None` the map.
 pub(crate) type Owner = Option<Handle>;
 
@@ -96,13 +98,42 @@ pub(super) fn stating(
     value: Option<Value>,
 ) -> Option<Edit> {
     match property {
-        Property::Field(kind, path) => Some(address(owner, kind, path).edit(scene, value)),
+        Property::Field(kind, path) => {
+            let address = address(owner, kind, path);
+            let value = value.filter(|it| !goes_unsaid(scene, &address, property, it));
+            let emptied = value.is_none().then(|| dropping_implied(scene, &address));
+            (emptied.flatten()).or_else(|| Some(address.edit(scene, value)))
+        }
         _ => Some(Edit::Set {
             object: scene.id(owner?).clone(),
             property: property.clone(),
             value,
         }),
     }
+}
+
+/// The edit that unstates a shape's Renderer or Collider, if it is stated for this field alone.
+fn dropping_implied(scene: &Scene, address: &FieldAddress) -> Option<Edit> {
+    let (handle, kind) = (address.object?, &address.kind);
+    let object = scene
+        .get(handle)
+        .filter(|it| it.shape().is_some() && IMPLIED.contains(&&**kind))?;
+    let whole = Property::Component(kind.clone());
+    let stated = object.committed().get(&whole)?;
+    let is_alone = (stated.as_object()?.iter()).all(|(key, _)| **key == *address.path);
+    let edit = scene.discarding(handle, &whole).ok();
+    edit.filter(|edit| is_alone && matches!(edit, Edit::Set { value: None, .. }))
+}
+
+/// Whether the file leaves a field out, and so gives it this value. Stating it would be a change.
+fn goes_unsaid(scene: &Scene, address: &FieldAddress, property: &Property, value: &Value) -> bool {
+    let is_left_out = matches!(
+        address.discarding(scene),
+        Ok(Edit::Set { value: None, .. } | Edit::Setting { value: None, .. })
+    );
+    let default = || Some(address.description(scene)?.or_default(None));
+    is_left_out
+        && (inherited(scene, address.object, property).or_else(default)).as_ref() == Some(value)
 }
 
 /// The edit that puts a property back as the file has it, if the file has its owner.

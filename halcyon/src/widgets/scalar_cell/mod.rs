@@ -174,6 +174,12 @@ impl<'a, L: Text> ScalarCell<'a, L> {
         self
     }
 
+    /// The width under which a row cannot squeeze the box and its letter, if it has one.
+    pub fn least_width(&self, ui: &Ui) -> f32 {
+        let has_letter = matches!(self.handle, Handle::Axis(_) | Handle::Letter(..));
+        LETTER_WIDTH * f32::from(has_letter) + self.floor(ui.theme().body)
+    }
+
     /// The least width of the box.
     #[inline]
     fn floor(&self, font: TextStyle) -> f32 {
@@ -224,7 +230,8 @@ impl<'a, L: Text> ScalarCell<'a, L> {
             .take()
             .unwrap_or_default();
         let on_letter = response.press_origin().x < response.rect.min.x + letter_width;
-        let own = Some(response.response).filter(|_| on_letter);
+        // A scrub may move the box, as its number grows.
+        let own = Some(response.response).filter(|_| on_letter || gesture.scrub.is_some());
         if own.is_some_and(|own| own.pressed()) {
             // The press gave the whole node the caret, but the letter is no place to type.
             node.clear_focus();
