@@ -3,6 +3,7 @@
 #![allow(dead_code, unused_imports)]
 
 pub(crate) mod carried;
+pub(crate) mod files;
 mod kind;
 pub(crate) mod preview;
 pub(crate) mod thumbnails;
