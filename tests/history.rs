@@ -178,3 +178,77 @@ fn the_oldest_act_falls_off_past_the_depth() {
     session.run(&["editor.undo"; 12].join("\n"));
     assert_eq!(session.position("post").x, 2.0);
 }
+
+/// Makes `edits`, lets a teammate put `theirs` for `old` in the file, and reloads with the edits kept.
+fn reloaded(scratch: &Scratch, edits: &str, [old, theirs]: [&str; 2]) -> (Session, String) {
+    let mut session = scratch.edit_with(&["--ask"]);
+    session.run(edits);
+    assert!(scratch.source().contains(old), "{}", scratch.source());
+    let text = scratch.source().replace(old, theirs);
+    std::fs::write(scratch.map(), &text).unwrap();
+    session.run("editor.build\nui.click \"Reload and keep edits\"");
+    (session, text)
+}
+
+#[test]
+fn after_a_reload_that_kept_the_edits_undo_comes_back_to_what_the_file_now_says() {
+    let post = ["[-3, 1, -2]", "[8, 1, -2]"];
+    let lamp = ["\"intensity\": 20", "\"intensity\": 7"];
+    let sky = [
+        "\"version\": 1,",
+        r#""version": 1, "lighting": { "sky": { "intensity": 3 } },"#,
+    ];
+    for (edits, change) in [
+        ("scene.transform post 1 1 1", post),
+        (
+            "scene.transform post 1 1 1\nscene.transform post 2 2 2",
+            post,
+        ),
+        ("scene.delete post", post),
+        ("scene.rename post Pole\nscene.delete post", post),
+        ("scene.set lamp dh.light intensity 40", lamp),
+        ("map.set lighting.sky.intensity 2", sky),
+    ] {
+        let scratch = Scratch::with_map(QUAY);
+        let (mut session, theirs) = reloaded(&scratch, edits, change);
+        let walk = |verb| vec![verb; edits.lines().count()].join("\n");
+        for _ in 0..2 {
+            session.run(&walk("editor.undo"));
+            assert!(!session.shows("Unsaved edits"), "{edits}");
+            session.run(&walk("editor.redo"));
+            assert!(session.shows("Unsaved edits"), "{edits}");
+        }
+        session.run(&walk("editor.undo"));
+        session.run("editor.save");
+        assert_eq!(scratch.source(), theirs, "{edits}");
+        assert!(!session.said().contains("skipped"), "{edits}");
+    }
+}
+
+#[test]
+fn after_such_a_reload_no_step_across_a_save_overwrites_the_files_value() {
+    let change = ["[1, 1, 1], \"size\": [0.5", "[8, 1, 1], \"size\": [0.5"];
+    for (last, steps) in [
+        ("scene.transform post 2 2 2", "editor.undo\neditor.undo"),
+        ("editor.undo", "editor.redo"),
+    ] {
+        let scratch = Scratch::with_map(QUAY);
+        let edits = format!("scene.transform post 1 1 1\neditor.save\n{last}");
+        let (mut session, _) = reloaded(&scratch, &edits, change);
+        session.run(steps);
+        assert_eq!(session.position("post").x, 8.0, "{last}");
+        assert!(session.pending().is_empty());
+    }
+}
+
+#[test]
+fn after_such_a_reload_a_part_comes_back_to_the_files_override() {
+    for edit in ["scene.transform wall 1 0 0", "scene.delete world"] {
+        let scratch = crate::harness::imported_shed();
+        let edits = format!("scene.transform wall 3 0 0\neditor.save\n{edit}");
+        let (mut session, _) = reloaded(&scratch, &edits, ["[3, 0, 0]", "[8, 0, 0]"]);
+        session.run("editor.undo");
+        assert_eq!(session.position("wall").x, 8.0, "{edit}");
+        assert!(session.pending().is_empty());
+    }
+}

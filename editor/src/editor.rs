@@ -157,6 +157,7 @@ impl Module for Editor {
         }
         self.building.update(ui, game, &mut self.map);
         self.saving.follow(game, &self.map);
+        (self.history).expect_build(self.building.is_waiting_for_a_frame(), game.scene());
         self.git.update(ui, game, &self.map);
         if self.open {
             self.screen(ui, game);

@@ -2,6 +2,7 @@
 
 mod gesture;
 mod label;
+mod rebase;
 mod walk;
 mod window;
 
@@ -83,6 +84,8 @@ pub(crate) struct History {
     gestures: VecDeque<Gesture>,
     /// The requests that take back cancelled gestures, and are no acts.
     unrecorded: VecDeque<Ticket>,
+    /// What the file said, while a build is on its way in.
+    footing: Option<rebase::Footing>,
     /// The position that the window last showed.
     shown: Option<(usize, usize, usize)>,
 }
@@ -167,6 +170,7 @@ impl History {
 
     /// Every edit of this client passes here, whether a drag, a field or a console line sent it.
     pub(crate) fn answered(&mut self, answer: &Answer, selection: &mut Selection, game: &mut Game) {
+        self.follow_build(game.scene());
         let ticket = answer.ticket;
         let step = self.steps.pop_front_if(|step| step.ticket == ticket);
         let act = self.acts.pop_front_if(|(sent, _)| *sent == ticket);

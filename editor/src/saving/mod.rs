@@ -6,7 +6,7 @@ mod conflict;
 mod deleted;
 mod dispute;
 mod known;
-mod parts;
+pub(crate) mod parts;
 mod question;
 pub(crate) mod sibling;
 

@@ -26,13 +26,13 @@ pub(super) fn stated_mut<'a>(
 }
 
 /// What `record` states about the part that `part` overrides.
-pub(super) fn twin(record: &Record, part: &Override) -> Properties {
+pub(crate) fn twin(record: &Record, part: &Override) -> Properties {
     let found = position(record, part).map(|index| record.overrides[index].properties.clone());
     found.unwrap_or_default()
 }
 
 /// The same, adding an override that states nothing if it has none.
-pub(super) fn twin_mut<'a>(record: &'a mut Record, part: &Override) -> &'a mut Properties {
+pub(crate) fn twin_mut<'a>(record: &'a mut Record, part: &Override) -> &'a mut Properties {
     let index = position(record, part).unwrap_or_else(|| {
         record.overrides.push(Override {
             properties: Properties::default(),
