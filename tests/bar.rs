@@ -1,6 +1,6 @@
 //! The bar: its menus, the map's name, and how it fits a narrow window.
 
-use crate::harness::{QUAY, Scratch};
+use crate::harness::{QUAY, Scratch, Session};
 
 const NAME: &str = "port:maps/quay.dh-map";
 
@@ -71,4 +71,41 @@ fn map_settings_selects_the_map_and_clear_lets_it_go() {
     assert!(session.selection().is_empty() && session.shows("1 selected"));
     session.run("ui.click Clear");
     assert!(!session.shows("1 selected") && !session.widget("Clear").enabled);
+}
+
+#[test]
+fn everything_that_takes_a_click_is_as_tall_as_the_bar() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut session = scratch.edit();
+    let bar = session
+        .widgets()
+        .into_iter()
+        .find(|it| it.role == "menuBar");
+    let height = bar.unwrap().rect.w;
+    for label in ["DH.Editor", "File", "View", NAME, "Clear"] {
+        let rect = session.widget(label).rect;
+        assert_eq!((rect.y, rect.w), (0.0, height), "{label}");
+    }
+    let heading = session.widget("File").centre();
+    session.click(heading.with_y(0.0));
+    assert!(session.shows("Open Recent"));
+}
+
+#[test]
+fn a_missing_source_is_said_whole_or_as_a_mark_and_offers_a_copy() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut widths = Vec::new();
+    for size in ["1920x400", "1280x400", "800x400"] {
+        let map = std::path::Path::new("core:maps/flat-map");
+        let mut session = Session::start(&scratch, map, &["--size", size]);
+        let name = "A very long name ".repeat(9);
+        session.run(&format!("editor\nscene.rename floor \"{name}\""));
+        session.run("editor.select floor\nwait 0.1");
+        let mark = session.widget("no one holds the source; use Save a Copy…");
+        assert!(mark.rect.x + mark.rect.z <= session.widget("Clear").rect.x);
+        widths.push(mark.rect.z);
+        session.click(mark.centre());
+        assert!(session.shows("Save Copy"));
+    }
+    assert!(widths[0] == widths[1] && widths[2] < 30.0, "{widths:?}");
 }

@@ -67,7 +67,7 @@ impl Git {
     }
 
     /// Shows nothing outside a repository, or where git is not installed.
-    pub(crate) fn show(&self, ui: &mut Ui) {
+    pub(crate) fn show(&self, ui: &mut Ui, style: Style, has_words: bool) {
         let Some(state) = self.state else { return };
         let theme = ui.theme();
         let (word, ink, meaning) = match state {
@@ -103,11 +103,13 @@ impl Git {
             ),
         };
         let response = {
-            let mut node = ui.node(Role::Label, Style::row().gap(4.0), Sense::BLOCK);
+            let mut node = ui.node(Role::Label, style, Sense::BLOCK);
             node.set_label("Git");
             node.set_value(word);
             node.icon_with(icons::GIT_BRANCH, 13.0, ink);
-            node.add(Label::new(word).color(ink));
+            if has_words {
+                node.add(Label::new(word).color(ink).style(Style::new()));
+            }
             node.response()
         };
         response.tooltip(ui, meaning);

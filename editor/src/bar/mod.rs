@@ -96,8 +96,9 @@ pub(crate) const MENUS: &[(&str, &[&[&Action]])] = &[
     ),
 ];
 
-/// The narrowest windows that have room for the readouts, for Clear and the badge, and for every
-/// menu's heading.
+/// The narrowest windows that have room for how the source stands in words, for the selection, for
+/// Clear and the marks, and for every menu's heading.
+const WORDS_FROM: f32 = 1200.0;
 const READOUTS_FROM: f32 = 880.0;
 const BUTTONS_FROM: f32 = 680.0;
 const HEADINGS_FROM: f32 = 470.0;
@@ -109,6 +110,7 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
         // Two equal halves keep the name in the middle of the window. Where one cannot hold what
         // it must, the name gives way.
         let half = Style::row().grow(1.0).gap(0.0).align(Align::Stretch);
+        let half = half.align_self(Align::Stretch);
         let floors = editor.bar.floors;
         let left = ui.container(half.min_width(floors.0), |ui| {
             measured(ui, |ui| menus(ui, editor, game))
@@ -122,13 +124,14 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
             name.tooltip(ui, game.scene().barcode().as_str());
         }
         let right = ui.container(half.min_width(floors.1), |ui| {
+            let source = measured(ui, |ui| readout::source(ui, editor, game));
             let floor = if width >= READOUTS_FROM {
                 readout::show(ui, editor, game)
             } else {
                 ui.spacer();
                 0.0
             };
-            floor + measured(ui, |ui| corner(ui, editor, game))
+            source + floor + measured(ui, |ui| corner(ui, editor, game))
         });
         if std::mem::replace(&mut editor.bar.floors, (left, right)) != (left, right) {
             ui.request_frame();

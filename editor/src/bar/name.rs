@@ -2,7 +2,7 @@
 
 use dh_engine::{Game, Preference, preferences};
 use glam::Vec2;
-use halcyon::{Color, Cursor, HudPlate, Response, Role, Sense, Style, Ui};
+use halcyon::{Align, Color, Cursor, HudPlate, Response, Role, Sense, Style, Ui};
 
 use crate::barcode_label::BarcodeLabel;
 
@@ -84,6 +84,7 @@ pub(super) fn show(ui: &mut Ui, game: &Game, stale: bool) -> Response {
     let style = Style::row()
         .gap(0.0)
         .shrink()
+        .align_self(Align::Stretch)
         .min_width(balance + MARKS_WIDTH);
     let style = style.padding(halcyon::Edges::new(balance, 0.0, 0.0, 0.0));
     let mut node = ui.node(Role::Label, style, Sense::CLICK);

@@ -1,7 +1,7 @@
 //! What the bar says right of the map's name: how its file stands, and what is selected.
 
 use dh_engine::Game;
-use halcyon::{Label, Style, Ui};
+use halcyon::{Align, Color, Label, Plate, Role, Sense, Style, Ui, icons};
 
 use crate::actions::file;
 use crate::barcode_label::BarcodeLabel;
@@ -10,14 +10,46 @@ use crate::editor::Editor;
 /// Room for the count, which never gives way, and the first letters of the name.
 const FLOOR: f32 = 130.0;
 
+/// What git says of the source, or that there is none. A narrow bar keeps the marks alone.
+pub(super) fn source(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
+    let width = ui.window_rect().width();
+    if width < super::BUTTONS_FROM {
+        return;
+    }
+    let has_words = width >= super::WORDS_FROM;
+    let style = Style::row().gap(4.0).padding((6.0, 0.0));
+    let style = style.align_self(Align::Stretch);
+    if editor.map.has_source() {
+        return editor.git.show(ui, style, has_words);
+    }
+    let response = {
+        let mut node = ui.node(Role::Button, style, Sense::CLICK);
+        let (response, theme) = (node.response(), node.theme());
+        let (ink, hover) = (theme.warning, theme.hover);
+        let fill = if response.hovered() {
+            hover
+        } else {
+            Color::TRANSPARENT
+        };
+        node.plate(Plate::new(fill));
+        node.set_label(file::SOURCELESS);
+        node.icon_with(icons::LOCK, 13.0, ink);
+        if has_words {
+            let words = Label::new("no one holds the source").color(ink);
+            node.add(words.style(Style::new()));
+        }
+        response
+    };
+    let why = "No one holds this map's source, so it cannot be saved. Click to save a copy.";
+    if response.tooltip(ui, why).clicked() {
+        file::SAVE_COPY.invoke(editor, game);
+    }
+}
+
 /// Returns the least width that it needs.
 pub(super) fn show(ui: &mut Ui, editor: &Editor, game: &Game) -> f32 {
     let style = Style::row().grow(1.0).gap(6.0).padding((4.0, 0.0));
     ui.container(style.min_width(0.0).clip(), |ui| {
-        editor.git.show(ui);
-        if !editor.map.has_source() {
-            ui.add(Label::new(file::SOURCELESS).color(ui.theme().warning));
-        }
         ui.spacer();
         selection(ui, editor, game);
     });
