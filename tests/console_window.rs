@@ -266,3 +266,72 @@ fn the_badge_raises_a_console_that_is_behind_another_tab() {
     enter(&mut session, "echo raised");
     assert!(session.shows("raised"));
 }
+
+#[test]
+fn a_view_that_is_scrolled_up_holds_still_while_the_full_ring_drops_lines() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut session = at_prompt(&scratch);
+    let say = |session: &mut Session, numbers: std::ops::Range<usize>| {
+        let lines: Vec<String> = numbers.map(|number| format!("line {number}")).collect();
+        enter(session, &serde_json::json!(lines.join("\n")).to_string());
+    };
+    let top = |session: &mut Session| {
+        let mut rows = session.widgets().into_iter();
+        let row = rows.find(|it| it.role == "listItem" && it.label.starts_with("line "));
+        row.map(|it| (it.label, it.rect)).unwrap()
+    };
+    say(&mut session, 0..5100);
+    assert_eq!(lines(&mut session).len(), 5000);
+    let list = session.widget("Console lines").centre();
+    session.point(list);
+    session.run("input.wheel 20\nwait 1");
+    let before = top(&mut session);
+    session.run("scene.rename bale Sack\neditor.undo\neditor.redo\neditor.undo");
+    assert!(lines(&mut session)[4999].1.contains("Undo"));
+    assert_eq!(top(&mut session), before);
+    say(&mut session, 7000..7007);
+    assert!(session.shows("line 7005"));
+}
+
+#[test]
+fn a_large_scene_is_searched_over_several_frames_and_tab_waits_for_all_of_it() {
+    let peg = |number| format!(r#"{{ "$type": "folder", "id": "peg{number}" }},"#);
+    let pegs: String = (0..30_000).map(peg).collect();
+    let list = "\"objects\": [";
+    let scratch = Scratch::with_map(&QUAY.replace(list, &format!("{list}{pegs}")));
+    let mut session = at_prompt(&scratch);
+    let offers = |session: &mut Session| {
+        let mut widgets = session.widgets().into_iter();
+        widgets.any(|it| it.label == "peg29999")
+    };
+    write(&mut session, "scene.get g29999");
+    assert!(!offers(&mut session), "one key does not search it all");
+    session.run("wait 0.5");
+    assert!(offers(&mut session));
+    session.run("input.key escape");
+    write(&mut session, "scene.get g29998");
+    session.run("input.key tab");
+    assert_eq!(value(&mut session, PROMPT), "scene.get peg29998 ");
+}
+
+#[test]
+fn the_pause_menu_stands_aside_for_a_question_and_comes_back() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut session = scratch.edit_with(&["--ask"]);
+    session.run("scene.rename bale Sack\ninput.key escape\neditor.build");
+    assert!(session.shows("The map was rebuilt") && !session.shows("Paused"));
+    session.run("input.key escape");
+    assert!(!session.shows("The map was rebuilt") && session.shows("Paused"));
+}
+
+#[test]
+fn a_toast_keeps_off_a_dialog_in_a_small_window() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut session = scratch.edit_with(&["--ask", "--size", "640x360"]);
+    session.run("scene.rename bale Sack\neditor.undo\neditor.redo\nquit\nwait 0.5");
+    let button = session.widget("Cancel").rect;
+    let toasts = session.widgets().into_iter();
+    let toasts = toasts.filter(|it| it.role != "listItem" && it.label.starts_with("Redo · "));
+    let top = toasts.map(|it| it.rect.y).reduce(f32::min).unwrap();
+    assert!(top > button.y + button.w, "{top}, {button}");
+}

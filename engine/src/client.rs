@@ -292,7 +292,8 @@ impl Client {
 
     fn announce(&mut self, ui: &mut Ui) {
         let view = &self.game.view;
-        ui.set_toast_area(if view.is_shown() {
+        // The foot of the picture may be the middle of a dialog.
+        ui.set_toast_area(if view.is_shown() && !self.is_asking() {
             view.rect()
         } else {
             ui.window_rect()
@@ -349,9 +350,10 @@ impl App for Client {
         if !self.game.is_editing() {
             self.overlay.frame(ui, &mut self.game, has_editor);
         }
-        if self.game.paused {
+        // A question, such as the one that a new build raises, stands in the menu's place.
+        if self.game.paused && !self.is_asking() {
             pause::menu(ui, &mut self.game, has_editor, &self.pause_rows);
-        } else if ui.shortcut(Key::Escape) {
+        } else if !self.game.paused && ui.shortcut(Key::Escape) {
             self.game.pause();
             ui.request_frame();
         }

@@ -1,7 +1,7 @@
 //! What may end the word that is being typed, as the verb's usage says.
 
 use dh_content::{Category, Description, FieldDescription, FieldKind};
-use dh_world::{Scene, line};
+use dh_world::{Handle, Scene, line};
 
 use super::Verb;
 use super::rows::find;
@@ -9,6 +9,8 @@ use crate::Preferences;
 
 /// No more than this many candidates are gathered of each kind of match.
 const MOST: usize = 100;
+/// How many of the scene's slots one frame searches.
+const SLICE: usize = 4096;
 const PROPERTIES: [&str; 8] = [
     "name", "parent", "enabled", "static", "locked", "position", "rotation", "scale",
 ];
@@ -38,6 +40,8 @@ pub(super) struct Completion {
     /// The line's verb, once that is written out.
     pub verb: Option<Verb<()>>,
     word: String,
+    /// The first slot of the scene that has not been searched, while the search goes on.
+    next_slot: Option<usize>,
 }
 
 impl Completion {
@@ -138,12 +142,12 @@ impl Completion {
                 }
             }
             "VALUE" => self.offer_preference_values(before, preferences),
-            "OBJ" | "CUTTER" | "PARENT" | "AFTER" => self.offer_objects(scene),
+            "OBJ" | "CUTTER" | "PARENT" | "AFTER" => self.next_slot = Some(0),
             "COMPONENT" | "KIND" | "PROPERTY" => {
                 if wanted == "PROPERTY" {
                     PROPERTIES.iter().for_each(|name| self.offer(name, ""));
                 }
-                let owner = before.first().and_then(|name| scene.find(name).ok());
+                let owner = before.first().and_then(|name| found(scene, name));
                 let carried = owner.and_then(|owner| scene.get(owner));
                 let carried = carried.map_or(&[][..], |object| object.components());
                 let mut all: Vec<&Description> = registry.all(Category::Component).collect();
@@ -205,22 +209,38 @@ impl Completion {
         }
     }
 
-    /// An object is offered by its name, or by its id where the name would not find it.
-    fn offer_objects(&mut self, scene: &Scene) {
-        for (handle, object) in scene.objects() {
+    /// Whether objects are left to search.
+    pub(super) fn is_searching(&self) -> bool {
+        self.next_slot.is_some()
+    }
+
+    /// Searches the next slice of the scene. An object is offered by its name, or by its id where
+    /// the name would not find it.
+    pub(super) fn advance(&mut self, scene: &Scene) {
+        let Some(start) = self.next_slot else { return };
+        let end = scene.capacity().min(start + SLICE);
+        self.next_slot = (end < scene.capacity()).then_some(end);
+        let handles = (start..end).filter_map(|slot| scene.handle_at(slot));
+        for (handle, object) in handles.filter_map(|it| Some((it, scene.get(it)?))) {
             let (name, id) = (object.name(), object.id().as_str());
             match self.wants(name) {
-                Some(leads) if scene.find(name).is_ok_and(|found| found == handle) => {
+                Some(leads) if found(scene, name) == Some(handle) => {
                     self.insert(leads, line::quote(name).into_owned(), id);
                 }
                 Some(leads) => self.insert(leads, line::quote(id).into_owned(), name),
                 None => self.offer(id, name),
             }
             if self.leading == MOST {
+                self.next_slot = None;
                 break;
             }
         }
     }
+}
+
+/// Finding a name that nothing has would search the whole scene for the nearest spelling.
+fn found(scene: &Scene, name: &str) -> Option<Handle> {
+    scene.is_name_taken(name).then(|| scene.find(name).ok())?
 }
 
 /// Where the last word begins. A space inside quotes does not end one.

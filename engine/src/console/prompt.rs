@@ -82,6 +82,10 @@ impl Prompt {
             self.history.leave();
             self.suggest(vocabulary);
         }
+        self.completion.advance(vocabulary.scene);
+        if self.completion.is_searching() {
+            ui.request_frame();
+        }
         // A press takes the caret a frame before it lands on a candidate.
         if field.has_focus() || self.popup_has_pointer {
             self.popup(ui, field.rect, vocabulary);
@@ -132,6 +136,10 @@ impl Prompt {
     fn complete(&mut self, vocabulary: &Vocabulary) {
         if self.stepped.is_none() {
             self.suggest(vocabulary);
+        }
+        // Only the whole scene can say what is certain.
+        while self.completion.is_searching() {
+            self.completion.advance(vocabulary.scene);
         }
         let count = self.completion.candidates.len();
         let agreed = self.completion.agreed().filter(|_| self.stepped.is_none());

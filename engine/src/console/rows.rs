@@ -25,6 +25,8 @@ pub(super) struct Filter {
 #[derive(Default)]
 pub(super) struct Rows {
     pub all: VecDeque<Row>,
+    /// How many have left from the top, with the lines that the ring dropped.
+    pub dropped: usize,
     filter: Filter,
     /// The first line that has not been looked at.
     next: u64,
@@ -40,6 +42,7 @@ impl Rows {
         let held = scrollback.serials();
         let dropped = self.all.partition_point(|row| row.serial < held.start);
         self.all.drain(..dropped);
+        self.dropped += dropped;
         for serial in self.next.max(held.start)..held.end {
             let line = scrollback.line(serial);
             if filter.hidden[line.severity as usize] || find(&line.text, &filter.search).is_none() {
@@ -80,6 +83,10 @@ fn row_length(text: &str, columns: usize) -> usize {
 pub(super) fn find(text: &str, wanted: &str) -> Option<usize> {
     if wanted.is_empty() {
         return Some(0);
+    }
+    if text.is_ascii() && wanted.is_ascii() {
+        let mut stretches = text.as_bytes().windows(wanted.len());
+        return stretches.position(|stretch| stretch.eq_ignore_ascii_case(wanted.as_bytes()));
     }
     text.char_indices().map(|(byte, _)| byte).find(|&byte| {
         let mut here = text[byte..].chars().flat_map(char::to_lowercase);

@@ -105,6 +105,7 @@ impl View {
             let list = List::new("Console lines", count)
                 .row_height(ROW_HEIGHT)
                 .follow_end()
+                .dropped(self.rows.dropped)
                 .scroll_to(end.filter(|_| std::mem::take(&mut self.to_end)));
             let response = list.show(ui, |ui, index| self.row(ui, scrollback, index));
             self.width = response.rect.width();

@@ -14,6 +14,8 @@ pub(super) struct Lines {
     pub(super) height: f64,
     /// A line to bring into view once the view's height is known.
     pub(super) wanted: Option<usize>,
+    /// How many lines had left from the top, as of the last frame.
+    pub(super) dropped: usize,
     /// The height of the pane around the view when the view was measured.
     pane_height: f32,
 }

@@ -14,6 +14,7 @@ pub struct List<'a> {
     style: Style,
     scroll_to: Option<usize>,
     follows_end: bool,
+    dropped: usize,
     has_cursor: bool,
     current: Option<usize>,
 }
@@ -42,6 +43,7 @@ impl<'a> List<'a> {
             style,
             scroll_to: None,
             follows_end: false,
+            dropped: 0,
             has_cursor: false,
             current: None,
         }
@@ -71,6 +73,13 @@ impl<'a> List<'a> {
         self
     }
 
+    /// Says how many rows have ever left from the top, as they do from a ring. The rows in view then
+    /// stay where they are, and keep their ids, while their indices fall.
+    pub fn dropped(mut self, rows: usize) -> Self {
+        self.dropped = rows;
+        self
+    }
+
     /// Says which row is current, so that the arrows, Page Up, Page Down, Home and End move from it.
     ///
     /// A list that is never told has no cursor, and those keys scroll it.
@@ -86,8 +95,10 @@ impl<'a> List<'a> {
         let height = self.row_height.unwrap_or(ui.theme().list_row_height);
         let mut view = View::open(ui, self.name, Role::List, self.style, height);
         let response = view.response;
-        if self.follows_end {
-            follow_end(&mut view, self.count);
+        let earlier = std::mem::replace(&mut view.lines.dropped, self.dropped);
+        if !(self.follows_end && follow_end(&mut view, self.count)) {
+            let gone = self.dropped.saturating_sub(earlier) as f64 * view.lines.height;
+            view.lines.scrolls.y.offset -= gone;
         }
         let mut moved_to = None;
         if self.has_cursor {
@@ -105,7 +116,7 @@ impl<'a> List<'a> {
         let shown = view.advance(self.count, false);
         let cursor = self.current.filter(|row| shown.contains(row));
         for index in shown {
-            view.node.keyed(index).container(slot, |ui| {
+            view.node.keyed(self.dropped + index).container(slot, |ui| {
                 row(ui, index);
                 if response.focus_visible() && cursor == Some(index) {
                     show_ring(ui, 0.0);
@@ -121,10 +132,11 @@ impl<'a> List<'a> {
     }
 }
 
-fn follow_end(view: &mut View, count: usize) {
+/// Returns whether it was at the end.
+fn follow_end(view: &mut View, count: usize) -> bool {
     let scroll = &mut view.lines.scrolls.y;
     if scroll.offset + 1.0 < scroll.end() {
-        return;
+        return false;
     }
     if !view.response.rect.is_empty() {
         scroll.view = view.response.rect.height().into();
@@ -135,6 +147,7 @@ fn follow_end(view: &mut View, count: usize) {
     } else {
         view.lines.wanted = count.checked_sub(1);
     }
+    true
 }
 
 fn scroll_by_key(view: &mut View) {
