@@ -106,7 +106,7 @@ fn reload_takes_the_file_and_names_what_it_drops() {
         "dropped your unsaved edits to Bale, post"
     ));
     assert_eq!(
-        (session.position("bale").x, session.position("post").x),
+        (session.position("Bale").x, session.position("post").x),
         (7.0, -3.0)
     );
     assert_eq!((scratch.source(), session.pending().len()), (theirs, 0));
@@ -117,7 +117,7 @@ fn compare_shows_three_versions_and_saves_the_chosen_one() {
     for (choice, kept) in [("Mine", 5.0), ("Theirs", 7.0)] {
         let (scratch, mut session) = moved_twice();
         session.run("ui.click Compare");
-        for cell in ["bale", "position", "[2, 0.5, -1]", "[7, 7, 7]", "[5, 5, 5]"] {
+        for cell in ["Bale", "position", "[2, 0.5, -1]", "[7, 7, 7]", "[5, 5, 5]"] {
             assert!(session.shows(cell), "{cell}");
         }
         session.run(&format!("ui.click {choice}\nui.click Save"));

@@ -1,11 +1,10 @@
 //! The boxes that show a build's or a load's progress and its end, and that ask before work is lost.
 
-use std::fmt::Display;
-
+use dh_compiler::MapSource;
+use dh_content::{Diagnostics, Severity};
 use dh_engine::{Game, Preference, preferences};
 use halcyon::{
-    Align, Button, Color, Justify, Label, Layer, Modal, ProgressCard, Role, ScrollArea, Sense,
-    Style, Ui,
+    Align, Button, Justify, Label, Layer, Modal, ProgressCard, Role, ScrollArea, Sense, Style, Ui,
 };
 
 use super::job::{BuildJob, Report};
@@ -90,8 +89,7 @@ pub(super) fn failure(ui: &mut Ui, game: &Game, failure: &Failure) -> Option<boo
         .width(WIDTH)
         .show(ui, |ui| {
             ui.add(Label::new(&failure.name).wrap());
-            let ink = ui.theme().danger;
-            lines(ui, game, failure.problems.iter(), ink);
+            lines(ui, game, &failure.problems, failure.source.as_ref());
             buttons(ui, |ui| {
                 let rebuild = Button::new("Rebuild").primary();
                 let rebuild = failure.source.is_some() && ui.add(rebuild).clicked();
@@ -102,11 +100,21 @@ pub(super) fn failure(ui: &mut Ui, game: &Game, failure: &Failure) -> Option<boo
     modal.inner.or(entered).or(modal.dismissed.then_some(false))
 }
 
-fn lines(ui: &mut Ui, game: &Game, lines: impl Iterator<Item = impl Display>, ink: Color) {
+/// Each problem in the ink of its severity. A file is named from its pallet's folder on.
+fn lines(ui: &mut Ui, game: &Game, problems: &Diagnostics, source: Option<&MapSource>) {
+    let workspace = source.and_then(|source| source.pallet.as_deref()?.parent());
     let list = Style::column().max_height(game.preferences.number(&CEILING));
     ScrollArea::new().style(list.gap(6.0)).show(ui, |ui| {
-        for line in lines {
-            ui.add(Label::new(format_args!("{line}")).color(ink).wrap());
+        for problem in problems.iter() {
+            let mut shown = problem.clone();
+            if let Some(file) = workspace.and_then(|it| problem.file.strip_prefix(it).ok()) {
+                shown.file = file.into();
+            }
+            let ink = match problem.severity {
+                Severity::Error => ui.theme().danger,
+                _ => ui.theme().warning,
+            };
+            ui.add(Label::new(format_args!("{shown}")).color(ink).wrap());
         }
     });
 }
@@ -117,13 +125,7 @@ pub(super) fn report(ui: &mut Ui, game: &Game, report: &mut Report) -> Option<bo
     let modal = Modal::new(&title).width(WIDTH).show(ui, |ui| {
         ui.add(Label::new(&report.headline).wrap());
         if report.unfolded {
-            let theme = ui.theme();
-            let ink = if report.failed {
-                theme.danger
-            } else {
-                theme.warning
-            };
-            lines(ui, game, report.lines.iter(), ink);
+            lines(ui, game, &report.lines, Some(&report.order.source));
         }
         buttons(ui, |ui| {
             let fold = if report.unfolded {
@@ -161,9 +163,9 @@ pub(super) fn question(ui: &mut Ui, changes: Option<&str>, edits: usize) -> Opti
             buttons(ui, |ui| {
                 let keep = Button::new("Keep editing").primary();
                 let answers = [
-                    (ui.button("Reload and discard").clicked(), Answer::Discard),
-                    (ui.button("Reload and keep edits").clicked(), Answer::Carry),
                     (ui.add(keep).clicked(), Answer::KeepEditing),
+                    (ui.button("Reload and keep edits").clicked(), Answer::Carry),
+                    (ui.button("Reload and discard").clicked(), Answer::Discard),
                 ];
                 answers
                     .into_iter()

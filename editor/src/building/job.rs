@@ -57,7 +57,7 @@ struct Product {
 pub(super) struct Report {
     pub order: Order,
     pub headline: String,
-    pub lines: Vec<String>,
+    pub lines: Diagnostics,
     pub failed: bool,
     pub unfolded: bool,
 }
@@ -97,7 +97,7 @@ impl BuildJob {
         let report = |headline: &str, lines: &Diagnostics| Report {
             order: self.order.clone(),
             headline: headline.to_owned(),
-            lines: lines.iter().map(Diagnostic::to_string).collect(),
+            lines: lines.clone(),
             failed: lines.has_errors(),
             unfolded: lines.has_errors(),
         };

@@ -111,11 +111,11 @@ impl Listening {
         let taken = taken.filter(|chord| !shortcuts::is_reserved(*chord));
         let mut cancelled = false;
         ui.container(Style::row().gap(6.0).justify(Justify::End), |ui| {
-            cancelled = ui.button("Cancel").clicked();
             let reassign = Button::new("Reassign").primary().enabled(taken.is_some());
             if ui.add(reassign).clicked() || ui.shortcut(Key::Enter) {
                 chosen = taken;
             }
+            cancelled = ui.button("Cancel").clicked();
         });
         if let Some(chord) = chosen {
             if !self.adds {

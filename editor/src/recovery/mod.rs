@@ -9,7 +9,7 @@ mod store;
 use std::path::{Path, PathBuf};
 
 use dh_engine::{Game, Notice};
-use dh_world::Scene;
+use dh_world::{Edit, Scene};
 use halcyon::Ui;
 
 use crate::dialog::{counted, file_name};
@@ -145,9 +145,16 @@ impl Watch {
                 self.keeper.send(Job::Discard(orphan.claim));
                 continue;
             }
+            let listed = |edit: &Edit| {
+                let name = edit.object().and_then(|id| {
+                    let name = replay.scene.name(replay.scene.handle(id)?);
+                    (name != id.as_str()).then(|| name.to_owned())
+                });
+                (edit.to_string(), name)
+            };
             self.offer = Some(Offer {
                 source_changed: orphan.snapshot.source != source_hash(scene, saving),
-                applicable: replay.edits.iter().map(ToString::to_string).collect(),
+                applicable: replay.edits.iter().map(listed).collect(),
                 unapplied: replay.unapplied,
                 copied: None,
                 orphan,

@@ -14,7 +14,8 @@ const LISTED: usize = 50;
 pub(super) struct Offer {
     pub orphan: Orphan,
     pub source_changed: bool,
-    pub applicable: Vec<String>,
+    /// Each line, and the name of its object where the line does not say it.
+    pub applicable: Vec<(String, Option<String>)>,
     pub unapplied: Vec<Unapplied>,
     /// What came of Keep a Copy.
     pub copied: Option<Result<String, String>>,
@@ -67,8 +68,13 @@ impl Offer {
             },
         );
         ui.add(Label::new(&summary).wrap());
-        listing(ui, "applicable", &self.applicable, |ui, line| {
-            ui.add(Label::new(line).mono().dim());
+        listing(ui, "applicable", &self.applicable, |ui, (line, name)| {
+            ui.row(|ui| {
+                if let Some(name) = name {
+                    ui.add(Label::new(name).style(Style::new().max_width(160.0)));
+                }
+                ui.add(Label::new(line).mono().dim());
+            });
         });
         if !self.unapplied.is_empty() {
             let heading = format!(

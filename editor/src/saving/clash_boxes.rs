@@ -71,7 +71,7 @@ impl ClashBoxes {
             ui.add(Label::new("Nothing was saved. Both you and the file have changed:").wrap());
             ui.container(Style::column().gap(4.0).padding((12.0, 0.0)), |ui| {
                 for row in rows.iter().take(LISTED) {
-                    let text = format!("{} · {} · line {}", row.object, row.field, row.line);
+                    let text = format!("{} · {} · line {}", row.name, row.field, row.line);
                     ui.add(Label::new(&text).color(ui.theme().warning));
                 }
                 if rows.len() > LISTED {
@@ -145,7 +145,7 @@ fn table(ui: &mut Ui, rows: &mut [Dispute]) {
         let row = &mut rows[index];
         let lit = |side| if row.side == side { accent } else { dim };
         let cells = [
-            (row.object.as_str(), ink),
+            (row.name.as_str(), ink),
             (&row.field, ink),
             (&row.loaded, dim),
             (&row.on_disk, lit(Side::Disk)),
@@ -167,7 +167,7 @@ fn line(ui: &mut Ui, cells: [(&str, Color); 5], choice: impl FnOnce(&mut Ui)) {
     ui.container(Style::row().height(ROW_HEIGHT).gap(10.0), |ui| {
         for (text, ink) in cells {
             ui.container(Style::row().grow(1.0).min_width(0.0), |ui| {
-                ui.add(Label::new(text).color(ink));
+                ui.add(Label::new(text).color(ink)).tooltip(ui, text);
             });
         }
         ui.container(Style::row().width(CHOICE_WIDTH), choice);

@@ -9,6 +9,8 @@ use super::parts::{named, twin};
 /// One thing that both changed, in the words of a table's row.
 pub(super) struct Dispute {
     pub object: String,
+    /// What the Hierarchy calls it, since a minted id tells a person nothing.
+    pub name: String,
     pub field: String,
     pub line: u32,
     pub loaded: String,
@@ -43,6 +45,7 @@ impl Dispute {
     ) -> Self {
         Self {
             object: "the map".to_owned(),
+            name: "the map".to_owned(),
             field: change.path.to_string(),
             line,
             loaded: spell(change.before.clone()),
@@ -68,6 +71,7 @@ impl Dispute {
             let record = after.or(before).expect("a change has a record on one side");
             return Self {
                 object: record.id.to_string(),
+                name: name_of(record).to_owned(),
                 field: "record".to_owned(),
                 line,
                 loaded: before.map_or("absent", |_| "present").to_owned(),
@@ -90,6 +94,7 @@ impl Dispute {
         let held = held.get(&property);
         Self {
             object: clash.subject.clone(),
+            name: clash.subject.replacen(after.id.as_str(), name_of(after), 1),
             field: property.to_string(),
             line,
             loaded: spell(loaded.get(&property)),
@@ -111,6 +116,10 @@ impl Dispute {
             Entanglement::Loop { filed, .. } => format!("now holds {filed}"),
         };
     }
+}
+
+fn name_of(record: &Record) -> &str {
+    record.properties.name.as_deref().unwrap_or(&record.id)
 }
 
 fn spell(value: Option<Value>) -> String {
