@@ -193,3 +193,12 @@ fn quitting_from_under_the_picker_asks_and_enter_saves() {
     assert!(session.has_ended_after("input.key enter"));
     assert!(scratch.source().contains("[2,  3,  -1]"));
 }
+
+#[test]
+fn the_map_behind_the_launch_picker_is_not_a_recent_one() {
+    let scratch = two_pallets();
+    edit(&scratch);
+    let mut session = Session::start(&scratch, &scratch.path("port"), &["--ask"]);
+    session.run("input.key enter\neditor.pickRecent");
+    assert_eq!(tiles(&mut session), ["port:quay"]);
+}

@@ -124,8 +124,10 @@ fn go_or_say_why(editor: &mut Editor, game: &mut Game, destination: Destination)
 
 /// Collects finished work, and shows the box that is up.
 pub(crate) fn frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
+    // The map behind a picker that came up at launch is nobody's choice.
+    let is_chosen = !editor.maps.is_asking() && !editor.building.is_asking();
     let (maps, map) = (&mut editor.maps, &editor.map);
-    if !std::mem::replace(&mut maps.is_noted, true) && !game.is_scripted() {
+    if is_chosen && !std::mem::replace(&mut maps.is_noted, true) && !game.is_scripted() {
         maps.shelves.visit(&mut game.preferences, &map.source);
     }
     if let Some(text) = maps.to_copy.take() {
