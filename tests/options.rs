@@ -191,3 +191,17 @@ fn the_manual_lists_every_preference() {
         "docs/preference-list.md is stale: run this test with DH_REWRITE_DOCS=1"
     );
 }
+
+#[test]
+fn set_reads_a_decimal_comma_and_null_gives_the_default() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut session = scratch.edit();
+    session.run("set client.editor.flySpeed 1,5");
+    assert_eq!(session.ask::<f32>("get client.editor.flySpeed"), 1.5);
+    session.run("set client.editor.flySpeed null");
+    assert_eq!(session.ask::<f32>("get client.editor.flySpeed"), 12.0);
+    session.run("set client.editor.selectionColor [1,2,3,4]");
+    session.run("set client.editor.selectionColor null");
+    let unset: [u8; 4] = session.ask("get client.editor.selectionColor");
+    assert_eq!(unset, [0; 4]);
+}

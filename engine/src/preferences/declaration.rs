@@ -174,6 +174,10 @@ impl Declaration {
     pub(super) fn parse(&self, word: &str) -> Value {
         match self.kind {
             Kind::Text(_) | Kind::Choice(_) => json!(word),
+            _ if word == "null" => self.default_value(),
+            Kind::Number { .. } => {
+                serde_json::from_str(&word.replace(',', ".")).unwrap_or_else(|_| json!(word))
+            }
             _ => serde_json::from_str(word).unwrap_or_else(|_| json!(word)),
         }
     }
