@@ -12,6 +12,7 @@ use crate::harness::{QUAY, Scratch};
 
 thread_local! {
     static WATCHING: Cell<bool> = const { Cell::new(false) };
+    static BYTES: Cell<usize> = const { Cell::new(0) };
     static CULPRIT: RefCell<Option<Backtrace>> = const { RefCell::new(None) };
 }
 
@@ -21,6 +22,7 @@ struct Watchful;
 #[allow(unsafe_code)]
 unsafe impl GlobalAlloc for Watchful {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        BYTES.set(BYTES.get().wrapping_add(layout.size()));
         if WATCHING.replace(false) {
             CULPRIT.set(Some(Backtrace::force_capture()));
         }
@@ -91,4 +93,28 @@ fn with_a_light() {
 #[test]
 fn with_everything_selected() {
     check(&["editor.selectAll"]);
+}
+
+/// The bytes that this thread allocates to file one row elsewhere, in a map with this many more.
+fn cost_of_refiling(rows: usize) -> usize {
+    let peg = |number| format!(r#"{{ "$type": "folder", "id": "peg{number}" }},"#);
+    let pegs: String = (0..rows).map(peg).collect();
+    let list = "\"objects\": [";
+    let scratch = Scratch::with_map(&QUAY.replace(list, &format!("{list}{pegs}")));
+    let mut game = Stepped::edit(&scratch);
+    game.run("set client.editor.hierarchyGroups false");
+    game.run("editor.select peg7");
+    let costs = [1, 2, 3, 4].map(|parent| {
+        let before = BYTES.get();
+        game.run(&format!("scene.put peg7 parent \"peg{parent}\""));
+        BYTES.get() - before
+    });
+    assert_eq!(game.client.game().scene().pending_count(), 1);
+    costs.into_iter().min().unwrap()
+}
+
+#[test]
+fn refiling_one_row_rebuilds_nothing_that_grows_with_the_map() {
+    let (small, huge) = (cost_of_refiling(200), cost_of_refiling(40_000));
+    assert!(huge < small + 20_000, "{small} bytes, then {huge}");
 }
