@@ -1,6 +1,7 @@
 //! `cargo xtask capture`: plays timelines offscreen on a fixed clock, and writes or checks their pictures.
 
 mod contact_sheet;
+mod files;
 mod subjects;
 mod timeline;
 

@@ -64,3 +64,46 @@ fn a_bad_line_is_named() {
         "{said}"
     );
 }
+
+const YARD: &str = r#"
+write town/pallet.dh "{ \"id\": \"town\" }"
+write town/maps/yard.dh-map "{ \"$type\": \"dh.map\", \"objects\": [{ \"$type\": \"folder\", \"id\": \"old\" }] }"
+open town:maps/yard 400 300 --ask
+editor
+"#;
+
+#[test]
+fn a_timeline_changes_files_restarts_and_catches_what_passes() {
+    let scratch = tempfile::tempdir().unwrap();
+    let lines = r#"
+scene.rename old Kept
+wait 4
+restart
+editor
+ui.click Restore
+scene.get Kept
+editor.save
+replace town/maps/yard.dh-map Kept Theirs
+refused "scene.get Theirs"
+during progress "Building town" "input.key ctrl+b"
+scene.get Theirs
+"#;
+    let (played, said) = capture(scratch.path(), &format!("{YARD}{lines}"), &[]);
+    assert!(played, "{said}");
+    assert!(scratch.path().join("out/try/progress.png").exists());
+}
+
+#[test]
+fn a_line_that_does_not_do_what_it_says_is_refused() {
+    let scratch = tempfile::tempdir().unwrap();
+    for (line, reason) in [
+        ("write ../outside text", "not a path inside"),
+        ("replace town/pallet.dh city village", "0 times"),
+        ("replace town/pallet.dh town", "usage: replace FILE OLD NEW"),
+        ("refused \"wait 0\"", "was not refused"),
+        ("during never Nothing \"wait 0\"", "no frame showed"),
+    ] {
+        let (played, said) = capture(scratch.path(), &format!("{YARD}{line}"), &[]);
+        assert!(!played && said.contains(reason), "{said}");
+    }
+}

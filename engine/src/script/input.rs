@@ -252,7 +252,7 @@ fn wait(script: &mut Script, seconds: f64) -> Outcome {
     Ok(None)
 }
 
-fn capture(script: &mut Script, file: &str) -> Outcome {
+pub(super) fn capture(script: &mut Script, file: &str) -> Outcome {
     let picture = script
         .host
         .capture(script.subject.app())

@@ -20,6 +20,10 @@ pub struct Script {
     subject: Subject,
     verbs: Vec<Verb<()>>,
     quit: bool,
+    /// The label that the next picture waits for, and that picture's file.
+    awaited: Option<(String, String)>,
+    /// What came of that picture.
+    captured: Option<Outcome>,
 }
 
 enum Subject {
@@ -74,6 +78,18 @@ impl Script {
         }
     }
 
+    /// Runs a line, and writes a picture of the first of its frames that shows a widget with `label`.
+    /// It catches what is gone again before the line ends, such as a build's progress.
+    pub fn run_capturing(&mut self, text: &str, label: &str, file: &str) -> Outcome {
+        self.awaited = Some((label.to_owned(), file.to_owned()));
+        let answer = self.run(text);
+        self.awaited = None;
+        let captured = self.captured.take();
+        let answer = answer?;
+        captured.ok_or_else(|| format!("no frame showed a widget labelled `{label}`"))??;
+        Ok(answer)
+    }
+
     /// Whether the session has been asked to end, and has agreed.
     pub fn has_quit(&self) -> bool {
         self.quit
@@ -85,6 +101,8 @@ impl Script {
             subject,
             verbs: input::VERBS.iter().map(Verb::described).collect(),
             quit: false,
+            awaited: None,
+            captured: None,
         };
         script.settle();
         script
@@ -97,6 +115,10 @@ impl Script {
 
     fn frame(&mut self, seconds: f64) {
         self.quit |= self.host.frame(self.subject.app(), seconds).quit;
+        let ui = self.host.ui();
+        if let Some((_, file)) = self.awaited.take_if(|(label, _)| ui.find(label).is_some()) {
+            self.captured = Some(input::capture(self, &file));
+        }
     }
 
     /// Runs frames, with the clock stopped, until nothing is left to finish.
