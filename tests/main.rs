@@ -3,6 +3,7 @@
 mod adding;
 mod architecture;
 mod bar;
+mod bodies;
 mod building;
 mod camera;
 mod cards;

@@ -48,6 +48,8 @@ pub(crate) struct Editor {
     /// A window that is to get one more of its family as a tab beside it.
     pub to_multiply: Option<String>,
     open: bool,
+    /// Whether a player was selected when the last frame ended. One can go with no edit to say so.
+    holds_a_player: bool,
     /// Whether a field had the caret when the last frame ended.
     typing: bool,
 }
@@ -78,6 +80,7 @@ impl Editor {
             to_raise: None,
             to_multiply: None,
             open: false,
+            holds_a_player: false,
             typing: false,
         }
     }
@@ -151,6 +154,9 @@ impl Module for Editor {
 
     fn frame(&mut self, ui: &mut Ui, game: &mut Game) {
         self.follow_session(game);
+        if self.holds_a_player {
+            self.selection = self.selection.surviving(game.scene());
+        }
         if self.saving.update(game, &self.map) {
             self.building.saved(game, &self.map);
             self.git.refresh();
@@ -185,6 +191,7 @@ impl Module for Editor {
         self.history.end_abandoned_gesture(ui, game);
         self.viewport.hiding.follow(ui, game);
         self.typing = ui.is_typing();
+        self.holds_a_player = self.selection.holds_a_transient(game.scene());
         bar::window_title(ui, game);
     }
 

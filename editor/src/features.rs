@@ -42,6 +42,7 @@ static ALL: &[Feature] = &[
     actions::view::FEATURE,
     adding::FEATURE,
     bar::FEATURE,
+    crate::body::FEATURE,
     building::FEATURE,
     crate::console::FEATURE,
     crate::maps::FEATURE,

@@ -18,6 +18,7 @@ pub(crate) fn kind_of<'a>(object: &Object, scene: &'a Scene) -> Kind<'a> {
     by_component(object, scene).unwrap_or_else(|| {
         let (icon, word) = match object.kind() {
             ObjectKind::Folder => (icons::FOLDER, "Folder"),
+            ObjectKind::Player => (icons::PERSON, "Player"),
             ObjectKind::Instance => (icons::PACKAGE, "Model Instance"),
             ObjectKind::Part if object.shape().is_some() => (icons::CUBE, "Model Part"),
             ObjectKind::Part => (icons::FOLDER, "Model Group"),
@@ -56,10 +57,10 @@ pub(crate) fn color_of(marker: &Marker) -> Option<Color> {
     Some(Color::linear(linear.x, linear.y, linear.z, 1.0))
 }
 
-/// Whether it stands somewhere, as opposed to being only a name that others are filed under.
+/// Whether the map stands it somewhere. A folder is only a name, and a player stands where it likes.
 pub(crate) fn has_place(object: &Object) -> bool {
     match object.kind() {
-        ObjectKind::Folder => false,
+        ObjectKind::Folder | ObjectKind::Player => false,
         ObjectKind::Part => object.shape().is_some() || !object.components().is_empty(),
         _ => true,
     }

@@ -7,6 +7,7 @@ mod adding;
 mod assets;
 mod bar;
 mod barcode_label;
+mod body;
 mod building;
 mod carry;
 mod console;

@@ -58,6 +58,11 @@ impl Selection {
         self.kinds(scene).1
     }
 
+    /// Whether any member is no part of the map, as a player is.
+    pub(crate) fn holds_a_transient(&self, scene: &Scene) -> bool {
+        scene.transients().any(|(handle, _)| self.contains(handle))
+    }
+
     fn kinds(&self, scene: &Scene) -> (bool, bool) {
         *self.0.kinds.get_or_init(|| {
             let mut kinds = self

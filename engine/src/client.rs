@@ -42,6 +42,15 @@ const VERBS: &[Verb<Run>] = &[
         run: |client, _| client.toggle_editing().map(|()| None),
     },
     Verb {
+        name: "teleport",
+        usage: "x y z",
+        help: "Asks to put your body's feet at a point.",
+        run: |client, arguments| {
+            client.game.send(Request::Teleport(arguments.vector()?));
+            Ok(None)
+        },
+    },
+    Verb {
         name: "overlay",
         usage: "",
         help: "Opens or shuts the developer overlay, in play.",
@@ -91,6 +100,7 @@ impl Client {
     /// A game in the replica's world, with no editor.
     pub fn new(replica: Replica, mut preferences: Preferences) -> Self {
         preferences.declare(player::PREFERENCES);
+        preferences.declare(crate::body::PREFERENCES);
         preferences.declare(draft::PREFERENCES);
         preferences.declare(crate::interface::PREFERENCES);
         preferences.declare(crate::touch::PREFERENCES);
@@ -247,6 +257,9 @@ impl Client {
             self.arrive();
         }
         self.player.follow_spawn(&mut self.game);
+        if self.player.come_back(&mut self.game) {
+            answers.extend(self.game.advance(0.0));
+        }
         if self.game.is_editing() {
             self.make_module();
             self.player.let_go(&mut self.game);
@@ -357,6 +370,7 @@ impl App for Client {
             self.game.pause();
             ui.request_frame();
         }
+        self.player.attend(ui, &mut self.game);
         self.announce(ui);
         self.game.console.listen(ui, lines_shown);
         let game = &mut self.game;

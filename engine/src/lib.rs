@@ -4,6 +4,7 @@
 //! A [`Client`] is a Halcyon app. [`halcyon::run`] gives it a window, and a [`Script`] drives the
 //! same frames with none.
 
+mod body;
 mod client;
 mod console;
 mod debug_view;
@@ -22,6 +23,7 @@ mod script;
 mod touch;
 mod view;
 
+pub use body::ExitMode;
 pub use client::Client;
 pub use console::{Arguments, Console, Outcome, Severity, Verb, log_to_console, reply};
 pub use folders::Folders;

@@ -2,10 +2,10 @@
 
 use dh_geometry::{Camera, Projection};
 use dh_world::{PawnInput, Request};
-use glam::{EulerRot, Quat, Vec2};
+use glam::{EulerRot, Quat, Vec2, Vec3};
 use halcyon::{Color, Key, PointerButton, PointerMode, Style, Ui};
 
-use crate::{Game, Preference, preferences};
+use crate::{ExitMode, Game, Preference, preferences};
 
 preferences! {
     pub(crate) const PREFERENCES;
@@ -26,6 +26,10 @@ pub(crate) struct Player {
     /// How many times the body had started when the head was last turned to match.
     lives: Option<u32>,
     gripping: bool,
+    /// Whether the last frame was in the editor.
+    detached: bool,
+    /// The camera that the body is known to be under.
+    carried_to: Option<Camera>,
 }
 
 impl Player {
@@ -39,6 +43,48 @@ impl Player {
             };
             self.send(game, facing);
             game.view.camera = self.camera(game);
+            self.carried_to = Some(game.view.camera);
+        }
+    }
+
+    /// Brings the body to the camera if the editor has just been left and that is wanted. Returns
+    /// whether it asked the server to.
+    pub(crate) fn come_back(&mut self, game: &mut Game) -> bool {
+        let brings = std::mem::replace(&mut self.detached, game.is_editing())
+            && !game.is_editing()
+            && game.preferences.exit_mode() == ExitMode::TeleportOnExit
+            && game.authority().may_enter_editor().is_ok();
+        if brings {
+            game.teleport_to_camera();
+            self.send(game, facing(&game.view.camera));
+        }
+        brings
+    }
+
+    /// Ends a frame: a body that follows is sent after the camera, and one that does not is shown.
+    pub(crate) fn attend(&mut self, ui: &mut Ui, game: &mut Game) {
+        let camera = game.view.camera;
+        if !game.is_editing() {
+            self.carried_to = Some(camera);
+        } else if game.preferences.exit_mode() != ExitMode::Follow {
+            self.carried_to = None;
+        } else if !self
+            .carried_to
+            .is_some_and(|last| is_same_view(&last, &camera))
+        {
+            self.carried_to = Some(camera);
+            self.input = facing(&camera);
+            game.send(Request::Follow {
+                feet: game.feet_under(&camera),
+                yaw: self.input.yaw,
+                pitch: self.input.pitch,
+            });
+            // Requests are delivered as a frame begins.
+            ui.request_frame();
+        }
+        game.show_own_body();
+        if game.replica.others_are_moving() {
+            ui.request_frame();
         }
     }
 
@@ -114,6 +160,24 @@ impl Player {
             game.replica.send(Request::Input(input));
         }
     }
+}
+
+/// The input that looks the way a camera does, and presses nothing.
+fn facing(camera: &Camera) -> PawnInput {
+    // Its right is level even when it looks straight down.
+    let [right, ahead] = [Vec3::X, Vec3::NEG_Z].map(|axis| camera.rotation * axis);
+    let pitch = ahead.y.clamp(-1.0, 1.0).asin().to_degrees();
+    PawnInput {
+        yaw: (-right.z).atan2(right.x).to_degrees(),
+        pitch: pitch.clamp(-MAX_PITCH, MAX_PITCH),
+        ..PawnInput::default()
+    }
+}
+
+/// Rounding is no move: a body that was frozen in mid-jump goes on with it.
+fn is_same_view(one: &Camera, other: &Camera) -> bool {
+    let [ahead, other_ahead] = [one, other].map(|camera| camera.rotation * Vec3::NEG_Z);
+    one.eye.abs_diff_eq(other.eye, 1e-4) && ahead.abs_diff_eq(other_ahead, 1e-4)
 }
 
 fn crosshair(ui: &mut Ui) {

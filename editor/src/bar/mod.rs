@@ -94,14 +94,15 @@ pub(crate) const MENUS: &[(&str, &[&[&Action]])] = &[
             ],
         ],
     ),
+    ("Player", crate::body::MENU),
 ];
 
 /// The narrowest windows that have room for how the source stands in words, for the selection, for
 /// Clear and the marks, and for every menu's heading.
 const WORDS_FROM: f32 = 1200.0;
-const READOUTS_FROM: f32 = 880.0;
-const BUTTONS_FROM: f32 = 680.0;
-const HEADINGS_FROM: f32 = 470.0;
+const READOUTS_FROM: f32 = 930.0;
+const BUTTONS_FROM: f32 = 730.0;
+const HEADINGS_FROM: f32 = 520.0;
 
 pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
     let width = ui.window_rect().width();

@@ -59,5 +59,5 @@ pub(super) fn without_followers(scene: &Scene, mut handles: Vec<Handle>) -> Vec<
 pub(super) fn is_record(scene: &Scene, handle: Handle) -> bool {
     scene
         .get(handle)
-        .is_some_and(|object| object.instance().is_none())
+        .is_some_and(|object| object.instance().is_none() && !object.is_transient())
 }

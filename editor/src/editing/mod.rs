@@ -73,12 +73,18 @@ fn needs_authority(_: &Editor, game: &Game) -> Option<Obstacle> {
 }
 
 pub(crate) fn changes_the_selection(editor: &Editor, game: &Game) -> Option<Obstacle> {
-    needs_authority(editor, game).or_else(|| needs_a_selection(editor, game))
+    needs_authority(editor, game).or_else(|| needs_the_maps_own(editor, game))
+}
+
+fn needs_the_maps_own(editor: &Editor, game: &Game) -> Option<Obstacle> {
+    let foreign = editor.selection.holds_a_transient(game.scene());
+    let reason = "A player is no part of the map, and cannot be edited";
+    needs_a_selection(editor, game).or(foreign.then_some(Obstacle::Refused(reason)))
 }
 
 fn needs_a_record(editor: &Editor, game: &Game) -> Option<Obstacle> {
     let only_parts = !editor.selection.holds_a_record(game.scene());
-    needs_a_selection(editor, game).or(only_parts.then_some(Obstacle::Refused(copies::PARTS)))
+    needs_the_maps_own(editor, game).or(only_parts.then_some(Obstacle::Refused(copies::PARTS)))
 }
 
 const ON_SELECTION: Action = Action {

@@ -22,6 +22,7 @@ pub(crate) enum Heading {
     Probes,
     Objects,
     Folders,
+    Players,
 }
 
 impl Entry {
@@ -51,7 +52,7 @@ impl Entry {
 }
 
 impl Heading {
-    pub(super) const ALL: [Self; 7] = [
+    pub(super) const ALL: [Self; 8] = [
         Self::Boxes,
         Self::Lights,
         Self::Logic,
@@ -59,12 +60,15 @@ impl Heading {
         Self::Probes,
         Self::Objects,
         Self::Folders,
+        Self::Players,
     ];
 
     /// A record's heading. A box is only a shape, so any other component that has one wins.
     pub(super) fn of(object: &Object, scene: &Scene) -> Self {
-        if object.kind() == ObjectKind::Folder {
-            return Self::Folders;
+        match object.kind() {
+            ObjectKind::Folder => return Self::Folders,
+            ObjectKind::Player => return Self::Players,
+            _ => {}
         }
         let kinds = || object.components().iter().map(|component| &*component.kind);
         let is_box = || kinds().any(|kind| kind == BoxShape::KIND);
@@ -95,6 +99,7 @@ impl Heading {
             Self::Probes => ("Probes", icons::SPHERE),
             Self::Objects => ("Objects", icons::CIRCLE_DASHED),
             Self::Folders => ("Folders", icons::FOLDERS),
+            Self::Players => ("Players", icons::PERSON),
         }
     }
 }

@@ -62,7 +62,7 @@ impl Listing {
     /// Lists every object. They come in authored order, so each goes last among its siblings.
     fn fill(&mut self, scene: &Scene, grouped: bool) {
         self.restart(scene);
-        for (handle, object) in scene.objects() {
+        for (handle, object) in scene.objects().chain(scene.transients()) {
             let parent = parent_of(object, scene, grouped);
             self.forest.insert(Entry::Object(handle), parent, |_| true);
         }

@@ -24,8 +24,9 @@ pub(super) struct Source<'a> {
 }
 
 impl Source<'_> {
+    /// The record or part. A player is not renamed, dragged or dropped on.
     fn object(&self, entry: &Entry) -> Option<&Object> {
-        self.scene.get(entry.handle()?)
+        (self.scene.get(entry.handle()?)).filter(|object| !object.is_transient())
     }
 
     /// The entry whose children these are. There is none above the root row.
@@ -120,6 +121,7 @@ impl TreeSource for Source<'_> {
             return false;
         };
         match parent {
+            _ if self.object(child).is_none() => false,
             Entry::Root => true,
             Entry::Heading(_) => {
                 self.parent(child) == Some(*parent) && self.can_order(Some(parent), child)

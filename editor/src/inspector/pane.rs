@@ -57,6 +57,9 @@ impl Pane {
             Some(&Some(active)) => {
                 header::of_objects(ui, sheet, active);
                 column(ui, |ui| {
+                    if sheet.selection().holds_a_transient(sheet.scene) {
+                        return crate::body::cards::show(ui, sheet, active);
+                    }
                     identity::card(ui, sheet, active);
                     posing = super::transform::card(ui, sheet);
                     components::show(ui, sheet);

@@ -44,7 +44,7 @@ pub(crate) const SECTIONS: &[Section] = &[
     ),
     section("Maps", icons::MAP_TRIFOLD, &["maps", "building", "saving"]),
     section("Windows", icons::LAYOUT, &["panels"]),
-    section("Player", icons::PERSON, &["player"]),
+    section("Player", icons::PERSON, &["player", "body"]),
     section("Other", icons::DOTS_THREE, &[]),
 ];
 

@@ -18,7 +18,7 @@ mod scene;
 
 pub use edit::{Applied, Edit};
 pub use fresh::fresh_record;
-pub use pawn::{PawnInput, PawnState, TICK};
+pub use pawn::{PawnInput, PawnState, TICK, figure_material};
 pub use refusal::Refusal;
 pub use room::{
     Answer, Authority, Link, LocalLink, PeerId, Replica, Request, Server, Supplier, Ticket, Update,

@@ -42,6 +42,9 @@ pub enum Refusal {
     /// Entering the editor takes world authority or cheats.
     #[error("entering the editor: requires world authority, or cheats")]
     NoCheats,
+    /// So does a teleport.
+    #[error("teleport: requires world authority, or cheats")]
+    NoTeleport,
 }
 
 impl Refusal {

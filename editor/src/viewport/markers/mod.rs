@@ -1,6 +1,7 @@
 //! What the editor draws over the world to show what has no triangles: dots, names and wireframes.
 
 mod colliders;
+mod feet;
 mod figures;
 mod index;
 mod kinds;
@@ -176,6 +177,7 @@ impl Markers {
             for mark in self.drawn.iter().rev() {
                 rings::draw(&mut lines, mark, game);
             }
+            feet::draw(&mut lines, game, selection, hovered);
             self.lines_drawn = lines.drawn;
             labels::dots(painter, &self.drawn, game);
             labels::names(painter, &mut self.drawn, &mut self.plates, game);

@@ -119,7 +119,7 @@ impl Navigation {
             .into_iter()
             .filter_map(|handle| Some((handle, scene.get(handle)?)));
         let bounds = objects
-            .filter(|(_, object)| has_place(object) && object.parts().is_empty())
+            .filter(|(_, it)| it.is_transient() || (has_place(it) && it.parts().is_empty()))
             .map(|(handle, object)| {
                 let outgrows = |body: &Aabb| body.size().length() > point.length();
                 (object.bounds())

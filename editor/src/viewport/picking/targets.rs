@@ -1,4 +1,4 @@
-//! What a ray or a rectangle meets: triangles and markers, less all that is locked or hidden.
+//! What a ray or a rectangle meets: triangles, markers and players, less all that is locked or hidden.
 
 use std::sync::LazyLock;
 
@@ -120,6 +120,9 @@ impl Targets {
                 }
             });
         }
+        for (handle, object) in scene.transients() {
+            offer(handle, meet_hull(ray, object));
+        }
         for (handle, shape) in self.markers.seen_from(game, camera, &is_hidden) {
             offer(handle, meet(ray, shape));
         }
@@ -144,6 +147,14 @@ fn meet(ray: &Ray, shape: PickShape) -> Option<f32> {
         PickShape::Box { world } => through(world).map(first_wall),
         PickShape::Volume { world } => through(world).map(|(_, leave)| leave),
     }
+}
+
+/// A player is taken by the box that it turns with, and never from inside, where it cannot be seen.
+fn meet_hull(ray: &Ray, object: &Object) -> Option<f32> {
+    let hull = object.shape()?.bounds();
+    let frame = object.world() * Affine3A::from_translation(hull.center());
+    let (enter, _) = span(&ray.transformed(&frame.inverse()), hull.size() / 2.0)?;
+    (enter > 0.0).then_some(enter)
 }
 
 /// A volume is taken by its middle, or every rectangle drawn inside a room would take it too.

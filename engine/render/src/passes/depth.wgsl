@@ -9,6 +9,8 @@ struct Cutout {
     @builtin(position) @invariant clip: vec4f,
     @location(0) uv: vec2f,
     @location(1) alpha: f32,
+    // How many of every sixteen pixels are left out.
+    @location(2) @interpolate(flat) fade: u32,
 }
 
 @vertex
@@ -20,16 +22,24 @@ fn cutout(
     instance: Instance,
 ) -> Cutout {
     let coordinates = material_coordinates(surface_coordinates(instance, position, normal, uv));
-    return Cutout(project(place(instance, position)), coordinates, color.a * material.tint.a);
+    return Cutout(project(place(instance, position)), coordinates, color.a * material.tint.a, instance.flags >> 8u);
 }
 
 fn alpha_of(cutout: Cutout) -> f32 {
     return cutout.alpha * textureSample(base_color_map, base_color_sampler, cutout.uv).a;
 }
 
+// A screen door, by a Bayer matrix of four by four.
+fn is_faded(cutout: Cutout) -> bool {
+    let pixel = vec2u(cutout.clip.xy);
+    let mixed = pixel.x ^ pixel.y;
+    let rank = ((mixed & 1u) << 3u) | ((pixel.y & 1u) << 2u) | (mixed & 2u) | ((pixel.y & 2u) >> 1u);
+    return rank < cutout.fade;
+}
+
 @fragment
 fn cut_shadow(cutout: Cutout) {
-    if alpha_of(cutout) < material.cutoff {
+    if alpha_of(cutout) < material.cutoff || is_faded(cutout) {
         discard;
     }
 }
@@ -39,7 +49,7 @@ fn kept_samples(cutout: Cutout) -> u32 {
     let alpha = alpha_of(cutout);
     let coverage = saturate((alpha - material.cutoff + 1e-4) / max(fwidth(alpha), 1e-4) + 0.5);
     let samples = u32(round(coverage * 4.0));
-    if samples == 0u {
+    if samples == 0u || is_faded(cutout) {
         discard;
     }
     return (1u << samples) - 1u;

@@ -49,5 +49,5 @@ fn place_holed(
 
 @fragment
 fn mark_holed(marked: Marked) -> Holed {
-    return Holed(marks_of(marked), kept_samples(Cutout(marked.clip, marked.uv, marked.alpha)));
+    return Holed(marks_of(marked), kept_samples(Cutout(marked.clip, marked.uv, marked.alpha, 0u)));
 }

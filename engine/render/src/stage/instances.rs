@@ -29,6 +29,11 @@ impl Instance {
         attributes: &wgpu::vertex_attr_array![5 => Float32x4, 6 => Float32x4, 7 => Float32x4, 8 => Uint32],
     };
 
+    /// The flags that leave out all but this share of a cut-out surface's pixels, in sixteenths.
+    pub(crate) fn fade(opacity: f32) -> u32 {
+        (((1.0 - opacity) * 16.0).round() as u32) << 8
+    }
+
     pub(crate) fn new(slot: usize, transform: Affine3A, flags: u32) -> Self {
         let rows = Mat4::from(transform).transpose();
         Self {

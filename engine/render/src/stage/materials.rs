@@ -282,7 +282,8 @@ impl Materials {
     }
 
     fn load(&mut self, gpu: &Gpu, assets: &Assets, barcode: Option<&Barcode>) -> LoadedMaterial {
-        match barcode.map(|barcode| assets.material(barcode)) {
+        let figure = barcode.and_then(dh_world::figure_material).map(Ok);
+        match figure.or_else(|| barcode.map(|barcode| assets.material(barcode))) {
             Some(Ok(material)) => {
                 let pictures = self.pictures(gpu, assets, &material);
                 self.bind(gpu, &material, pictures)

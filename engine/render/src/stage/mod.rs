@@ -106,7 +106,9 @@ impl Stage {
                 self.library = Arc::downgrade(library);
                 self.revise(gpu, scene.assets());
                 for handle in handles.iter().chain(&toggled) {
-                    let shown = scene.get(*handle).filter(|_| !self.hidden.contains(handle));
+                    let shown = scene
+                        .depicted(*handle)
+                        .filter(|_| !self.hidden.contains(handle));
                     self.place(gpu, scene.assets(), handle.index(), shown);
                 }
                 self.materials.textures.drop_retired();
@@ -173,8 +175,8 @@ impl Stage {
         }
         self.revise(gpu, scene.assets());
         let mut objects = vec![None; scene.capacity().max(self.placed.len())];
-        for (handle, object) in scene.objects() {
-            objects[handle.index()] = (!self.hidden.contains(&handle)).then_some(object);
+        for handle in scene.handles().filter(|it| !self.hidden.contains(it)) {
+            objects[handle.index()] = scene.depicted(handle);
         }
         for (slot, object) in objects.into_iter().enumerate() {
             self.place(gpu, scene.assets(), slot, object);
@@ -238,7 +240,7 @@ fn drawn(object: &Object) -> Option<(&Shape, Affine3A, u32)> {
             Instance::BOX,
         ),
         Shape::Mesh(mesh) if mesh.mesh.indices.is_empty() => return None,
-        Shape::Mesh(_) => (object.world(), 0),
+        Shape::Mesh(_) => (object.world(), Instance::fade(object.opacity())),
     };
     transform.is_finite().then_some((shape, transform, flags))
 }

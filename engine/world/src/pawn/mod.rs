@@ -1,12 +1,14 @@
 //! The player's body: what drives it, where it is, and the world that it runs into.
 
 mod collision;
+mod figure;
 mod movement;
 mod start;
 
 use glam::{Vec2, Vec3};
 
-pub(crate) use self::{collision::Collision, movement::Pawn};
+pub use self::figure::figure_material;
+pub(crate) use self::{collision::Collision, figure::figure, movement::Pawn};
 
 /// Seconds from one step of the simulation to the next.
 pub const TICK: f32 = 1.0 / 60.0;
@@ -14,6 +16,7 @@ pub const TICK: f32 = 1.0 / 60.0;
 /// Metres from the feet to the top of the head.
 const STANDING_HEIGHT: f32 = 1.8;
 const CROUCHING_HEIGHT: f32 = 1.1;
+const EYE_BELOW_CROWN: f32 = 0.15;
 const RADIUS: f32 = 0.3;
 /// The highest ledge that is walked onto.
 const STEP_HEIGHT: f32 = 0.4;
@@ -62,6 +65,11 @@ pub struct PawnState {
 }
 
 impl PawnState {
+    /// Metres from the feet to the eye at rest, in its present stance.
+    pub fn eye_height(&self) -> f32 {
+        [STANDING_HEIGHT, CROUCHING_HEIGHT][usize::from(self.crouching)] - EYE_BELOW_CROWN
+    }
+
     pub(crate) fn towards(&self, next: &Self, share: f32) -> Self {
         Self {
             feet: self.feet + (next.feet - self.feet) * share,

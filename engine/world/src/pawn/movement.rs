@@ -10,8 +10,8 @@ use rapier3d::control::{CharacterLength, KinematicCharacterController};
 use rapier3d::prelude::{Capsule, Pose, QueryPipeline, Ray};
 
 use super::{
-    CROUCHING_HEIGHT, Collision, PawnInput, PawnState, RADIUS, STANDING_HEIGHT, STEP_HEIGHT, TICK,
-    WALKABLE, start,
+    CROUCHING_HEIGHT, Collision, EYE_BELOW_CROWN, PawnInput, PawnState, RADIUS, STANDING_HEIGHT,
+    STEP_HEIGHT, TICK, WALKABLE, start,
 };
 use crate::Scene;
 
@@ -26,7 +26,6 @@ const JUMP_SPEED: f32 = 6.5;
 const FASTEST_FALL: f32 = 50.0;
 /// A pawn this far below everything in the map has fallen out of it.
 const ABYSS: f32 = 20.0;
-const EYE_BELOW_CROWN: f32 = 0.15;
 /// The share of its lag that the eye makes up in a tick.
 const EYE_EASING: f32 = 0.25;
 /// The gap that the body keeps from walls.
@@ -45,6 +44,11 @@ impl Pawn {
     /// A pawn at the map's start.
     pub(crate) fn start(scene: &Scene) -> Self {
         let (feet, yaw) = start::find(scene);
+        Self::standing(feet, yaw)
+    }
+
+    /// A pawn in its first life.
+    pub(crate) fn standing(feet: Vec3, yaw: f32) -> Self {
         let state = PawnState {
             feet,
             eye: feet + Vec3::Y * (STANDING_HEIGHT - EYE_BELOW_CROWN),
@@ -60,6 +64,22 @@ impl Pawn {
         self.state
     }
 
+    /// Puts it somewhere else, at rest and in the same stance.
+    pub(crate) fn relocate(&mut self, feet: Vec3) {
+        self.state = PawnState {
+            feet,
+            eye: feet + Vec3::Y * self.state.eye_height(),
+            velocity: Vec3::ZERO,
+            grounded: false,
+            ..self.state
+        };
+        self.rest = None;
+    }
+
+    pub(crate) fn turn(&mut self, yaw: f32, pitch: f32) {
+        (self.state.yaw, self.state.pitch) = (yaw, pitch.clamp(-90.0, 90.0));
+    }
+
     pub(crate) fn tick(
         &mut self,
         input: Option<PawnInput>,
@@ -71,7 +91,7 @@ impl Pawn {
             pitch: self.state.pitch,
             ..PawnInput::default()
         });
-        (self.state.yaw, self.state.pitch) = (input.yaw, input.pitch.clamp(-90.0, 90.0));
+        self.turn(input.yaw, input.pitch);
         input.pitch = 0.0;
         if input.walk == Vec2::ZERO {
             input.yaw = 0.0;

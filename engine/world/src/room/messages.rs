@@ -3,14 +3,16 @@
 use std::sync::Arc;
 
 use dh_content::{Changes, Library, Pallet};
+use glam::Vec3;
 
+use super::PeerId;
 use crate::{Applied, Edit, PawnInput, PawnState, Prepared, Refusal};
 
 /// A request's number, which its answer repeats. A later request has a greater one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Ticket(pub u64);
 
-/// What a session asks of the server. Each is answered, except for `Input`.
+/// What a session asks of the server. Each is answered, except for `Input` and `Follow`.
 #[derive(Clone)]
 #[non_exhaustive]
 pub enum Request {
@@ -25,6 +27,17 @@ pub enum Request {
     Editing(bool),
     /// What the player is pressing. It stands until the next input.
     Input(PawnInput),
+    /// Puts this session's feet here. It takes what entering the editor does.
+    Teleport(Vec3),
+    /// Carries this session's frozen body along with its camera. Outside the editor it does nothing.
+    Follow {
+        /// Where the feet go.
+        feet: Vec3,
+        /// Degrees, as in [`PawnInput`].
+        yaw: f32,
+        /// Degrees above the horizon.
+        pitch: f32,
+    },
     /// Says that these changes are now in the file, which makes them the room's baseline.
     Saved(Changes),
     /// Replaces the [overlay](crate::Scene::set_overlay).
@@ -123,6 +136,19 @@ pub enum Update {
         /// Where it is.
         to: PawnState,
     },
+    /// Who this session is in the room. It is told once, as it joins.
+    Joined(PeerId),
+    /// Another session's body came, moved, turned or changed its stance.
+    Body {
+        /// Whose it is.
+        peer: PeerId,
+        /// Where it was before the last tick.
+        from: PawnState,
+        /// Where it is.
+        to: PawnState,
+    },
+    /// Another session left, and its body with it.
+    Left(PeerId),
     /// The outcome of one of this session's requests.
     Answer(Answer),
 }

@@ -1,5 +1,6 @@
 //! A room: one authoritative server, and a replica for each session in it.
 
+mod bodies;
 mod clock;
 mod link;
 mod messages;

@@ -6,6 +6,7 @@ use dh_content::{Barcode, Library};
 use dh_geometry::Pose;
 use rustc_hash::FxHashSet;
 
+use super::bodies::Bodies;
 use super::clock::Clock;
 use super::supply::{Supplier, Supply};
 use super::{Answer, Authority, Link, LocalLink, Request, Server, Ticket, Update};
@@ -28,6 +29,7 @@ pub struct Replica {
     clock: Clock,
     /// The pawn before and after the last tick.
     pawn: OnceLock<[PawnState; 2]>,
+    bodies: Bodies,
     previewed: FxHashSet<Handle>,
     /// The answer that the previews of a finished drag are waiting for.
     previews_end: Option<Ticket>,
@@ -55,6 +57,7 @@ impl Replica {
             editing: false,
             clock: Clock::default(),
             pawn: OnceLock::new(),
+            bodies: Bodies::default(),
             previewed: FxHashSet::default(),
             previews_end: None,
             switches: 0,
@@ -68,7 +71,7 @@ impl Replica {
     /// An edit that names an asset which the room lacks waits for the [supplier](Self::supply_from),
     /// and so do the requests after it.
     pub fn send(&mut self, request: Request) -> Ticket {
-        if matches!(request, Request::Input(_)) {
+        if matches!(request, Request::Input(_) | Request::Follow { .. }) {
             self.sent.0 += 1;
             self.link.send(self.sent, request);
             return self.sent;
@@ -105,6 +108,7 @@ impl Replica {
                 log::error!("this session's world is out of step with the server's: {refusal}");
             }
         }
+        (self.bodies).stand_others(&mut self.scene, self.clock.phase());
     }
 
     /// The answers that have come since the last call, in the order of their requests.
@@ -147,6 +151,21 @@ impl Replica {
         let waiting = || [Pawn::start(&self.scene).state(); 2];
         let [from, to] = self.pawn.get_or_init(waiting);
         from.towards(to, self.clock.phase())
+    }
+
+    /// Stands this session's own body in the scene, for [pictures](Scene::depicted) alone. With no
+    /// opacity it is not there, and its moves change nothing in the scene.
+    pub fn show_own_body(&mut self, opacity: f32) {
+        let state = match opacity > 0.0 {
+            true => self.pawn(),
+            false => PawnState::default(),
+        };
+        self.bodies.stand_own(&mut self.scene, state, opacity);
+    }
+
+    /// Whether another player's body is on its way between two ticks.
+    pub fn others_are_moving(&self) -> bool {
+        self.bodies.any_moving()
     }
 
     /// Shows an object at a pose in this session alone, for the length of a drag. Whatever reads the
@@ -195,11 +214,15 @@ impl Replica {
                 self.clear_previews();
                 self.scene.switch(&prepared)?;
                 self.pawn = OnceLock::new();
+                self.bodies.forget();
                 self.switches += 1;
             }
             Update::Editing(editing) => self.editing = editing,
             Update::Authority(authority) => self.authority = authority,
             Update::Pawn { from, to } => self.pawn = [from, to].into(),
+            Update::Joined(me) => self.bodies.me = Some(me),
+            Update::Body { peer, from, to } => self.bodies.moved(&mut self.scene, peer, [from, to]),
+            Update::Left(peer) => self.bodies.left(&mut self.scene, peer),
             Update::Answer(answer) => {
                 self.awaited.take_if(|awaited| *awaited <= answer.ticket);
                 if self.previews_end.is_some_and(|end| end <= answer.ticket) {

@@ -3,15 +3,20 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
+use glam::Vec3;
+
 use super::clock::Clock;
 use super::{Answer, Authority, Request, Ticket, Update};
 use crate::pawn::{Collision, Controls, Pawn};
 use crate::scene::Handles;
-use crate::{Applied, Edit, Refusal, Scene};
+use crate::{Applied, Edit, PawnState, Refusal, Scene};
+
+/// Metres from the origin along any axis. Much further out, a step is lost in rounding.
+const FARTHEST: f32 = 100_000.0;
 
 /// A session in a room.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct PeerId(u64);
+pub struct PeerId(pub(super) u64);
 
 /// The authoritative world. It knows no transport: one hands it requests and takes its updates.
 pub struct Server {
@@ -32,6 +37,8 @@ struct Peer {
     /// Made on the first tick that the session spends in play.
     pawn: Option<Pawn>,
     pawn_moving: bool,
+    /// The pawn's last move, until the rest of the room has been told of it.
+    news: Option<[PawnState; 2]>,
     outbox: VecDeque<Update>,
 }
 
@@ -57,14 +64,23 @@ impl Server {
     pub fn join(&mut self, admin: bool) -> PeerId {
         self.joined += 1;
         let peer = PeerId(self.joined);
-        self.peers.insert(peer, Peer::default());
+        let mut newcomer = Peer::default();
+        newcomer.outbox.push_back(Update::Joined(peer));
+        for (&peer, other) in &self.peers {
+            if let Some(to) = other.pawn.as_ref().map(Pawn::state) {
+                (newcomer.outbox).push_back(Update::Body { peer, from: to, to });
+            }
+        }
+        self.peers.insert(peer, newcomer);
         self.set_admin(peer, admin);
         peer
     }
 
     /// Forgets a session. Its edits stay.
     pub fn leave(&mut self, peer: PeerId) {
-        self.peers.remove(&peer);
+        if self.peers.remove(&peer).is_some() {
+            self.tell_room(&Update::Left(peer));
+        }
     }
 
     /// Gives or takes a session's world authority.
@@ -94,6 +110,28 @@ impl Server {
                 }
                 return;
             }
+            Request::Follow { feet, yaw, pitch } => {
+                if peer.editing && is_in_reach(feet) && yaw.is_finite() && pitch.is_finite() {
+                    let pawn = peer.pawn.get_or_insert_with(|| Pawn::standing(feet, yaw));
+                    pawn.relocate(feet);
+                    pawn.turn(yaw, pitch);
+                    peer.report_standing();
+                }
+                return;
+            }
+            Request::Teleport(_) if authority.may_enter_editor().is_err() => {
+                Err(Refusal::NoTeleport)
+            }
+            Request::Teleport(feet) if !is_in_reach(feet) => {
+                let reason = format!("the place must be within {FARTHEST} m of the origin");
+                Err(Refusal::invalid("teleport", reason))
+            }
+            Request::Teleport(feet) => {
+                let pawn = peer.pawn.get_or_insert_with(|| Pawn::start(&self.scene));
+                pawn.relocate(feet);
+                peer.report_standing();
+                Ok(Applied::default())
+            }
             Request::Editing(editing) => {
                 let gate = editing.then(|| authority.may_enter_editor());
                 gate.unwrap_or(Ok(())).map(|()| {
@@ -119,6 +157,25 @@ impl Server {
         for _ in 0..self.clock.advance(seconds) {
             for peer in self.peers.values_mut().filter(|peer| !peer.editing) {
                 peer.tick(&self.scene, self.collision.get_or_insert_default());
+            }
+        }
+        self.tell_of_bodies();
+    }
+
+    /// Tells each session of the other bodies that have changed.
+    fn tell_of_bodies(&mut self) {
+        if self.peers.len() > 1 {
+            // One who went straight to the editor has had no tick, and is to be seen all the same.
+            let unborn = |peer: &&mut Peer| peer.editing && peer.pawn.is_none();
+            for peer in self.peers.values_mut().filter(unborn) {
+                peer.pawn = Some(Pawn::start(&self.scene));
+                peer.report_standing();
+            }
+        }
+        let take = |(&id, peer): (&PeerId, &mut Peer)| Some((id, peer.news.take()?));
+        while let Some((peer, [from, to])) = self.peers.iter_mut().find_map(take) {
+            for (_, other) in self.peers.iter_mut().filter(|(id, _)| **id != peer) {
+                other.outbox.push_back(Update::Body { peer, from, to });
             }
         }
     }
@@ -153,10 +210,15 @@ impl Server {
             Request::Switch(prepared) => {
                 self.scene.switch(&prepared)?;
                 self.collision = None;
-                self.peers.values_mut().for_each(|peer| peer.pawn = None);
+                for peer in self.peers.values_mut() {
+                    (peer.pawn, peer.news) = (None, None);
+                }
                 Update::Switched(prepared)
             }
-            Request::Editing(_) | Request::Input(_) => return Ok(Applied::default()),
+            Request::Editing(_)
+            | Request::Input(_)
+            | Request::Teleport(_)
+            | Request::Follow { .. } => return Ok(Applied::default()),
         };
         self.tell_room(&update);
         Ok(Applied::default())
@@ -200,10 +262,20 @@ impl Peer {
             return;
         }
         self.controls = Controls::default();
-        if let Some(to) = self.pawn.as_ref().map(Pawn::state) {
-            self.outbox.push_back(Update::Pawn { from: to, to });
-        }
+        self.report_standing();
         self.outbox.push_back(Update::Editing(editing));
+    }
+
+    /// Says where the pawn is, with no move to be smoothed.
+    fn report_standing(&mut self) {
+        if let Some(state) = self.pawn.as_ref().map(Pawn::state) {
+            self.report(state, state);
+        }
+    }
+
+    fn report(&mut self, from: PawnState, to: PawnState) {
+        self.outbox.push_back(Update::Pawn { from, to });
+        self.news = Some([from, to]);
     }
 
     fn tick(&mut self, scene: &Scene, collision: &mut Collision) {
@@ -216,7 +288,11 @@ impl Peer {
         let from = if before.lives == to.lives { before } else { to };
         let was_moving = std::mem::replace(&mut self.pawn_moving, before != to);
         if is_new || was_moving || self.pawn_moving {
-            self.outbox.push_back(Update::Pawn { from, to });
+            self.report(from, to);
         }
     }
+}
+
+fn is_in_reach(feet: Vec3) -> bool {
+    feet.abs().cmple(Vec3::splat(FARTHEST)).all()
 }

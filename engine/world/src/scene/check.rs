@@ -13,6 +13,7 @@ impl Scene {
     /// Refuses what a file may not hold. A batch's rollback and a revision go round this, since they
     /// only bring back what stood before.
     pub(super) fn check(&self, edit: &Edit) -> Result<(), Refusal> {
+        self.check_not_transient(edit)?;
         match edit {
             Edit::Set {
                 object,

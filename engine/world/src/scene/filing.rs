@@ -118,6 +118,7 @@ impl Scene {
     fn rank(&self, handle: Handle) -> Rank {
         match &self.slot(handle).node {
             Some(node) => (self.order.label(node.instance), node.index as u32 + 1),
+            None if self.slot(handle).is_transient() => (u64::MAX, handle.0),
             None => (self.order.label(handle), 0),
         }
     }

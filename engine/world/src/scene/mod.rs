@@ -21,6 +21,7 @@ mod region;
 mod reorder;
 mod resorted;
 mod standing;
+mod transient;
 
 use std::sync::{Arc, OnceLock};
 
@@ -35,6 +36,7 @@ pub use self::object::{Handle, Object, ObjectKind, Shape};
 pub use self::picking::{Hit, Stats};
 pub(crate) use self::prepared::Handles;
 pub use self::prepared::{Prepared, Roster};
+pub(crate) use self::transient::Presence;
 use self::{filing::Filing, journal::Journal, names::Names, order::Order, pending::Pending};
 use crate::Refusal;
 
@@ -56,6 +58,8 @@ pub struct Scene {
     handles: FxHashMap<ObjectId, Handle>,
     /// The record that says nothing, shared by all the parts that have no override.
     blank: Arc<Record>,
+    /// The objects that stand in the world and are not in the map.
+    transients: Vec<Handle>,
     order: Order,
     filing: Filing,
     pending: Pending,
@@ -98,6 +102,7 @@ impl Scene {
             objects: Vec::with_capacity(map.records.len()),
             handles: FxHashMap::default(),
             blank: Arc::new(Record::new("", RecordKind::Object)),
+            transients: Vec::new(),
             order: Order::default(),
             filing: Filing::default(),
             pending: Pending::default(),
@@ -175,7 +180,7 @@ impl Scene {
 
     /// The object, unless it is deleted.
     pub fn get(&self, handle: Handle) -> Option<&Object> {
-        (self.objects.get(handle.index())).filter(|object| object.is_live())
+        (self.objects.get(handle.index())).filter(|it| it.is_live() || it.is_public_transient())
     }
 
     /// The handle of an id, also when its object is deleted.

@@ -11,6 +11,7 @@ use glam::{Affine3A, Vec3};
 use super::filing::Filed;
 use super::inheritance::Inherited;
 use super::instances::Placement;
+use super::transient::Presence;
 
 /// A dense number for an object. It stays with the id for the life of the scene, across deletes,
 /// undo and revisions.
@@ -38,6 +39,8 @@ pub enum ObjectKind {
     Instance,
     /// A node of a placed model.
     Part,
+    /// Another player's body, which is no part of the map.
+    Player,
 }
 
 impl ObjectKind {
@@ -49,6 +52,7 @@ impl ObjectKind {
             Self::BoxBrush => "boxBrush",
             Self::Instance => "instance",
             Self::Part => "part",
+            Self::Player => "player",
         }
     }
 }
@@ -92,6 +96,8 @@ pub struct Object {
     pub(super) preview: Option<Box<Properties>>,
     pub(super) node: Option<Node>,
     pub(super) placement: Option<Box<Placement>>,
+    /// A transient has one while it is in the world.
+    pub(super) presence: Option<Presence>,
     pub(super) filed: Filed,
     pub(super) standing: Standing,
 }
@@ -135,6 +141,7 @@ impl Object {
             preview: None,
             node: None,
             placement: None,
+            presence: None,
             filed: Filed::default(),
             standing: Standing::default(),
         }
@@ -147,6 +154,9 @@ impl Object {
 
     /// What sort of thing it is.
     pub fn kind(&self) -> ObjectKind {
+        if let Some(presence) = self.presence {
+            return presence.kind;
+        }
         match self.stated.kind {
             _ if self.node.is_some() => ObjectKind::Part,
             RecordKind::Folder => ObjectKind::Folder,

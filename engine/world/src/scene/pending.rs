@@ -174,6 +174,7 @@ impl Scene {
         self.assets = older.assets.carried_to(self.library.clone());
         self.carry(&older.changes_to_save())?;
         self.remember_removed_parts(older);
+        self.keep_transients_of(older);
         self.overlay = older.standing_overlay();
         self.lay_overlay();
         Ok(())

@@ -172,7 +172,7 @@ impl Object {
     /// Its box in the scene's tree. The turned box of a mesh has about twice the outline of the box
     /// around its turned vertices, and each ray that it lets in for nothing waits for memory.
     pub(super) fn snug_bounds(&self) -> Option<Aabb> {
-        let loose = self.standing.bounds?;
+        let loose = self.standing.bounds.filter(|_| !self.is_transient())?;
         let vertices = match self.shape()? {
             Shape::Mesh(model) if model.mesh.vertices.len() <= SNUG_VERTICES => {
                 &model.mesh.vertices

@@ -8,7 +8,7 @@ use crate::{Edit, Refusal};
 impl Object {
     /// Whether this map decides its place in the order, and not a model or the parent map.
     pub fn can_reorder(&self) -> bool {
-        self.node.is_none() && self.inherited.is_none()
+        self.node.is_none() && self.inherited.is_none() && !self.is_transient()
     }
 }
 

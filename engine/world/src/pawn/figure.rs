@@ -1,0 +1,124 @@
+//! What a body looks like: a capsule in its player's colour, with a belt and a visor.
+
+use std::f32::consts::{FRAC_PI_2, TAU};
+use std::sync::{Arc, OnceLock};
+
+use dh_content::{AlphaMode, Barcode, Material, ModelMesh, Surface};
+use dh_geometry::{Mesh, Vertex};
+use glam::{Vec2, Vec3};
+
+use super::{CROUCHING_HEIGHT, RADIUS, STANDING_HEIGHT};
+
+/// No pallet has an empty id, so these barcodes are nobody else's.
+const SUIT: &str = ":figure/suit";
+const VISOR: &str = ":figure/visor";
+
+/// Linear red, green, blue and alpha.
+const SUITS: [[u8; 4]; 6] = [
+    [30, 160, 116, 255],
+    [230, 84, 18, 255],
+    [36, 84, 220, 255],
+    [226, 164, 20, 255],
+    [130, 56, 200, 255],
+    [210, 44, 84, 255],
+];
+const BELT: [u8; 4] = [12, 13, 17, 255];
+const GLASS: [u8; 4] = [3, 5, 9, 255];
+
+const AROUND: u32 = 32;
+const ROWS: u32 = 8;
+
+/// The figure of the player with this number. Its feet are at the origin, and it faces -Z.
+pub(crate) fn figure(player: u64, crouching: bool) -> &'static Arc<ModelMesh> {
+    static MADE: [[OnceLock<Arc<ModelMesh>>; 2]; SUITS.len()] =
+        [const { [const { OnceLock::new() }; 2] }; SUITS.len()];
+    let suit = (player.saturating_sub(1) % SUITS.len() as u64) as usize;
+    let height = [STANDING_HEIGHT, CROUCHING_HEIGHT][usize::from(crouching)];
+    MADE[suit][usize::from(crouching)].get_or_init(|| Arc::new(model(SUITS[suit], height)))
+}
+
+/// The material of a body's surface. It is in no pallet, so that every map can show bodies.
+pub fn figure_material(barcode: &Barcode) -> Option<Material> {
+    let roughness = match barcode.as_str() {
+        SUIT => 0.55,
+        VISOR => 0.18,
+        _ => return None,
+    };
+    Some(Material {
+        roughness,
+        // Only cut-out surfaces are dithered.
+        alpha_mode: AlphaMode::Cutout,
+        ..Material::default()
+    })
+}
+
+fn model(suit: [u8; 4], height: f32) -> ModelMesh {
+    let mut mesh = Mesh::default();
+    let (low, high) = (RADIUS, height - RADIUS);
+    let (belt_low, belt_high) = (0.46 * height - 0.04, 0.46 * height + 0.04);
+    let ring = |y: f32, latitude: f32, turn: f32| {
+        let normal = direction(turn * TAU, latitude);
+        (Vec3::Y * y + normal * RADIUS, normal)
+    };
+    sheet(&mut mesh, suit, ROWS, |at| {
+        ring(low, (at.y - 1.0) * FRAC_PI_2, at.x)
+    });
+    for (from, to, color) in [
+        (low, belt_low, suit),
+        (belt_low, belt_high, BELT),
+        (belt_high, high, suit),
+    ] {
+        sheet(&mut mesh, color, 1, |at| {
+            ring(from + (to - from) * at.y, 0.0, at.x)
+        });
+    }
+    sheet(&mut mesh, suit, ROWS, |at| {
+        ring(high, at.y * FRAC_PI_2, at.x)
+    });
+    let suit_end = mesh.indices.len() as u32;
+
+    // A rounded oblong on the head, from its rim, which is sunk in the suit, to its middle.
+    sheet(&mut mesh, GLASS, ROWS, |at| {
+        let (out, (sine, cosine)) = ((at.y * FRAC_PI_2).cos(), (at.x * TAU).sin_cos());
+        let squared = |value: f32| value.abs().sqrt().copysign(value) * out;
+        let normal = direction(0.95 * squared(sine), 0.34 - 0.27 * squared(cosine));
+        let rise = 0.03 * (at.y * FRAC_PI_2).sin().max(0.0).sqrt() - 0.004;
+        (Vec3::Y * high + normal * (RADIUS + rise), normal)
+    });
+    let runs = [
+        (0..suit_end, SUIT),
+        (suit_end..mesh.indices.len() as u32, VISOR),
+    ];
+    let surfaces = runs.map(|(indices, barcode)| Surface {
+        indices,
+        material: Barcode::new("", &barcode[1..]),
+    });
+    ModelMesh::new(mesh, surfaces.into())
+}
+
+/// Radians to the left of -Z, and above the horizon.
+fn direction(longitude: f32, latitude: f32) -> Vec3 {
+    let level = Vec2::from_angle(longitude) * latitude.cos();
+    Vec3::new(-level.y, latitude.sin(), -level.x)
+}
+
+/// Adds a grid over the unit square. `point` gives each corner's position and normal.
+fn sheet(mesh: &mut Mesh, color: [u8; 4], rows: u32, point: impl Fn(Vec2) -> (Vec3, Vec3)) {
+    for row in 0..=rows {
+        for column in 0..=AROUND {
+            let at = Vec2::new(column as f32 / AROUND as f32, row as f32 / rows as f32);
+            let (position, normal) = point(at);
+            let index = mesh.vertices.len() as u32;
+            mesh.vertices.push(Vertex {
+                position,
+                normal,
+                color,
+                ..Vertex::default()
+            });
+            if row > 0 && column > 0 {
+                let below = index - AROUND - 1;
+                (mesh.indices).extend([below - 1, below, index, below - 1, index, index - 1]);
+            }
+        }
+    }
+}

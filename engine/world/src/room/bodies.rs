@@ -1,0 +1,84 @@
+//! The bodies in a room, as one session stands them in its scene.
+
+use std::collections::BTreeMap;
+
+use dh_geometry::Pose;
+use glam::Vec3;
+
+use super::PeerId;
+use crate::pawn::figure;
+use crate::scene::Presence;
+use crate::{Handle, ObjectKind, PawnState, Scene};
+
+/// A dither has this many levels, so a finer change of opacity would show nothing.
+const OPACITY_STEPS: f32 = 16.0;
+
+#[derive(Default)]
+pub(super) struct Bodies {
+    /// Each other player's body, and where it was before and after the last tick.
+    others: BTreeMap<PeerId, (Handle, [PawnState; 2])>,
+    pub(super) me: Option<PeerId>,
+    /// There is none until this session's body first shows.
+    own: Option<Handle>,
+}
+
+impl Bodies {
+    pub(super) fn moved(&mut self, scene: &mut Scene, peer: PeerId, states: [PawnState; 2]) {
+        let known = self.others.entry(peer);
+        known.or_insert_with(|| (reserve(scene, peer), states)).1 = states;
+    }
+
+    pub(super) fn left(&mut self, scene: &mut Scene, peer: PeerId) {
+        if let Some((handle, _)) = self.others.remove(&peer) {
+            scene.remove_transient(handle);
+        }
+    }
+
+    /// The handles were another map's.
+    pub(super) fn forget(&mut self) {
+        self.others.clear();
+        self.own = None;
+    }
+
+    pub(super) fn any_moving(&self) -> bool {
+        self.others.values().any(|(_, [from, to])| from != to)
+    }
+
+    /// Stands the others' bodies `phase` of the way through the last tick.
+    pub(super) fn stand_others(&self, scene: &mut Scene, phase: f32) {
+        for (peer, (handle, [from, to])) in &self.others {
+            stand(scene, *handle, *peer, from.towards(to, phase), None);
+        }
+    }
+
+    pub(super) fn stand_own(&mut self, scene: &mut Scene, state: PawnState, opacity: f32) {
+        let opacity = (opacity.min(1.0) * OPACITY_STEPS).round() / OPACITY_STEPS;
+        match (self.me.filter(|_| opacity > 0.0), self.own) {
+            (Some(me), _) => {
+                let handle = *self.own.get_or_insert_with(|| reserve(scene, me));
+                stand(scene, handle, me, state, Some(opacity));
+            }
+            (None, Some(handle)) => scene.remove_transient(handle),
+            (None, None) => {}
+        }
+    }
+}
+
+fn reserve(scene: &mut Scene, PeerId(number): PeerId) -> Handle {
+    scene.reserve_transient(&format!("player{number}"), &format!("Player {number}"))
+}
+
+/// Only this session's own body has an opacity.
+fn stand(scene: &mut Scene, handle: Handle, peer: PeerId, state: PawnState, opacity: Option<f32>) {
+    let presence = Presence {
+        kind: ObjectKind::Player,
+        private: opacity.is_some(),
+        opacity: opacity.unwrap_or(1.0),
+    };
+    let pose = Pose {
+        position: state.feet,
+        rotation: Vec3::Y * state.yaw,
+        scale: Vec3::ONE,
+    };
+    scene.place_transient(handle, presence, pose, figure(peer.0, state.crouching));
+}
