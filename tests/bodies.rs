@@ -288,8 +288,8 @@ fn your_own_body_fades_in_with_distance_and_is_never_picked() {
     let mut game = Stepped::edit(&scratch);
     game.run("set client.editor.exitMode stay");
     game.run("set client.softwareDraftRows 0");
-    game.run("teleport 0 0 6");
-    game.run("camera.look 0 1.2 9 0 1.2 6");
+    game.run("teleport 8 0 6");
+    game.run("camera.look 8 1.2 9 8 1.2 6");
     let mut share_of_suit = |near: f32, far: f32| {
         game.run(&format!("set client.editor.bodyFadeNear {near}"));
         game.run(&format!("set client.editor.bodyFadeFar {far}"));

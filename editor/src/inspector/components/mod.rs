@@ -80,8 +80,9 @@ pub(crate) fn cards_of<'a>(
     scene: &'a Scene,
 ) -> impl Iterator<Item = CardOf<'a>> {
     let stated = move || object.components().iter().map(|it| &*it.kind);
-    let implied = (IMPLIED.into_iter())
-        .filter(move |kind| object.shape().is_some() || stated().any(|it| it == *kind));
+    let is_geometry = object.shape().is_some() && !object.is_transient();
+    let implied =
+        (IMPLIED.into_iter()).filter(move |kind| is_geometry || stated().any(|it| it == *kind));
     let boxes = stated().filter(|kind| *kind == BoxShape::KIND);
     let others = stated().filter(|kind| *kind != BoxShape::KIND && !IMPLIED.contains(kind));
     (boxes.chain(implied).chain(others)).map(|kind| card_of(kind, scene))

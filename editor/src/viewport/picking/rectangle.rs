@@ -4,7 +4,7 @@ use dh_engine::Game;
 use dh_geometry::{Camera, Frustum};
 use dh_world::Handle;
 use glam::Vec2;
-use halcyon::{Key, Modifiers, PointerButton, Rect, Response, Style, Ui};
+use halcyon::{Color, Key, Modifiers, PointerButton, Rect, Response, Style, Ui};
 
 use crate::selection::Selection;
 
@@ -86,6 +86,7 @@ impl Rectangle {
         let style = Style::new().at(game.view.rect());
         ui.keyed("rectangle").canvas(style, |painter| {
             let accent = painter.theme().accent;
+            painter.border(rect.expand(1.0), 0.0, 1.0, Color::BLACK.with_alpha(0.8));
             painter.fill(rect, 0.0, accent.with_alpha(0.1));
             painter.border(rect, 0.0, 1.0, accent);
         });
