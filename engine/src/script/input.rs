@@ -47,6 +47,22 @@ pub(super) const VERBS: &[Verb<Run>] = &[
         },
     },
     Verb {
+        name: "input.drop",
+        usage: "FILE…",
+        help: "Lets go of files from the desktop where the pointer is.",
+        run: |script, arguments| {
+            let mut files = vec![arguments.word()?.into()];
+            while !arguments.is_empty() {
+                files.push(arguments.word()?.into());
+            }
+            for file in files {
+                script.host.send(Event::FileDropped(file));
+            }
+            script.frame(super::FRAME);
+            Ok(None)
+        },
+    },
+    Verb {
         name: "input.key",
         usage: "CHORD",
         help: "Presses and releases a chord, such as f2 or ctrl+z.",

@@ -45,6 +45,9 @@ pub enum Event {
     Text(String),
     /// The user pasted this text.
     Paste(String),
+    /// A file or a folder from the desktop was let go over the window. Several come one by one.
+    /// Some systems report no motion during such a drag, so the pointer may be unknown.
+    FileDropped(std::path::PathBuf),
     /// The input method composed something.
     Ime(Ime),
     /// A finger touched, moved or lifted. The interface makes the pointer follow.

@@ -47,6 +47,14 @@ impl Input {
         &self.events
     }
 
+    /// The files that were dropped from the desktop in this frame.
+    pub fn dropped_files(&self) -> impl Iterator<Item = &std::path::Path> {
+        self.events().iter().filter_map(|(event, _)| match event {
+            Event::FileDropped(path) => Some(path.as_path()),
+            _ => None,
+        })
+    }
+
     /// Where the pointer is, unless it is outside the window.
     #[inline]
     pub fn pointer(&self) -> Option<Vec2> {

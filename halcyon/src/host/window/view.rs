@@ -229,6 +229,7 @@ pub(super) fn translate(event: WindowEvent, window: &Window) -> Option<Event> {
                 cursor: None,
             },
         }),
+        WindowEvent::DroppedFile(path) => Event::FileDropped(path),
         WindowEvent::Touch(touch) => Event::Touch(Touch {
             finger: touch.id,
             phase: match touch.phase {
