@@ -207,6 +207,7 @@ impl Module for Editor {
             || self.building.is_busy()
             || self.maps.is_busy()
             || self.git.is_busy()
+            || (self.open && crate::assets::browser::is_busy(self))
             || (self.open && self.inspector.is_busy())
             || self.editing.clipboard.is_busy()
             || (self.open && self.palette.as_ref().is_some_and(|up| up.is_searching()))

@@ -41,6 +41,7 @@ static ALL: &[Feature] = &[
     actions::edit::FEATURE,
     actions::view::FEATURE,
     adding::FEATURE,
+    crate::assets::browser::FEATURE,
     bar::FEATURE,
     crate::body::FEATURE,
     building::FEATURE,

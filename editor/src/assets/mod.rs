@@ -2,9 +2,11 @@
 
 #![allow(dead_code, unused_imports)]
 
+pub(crate) mod browser;
 pub(crate) mod carried;
 pub(crate) mod files;
 mod kind;
+pub(crate) mod listing;
 pub(crate) mod preview;
 pub(crate) mod thumbnails;
 
@@ -32,6 +34,8 @@ pub(crate) enum Wish {
 
 #[derive(Default)]
 pub(crate) struct Assets {
+    pub listing: listing::Listing,
+    pub browser: browser::Browser,
     wishes: RefCell<Vec<Wish>>,
 }
 
@@ -43,7 +47,8 @@ impl Assets {
 }
 
 /// Runs once in each frame, whether or not the editor is open.
-pub(crate) fn frame(ui: &mut Ui, editor: &mut Editor, _game: &mut Game) {
+pub(crate) fn frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
+    browser::frame(ui, editor, game);
     for wish in editor.assets.wishes.take() {
         ui.request_frame();
         match wish {

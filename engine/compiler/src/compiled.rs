@@ -99,7 +99,7 @@ pub(crate) fn read(file: &Path, known: &[Pallet]) -> Result<Pallet, Diagnostic> 
     sound.map_err(|error| blame(file, error))
 }
 
-fn blame(file: &Path, error: LoadError) -> Diagnostic {
+pub(crate) fn blame(file: &Path, error: LoadError) -> Diagnostic {
     match error {
         LoadError::Unreadable { cause, .. } => Diagnostic::error(file, cause),
         error => Diagnostic::error(file, error),

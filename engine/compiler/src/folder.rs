@@ -19,7 +19,7 @@ pub(crate) const CORE: &str = "core";
 
 const LINKED_OUT: &str = "a symbolic link takes it out of the pallet; copy it in";
 
-static CORE_SOURCES: Dir = include_dir!("$CARGO_MANIFEST_DIR/core");
+pub(crate) static CORE_SOURCES: Dir = include_dir!("$CARGO_MANIFEST_DIR/core");
 
 /// Where a pallet's sources are. Paths within it are relative, with `/`.
 #[derive(Clone, Debug, PartialEq, Eq)]

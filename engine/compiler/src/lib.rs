@@ -21,6 +21,7 @@ mod progress;
 mod remedy;
 mod sky;
 mod supply;
+mod survey;
 mod texture;
 mod undescribed;
 mod workspace;
@@ -32,6 +33,7 @@ pub use declarations::registry_of;
 pub use export::{ExportNode, ExportShape, export};
 pub use freshness::Places;
 pub use progress::{Progress, Stage};
+pub use survey::{Home, LastBuild};
 pub use undescribed::{Undescribed, UndescribedMembers};
 pub use workspace::{Built, MapSource, Workspace, build_to, check};
 

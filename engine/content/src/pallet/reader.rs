@@ -62,6 +62,11 @@ impl Pallet {
         self.rows().iter().map(|row| (row.path.as_str(), row.kind))
     }
 
+    /// The path of every entry, and how many bytes it weighed going in.
+    pub fn sizes(&self) -> impl Iterator<Item = (&str, u64)> {
+        (self.rows().iter()).map(|row| (row.path.as_str(), row.plain_length))
+    }
+
     /// What the entry at `path` holds.
     pub fn kind(&self, path: &str) -> Option<AssetKind> {
         Some(self.rows()[self.index(path)?].kind)
