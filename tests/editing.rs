@@ -254,3 +254,11 @@ fn the_bulk_selections_reach_the_whole_map() {
         assert_eq!(session.selection().join(" "), wanted);
     }
 }
+
+#[test]
+fn a_part_cannot_be_brought_to_the_front() {
+    let scratch = crate::harness::imported_shed();
+    let mut session = scratch.edit();
+    session.run("editor.select world/shed/wall\nui.click Edit");
+    assert!(!session.widget("Bring to Front").enabled && session.widget("Group").enabled);
+}

@@ -97,6 +97,15 @@ const ON_RECORDS: Action = Action {
     ..Action::PLAIN
 };
 
+const ON_ORDER: Action = Action {
+    obstacle: |editor, game| {
+        let only_parts = !editor.selection.holds_a_record(game.scene());
+        let fixed = Obstacle::Refused("A model's parts keep the order that the model gives them");
+        changes_the_selection(editor, game).or(only_parts.then_some(fixed))
+    },
+    ..Action::PLAIN
+};
+
 pub(crate) const CUT: Action = Action {
     verb: "editor.cut",
     label: "Cut",
@@ -163,7 +172,7 @@ pub(crate) const TO_FRONT: Action = Action {
     label: "Bring to Front",
     help: "Puts each selected object first among its siblings.",
     run: |editor, game| filing::to_end(editor, game, true),
-    ..ON_SELECTION
+    ..ON_ORDER
 };
 
 pub(crate) const TO_BACK: Action = Action {
@@ -171,7 +180,7 @@ pub(crate) const TO_BACK: Action = Action {
     label: "Send to Back",
     help: "Puts each selected object last among its siblings.",
     run: |editor, game| filing::to_end(editor, game, false),
-    ..ON_SELECTION
+    ..ON_ORDER
 };
 
 pub(crate) const TOGGLE_ENABLED: Action = Action {

@@ -66,6 +66,13 @@ impl Toast {
         self
     }
 
+    fn replaces(&self, other: &Self) -> bool {
+        let [ours, theirs] =
+            [self, other].map(|it| it.text.chars().filter(|it| !it.is_ascii_digit()));
+        self.text == other.text
+            || (self.kind, other.kind) == (Kind::Info, Kind::Info) && ours.eq(theirs)
+    }
+
     fn new(kind: Kind, words: impl Text, seconds: f64) -> Self {
         let mut text = String::new();
         words.write(&mut text);
@@ -78,10 +85,11 @@ impl Toast {
 }
 
 impl Ui {
-    /// Raises a toast. One with the same words as another takes its place.
+    /// Raises a toast. One with the same words as another takes its place, and so does an
+    /// [`info`](Toast::info) that differs from another only in its digits.
     pub fn toast(&mut self, toast: Toast) {
         let toasts = self.memory::<Toasts>(key());
-        toasts.shown.retain(|shown| shown.toast.text != toast.text);
+        toasts.shown.retain(|shown| !toast.replaces(&shown.toast));
         if toasts.shown.len() == MOST_AT_ONCE {
             toasts.shown.remove(0);
         }

@@ -299,3 +299,18 @@ fn a_theme_reads_as_people_save_it_and_a_mistake_names_its_line() {
         "line 3: \"teal\" is not a colour; write \"#rrggbb\""
     );
 }
+
+#[test]
+fn a_reading_replaces_the_last_but_errors_all_stay() {
+    let mut harness = Harness::new(WINDOW, 0, |ui, count| {
+        if ui.button("More").clicked() {
+            *count += 1;
+            ui.toast(Toast::info(format_args!("zoom {count}")));
+            ui.toast(Toast::error(format_args!("line {count}")));
+        }
+    });
+    harness.click("More");
+    harness.click("More");
+    assert!(!harness.shows("zoom 1") && harness.shows("zoom 2"));
+    assert!(harness.shows("line 1") && harness.shows("line 2"));
+}
