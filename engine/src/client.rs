@@ -207,6 +207,10 @@ impl Client {
             || self.module.as_ref().is_some_and(|module| module.is_busy())
     }
 
+    pub(crate) fn awaits_render(&self) -> bool {
+        self.module.as_ref().is_some_and(|it| it.awaits_render())
+    }
+
     fn run_queued(&mut self) {
         for (line, origin) in std::mem::take(&mut self.game.queued) {
             self.game.console.add_typed(&line);
@@ -389,10 +393,16 @@ impl App for Client {
     fn render(&mut self, context: &mut RenderContext) {
         let began = Instant::now();
         self.game.view.render(context, self.game.replica.scene());
+        if let Some(module) = &mut self.module {
+            module.render(context);
+        }
         self.game.view.meter.spent += began.elapsed();
     }
 
     fn device_lost(&mut self) {
+        if let Some(module) = &mut self.module {
+            module.device_lost();
+        }
         self.game.view.forget_device();
     }
 

@@ -1,7 +1,7 @@
 //! The seam that an editor plugs into. The engine never names what is on the other side.
 
 use dh_world::Answer;
-use halcyon::Ui;
+use halcyon::{RenderContext, Ui};
 
 use crate::pause::PauseRow;
 use crate::{Arguments, Declaration, Game, Outcome, Verb};
@@ -17,6 +17,18 @@ pub trait Module {
     /// Describes the module's part of a frame. While [`Game::is_editing`], that is the whole
     /// screen, with [`GameView::show`](crate::GameView::show) somewhere in it.
     fn frame(&mut self, ui: &mut Ui, game: &mut Game);
+
+    /// Draws the module's own pictures, after the world's and before the interface.
+    fn render(&mut self, _context: &mut RenderContext) {}
+
+    /// Hears that the graphics device was lost, with all that was made on it.
+    fn device_lost(&mut self) {}
+
+    /// Whether something on the screen is unfinished until [`Self::render`] has run again. A script
+    /// draws only for a `capture`, and then until this is false.
+    fn awaits_render(&self) -> bool {
+        false
+    }
 
     /// Runs one of the verbs that its [`Plug`] listed.
     fn run(&mut self, game: &mut Game, arguments: &mut Arguments) -> Outcome;

@@ -11,13 +11,15 @@ mod read_back;
 mod recording;
 mod renderer;
 mod stage;
+mod studio;
 mod targets;
 mod timings;
 mod view;
 mod viewpoint;
 
 pub use quality::Quality;
-pub use read_back::ReadBackError;
+pub use read_back::{ReadBackError, Reading};
 pub use renderer::{Picture, Renderer, Stats};
+pub use studio::{Easel, Piece, Rig, Shot, Studio};
 pub use timings::PassTime;
 pub use view::{DebugView, Grid, Headroom, Hidden, OutlineStyle, Outlines, View};

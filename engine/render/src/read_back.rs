@@ -1,4 +1,4 @@
-//! Brings pixels and buffers back from the device, and waits for them.
+//! Brings pixels and buffers back from the device.
 
 use std::sync::mpsc;
 
@@ -19,64 +19,110 @@ pub enum ReadBackError {
     Device(String),
 }
 
-/// The top left corner of a texture of four bytes a pixel, row by row.
+/// A picture on its way back from the device.
+pub struct Reading {
+    transfer: Transfer,
+    /// The bytes of a row, without its padding.
+    row: usize,
+}
+
+impl Reading {
+    /// Sends for the top left corner of a texture of four bytes a pixel.
+    pub(crate) fn start(gpu: &Gpu, texture: &wgpu::Texture, size: UVec2) -> Self {
+        let row = size.x as usize * 4;
+        let transfer = Transfer::start(gpu, padded(row) * size.y as usize, |encoder, buffer| {
+            let layout = wgpu::TexelCopyBufferLayout {
+                offset: 0,
+                bytes_per_row: Some(padded(row) as u32),
+                rows_per_image: None,
+            };
+            let extent = wgpu::Extent3d {
+                width: size.x,
+                height: size.y,
+                depth_or_array_layers: 1,
+            };
+            let destination = wgpu::TexelCopyBufferInfo { buffer, layout };
+            encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, extent);
+        });
+        Self { transfer, row }
+    }
+
+    /// Its sRGB red, green, blue and alpha bytes from the top left, once the device has finished and
+    /// has been polled. It never waits. Ask no more after an answer.
+    pub fn take(&self) -> Option<Result<Vec<u8>, ReadBackError>> {
+        let mapped = self.transfer.mapped.try_recv().ok()?;
+        Some((self.transfer.bytes(mapped)).map(|bytes| self.unpadded(&bytes)))
+    }
+
+    fn unpadded(&self, bytes: &[u8]) -> Vec<u8> {
+        let rows = bytes.chunks_exact(padded(self.row));
+        let rows: Vec<_> = rows.map(|bytes| &bytes[..self.row]).collect();
+        rows.concat()
+    }
+}
+
+fn padded(row: usize) -> usize {
+    row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize)
+}
+
+/// Waits for the top left corner of a texture of four bytes a pixel, row by row.
 pub(crate) fn pixels(
     gpu: &Gpu,
     texture: &wgpu::Texture,
     size: UVec2,
 ) -> Result<Vec<u8>, ReadBackError> {
-    let row = size.x * 4;
-    let padded_row = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-    let length = padded_row as usize * size.y as usize;
-    let padded = fetch(gpu, length, |encoder, buffer| {
-        let layout = wgpu::TexelCopyBufferLayout {
-            offset: 0,
-            bytes_per_row: Some(padded_row),
-            rows_per_image: None,
-        };
-        let extent = wgpu::Extent3d {
-            width: size.x,
-            height: size.y,
-            depth_or_array_layers: 1,
-        };
-        let destination = wgpu::TexelCopyBufferInfo { buffer, layout };
-        encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, extent);
-    })?;
-    let rows = padded.chunks_exact(padded_row as usize);
-    let rows: Vec<_> = rows.map(|bytes| &bytes[..row as usize]).collect();
-    Ok(rows.concat())
+    let reading = Reading::start(gpu, texture, size);
+    Ok(reading.unpadded(&reading.transfer.wait(gpu)?))
 }
 
-/// The start of a buffer.
+/// Waits for the start of a buffer.
 pub(crate) fn bytes(
     gpu: &Gpu,
     source: &wgpu::Buffer,
     length: usize,
 ) -> Result<Vec<u8>, ReadBackError> {
-    fetch(gpu, length, |encoder, buffer| {
+    let transfer = Transfer::start(gpu, length, |encoder, buffer| {
         encoder.copy_buffer_to_buffer(source, 0, buffer, 0, length as u64);
-    })
+    });
+    transfer.wait(gpu)
 }
 
-fn fetch(
-    gpu: &Gpu,
-    length: usize,
-    copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
-) -> Result<Vec<u8>, ReadBackError> {
-    let buffer = gpu.buffer("read back", length, wgpu::BufferUsages::MAP_READ);
-    let mut recording = Recording::new(&gpu.device);
-    copy(&mut recording.encoder, &buffer);
-    gpu.queue.submit([recording.encoder.finish()]);
+type Mapped = Result<(), wgpu::BufferAsyncError>;
 
-    let (sender, receiver) = mpsc::channel();
-    buffer.map_async(wgpu::MapMode::Read, .., move |result| {
-        // Nobody listens if the wait below has already failed.
-        sender.send(result).ok();
-    });
-    let wait = wgpu::PollType::wait_indefinitely();
-    gpu.device.poll(wait).map_err(failed)?;
-    receiver.recv().map_err(failed)?.map_err(failed)?;
-    Ok(buffer.get_mapped_range(..).map_err(failed)?.to_vec())
+struct Transfer {
+    buffer: wgpu::Buffer,
+    mapped: mpsc::Receiver<Mapped>,
+}
+
+impl Transfer {
+    fn start(
+        gpu: &Gpu,
+        length: usize,
+        copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
+    ) -> Self {
+        let buffer = gpu.buffer("read back", length, wgpu::BufferUsages::MAP_READ);
+        let mut recording = Recording::new(&gpu.device);
+        copy(&mut recording.encoder, &buffer);
+        gpu.queue.submit([recording.encoder.finish()]);
+
+        let (sender, mapped) = mpsc::channel();
+        buffer.map_async(wgpu::MapMode::Read, .., move |result| {
+            // Nobody listens if the transfer was given up.
+            sender.send(result).ok();
+        });
+        Self { buffer, mapped }
+    }
+
+    fn wait(&self, gpu: &Gpu) -> Result<Vec<u8>, ReadBackError> {
+        let wait = wgpu::PollType::wait_indefinitely();
+        gpu.device.poll(wait).map_err(failed)?;
+        self.bytes(self.mapped.recv().map_err(failed)?)
+    }
+
+    fn bytes(&self, mapped: Mapped) -> Result<Vec<u8>, ReadBackError> {
+        mapped.map_err(failed)?;
+        Ok(self.buffer.get_mapped_range(..).map_err(failed)?.to_vec())
+    }
 }
 
 fn failed(cause: impl std::fmt::Display) -> ReadBackError {

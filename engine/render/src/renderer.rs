@@ -29,7 +29,7 @@ use crate::{DebugView, Quality, View};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Picture {
-    /// An opaque, tone-mapped `Rgba8UnormSrgb` texture, which may be larger than the picture.
+    /// An `Rgba8UnormSrgb` texture, which may be larger than the picture.
     pub view: wgpu::TextureView,
     /// The texture coordinates of the picture's bottom right corner. Its top left is the texture's.
     pub uv: Vec2,
@@ -38,7 +38,7 @@ pub struct Picture {
 }
 
 impl Picture {
-    fn of(targets: &Targets) -> Self {
+    pub(crate) fn of(targets: &Targets) -> Self {
         Self {
             view: targets.picture.clone(),
             uv: targets.size.as_vec2() / targets.capacity.as_vec2(),

@@ -35,14 +35,24 @@ pub(crate) struct Targets {
 
 impl Targets {
     pub(crate) fn new(gpu: &Gpu, size: UVec2, headroom: &Headroom) -> Self {
+        Self::allocate(gpu, size, headroom, true)
+    }
+
+    /// The images that only bloom, outlines and the search for occlusion use are one texel each.
+    pub(crate) fn without_effects(gpu: &Gpu, size: UVec2, headroom: &Headroom) -> Self {
+        Self::allocate(gpu, size, headroom, false)
+    }
+
+    fn allocate(gpu: &Gpu, size: UVec2, headroom: &Headroom, has_effects: bool) -> Self {
         let capacity = enlarged(gpu, size, spare(headroom), headroom);
-        let full = |label, format| gpu.texture(&image(label, capacity, format));
-        let half = |label, format| gpu.texture(&image(label, (capacity + 1) / 2, format));
-        let quarter = |label| gpu.texture(&image(label, (capacity + 3) / 4, RADIANCE_FORMAT));
-        let multisampled = |label, format| {
+        let effects = if has_effects { capacity } else { UVec2::ONE };
+        let full = |label, format| gpu.texture(&image(label, effects, format));
+        let half = |label, format| gpu.texture(&image(label, (effects + 1) / 2, format));
+        let quarter = |label| gpu.texture(&image(label, (effects + 3) / 4, RADIANCE_FORMAT));
+        let multisampled = |label, size, format| {
             gpu.texture(&wgpu::TextureDescriptor {
                 sample_count: SAMPLES,
-                ..image(label, capacity, format)
+                ..image(label, size, format)
             })
         };
         let mut picture = image("picture", capacity, PICTURE_FORMAT);
@@ -51,14 +61,14 @@ impl Targets {
             size,
             capacity,
             oversized_since: None,
-            depth: multisampled("depth", DEPTH_FORMAT),
-            radiance: multisampled("radiance", RADIANCE_FORMAT),
+            depth: multisampled("depth", capacity, DEPTH_FORMAT),
+            radiance: multisampled("radiance", capacity, RADIANCE_FORMAT),
             half_depth: half("half depth", HALF_DEPTH_FORMAT),
-            occlusion: half("occlusion", OCCLUSION_FORMAT),
+            occlusion: gpu.texture(&image("occlusion", (capacity + 1) / 2, OCCLUSION_FORMAT)),
             occlusion_rows: half("occlusion rows", OCCLUSION_FORMAT),
             bloom: quarter("bloom"),
             bloom_rows: quarter("bloom rows"),
-            mask_samples: multisampled("outline samples", MASK_FORMAT),
+            mask_samples: multisampled("outline samples", effects, MASK_FORMAT),
             mask: full("outline mask", MASK_FORMAT),
             mask_rows: full("outline rows", MASK_ROWS_FORMAT),
             picture: gpu.texture(&picture),

@@ -133,7 +133,7 @@ pub(super) const VERBS: &[Verb<Run>] = &[
         name: "capture",
         usage: "FILE.png",
         help: "Writes a picture of the whole window.",
-        run: |script, arguments| capture(script, arguments.word()?),
+        run: |script, arguments| capture_finished(script, arguments.word()?),
     },
 ];
 
@@ -266,6 +266,16 @@ fn wait(script: &mut Script, seconds: f64) -> Outcome {
         script.frame(seconds / frames);
     }
     Ok(None)
+}
+
+/// Finishes the module's pictures first, since nothing has been drawn for them.
+fn capture_finished(script: &mut Script, file: &str) -> Outcome {
+    while script.subject.awaits_render() {
+        let drawn = script.host.draw(script.subject.app());
+        drawn.map_err(|error| error.to_string())?;
+        script.settle();
+    }
+    capture(script, file)
 }
 
 pub(super) fn capture(script: &mut Script, file: &str) -> Outcome {

@@ -148,6 +148,10 @@ impl Subject {
         matches!(self, Self::Game(client) if client.is_busy())
     }
 
+    fn awaits_render(&self) -> bool {
+        matches!(self, Self::Game(client) if client.awaits_render())
+    }
+
     fn take_refusals(&mut self) -> Vec<String> {
         match self {
             Self::Game(client) => client

@@ -5,6 +5,7 @@ mod cascades;
 mod clusters;
 mod lamp_shadows;
 mod lights;
+mod rig;
 mod shadow_maps;
 mod sky;
 mod sky_picture;

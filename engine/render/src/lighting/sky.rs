@@ -28,7 +28,7 @@ pub(super) struct SkyState {
 pub(super) struct SkyTable {
     pub(super) view: wgpu::TextureView,
     pipeline: wgpu::ComputePipeline,
-    holds: Option<SkyState>,
+    pub(super) holds: Option<SkyState>,
 }
 
 impl SkyTable {

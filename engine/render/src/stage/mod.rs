@@ -27,9 +27,9 @@ use self::materials::Materials;
 pub(crate) use self::materials::{Alpha, Faces, Maps, MaterialId, Traits};
 use self::meshes::Meshes;
 pub(crate) use self::meshes::{Triangles, VERTEX_BUFFERS};
-use crate::Hidden;
 use crate::gpu::Gpu;
 use crate::recording::Recording;
+use crate::{Hidden, Piece};
 
 /// Past this many, a changed region is merged into the last one.
 const DISTURBED_REGIONS: usize = 16;
@@ -109,12 +109,41 @@ impl Stage {
                     let shown = scene
                         .depicted(*handle)
                         .filter(|_| !self.hidden.contains(handle));
-                    self.place(gpu, scene.assets(), handle.index(), shown);
+                    self.place(gpu, scene.assets(), handle.index(), shown.and_then(drawn));
                 }
                 self.materials.textures.drop_retired();
             }
             Delta::Everything => self.read_all(gpu, scene),
         }
+        self.upload(gpu, recording)
+    }
+
+    /// Stands for no scene, but for some pieces: `others`, or those of the last time.
+    pub(crate) fn exhibit(
+        &mut self,
+        gpu: &Gpu,
+        recording: &mut Recording,
+        assets: &Assets,
+        others: Option<&[Piece]>,
+    ) {
+        if let Some(pieces) = others {
+            self.clear(gpu, assets);
+            for (slot, piece) in pieces.iter().enumerate() {
+                let plain = Shape::Box {
+                    size: glam::Vec3::ONE,
+                    material: None,
+                };
+                let shape = piece.mesh.clone().map_or(plain, Shape::Mesh);
+                self.place(gpu, assets, slot, standing(&shape, piece.transform, 1.0));
+            }
+        }
+        self.revise(gpu, assets);
+        self.materials.textures.drop_retired();
+        self.upload(gpu, recording);
+        self.disturbed.clear();
+    }
+
+    fn upload(&mut self, gpu: &Gpu, recording: &mut Recording) -> usize {
         self.batches.upload(gpu, &self.looks, &self.materials);
         self.bounds = self.extent.tighten(&self.placed).unwrap_or(self.bounds);
         self.meshes.upload(gpu, recording);
@@ -160,18 +189,22 @@ impl Stage {
         indices(false) > indices(true).max(SPARE_INDICES)
     }
 
+    fn clear(&mut self, gpu: &Gpu, assets: &Assets) {
+        self.disturb(self.bounds);
+        self.placed.clear();
+        (self.extent, self.bounds) = (Extent::default(), Aabb::EMPTY);
+        self.batches = Batches::new(gpu);
+        self.looks = Looks::default();
+        self.meshes = Meshes::new(gpu);
+        self.materials.clear();
+        self.assets_version = assets.version();
+    }
+
     fn read_all(&mut self, gpu: &Gpu, scene: &Scene) {
         let library = scene.library();
         if self.library.as_ptr() != Arc::as_ptr(library) {
             self.library = Arc::downgrade(library);
-            self.disturb(self.bounds);
-            self.placed.clear();
-            (self.extent, self.bounds) = (Extent::default(), Aabb::EMPTY);
-            self.batches = Batches::new(gpu);
-            self.looks = Looks::default();
-            self.meshes = Meshes::new(gpu);
-            self.materials.clear();
-            self.assets_version = scene.assets().version();
+            self.clear(gpu, scene.assets());
         }
         self.revise(gpu, scene.assets());
         let mut objects = vec![None; scene.capacity().max(self.placed.len())];
@@ -179,16 +212,16 @@ impl Stage {
             objects[handle.index()] = scene.depicted(handle);
         }
         for (slot, object) in objects.into_iter().enumerate() {
-            self.place(gpu, scene.assets(), slot, object);
+            self.place(gpu, scene.assets(), slot, object.and_then(drawn));
         }
         self.materials.textures.drop_retired();
     }
 
-    fn place(&mut self, gpu: &Gpu, assets: &Assets, slot: usize, object: Option<&Object>) {
+    fn place(&mut self, gpu: &Gpu, assets: &Assets, slot: usize, drawn: Option<Drawn>) {
         let before = self.placed(slot);
         let before_look = before.map(|placed| placed.look);
         let mut moved = false;
-        let after = object.and_then(drawn).map(|(shape, transform, flags)| {
+        let after = drawn.map(|(shape, transform, flags)| {
             let stock = Stock {
                 gpu,
                 assets,
@@ -231,16 +264,19 @@ impl Stage {
     }
 }
 
-/// The shape, matrix and flags of an object that shows.
-fn drawn(object: &Object) -> Option<(&Shape, Affine3A, u32)> {
+/// The shape, matrix and flags of something that shows.
+type Drawn<'a> = (&'a Shape, Affine3A, u32);
+
+fn drawn(object: &Object) -> Option<Drawn<'_>> {
     let shape = object.shape().filter(|_| object.visible())?;
+    standing(shape, object.world(), object.opacity())
+}
+
+fn standing(shape: &Shape, world: Affine3A, opacity: f32) -> Option<Drawn<'_>> {
     let (transform, flags) = match shape {
-        Shape::Box { size, .. } => (
-            object.world() * Affine3A::from_scale(size.abs()),
-            Instance::BOX,
-        ),
+        Shape::Box { size, .. } => (world * Affine3A::from_scale(size.abs()), Instance::BOX),
         Shape::Mesh(mesh) if mesh.mesh.indices.is_empty() => return None,
-        Shape::Mesh(_) => (object.world(), Instance::fade(object.opacity())),
+        Shape::Mesh(_) => (world, Instance::fade(opacity)),
     };
     transform.is_finite().then_some((shape, transform, flags))
 }
