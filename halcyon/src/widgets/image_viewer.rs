@@ -26,6 +26,8 @@ pub struct ImageViewer<'a> {
     style: Style,
     range: RangeInclusive<f32>,
     step: f32,
+    square: f32,
+    pan_limit: Option<f32>,
 }
 
 enum Source<'a> {
@@ -95,6 +97,8 @@ impl<'a> ImageViewer<'a> {
             style: Style::column().grow(1.0).align_self(Align::Stretch),
             range: 0.25..=64.0,
             step: 0.12,
+            square: SQUARE,
+            pan_limit: None,
         }
     }
 
@@ -116,6 +120,18 @@ impl<'a> ImageViewer<'a> {
         self
     }
 
+    /// Sets the side of a square of the chequerboard behind the fitted picture: 8.
+    pub fn checker(mut self, side: f32) -> Self {
+        self.square = side.max(1.0);
+        self
+    }
+
+    /// Limits a pan to this many heights of the area, past what it takes to see the picture's edges.
+    pub fn pan_limit(mut self, heights: f32) -> Self {
+        self.pan_limit = Some(heights.max(0.0));
+        self
+    }
+
     /// The view after this frame's input. `None` is fitted, and stays so as the area changes.
     fn navigate(&self, node: &mut Node, mut chosen: Option<View>) -> Option<View> {
         let response = node.response();
@@ -132,7 +148,8 @@ impl<'a> ImageViewer<'a> {
             factor = (1.0 + self.step).powf(response.wheel().y) * response.zoom();
             about = node.input().pointer().unwrap_or(area.center()) - area.center();
         }
-        if response.double_clicked() {
+        let has_keys = response.has_focus() || response.hovered();
+        if response.double_clicked() || (has_keys && node.shortcut(Key::F)) {
             chosen = None;
         }
         if response.has_focus() {
@@ -157,9 +174,6 @@ impl<'a> ImageViewer<'a> {
             if node.shortcut(Key::Minus) {
                 factor /= ZOOM_PER_KEY;
             }
-            if node.shortcut(Key::F) {
-                chosen = None;
-            }
             if node.shortcut(Key::Digit1) {
                 chosen = Some(View::ACTUAL);
             }
@@ -180,7 +194,11 @@ impl<'a> ImageViewer<'a> {
     fn in_sight(&self, view: View, area: Rect) -> View {
         let size = self.size * view.zoom;
         let kept = size.min(area.size()).min(Vec2::splat(KEPT_IN_SIGHT));
-        let reach = (size + area.size()) / 2.0 - kept;
+        let mut reach = (size + area.size()) / 2.0 - kept;
+        if let Some(heights) = self.pan_limit {
+            let overhang = (size - area.size()).max(Vec2::ZERO) / 2.0;
+            reach = reach.min(overhang + heights * area.height());
+        }
         let offset = view.offset.max(-reach).min(reach);
         View { offset, ..view }
     }
@@ -198,7 +216,13 @@ impl<'a> ImageViewer<'a> {
         node.set_label(self.label);
         node.set_value(format_args!("{:.0}%", view.zoom * 100.0));
         node.paint(
-            (texture, self.size, *chosen, response.focus_visible()),
+            (
+                texture,
+                self.size,
+                *chosen,
+                self.square,
+                response.focus_visible(),
+            ),
             paint,
         );
 
@@ -252,8 +276,8 @@ impl Widget for ImageViewer<'_> {
     }
 }
 
-fn paint(painter: &mut Painter, look: &(TextureId, Vec2, Option<View>, bool)) {
-    let &(texture, size, chosen, has_ring) = look;
+fn paint(painter: &mut Painter, look: &(TextureId, Vec2, Option<View>, f32, bool)) {
+    let &(texture, size, chosen, square, has_ring) = look;
     let (area, theme) = (painter.rect(), painter.theme());
     let fitted = View::fitted(size, area);
     let view = chosen.unwrap_or(fitted);
@@ -261,7 +285,7 @@ fn paint(painter: &mut Painter, look: &(TextureId, Vec2, Option<View>, bool)) {
     let octave = (view.zoom / fitted.zoom).log2().rem_euclid(1.0);
     painter.fill(area, 0.0, theme.well);
     painter.fill(rect, 0.0, theme.card);
-    painter.checker(rect, SQUARE * octave.exp2(), theme.control_hover);
+    painter.checker(rect, square * octave.exp2(), theme.control_hover);
     painter.pixelated_image(rect, texture);
     if has_ring {
         painter.focus_ring(area, 0.0);

@@ -40,6 +40,9 @@ pub struct WindowFrame<'a> {
     resizable: bool,
     collapsible: bool,
     closes_on_escape: bool,
+    offset: Vec2,
+    padding: f32,
+    rises: bool,
 }
 
 /// What outlasts a closing.
@@ -80,6 +83,9 @@ impl<'a> WindowFrame<'a> {
             resizable: false,
             collapsible: false,
             closes_on_escape: true,
+            offset: Vec2::ZERO,
+            padding: BODY_PADDING,
+            rises: false,
         }
     }
 
@@ -106,6 +112,24 @@ impl<'a> WindowFrame<'a> {
             room: Some(room),
             ..self
         }
+    }
+
+    /// Opens it this far from the middle, as far as its room allows. It needs a [`Self::size`].
+    pub fn offset(self, offset: Vec2) -> Self {
+        Self { offset, ..self }
+    }
+
+    /// Lets the content run to its edges, with no padding and no gaps.
+    pub fn flush(self) -> Self {
+        Self {
+            padding: 0.0,
+            ..self
+        }
+    }
+
+    /// Puts it on top of the other windows, in a frame where this is true.
+    pub fn raise(self, rises: bool) -> Self {
+        Self { rises, ..self }
     }
 
     /// Lets its edges and corners be dragged.
@@ -190,7 +214,9 @@ impl<'a> WindowFrame<'a> {
             };
         };
         let mut size = wanted.max(self.min_size);
-        let position = stance.position.unwrap_or(room.center() - size / 2.0);
+        let position = stance
+            .position
+            .unwrap_or(room.center() - size / 2.0 + self.offset);
         if stance.folded {
             size.y = TITLE_HEIGHT;
         }
@@ -214,8 +240,8 @@ impl<'a> WindowFrame<'a> {
         window.plate(plate);
         let response = window.response();
         stance.shown = response.rect;
-        if stance.order == 0 || (response.contains_pointer() && window.input().any_button_pressed())
-        {
+        let is_pressed = response.contains_pointer() && window.input().any_button_pressed();
+        if stance.order == 0 || self.rises || is_pressed {
             let pile = window.memory::<Pile>(Id::new("window frames"));
             pile.last_order += 1;
             stance.order = pile.last_order;
@@ -223,8 +249,12 @@ impl<'a> WindowFrame<'a> {
 
         let folded = stance.folded;
         self.title_bar(&mut window, stance, open);
-        let gap = window.theme().gap;
-        let body = Style::column().padding(BODY_PADDING).gap(gap).clip();
+        let gap = if self.padding > 0.0 {
+            window.theme().gap
+        } else {
+            0.0
+        };
+        let body = Style::column().padding(self.padding).gap(gap).clip();
         let is_sized = self.size.is_some() || window.recall::<ChosenSize>(self.id).is_some();
         let body = if is_sized { body.grow(1.0) } else { body };
         (!folded).then(|| window.container(body, content))
