@@ -61,6 +61,10 @@ pub struct Stats {
     pub lamps: u32,
     /// Cascades and sides of lamps whose shadows had to be drawn again.
     pub shadow_maps_drawn: u32,
+    /// Whether the draws had to be sorted again.
+    pub draws_sorted: bool,
+    /// How many pipelines have been compiled to shade surfaces, since the renderer was made.
+    pub surface_pipelines: u32,
     /// How often the view's targets have been allocated, since the renderer was made.
     pub targets_allocated: u32,
 }
@@ -190,6 +194,8 @@ impl Renderer {
             matrices_written: matrices as u32,
             lamps: plan.lamp_count,
             shadow_maps_drawn: (plan.sun_jobs.len() + plan.lamp_jobs.len()) as u32,
+            draws_sorted: self.stage.batches.was_sorted,
+            surface_pipelines: self.passes.surfaces.pipeline_count(),
             ..self.stats
         };
         if let Some(sheet) = recording.sheet {

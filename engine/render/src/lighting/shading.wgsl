@@ -80,6 +80,9 @@ fn lamp_light(lamp: Lamp, point: SurfacePoint) -> vec3f {
     if lamp.shadow > 0.0 && strength * dot(point.normal, toward_light) > 0.0 {
         strength *= mix(1.0, lamp_shadow(lamp, point, distance), lamp.shadow);
     }
+    if PARALLAX && strength * dot(point.normal, toward_light) > 0.0 {
+        strength *= relief_shadow(toward_light);
+    }
     return lamp.color * strength * reflected(point, toward_light);
 }
 
@@ -96,7 +99,7 @@ fn lamps_at(pixel: vec2f, depth: f32) -> u32 {
 fn shade(point: SurfacePoint) -> vec3f {
     var radiance = ambient_light(point);
     if SUN {
-        radiance += frame.sun_color * reflected(point, toward_sun()) * sun_shadow(point);
+        radiance += frame.sun_color * reflected(point, toward_sun()) * sun_shadow(point) * relief_shadow(toward_sun());
     }
     if LAMPS {
         let start = cluster_start(cluster_at(point.pixel, point.depth));

@@ -9,7 +9,7 @@ use super::{MATERIAL_SHADER, PLACEMENT_SHADER};
 use crate::gpu::{Gpu, Raster, SAMPLES, depth_test};
 use crate::lighting::TileEraser;
 use crate::recording::{Canvas, Recording};
-use crate::stage::{Alpha, Faces, Run, Stage, Traits, VERTEX_BUFFERS};
+use crate::stage::{Alpha, Effects, Faces, Run, Stage, Traits, VERTEX_BUFFERS};
 use crate::viewpoint::{self, Bound, Viewpoints};
 
 /// Whose depth is drawn.
@@ -34,6 +34,7 @@ struct Variant {
     multisampled: bool,
     cutout: bool,
     faces: Faces,
+    effects: Effects,
 }
 
 impl Observer {
@@ -46,10 +47,16 @@ impl Observer {
             // A one-sided shade or bulb lets out the light of a lamp inside it.
             Self::Lamp => traits.blocks_lamps.then_some(traits.faces)?,
         };
+        let effects = match (traits.alpha, self) {
+            (Alpha::Cutout, Self::Camera) => traits.effects.on_holes(),
+            (Alpha::Cutout, _) => traits.effects.on_shadows(),
+            _ => Effects::default(),
+        };
         Some(Variant {
             multisampled: self == Self::Camera,
             cutout: traits.alpha == Alpha::Cutout,
             faces,
+            effects,
         })
     }
 }
@@ -136,7 +143,7 @@ impl DepthPass {
                 vertex,
                 buffers: &VERTEX_BUFFERS,
                 fragment,
-                constants: &[],
+                constants: &variant.effects.constants(),
                 target: None,
                 depth: Some(depth_test(wgpu::CompareFunction::Greater, true)),
                 cull: variant.faces.culled(),

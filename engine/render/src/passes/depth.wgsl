@@ -11,6 +11,10 @@ struct Cutout {
     @location(1) alpha: f32,
     // How many of every sixteen pixels are left out.
     @location(2) @interpolate(flat) fade: u32,
+    // For parallax alone.
+    @location(3) position: vec3f,
+    @location(4) normal: vec3f,
+    @location(5) toward_eye: vec3f,
 }
 
 @vertex
@@ -21,12 +25,27 @@ fn cutout(
     @location(4) color: vec4f,
     instance: Instance,
 ) -> Cutout {
-    let coordinates = material_coordinates(surface_coordinates(instance, position, normal, uv));
-    return Cutout(project(place(instance, position)), coordinates, color.a * material.tint.a, instance.flags >> 8u);
+    return cutout_at(instance, position, normal, uv, color.a);
+}
+
+fn cutout_at(instance: Instance, position: vec3f, normal: vec3f, uv: vec2f, alpha: f32) -> Cutout {
+    var out: Cutout;
+    out.position = place(instance, position);
+    out.clip = project(out.position);
+    out.uv = material_coordinates(surface_coordinates(instance, position, normal, uv));
+    out.alpha = alpha * material.tint.a;
+    out.fade = instance.flags >> 8u;
+    out.normal = unit(cofactors_of(axes_of(instance)) * normal);
+    out.toward_eye = toward_viewpoint(out.position);
+    return out;
 }
 
 fn alpha_of(cutout: Cutout) -> f32 {
-    return cutout.alpha * textureSample(base_color_map, base_color_sampler, cutout.uv).a;
+    var shift = vec2f(0.0);
+    if PARALLAX {
+        shift = enter_relief(cutout.position, unit(cutout.normal), unit(cutout.toward_eye), cutout.uv);
+    }
+    return cutout.alpha * read_map(base_color_map, base_color_sampler, cutout.uv, shift).a;
 }
 
 // A screen door, by a Bayer matrix of four by four.

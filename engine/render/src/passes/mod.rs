@@ -15,4 +15,8 @@ pub(crate) mod surfaces;
 pub(crate) mod tone_map;
 
 const PLACEMENT_SHADER: &str = include_str!("../shaders/placement.wgsl");
-const MATERIAL_SHADER: &str = include_str!("../shaders/material.wgsl");
+const MATERIAL_SHADER: &str = concat!(
+    include_str!("../shaders/material.wgsl"),
+    include_str!("../shaders/stochastic.wgsl"),
+    include_str!("../shaders/parallax.wgsl"),
+);

@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use dh_geometry::Aabb;
 use dh_world::Handle;
 use glam::{IVec2, UVec2, Vec2, Vec4, Vec4Swizzles};
+use rustc_hash::FxHashMap;
 use wgpu::BindingResource::TextureView;
 use wgpu::CompareFunction;
 
@@ -11,7 +12,7 @@ use super::draw_list::DrawList;
 use super::{MATERIAL_SHADER, PLACEMENT_SHADER};
 use crate::gpu::{Gpu, Raster, SAMPLES, depth_test};
 use crate::recording::{Canvas, Depth, Recording};
-use crate::stage::{Alpha, Instance, MaterialId, Stage, VERTEX_BUFFERS};
+use crate::stage::{Alpha, Effects, Instance, MaterialId, Stage, VERTEX_BUFFERS};
 use crate::targets::{MASK_FORMAT, MASK_ROWS_FORMAT, PICTURE_FORMAT, Targets};
 use crate::viewpoint::{self, Bound, Viewpoint};
 use crate::{OutlineStyle, Outlines, frame};
@@ -145,10 +146,50 @@ impl Lane {
     }
 }
 
+/// The pipelines that mark what is covered, then what is visible.
+fn marks(
+    gpu: &Gpu,
+    module: &wgpu::ShaderModule,
+    layout: &wgpu::PipelineLayout,
+    [vertex, fragment]: [&str; 2],
+    effects: Effects,
+) -> [wgpu::RenderPipeline; 2] {
+    let greatest = wgpu::BlendComponent {
+        src_factor: wgpu::BlendFactor::One,
+        dst_factor: wgpu::BlendFactor::One,
+        operation: wgpu::BlendOperation::Max,
+    };
+    let tests = [
+        (CompareFunction::Always, 0.0),
+        (CompareFunction::GreaterEqual, 1.0),
+    ];
+    tests.map(|(compare, visible)| {
+        gpu.raster(Raster {
+            module,
+            layout: Some(layout),
+            vertex,
+            buffers: &VERTEX_BUFFERS,
+            fragment: Some(fragment),
+            constants: &[&effects.constants()[..], &[("VISIBLE", visible)]].concat(),
+            target: Some(wgpu::ColorTargetState {
+                blend: Some(wgpu::BlendState {
+                    color: greatest,
+                    alpha: greatest,
+                }),
+                ..MASK_FORMAT.into()
+            }),
+            depth: Some(depth_test(compare, false)),
+            cull: None,
+            samples: SAMPLES,
+        })
+    })
+}
+
 pub(crate) struct OutlinePass {
-    /// Each marks what is covered, then what is visible.
+    mask_module: wgpu::ShaderModule,
+    cutout_layout: wgpu::PipelineLayout,
     marks: [wgpu::RenderPipeline; 2],
-    cutout_marks: [wgpu::RenderPipeline; 2],
+    cutout_marks: FxHashMap<Effects, [wgpu::RenderPipeline; 2]>,
     resolve: wgpu::RenderPipeline,
     measure: wgpu::RenderPipeline,
     paint: wgpu::RenderPipeline,
@@ -167,37 +208,6 @@ impl OutlinePass {
         let mask_module = gpu.shader("outline mask", &files);
         let layout = gpu.pipeline_layout(&[viewpoint_layout]);
         let cutout_layout = gpu.pipeline_layout(&[viewpoint_layout, &stage.materials.layout]);
-        let greatest = wgpu::BlendComponent {
-            src_factor: wgpu::BlendFactor::One,
-            dst_factor: wgpu::BlendFactor::One,
-            operation: wgpu::BlendOperation::Max,
-        };
-        let tests = [
-            (CompareFunction::Always, 0.0),
-            (CompareFunction::GreaterEqual, 1.0),
-        ];
-        let marks = |layout, vertex, fragment| {
-            tests.map(|(compare, visible)| {
-                gpu.raster(Raster {
-                    module: &mask_module,
-                    layout: Some(layout),
-                    vertex,
-                    buffers: &VERTEX_BUFFERS,
-                    fragment: Some(fragment),
-                    constants: &[("VISIBLE", visible)],
-                    target: Some(wgpu::ColorTargetState {
-                        blend: Some(wgpu::BlendState {
-                            color: greatest,
-                            alpha: greatest,
-                        }),
-                        ..MASK_FORMAT.into()
-                    }),
-                    depth: Some(depth_test(compare, false)),
-                    cull: None,
-                    samples: SAMPLES,
-                })
-            })
-        };
 
         let files = [frame::SCREEN_SHADER, include_str!("outline.wgsl")];
         let module = gpu.shader("outline", &files);
@@ -206,8 +216,16 @@ impl OutlinePass {
             ..PICTURE_FORMAT.into()
         };
         Self {
-            marks: marks(&layout, "place_whole", "mark_whole"),
-            cutout_marks: marks(&cutout_layout, "place_holed", "mark_holed"),
+            marks: marks(
+                gpu,
+                &mask_module,
+                &layout,
+                ["place_whole", "mark_whole"],
+                Effects::default(),
+            ),
+            cutout_marks: FxHashMap::default(),
+            mask_module,
+            cutout_layout,
             resolve: gpu.raster(Raster::screen(&module, "resolve_mask", MASK_FORMAT)),
             measure: gpu.raster(Raster::screen(&module, "measure_rows", MASK_ROWS_FORMAT)),
             paint: gpu.raster(Raster::screen(&module, "draw_rings", over_picture)),
@@ -234,6 +252,19 @@ impl OutlinePass {
                 continue;
             }
             let rings = Rings::new(style, color, &bounds, sight);
+            for &material in &lane.materials {
+                let effects = sight.stage.materials[material].traits.effects.on_holes();
+                self.cutout_marks.entry(effects).or_insert_with(|| {
+                    let entries = ["place_holed", "mark_holed"];
+                    marks(
+                        gpu,
+                        &self.mask_module,
+                        &self.cutout_layout,
+                        entries,
+                        effects,
+                    )
+                });
+            }
             lane.list.upload(gpu);
             lane.cutouts.upload(gpu);
             gpu.write(&lane.rings, 0, &[rings]);
@@ -270,9 +301,9 @@ impl OutlinePass {
         for alike in lane.materials.chunk_by(PartialEq::eq) {
             let draws = first..first + alike.len() as u32;
             first = draws.end;
-            pass.commands
-                .set_bind_group(1, &sight.stage.materials[alike[0]].group, &[]);
-            for pipeline in &self.cutout_marks {
+            let material = &sight.stage.materials[alike[0]];
+            pass.commands.set_bind_group(1, &material.group, &[]);
+            for pipeline in &self.cutout_marks[&material.traits.effects.on_holes()] {
                 pass.commands.set_pipeline(pipeline);
                 pass.draw(&cutouts.draw_buffer.buffer, draws.clone());
             }

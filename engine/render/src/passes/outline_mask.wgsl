@@ -8,6 +8,9 @@ struct Marked {
     @location(0) @interpolate(flat) heavy: f32,
     @location(1) uv: vec2f,
     @location(2) alpha: f32,
+    @location(3) position: vec3f,
+    @location(4) normal: vec3f,
+    @location(5) toward_eye: vec3f,
 }
 
 struct Holed {
@@ -16,7 +19,10 @@ struct Holed {
 }
 
 fn marked_at(instance: Instance, position: vec3f) -> Marked {
-    return Marked(project(place(instance, position)), f32((instance.flags & ACTIVE) != 0u), vec2f(0.0), 1.0);
+    var marked: Marked;
+    marked.clip = project(place(instance, position));
+    marked.heavy = f32((instance.flags & ACTIVE) != 0u);
+    return marked;
 }
 
 fn marks_of(marked: Marked) -> vec4f {
@@ -41,13 +47,12 @@ fn place_holed(
     @location(4) color: vec4f,
     instance: Instance,
 ) -> Marked {
-    var marked = marked_at(instance, position);
-    marked.uv = material_coordinates(surface_coordinates(instance, position, normal, uv));
-    marked.alpha = color.a * material.tint.a;
-    return marked;
+    let cut = cutout_at(instance, position, normal, uv, color.a);
+    return Marked(cut.clip, marked_at(instance, position).heavy, cut.uv, cut.alpha, cut.position, cut.normal, cut.toward_eye);
 }
 
 @fragment
 fn mark_holed(marked: Marked) -> Holed {
-    return Holed(marks_of(marked), kept_samples(Cutout(marked.clip, marked.uv, marked.alpha, 0u)));
+    let cut = Cutout(marked.clip, marked.uv, marked.alpha, 0u, marked.position, marked.normal, marked.toward_eye);
+    return Holed(marks_of(marked), kept_samples(cut));
 }

@@ -7,7 +7,7 @@ use super::{MATERIAL_SHADER, PLACEMENT_SHADER, debug};
 use crate::gpu::{Gpu, Raster, SAMPLES, depth_test};
 use crate::lighting::{self, Features};
 use crate::recording::Pass;
-use crate::stage::{Alpha, Faces, Maps, Run, Stage, VERTEX_BUFFERS};
+use crate::stage::{Alpha, Effects, Faces, Maps, Run, Stage, VERTEX_BUFFERS};
 use crate::targets::RADIANCE_FORMAT;
 use crate::viewpoint::{self, Bound};
 use crate::{DebugView, Quality, frame};
@@ -17,6 +17,7 @@ struct Variant {
     blended: bool,
     faces: Faces,
     maps: Maps,
+    effects: Effects,
     features: Features,
     debug: DebugView,
 }
@@ -54,6 +55,8 @@ impl SurfacePass {
             PLACEMENT_SHADER,
             MATERIAL_SHADER,
             include_str!("surfaces.wgsl"),
+            include_str!("decals.wgsl"),
+            include_str!("water.wgsl"),
         ];
         Self {
             module: gpu.shader(
@@ -82,6 +85,7 @@ impl SurfacePass {
                 blended: material.traits.alpha == Alpha::Blend,
                 faces: material.traits.faces,
                 maps,
+                effects: material.traits.effects,
                 features,
                 debug: setting.debug,
             };
@@ -89,6 +93,10 @@ impl SurfacePass {
             pass.commands.set_bind_group(1, &material.group, &[]);
             pass.draw(draws.draws, run.draws.clone());
         }
+    }
+
+    pub(crate) fn pipeline_count(&self) -> u32 {
+        self.pipelines.len() as u32
     }
 
     fn pipeline(&mut self, gpu: &Gpu, variant: Variant) -> &wgpu::RenderPipeline {
@@ -105,6 +113,7 @@ impl SurfacePass {
             ];
             let mut constants = constants.map(|(name, on)| (name, f64::from(on))).to_vec();
             constants.push(("DEBUG_VIEW", f64::from(variant.debug as u32)));
+            constants.extend(variant.effects.constants());
             // The depth pass has cut the cutouts, so an equal depth is all that they need here.
             let (compare, blend) = if variant.blended {
                 let blend = wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING;

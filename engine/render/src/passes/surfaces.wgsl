@@ -16,6 +16,8 @@ struct Varyings {
     @location(4) color: vec4f,
     // Both sets of coordinates, before any material moves them.
     @location(5) uv_sets: vec4f,
+    // The place in the world, and 1 on a box.
+    @location(6) anchor: vec4f,
 }
 
 fn coordinates(in: Varyings, mapping: Mapping) -> vec2f {
@@ -23,10 +25,6 @@ fn coordinates(in: Varyings, mapping: Mapping) -> vec2f {
         return mapped(mapping, select(in.uv_sets.xy, in.uv_sets.zw, mapping.second_set > 0.0));
     }
     return in.uv;
-}
-
-fn unit(vector: vec3f) -> vec3f {
-    return vector * inverseSqrt(max(dot(vector, vector), 1e-30));
 }
 
 @vertex
@@ -40,7 +38,7 @@ fn place_surface(
     instance: Instance,
 ) -> Varyings {
     let axes = axes_of(instance);
-    let cofactors = mat3x3f(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
+    let cofactors = cofactors_of(axes);
     let handedness = select(1.0, -1.0, dot(axes[0], cofactors[0]) < 0.0);
     let own_tangent = select(tangent, vec4f(box_tangent(normal), 1.0), (instance.flags & BOX) != 0u);
 
@@ -52,6 +50,7 @@ fn place_surface(
     let first_uv = surface_coordinates(instance, position, normal, uv);
     out.uv = material_coordinates(first_uv);
     out.uv_sets = vec4f(first_uv, select(second_uv, first_uv, (instance.flags & BOX) != 0u));
+    out.anchor = vec4f(out.position + viewpoint.origin, f32((instance.flags & BOX) != 0u));
     out.color = color * material.tint;
     return out;
 }
@@ -65,22 +64,39 @@ fn shade_surface(in: Varyings, @builtin(front_facing) front: bool) -> @location(
     var occlusion = 1.0;
     let smooth_normal = unit(in.normal);
     var normal = smooth_normal;
+    let backward = frame.orientation[2];
+    let toward_eye = mix(unit(-in.position), backward, frame.orthographic);
+    var shift = vec2f(0.0);
+    if PARALLAX {
+        shift = enter_relief(in.position, smooth_normal, toward_eye, in.uv);
+    }
     if COLOR_MAP {
-        base *= textureSample(base_color_map, base_color_sampler, in.uv);
+        base *= read_map(base_color_map, base_color_sampler, in.uv, shift);
     }
     if DETAIL_MAPS {
-        let packed = textureSample(metallic_roughness_map, metallic_roughness_sampler, coordinates(in, material.mappings[2]));
+        let packed = read_map(metallic_roughness_map, metallic_roughness_sampler, coordinates(in, material.mappings[2]), shift);
         roughness *= packed.g;
         metallic *= packed.b;
-        let bump = textureSample(normal_map, normal_sampler, coordinates(in, material.mappings[1])).xyz * 2.0 - 1.0;
+        let bump = read_map(normal_map, normal_sampler, coordinates(in, material.mappings[1]), shift).xyz * 2.0 - 1.0;
         let bitangent = cross(normal, in.tangent.xyz) * in.tangent.w;
-        let lean = (in.tangent.xyz * bump.x + bitangent * bump.y) * material.normal_strength;
+        let turned = material.normal_turn.xy * bump.x + material.normal_turn.zw * bump.y;
+        let lean = (in.tangent.xyz * turned.x + bitangent * turned.y) * material.normal_strength;
         normal = unit(lean + normal * max(bump.z, 1e-3));
     }
     if RARE_MAPS {
-        occlusion = textureSample(occlusion_map, occlusion_sampler, coordinates(in, material.mappings[3])).r;
+        occlusion = read_map(occlusion_map, occlusion_sampler, coordinates(in, material.mappings[3]), shift).r;
         occlusion = mix(1.0, occlusion, material.occlusion_strength);
-        emission *= textureSample(emission_map, emission_sampler, coordinates(in, material.mappings[4])).rgb;
+        emission *= read_map(emission_map, emission_sampler, coordinates(in, material.mappings[4]), shift).rgb;
+    }
+    if DECALS > 0u {
+        let finish = with_decals(Finish(base, roughness, metallic, emission), in, shift);
+        base = finish.base;
+        roughness = finish.roughness;
+        metallic = finish.metallic;
+        emission = finish.emission;
+    }
+    if WATER {
+        normal = rippled(smooth_normal, in.anchor.xyz);
     }
 
     // A normal that turns quickly across a pixel is rougher there, which keeps highlights from sparkling.
@@ -89,13 +105,12 @@ fn shade_surface(in: Varyings, @builtin(front_facing) front: bool) -> @location(
     let variance = min(0.3 * (dot(turn_x, turn_x) + dot(turn_y, turn_y)), 0.1);
     let alpha = roughness * roughness;
     let side = select(-1.0, 1.0, front);
-    let backward = frame.orientation[2];
 
     var point: SurfacePoint;
     point.pixel = in.clip.xy;
     point.position = in.position;
     point.depth = -dot(in.position, backward);
-    point.toward_eye = mix(unit(-in.position), backward, frame.orthographic);
+    point.toward_eye = toward_eye;
     point.normal = normal * side;
     point.smooth_normal = smooth_normal * side;
     point.face_normal = unit(cross(dpdy(in.position), dpdx(in.position)));
@@ -103,6 +118,10 @@ fn shade_surface(in: Varyings, @builtin(front_facing) front: bool) -> @location(
     point.reflectance = mix(vec3f(0.04), base.rgb, metallic);
     point.roughness = clamp(sqrt(sqrt(alpha * alpha + variance)), 0.06, 1.0);
     point.occlusion = occlusion;
+    if WATER {
+        point.reflectance = vec3f(material.water_reflectance);
+        base.a = water_opacity(point, base.a);
+    }
     if DEBUG_VIEW != 0u {
         return vec4f(debug_color(point, base.rgb, roughness, metallic), 1.0) * select(1.0, base.a, BLENDED);
     }

@@ -38,3 +38,18 @@ fn surface_coordinates(instance: Instance, position: vec3f, normal: vec3f, uv: v
     let upward = (dot(position, up) + 0.5) * dot(size, abs(up));
     return select(uv, vec2f(across, -upward), (instance.flags & BOX) != 0u);
 }
+
+fn unit(vector: vec3f) -> vec3f {
+    return vector * inverseSqrt(max(dot(vector, vector), 1e-30));
+}
+
+// Takes a normal into the world. It comes out reversed if the instance is mirrored.
+fn cofactors_of(axes: mat3x3f) -> mat3x3f {
+    return mat3x3f(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
+}
+
+// Of no set length. An orthographic eye lies the way that depth grows.
+fn toward_viewpoint(position: vec3f) -> vec3f {
+    let rows = transpose(viewpoint.clip);
+    return select(-position, unit(rows[2].xyz), all(rows[3].xyz == vec3f(0.0)));
+}

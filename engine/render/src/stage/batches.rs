@@ -8,8 +8,9 @@ use glam::Vec3;
 use wgpu::BufferUsages;
 
 use super::looks::{Look, LookId};
-use super::materials::{Alpha, MaterialId, Materials};
+use super::materials::{MaterialId, Materials};
 use super::seats::Seats;
+use super::traits::Alpha;
 use crate::gpu::{Gpu, GrowingBuffer};
 
 /// Instances that one thread culls. More would keep it busy for long; fewer would lengthen the
@@ -71,6 +72,8 @@ pub(crate) struct Batches {
     blended_stale: bool,
     /// Set when a material may have changed its kind.
     pub(super) stale: bool,
+    /// Whether the last upload laid the draws out anew.
+    pub(crate) was_sorted: bool,
 }
 
 impl Batches {
@@ -86,6 +89,7 @@ impl Batches {
             blended_surfaces: Vec::new(),
             blended_stale: false,
             stale: false,
+            was_sorted: false,
         }
     }
 
@@ -103,7 +107,8 @@ impl Batches {
     }
 
     pub(super) fn upload(&mut self, gpu: &Gpu, looks: &[Look], materials: &Materials) {
-        if self.members.upload(gpu) | std::mem::take(&mut self.stale) {
+        self.was_sorted = self.members.upload(gpu) | std::mem::take(&mut self.stale);
+        if self.was_sorted {
             self.lay_out(gpu, looks, materials);
             self.blended_stale = true;
         }

@@ -1,160 +1,80 @@
-//! Materials on the device, and the traits by which their draws are sorted.
+//! Materials on the device, kept up with their edits.
 
 use std::ops::Index;
 use std::sync::Arc;
 
-use bytemuck::{Pod, Zeroable};
 use dh_content::{
-    AlphaMode, Assets, Barcode, Color, Digest, Fields, Material, RenderFace, Shader,
-    TextureMapping, UvSet, Wrap,
+    Assets, Barcode, Color, Digest, Fields, LoadError, Material, MaterialMappings, TextureMapping,
+    Wrap,
 };
-use glam::{Vec2, Vec3, Vec4};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use wgpu::{BindingResource, TextureView};
 
+use super::numbers::Numbers;
 use super::textures::Textures;
+use super::traits::{Alpha, Effects, Faces, Maps, Traits};
 use crate::gpu::{Gpu, buffer_binding, texture_binding};
 
 pub(crate) type MaterialId = usize;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Alpha {
-    Opaque,
-    Cutout,
-    Blend,
-}
-
-/// The sides of a triangle that are drawn.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Faces {
-    Front,
-    Back,
-    Both,
-}
-
-impl Faces {
-    pub(crate) fn culled(self) -> Option<wgpu::Face> {
-        match self {
-            Self::Front => Some(wgpu::Face::Back),
-            Self::Back => Some(wgpu::Face::Front),
-            Self::Both => None,
-        }
-    }
-}
-
-/// The textures that a shader reads. Each step includes those before it, which bounds the variants.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Maps {
-    None,
-    Color,
-    /// Normal and metallic-roughness.
-    Detail,
-    /// Occlusion and emission.
-    All,
-    /// Each by coordinates of its own.
-    Apart,
-}
-
-/// What chooses a material's pipelines. In this order, draws that can share a call are neighbours.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Traits {
-    pub(crate) alpha: Alpha,
-    pub(crate) blocks_sun: bool,
-    pub(crate) blocks_lamps: bool,
-    pub(crate) faces: Faces,
-    pub(crate) maps: Maps,
-}
-
-impl Traits {
-    fn new(material: &Material, maps: Maps) -> Self {
-        // An unlit surface is a painted sky more often than not, and what glows all over is a bulb.
-        let lit = material.shader != Shader::Unlit;
-        let glows = emission(material) != Vec3::ZERO && material.textures.emissive.is_none();
-        Self {
-            alpha: match material.alpha_mode {
-                AlphaMode::Opaque => Alpha::Opaque,
-                AlphaMode::Cutout => Alpha::Cutout,
-                AlphaMode::Blend => Alpha::Blend,
-            },
-            blocks_sun: lit,
-            blocks_lamps: lit && !glows,
-            faces: match material.render_face {
-                RenderFace::Front => Faces::Front,
-                RenderFace::Back => Faces::Back,
-                RenderFace::Both => Faces::Both,
-            },
-            maps,
-        }
-    }
-}
-
-fn emission(material: &Material) -> Vec3 {
-    material.emissive.linear() * material.emissive_intensity
-}
-
-/// `Material` in `material.wgsl`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-struct Numbers {
-    tint: Vec4,
-    emission: Vec3,
-    cutoff: f32,
-    roughness: f32,
-    metallic: f32,
-    normal_strength: f32,
-    unlit: f32,
-    occlusion_strength: f32,
-    padding: [f32; 3],
-    mappings: [Mapping; 5],
-}
-
-/// `Mapping` in `material.wgsl`.
-#[repr(C)]
-#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
-struct Mapping {
-    row_u: Vec3,
-    second_set: f32,
-    row_v: Vec3,
-    padding: f32,
-}
-
-impl Mapping {
-    fn new(mapping: TextureMapping) -> Self {
-        let (sine, cosine) = mapping.uv_rotation.to_radians().sin_cos();
-        let (scale, offset) = (mapping.uv_scale, mapping.uv_offset);
-        Self {
-            row_u: (Vec2::new(cosine, sine) * scale).extend(offset.x),
-            second_set: f32::from(mapping.uv_set == UvSet::Second),
-            row_v: (Vec2::new(-sine, cosine) * scale).extend(offset.y),
-            padding: 0.0,
-        }
-    }
-}
-
-impl Numbers {
-    fn new(material: &Material, has_normal_map: bool) -> Self {
-        Self {
-            tint: material.tint.linear().extend(material.opacity),
-            emission: emission(material),
-            cutoff: material.alpha_cutoff,
-            roughness: material.roughness,
-            metallic: material.metallic,
-            normal_strength: material.normal_scale * f32::from(has_normal_map),
-            unlit: f32::from(material.shader == Shader::Unlit),
-            occlusion_strength: material.occlusion_strength,
-            padding: [0.0; 3],
-            mappings: material.texture_mappings().map(Mapping::new),
-        }
-    }
-}
-
 pub(crate) struct LoadedMaterial {
     pub(crate) traits: Traits,
     pub(crate) group: wgpu::BindGroup,
+    /// A blended material casts none.
+    shadow: Option<Shadow>,
 }
 
-/// Base colour, normal, metallic-roughness, occlusion and emission, as the shader binds them.
-type Pictures = [Option<TextureView>; 5];
+/// All of a material that a shadow map depends on.
+#[derive(PartialEq)]
+struct Shadow {
+    blocks: [bool; 2],
+    faces: Faces,
+    holes: Option<Holes>,
+}
+
+#[derive(PartialEq)]
+struct Holes {
+    picture: Option<TextureView>,
+    mapping: TextureMapping,
+    opacity: f32,
+    cutoff: f32,
+    stochastic: bool,
+}
+
+impl Shadow {
+    fn new(material: &Material, traits: Traits, pictures: &Pictures) -> Option<Self> {
+        let [mapping, ..] = material.texture_mappings();
+        let holes = Holes {
+            picture: pictures[BASE_COLOR].clone(),
+            mapping,
+            opacity: material.opacity,
+            cutoff: material.alpha_cutoff,
+            stochastic: material.stochastic,
+        };
+        (traits.alpha != Alpha::Blend).then_some(Self {
+            blocks: [traits.blocks_sun, traits.blocks_lamps],
+            faces: traits.faces,
+            holes: (traits.alpha == Alpha::Cutout).then_some(holes),
+        })
+    }
+}
+
+/// What the materials that changed have outdated.
+#[derive(Default)]
+pub(super) struct Outdated {
+    pub(super) order: bool,
+    pub(super) shadows: bool,
+}
+
+/// As the shader binds them: the five that have a mapping, the height, and the decals.
+type Pictures = [Option<TextureView>; PICTURES];
+const BASE_COLOR: usize = 0;
+const NORMAL: usize = 1;
+const HEIGHT: usize = 5;
+const PICTURES: usize = HEIGHT + 1 + Material::MOST_DECALS;
+/// One for each mapping, and the decals'.
+const SAMPLERS: usize = 6;
+const BINDINGS: usize = 1 + PICTURES + SAMPLERS;
 
 /// What a material was loaded from.
 #[derive(Default)]
@@ -184,7 +104,7 @@ impl Stamp {
     }
 }
 
-fn picture_barcodes(material: &Material) -> [Option<&Barcode>; 5] {
+fn picture_barcodes(material: &Material) -> [Option<&Barcode>; PICTURES] {
     let named = &material.textures;
     let barcodes = [
         &named.base_color,
@@ -192,8 +112,16 @@ fn picture_barcodes(material: &Material) -> [Option<&Barcode>; 5] {
         &named.metallic_roughness,
         &named.occlusion,
         &named.emissive,
+        &named.height,
     ];
-    barcodes.map(Option::as_ref)
+    std::array::from_fn(|index| match barcodes.get(index) {
+        Some(barcode) => barcode.as_ref(),
+        None => material
+            .decals
+            .get(index - barcodes.len())?
+            .texture
+            .as_ref(),
+    })
 }
 
 const WRAPS: [wgpu::AddressMode; 3] = [
@@ -209,6 +137,8 @@ pub(crate) struct Materials {
     pub(super) textures: Textures,
     loaded: Vec<LoadedMaterial>,
     ids: FxHashMap<Option<Barcode>, (MaterialId, Stamp)>,
+    /// The faults that have been logged, since a material is loaded again at each step of a drag.
+    reported: FxHashSet<String>,
 }
 
 impl Materials {
@@ -217,9 +147,9 @@ impl Materials {
             wgpu::TextureSampleType::Float { filterable: true },
             wgpu::TextureViewDimension::D2,
         );
-        let mut bindings = [texture; 11];
+        let mut bindings = [texture; BINDINGS];
         bindings[0] = buffer_binding(wgpu::BufferBindingType::Uniform);
-        bindings[6..].fill(wgpu::BindingType::Sampler(
+        bindings[1 + PICTURES..].fill(wgpu::BindingType::Sampler(
             wgpu::SamplerBindingType::Filtering,
         ));
         let sampler = |address_mode_u, address_mode_v| {
@@ -239,29 +169,33 @@ impl Materials {
             textures: Textures::new(gpu),
             loaded: Vec::new(),
             ids: FxHashMap::default(),
+            reported: FxHashSet::default(),
         }
     }
 
     pub(super) fn clear(&mut self) {
         self.loaded.clear();
         self.ids.clear();
+        self.reported.clear();
         self.textures.retire();
     }
 
-    /// Loads again, under the same ids, those that have changed, and says if there were any.
-    pub(super) fn revise(&mut self, gpu: &Gpu, assets: &Assets) -> bool {
-        let (mut ids, mut any) = (std::mem::take(&mut self.ids), false);
+    /// Loads again, under the same ids, those that have changed.
+    pub(super) fn revise(&mut self, gpu: &Gpu, assets: &Assets) -> Outdated {
+        let (mut ids, mut outdated) = (std::mem::take(&mut self.ids), Outdated::default());
         self.textures.retire();
         for (barcode, (id, known)) in &mut ids {
             if (barcode.as_ref()).is_some_and(|it| known.is_outdated(assets, it)) {
-                self.loaded[*id] = self.load(gpu, assets, barcode.as_ref());
-                (*known, any) = (Stamp::new(assets, barcode.as_ref()), true);
+                let loaded = self.load(gpu, assets, barcode.as_ref());
+                outdated.order |= loaded.traits != self.loaded[*id].traits;
+                outdated.shadows |= loaded.shadow != self.loaded[*id].shadow;
+                (self.loaded[*id], *known) = (loaded, Stamp::new(assets, barcode.as_ref()));
             }
             let digests = known.pictures.iter().filter_map(|(_, it)| it.as_ref());
             digests.for_each(|it| self.textures.keep(it));
         }
         self.ids = ids;
-        any
+        outdated
     }
 
     /// Without a barcode, a plain grey. One that cannot be loaded is a marked placeholder.
@@ -285,13 +219,15 @@ impl Materials {
         let figure = barcode.and_then(dh_world::figure_material).map(Ok);
         match figure.or_else(|| barcode.map(|barcode| assets.material(barcode))) {
             Some(Ok(material)) => {
+                let material = material.with_water_as_surface();
                 let pictures = self.pictures(gpu, assets, &material);
                 self.bind(gpu, &material, pictures)
             }
             Some(Err(error)) => {
-                log::warn!("{error}; a placeholder is drawn");
-                let marked = Some(self.textures.placeholder.clone());
-                self.bind(gpu, &Material::default(), [marked, None, None, None, None])
+                self.report(&error);
+                let mut marked = Pictures::default();
+                marked[BASE_COLOR] = Some(self.textures.placeholder.clone());
+                self.bind(gpu, &Material::default(), marked)
             }
             None => {
                 let plain = Material {
@@ -303,26 +239,30 @@ impl Materials {
         }
     }
 
+    fn report(&mut self, error: &LoadError) {
+        if self.reported.insert(error.to_string()) {
+            log::warn!("{error}; a placeholder is drawn");
+        }
+    }
+
     /// If any of them is missing, the base colour is the placeholder.
     fn pictures(&mut self, gpu: &Gpu, assets: &Assets, material: &Material) -> Pictures {
         let mut missing = false;
         let mut pictures = picture_barcodes(material).map(|barcode| {
             let loaded = self.textures.load(gpu, assets, barcode?);
             missing |= loaded.is_err();
-            loaded
-                .inspect_err(|error| log::warn!("{error}; a placeholder is drawn"))
-                .ok()
+            loaded.inspect_err(|error| self.report(error)).ok()
         });
         if missing {
-            pictures[0] = Some(self.textures.placeholder.clone());
+            pictures[BASE_COLOR] = Some(self.textures.placeholder.clone());
         }
         pictures
     }
 
     fn bind(&self, gpu: &Gpu, material: &Material, pictures: Pictures) -> LoadedMaterial {
-        let values = Numbers::new(material, pictures[1].is_some());
-        let apart = values.mappings.iter().any(|it| *it != values.mappings[0]);
-        let maps = match pictures.iter().rposition(Option::is_some) {
+        let values = Numbers::new(material, pictures[NORMAL].is_some());
+        let apart = material.mappings != MaterialMappings::default();
+        let maps = match pictures[..HEIGHT].iter().rposition(Option::is_some) {
             Some(1..) if apart => Maps::Apart,
             None => Maps::None,
             Some(0) => Maps::Color,
@@ -337,23 +277,29 @@ impl Materials {
         };
         let mappings = material.texture_mappings();
         let sampler = |index: usize| {
-            let [u, v] = [mappings[index].wrap_u, mappings[index].wrap_v].map(|wrap| match wrap {
+            let wraps = mappings.get(index).map(|it| [it.wrap_u, it.wrap_v]);
+            let [u, v] = wraps.unwrap_or([Wrap::Clamp; 2]).map(|wrap| match wrap {
                 Wrap::Repeat => 0,
+                // Shuffled repeats are read from past the edge.
+                Wrap::Clamp if material.stochastic && wraps.is_some() => 0,
                 Wrap::Clamp => 1,
                 Wrap::Mirror => 2,
             });
             BindingResource::Sampler(&self.samplers[u][v])
         };
-        let resources: [_; 11] = std::array::from_fn(|binding| {
+        let resources: [_; BINDINGS] = std::array::from_fn(|binding| {
             let resource = match binding {
                 0 => numbers.as_entire_binding(),
-                1..6 => picture(binding - 1),
-                _ => sampler(binding - 6),
+                1..=PICTURES => picture(binding - 1),
+                _ => sampler(binding - 1 - PICTURES),
             };
             (binding as u32, resource)
         });
+        let effects = Effects::new(material, pictures[HEIGHT].is_some());
+        let traits = Traits::new(material, maps, effects);
         LoadedMaterial {
-            traits: Traits::new(material, maps),
+            traits,
+            shadow: Shadow::new(material, traits, &pictures),
             group: gpu.group(&self.layout, resources),
         }
     }

@@ -6,8 +6,10 @@ mod instances;
 mod looks;
 mod materials;
 mod meshes;
+mod numbers;
 mod seats;
 mod textures;
+mod traits;
 
 use std::sync::{Arc, Weak};
 
@@ -23,10 +25,11 @@ use self::extent::Extent;
 pub(crate) use self::instances::Instance;
 use self::instances::Instances;
 use self::looks::{LookId, Looks, Stock};
+pub(crate) use self::materials::MaterialId;
 use self::materials::Materials;
-pub(crate) use self::materials::{Alpha, Faces, Maps, MaterialId, Traits};
 use self::meshes::Meshes;
 pub(crate) use self::meshes::{Triangles, VERTEX_BUFFERS};
+pub(crate) use self::traits::{Alpha, Effects, Faces, Maps, Traits};
 use crate::gpu::Gpu;
 use crate::recording::Recording;
 use crate::{Hidden, Piece};
@@ -165,8 +168,12 @@ impl Stage {
     /// Takes in the materials that changed. A new build's meshes come with its objects.
     fn revise(&mut self, gpu: &Gpu, assets: &Assets) {
         let known = std::mem::replace(&mut self.assets_version, assets.version());
-        if known != assets.version() && self.materials.revise(gpu, assets) {
-            self.batches.stale = true;
+        if known == assets.version() {
+            return;
+        }
+        let outdated = self.materials.revise(gpu, assets);
+        self.batches.stale |= outdated.order;
+        if outdated.shadows {
             self.disturb(self.bounds);
         }
     }

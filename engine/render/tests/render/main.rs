@@ -2,11 +2,13 @@
 
 mod costs;
 mod debug_views;
+mod effects;
 mod fog;
 mod grid;
 mod hiding;
 mod lamps;
 mod light;
+mod material_fields;
 mod outline;
 mod skies;
 mod studio;

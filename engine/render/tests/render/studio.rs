@@ -96,6 +96,31 @@ impl Set {
         Some(barcode(name))
     }
 
+    /// A square picture with all of its levels, from each texel's column and row.
+    pub(crate) fn painted(
+        &mut self,
+        name: &str,
+        side: usize,
+        mut texel: impl FnMut(usize, usize) -> [u8; 4],
+    ) -> Option<Barcode> {
+        let first: Vec<_> = (0..side * side)
+            .map(|at| texel(at % side, at / side))
+            .collect();
+        let halved = |level: &Vec<[u8; 4]>| {
+            let (side, half) = (level.len().isqrt(), level.len().isqrt() / 2);
+            let mean = |at: usize| {
+                let corner = at / half * 2 * side + at % half * 2;
+                let four = [0, 1, side, side + 1].map(|step| level[corner + step]);
+                [0, 1, 2, 3].map(|channel| {
+                    (four.iter().map(|it| u32::from(it[channel])).sum::<u32>() / 4) as u8
+                })
+            };
+            (half > 0).then(|| (0..half * half).map(mean).collect())
+        };
+        let levels: Vec<_> = std::iter::successors(Some(first), halved).collect();
+        self.texture(name, &levels.iter().map(Vec::as_slice).collect::<Vec<_>>())
+    }
+
     /// The texture `sky`, twice as wide as it is high, from each texel's light.
     pub(crate) fn panorama(&mut self, height: u32, light: impl Fn(u32, u32) -> Vec3) {
         let width = height * 2;
@@ -196,6 +221,15 @@ impl Set {
 pub(crate) fn setting(scene: &mut Scene, path: &str, value: Value) {
     let (path, value) = (path.into(), Some(value));
     scene.apply(&Edit::Setting { path, value }).unwrap();
+}
+
+/// Applies console lines.
+#[track_caller]
+pub(crate) fn run(scene: &mut Scene, lines: &str) {
+    for line in lines.lines() {
+        let edits = dh_world::line::parse(line.trim(), scene).unwrap();
+        scene.apply_all(edits).unwrap();
+    }
 }
 
 /// Straight down on eight metres of floor, sixteen pixels to the metre.
