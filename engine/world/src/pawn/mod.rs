@@ -2,6 +2,7 @@
 
 mod collision;
 mod figure;
+mod grip;
 mod movement;
 mod start;
 

@@ -9,6 +9,7 @@ use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 use rapier3d::control::{CharacterLength, KinematicCharacterController};
 use rapier3d::prelude::{Capsule, Pose, QueryPipeline, Ray};
 
+use super::grip::Grip;
 use super::{
     CROUCHING_HEIGHT, Collision, EYE_BELOW_CROWN, PawnInput, PawnState, RADIUS, STANDING_HEIGHT,
     STEP_HEIGHT, TICK, WALKABLE, start,
@@ -19,6 +20,8 @@ const WALK_SPEED: f32 = 4.5;
 const SPRINT_SPEED: f32 = 7.5;
 const CROUCH_SPEED: f32 = 2.0;
 const GROUND_ACCELERATION: f32 = 60.0;
+/// What one who pushes always has, so that nobody is stranded on a surface with no friction.
+const LEAST_GRIP: f32 = 0.03;
 const AIR_ACCELERATION: f32 = 12.0;
 const GRAVITY: f32 = 20.0;
 /// Enough to rise a metre.
@@ -38,6 +41,7 @@ pub(crate) struct Pawn {
     /// The scene's version and the input under which the last tick moved nothing. While both stand,
     /// no tick can.
     rest: Option<(u64, PawnInput)>,
+    grip: Grip,
 }
 
 impl Pawn {
@@ -57,7 +61,11 @@ impl Pawn {
             start_yaw: yaw,
             ..PawnState::default()
         };
-        Self { state, rest: None }
+        Self {
+            state,
+            rest: None,
+            grip: Grip::default(),
+        }
     }
 
     pub(crate) fn state(&self) -> PawnState {
@@ -109,18 +117,19 @@ impl Pawn {
         }
         let reach = 2.0 * (STANDING_HEIGHT + FASTEST_FALL * TICK);
         let region = Aabb::from_center_size(before.feet, Vec3::splat(reach));
-        self.step(&input, &collision.around(scene, &region));
+        let grip = self.grip.under(legs().map(|leg| before.feet + leg), scene);
+        self.step(&input, grip, &collision.around(scene, &region));
         self.rest = conditions.filter(|_| self.state == before);
     }
 
-    fn step(&mut self, input: &PawnInput, world: &QueryPipeline) {
+    fn step(&mut self, input: &PawnInput, grip: f32, world: &QueryPipeline) {
         let before = self.state;
         let standing = Body::new(world, false);
         let crouching = input.crouch || (before.crouching && !standing.fits(before.feet));
         let body = Body::new(world, crouching);
         let start = body.freed(before.feet);
 
-        let mut velocity = steered(before, input, crouching);
+        let mut velocity = steered(before, input, crouching, grip);
         let supported = before.grounded && !input.jump;
         velocity.y = match (before.grounded, input.jump) {
             (true, true) => JUMP_SPEED,
@@ -165,21 +174,27 @@ impl Pawn {
 }
 
 /// The velocity after a tick of turning its level part toward what the input asks for.
-fn steered(state: PawnState, input: &PawnInput, crouching: bool) -> Vec3 {
+fn steered(state: PawnState, input: &PawnInput, crouching: bool, grip: f32) -> Vec3 {
     let speed = match (crouching, input.sprint) {
         (true, _) => CROUCH_SPEED,
         (false, true) => SPRINT_SPEED,
         (false, false) => WALK_SPEED,
     };
-    let acceleration = if state.grounded {
-        GROUND_ACCELERATION
-    } else {
-        AIR_ACCELERATION
+    let acceleration = match (state.grounded, input.walk == Vec2::ZERO) {
+        (true, true) => GROUND_ACCELERATION * grip,
+        (true, false) => GROUND_ACCELERATION * grip.max(LEAST_GRIP),
+        (false, _) => AIR_ACCELERATION,
     };
     let walk = input.walk.clamp_length_max(1.0) * speed;
     let wish = Quat::from_rotation_y(input.yaw.to_radians()) * Vec3::new(walk.x, 0.0, -walk.y);
     let level = (state.velocity.xz()).move_towards(wish.xz(), acceleration * TICK);
     Vec3::new(level.x, state.velocity.y, level.y)
+}
+
+/// From the feet to each leg: the middle one, then the ring.
+fn legs() -> impl Iterator<Item = Vec3> {
+    let ring = (0..8).map(|leg| Vec2::from_angle(leg as f32 * std::f32::consts::FRAC_PI_4));
+    std::iter::once(Vec3::ZERO).chain(ring.map(|leg| Vec3::new(leg.x, 0.0, leg.y) * STANCE))
 }
 
 /// The pawn's shape at one height, in the world that it moves through.
@@ -262,9 +277,8 @@ impl<'a> Body<'a> {
     fn ground(&self, feet: Vec3, reach: f32) -> Option<f32> {
         const SLACK: f32 = 0.02;
         let hip = feet + Vec3::Y * (STEP_HEIGHT + RADIUS);
-        let ring = (0..8).map(|leg| Vec2::from_angle(leg as f32 * std::f32::consts::FRAC_PI_4));
-        let heights = ring.chain([Vec2::ZERO]).filter_map(|leg| {
-            let ray = Ray::new(hip + Vec3::new(leg.x, 0.0, leg.y) * STANCE, Vec3::NEG_Y);
+        let heights = legs().filter_map(|leg| {
+            let ray = Ray::new(hip + leg, Vec3::NEG_Y);
             let length = STEP_HEIGHT + RADIUS + reach + SLACK;
             let (_, hit) = self.world.cast_ray_and_get_normal(&ray, length, true)?;
             let is_low_enough = hit.time_of_impact >= RADIUS - SLACK;

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use dh_content::Barcode;
 use dh_geometry::{Aabb, BoxTree, Mesh, Ray};
 use glam::{Affine3A, Vec3};
 
@@ -26,6 +27,8 @@ pub struct Hit {
     pub normal: Vec3,
     /// Whether that side is the surface's outside.
     pub front: bool,
+    /// Which of a mesh's triangles it is. On a box it means nothing.
+    pub triangle: usize,
 }
 
 /// The size of the map's enabled geometry.
@@ -88,6 +91,18 @@ impl Scene {
         nearest
     }
 
+    /// The material of the surface that a ray met.
+    pub fn material_at(&self, hit: &Hit) -> Option<&Barcode> {
+        match self.get(hit.object)?.shape()? {
+            Shape::Box { material, .. } => material.as_ref(),
+            Shape::Mesh(mesh) => {
+                let index = hit.triangle as u32 * 3;
+                let surface = mesh.surfaces.iter().find(|it| it.indices.contains(&index));
+                Some(&surface?.material)
+            }
+        }
+    }
+
     /// Visits each object with a shape whose bounds touch a box, enabled or not.
     pub fn overlapping(&self, region: &Aabb, mut visit: impl FnMut(Handle, &Object)) {
         self.tree()
@@ -142,19 +157,23 @@ impl Scene {
     fn hit(&self, handle: Handle, ray: &Ray, reach: f32) -> Option<Hit> {
         let object = self.slot(handle);
         let inverse = object.world().inverse();
+        let mut triangle = 0;
         let (distance, outward) = if inverse.is_finite() {
             let local = ray.transformed(&inverse);
             let (distance, outward) = match object.shape()? {
                 Shape::Box { size, .. } => hit_box(&local, size.abs() / 2.0)?,
                 Shape::Mesh(mesh) => {
                     let hit = mesh.tree().hit(&local, reach)?;
-                    let corners = mesh.mesh.triangle(hit.triangle as usize);
+                    triangle = hit.triangle as usize;
+                    let corners = mesh.mesh.triangle(triangle);
                     (hit.distance, face_normal(corners))
                 }
             };
             (distance, inverse.matrix3.transpose() * outward)
         } else {
-            hit_flattened(object, ray)?
+            let (index, distance, outward) = hit_flattened(object, ray)?;
+            triangle = index;
+            (distance, outward)
         };
         let outward = outward.normalize_or(-ray.direction);
         let front = outward.dot(ray.direction) <= 0.0;
@@ -164,6 +183,7 @@ impl Scene {
             point: ray.at(distance),
             normal: if front { outward } else { -outward },
             front,
+            triangle,
         })
     }
 }
@@ -237,9 +257,9 @@ fn hit_box(ray: &Ray, half: Vec3) -> Option<(f32, Vec3)> {
 
 /// A shape scaled to nothing on an axis has no frame to take the ray into, yet may still be seen as a
 /// sheet. Its triangles are tried one by one in the world.
-fn hit_flattened(object: &Object, ray: &Ray) -> Option<(f32, Vec3)> {
+fn hit_flattened(object: &Object, ray: &Ray) -> Option<(usize, f32, Vec3)> {
     let (mesh, world) = object.triangles()?;
-    let hits = mesh.triangles().filter_map(|corners| {
+    let hits = mesh.triangles().enumerate().filter_map(|(index, corners)| {
         let corners @ [a, b, c] = corners.map(|corner| world.transform_point3(corner));
         let normal = face_normal(corners).try_normalize()?;
         let distance = (a - ray.origin).dot(normal) / ray.direction.dot(normal);
@@ -247,7 +267,7 @@ fn hit_flattened(object: &Object, ray: &Ray) -> Option<(f32, Vec3)> {
         let inside = [(a, b), (b, c), (c, a)]
             .iter()
             .all(|&(from, to)| (to - from).cross(point - from).dot(normal) >= 0.0);
-        (inside && distance >= 0.0).then_some((distance, normal))
+        (inside && distance >= 0.0).then_some((index, distance, normal))
     });
-    hits.min_by(|one, other| one.0.total_cmp(&other.0))
+    hits.min_by(|one, other| one.1.total_cmp(&other.1))
 }

@@ -5,6 +5,7 @@ mod edits;
 mod fields;
 mod filing;
 mod fixtures;
+mod grip;
 mod lines;
 mod parts;
 mod pawn;
