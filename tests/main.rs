@@ -34,6 +34,7 @@ mod manipulators;
 mod map_settings;
 mod maps;
 mod markers;
+mod materials;
 mod navigation;
 mod one_field;
 mod opening;

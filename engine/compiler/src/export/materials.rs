@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use dh_content::{
-    AlphaMode, Barcode, Library, Material, RenderFace, Shader, TextureMapping, UvSet, Wrap,
+    AlphaMode, Barcode, FieldType, Library, Material, RenderFace, Shader, SurfaceKind,
+    TextureMapping, UvSet, Wrap,
 };
 use glam::Vec2;
 use image::codecs::png::PngEncoder;
@@ -67,8 +68,14 @@ impl<'a> Materials<'a> {
         let material = material
             .map_err(|error| error.to_string())?
             .unwrap_or_default();
+        let material = Material::clone(&material).with_water_as_surface();
         let mut entry = self.factors(&material);
-        entry["name"] = barcode.map_or("plain".to_owned(), name).into();
+        let by_file = barcode.map_or("plain".to_owned(), name);
+        entry["name"] = material.name.as_deref().unwrap_or(&by_file).into();
+        if (material.kind, material.friction) != (SurfaceKind::Default, 1.0) {
+            entry["extras"] =
+                json!({ "kind": material.kind.to_value().as_str(), "friction": material.friction });
+        }
         self.textures(&material, &mut entry, buffer)?;
         self.written.push(entry);
         self.known.insert(barcode.cloned(), self.written.len() - 1);

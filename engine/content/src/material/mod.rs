@@ -196,6 +196,17 @@ impl Material {
         material
     }
 
+    /// Gives the value of `inherits` its extension, which people may leave off.
+    pub fn complete_base(base: &mut Value, pallet: &str) {
+        if let Value::Text(text) = base
+            && let Ok(barcode) = Barcode::parse(text, pallet)
+            && barcode.extension().is_none()
+            && !barcode.path().contains('#')
+        {
+            *base = barcode.with_extension("dh-mat").into();
+        }
+    }
+
     /// The value that a field has in it, at a path such as `roughness` or `water.scatter`.
     pub fn value_at(&self, description: &crate::Description, path: &str) -> Option<Value> {
         let stated = self.to_value();

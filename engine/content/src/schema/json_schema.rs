@@ -34,6 +34,8 @@ impl Registry {
             let body = closed(members(&[&description.fields[..], &[removed]].concat()));
             (description.kind.to_string(), description.doc.clone(), body)
         };
+        let mut material = file(members(&Material::description().fields));
+        material["properties"]["decals"]["maxItems"] = Material::MOST_DECALS.into();
         let schema = json!({
             "$schema": "http://json-schema.org/draft-07/schema#",
             "title": "A DigitalHeaven map, material or pallet.dh",
@@ -44,7 +46,7 @@ impl Registry {
             "allOf": by_type,
             "definitions": {
                 "map": self.map_schema(),
-                "material": file(members(&Material::description().fields)),
+                "material": material,
                 "pallet": pallet(),
                 "record": any_record(),
                 "override": part_override(),

@@ -1,7 +1,7 @@
 //! Reads a material.
 
 use super::{Reading, Reference, Report, SourceText};
-use crate::{Described, Diagnostics, Fields, Material, Registry};
+use crate::{Described, Diagnostics, Fields, Material, Registry, Value};
 
 /// Reads a `.dh-mat` of `pallet`, as the fields that it states and the assets that it names.
 pub fn read_material(
@@ -20,10 +20,18 @@ pub(super) fn scan<'a>(
     registry: &Registry,
 ) -> (Option<Fields>, Report<'a>) {
     let mut report = Report::new(source.file(), source.text());
-    let material = report.document(Material::KIND).map(|(fields, range)| {
+    let material = report.document(Material::KIND).map(|(mut fields, range)| {
+        if let Some(base) = fields.get_mut("inherits") {
+            Material::complete_base(base, pallet);
+        }
         let mut reading = Reading::new(pallet, registry);
         let mut fields = reading.fields(&Material::description().fields, fields);
         fields.prune();
+        let decals = fields.get("decals").and_then(Value::as_list);
+        if decals.is_some_and(|decals| decals.len() > Material::MOST_DECALS) {
+            let message = format!("a material has at most {} decals", Material::MOST_DECALS);
+            reading.under(&"decals".into(), |this| this.error(message));
+        }
         report.settle(&mut reading, range.start, range);
         fields
     });

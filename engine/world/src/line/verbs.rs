@@ -245,6 +245,9 @@ pub static VERBS: &[Verb] = &[
 fn tune(material: &str, path: &str, mut value: Option<Value>, scene: &Scene) -> Parsed {
     let material = scene.material_named(material)?;
     if let Some(value) = &mut value {
+        if path == "inherits" {
+            Material::complete_base(value, material.pallet());
+        }
         let property = field(Material::KIND, path);
         (scene.library()).resolve_assets(&property, value, material.pallet())?;
     }

@@ -82,6 +82,12 @@ impl Scene {
             return Ok(());
         };
         (registry.check_field(Material::KIND, path, value)).map_err(invalid)?;
+        // A file cannot hold one, so undo and Save could not bring it back.
+        if has_empty_group(value) {
+            return Err(invalid(format!(
+                "an empty group states nothing: unset {path} instead"
+            )));
+        }
         if path == "decals" && value.as_list().map_or(0, <[_]>::len) > Material::MOST_DECALS {
             let most = Material::MOST_DECALS;
             return Err(invalid(format!("a material has at most {most} decals")));
@@ -106,4 +112,9 @@ impl Scene {
         });
         outcome
     }
+}
+
+fn has_empty_group(value: &Value) -> bool {
+    let group = value.as_object();
+    group.is_some_and(|it| it.is_empty() || it.iter().any(|(_, member)| has_empty_group(member)))
 }

@@ -7,6 +7,7 @@ mod filing;
 mod fixtures;
 mod grip;
 mod lines;
+mod materials;
 mod parts;
 mod pawn;
 mod pending;

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use dh_content::{Changes, Component, Map, ObjectId, Place, Property, Record, Value};
+use dh_content::{
+    Barcode, Changes, Component, Fields, Map, ObjectId, Place, Property, Record, Value,
+};
 use dh_world::{Applied, Edit, Replica, Request, Scene, line};
 use fastrand::Rng;
 use glam::Vec3;
@@ -17,7 +19,44 @@ pub(crate) fn text(random: &mut Rng) -> String {
     (0..count).map(|_| random.choice(pieces).unwrap()).collect()
 }
 
+fn materials() -> [Barcode; 2] {
+    ["plaster", "brick"].map(|name| Barcode::new("demo", &format!("materials/{name}.dh-mat")))
+}
+
+fn material_edit(random: &mut Rng) -> Edit {
+    let mut group = |key: &str| {
+        let mut fields = Fields::new();
+        fields.set(key, random.bool().then(|| random.f32().into()));
+        Value::Object(fields)
+    };
+    let (water, decals) = (group("scatter"), vec![group("opacity"), group("rotation")]);
+    let settings: [(_, Value); 8] = [
+        ("name", text(random).into()),
+        ("inherits", random.choice(materials()).unwrap().into()),
+        ("roughness", random.f32().into()),
+        ("water", water),
+        ("water.scatter", random.f32().into()),
+        ("water.preset", "lake".into()),
+        ("mappings.normal.uvRotation", random.f32().into()),
+        ("decals", Value::List(decals)),
+    ];
+    let (path, value) = random.choice(settings).unwrap();
+    Edit::Material {
+        material: random.choice(materials()).unwrap(),
+        path: path.into(),
+        value: (random.u8(0..4) > 0).then_some(value),
+    }
+}
+
+/// What each material states.
+fn stated(scene: &Scene) -> [Fields; 2] {
+    materials().map(|it| Fields::clone(&scene.assets().stated(&it).unwrap()))
+}
+
 fn edit(random: &mut Rng, scene: &Scene) -> Edit {
+    if random.u8(0..6) == 0 {
+        return material_edit(random);
+    }
     let mut any = || -> ObjectId {
         let index = random.usize(0..scene.objects().count().max(1));
         let found = scene.objects().nth(index);
@@ -157,7 +196,8 @@ fn undoing_everything_gives_the_start_and_redoing_gives_the_end() {
         // A deleted record has no place to be listed at.
         let pending = |scene: &Scene| BTreeSet::from_iter(pending(scene));
         let end = (standing(replica.scene()), pending(replica.scene()));
-        for wanted in [(start, BTreeSet::new()), end] {
+        let tuned = stated(replica.scene());
+        for (wanted, tuned) in [((start, BTreeSet::new()), Default::default()), (end, tuned)] {
             history = (history.iter().rev())
                 .map(|applied| ask(&mut replica, Request::undo(applied)).unwrap())
                 .collect();
@@ -165,6 +205,7 @@ fn undoing_everything_gives_the_start_and_redoing_gives_the_end() {
             assert!(skipped.is_empty(), "seed {seed}: {skipped:?}");
             let found = (standing(replica.scene()), pending(replica.scene()));
             assert_eq!(found, wanted, "seed {seed}");
+            assert_eq!(stated(replica.scene()), tuned, "seed {seed}");
         }
     }
 }
@@ -178,7 +219,7 @@ fn the_saved_file_opens_as_the_world_stood_and_history_outlives_builds() {
         let mut history = Vec::new();
         for _ in 0..60 {
             history.extend(some_edits(&mut random, &mut replica));
-            let live = standing(replica.scene());
+            let (live, tuned) = (standing(replica.scene()), stated(replica.scene()));
             let open = |file: &Map| Scene::new(barcode(), build(file.clone(), town())).unwrap();
             match random.u8(0..10) {
                 0 | 1 => {
@@ -202,6 +243,7 @@ fn the_saved_file_opens_as_the_world_stood_and_history_outlives_builds() {
                 _ => {}
             }
             assert_eq!(standing(replica.scene()), live, "seed {seed}");
+            assert_eq!(stated(replica.scene()), tuned, "seed {seed}");
         }
         for applied in history.iter().rev() {
             ask(&mut replica, Request::undo(applied)).unwrap();
