@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::sync::{Arc, Weak};
 
-use dh_content::{Asset, AssetKind, Barcode, Library, Texture};
+use dh_content::{Asset, AssetKind, Barcode, Library, PictureUse, Texture};
 use glam::{Vec2, Vec3};
 use halcyon::{Color, Role, Sense, Style, Ui};
 use rustc_hash::FxHashMap;
@@ -101,7 +101,10 @@ fn files(library: &Library, kind: AssetKind) -> Vec<Barcode> {
                 .and_then(|(outer, _)| pallet.kind(outer));
             its == kind && outer.is_none()
         };
-        let entries = pallet.entries().filter(offered);
+        let entries = pallet.entries();
+        let entries =
+            entries.map(|(path, its)| (PictureUse::split(path).map_or(path, |it| it.0), its));
+        let entries = entries.filter(offered);
         files.extend(entries.map(|(path, _)| Barcode::new(pallet.id(), path)));
     }
     files.sort_by(|a, b| a.as_str().cmp(b.as_str()));
@@ -124,6 +127,6 @@ fn color_of(library: &Library, material: &Barcode) -> Option<Color> {
 
 /// The last mipmap is one texel.
 fn average_of(texture: &Texture) -> Option<Vec3> {
-    let texel = texture.levels.last()?.first_chunk()?;
-    Some(texture.format.linear(*texel))
+    let texels = texture.texels(texture.levels.len() as u32 - 1);
+    Some(texture.format.linear(*texels.first_chunk()?))
 }

@@ -11,11 +11,15 @@ use walkdir::WalkDir;
 
 use crate::limits;
 use crate::model::Format;
+use crate::plan::Source;
 
 /// The name of the file that makes a folder a pallet.
 pub(crate) const MANIFEST: &str = "pallet.dh";
 /// The id of the pallet that every other one can use.
 pub(crate) const CORE: &str = "core";
+
+/// In place of the hash of a picture that was needed and could not be read.
+pub(crate) const ABSENT: Digest = [0; 32];
 
 const LINKED_OUT: &str = "a symbolic link takes it out of the pallet; copy it in";
 
@@ -152,7 +156,19 @@ impl Folder {
                 .is_ok()
         };
         self.list().is_ok_and(|paths| paths.iter().all(known))
-            && (built.sources.par_iter()).all(|source| self.hash(&source.path) == Some(source.hash))
+            && (built.sources.par_iter())
+                .all(|source| self.input_hash(&source.path).unwrap_or(ABSENT) == source.hash)
+    }
+
+    /// The hash of one of a build's sources: a file of its own, or the barcode of a borrowed one.
+    fn input_hash(&self, path: &str) -> Option<Digest> {
+        self.hash(path).or_else(|| {
+            let (lender, path) = path.split_once(':')?;
+            Source::find(self.workspace(), lender)
+                .ok()??
+                .folder
+                .hash(path)
+        })
     }
 }
 
@@ -177,7 +193,7 @@ fn list_on_disk(root: &Path, paths: &mut Vec<String>) -> Result<(), Diagnostic> 
             Ok(entry) => {
                 let name = entry.file_name().to_string_lossy();
                 let inside = entry.path().strip_prefix(root).unwrap_or(entry.path());
-                let compiled = kind_of(&name).is_some() || crate::sky::is_on_offer(inside);
+                let compiled = kind_of(&name).is_some() || crate::texture::sky::is_on_offer(inside);
                 if entry.file_type().is_file() && compiled {
                     paths.push(within(root, entry.path())?);
                 }

@@ -19,7 +19,6 @@ mod model;
 mod plan;
 mod progress;
 mod remedy;
-mod sky;
 mod supply;
 mod survey;
 mod texture;
@@ -39,4 +38,4 @@ pub use workspace::{Built, MapSource, Workspace, build_to, check};
 
 /// Counts the changes to what the compiler makes of the same sources. It is part of every cache
 /// key, so raising it builds everything anew.
-const REVISION: u32 = 8;
+const REVISION: u32 = 9;

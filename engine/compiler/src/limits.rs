@@ -18,9 +18,9 @@ pub(crate) const PARTS: usize = 1_000_000;
 pub(crate) const NODE_DEPTH: usize = 256;
 /// Pixels along a picture's side.
 pub(crate) const PICTURE_SIDE: u32 = 16_384;
-/// Pixels down a Radiance picture.
-pub(crate) const SKY_HEIGHT: u32 = 8_192;
-/// A Radiance picture that is wider than this is halved.
+/// Pixels in a Radiance or an OpenEXR picture.
+pub(crate) const FLOAT_PIXELS: u32 = PICTURE_SIDE * 8_192;
+/// A sky of floats that is wider than this is halved.
 pub(crate) const SKY_KEPT_SIDE: usize = 8_192;
 
 pub(crate) fn check_triangles(count: usize) -> Result<(), String> {

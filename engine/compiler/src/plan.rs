@@ -4,9 +4,12 @@ use std::fs;
 use std::path::Path;
 
 use dh_content::source::{self, Manifest, SourceText};
-use dh_content::{Diagnostic, Diagnostics, Digest};
+use dh_content::{Barcode, Diagnostic, Diagnostics, Digest};
 
 use crate::folder::{CORE, Folder, MANIFEST};
+
+/// The built-in core leaves these materials to the pallets that use them, and so is quick to build.
+const STARTER: &str = "materials/starter/";
 
 /// A pallet's folder, and what its manifest says.
 pub(crate) struct Source {
@@ -14,7 +17,7 @@ pub(crate) struct Source {
     pub(crate) manifest: Manifest,
     pub(crate) manifest_hash: Digest,
     pub(crate) warnings: Diagnostics,
-    /// Broken maps that the build passes over, with their hashes.
+    /// What the build passes over, with the hashes: broken maps, and the built-in starter set.
     pub(crate) left_out: Vec<(String, Digest)>,
 }
 
@@ -31,11 +34,11 @@ impl Source {
         let manifest_hash = blake3::hash(&bytes).into();
         match source::read_manifest(&SourceText::from_bytes(&file, bytes)?, &mut warnings) {
             Some(manifest) if !warnings.has_errors() => Ok(Self {
+                left_out: starter_set(&folder),
                 folder,
                 manifest,
                 manifest_hash,
                 warnings,
-                left_out: Vec::new(),
             }),
             _ => Err(warnings),
         }
@@ -76,6 +79,11 @@ impl Source {
         }
     }
 
+    /// Whether it is a material of core's starter set.
+    pub(crate) fn is_starter(barcode: &Barcode) -> bool {
+        barcode.pallet() == CORE && barcode.path().starts_with(STARTER)
+    }
+
     pub(crate) fn id(&self) -> &str {
         &self.manifest.id
     }
@@ -88,6 +96,17 @@ impl Source {
             .into_iter()
             .chain(declared)
     }
+}
+
+fn starter_set(folder: &Folder) -> Vec<(String, Digest)> {
+    let paths = (*folder == Folder::BuiltIn).then(|| folder.list().unwrap_or_default());
+    let paths = paths
+        .into_iter()
+        .flatten()
+        .filter(|path| path.starts_with(STARTER));
+    paths
+        .filter_map(|path| folder.hash(&path).map(|hash| (path, hash)))
+        .collect()
 }
 
 /// The pallet last, and before it all that it needs, each after its own needs.

@@ -129,6 +129,12 @@ impl Progress {
         (state.stage, state.file, state.done, state.steps) = (stage, None, 0, steps);
     }
 
+    /// Corrects the number of the stage's steps.
+    pub(crate) fn recount(&self, steps: usize) {
+        let mut state = self.state();
+        (state.reached, state.steps) = (state.fraction(), steps);
+    }
+
     /// Takes up one of the build's pallets, counted from 0.
     pub(crate) fn enter_pallet(&self, index: usize, count: usize) {
         self.enter(Stage::Resolve, 1);

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use dh_content::source::read_text;
 use dh_content::{
-    AssetKind, Barcode, Diagnostic, Diagnostics, Pallet, Severity, repair_map, write_atomically,
+    AssetKind, Barcode, Diagnostic, Diagnostics, Pallet, Severity, Texture, repair_map,
+    write_atomically,
 };
 
 use crate::folder::kind_of;
@@ -53,8 +54,14 @@ pub(crate) fn leave_out(
     Some(demoted.collect())
 }
 
-/// Whether every map that the pallet was built from is in it.
+/// Whether every map that the pallet was built from is in it, and no placeholder is.
 pub(crate) fn is_whole(pallet: &Pallet) -> bool {
+    let mut fingerprints = pallet
+        .entries()
+        .filter_map(|(path, _)| pallet.fingerprint(path));
+    if fingerprints.any(Texture::is_placeholder) {
+        return false;
+    }
     let paths = pallet.sources().iter().map(|file| &file.path);
     paths
         .filter(|path| kind_of(path) == Some(AssetKind::Map))

@@ -1,5 +1,6 @@
 //! Builds maps' pallets with all that those depend on.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -71,6 +72,8 @@ pub struct Built {
 pub struct Workspace {
     /// The pallets of the last build, whose large entries the next one need not read.
     recent: Arc<Mutex<Vec<Pallet>>>,
+    /// The warnings that supplying has logged.
+    logged: Arc<Mutex<BTreeSet<String>>>,
     cache: PathBuf,
     pub(crate) default_workspace: PathBuf,
 }
@@ -81,6 +84,7 @@ impl Workspace {
     pub fn new(cache: PathBuf, default_workspace: PathBuf) -> Self {
         Self {
             recent: Arc::default(),
+            logged: Arc::default(),
             cache,
             default_workspace,
         }
@@ -157,7 +161,13 @@ impl Workspace {
         Run::new(Some(&self.apart()), &Progress::new()).pallet(folder, Goal::Check(Some(path)))
     }
 
-    fn recent(&self) -> MutexGuard<'_, Vec<Pallet>> {
+    /// Whether a warning is heard for the first time.
+    pub(crate) fn is_news(&self, warning: &str) -> bool {
+        let mut logged = self.logged.lock().unwrap_or_else(PoisonError::into_inner);
+        logged.insert(warning.into())
+    }
+
+    pub(crate) fn recent(&self) -> MutexGuard<'_, Vec<Pallet>> {
         self.recent.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -374,6 +384,7 @@ impl<'a> Run<'a> {
             dependencies: &self.pallets,
             previous: previous.as_ref(),
             only,
+            is_lenient: self.wanted.is_some(),
             progress: self.progress,
         };
         let pallet = build.run(&mut self.problems)?;

@@ -16,6 +16,7 @@ mod merge;
 mod model;
 mod object_id;
 mod pallet;
+mod picture_use;
 mod repair;
 mod save;
 mod schema;
@@ -34,6 +35,7 @@ pub use merge::{Merged, merge_maps};
 pub use model::{Model, ModelMesh, Part, Surface};
 pub use object_id::ObjectId;
 pub use pallet::*;
+pub use picture_use::PictureUse;
 pub use repair::repair_map;
 pub use save::{
     Clash, Entanglement, SaveError, Saved, Tangle, clash_lines, save_map, save_map_over,

@@ -1,4 +1,4 @@
-//! Compiles a model or a picture, or takes it over from the last build.
+//! Compiles a model, or takes it over from the last build.
 
 use std::borrow::Cow;
 use std::fmt::Debug;
@@ -9,27 +9,28 @@ use dh_content::{Asset, Barcode, Diagnostic, Digest, Entry};
 use super::{Build, Output};
 use crate::REVISION;
 use crate::model::{Companions, Format, Input, Surroundings, companion_path};
-use crate::texture::{self, Usage};
+use crate::plan::Source;
+use crate::texture::Usage;
 
 /// Why a file that a model names cannot be used.
-pub(super) const OUTSIDE: &str = "it is outside the pallet; copy it in and export the model again";
+const OUTSIDE: &str = "it is outside the pallet; copy it in and export the model again";
 
 /// A model that has been surveyed.
 #[derive(Default)]
-pub(super) struct ModelJob {
+pub(crate) struct ModelJob {
     pub(super) path: String,
-    pub(super) output: Output,
+    output: Output,
     /// The picture files that it names.
-    pub(super) pictures: Vec<(String, Usage)>,
-    /// The texture that is made of each.
-    pub(super) textures: Vec<Barcode>,
+    pictures: Vec<(String, Usage)>,
+    /// The barcode of each.
+    textures: Vec<Barcode>,
     /// None if the survey did without them.
     bytes: Option<Vec<u8>>,
     companions: Vec<String>,
 }
 
 impl ModelJob {
-    pub(super) fn survey(build: &Build, path: &str) -> Self {
+    pub(crate) fn survey(build: &Build, path: &str) -> Self {
         let source = build.source;
         let mut job = Self {
             path: path.into(),
@@ -60,7 +61,24 @@ impl ModelJob {
             }
             Err(cause) => job.output.problems.push(Diagnostic::error(file, cause)),
         }
+        job.find_pictures(source);
         job
+    }
+
+    fn find_pictures(&mut self, source: &Source) {
+        for (name, _) in &self.pictures {
+            let cause = match companion_path(&self.path, name) {
+                Some(path) if source.folder.contains(&path) => {
+                    self.textures.push(Barcode::new(source.id(), &path));
+                    continue;
+                }
+                Some(_) => "there is no such file",
+                None => OUTSIDE,
+            };
+            let message = format!("it needs {name}, but {cause}");
+            let file = source.folder.file(&self.path);
+            self.output.problems.push(Diagnostic::error(file, message));
+        }
     }
 
     /// The JSON of a GLB that the last build took as it is now. A survey needs no more of it.
@@ -88,7 +106,7 @@ impl ModelJob {
         }
     }
 
-    pub(super) fn run(&self, build: &Build) -> Output {
+    pub(crate) fn run(&self, build: &Build) -> Output {
         if self.output.problems.has_errors() {
             return self.output.clone();
         }
@@ -131,59 +149,6 @@ fn glb_document(mut input: impl Read) -> Option<Vec<u8>> {
     let mut chunk = input.take(u32::from_le_bytes(length).into());
     chunk.read_to_end(&mut document).ok()?;
     Some(document)
-}
-
-/// One texture to be made of a picture file.
-pub(super) struct PictureJob {
-    pub(super) path: String,
-    pub(super) texture: Barcode,
-    pub(super) usage: Usage,
-    /// Nothing names it, so its faults do not fail the build.
-    pub(super) spare: bool,
-}
-
-impl PictureJob {
-    pub(super) fn run(&self, build: &Build) -> Output {
-        self.taken_over(build)
-            .unwrap_or_else(|| self.compile(build))
-    }
-
-    fn settings(&self) -> impl Debug {
-        (&self.texture, self.usage)
-    }
-
-    /// The last build's texture, for which the picture need only be hashed.
-    fn taken_over(&self, build: &Build) -> Option<Output> {
-        let previous = build.previous?;
-        let mut output = Output::default();
-        let hash = build.source.folder.hash(&self.path)?;
-        output.inputs.push((self.path.clone(), hash));
-        output.entries = previous.reuse(&key(build, &output, self.settings()))?;
-        Some(output)
-    }
-
-    fn compile(&self, build: &Build) -> Output {
-        let mut output = complete(build, &self.path, Output::default(), |output| {
-            let bytes = output.read(build.source, &self.path)?;
-            reuse_or(build, output, self.settings(), || {
-                let texture = texture::compile(&bytes, self.usage)?;
-                Ok(vec![Entry::encode(
-                    self.texture.path(),
-                    &Asset::Texture(texture),
-                )])
-            })
-        });
-        // One that cannot even be read stays an error, or the pallet would be stale for ever.
-        if self.spare && !output.inputs.is_empty() {
-            let file = build.source.folder.file(&self.path);
-            for problem in std::mem::take(&mut output.problems) {
-                output
-                    .problems
-                    .push(Diagnostic::warning(&file, problem.message));
-            }
-        }
-        output
-    }
 }
 
 /// Gives the output its entries, or else the error that names the file.

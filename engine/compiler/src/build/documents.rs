@@ -1,6 +1,7 @@
 //! Reads a map or a material, and keeps what the later stages ask about it.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use dh_content::source::{self, Reference, SourceText};
 use dh_content::{
@@ -11,18 +12,20 @@ use dh_content::{
 use super::Output;
 use crate::folder::{MANIFEST, kind_of};
 use crate::plan::Source;
-use crate::texture::{self, Usage};
 
 /// One hand-written file.
 #[derive(Default)]
-pub(super) struct Document {
+pub(crate) struct Document {
+    pallet: String,
+    /// What a message calls it.
+    pub(crate) file: PathBuf,
     pub(super) path: String,
-    pub(super) output: Output,
-    pub(super) references: Vec<Reference>,
+    pub(crate) output: Output,
+    pub(crate) references: Vec<Reference>,
     /// What each barcode has to be.
     pub(super) expected: Vec<(Barcode, AssetKind)>,
-    /// A material's pictures.
-    pub(super) pictures: Vec<(Barcode, Usage)>,
+    /// The material that a material inherits.
+    pub(crate) base: Option<Barcode>,
     /// The picture of a map's sky.
     pub(super) sky: Option<Barcode>,
     /// The map that a map builds on.
@@ -39,14 +42,18 @@ impl Document {
     /// `pallet.dh`, for the assets that its declarations name.
     pub(super) fn of_manifest(source: &Source) -> Self {
         Self {
+            pallet: source.id().into(),
+            file: source.folder.file(MANIFEST),
             path: MANIFEST.into(),
             references: source.manifest.references.clone(),
             ..Self::default()
         }
     }
 
-    pub(super) fn read(source: &Source, path: &str, registry: &Registry) -> Self {
+    pub(crate) fn read(source: &Source, path: &str, registry: &Registry) -> Self {
         let mut document = Self {
+            pallet: source.id().into(),
+            file: source.folder.file(path),
             path: path.into(),
             ..Self::default()
         };
@@ -70,6 +77,18 @@ impl Document {
             Err(problem) => document.output.problems.push(problem),
         }
         document
+    }
+
+    pub(crate) fn barcode(&self) -> Barcode {
+        Barcode::new(&self.pallet, &self.path)
+    }
+
+    /// Places a problem where the file names an asset.
+    pub(crate) fn at(&self, barcode: &Barcode, problem: Diagnostic) -> Diagnostic {
+        match self.references.iter().find(|it| it.barcode == *barcode) {
+            Some(reference) => problem.at(reference.line, reference.column),
+            None => problem,
+        }
     }
 
     fn parse(&mut self, text: &SourceText, pallet: &str, registry: &Registry) -> Option<Asset> {
@@ -115,12 +134,8 @@ impl Document {
         } else {
             let (fields, references) = source::read_material(text, pallet, registry, problems)?;
             let material = Material::from_fields(&fields);
-            let uses = texture::uses(&material).map(|(barcode, usage)| (barcode.clone(), usage));
-            (self.references, self.pictures) = (references, uses.collect());
-            let textures = self
-                .pictures
-                .iter()
-                .map(|(it, _)| (it.clone(), AssetKind::Texture));
+            (self.references, self.base) = (references, material.inherits.clone());
+            let textures = (material.pictures()).map(|(it, _)| (it.clone(), AssetKind::Texture));
             self.expected = textures.collect();
             self.expected
                 .extend(material.inherits.map(|base| (base, AssetKind::Material)));

@@ -2,18 +2,22 @@
 //! gathers the results in the order of their paths, so that no byte or message depends on timing.
 
 mod assets;
+mod borrowing;
 mod documents;
-mod pictures;
+pub(crate) mod pictures;
 mod references;
 
 use std::collections::BTreeSet;
 
-use dh_content::{AssetKind, Diagnostic, Diagnostics, Digest, Entry, Pallet, PalletWriter};
+use dh_content::{
+    AssetKind, Diagnostic, Diagnostics, Digest, Entry, Library, Pallet, PalletWriter,
+};
 use rayon::prelude::*;
 
-use self::assets::ModelJob;
-use self::documents::Document;
-use self::pictures::Pictures;
+pub(crate) use self::assets::ModelJob;
+pub(crate) use self::documents::Document;
+use self::pictures::Workshop;
+pub(crate) use self::references::{file_of, inheritance_fault};
 use crate::declarations;
 use crate::folder::{MANIFEST, kind_of};
 use crate::plan::Source;
@@ -28,16 +32,18 @@ pub(crate) struct Build<'a> {
     pub(crate) previous: Option<&'a Pallet>,
     /// Leaves out everything but this file and what it refers to.
     pub(crate) only: Option<&'a str>,
+    /// Whether a picture that is damaged or missing is only a warning, and a placeholder.
+    pub(crate) is_lenient: bool,
     pub(crate) progress: &'a Progress,
 }
 
 /// What came of one source file.
 #[derive(Clone, Default)]
-struct Output {
-    entries: Vec<Entry>,
+pub(crate) struct Output {
+    pub(crate) entries: Vec<Entry>,
     /// The files that were read for it, with their hashes.
     inputs: Vec<(String, Digest)>,
-    problems: Diagnostics,
+    pub(crate) problems: Diagnostics,
 }
 
 impl Output {
@@ -90,30 +96,36 @@ impl Build<'_> {
         documents.retain(|document| is_wanted(&document.path));
         models.retain(|path| is_wanted(path));
         skies.retain(|path| is_wanted(path));
-        let mut models = self.each(&models, |path| path, |path| ModelJob::survey(self, path))?;
-        let mut pictures = Pictures::new(self.source);
-        documents
-            .iter_mut()
-            .for_each(|document| pictures.add_document(document));
-        pictures.add_skies(&mut documents, &skies);
-        models
-            .iter_mut()
-            .for_each(|model| pictures.add_model(model));
-        let pictures = pictures.into_jobs();
+        let models = self.each(&models, |path| path, |path| ModelJob::survey(self, path))?;
+        let mut borrowed = self.borrow_materials(&documents, &registry);
 
-        self.progress
-            .enter(Stage::Assets, models.len() + pictures.len());
-        let (models, pictures) = rayon::join(
-            || self.each(&models, |job| &job.path, |job| job.run(self)),
-            || self.each(&pictures, |job| &job.path, |job| job.run(self)),
-        );
-        let assets = models?.into_iter().chain(pictures?);
+        // What a picture is used for is known only once every material is, those in models too.
+        let guess = models.len() + skies.len() + documents.len();
+        self.progress.enter(Stage::Assets, guess);
+        let texts = documents.iter_mut().chain(&mut borrowed);
+        let mut outputs: Vec<_> = texts.map(|it| std::mem::take(&mut it.output)).collect();
+        outputs.extend(self.each(&models, |job| &job.path, |job| job.run(self))?);
+        let untextured = self.package(outputs.iter().cloned(), &mut Diagnostics::new());
+        let pallets = [untextured]
+            .into_iter()
+            .chain(self.dependencies.iter().cloned());
+        let library = Library::new(pallets.collect());
+        let jobs = self.picture_jobs(&library, &documents, &skies);
+        self.progress.recount(models.len() + jobs.len());
+        let workshop = Workshop {
+            library: &library,
+            documents: &documents,
+            is_lenient: self.is_lenient,
+        };
+        let mut textures = self.each(
+            &jobs,
+            |job| job.picture.path(),
+            |job| job.run(&workshop, self.previous),
+        )?;
+        pictures::say_once(&jobs, &mut textures);
 
         self.progress.enter(Stage::Package, 1);
-        let texts = documents
-            .iter_mut()
-            .map(|document| std::mem::take(&mut document.output));
-        let pallet = self.package(texts.chain(assets), problems);
+        let pallet = self.package(outputs.into_iter().chain(textures), problems);
         if self.only.is_none() {
             documents.push(Document::of_manifest(self.source));
         }

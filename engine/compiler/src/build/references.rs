@@ -1,16 +1,17 @@
 //! Checks that what a pallet's maps and materials refer to is there, and is what they take it for.
 
 use dh_content::{
-    AssetKind, Barcode, Diagnostic, Diagnostics, Library, Pallet, RecordKind, limits,
+    AssetKind, Barcode, Diagnostic, Diagnostics, FieldType, Library, Pallet, PictureUse,
+    RecordKind, limits,
 };
 use rustc_hash::FxHashSet;
 
 use super::Build;
 use super::documents::Document;
-use crate::folder::{Folder, MANIFEST};
+use crate::folder::{Folder, MANIFEST, kind_of};
 
 /// The source file that an entry comes from: a model's, for something inside it.
-pub(super) fn file_of<'a>(folder: &Folder, path: &'a str) -> &'a str {
+pub(crate) fn file_of<'a>(folder: &Folder, path: &'a str) -> &'a str {
     match path.rsplit_once('#') {
         Some((file, _)) if !folder.contains(path) => file,
         _ => path,
@@ -31,14 +32,7 @@ pub(super) fn check(
     };
     for document in documents {
         let file = build.source.folder.file(&document.path);
-        let at_reference = |problem: Diagnostic, barcode: &Barcode| match document
-            .references
-            .iter()
-            .find(|it| it.barcode == *barcode)
-        {
-            Some(reference) => problem.at(reference.line, reference.column),
-            None => problem,
-        };
+        let at_reference = |problem, barcode| document.at(barcode, problem);
         for reference in &document.references {
             if let Err(message) = checker.exists(&reference.barcode) {
                 problems
@@ -57,6 +51,11 @@ pub(super) fn check(
         {
             problems.push(at_reference(Diagnostic::error(&file, message), parent));
         }
+        if let Some(base) = &document.base
+            && let Some(message) = inheritance_fault(&checker.library, &document.barcode())
+        {
+            problems.push(at_reference(Diagnostic::error(&file, message), base));
+        }
         if let Some(parent) = &document.inherits {
             for message in checker.idle_entries(document, parent) {
                 problems.push(at_reference(Diagnostic::warning(&file, message), parent));
@@ -66,6 +65,29 @@ pub(super) fn check(
             problems.push(at_reference(Diagnostic::warning(&file, message), model));
         }
     }
+}
+
+/// Why a material's line of bases has no end, if it has none.
+pub(crate) fn inheritance_fault(library: &Library, material: &Barcode) -> Option<String> {
+    let mut chain = vec![material.clone()];
+    while chain.len() <= limits::INHERITANCE_DEPTH + 1 {
+        let stated = library.stated(&chain[chain.len() - 1]).ok()?;
+        let base = Barcode::from_value(stated.get("inherits")?)?;
+        let is_circle = chain.contains(&base);
+        chain.push(base);
+        if is_circle {
+            let names: Vec<_> = chain
+                .iter()
+                .map(|it| it.relative_to(material.pallet()))
+                .collect();
+            return Some(format!(
+                "materials inherit in a circle: {}",
+                names.join(" → ")
+            ));
+        }
+    }
+    let most = limits::INHERITANCE_DEPTH;
+    Some(format!("it inherits through more than {most} materials"))
 }
 
 struct Checker<'a> {
@@ -81,9 +103,8 @@ impl Checker<'_> {
 
     /// A map's barcode may leave off its extension.
     fn kind(&self, barcode: &Barcode) -> Option<AssetKind> {
-        let pallet = self.library.pallet(barcode.pallet())?;
-        (pallet.kind(barcode.path()))
-            .or_else(|| pallet.kind(barcode.with_extension("dh-map").path()))
+        (self.library.kind(barcode))
+            .or_else(|| self.library.kind(&barcode.with_extension("dh-map")))
     }
 
     fn exists(&self, barcode: &Barcode) -> Result<(), String> {
@@ -106,6 +127,10 @@ impl Checker<'_> {
         match (own, was_read) {
             // That file failed, and has said why.
             (true, true) if pallet.kind(path).is_none() => Ok(()),
+            // What names it could not be read, and has said why.
+            (true, false) if source.folder.contains(path) && self.is_picture_of_broken(barcode) => {
+                Ok(())
+            }
             (true, false) if source.folder.contains(path) => Err(format!(
                 "{name} is not a map, a material, a model or a material's picture"
             )),
@@ -114,6 +139,14 @@ impl Checker<'_> {
                 suggestion(pallet, barcode.path())
             )),
         }
+    }
+
+    fn is_picture_of_broken(&self, picture: &Barcode) -> bool {
+        self.documents.iter().any(|document| {
+            kind_of(&document.path) == Some(AssetKind::Material)
+                && document.references.iter().any(|it| it.barcode == *picture)
+                && self.library.material(&document.barcode()).is_err()
+        })
     }
 
     /// Refuses a map that is its own ancestor, or has too many.
@@ -206,7 +239,8 @@ fn suggestion(pallet: &Pallet, path: &str) -> String {
     let path = path.to_lowercase();
     let scored = pallet
         .entries()
-        .map(|(entry, _)| (strsim::levenshtein(&entry.to_lowercase(), &path), entry));
+        .map(|(entry, _)| PictureUse::split(entry).map_or(entry, |(picture, _)| picture))
+        .map(|entry| (strsim::levenshtein(&entry.to_lowercase(), &path), entry));
     match scored.min() {
         Some((0..=2, entry)) => format!("; did you mean {entry}?"),
         _ => String::new(),

@@ -63,7 +63,7 @@ impl<'a> Materials<'a> {
             return Ok(*known);
         }
         let material = barcode
-            .map(|barcode| self.library.material(barcode))
+            .map(|barcode| self.library.textured(barcode))
             .transpose();
         let material = material
             .map_err(|error| error.to_string())?
@@ -217,7 +217,7 @@ impl<'a> Materials<'a> {
         let mut png: Vec<u8> = Vec::new();
         PngEncoder::new(&mut png)
             .write_image(
-                &texture.levels[0],
+                &texture.texels(0),
                 texture.width,
                 texture.height,
                 ExtendedColorType::Rgba8,

@@ -129,7 +129,7 @@ impl Format {
             } else {
                 picture.usage
             };
-            let texture = Asset::Texture(texture::with_mipmaps(packed, usage));
+            let texture = Asset::Texture(texture::of_picture(packed, usage));
             let entry = Entry::encode(picture.barcode.path(), &texture);
             Ok((entry, blends.then(|| picture.barcode.clone())))
         };

@@ -13,3 +13,4 @@ mod meshopt;
 mod parts;
 mod skies;
 mod textures;
+mod uses;

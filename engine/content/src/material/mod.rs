@@ -14,7 +14,7 @@ pub use self::decal::{Decal, DecalBlend};
 pub use self::mapping::{MaterialMappings, TextureMapping, UvSet, Wrap};
 pub use self::surface_kind::SurfaceKind;
 pub use self::water::{Water, WaterPreset};
-use crate::{Barcode, Color, Described, FieldType, Fields, Value};
+use crate::{Barcode, Color, Described, FieldType, Fields, PictureUse, Value};
 
 crate::choice! {
     /// How a surface is shaded.
@@ -83,32 +83,6 @@ crate::component! {
         /// How dark the shadows are that the relief casts on itself.
         #[range(0.0..=1.0)]
         self_shadow: f32 = 0.0,
-    }
-}
-
-/// What a picture's numbers mean to whatever uses it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum PictureUse {
-    /// Colour, in sRGB.
-    Color,
-    /// Unit vectors.
-    Normal,
-    /// Linear numbers.
-    Data,
-    /// A sky's light.
-    Sky,
-}
-
-impl PictureUse {
-    /// The use that a material's field or a map's setting makes of the picture that it names.
-    pub fn of_field(path: &str) -> Self {
-        match path {
-            "textures.normal" => Self::Normal,
-            "textures.metallicRoughness" | "textures.occlusion" | "textures.height" => Self::Data,
-            "lighting.sky.texture" => Self::Sky,
-            _ => Self::Color,
-        }
     }
 }
 
@@ -218,7 +192,7 @@ impl Material {
     pub fn pictures(&self) -> impl Iterator<Item = (&Barcode, PictureUse)> {
         let textures = &self.textures;
         let channels = [
-            (&textures.base_color, PictureUse::Color),
+            (&textures.base_color, PictureUse::of_base_color(self)),
             (&textures.normal, PictureUse::Normal),
             (&textures.metallic_roughness, PictureUse::Data),
             (&textures.occlusion, PictureUse::Data),
@@ -228,7 +202,7 @@ impl Material {
         let decals = self
             .decals
             .iter()
-            .map(|it| (&it.texture, PictureUse::Color));
+            .map(|it| (&it.texture, PictureUse::Blended));
         (channels.into_iter().chain(decals))
             .filter_map(|(barcode, purpose)| Some((barcode.as_ref()?, purpose)))
     }

@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 
 use crate::material::lineage;
 use crate::{
-    AssetKind, Barcode, Digest, Fields, Library, LoadError, Material, Model, Pallet, Texture, Value,
+    AssetKind, Barcode, Digest, Fields, Library, LoadError, Material, Model, Pallet, PictureUse,
+    Texture, Value, picture_use,
 };
 
 /// A build's assets, under those that were compiled for this session alone, under the unsaved edits
@@ -46,8 +47,12 @@ impl Assets {
 
     /// What a barcode names, if it is here.
     pub fn kind(&self, barcode: &Barcode) -> Option<AssetKind> {
-        let pallet = self.holder(barcode).pallet(barcode.pallet())?;
-        pallet.kind(barcode.path())
+        self.holder(barcode).kind(barcode)
+    }
+
+    /// Whether an entry has exactly this name. Elsewhere, a picture's name finds its textures.
+    pub fn holds(&self, barcode: &Barcode) -> bool {
+        self.holder(barcode).holds(barcode)
     }
 
     /// A hash that is equal when the compiled asset is. Retuning is no part of it.
@@ -73,6 +78,17 @@ impl Assets {
     /// What a surface that wears a material is shaded with.
     pub fn material(&self, barcode: &Barcode) -> Result<Material, LoadError> {
         Ok(Material::resolve(&self.folded(barcode)?))
+    }
+
+    /// The texture that is made of a picture for a use, or else the nearest that there is.
+    pub fn texture_for(&self, picture: &Barcode, purpose: PictureUse) -> Barcode {
+        picture_use::texture_for(picture, purpose, |it| self.fingerprint(it))
+    }
+
+    /// A material that names, in the place of each picture, the texture for its use of it.
+    pub fn textured(&self, barcode: &Barcode) -> Result<Material, LoadError> {
+        let material = self.material(barcode)?;
+        Ok(picture_use::textured(material, |it| self.fingerprint(it)))
     }
 
     /// What a material's file states.
@@ -149,6 +165,16 @@ impl Assets {
                     && before.fingerprint(&barcode_of(path)) != pallet.fingerprint(path);
                 if is_wanted {
                     Arc::make_mut(&mut self.residents).insert(barcode_of(path), holder.clone());
+                    self.version = next_version();
+                }
+                // A picture's own name follows its newest texture, unless an entry has that name.
+                let picture = barcode_of(file);
+                if PictureUse::split(path).is_some()
+                    && !self.holds(&picture)
+                    && self.fingerprint(&picture) != pallet.fingerprint(file)
+                    && (is_wanted || PictureUse::split(path) == Some((file, PictureUse::Color)))
+                {
+                    Arc::make_mut(&mut self.residents).insert(picture, holder.clone());
                     self.version = next_version();
                 }
             }

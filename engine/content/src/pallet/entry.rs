@@ -95,6 +95,18 @@ impl Entry {
         self
     }
 
+    /// The same asset under another path. It can no longer be found by its input.
+    #[must_use]
+    pub fn renamed(mut self, path: &str) -> Self {
+        (self.row.path, self.row.input) = (path.into(), None);
+        self
+    }
+
+    /// A hash that is equal when the content is.
+    pub fn fingerprint(&self) -> Digest {
+        self.row.hash
+    }
+
     /// Its path in the pallet.
     pub fn path(&self) -> &str {
         &self.row.path
@@ -204,8 +216,7 @@ fn decode_texture(mut rest: Remainder) -> Result<Texture, String> {
         levels,
     };
     for level in 0..count {
-        let (width, height) = texture.level_size(level);
-        let length = (width as usize * 4).saturating_mul(height as usize);
+        let length = format.level_bytes(texture.level_size(level));
         texture.levels.push(rest.array(length)?);
     }
     Ok(texture)

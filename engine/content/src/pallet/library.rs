@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 
 use crate::material::lineage;
 use crate::{
-    Asset, Barcode, Digest, FieldKind, Fields, Map, Material, Model, ModelMesh, Pallet, Property,
-    Registry, Texture, Value, limits,
+    Asset, AssetKind, Barcode, Digest, FieldKind, Fields, Map, Material, Model, ModelMesh, Pallet,
+    PictureUse, Property, Registry, Texture, Value, limits, picture_use,
 };
 
 /// Why a pallet or an asset could not be had.
@@ -126,7 +126,51 @@ impl Library {
 
     /// A hash that is equal when the asset's content is.
     pub fn fingerprint(&self, barcode: &Barcode) -> Option<Digest> {
-        self.pallet(barcode.pallet())?.fingerprint(barcode.path())
+        let (pallet, path) = self.locate(barcode)?;
+        pallet.fingerprint(path)
+    }
+
+    /// What a barcode names, if it is here.
+    pub fn kind(&self, barcode: &Barcode) -> Option<AssetKind> {
+        let (pallet, path) = self.locate(barcode)?;
+        pallet.kind(path)
+    }
+
+    /// Whether an entry has exactly this name. Elsewhere, a picture's name finds its textures.
+    pub fn holds(&self, barcode: &Barcode) -> bool {
+        (self.locate(barcode)).is_some_and(|(pallet, path)| pallet.holds(path))
+    }
+
+    /// Every entry. Of a picture, these are the textures that are made of it.
+    pub fn entries(&self) -> impl Iterator<Item = (Barcode, AssetKind)> {
+        self.pallets.iter().flat_map(|pallet| {
+            pallet.entries().map(|(path, kind)| {
+                let borrowed = path.split_once(':');
+                let borrowed = borrowed.filter(|(lender, _)| self.pallet(lender).is_some());
+                let (id, path) = borrowed.unwrap_or((pallet.id(), path));
+                (Barcode::new(id, path), kind)
+            })
+        })
+    }
+
+    /// The pallet that has an asset, and its path there. What a pallet needs of another, and that
+    /// one's build lacks, it carries itself under the whole barcode.
+    fn locate<'a>(&self, barcode: &'a Barcode) -> Option<(&Pallet, &'a str)> {
+        let own = (self.pallet(barcode.pallet())).map(|pallet| (pallet, barcode.path()));
+        let borrowers = self.pallets.iter().map(|it| (it, barcode.as_str()));
+        let mut places = own.into_iter().chain(borrowers);
+        places.find(|(pallet, path)| pallet.kind(path).is_some())
+    }
+
+    /// The texture that is made of a picture for a use, or else the nearest that there is.
+    pub fn texture_for(&self, picture: &Barcode, purpose: PictureUse) -> Barcode {
+        picture_use::texture_for(picture, purpose, |it| self.fingerprint(it))
+    }
+
+    /// A material that names, in the place of each picture, the texture for its use of it.
+    pub fn textured(&self, barcode: &Barcode) -> Result<Material, LoadError> {
+        let material = Arc::unwrap_or_clone(self.material(barcode)?);
+        Ok(picture_use::textured(material, |it| self.fingerprint(it)))
     }
 
     /// Decodes the models that `older` has decoded, so that each mesh which did not change is the
@@ -202,7 +246,7 @@ impl Library {
     }
 
     /// What a material itself states.
-    pub(super) fn stated(&self, barcode: &Barcode) -> Result<Arc<Fields>, LoadError> {
+    pub fn stated(&self, barcode: &Barcode) -> Result<Arc<Fields>, LoadError> {
         self.load(&self.materials, barcode, |asset| match asset {
             Asset::Material(material) => Ok(material),
             _ => Err("material"),
@@ -236,9 +280,13 @@ impl Library {
             return Ok(content.clone());
         }
         // Decoding holds no lock, so several threads can load at once.
-        let pallet = self.pallet(barcode.pallet());
-        let pallet = pallet.ok_or_else(|| LoadError::NoPallet(barcode.clone()))?;
-        let content = unwrap(pallet.decode(barcode.path())?);
+        let (pallet, path) =
+            self.locate(barcode)
+                .ok_or_else(|| match self.pallet(barcode.pallet()) {
+                    Some(_) => LoadError::Missing(barcode.clone()),
+                    None => LoadError::NoPallet(barcode.clone()),
+                })?;
+        let content = unwrap(pallet.decode(path)?);
         let content = content.map_err(|wanted| LoadError::WrongKind(barcode.clone(), wanted))?;
         Ok(lock()
             .entry(barcode.clone())

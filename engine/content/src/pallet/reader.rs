@@ -8,7 +8,9 @@ use rustc_hash::FxHashMap;
 use super::entry::decode;
 use super::stored::Stored;
 use super::table::{Row, Table, damaged};
-use crate::{Asset, AssetKind, Barcode, Digest, Entry, LoadError, PalletHeader, SourceFile};
+use crate::{
+    Asset, AssetKind, Barcode, Digest, Entry, LoadError, PalletHeader, PictureUse, SourceFile,
+};
 
 /// A compiled pallet. Clones share its bytes.
 #[derive(Clone)]
@@ -72,6 +74,16 @@ impl Pallet {
         Some(self.rows()[self.index(path)?].kind)
     }
 
+    /// Whether an entry has exactly this path. Elsewhere, a picture's path finds its textures.
+    pub fn holds(&self, path: &str) -> bool {
+        (self.index(path)).is_some_and(|index| self.rows()[index].path == path)
+    }
+
+    /// The entry at `path`, for another pallet; `None` if there is none or it is damaged.
+    pub fn entry(&self, path: &str) -> Option<Entry> {
+        self.entry_at(self.index(path)?)
+    }
+
     /// A hash that is equal when the entry's content is.
     pub fn fingerprint(&self, path: &str) -> Option<Digest> {
         Some(self.rows()[self.index(path)?].hash)
@@ -108,13 +120,15 @@ impl Pallet {
             }
             made
         });
-        let entry = |&index: &usize| {
-            Some(Entry {
-                row: self.rows()[index].clone(),
-                stored: self.stored(index).ok()?.clone(),
-            })
-        };
-        made.get(input)?.iter().map(entry).collect()
+        let indices = made.get(input)?.iter();
+        indices.map(|&index| self.entry_at(index)).collect()
+    }
+
+    fn entry_at(&self, index: usize) -> Option<Entry> {
+        Some(Entry {
+            row: self.rows()[index].clone(),
+            stored: self.stored(index).ok()?.clone(),
+        })
     }
 
     pub(super) fn table(&self) -> &Table {
@@ -130,10 +144,19 @@ impl Pallet {
         &self.0.table.rows
     }
 
+    /// A picture's own path stands for a texture that is made of it: its colour, if there is that.
     fn index(&self, path: &str) -> Option<usize> {
-        self.rows()
-            .binary_search_by(|row| row.path.as_str().cmp(path))
-            .ok()
+        let rows = self.rows();
+        let start = match rows.binary_search_by(|row| row.path.as_str().cmp(path)) {
+            Ok(index) => return Some(index),
+            Err(start) => start,
+        };
+        let longer = (start..rows.len()).take_while(|&index| rows[index].path.starts_with(path));
+        let uses = longer.filter_map(|index| {
+            let (picture, purpose) = PictureUse::split(&rows[index].path)?;
+            (picture == path).then_some((purpose, index))
+        });
+        Some(uses.min()?.1)
     }
 
     fn stored(&self, index: usize) -> Result<&Arc<Stored>, String> {

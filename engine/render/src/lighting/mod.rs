@@ -165,8 +165,8 @@ impl Lighting {
         frame.sky_turn = Vec2::from_angle(sky.picture.map_or(0.0, |(_, rotation)| rotation));
         frame.sky_picture = match self.sky_picture.shown {
             None => 0.0,
-            Some((_, TextureFormat::Rgba8Srgb | TextureFormat::Rgba8)) => 1.0,
             Some((_, TextureFormat::Rgbe8)) => 2.0,
+            Some(_) => 1.0,
         };
         frame.set_fog(&subject.scene.settings().section::<Fog>(), eye);
 

@@ -3,11 +3,11 @@
 use std::f32::consts::{PI, TAU};
 
 use bytemuck::{Pod, Zeroable};
-use dh_content::{Assets, Barcode, Digest, LoadError, Texture, TextureFormat};
+use dh_content::{Assets, Barcode, Digest, LoadError, PictureUse, Texture, TextureFormat};
 use glam::{UVec2, Vec3, Vec4};
-use wgpu::util::{DeviceExt, TextureDataOrder};
 
 use crate::gpu::{Gpu, image};
+use crate::stage::textures::{first_level, upload};
 
 /// Patches round the sky, and from its zenith to its nadir.
 const PATCHES: UVec2 = UVec2::new(64, 32);
@@ -44,6 +44,7 @@ impl SkyPicture {
     }
 
     pub(super) fn show(&mut self, gpu: &Gpu, assets: &Assets, barcode: Option<Barcode>) {
+        let barcode = barcode.map(|picture| assets.texture_for(&picture, PictureUse::Sky));
         let digest = barcode.as_ref().and_then(|it| assets.fingerprint(it));
         let asked = barcode.map(|barcode| (barcode, digest));
         if asked == self.asked {
@@ -66,25 +67,11 @@ impl SkyPicture {
         barcode: &Barcode,
     ) -> Result<TextureFormat, LoadError> {
         let texture = assets.texture(barcode)?;
-        let limit = gpu.device.limits().max_texture_dimension_2d;
-        let first = level_within(&texture, limit).ok_or_else(|| {
+        if first_level(gpu, &texture) == texture.levels.len() as u32 {
             let cause = "it is larger than this device's largest texture";
-            LoadError::Damaged(barcode.clone(), cause.into())
-        })?;
-        let levels = &texture.levels[first as usize..];
-        let format = match texture.format {
-            TextureFormat::Rgba8Srgb => wgpu::TextureFormat::Rgba8UnormSrgb,
-            TextureFormat::Rgba8 | TextureFormat::Rgbe8 => wgpu::TextureFormat::Rgba8Unorm,
-        };
-        let descriptor = wgpu::TextureDescriptor {
-            mip_level_count: levels.len() as u32,
-            usage: wgpu::TextureUsages::TEXTURE_BINDING,
-            ..image("sky picture", texture.level_size(first).into(), format)
-        };
-        let (order, bytes) = (TextureDataOrder::default(), levels.concat());
-        let uploaded =
-            (gpu.device).create_texture_with_data(&gpu.queue, &descriptor, order, &bytes);
-        self.view = uploaded.create_view(&wgpu::TextureViewDescriptor::default());
+            return Err(LoadError::Damaged(barcode.clone(), cause.into()));
+        }
+        self.view = upload(gpu, &texture);
         gpu.write(&self.patches, 0, &patches(&texture));
         Ok(texture.format)
     }
@@ -107,7 +94,8 @@ fn patches(texture: &Texture) -> Vec<Patch> {
     let last = texture.levels.len() as u32 - 1;
     let level = level_within(texture, PATCHES.x * SAMPLES * 2 - 1).unwrap_or(last);
     let size = UVec2::from(texture.level_size(level));
-    let (texels, _) = texture.levels[level as usize].as_chunks::<4>();
+    let texels = texture.texels(level);
+    let (texels, _) = texels.as_chunks::<4>();
     // A whole number of samples for each texel.
     let least = PATCHES * SAMPLES;
     let repeats = (least + size - 1) / size;

@@ -77,7 +77,8 @@ fn shade_surface(in: Varyings, @builtin(front_facing) front: bool) -> @location(
         let packed = read_map(metallic_roughness_map, metallic_roughness_sampler, coordinates(in, material.mappings[2]), shift);
         roughness *= packed.g;
         metallic *= packed.b;
-        let bump = read_map(normal_map, normal_sampler, coordinates(in, material.mappings[1]), shift).xyz * 2.0 - 1.0;
+        let slope = read_map(normal_map, normal_sampler, coordinates(in, material.mappings[1]), shift).xy * 2.0 - 1.0;
+        let bump = vec3(slope, sqrt(saturate(1.0 - dot(slope, slope))));
         let bitangent = cross(normal, in.tangent.xyz) * in.tangent.w;
         let turned = material.normal_turn.xy * bump.x + material.normal_turn.zw * bump.y;
         let lean = (in.tangent.xyz * turned.x + bitangent * turned.y) * material.normal_strength;

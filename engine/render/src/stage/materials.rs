@@ -86,7 +86,7 @@ struct Stamp {
 
 impl Stamp {
     fn new(assets: &Assets, barcode: Option<&Barcode>) -> Self {
-        let Some(material) = barcode.and_then(|barcode| assets.material(barcode).ok()) else {
+        let Some(material) = barcode.and_then(|barcode| assets.textured(barcode).ok()) else {
             return Self::default();
         };
         let stamped = |(picture, _): (&Barcode, _)| (picture.clone(), assets.fingerprint(picture));
@@ -99,8 +99,12 @@ impl Stamp {
     /// One that is gone stays as it was.
     fn is_outdated(&self, assets: &Assets, barcode: &Barcode) -> bool {
         let is_replaced = |(picture, digest): &(Barcode, _)| assets.fingerprint(picture) != *digest;
+        let is_renamed = |now: Material| {
+            !(now.pictures().map(|it| it.0)).eq(self.pictures.iter().map(|it| &it.0))
+        };
         (assets.lineage(barcode))
             .is_ok_and(|now| now != self.lineage || self.pictures.iter().any(is_replaced))
+            || assets.textured(barcode).is_ok_and(is_renamed)
     }
 }
 
@@ -217,7 +221,7 @@ impl Materials {
 
     fn load(&mut self, gpu: &Gpu, assets: &Assets, barcode: Option<&Barcode>) -> LoadedMaterial {
         let figure = barcode.and_then(dh_world::figure_material).map(Ok);
-        match figure.or_else(|| barcode.map(|barcode| assets.material(barcode))) {
+        match figure.or_else(|| barcode.map(|barcode| assets.textured(barcode))) {
             Some(Ok(material)) => {
                 let material = material.with_water_as_surface();
                 let pictures = self.pictures(gpu, assets, &material);

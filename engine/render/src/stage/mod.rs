@@ -8,7 +8,7 @@ mod materials;
 mod meshes;
 mod numbers;
 mod seats;
-mod textures;
+pub(crate) mod textures;
 mod traits;
 
 use std::sync::{Arc, Weak};

@@ -21,8 +21,8 @@ impl Textures {
         Self {
             current: FxHashMap::default(),
             retired: FxHashMap::default(),
-            white: upload(gpu, &square(1, |_, _| [255; 4])),
-            placeholder: upload(gpu, &square(64, chequer)),
+            white: upload(gpu, &white()),
+            placeholder: upload(gpu, &Texture::placeholder()),
         }
     }
 
@@ -66,38 +66,43 @@ impl Textures {
     }
 }
 
-fn chequer(x: u32, y: u32) -> [u8; 4] {
-    if (x / 16 + y / 16).is_multiple_of(2) {
-        [255, 0, 255, 255]
-    } else {
-        [40, 0, 40, 255]
-    }
-}
-
-fn square(side: u32, texel: fn(u32, u32) -> [u8; 4]) -> Texture {
-    let texels = (0..side * side).flat_map(|index| texel(index % side, index / side));
+fn white() -> Texture {
     Texture {
-        width: side,
-        height: side,
+        width: 1,
+        height: 1,
         format: TextureFormat::Rgba8Srgb,
-        levels: vec![texels.collect()],
+        levels: vec![vec![u8::MAX; 4]],
     }
 }
 
 /// The largest level that the device can hold.
-fn first_level(gpu: &Gpu, texture: &Texture) -> u32 {
+pub(crate) fn first_level(gpu: &Gpu, texture: &Texture) -> u32 {
     let limit = gpu.device.limits().max_texture_dimension_2d;
     let too_large = |&level: &u32| UVec2::from(texture.level_size(level)).max_element() > limit;
     let levels = 0..texture.levels.len() as u32;
     levels.take_while(too_large).count() as u32
 }
 
-fn upload(gpu: &Gpu, texture: &Texture) -> TextureView {
+/// Blocks go up as they are, unless the device cannot sample them.
+pub(crate) fn upload(gpu: &Gpu, texture: &Texture) -> TextureView {
     let first = first_level(gpu, texture);
     let levels = &texture.levels[first as usize..];
-    let format = match texture.format {
+    let (width, height) = texture.level_size(first);
+    let features = gpu.device.features();
+    let is_kept = features.contains(wgpu::Features::TEXTURE_COMPRESSION_BC)
+        && width.is_multiple_of(4)
+        && height.is_multiple_of(4);
+    let stored = match is_kept {
+        true => texture.format,
+        false => texture.format.decoded(),
+    };
+    let format = match stored {
         TextureFormat::Rgba8Srgb => wgpu::TextureFormat::Rgba8UnormSrgb,
         TextureFormat::Rgba8 | TextureFormat::Rgbe8 => wgpu::TextureFormat::Rgba8Unorm,
+        TextureFormat::Bc3Srgb => wgpu::TextureFormat::Bc3RgbaUnormSrgb,
+        TextureFormat::Bc5 => wgpu::TextureFormat::Bc5RgUnorm,
+        TextureFormat::Bc7Srgb => wgpu::TextureFormat::Bc7RgbaUnormSrgb,
+        TextureFormat::Bc7 => wgpu::TextureFormat::Bc7RgbaUnorm,
     };
     let descriptor = wgpu::TextureDescriptor {
         mip_level_count: levels.len() as u32,
@@ -108,16 +113,21 @@ fn upload(gpu: &Gpu, texture: &Texture) -> TextureView {
     for (mip_level, bytes) in (0..).zip(levels) {
         let size = descriptor
             .size
-            .mip_level_size(mip_level, descriptor.dimension);
+            .mip_level_size(mip_level, descriptor.dimension)
+            .physical_size(format);
+        let bytes = match is_kept {
+            true => bytes.into(),
+            false => texture.texels(first + mip_level),
+        };
         let destination = wgpu::TexelCopyTextureInfo {
             mip_level,
             ..view.texture().as_image_copy()
         };
         let layout = wgpu::TexelCopyBufferLayout {
-            bytes_per_row: Some(size.width * 4),
+            bytes_per_row: Some(stored.level_bytes((size.width, 1)) as u32),
             ..Default::default()
         };
-        gpu.queue.write_texture(destination, bytes, layout, size);
+        gpu.queue.write_texture(destination, &bytes, layout, size);
     }
     view
 }

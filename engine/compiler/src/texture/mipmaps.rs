@@ -1,76 +1,14 @@
-//! Decodes a picture and makes its mipmaps.
+//! Makes a picture's mipmaps, by the averaging that its use calls for.
 
-use std::io::Cursor;
 use std::sync::LazyLock;
 
-use dh_content::{AlphaMode, Barcode, Color, Material, Texture, TextureFormat};
+use dh_content::{Color, Texture, TextureFormat};
 use glam::{Vec3, Vec4, Vec4Swizzles};
-use image::{ImageDecoder, ImageReader};
 use rayon::prelude::*;
 
-use crate::limits::PICTURE_SIDE;
+use super::{Usage, threshold};
 
-/// What a picture's numbers mean, which decides how they are averaged.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Usage {
-    /// sRGB colour whose alpha hides nothing.
-    Color,
-    /// sRGB colour that is blended by its alpha.
-    Blended,
-    /// sRGB colour that is cut away where its alpha is under this.
-    Cutout(f32),
-    /// Unit vectors.
-    Normal,
-    /// Linear numbers.
-    Data,
-    /// A sky's light, of any strength.
-    Radiance,
-}
-
-impl Usage {
-    pub(crate) fn of_base_color(material: &Material) -> Self {
-        match material.alpha_mode {
-            AlphaMode::Opaque => Self::Color,
-            AlphaMode::Blend => Self::Blended,
-            AlphaMode::Cutout => Self::Cutout(material.alpha_cutoff / material.opacity.max(1e-3)),
-        }
-    }
-
-    pub(crate) fn is_color(self) -> bool {
-        !matches!(self, Self::Normal | Self::Data | Self::Radiance)
-    }
-}
-
-/// Each of a material's pictures, with the use that the material makes of it.
-pub(crate) fn uses(material: &Material) -> impl Iterator<Item = (&Barcode, Usage)> {
-    let textures = &material.textures;
-    [
-        (&textures.base_color, Usage::of_base_color(material)),
-        (&textures.normal, Usage::Normal),
-        (&textures.metallic_roughness, Usage::Data),
-        (&textures.occlusion, Usage::Data),
-        (&textures.emissive, Usage::Color),
-        (&textures.height, Usage::Data),
-    ]
-    .into_iter()
-    .chain(
-        material
-            .decals
-            .iter()
-            .map(|it| (&it.texture, Usage::Blended)),
-    )
-    .filter_map(|(barcode, usage)| Some((barcode.as_ref()?, usage)))
-}
-
-/// Makes a texture of a picture file, with every level down to one pixel.
-pub(crate) fn compile(bytes: &[u8], usage: Usage) -> Result<Texture, String> {
-    match usage {
-        Usage::Radiance => crate::sky::compile(bytes),
-        _ => Ok(with_mipmaps(decode(bytes)?, usage)),
-    }
-}
-
-pub(crate) fn with_mipmaps(picture: image::RgbaImage, usage: Usage) -> Texture {
+pub(super) fn with_mipmaps(picture: image::RgbaImage, usage: Usage) -> Texture {
     let (width, height) = picture.dimensions();
     let mut levels = vec![picture.into_raw()];
     let mut size = [width as usize, height as usize];
@@ -80,7 +18,7 @@ pub(crate) fn with_mipmaps(picture: image::RgbaImage, usage: Usage) -> Texture {
         size = half;
     }
     if let Usage::Cutout(cutoff) = usage {
-        keep_coverage(&mut levels, cutoff);
+        keep_coverage(&mut levels, threshold(cutoff).into());
     }
     let format = match usage.is_color() {
         true => TextureFormat::Rgba8Srgb,
@@ -94,43 +32,9 @@ pub(crate) fn with_mipmaps(picture: image::RgbaImage, usage: Usage) -> Texture {
     }
 }
 
-pub(crate) fn decode(bytes: &[u8]) -> Result<image::RgbaImage, String> {
-    let picture = image::DynamicImage::from_decoder(open(bytes)?);
-    Ok(picture.map_err(damaged)?.into_rgba8())
-}
-
-/// The width and height that a picture's header states.
-pub(crate) fn size(bytes: &[u8]) -> Result<(u32, u32), String> {
-    Ok(open(bytes)?.dimensions())
-}
-
-pub(crate) fn damaged(error: image::ImageError) -> String {
-    format!("the picture is damaged: {error}")
-}
-
-/// A TGA has no signature, but few values are allowed for its palette, kind and depth.
-fn resembles_tga(bytes: &[u8]) -> bool {
-    matches!(
-        bytes.get(..18),
-        Some([_, 0 | 1, 1..=3 | 9..=11, .., 8 | 15 | 16 | 24 | 32, _])
-    )
-}
-
-/// Reads as far as the header, and refuses a picture that is too large.
-fn open(bytes: &[u8]) -> Result<impl ImageDecoder, String> {
-    let format = (image::guess_format(bytes).ok())
-        .filter(image::ImageFormat::reading_enabled)
-        .or(resembles_tga(bytes).then_some(image::ImageFormat::Tga))
-        .ok_or("it is not a PNG, JPEG, WebP, TGA or BMP picture")?;
-    let reader = ImageReader::with_format(Cursor::new(bytes), format);
-    let decoder = reader.into_decoder().map_err(damaged)?;
-    let (width, height) = decoder.dimensions();
-    if width.max(height) > PICTURE_SIDE || width.min(height) == 0 {
-        return Err(format!(
-            "the picture is {width} × {height}, and a side must be 1 to {PICTURE_SIDE} pixels"
-        ));
-    }
-    Ok(decoder)
+/// The bytes of a linear texel. What is out of range is clamped.
+pub(super) fn encode(texel: Vec4, usage: Usage) -> [u8; 4] {
+    TABLES.encode(texel, usage)
 }
 
 /// Averages each new pixel over the area that it covers, so that an odd side loses no row.
@@ -165,7 +69,7 @@ fn shrink(source: &[u8], size: [usize; 2], half: [usize; 2], usage: Usage) -> Ve
 }
 
 /// For each new pixel along one side, the old ones that it covers and their shares.
-pub(crate) fn footprints(old: usize, new: usize) -> Vec<Vec<(usize, f32)>> {
+pub(super) fn footprints(old: usize, new: usize) -> Vec<Vec<(usize, f32)>> {
     let footprint = |index: usize| {
         let (start, end) = (index * old, (index + 1) * old);
         let share = |at: usize| (end.min((at + 1) * new) - start.max(at * new)) as f32 / old as f32;
@@ -178,8 +82,7 @@ pub(crate) fn footprints(old: usize, new: usize) -> Vec<Vec<(usize, f32)>> {
 
 /// Scales each level's alpha so that the same share of it passes the cutoff as of the first, or
 /// leaves and fences would thin away with distance.
-fn keep_coverage(levels: &mut [Vec<u8>], cutoff: f32) {
-    let threshold = (cutoff * 255.0).ceil().clamp(1.0, 255.0) as usize;
+fn keep_coverage(levels: &mut [Vec<u8>], threshold: usize) {
     let shares = |level: &[u8]| {
         let mut passing = [0_u32; 257];
         level

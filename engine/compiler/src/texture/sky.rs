@@ -1,15 +1,17 @@
-//! Makes a texture of a sky's picture, with all the range that a Radiance file has.
+//! Makes a texture of a sky's picture, with all the range that a Radiance or an OpenEXR file has.
 
 use std::path::Path;
 
 use dh_content::{Texture, TextureFormat};
 use glam::Vec3;
-use image::codecs::hdr::HdrDecoder;
-use image::{DynamicImage, ImageDecoder, ImageFormat};
+use image::ImageFormat;
 use rayon::prelude::*;
 
-use crate::limits::{PICTURE_SIDE, SKY_HEIGHT, SKY_KEPT_SIDE};
-use crate::texture::{self, Usage};
+use super::{mipmaps, picture};
+use crate::limits::SKY_KEPT_SIDE;
+
+/// The most light that a texel can keep.
+const BRIGHTEST: f32 = 1e38;
 
 /// Whether a file is compiled though no map names it yet, so that an open map can take it at once.
 pub(crate) fn is_on_offer(file: &Path) -> bool {
@@ -18,28 +20,18 @@ pub(crate) fn is_on_offer(file: &Path) -> bool {
         .is_ok_and(|format| format == ImageFormat::Hdr || among_skies && format.reading_enabled())
 }
 
-/// An ordinary picture makes the same texture for a sky as for a material.
-pub(crate) fn usage(path: &str) -> Usage {
-    match ImageFormat::from_path(path) {
-        Ok(ImageFormat::Hdr) => Usage::Radiance,
-        _ => Usage::Color,
-    }
-}
-
-pub(crate) fn compile(bytes: &[u8]) -> Result<Texture, String> {
-    if !bytes.starts_with(b"#?") {
-        return Err("it is not a Radiance picture".into());
-    }
-    // Some programs sign the file `#?RGBE`, which the strict reader refuses.
-    let decoder = HdrDecoder::new_nonstrict(bytes).map_err(texture::damaged)?;
-    let (width, height) = decoder.dimensions();
-    if width > PICTURE_SIDE || height > SKY_HEIGHT || width.min(height) == 0 {
-        return Err(format!(
-            "the picture is {width} × {height}, and a sky must be from 1 × 1 to {PICTURE_SIDE} × {SKY_HEIGHT}"
-        ));
-    }
-    let picture = DynamicImage::from_decoder(decoder).map_err(texture::damaged)?;
+pub(super) fn compile(bytes: &[u8]) -> Result<Texture, String> {
+    let picture = picture::read(bytes)?;
+    let (width, height) = (picture.width(), picture.height());
     let mut light = picture.into_rgb32f().into_raw();
+    // An OpenEXR file may hold negative light, infinities and values that are no number.
+    for value in &mut light {
+        *value = if *value > 0.0 {
+            value.min(BRIGHTEST)
+        } else {
+            0.0
+        };
+    }
     let mut size = [width as usize, height as usize];
     while size[0] > SKY_KEPT_SIDE {
         (light, size) = halved(&light, size);
@@ -67,7 +59,7 @@ fn packed(light: &[f32]) -> Vec<u8> {
 fn halved(light: &[f32], size: [usize; 2]) -> (Vec<f32>, [usize; 2]) {
     let (source, _) = light.as_chunks::<3>();
     let half = size.map(|side| (side / 2).max(1));
-    let [columns, rows] = [0, 1].map(|axis| texture::footprints(size[axis], half[axis]));
+    let [columns, rows] = [0, 1].map(|axis| mipmaps::footprints(size[axis], half[axis]));
     let mut level = vec![[0.0; 3]; half[0] * half[1]];
     let lines = level.par_chunks_mut(half[0]).zip(rows);
     lines.for_each(|(pixels, row)| {
