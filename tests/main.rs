@@ -30,6 +30,7 @@ mod imports;
 mod inheriting;
 mod inspector;
 mod keeping;
+mod live_assets;
 mod manipulators;
 mod map_settings;
 mod maps;

@@ -8,6 +8,7 @@ pub(crate) mod files;
 mod kind;
 pub(crate) mod listing;
 pub(crate) mod preview;
+pub(crate) mod reload;
 pub(crate) mod thumbnails;
 
 use std::cell::RefCell;

@@ -61,7 +61,7 @@ impl Building {
     }
 
     pub(crate) fn is_busy(&self) -> bool {
-        self.is_building() || self.is_waiting_for_a_frame()
+        self.is_building() || self.is_waiting_for_a_frame() || self.reload.refresh.is_busy()
     }
 
     pub(crate) fn is_waiting_for_a_frame(&self) -> bool {

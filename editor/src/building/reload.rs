@@ -1,5 +1,6 @@
 //! Brings a new build into the world, whoever built it, and knows when one is due.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use dh_content::Library;
@@ -12,6 +13,7 @@ use super::revision::{self, Revision};
 use super::task::Task;
 use super::watch::{News, Subject, Watch};
 use crate::actions::{Action, file};
+use crate::assets::reload::Refresh;
 use crate::open_map::{MapReload, OpenMap};
 
 #[derive(Default)]
@@ -31,6 +33,11 @@ pub(super) struct Reload {
     saved: bool,
     /// Whether the watcher last found the sources newer, once it has looked.
     outdated: Option<bool>,
+    /// The pallets outside the build that the session was supplied from.
+    lenders: BTreeSet<String>,
+    /// The version of the assets that `lenders` was found in.
+    lenders_version: u64,
+    pub(super) refresh: Refresh,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -82,16 +89,24 @@ impl Reload {
                 source: map.source.clone(),
                 loaded: loaded.clone(),
                 known: self.known.as_ref().unwrap_or(loaded).clone(),
+                lenders: self.lenders.clone(),
             });
         }
     }
 
     /// The watcher's news waits while this session is `building`, since that build supersedes it.
     pub(super) fn update(&mut self, ui: &Ui, game: &mut Game, map: &OpenMap, building: bool) {
-        if self.watch.is_none() && !game.is_scripted() && map.source.pallet.is_some() {
+        self.find_lenders(game, map);
+        let has_files = map.source.pallet.is_some() || !self.lenders.is_empty();
+        if self.watch.is_none() && !game.is_scripted() && has_files {
             self.watch = Some(Watch::start(map.workspace.clone(), ui.waker()));
             self.look(game, map);
         }
+        if let Some(watch) = &self.watch {
+            let follows = map.reload == MapReload::Follow;
+            self.refresh.hear(watch.take_changes().filter(|_| follows));
+        }
+        self.refresh.update(ui, game, map);
         if !game.is_settled() {
             return;
         }
@@ -110,6 +125,18 @@ impl Reload {
             }
         } else {
             self.bring_in(ui, game);
+        }
+    }
+
+    fn find_lenders(&mut self, game: &Game, map: &OpenMap) {
+        let (assets, known) = (game.scene().assets(), self.lenders.len());
+        if std::mem::replace(&mut self.lenders_version, assets.version()) != assets.version() {
+            let ids = assets.residents().map(|barcode| barcode.pallet());
+            let outside = ids.filter(|id| assets.library().pallet(id).is_none());
+            self.lenders.extend(outside.map(Into::into));
+        }
+        if self.lenders.len() != known {
+            self.look(game, map);
         }
     }
 

@@ -65,15 +65,15 @@ fn open(bytes: &[u8]) -> Result<Box<dyn ImageDecoder + '_>, String> {
         }
     };
     let (width, height) = decoder.dimensions();
-    if width.max(height) > PICTURE_SIDE || width.min(height) == 0 {
-        return Err(format!(
-            "the picture is {width} × {height}, and a side must be 1 to {PICTURE_SIDE} pixels"
-        ));
-    }
-    if holds_light(bytes) && width * height > FLOAT_PIXELS {
+    if holds_light(bytes) && u64::from(width) * u64::from(height) > FLOAT_PIXELS.into() {
         let most = FLOAT_PIXELS / PICTURE_SIDE;
         return Err(format!(
             "the picture is {width} × {height}, and one of floats may have the pixels of {PICTURE_SIDE} × {most}"
+        ));
+    }
+    if width.max(height) > PICTURE_SIDE || width.min(height) == 0 {
+        return Err(format!(
+            "the picture is {width} × {height}, and a side must be 1 to {PICTURE_SIDE} pixels"
         ));
     }
     Ok(decoder)

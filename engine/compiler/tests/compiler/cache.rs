@@ -20,7 +20,7 @@ fn noisy(seed: u64) -> Project {
 }
 
 fn paint(project: &Project, seed: u64) {
-    let mut picture = RgbaImage::new(160, 160);
+    let mut picture = RgbaImage::new(162, 162);
     fastrand::Rng::with_seed(seed).fill(&mut picture);
     picture.save(project.path("demo/noise.png")).unwrap();
 }

@@ -36,7 +36,7 @@ fn a_missing_damaged_or_huge_sky_gives_one_message_that_names_it() {
             Some(radiance("RADIANCE", [40_000, 20_000], &[])),
             "16384 × 8192",
         ),
-        (Some(plain_png([9; 4])), "not a Radiance picture"),
+        (Some(b"a letter".to_vec()), "it is not a PNG"),
     ] {
         let project = Project::new();
         project.write("demo/a.dh-map", MAP);

@@ -33,9 +33,19 @@ impl Scene {
     pub fn needs(&self, edit: &Edit) -> Vec<Need> {
         let mut needs = Vec::new();
         let mut want = |path: &str, barcode: Barcode| {
-            let has = |barcode: &Barcode| self.assets.kind(barcode).is_some();
-            if !has(&barcode) && !has(&barcode.with_extension("dh-map")) {
-                needs.push(Need::picture(barcode, PictureUse::of_field(path)));
+            let purpose = match edit {
+                Edit::Material { material, .. } if path == "textures.baseColor" => {
+                    (self.assets.material(material))
+                        .map_or(PictureUse::Color, |it| PictureUse::of_base_color(&it))
+                }
+                _ => PictureUse::of_field(path),
+            };
+            let has = |barcode: &Barcode| self.assets.holds(barcode);
+            if !has(&barcode)
+                && !has(&purpose.texture_of(&barcode))
+                && !has(&barcode.with_extension("dh-map"))
+            {
+                needs.push(Need::picture(barcode, purpose));
             }
         };
         match edit {
@@ -75,7 +85,9 @@ impl Scene {
     }
 
     pub(super) fn check_needs(&self, edit: &Edit) -> Result<(), Refusal> {
-        match self.needs(edit).pop() {
+        // A picture that is here for another use will do until its own texture comes.
+        let is_absent = |need: &Need| self.assets.kind(&need.barcode).is_none();
+        match self.needs(edit).into_iter().rfind(is_absent) {
             Some(need) => Err(Refusal::unloadable(LoadError::Missing(need.barcode))),
             None => Ok(()),
         }
