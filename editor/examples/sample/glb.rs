@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::materials::Material;
 use crate::mesh::{Mesh, Surface};
 use crate::node::Node;
-use crate::textures::bytes;
+use crate::texel::bytes;
 
 const UNSIGNED_BYTE: u32 = 5121;
 const UNSIGNED_SHORT: u32 = 5123;

@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3, vec2};
 use image::{Rgba, RgbaImage};
 
 use crate::noise::mix;
-use crate::textures::{bytes, hex};
+use crate::texel::{bytes, hex};
 
 const PIXELS: u32 = 256;
 const GREENS: [Vec3; 2] = [hex(0x35602a), hex(0x86a844)];

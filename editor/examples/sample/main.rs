@@ -20,6 +20,7 @@ mod props;
 mod roof;
 mod shapes;
 mod stairs;
+mod texel;
 mod textures;
 mod tower;
 mod wall;

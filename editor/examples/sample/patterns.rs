@@ -5,7 +5,7 @@ use std::f32::consts::{FRAC_1_SQRT_2, PI};
 use glam::{Vec2, Vec3, vec2};
 
 use crate::noise::{clouds, hash, mix, noise, ramp};
-use crate::textures::{Texel, hex};
+use crate::texel::{Stone, Texel, blend, hex, pick, pits, wobble};
 
 /// Worn flagstones in uneven courses.
 pub(crate) fn paving(uv: Vec2) -> Texel {
@@ -240,87 +240,5 @@ pub(crate) fn earth(uv: Vec2) -> Texel {
     Texel {
         color: hex(0xa28f62).lerp(hex(0x7f8347), ramp(-0.4, 0.5, grass)) * (1.0 + 0.12 * grit),
         height: 0.02 * grass + 0.004 * grit,
-    }
-}
-
-/// The stone or tile that covers a point.
-struct Stone {
-    column: i32,
-    row: i32,
-    /// Where the point is on the stone, from 0 to 1.
-    within: Vec2,
-    /// The distance to the nearest joint, as a share of the texture's side.
-    edge: f32,
-}
-
-impl Stone {
-    fn in_grid(uv: Vec2, count: i32) -> Self {
-        let cells = [uv.x, uv.y].map(|along| span(along, count, 0.0, 0));
-        Self::between(cells[0], cells[1])
-    }
-
-    fn in_courses(uv: Vec2, rows: i32, each: std::ops::Range<i32>, uneven: f32, seed: u32) -> Self {
-        let row = span(uv.y, rows, uneven, seed);
-        let count = each.start + (hash(row.0, 1, seed) * each.len() as f32) as i32;
-        let along = uv.x + hash(row.0, 2, seed);
-        Self::between(
-            span(along, count, uneven, seed + 1 + row.0.cast_unsigned()),
-            row,
-        )
-    }
-
-    fn between((column, left, right): Span, (row, above, below): Span) -> Self {
-        const CORNER_RADIUS: f32 = 0.006;
-        let nearest = vec2(left.min(right), above.min(below));
-        let into_corner = (CORNER_RADIUS - nearest).max(Vec2::ZERO).length();
-        Self {
-            column,
-            row,
-            within: vec2(left / (left + right), above / (above + below)),
-            edge: nearest.min_element().max(CORNER_RADIUS) - into_corner,
-        }
-    }
-
-    fn random(&self, seed: u32) -> f32 {
-        hash(self.column, self.row, seed)
-    }
-}
-
-/// A division's number, and the distances back to its start and on to its end.
-type Span = (i32, f32, f32);
-
-/// The division that holds `along`, where each unit is cut into `count` more or less uneven ones.
-fn span(along: f32, count: i32, uneven: f32, seed: u32) -> Span {
-    let joint = |index: i32| {
-        let shift = (hash(index.rem_euclid(count), 0, seed) - 0.5) * uneven;
-        (index as f32 + shift) / count as f32
-    };
-    let nearest = (along * count as f32).round() as i32;
-    let index = nearest - i32::from(along < joint(nearest));
-    (
-        index.rem_euclid(count),
-        along - joint(index),
-        joint(index + 1) - along,
-    )
-}
-
-fn wobble(uv: Vec2, cells: i32, amount: f32) -> Vec2 {
-    vec2(noise(uv, [cells; 2], 900), noise(uv, [cells; 2], 901)) * amount
-}
-
-/// Small hollows, gathered in patches: 1 inside one and 0 elsewhere.
-fn pits(uv: Vec2, cells: i32) -> f32 {
-    let patches = noise(uv, [6, 6], 911);
-    ramp(0.6, 0.85, noise(uv, [cells; 2], 910) + 0.25 * patches)
-}
-
-fn pick(tones: &[u32], share: f32) -> Vec3 {
-    hex(tones[(share * tones.len() as f32) as usize])
-}
-
-fn blend(under: Texel, over: Texel, share: f32) -> Texel {
-    Texel {
-        color: under.color.lerp(over.color, share),
-        height: mix(under.height, over.height, share),
     }
 }

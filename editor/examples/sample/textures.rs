@@ -1,18 +1,12 @@
 //! The table of textures, and their encoding as colour and normal pictures.
 
-use glam::{Vec2, Vec3, vec2, vec3};
+use glam::{Vec2, vec2, vec3};
 use image::codecs::jpeg::JpegEncoder;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ImageResult, Rgb, RgbImage, RgbaImage};
 
+use crate::texel::{Texel, bytes};
 use crate::{leaves, patterns};
-
-/// A point of a surface: its sRGB colour, and its height in metres.
-#[derive(Clone, Copy)]
-pub(crate) struct Texel {
-    pub(crate) color: Vec3,
-    pub(crate) height: f32,
-}
 
 pub(crate) struct Texture {
     name: &'static str,
@@ -111,21 +105,6 @@ impl Texture {
         });
         (color, normal)
     }
-}
-
-/// Components in 0..1 as bytes.
-pub(crate) fn bytes(color: Vec3) -> [u8; 3] {
-    color.to_array().map(|value| (value * 255.0).round() as u8)
-}
-
-/// A colour from its hexadecimal spelling.
-pub(crate) const fn hex(color: u32) -> Vec3 {
-    let [_, red, green, blue] = color.to_be_bytes();
-    vec3(
-        red as f32 / 255.0,
-        green as f32 / 255.0,
-        blue as f32 / 255.0,
-    )
 }
 
 fn jpeg(picture: &RgbImage) -> ImageResult<Vec<u8>> {

@@ -161,7 +161,7 @@ impl Folder {
     }
 
     /// The hash of one of a build's sources: a file of its own, or the barcode of a borrowed one.
-    fn input_hash(&self, path: &str) -> Option<Digest> {
+    pub(crate) fn input_hash(&self, path: &str) -> Option<Digest> {
         self.hash(path).or_else(|| {
             let (lender, path) = path.split_once(':')?;
             Source::find(self.workspace(), lender)

@@ -8,7 +8,8 @@ use include_dir::{Dir, DirEntry};
 
 use crate::folder::{self, Folder, MANIFEST};
 use crate::plan::Source;
-use crate::{Workspace, compiled, sky};
+use crate::texture::sky;
+use crate::{Workspace, compiled};
 
 /// Where a pallet's files are.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -104,7 +105,12 @@ impl LastBuild {
     /// Whether one of its inputs differs now. Only those that were written since are read.
     pub fn has_changed_input(&self) -> bool {
         let mut written = (self.inputs.iter()).filter(|input| self.is_older_than(&input.path));
-        written.any(|input| self.folder.hash(&input.path) != Some(input.hash))
+        written.any(|input| {
+            self.folder
+                .input_hash(&input.path)
+                .unwrap_or(folder::ABSENT)
+                != input.hash
+        })
     }
 
     /// Whether a build would take in the file at this path, and this one did not.

@@ -208,3 +208,26 @@ fn a_bad_picture_fails_a_build_but_a_map_opens_with_a_placeholder() {
         assert!(project.workspace.is_stale(&map));
     }
 }
+
+#[test]
+fn a_pallet_carries_the_starter_materials_that_it_uses_and_core_compiles_none() {
+    let project = Project::new();
+    let (grate, glass) = (
+        "core:materials/starter/grate.dh-mat",
+        "core:materials/starter/glass.dh-mat",
+    );
+    project.write("demo/a.dh-mat", material(json!({ "inherits": grate })));
+    let map = map(&project, json!({ "window": glass }));
+    let library = project.build().unwrap().library;
+    assert_eq!(
+        textures(&library, "a.dh-mat")[0],
+        "core:textures/starter/grate.png#cutout-50"
+    );
+    let glass = library
+        .textured(&Barcode::parse(glass, "").unwrap())
+        .unwrap();
+    assert!(glass.pictures().all(|(it, _)| library.holds(it)));
+    let mut core = library.pallet("core").unwrap().entries();
+    assert!(core.all(|(path, _)| !path.contains("starter")));
+    assert!(!project.workspace.is_stale(&map));
+}
