@@ -17,15 +17,15 @@ pub(super) fn compress(mut texture: Texture, usage: Usage) -> Texture {
         return texture;
     }
     let (texels, _) = texture.levels[0].as_chunks::<4>();
-    let bc7 = CompressionVariant::BC7(match texels.iter().all(|texel| texel[3] == u8::MAX) {
-        true => BC7Settings::opaque_ultra_fast(),
-        false => BC7Settings::alpha_ultrafast(),
-    });
+    // With alpha, BC7 takes over ten times as long to encode as BC3 does.
+    let is_opaque = texels.iter().all(|texel| texel[3] == u8::MAX);
+    let bc7 = CompressionVariant::BC7(BC7Settings::opaque_ultra_fast());
     let (format, variant) = match usage {
         Usage::Normal => (TextureFormat::Bc5, CompressionVariant::BC5),
-        Usage::Cutout(_) => (TextureFormat::Bc3Srgb, CompressionVariant::BC3),
         Usage::Data => (TextureFormat::Bc7, bc7),
-        _ => (TextureFormat::Bc7Srgb, bc7),
+        Usage::Sky => (TextureFormat::Bc7Srgb, bc7),
+        _ if is_opaque => (TextureFormat::Bc7Srgb, bc7),
+        _ => (TextureFormat::Bc3Srgb, CompressionVariant::BC3),
     };
     for level in 0..texture.levels.len() {
         let size = texture.level_size(level as u32);
@@ -35,7 +35,7 @@ pub(super) fn compress(mut texture: Texture, usage: Usage) -> Texture {
             let strip = strip(&texture.levels[level], size, row);
             let across = size.0.next_multiple_of(4);
             compress_rgba8(variant, strip.as_flattened(), blocks, across, 4, across * 4);
-            if let Usage::Cutout(cutoff) = usage {
+            if let (Usage::Cutout(cutoff), false) = (usage, is_opaque) {
                 for (column, block) in blocks.chunks_mut(16).enumerate() {
                     let alpha =
                         |at: usize| strip[at / 4 * across as usize + column * 4 + at % 4][3];

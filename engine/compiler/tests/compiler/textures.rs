@@ -193,7 +193,7 @@ fn each_use_is_compressed_to_a_quarter_and_stays_near_its_picture() {
     for (slot, alpha_mode, format) in [
         ("baseColor", "opaque", TextureFormat::Bc7Srgb),
         ("baseColor", "blend", TextureFormat::Bc7Srgb),
-        ("baseColor", "cutout", TextureFormat::Bc3Srgb),
+        ("baseColor", "cutout", TextureFormat::Bc7Srgb),
         ("normal", "opaque", TextureFormat::Bc5),
         ("height", "opaque", TextureFormat::Bc7),
     ] {
@@ -234,7 +234,7 @@ fn compression_moves_no_texel_across_a_cutoff() {
         [9, 9, 9, alphas[(y * 128 + x) as usize]]
     });
     let texture = texture("baseColor", "cutout", bytes);
-    assert!(texture.format.is_compressed());
+    assert_eq!(texture.format, TextureFormat::Bc3Srgb);
     let texels = texture.texels(0);
     assert!(
         texels
