@@ -2,6 +2,7 @@
 
 mod adding;
 mod architecture;
+mod asset_files;
 mod bar;
 mod bodies;
 mod building;

@@ -5,6 +5,7 @@ use dh_world::Answer;
 use halcyon::Ui;
 
 use crate::actions::Action;
+use crate::assets::files;
 use crate::building::Building;
 use crate::git::Git;
 use crate::hierarchy::Hierarchy;
@@ -138,9 +139,11 @@ impl Module for Editor {
     fn answered(&mut self, game: &mut Game, answer: &Answer) {
         self.editing.answered(answer, game.scene());
         self.history.answered(answer, &mut self.selection, game);
+        files::answered(self, game, answer);
     }
 
     fn switched(&mut self, game: &mut Game) {
+        (self.assets.files).switched(game, self.building.goes_to_a_copy);
         let source = self.building.switched(game);
         let arrived = Self::new(game, self.map.switched_to(source), Recovery::new(None));
         let left = std::mem::replace(self, arrived);
@@ -157,13 +160,15 @@ impl Module for Editor {
         if self.holds_a_player {
             self.selection = self.selection.surviving(game.scene());
         }
-        if self.saving.update(game, &self.map) {
+        files::update(ui, self, game);
+        if !self.assets.files.is_writing() && self.saving.update(game, &self.map) {
             self.building.saved(game, &self.map);
             self.git.refresh();
         }
         self.building.update(ui, game, &mut self.map);
         self.saving.follow(game, &self.map);
-        (self.history).expect_build(self.building.is_waiting_for_a_frame(), game.scene());
+        let is_coming = self.building.is_waiting_for_a_frame() || self.assets.files.is_awaiting();
+        self.history.expect_build(is_coming, game.scene());
         self.git.update(ui, game, &self.map);
         if self.open {
             self.screen(ui, game);
@@ -178,6 +183,7 @@ impl Module for Editor {
             action.invoke(self, game);
         }
         crate::maps::frame(ui, self, game);
+        files::show_references(ui, self, game);
         crate::assets::frame(ui, self, game);
         crate::saving::guard(ui, self, game);
         if let Some(action) = self.saving.dialog(ui, game, &self.map) {
@@ -187,6 +193,7 @@ impl Module for Editor {
         if self.saving.is_busy() || self.building.is_waiting_for_a_frame() {
             ui.request_frame();
         }
+        files::end_frame(ui, self);
         crate::editing::clipboard::exchange(ui, self, game);
         self.history.end_abandoned_gesture(ui, game);
         self.viewport.hiding.follow(ui, game);
@@ -205,6 +212,7 @@ impl Module for Editor {
     fn is_busy(&self) -> bool {
         self.saving.is_busy()
             || self.building.is_busy()
+            || self.assets.files.is_busy()
             || self.maps.is_busy()
             || self.git.is_busy()
             || (self.open && crate::assets::browser::is_busy(self))
@@ -229,6 +237,6 @@ impl Module for Editor {
             self.after_typing = Some(&actions::file::QUIT);
             return false;
         }
-        self.saving.may_quit(game)
+        self.saving.may_quit(game, self.assets.files.is_writing())
     }
 }

@@ -42,6 +42,7 @@ static ALL: &[Feature] = &[
     actions::view::FEATURE,
     adding::FEATURE,
     crate::assets::browser::FEATURE,
+    crate::assets::files::FEATURE,
     bar::FEATURE,
     crate::body::FEATURE,
     building::FEATURE,

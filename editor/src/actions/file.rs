@@ -5,6 +5,7 @@ use dh_world::Request;
 use halcyon::{Chord, Key};
 
 use super::{Action, Obstacle};
+use crate::assets::files::{self, Borrowed};
 use crate::features::Feature;
 use crate::saving::{Question, pending_names};
 
@@ -32,26 +33,29 @@ const NOTHING_PENDING: Obstacle = Obstacle::Idle("There are no unsaved edits");
 pub(crate) const SAVE: Action = Action {
     verb: "editor.save",
     label: "Save",
-    help: "Writes the pending edits into the map's source, and changes no other byte.",
+    help: "Writes the pending edits into the map and its own materials, and changes no other byte.",
     shortcuts: &[Chord::ctrl(Key::S)],
     while_typing: true,
     detail: |editor, game, out| {
         if editor.map.is_in_checkout() {
             out.write_str(" to core")?;
         }
-        match game.scene().pending_count() {
+        match game.scene().unsaved_count() {
             0 => Ok(()),
             count => write!(out, " ({count})"),
         }
     },
     stand_in: |editor| (!editor.map.has_source()).then_some(&SAVE_COPY),
     obstacle: |editor, game| {
-        if game.scene().pending_count() == 0 && game.is_settled() {
+        if game.scene().unsaved_count() == 0 && game.is_settled() {
             return Some(NOTHING_PENDING);
         }
         (!editor.map.has_source()).then_some(NO_SOURCE)
     },
-    run: |editor, _| editor.saving.save(),
+    run: |editor, _| {
+        files::save_materials(editor, Borrowed::Leave);
+        editor.saving.save();
+    },
     ..Action::PLAIN
 };
 
@@ -68,7 +72,7 @@ pub(crate) const DISCARD: Action = Action {
     verb: "editor.discard",
     label: "Discard Changes",
     help: "Asks whether to put the map back as it was last saved.",
-    obstacle: |_, game| (game.scene().pending_count() == 0).then_some(NOTHING_PENDING),
+    obstacle: |_, game| (game.scene().unsaved_count() == 0).then_some(NOTHING_PENDING),
     run: |editor, _| editor.saving.ask(Question::Discard),
     ..Action::PLAIN
 };
@@ -88,7 +92,7 @@ pub(crate) const RELOAD: Action = Action {
     help: "Drops the unsaved edits, and builds the map as its source now has it.",
     obstacle: |editor, _| (!editor.map.has_source()).then_some(NO_SOURCE),
     run: |editor, game| {
-        if game.scene().pending_count() > 0 {
+        if game.scene().unsaved_count() > 0 {
             let names = pending_names(game.scene());
             game.notify(
                 Notice::Warning,

@@ -37,6 +37,7 @@ pub(crate) enum Wish {
 pub(crate) struct Assets {
     pub listing: listing::Listing,
     pub browser: browser::Browser,
+    pub files: files::Files,
     wishes: RefCell<Vec<Wish>>,
 }
 

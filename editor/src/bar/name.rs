@@ -47,7 +47,7 @@ pub(crate) struct Bar {
 impl Bar {
     pub(super) fn wash(&mut self, ui: &mut Ui, game: &Game) {
         let preferences = &game.preferences;
-        let unsaved = game.scene().pending_count() > 0;
+        let unsaved = game.scene().unsaved_count() > 0;
         // The frame that starts it may follow a long sleep, so it moves from the next one on.
         if std::mem::replace(&mut self.growing, unsaved) == unsaved {
             let step = game.frame_seconds() / preferences.number(&GLOW_SECONDS);
@@ -104,7 +104,7 @@ pub(super) fn show(ui: &mut Ui, game: &Game, stale: bool) -> Response {
     let label = BarcodeLabel::new(barcode).title(preferences.number(&NAME_SIZE));
     node.add(label.inks(prefix_ink, name_ink));
     node.container(Style::row().width(MARKS_WIDTH).gap(0.0), |ui| {
-        if game.scene().pending_count() > 0 {
+        if game.scene().unsaved_count() > 0 {
             asterisk(ui, game);
         }
         if stale {
@@ -160,7 +160,7 @@ fn stale_dot(ui: &mut Ui, ink: Color) {
 
 /// In play the bar is gone, so the unsaved mark takes a corner.
 pub(crate) fn unsaved_badge(ui: &mut Ui, game: &Game) {
-    if game.scene().pending_count() == 0 {
+    if game.scene().unsaved_count() == 0 {
         return;
     }
     HudPlate::new("Unsaved badge").pin(Vec2::X).show(ui, |ui| {
@@ -172,7 +172,7 @@ pub(crate) fn unsaved_badge(ui: &mut Ui, game: &Game) {
 }
 
 pub(crate) fn window_title(ui: &mut Ui, game: &Game) {
-    let mark = if game.scene().pending_count() > 0 {
+    let mark = if game.scene().unsaved_count() > 0 {
         "*"
     } else {
         ""

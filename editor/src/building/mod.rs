@@ -48,6 +48,10 @@ pub(crate) struct Building {
     has_greeted: bool,
     /// The map whose workspace the session is supplied from.
     supplied_for: Option<MapSource>,
+    /// Whether asset files are being written, so that no build may start or be brought in.
+    pub is_held: bool,
+    /// Whether the map that was last set out for is a copy of the open one.
+    pub goes_to_a_copy: bool,
 }
 
 impl Building {
@@ -58,6 +62,16 @@ impl Building {
 
     pub(crate) fn is_building(&self) -> bool {
         self.wanted.is_some() || self.job.is_some()
+    }
+
+    /// Whether files are being compiled, or their build is on its way into the world.
+    pub(crate) fn is_under_way(&self) -> bool {
+        self.job.is_some() || self.reload.is_busy() || self.opening.is_busy()
+    }
+
+    /// Hears that the world has been put on a fresh build by other means.
+    pub(crate) fn adopt(&mut self, game: &Game, map: &OpenMap) {
+        self.reload.adopt(game, map);
     }
 
     pub(crate) fn is_busy(&self) -> bool {
@@ -98,7 +112,7 @@ impl Building {
     /// Takes the session to another map. `maps::go` asks about unsaved work before it comes here.
     pub(crate) fn open(&mut self, target: Target) -> Result<(), String> {
         self.may_open()?;
-        self.opening = Opening::Idle;
+        (self.opening, self.goes_to_a_copy) = (Opening::Idle, false);
         match target {
             Target::Named(name) => {
                 self.opening = Opening::Wanted(Subject::Named(name), Arrival::AtStart);
@@ -183,11 +197,11 @@ impl Building {
             self.opening.update(ui, game, map);
         }
         // Nothing is brought into a map that is being left.
-        if !self.opening.is_busy() {
+        if !self.opening.is_busy() && !self.is_held {
             self.reload.update(ui, game, map, self.is_building());
             self.greet(game, map);
         }
-        if let Some(order) = self.wanted.take_if(|_| game.is_settled()) {
+        if let Some(order) = self.wanted.take_if(|_| game.is_settled() && !self.is_held) {
             self.job = Some(BuildJob::start(&map.workspace, order, game, ui.waker()));
         }
     }
@@ -258,6 +272,7 @@ impl Building {
                 Arrival::AtStart
             }
         };
+        self.goes_to_a_copy = arrival == Arrival::InPlace;
         self.opening = Opening::Wanted(Subject::Built(source, revision.library), arrival);
     }
 

@@ -73,6 +73,15 @@ impl Reload {
         self.look(game, map);
     }
 
+    pub(super) fn adopt(&mut self, game: &Game, map: &OpenMap) {
+        *self = Self {
+            watch: self.watch.take(),
+            outdated: Some(false),
+            ..Self::default()
+        };
+        self.look(game, map);
+    }
+
     pub(super) fn offer(&mut self, revision: Revision, game: &Game, map: &OpenMap) {
         self.known = Some(revision.library.clone());
         if map.reload == MapReload::Follow {

@@ -220,6 +220,11 @@ impl History {
         }
     }
 
+    /// Every edit that a step would send.
+    pub(crate) fn edits_mut(&mut self) -> impl Iterator<Item = &mut Edit> {
+        (self.entries.iter_mut()).flat_map(|entry| entry.edits.iter_mut().chain(&mut entry.inverse))
+    }
+
     /// Forgets every act, for when the edits that they name have been thrown away.
     pub(crate) fn clear(&mut self) {
         self.entries.clear();

@@ -86,7 +86,7 @@ impl Maps {
 /// Sets out for another map, asking first about unsaved work.
 pub(crate) fn go(editor: &mut Editor, game: &Game, destination: Destination) -> Outcome {
     editor.building.may_open()?;
-    if game.is_settled() && game.scene().pending_count() == 0 {
+    if game.is_settled() && game.scene().unsaved_count() == 0 && !editor.assets.files.is_writing() {
         return depart(editor, destination).map(|()| None);
     }
     if game.is_scripted() {

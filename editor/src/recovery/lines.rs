@@ -1,7 +1,7 @@
 //! The unsaved work as edits, and their console lines played back over another scene.
 
 use dh_content::{Properties, Property};
-use dh_world::{Edit, Scene, line};
+use dh_world::{Edit, Scene, Supplier, line};
 use rustc_hash::FxHashSet;
 
 /// The edits that take the map's source to the scene as it stands.
@@ -47,6 +47,7 @@ pub(super) fn pending_edits(scene: &Scene) -> Vec<Edit> {
         path: change.path,
         value: change.after,
     }));
+    edits.extend(scene.retuning());
     edits
 }
 
@@ -65,7 +66,7 @@ pub(super) struct Unapplied {
 }
 
 impl Replay {
-    pub(super) fn of(lines: &[String], scene: &Scene) -> Self {
+    pub(super) fn of(lines: &[String], scene: &Scene, supplier: &Supplier) -> Self {
         let mut replay = Self {
             scene: scene.clone(),
             edits: Vec::new(),
@@ -76,7 +77,7 @@ impl Replay {
         loop {
             let tried = waiting.len();
             for line in waiting {
-                if let Err(reason) = replay.play(&line) {
+                if let Err(reason) = replay.play(&line, supplier) {
                     replay.unapplied.push(Unapplied { line, reason });
                 }
             }
@@ -87,7 +88,7 @@ impl Replay {
         }
     }
 
-    fn play(&mut self, text: &str) -> Result<(), String> {
+    fn play(&mut self, text: &str, supplier: &Supplier) -> Result<(), String> {
         let words = line::split(text)?;
         let mut edits = line::parse(text, &self.scene)?;
         for edit in &edits {
@@ -97,6 +98,12 @@ impl Replay {
                 && object.as_str() != id
             {
                 return Err(format!("no object has the id \"{id}\""));
+            }
+        }
+        // The session that made the edits had been supplied with what its build lacked.
+        for edit in &edits {
+            for need in self.scene.needs(edit) {
+                self.scene.supply(&supplier(&need)?);
             }
         }
         edits.retain(|edit| !self.scene.holds(edit));

@@ -9,7 +9,7 @@ mod store;
 use std::path::{Path, PathBuf};
 
 use dh_engine::{Game, Notice};
-use dh_world::{Edit, Scene};
+use dh_world::{Edit, Scene, Supplier};
 use halcyon::Ui;
 
 use crate::dialog::{counted, file_name};
@@ -33,6 +33,7 @@ pub(crate) struct Recovery {
 struct Watch {
     map: PathBuf,
     keeper: Keeper,
+    supplier: Supplier,
     /// The scene's version as of this editor's snapshot, while it has one.
     kept: Option<u64>,
     due: Option<f64>,
@@ -65,7 +66,8 @@ impl Recovery {
         let (Some(folder), Some(file)) = (&self.folder, file) else {
             return;
         };
-        let watch = (self.watch).get_or_insert_with(|| Watch::start(folder, file, ui));
+        let watch =
+            (self.watch).get_or_insert_with(|| Watch::start(folder, file, map.supplier(), ui));
         while let Some(report) = watch.keeper.report() {
             watch.orphans.extend(report.orphans);
             for warning in report.warnings {
@@ -86,12 +88,13 @@ impl Recovery {
 }
 
 impl Watch {
-    fn start(folder: &Path, map: &Path, ui: &Ui) -> Self {
+    fn start(folder: &Path, map: &Path, supplier: Supplier, ui: &Ui) -> Self {
         let mut keeper = Keeper::start(folder.into(), map.into(), ui.waker());
         keeper.send(Job::Search);
         Self {
             map: map.into(),
             keeper,
+            supplier,
             kept: None,
             due: None,
             restored: Vec::new(),
@@ -102,7 +105,7 @@ impl Watch {
 
     /// Brings this editor's snapshot into step with the scene, at once or when it is due.
     fn keep(&mut self, ui: &mut Ui, scene: &Scene, saving: &Saving) {
-        if scene.pending_count() == 0 {
+        if scene.unsaved_count() == 0 {
             return self.retire();
         }
         if self.restored.is_empty() {
@@ -138,9 +141,9 @@ impl Watch {
         while self.offer.is_none()
             && let Some(orphan) = self.orphans.pop()
         {
-            let replay = Replay::of(&orphan.snapshot.lines, scene);
+            let replay = Replay::of(&orphan.snapshot.lines, scene, &self.supplier);
             // Its editor died between a Save and the tidying up, so the file has all of it.
-            if replay.edits.is_empty() && replay.unapplied.is_empty() && scene.pending_count() == 0
+            if replay.edits.is_empty() && replay.unapplied.is_empty() && scene.unsaved_count() == 0
             {
                 self.keeper.send(Job::Discard(orphan.claim));
                 continue;
@@ -172,9 +175,11 @@ impl Watch {
         };
         ui.request_frame();
         match answer {
-            Answer::Restore => self.restored.push(restore(offer.orphan, game)),
+            Answer::Restore => self
+                .restored
+                .push(restore(offer.orphan, game, &self.supplier)),
             Answer::KeepCopy => {
-                offer.copied = Some(copy(&offer.orphan, &self.map, game.scene()));
+                offer.copied = Some(copy(&offer.orphan, &self.map, game.scene(), &self.supplier));
                 self.offer = Some(offer);
             }
             Answer::Discard => self.keeper.send(Job::Discard(offer.orphan.claim)),
@@ -194,10 +199,11 @@ fn restore(
         claim, snapshot, ..
     }: Orphan,
     game: &mut Game,
+    supplier: &Supplier,
 ) -> Restored {
     let Replay {
         edits, unapplied, ..
-    } = Replay::of(&snapshot.lines, game.scene());
+    } = Replay::of(&snapshot.lines, game.scene(), supplier);
     let message = format!("restored {}", counted(edits.len(), "edit"));
     game.edit(edits);
     if unapplied.is_empty() {
@@ -216,8 +222,8 @@ fn restore(
 }
 
 /// Writes the map with the snapshot's edits in it to a new file, and says which.
-fn copy(orphan: &Orphan, map: &Path, scene: &Scene) -> Result<String, String> {
-    let Replay { scene, .. } = Replay::of(&orphan.snapshot.lines, scene);
+fn copy(orphan: &Orphan, map: &Path, scene: &Scene, supplier: &Supplier) -> Result<String, String> {
+    let Replay { scene, .. } = Replay::of(&orphan.snapshot.lines, scene, supplier);
     let name = sibling::free_name(map, "recovered");
     let file = sibling::write(map, &name, &scene, &scene.changes_to_save())?;
     Ok(format!("A copy with the edits is in {}.", file_name(&file)))

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Weak};
 
-use dh_content::{Changes, Digest, Library, ObjectId, Properties, Record, RecordChange};
+use dh_content::{Changes, Digest, Library, ObjectId, Properties, Record, RecordChange, Renaming};
 use dh_engine::Game;
 use dh_world::Scene;
 use rustc_hash::FxHashMap;
@@ -44,6 +44,10 @@ impl Baseline {
         } else if !game.is_settled() && !self.announcing {
             self.before_build = self.changes(game.scene());
         }
+    }
+
+    pub(super) fn rename(&mut self, renaming: &Renaming, scene: &Scene) {
+        (self.before_build).rename(renaming, scene.library().registry());
     }
 
     /// Notes a Save of everything, or of `only` these changes.

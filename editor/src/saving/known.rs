@@ -3,8 +3,11 @@
 use std::path::Path;
 use std::sync::{Arc, Weak};
 
-use dh_content::source::read_text;
-use dh_content::{Changes, Library, ObjectId, Property, RecordChange, Saved, Tangle, splice_map};
+use dh_content::source::{SourceText, read_references, read_text};
+use dh_content::{
+    AssetKind, Changes, Library, ObjectId, Property, RecordChange, Renaming, Saved, Tangle,
+    splice_map,
+};
 use dh_world::Scene;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -48,6 +51,20 @@ impl Known {
             if is_news && !self.earlier.contains_key(id) {
                 self.earlier.insert(id.clone(), text);
             }
+        }
+    }
+
+    /// The new names are this editor's own doing, and so no news to it.
+    pub(super) fn rename(&mut self, renaming: &Renaming, scene: &Scene) {
+        let (pallet, registry) = (scene.barcode().pallet(), scene.library().registry());
+        let mut renamed: FxHashMap<Arc<String>, Arc<String>> = FxHashMap::default();
+        for text in self.text.iter_mut().chain(self.earlier.values_mut()) {
+            let splice = || {
+                let source = SourceText::new("", text.as_str());
+                let references = read_references(&source, AssetKind::Map, pallet, registry);
+                (renaming.splice(&source, pallet, &references)).map_or(text.clone(), Arc::new)
+            };
+            *text = renamed.entry(text.clone()).or_insert_with(splice).clone();
         }
     }
 

@@ -12,12 +12,13 @@ pub(crate) mod sibling;
 
 use std::path::{Path, PathBuf};
 
-use dh_content::{Changes, Entanglement, SaveError, Tangle, save_map_unless};
+use dh_content::{Changes, Entanglement, Renaming, SaveError, Tangle, save_map_unless};
 use dh_engine::{Game, Notice};
 use dh_world::{Request, Scene};
 use halcyon::Ui;
 
 use crate::actions::{Action, file};
+use crate::assets::files::{dependency_note, named_by};
 use crate::dialog::file_name;
 use crate::history::objects;
 use crate::inspector::field::Fields;
@@ -80,9 +81,15 @@ impl Saving {
         }
     }
 
+    /// Hears that assets have new names, in the file and in the scene.
+    pub(crate) fn renamed(&mut self, renaming: &Renaming, scene: &Scene) {
+        self.baseline.rename(renaming, scene);
+        self.known.rename(renaming, scene);
+    }
+
     /// With unsaved work it asks instead.
-    pub(crate) fn may_quit(&mut self, game: &Game) -> bool {
-        let free = game.scene().pending_count() == 0 && game.is_settled();
+    pub(crate) fn may_quit(&mut self, game: &Game, is_writing: bool) -> bool {
+        let free = game.scene().unsaved_count() == 0 && game.is_settled() && !is_writing;
         if !free {
             self.ask(Question::Quit);
         }
@@ -98,7 +105,7 @@ impl Saving {
         let written = match map.source.file.as_deref() {
             Some(file) => {
                 self.known.follow(game.scene(), file);
-                self.write(game, file)
+                self.write(game, map, file)
             }
             None => Ok(false),
         };
@@ -158,7 +165,7 @@ impl Saving {
     }
 
     /// Whether anything was saved. A failure or a clash changes neither the file nor the world.
-    fn write(&mut self, game: &mut Game, file: &Path) -> Result<bool, String> {
+    fn write(&mut self, game: &mut Game, map: &OpenMap, file: &Path) -> Result<bool, String> {
         let scene = game.scene();
         let only = self.only.take();
         let edits = match &only {
@@ -181,12 +188,16 @@ impl Saving {
             self.known.uproots(to_write, text)
                 || self.known.tangles(scene, to_write, text).iter().any(stands)
         };
-        let saved = match save_map_unless(baseline, file, pallet, registry, to_write, is_tangled) {
+        let named = named_by(to_write, registry);
+        let pallets = named.iter().map(|(.., barcode)| barcode.pallet());
+        let save = || save_map_unless(baseline, file, pallet, registry, to_write, is_tangled);
+        let outcome = (map.workspace.files(&map.source)).depending(pallet, pallets, save);
+        let (saved, added) = match outcome.map_err(|problems| problems.to_string())? {
             Ok(saved) => saved,
             // The file has changed again since it was compared, so the question starts over.
             Err(SaveError::Clash { .. }) if settled.is_some() => {
                 self.only = only;
-                return self.write(game, file);
+                return self.write(game, map, file);
             }
             Err(SaveError::Clash { .. }) => {
                 let conflict = Conflict::read(file, scene, changes, &self.known);
@@ -208,6 +219,7 @@ impl Saving {
             0 => format!("saved the map's settings to {}", file_name(file)),
             count => format!("saved {} to {}", objects(count), file_name(file)),
         };
+        message += &dependency_note(&added);
         if baseline.is_some_and(|known| known != saved.found) {
             message += " · kept the changes made outside the editor, which Build brings in";
         }
@@ -247,9 +259,10 @@ pub(crate) fn pending_names(scene: &Scene) -> String {
     });
     let names: Vec<&str> = objects
         .chain(scene.pending_settings())
+        .chain(scene.assets().tuned().map(|material| material.path()))
         .take(NAMED)
         .collect();
-    match scene.pending_count() - names.len() {
+    match scene.unsaved_count() - names.len() {
         0 => names.join(", "),
         more => format!("{} and {more} more", names.join(", ")),
     }

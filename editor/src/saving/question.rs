@@ -4,6 +4,7 @@ use dh_engine::{Game, Notice};
 use halcyon::{Button, Label, Modal, Ui};
 
 use crate::actions::file;
+use crate::assets::files::{self, Borrowed};
 use crate::dialog::{buttons, counted};
 use crate::editor::Editor;
 use crate::maps::{self, Destination};
@@ -37,8 +38,8 @@ pub(crate) fn guard(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
     let Some(question) = &saving.guard.question else {
         return;
     };
-    let edits = game.scene().pending_count();
-    let is_settled = game.is_settled() && !saving.wanted;
+    let edits = game.scene().unsaved_count();
+    let is_settled = game.is_settled() && !saving.wanted && !editor.assets.files.is_writing();
     let goes_on = if edits == 0 {
         // A Save to core builds too, and no map opens during a build.
         let waits = matches!(question, Question::Open(_)) && editor.building.is_building();
@@ -58,6 +59,7 @@ pub(crate) fn guard(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
             None => return,
             Some(Answer::Save) if has_source => {
                 (saving.wanted, saving.only, saving.guard.is_saving) = (true, None, true);
+                files::save_materials(editor, Borrowed::MakeVariants);
                 return ui.request_frame();
             }
             Some(Answer::Save) => {

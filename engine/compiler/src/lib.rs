@@ -25,7 +25,9 @@ mod texture;
 mod undescribed;
 mod workspace;
 
-pub use authoring::{Template, import, new_pallet};
+pub use authoring::{
+    AssetFiles, Imported, Referrer, Referrers, Template, Written, import, new_pallet,
+};
 pub use catalogue::Listed;
 pub use copy::Original;
 pub use declarations::registry_of;

@@ -83,6 +83,15 @@ impl Barcode {
         Self(format!("{}#{what}", self.0).into())
     }
 
+    /// Whether it is `place`, lies in that folder or inside that file, or is that map without its
+    /// extension. A place with no path is a whole pallet.
+    pub fn is_within(&self, place: &Self) -> bool {
+        let is_under = |rest: &str| rest.is_empty() || rest.starts_with(['/', '#']);
+        let rest = self.0.strip_prefix(place.as_str());
+        rest.is_some_and(|rest| place.path().is_empty() || is_under(rest))
+            || place.0.strip_suffix(".dh-map") == Some(self.as_str())
+    }
+
     /// How a source file of `pallet` spells this reference.
     pub fn relative_to(&self, pallet: &str) -> &str {
         if self.pallet() == pallet && !self.path().contains(':') {

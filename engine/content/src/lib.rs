@@ -17,6 +17,7 @@ mod model;
 mod object_id;
 mod pallet;
 mod picture_use;
+mod renaming;
 mod repair;
 mod save;
 mod schema;
@@ -36,10 +37,11 @@ pub use model::{Model, ModelMesh, Part, Surface};
 pub use object_id::ObjectId;
 pub use pallet::*;
 pub use picture_use::PictureUse;
+pub use renaming::{AssetVisitor, Renaming};
 pub use repair::repair_map;
 pub use save::{
-    Clash, Entanglement, SaveError, Saved, Tangle, clash_lines, save_map, save_map_over,
-    save_map_unless, splice_map,
+    Clash, Entanglement, SaveError, Saved, Tangle, clash_lines, material_text, save_map,
+    save_map_over, save_map_unless, splice_dependencies, splice_map, splice_material,
 };
 pub use schema::*;
 pub use texture::{Texture, TextureFormat};

@@ -24,6 +24,6 @@ pub use room::{
     Answer, Authority, Link, LocalLink, PeerId, Replica, Request, Server, Supplier, Ticket, Update,
 };
 pub use scene::{
-    Cursor, Delta, FieldAddress, Handle, Hit, Need, Object, ObjectKind, Prepared, Roster, Scene,
-    Shape, Stats,
+    Cursor, Delta, FieldAddress, Handle, Hit, Need, Object, ObjectKind, Prepared, Renamed, Roster,
+    Scene, Shape, Stats,
 };

@@ -42,7 +42,7 @@ pub fn import(
     let mut delivery = Delivery::default();
     let source = match home {
         Some((_, path)) => path,
-        None => bundle.copy(file, &stem, into, &mut delivery)?,
+        None => bundle.copy(file, &stem, into, "models/", &mut delivery)?,
     };
     let map = into.join("maps").join(format!("{name}.dh-map"));
     delivery.add(&map, map_text(&source, &bundle.model).as_bytes())?;
@@ -58,18 +58,22 @@ pub fn import(
 }
 
 /// A model with its files, known to compile.
-struct Bundle {
-    bytes: Vec<u8>,
-    companions: Companions,
+pub(super) struct Bundle {
+    pub(super) bytes: Vec<u8>,
+    pub(super) companions: Companions,
     /// The folders above it that its files' names lead out of, each with its `/`.
     nest: String,
     model: Model,
-    warnings: Vec<String>,
+    pub(super) warnings: Vec<String>,
 }
 
 impl Bundle {
     /// `home` is the pallet and the path in it, for a model that needs no copying.
-    fn read(file: &Path, stem: &str, home: Option<&(Folder, String)>) -> Result<Self, String> {
+    pub(super) fn read(
+        file: &Path,
+        stem: &str,
+        home: Option<&(Folder, String)>,
+    ) -> Result<Self, String> {
         let format = Format::of(&file.to_string_lossy())
             .ok_or_else(|| format!("only {} files can be imported", Format::extensions()))?;
         let bytes = folder::read_file(file)?;
@@ -125,13 +129,15 @@ impl Bundle {
         })
     }
 
-    /// Writes it under `models/`, and gives its path. One with other files gets a folder of its own.
+    /// Writes it under `place`, which ends in `/`, and gives its path. One with other files gets a
+    /// folder of its own.
     /// A name that holds something else is passed over, and one that holds the same is shared.
-    fn copy(
+    pub(super) fn copy(
         &self,
         file: &Path,
         stem: &str,
         into: &Path,
+        place: &str,
         delivery: &mut Delivery,
     ) -> Result<String, Diagnostic> {
         let extension = file
@@ -151,13 +157,13 @@ impl Bundle {
                 format!("{stem}-{attempt}")
             };
             let source = match companions.is_empty() {
-                true => format!("models/{name}.{extension}"),
-                false => format!("models/{name}/{inner}"),
+                true => format!("{place}{name}.{extension}"),
+                false => format!("{place}{name}/{inner}"),
             };
             // The model comes last: even a killed import leaves none without its files.
             let others = companions
                 .iter()
-                .map(|(path, bytes)| (format!("models/{name}/{path}"), *bytes));
+                .map(|(path, bytes)| (format!("{place}{name}/{path}"), *bytes));
             let mut files: Vec<_> = others.chain([(source.clone(), &self.bytes[..])]).collect();
             files.retain(|(path, bytes)| !pallet.read(path).is_ok_and(|there| there == *bytes));
             if files
@@ -175,7 +181,7 @@ impl Bundle {
 }
 
 /// The nearest name that every system allows, that is not hidden, and that a barcode can hold.
-fn portable(name: &str) -> String {
+pub(super) fn portable(name: &str) -> String {
     let name = name.replace(
         |letter: char| letter.is_control() || r#"/\:*?"<>|#"#.contains(letter),
         "-",

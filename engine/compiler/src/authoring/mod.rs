@@ -1,6 +1,7 @@
 //! Writes new sources: a pallet, and an imported model with its map.
 
 mod delivery;
+mod files;
 mod import;
 mod origin;
 
@@ -10,6 +11,7 @@ use std::path::{Path, PathBuf};
 use dh_content::{Diagnostic, Diagnostics};
 
 use self::delivery::Delivery;
+pub use self::files::{AssetFiles, Imported, Referrer, Referrers, Written};
 pub use self::import::import;
 use crate::folder::{self, CORE, Folder, MANIFEST};
 use crate::{MapSource, Workspace};

@@ -200,6 +200,15 @@ impl Assets {
         carried
     }
 
+    /// The same session, less its unsaved edits and what was supplied under a name that has gone.
+    #[must_use]
+    pub fn without(&self, renaming: &crate::Renaming) -> Self {
+        let mut rest = self.clone();
+        Arc::make_mut(&mut rest.residents).retain(|barcode, _| renaming.of(barcode).is_none());
+        rest.discard();
+        rest
+    }
+
     fn holder(&self, barcode: &Barcode) -> &Library {
         self.residents.get(barcode).unwrap_or(&self.library)
     }

@@ -7,6 +7,7 @@ mod carrying;
 mod guard;
 mod inherited;
 mod locate;
+mod material;
 mod outline;
 mod plan;
 mod record;
@@ -19,6 +20,7 @@ use std::path::{Path, PathBuf};
 
 pub use self::guard::{Saved, save_map, save_map_over, save_map_unless};
 pub use self::locate::clash_lines;
+pub use self::material::{material_text, splice_dependencies, splice_material};
 pub use self::tangles::{Entanglement, Tangle};
 use crate::{Changes, Diagnostic, Diagnostics, Registry};
 

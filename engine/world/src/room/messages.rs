@@ -48,6 +48,8 @@ pub enum Request {
     Discard,
     /// Brings in a new build of the map, and keeps the unsaved edits.
     Revise(Arc<Library>),
+    /// The same for a build in which files have new names, which the unsaved edits take too.
+    Rename(Arc<crate::Renamed>),
     /// The same for a build that is loaded already, which holds up no frame.
     Swap(Arc<Prepared>),
     /// Takes the room to another map. Unsaved edits are dropped, and every body starts again.
@@ -121,6 +123,8 @@ pub enum Update {
     Discarded,
     /// The room stands on a new build.
     Revised(Arc<Library>),
+    /// The same, and files have new names in it.
+    Renamed(Arc<crate::Renamed>),
     /// The room stands on a new build, which is loaded already.
     Swapped(Arc<Prepared>),
     /// The room is on another map.

@@ -209,6 +209,7 @@ impl Replica {
             Update::Supplied(pallets) => self.scene.supply(&pallets),
             Update::Discarded => self.scene.discard()?,
             Update::Revised(library) => self.scene.revise(library)?,
+            Update::Renamed(renamed) => self.scene.rename(&renamed)?,
             Update::Swapped(prepared) => self.scene.swap(&prepared, Handles::Held)?,
             Update::Switched(prepared) => {
                 self.clear_previews();

@@ -203,6 +203,10 @@ impl Server {
                 self.scene.revise(library.clone())?;
                 Update::Revised(library)
             }
+            Request::Rename(renamed) => {
+                self.scene.rename(&renamed)?;
+                Update::Renamed(renamed)
+            }
             Request::Swap(prepared) => {
                 self.scene.swap(&prepared, Handles::Free)?;
                 Update::Swapped(prepared)

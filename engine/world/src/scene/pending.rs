@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use dh_content::{
-    Changes, Library, ObjectId, Override, Properties, Property, Record, RecordChange, SettingChange,
+    Assets, Changes, Library, ObjectId, Override, Properties, Property, Record, RecordChange,
+    SettingChange,
 };
 use rustc_hash::FxHashSet;
 
@@ -156,9 +157,14 @@ impl Scene {
     /// Takes in a new build of the map. Its records become the baseline, each id keeps its handle, and
     /// the unsaved edits are laid over them. A refusal leaves the scene as it was.
     pub fn revise(&mut self, library: Arc<Library>) -> Result<(), Refusal> {
+        self.revise_with(self.assets.carried_to(library), &self.changes_to_save())
+    }
+
+    /// Stands on the build under `assets`, with `changes` as the unsaved edits.
+    pub(super) fn revise_with(&mut self, assets: Assets, changes: &Changes) -> Result<(), Refusal> {
         let ids = self.objects.iter().map(Object::id);
-        let mut revised = Self::load(self.barcode.clone(), library, ids)?;
-        revised.take_over(self)?;
+        let mut revised = Self::load(self.barcode.clone(), assets.library().clone(), ids)?;
+        revised.take_on(self, assets, changes)?;
         revised.versions = Versions {
             any: self.versions.any + 1,
             previews: self.versions.previews,
@@ -171,8 +177,13 @@ impl Scene {
 
     /// Takes on what an older scene holds beyond its build: its unsaved work and its overlay.
     pub(super) fn take_over(&mut self, older: &Self) -> Result<(), Refusal> {
-        self.assets = older.assets.carried_to(self.library.clone());
-        self.carry(&older.changes_to_save())?;
+        let assets = older.assets.carried_to(self.library.clone());
+        self.take_on(older, assets, &older.changes_to_save())
+    }
+
+    fn take_on(&mut self, older: &Self, assets: Assets, changes: &Changes) -> Result<(), Refusal> {
+        self.assets = assets;
+        self.carry(changes)?;
         self.remember_removed_parts(older);
         self.keep_transients_of(older);
         self.overlay = older.standing_overlay();

@@ -1,0 +1,90 @@
+//! New materials, and files that are brought in from elsewhere.
+
+use std::path::PathBuf;
+
+use dh_compiler::Imported;
+use dh_content::{Barcode, Fields, Severity};
+use dh_engine::{Game, Notice};
+
+use super::{dependency_note, mark_stale, once_fetched, refusal};
+use crate::assets::{Kind, Wish};
+use crate::dialog::counted;
+use crate::editor::Editor;
+
+/// Writes a material into a folder of a pallet, and opens it. An empty folder is the pallet's top.
+pub(crate) fn new_material(
+    editor: &mut Editor,
+    _: &mut Game,
+    pallet: &str,
+    folder: &str,
+    base_color: Option<Barcode>,
+) {
+    let (pallet, folder) = (pallet.to_owned(), folder.to_owned());
+    editor.assets.files.order(|_, _| {
+        Ok(Some(Box::new(move |files| {
+            let written = match &base_color {
+                Some(picture) => files.material_from(&pallet, &folder, picture),
+                None => files.new_material(&pallet, &folder, "new-material", &Fields::new()),
+            };
+            let (material, added) = match written {
+                Ok(written) => (written.material, dependency_note(&written.dependencies)),
+                Err(problems) => return refusal(problems),
+            };
+            Box::new(move |editor, game| {
+                game.notify(Notice::Success, format!("made {}{added}", material.path()));
+                editor.assets.wish(Wish::Reveal(material.clone()));
+                once_fetched(editor, game, &material.clone(), |editor, _| {
+                    editor.assets.wish(Wish::Inspect(material));
+                });
+            })
+        })))
+    });
+}
+
+/// Copies files and folders into a folder of a pallet.
+pub(crate) fn import(
+    editor: &mut Editor,
+    _: &mut Game,
+    paths: Vec<PathBuf>,
+    pallet: &str,
+    folder: &str,
+) {
+    let (pallet, folder) = (pallet.to_owned(), folder.to_owned());
+    editor.assets.files.order(|_, _| {
+        Ok(Some(Box::new(move |files| {
+            match files.import(&paths, &pallet, &folder) {
+                Ok(imported) => Box::new(|editor, game| announce(editor, game, imported)),
+                Err(problems) => refusal(problems),
+            }
+        })))
+    });
+}
+
+fn announce(editor: &mut Editor, game: &mut Game, imported: Imported) {
+    if let Some(last) = imported.assets.last() {
+        let what = match imported.assets.len() {
+            1 => last.path().to_owned(),
+            count => counted(count, "asset"),
+        };
+        let added = dependency_note(&imported.dependencies);
+        game.notify(Notice::Success, format!("imported {what}{added}"));
+        editor.assets.wish(Wish::Reveal(last.clone()));
+        // A picture is in no build until something uses it.
+        if (imported.assets.iter()).any(|it| Kind::of(it) != Kind::Texture) {
+            mark_stale(editor, game, last.pallet());
+        }
+    }
+    for (severity, notice) in [
+        (Severity::Warning, Notice::Warning),
+        (Severity::Error, Notice::Refusal),
+    ] {
+        let problems = imported
+            .problems
+            .iter()
+            .filter(|it| it.severity == severity);
+        let lines: Vec<String> = problems.map(ToString::to_string).collect();
+        if !lines.is_empty() {
+            game.notify(notice, lines.join("\n"));
+        }
+    }
+}

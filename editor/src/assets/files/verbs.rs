@@ -1,0 +1,103 @@
+//! The console's way to everything that is done to asset files.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use dh_content::Barcode;
+use dh_engine::{Arguments, Game, Notice, Verb, reply};
+
+use super::references::mentions;
+use super::{find_references, import, new_material, rename, save_material};
+use crate::features::Feature;
+
+pub(crate) const FEATURE: Feature = Feature {
+    verbs: &[
+        Verb {
+            name: "material.save",
+            usage: "BARCODE [FIELD…]",
+            help: "Writes a material's retuning into its file, or a borrowed one's into a variant.",
+            run: |editor, game, arguments| {
+                let material = game.scene().material_named(arguments.word()?)?;
+                let mut only: Vec<Arc<str>> = Vec::new();
+                while !arguments.is_empty() {
+                    only.push(arguments.word()?.into());
+                }
+                let only = (!only.is_empty()).then_some(&only[..]);
+                save_material(editor, game, &material, only);
+                Ok(None)
+            },
+        },
+        Verb {
+            name: "material.new",
+            usage: "FOLDER [TEXTURE]",
+            help: "Writes a material into a folder, blank or made of a texture, and opens it.",
+            run: |editor, game, arguments| {
+                let folder = place(game, arguments)?;
+                let texture = (!arguments.is_empty()).then(|| place(game, arguments));
+                let texture = texture.transpose()?;
+                new_material(editor, game, folder.pallet(), folder.path(), texture);
+                Ok(None)
+            },
+        },
+        Verb {
+            name: "asset.import",
+            usage: "FOLDER FILE…",
+            help: "Copies pictures, models, materials or folders of them into a pallet's folder.",
+            run: |editor, game, arguments| {
+                let folder = place(game, arguments)?;
+                let mut paths = vec![PathBuf::from(arguments.word()?)];
+                while !arguments.is_empty() {
+                    paths.push(arguments.word()?.into());
+                }
+                import(editor, game, paths, folder.pallet(), folder.path());
+                Ok(None)
+            },
+        },
+        Verb {
+            name: "asset.rename",
+            usage: "FROM TO",
+            help: "Renames or moves an asset or a folder, and rewrites every reference to it.",
+            run: |editor, game, arguments| {
+                let from = place(game, arguments)?;
+                let to = Barcode::parse(arguments.word()?, from.pallet())?;
+                rename(editor, game, &from, &to);
+                Ok(None)
+            },
+        },
+        Verb {
+            name: "asset.references",
+            usage: "BARCODE",
+            help: "Prints what names an asset, or a folder's assets.",
+            run: |editor, game, arguments| {
+                let asset = place(game, arguments)?;
+                let files = editor.map.workspace.files(&editor.map.source);
+                let referrers = files.references(&asset);
+                if !referrers.problems.is_empty() {
+                    let message = format!("not searched whole: {}", referrers.problems);
+                    game.notify(Notice::Warning, message);
+                }
+                reply(&mentions(referrers, game.scene(), &asset))
+            },
+        },
+        Verb {
+            name: "asset.findReferences",
+            usage: "BARCODE",
+            help: "Opens the window that lists what names an asset, or a folder's assets.",
+            run: |editor, game, arguments| {
+                find_references(editor, &place(game, arguments)?);
+                Ok(None)
+            },
+        },
+    ],
+    ..Feature::EMPTY
+};
+
+/// A file or a folder. `pallet:` is that pallet's top, and `.` is the top of the map's own.
+fn place(game: &Game, arguments: &mut Arguments) -> Result<Barcode, String> {
+    let (word, own) = (arguments.word()?, game.scene().barcode().pallet());
+    match word.strip_suffix(':') {
+        Some(pallet) => Ok(Barcode::new(pallet, "")),
+        None if word == "." => Ok(Barcode::new(own, "")),
+        None => Barcode::parse(word, own),
+    }
+}
