@@ -36,6 +36,7 @@ mod manipulators;
 mod map_settings;
 mod maps;
 mod markers;
+mod material_inspector;
 mod materials;
 mod navigation;
 mod one_field;

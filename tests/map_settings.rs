@@ -50,7 +50,7 @@ fn the_sky_the_fog_and_the_exposure_undo_and_save() {
         b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n\x80\x80\x80\x81\x80\x80\x80\x81";
     scratch.write("port/skies/noon.hdr", picture);
     let session = &mut root(&scratch);
-    press(session, &["Texture", "noon", "Fog Enabled"]);
+    press(session, &["Texture", "port:skies/noon.hdr", "Fog Enabled"]);
     enter(session, "Rotation", "90");
     enter(session, "Stops", "1,5");
     enter(session, "Density", "0.5");
@@ -62,7 +62,7 @@ fn the_sky_the_fog_and_the_exposure_undo_and_save() {
     });
     assert_eq!(saved(&scratch, session, "lighting"), want);
     session.run("editor.mapSettings\nwait 0.6");
-    press(session, &["Texture", "None"]);
+    press(session, &["Clear Texture"]);
     assert_eq!(
         saved(&scratch, session, "lighting")["sky"],
         json!({ "rotation": 90 })

@@ -91,6 +91,14 @@ fn with_a_light() {
 }
 
 #[test]
+fn with_a_material_in_the_inspector() {
+    check(&[
+        "material.set materials/stone inherits \"core:materials/water-pool.dh-mat\"",
+        "editor.inspect materials/stone",
+    ]);
+}
+
+#[test]
 fn with_everything_selected() {
     check(&["editor.selectAll"]);
 }

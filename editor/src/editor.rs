@@ -138,6 +138,7 @@ impl Editor {
 impl Module for Editor {
     fn answered(&mut self, game: &mut Game, answer: &Answer) {
         self.editing.answered(answer, game.scene());
+        self.inspector.answered(answer, game.scene());
         self.history.answered(answer, &mut self.selection, game);
         files::answered(self, game, answer);
     }

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, LazyLock, OnceLock};
 
+use dh_content::Barcode;
 use dh_world::{Handle, ObjectKind, Scene};
 use rustc_hash::FxHashSet;
 
@@ -16,6 +17,7 @@ struct Members {
     order: Vec<Handle>,
     set: FxHashSet<Handle>,
     root: bool,
+    material: Option<Barcode>,
     /// Whether it holds a record, and a folder. A menu asks on every frame.
     kinds: OnceLock<(bool, bool)>,
 }
@@ -31,6 +33,22 @@ impl Selection {
 
     pub(crate) fn is_root(&self) -> bool {
         self.0.root
+    }
+
+    /// The material that the Inspector shows in place of the members. Selecting anything lets it go.
+    pub(crate) fn material(&self) -> Option<&Barcode> {
+        self.0.material.as_ref()
+    }
+
+    /// The same members, with a material before them in the Inspector, or with none.
+    pub(crate) fn inspecting(&self, material: Option<Barcode>) -> Self {
+        Self(Arc::new(Members {
+            order: self.0.order.clone(),
+            set: self.0.set.clone(),
+            root: self.0.root,
+            material,
+            kinds: self.0.kinds.clone(),
+        }))
     }
 
     pub(crate) fn members(&self) -> &[Handle] {
@@ -112,7 +130,9 @@ impl Default for Selection {
 impl PartialEq for Selection {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
-            || (self.is_root() == other.is_root() && self.members() == other.members())
+            || (self.is_root() == other.is_root()
+                && self.material() == other.material()
+                && self.members() == other.members())
     }
 }
 

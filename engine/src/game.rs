@@ -37,6 +37,8 @@ pub struct Game {
     pub(crate) pad_inbox: PadInbox,
     pub(crate) pad: Pad,
     preview_ending: bool,
+    /// The requests whose senders show a refusal themselves.
+    quiet: Vec<Ticket>,
     frame_seconds: f32,
 }
 
@@ -82,6 +84,7 @@ impl Game {
             pad_inbox: PadInbox::default(),
             pad: Pad::default(),
             preview_ending: false,
+            quiet: Vec::new(),
             frame_seconds: 0.0,
         }
     }
@@ -150,6 +153,13 @@ impl Game {
     /// Has assets compiled from their files as they are now, and brought into the room.
     pub fn fetch(&mut self, needs: Vec<dh_world::Need>) -> Ticket {
         self.replica.fetch(needs)
+    }
+
+    /// As [`Self::fetch`], for a caller that shows a failure itself: there is no toast.
+    pub fn fetch_quietly(&mut self, needs: Vec<dh_world::Need>) -> Ticket {
+        let ticket = self.fetch(needs);
+        self.quiet.push(ticket);
+        ticket
     }
 
     /// Asks the server to take the room to another map. Unsaved edits are dropped.
@@ -266,7 +276,9 @@ impl Game {
         self.replica.update(seconds);
         let answers = self.replica.take_answers();
         for answer in &answers {
-            if let Err(refusal) = &answer.result {
+            if let Some(index) = self.quiet.iter().position(|it| *it == answer.ticket) {
+                self.quiet.swap_remove(index);
+            } else if let Err(refusal) = &answer.result {
                 self.notify(Notice::Refusal, refusal.to_string());
             }
         }

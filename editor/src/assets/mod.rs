@@ -54,7 +54,7 @@ pub(crate) fn frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
     for wish in editor.assets.wishes.take() {
         ui.request_frame();
         match wish {
-            Wish::Inspect(_) => {}
+            Wish::Inspect(material) => crate::inspector::Inspector::inspect(editor, material),
 
             Wish::Reveal(_) => {}
 

@@ -12,6 +12,9 @@ pub(crate) fn objects(count: usize) -> String {
 }
 
 pub(super) fn of_selection(selection: &Selection, scene: &Scene) -> String {
+    if let Some(material) = selection.material() {
+        return format!("Inspect {}", material.name());
+    }
     match selection.members() {
         [] if selection.is_root() => format!("Select {}", scene.barcode().name()),
         [] => "Deselect All".to_owned(),

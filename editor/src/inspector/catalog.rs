@@ -1,4 +1,4 @@
-//! The materials and pictures that the loaded pallets offer, and the colour of each material.
+//! The materials that the loaded pallets offer, and the colour of each material.
 
 use std::cell::RefCell;
 use std::sync::{Arc, Weak};
@@ -18,8 +18,6 @@ pub(super) struct Catalog {
     library: Weak<Library>,
     /// Those that a map's file can name, sorted.
     pub materials: Vec<Barcode>,
-    /// The same for pictures, with those made to be skies first.
-    pub pictures: Vec<Barcode>,
     colors: RefCell<Colors>,
     averaging: Option<Task<Known>>,
 }
@@ -38,13 +36,9 @@ impl Catalog {
         if self.library.as_ptr() == Arc::as_ptr(library) {
             return;
         }
-        let mut pictures = files(library, AssetKind::Texture);
-        let is_sky = |it: &Barcode| it.extension() == Some("hdr") || it.path().contains("skies/");
-        pictures.sort_by_key(|picture| !is_sky(picture));
         *self = Self {
             library: Arc::downgrade(library),
             materials: files(library, AssetKind::Material),
-            pictures,
             ..Self::default()
         };
     }

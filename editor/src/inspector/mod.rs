@@ -5,6 +5,7 @@ pub(crate) mod components;
 pub(crate) mod field;
 mod header;
 mod identity;
+mod material;
 mod pane;
 mod renderer;
 mod root;
@@ -12,7 +13,9 @@ pub(crate) mod rows;
 mod strip;
 mod transform;
 
+use dh_content::Barcode;
 use dh_engine::{Game, Preference, preferences};
+use dh_world::{Answer, Scene};
 use glam::Vec2;
 use halcyon::{Rect, Ui};
 
@@ -35,6 +38,7 @@ const FIRST: &str = "inspector";
 pub(crate) const FEATURE: Feature = Feature {
     preferences: &[PREFERENCES],
     actions: &[&strip::NEW],
+    verbs: &[material::INSPECT],
     windows: &[Window {
         name: FIRST,
         title: "Inspector",
@@ -49,7 +53,13 @@ pub(crate) const FEATURE: Feature = Feature {
         tab_menu: strip::menu,
         closed: |window, editor| editor.inspector.panes.retain(|it| it.window != window),
     }],
-    cards: &[renderer::CARD, root::SKY, root::FOG, root::EXPOSURE],
+    cards: &[
+        material::CARD,
+        renderer::CARD,
+        root::SKY,
+        root::FOG,
+        root::EXPOSURE,
+    ],
     ..Feature::EMPTY
 };
 
@@ -57,6 +67,7 @@ pub(crate) const FEATURE: Feature = Feature {
 pub(crate) struct Inspector {
     panes: Vec<Pane>,
     catalog: Catalog,
+    fetches: material::Fetches,
     /// The key of a card to bring into view.
     wanted: Option<String>,
 }
@@ -66,6 +77,24 @@ impl Inspector {
     /// the selection. If none is in sight, the first is raised.
     pub(crate) fn focus_card(&mut self, kind: &str) {
         self.wanted = Some(kind.to_owned());
+    }
+
+    /// Shows a material in each window that follows the selection. If none is in sight the first is
+    /// raised.
+    pub(crate) fn inspect(editor: &mut Editor, material: Barcode) {
+        editor.selection = editor.selection.inspecting(Some(material));
+        let inspector = &mut editor.inspector;
+        inspector.fetches.retry_failures();
+        if (inspector.panes.iter()).any(|pane| pane.is_in_sight && pane.locked.is_none()) {
+            return;
+        }
+        if inspector.pane(FIRST).locked.is_none() {
+            editor.to_raise = Some(FIRST);
+        }
+    }
+
+    pub(crate) fn answered(&mut self, answer: &Answer, scene: &Scene) {
+        self.fetches.answered(answer, scene);
     }
 
     pub(crate) fn is_scrubbing(&self) -> bool {
@@ -107,7 +136,8 @@ impl Inspector {
         }
         let mut panes = std::mem::take(&mut editor.inspector.panes);
         for pane in &mut panes {
-            if !std::mem::take(&mut pane.was_seen) {
+            pane.is_in_sight = std::mem::take(&mut pane.was_seen);
+            if !pane.is_in_sight {
                 pane.cancel(editor, game);
             }
         }

@@ -5,7 +5,7 @@ use halcyon::{Button, Edges, Label, Rect, ScrollArea, Style, Text, Ui};
 
 use super::rows::{Rows, Sheet};
 use super::transform::TransformCard;
-use super::{components, header, identity, root};
+use super::{components, header, identity, material, root};
 use crate::editor::Editor;
 use crate::selection::Selection;
 
@@ -20,6 +20,8 @@ pub(super) struct Pane {
     pub locked: Option<Selection>,
     /// Whether it has been described in this frame.
     pub was_seen: bool,
+    /// Whether it was in the last whole frame.
+    pub is_in_sight: bool,
     rows: Rows,
     transform: TransformCard,
 }
@@ -54,6 +56,7 @@ impl Pane {
         let (mut posing, mut restoring) = (None, None);
         let locked = &mut self.locked;
         let content = |ui: &mut Ui, sheet: &mut Sheet| match sheet.owners().last() {
+            _ if let Some(shown) = sheet.material() => material::show(ui, sheet, shown),
             Some(&Some(active)) => {
                 header::of_objects(ui, sheet, active);
                 column(ui, |ui| {
@@ -79,6 +82,7 @@ impl Pane {
         };
         let width = area.width() - 2.0 * MARGIN;
         (self.rows).show(ui, (editor, game), &subject, width, content);
+        material::finish(ui, (editor, game), &self.rows, &self.window);
         self.transform.follow(ui, game, posing);
         if let Some(restoring) = restoring {
             restoring.perform(editor, game);
@@ -86,7 +90,7 @@ impl Pane {
     }
 }
 
-fn column(ui: &mut Ui, cards: impl FnOnce(&mut Ui)) {
+pub(super) fn column(ui: &mut Ui, cards: impl FnOnce(&mut Ui)) {
     let padding = Edges::new(MARGIN, 0.0, MARGIN, MARGIN);
     let style = Style::column().grow(1.0).padding(padding).gap(6.0);
     ScrollArea::new().style(style).show(ui, cards);

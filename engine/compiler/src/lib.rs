@@ -40,4 +40,4 @@ pub use workspace::{Built, MapSource, Workspace, build_to, check};
 
 /// Counts the changes to what the compiler makes of the same sources. It is part of every cache
 /// key, so raising it builds everything anew.
-const REVISION: u32 = 10;
+const REVISION: u32 = 11;

@@ -19,6 +19,7 @@ pub struct Card<T> {
     open: Option<bool>,
     folds: bool,
     marked: bool,
+    muted: bool,
     focus: bool,
     look: Option<CardLook>,
     body: Style,
@@ -48,6 +49,7 @@ struct Look {
     open: bool,
     folds: bool,
     marked: bool,
+    muted: bool,
     hovered: bool,
     ring: bool,
 }
@@ -65,6 +67,7 @@ impl<T: Text> Card<T> {
             open: None,
             folds: true,
             marked: false,
+            muted: false,
             focus: false,
             look: None,
             body,
@@ -98,6 +101,12 @@ impl<T: Text> Card<T> {
     /// With `true`, lights a bar at the head of the heading, as on a [`Property`](crate::Property).
     pub fn marked(mut self, marked: bool) -> Self {
         self.marked = marked;
+        self
+    }
+
+    /// With `true`, the heading has the ink of what cannot be used. It still folds.
+    pub fn muted(mut self, muted: bool) -> Self {
+        self.muted = muted;
         self
     }
 
@@ -183,12 +192,19 @@ impl<T: Text> Card<T> {
                 open,
                 folds: self.folds,
                 marked: self.marked,
+                muted: self.muted,
                 hovered: self.folds && response.hovered(),
                 ring: response.focus_visible(),
             },
             paint,
         );
-        node.add(Label::new(self.title).bold().style(Style::new().grow(1.0)));
+        let title = Label::new(self.title).bold().style(Style::new().grow(1.0));
+        let faint = node.theme().faint;
+        node.add(if self.muted {
+            title.color(faint)
+        } else {
+            title
+        });
         controls(&mut node);
         open
     }
@@ -224,7 +240,8 @@ fn paint(painter: &mut Painter, look: &Look) {
     }
     if let Some(icon) = look.icon {
         let center = vec2(CHEVRON_ROOM + theme.icon_size / 2.0, rect.center().y);
-        painter.icon(icon, center, theme.icon_size, theme.dim);
+        let ink = if look.muted { theme.faint } else { theme.dim };
+        painter.icon(icon, center, theme.icon_size, ink);
     }
     if look.ring {
         painter.focus_ring(rect, corners);

@@ -15,6 +15,7 @@ pub struct EditResponse<T> {
     changed: Option<T>,
     pub(super) committed: Option<T>,
     pub(super) cancelled: bool,
+    pub(super) offered: Option<T>,
 }
 
 impl<T: Copy> EditResponse<T> {
@@ -25,6 +26,7 @@ impl<T: Copy> EditResponse<T> {
             changed: None,
             committed: None,
             cancelled: false,
+            offered: None,
         }
     }
 
@@ -46,6 +48,11 @@ impl<T: Copy> EditResponse<T> {
     /// Whether a drag was taken back, by Escape or by the window's losing the keyboard.
     pub fn cancelled(&self) -> bool {
         self.cancelled
+    }
+
+    /// What a click would give, while the pointer rests on a slider's track or a dropdown's row.
+    pub fn offered(&self) -> Option<T> {
+        self.offered
     }
 
     /// Reports a whole change in one frame.

@@ -28,6 +28,7 @@ pub struct Property<'a, T> {
     name: T,
     tooltip: &'a str,
     marked: bool,
+    accented: bool,
     name_width: Option<f32>,
 }
 
@@ -38,6 +39,7 @@ impl<'a, T: Text> Property<'a, T> {
             name,
             tooltip: "",
             marked: false,
+            accented: false,
             name_width: None,
         }
     }
@@ -51,6 +53,12 @@ impl<'a, T: Text> Property<'a, T> {
     /// With `true`, lights a bar before the name, for a value that differs from its source.
     pub fn marked(mut self, marked: bool) -> Self {
         self.marked = marked;
+        self
+    }
+
+    /// With `true`, sets the name in the accent, for a value that overrides what it would inherit.
+    pub fn accented(mut self, accented: bool) -> Self {
+        self.accented = accented;
         self
     }
 
@@ -83,12 +91,15 @@ impl<'a, T: Text> Property<'a, T> {
         let mut node = ui.node(Role::Label, style, Sense::DRAG);
         let response = node.response();
         node.text(&self.name, font);
-        if self.marked {
-            node.set_value("changed");
+        match (self.accented, self.marked) {
+            (true, true) => node.set_value("overrides, changed"),
+            (true, false) => node.set_value("overrides"),
+            (false, true) => node.set_value("changed"),
+            (false, false) => {}
         }
         node.paint(
-            (self.marked, response.enabled()),
-            |painter, &(marked, enabled)| {
+            (self.marked, self.accented, response.enabled()),
+            |painter, &(marked, accented, enabled)| {
                 let theme = painter.theme();
                 if marked {
                     let bar = Rect::new(0.0, 4.0, 2.0, painter.rect().height() - 8.0);
@@ -96,6 +107,7 @@ impl<'a, T: Text> Property<'a, T> {
                 }
                 let ink = match (enabled, marked) {
                     (false, _) => theme.faint,
+                    (true, _) if accented => theme.accent,
                     (true, true) => theme.bright,
                     (true, false) => theme.dim,
                 };

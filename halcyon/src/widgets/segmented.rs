@@ -12,6 +12,7 @@ pub struct Segmented<'a, V> {
     choices: &'a [(V, &'a str)],
     height: Option<f32>,
     wide: bool,
+    quiet: bool,
 }
 
 impl<'a, V: PartialEq + Clone> Segmented<'a, V> {
@@ -22,12 +23,19 @@ impl<'a, V: PartialEq + Clone> Segmented<'a, V> {
             choices,
             height: None,
             wide: false,
+            quiet: false,
         }
     }
 
     /// Takes all the width there is, in equal parts.
     pub fn wide(mut self) -> Self {
         self.wide = true;
+        self
+    }
+
+    /// With `true`, the lit word has no accent, for a value that nobody chose.
+    pub fn quiet(mut self, quiet: bool) -> Self {
+        self.quiet = quiet;
         self
     }
 
@@ -93,7 +101,7 @@ impl<V: PartialEq + Clone> Widget for Segmented<'_, V> {
             node.set_value(spell(lit));
             let look = (
                 lit,
-                segment.enabled(),
+                segment.enabled() && !(lit && self.quiet),
                 segment.hovered(),
                 segment.focus_visible(),
             );

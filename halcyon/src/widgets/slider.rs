@@ -187,6 +187,11 @@ impl<'a> Slider<'a> {
         let value = edit.changed().unwrap_or(self.value);
         node.set_value(Number::new(value, self.decimals));
 
+        let resting = node
+            .input()
+            .pointer()
+            .filter(|_| response.hovered() && !response.held());
+        edit.offered = resting.map(|pointer| under(pointer.x));
         let hot = response.hovered() || response.held();
         if let Some(pointer) = node.input().pointer().filter(|_| hot && self.readout) {
             let x = pointer.x.min(track.max.x).max(track.min.x);

@@ -3,18 +3,17 @@
 mod restore;
 pub(super) mod slots;
 
-use dh_content::{Barcode, Described, Exposure, Fog, Sky, Value};
-use halcyon::{Dropdown, Response, Style, Text, Ui, icons};
+use dh_content::{Barcode, Described, Exposure, Fog, Sky};
+use halcyon::{Text, Ui, icons};
 
 use super::components::{self, Extension};
 use super::identity::origin;
-use super::rows::{Card, Field, Sheet};
+use super::rows::{Card, Sheet};
 pub(super) use restore::Restoring;
 
 pub(super) const SKY: Extension = Extension {
     kind: Sky::KIND,
     icon: Some(icons::CLOUD_SUN),
-    controls: &[("texture", picture)],
     ..Extension::PLAIN
 };
 
@@ -55,24 +54,6 @@ pub(super) fn cards(ui: &mut Ui, sheet: &mut Sheet) -> Option<Restoring> {
     }
     slots::card(ui, sheet);
     restoring
-}
-
-fn picture(ui: &mut Ui, sheet: &mut Sheet, field: &Field, _: &Response) {
-    let pictures = &sheet.editor.inspector.catalog.pictures;
-    let stated = field.value.as_str();
-    let current = match stated {
-        Some(text) => (pictures.iter().position(|it| it.as_str() == text)).map(|at| at + 1),
-        None => Some(0),
-    };
-    let pallet = sheet.scene.barcode().pallet();
-    let at = |index: usize| pictures.get(index.checked_sub(1)?);
-    let dropdown = Dropdown::new(field.label, pictures.len() + 1, current).filter(true);
-    let dropdown = dropdown.placeholder(stated.unwrap_or_default());
-    let chosen =
-        (dropdown.style(Style::new().grow(1.0))).show(ui, |index| Choice(at(index), pallet));
-    if let Some(index) = chosen.changed() {
-        sheet.set(field, at(index).cloned().map_or(Value::Null, Value::from));
-    }
 }
 
 /// An asset as a dropdown spells it in a map of some pallet: `oak`, or `oak (core)` if it is from

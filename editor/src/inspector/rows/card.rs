@@ -1,7 +1,9 @@
 //! The one card: a heading with its switch and menu, parts that fold, and buttons at its foot.
 
 use dh_content::{Property, Value};
-use halcyon::{Button, Checkbox, Edges, Icon, IconButton, Label, MenuItem, Style, Ui, icons};
+use halcyon::{
+    Button, Checkbox, Edges, Icon, IconButton, Label, MenuItem, Role, Sense, Style, Ui, icons,
+};
 
 use super::{Sheet, look};
 use crate::actions::{Action, Obstacle};
@@ -19,6 +21,10 @@ pub(crate) struct Card<'a> {
     pub switch: Option<&'a Property>,
     /// Whether it has a body to fold.
     pub folds: bool,
+    /// Whether its rows wear marks of their own.
+    pub rows_are_marked: bool,
+    /// Why none of its rows can be used.
+    pub refusal: Option<&'a str>,
 }
 
 impl<'a> Card<'a> {
@@ -35,6 +41,8 @@ impl<'a> Card<'a> {
             properties,
             switch: None,
             folds: true,
+            rows_are_marked: true,
+            refusal: None,
         }
     }
 }
@@ -44,22 +52,37 @@ impl Sheet<'_> {
         let revealed = (self.rows.revealing.take_if(|key| **key == *card.key)).is_some();
         let was_open = look::is_open(&self.game.preferences, card.key);
         // A card that shows no rows answers for them.
-        let hidden = if was_open && card.folds {
+        let hidden = if was_open && card.folds && card.rows_are_marked {
             &[]
         } else {
             card.properties
         };
         let marked = (hidden.iter().chain(card.switch)).any(|it| self.summary(it).pending);
+        let persists = hidden.iter().any(|it| self.summary(it).persisted);
         self.take_paste(ui, &card);
         let frame = halcyon::Card::new(card.title)
             .icon(card.icon)
             .of_properties();
-        let frame = frame.open(was_open || revealed).folds(card.folds);
+        let frame = frame
+            .open(was_open || revealed)
+            .folds(card.folds)
+            .muted(card.refusal.is_some());
         let sheet = std::cell::RefCell::new(&mut *self);
         let shown = frame.marked(marked).focus(revealed).show_with_heading(
             ui.keyed(card.key),
-            |ui| sheet.borrow_mut().heading(ui, &card),
-            |ui| body(ui, &mut sheet.borrow_mut()),
+            |ui| {
+                if persists {
+                    override_mark(ui, card.title);
+                }
+                sheet.borrow_mut().heading(ui, &card);
+            },
+            |ui| {
+                let sheet = &mut sheet.borrow_mut();
+                if let Some(why) = card.refusal {
+                    sheet.note(ui, why);
+                }
+                ui.enabled(card.refusal.is_none(), |ui| body(ui, sheet));
+            },
         );
         if card.folds && shown.is_some() != was_open {
             self.asked.fold = Some((card.key.into(), !was_open));
@@ -71,7 +94,43 @@ impl Sheet<'_> {
     pub(crate) fn part(
         &mut self,
         ui: &mut Ui,
-        (key, title): (&str, &str),
+        words: (&str, &str),
+        marked: bool,
+        heading: impl FnOnce(&mut Ui, &mut Self),
+        body: impl FnOnce(&mut Ui, &mut Self),
+    ) {
+        self.part_with(ui, (words, None), marked, heading, body);
+    }
+
+    /// A part with an icon, which answers for `properties` while it is folded.
+    pub(crate) fn part_about(
+        &mut self,
+        ui: &mut Ui,
+        card: Card,
+        body: impl FnOnce(&mut Ui, &mut Self),
+    ) {
+        let is_open = look::is_open(&self.game.preferences, card.key);
+        let hidden = if is_open { &[] } else { card.properties };
+        let marked = hidden.iter().any(|it| self.summary(it).pending);
+        let persists = hidden.iter().any(|it| self.summary(it).persisted);
+        let heading = |ui: &mut Ui, _: &mut Self| {
+            if persists {
+                override_mark(ui, card.title);
+            }
+        };
+        self.part_with(
+            ui,
+            ((card.key, card.title), Some(card.icon)),
+            marked,
+            heading,
+            body,
+        );
+    }
+
+    fn part_with(
+        &mut self,
+        ui: &mut Ui,
+        ((key, title), icon): ((&str, &str), Option<Icon>),
         marked: bool,
         heading: impl FnOnce(&mut Ui, &mut Self),
         body: impl FnOnce(&mut Ui, &mut Self),
@@ -81,6 +140,7 @@ impl Sheet<'_> {
         let inset = preferences.number(&look::GROUP_INSET);
         let gap = preferences.number(&look::GROUP_GAP);
         let frame = halcyon::Card::new(title).look(look::of_part(ui.theme(), preferences));
+        let frame = icon.into_iter().fold(frame, halcyon::Card::icon);
         let frame = frame.body_style(Style::column().padding(Edges::new(0.0, 2.0, inset, 2.0)));
         let around = Style::column().padding(Edges::new(inset, gap, 0.0, gap));
         let split = self.split;
@@ -163,7 +223,7 @@ impl Sheet<'_> {
         self.discard_item(ui, format_args!("Revert {title}"), card.properties);
         match card.properties {
             [whole @ Property::Component(kind)] => self.component_items(ui, whole, kind),
-            [_] => {}
+            [_] | [Property::Field(..), ..] => {}
             several => several.iter().for_each(|property| {
                 let name = self.titled(property.key());
                 let properties = std::slice::from_ref(property);
@@ -198,4 +258,24 @@ impl Sheet<'_> {
             self.remove_item(ui, kind);
         }
     }
+}
+
+/// Says for rows that are out of sight that the material's file states one of them.
+fn override_mark(ui: &mut Ui, title: &str) {
+    let mut node = ui.node(
+        Role::Image,
+        Style::new().width(14.0).height(14.0),
+        Sense::NONE,
+    );
+    node.set_label(format_args!("{title} Overrides"));
+    node.paint((), |painter, ()| {
+        let theme = painter.theme();
+        painter.circle(
+            painter.rect().center(),
+            3.0,
+            theme.heading.mix(theme.accent, 0.5),
+        );
+    });
+    node.response()
+        .tooltip(&mut node, "The material's own file states something here");
 }

@@ -41,6 +41,9 @@ impl Sheet<'_> {
         let Some(fields) = self.pasted(ui, card) else {
             return;
         };
+        if let Some(material) = self.material {
+            return self.paste_into(material, card, &fields);
+        }
         for (path, property) in self.leaves(card, &fields) {
             let stated = fields.at(&path).filter(|it| **it != Value::Null);
             let is_described = matches!(property, Property::Field(..));
@@ -55,7 +58,7 @@ impl Sheet<'_> {
         let mut fields = Fields::from_iter([(TYPE, card.key.into())]);
         let active = self.owners().last().copied().flatten();
         for (path, property) in self.leaves(card, &Fields::new()) {
-            let value = value_of(self.scene, active, &property);
+            let value = value_of(self.source(), active, &property);
             fields.set_at(&path, without_nulls(value));
         }
         Value::Object(fields)
@@ -82,7 +85,7 @@ impl Sheet<'_> {
             if let Some(description) = self.scene.library().registry().get(kind) {
                 gather("", &description.fields, &mut paths);
             } else if pasted.is_empty() {
-                let pieces = super::summary::pieces(self.scene, active, property);
+                let pieces = super::summary::pieces(self.source(), active, property);
                 paths.extend(pieces.iter().filter_map(|piece| match piece {
                     Property::Field(_, path) => Some(path.to_string()),
                     _ => None,

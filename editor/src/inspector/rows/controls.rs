@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use dh_content::{Barcode, Color, FieldKind, NumberRange, Value};
+use dh_content::{Color, FieldKind, NumberRange, Value};
 use glam::{Vec3, vec2};
 use halcyon::{
     Checkbox, ColorRow, Dropdown, Edges, IconButton, Label, Response, ScalarCell, Segmented, Style,
@@ -18,8 +18,10 @@ const LETTER_WIDTH: f32 = 6.4;
 /// With less room, a colour is spelled in hexadecimal, and a vector has a line of its own.
 const ROOM_FOR_THREE: f32 = 176.0;
 /// From a row's edge to its label's first letter.
-const GUTTER: f32 = 10.0;
+pub(super) const GUTTER: f32 = 10.0;
 const GAP: f32 = 4.0;
+/// The width of a number that has a track.
+const BESIDE_TRACK: f32 = 48.0;
 /// What a ghost leaves of its box to the value.
 const ROOM_FOR_VALUE: f32 = 56.0;
 
@@ -36,6 +38,17 @@ impl Sheet<'_> {
         name: &Response,
         kind: &FieldKind,
     ) {
+        // These dim themselves: a swatch, a picture or a lit segment would be another colour.
+        if matches!(
+            kind,
+            FieldKind::Color | FieldKind::Asset | FieldKind::Choice(_)
+        ) {
+            return self.undimmed(ui, field, name, kind);
+        }
+        self.dimmed(ui, field, |ui, sheet| sheet.undimmed(ui, field, name, kind));
+    }
+
+    fn undimmed(&mut self, ui: &mut Ui, field: &Field, name: &Response, kind: &FieldKind) {
         match kind {
             FieldKind::Bool => self.switch(ui, field),
             FieldKind::Number { range } => self.number(ui, field, name, range, 3),
@@ -45,7 +58,7 @@ impl Sheet<'_> {
             FieldKind::Choice(words) => self.choice(ui, field, words),
             FieldKind::Slot => self.slot(ui, field),
             FieldKind::Object => self.reference(ui, field),
-            FieldKind::Asset => self.asset(ui, field),
+            FieldKind::Asset => self.asset(ui, field, false),
             _ => {
                 if let Some(text) = typed(ui, field, field.value.as_str(), "") {
                     self.set(field, text);
@@ -62,7 +75,10 @@ impl Sheet<'_> {
         name: &Response,
         kind: &FieldKind,
     ) {
-        if matches!(kind, FieldKind::Slot | FieldKind::Object | FieldKind::Asset) {
+        if *kind == FieldKind::Asset {
+            return self.asset(ui, field, true);
+        }
+        if matches!(kind, FieldKind::Slot | FieldKind::Object) {
             return self.control(ui, field, name, kind);
         }
         let was_stated = *field.value != Value::Null;
@@ -86,9 +102,11 @@ impl Sheet<'_> {
     fn switch(&mut self, ui: &mut Ui, field: &Field) {
         let mut on = *field.value == Value::Bool(true);
         let checkbox = Checkbox::new(&mut on, field.label).bare();
-        if ui.add(checkbox.mixed(field.is_mixed())).changed() {
+        let checkbox = ui.add(checkbox.mixed(field.is_mixed()));
+        if checkbox.changed() {
             self.set(field, on);
         }
+        self.offer_thrown(field, &checkbox, on);
         self.ghost(ui, field);
     }
 
@@ -100,7 +118,11 @@ impl Sheet<'_> {
         range: &NumberRange,
         decimals: u8,
     ) {
-        let cell = cell(field, range).decimals(decimals).label(field.label);
+        let mut cell = cell(field, range).decimals(decimals).label(field.label);
+        if let (Some(_), Some(least), Some(most)) = (self.material, range.min, range.max) {
+            self.track(ui, field, least, most);
+            cell = cell.style(Style::new().width(BESIDE_TRACK));
+        }
         let cell = ui.add(cell.handle(name));
         if let Some(number) = self.follow(&cell) {
             self.set(field, number);
@@ -165,6 +187,10 @@ impl Sheet<'_> {
                 Color::from_linear(Vec3::new(picked.red, picked.green, picked.blue));
             self.set(field, rounded(channels));
         }
+        self.dimmed(ui, field, |ui, sheet| sheet.channels(ui, field, shown));
+    }
+
+    fn channels(&mut self, ui: &mut Ui, field: &Field, shown: halcyon::Color) {
         if self.split.controls < ROOM_FOR_THREE {
             return self.hexadecimal(ui, field, shown);
         }
@@ -207,20 +233,35 @@ impl Sheet<'_> {
         let current = words.iter().position(|word| Some(&**word) == current);
         let longest = words.iter().map(String::len).max().unwrap_or(0) as f32;
         let needed = (longest * LETTER_WIDTH + 6.0) * words.len() as f32;
-        let chosen = if words.len() <= MOST_SEGMENTS && needed <= self.split.controls {
+        let (chosen, offered) = if words.len() <= MOST_SEGMENTS && needed <= self.split.controls {
             let titles: [Arc<str>; MOST_SEGMENTS] =
                 std::array::from_fn(|index| self.titled(words.get(index).map_or("", |it| it)));
             let choices: [_; MOST_SEGMENTS] = std::array::from_fn(|at| (Some(at), &*titles[at]));
             let mut chosen = current;
-            ui.add(Segmented::new(&mut chosen, &choices[..words.len()]).wide());
-            chosen.filter(|_| chosen != current)
+            let row = Segmented::new(&mut chosen, &choices[..words.len()]);
+            let row = ui.add(row.wide().quiet(field.unstated));
+            let pointer = ui
+                .input()
+                .pointer()
+                .filter(|_| row.contains_pointer() && row.enabled());
+            let along = pointer.map(|it| (it.x - row.rect.min.x) / row.rect.width());
+            (
+                chosen.filter(|_| chosen != current),
+                along.map(|it| (it * words.len() as f32) as usize),
+            )
         } else {
             let dropdown = Dropdown::new(field.label, words.len(), current).placeholder(MIXED);
-            (dropdown
-                .style(filling())
-                .show(ui, |index| Title(&words[index])))
-            .changed()
+            let list = self.dimmed(ui, field, |ui, _| {
+                dropdown
+                    .style(filling())
+                    .show(ui, |index| Title(&words[index]))
+            });
+            (list.changed(), list.offered())
         };
+        if let Some(word) = offered.and_then(|index| words.get(index)) {
+            let word = self.word(word);
+            self.offer(field, word);
+        }
         if let Some(index) = chosen {
             self.set(field, words[index].as_str());
         }
@@ -274,23 +315,6 @@ impl Sheet<'_> {
         }
     }
 
-    fn asset(&mut self, ui: &mut Ui, field: &Field) {
-        let Some(text) = typed(ui, field, field.value.as_str(), "None") else {
-            return;
-        };
-        if text.trim().is_empty() && !field.is_element() {
-            self.set(field, Value::Null);
-        } else if let Some(barcode) = self.barcode(&text) {
-            self.set(field, barcode);
-        }
-    }
-
-    /// A path in this map's pallet, or a whole barcode. Anything else is warned of.
-    pub(super) fn barcode(&mut self, text: &str) -> Option<Barcode> {
-        let parsed = Barcode::parse(text.trim(), self.scene.barcode().pallet());
-        parsed.map_err(|why| self.warn(why)).ok()
-    }
-
     /// What the field would inherit, faint at the end of its box, where it moves nothing.
     fn ghost(&self, ui: &mut Ui, field: &Field) {
         let Some(text) = field.ghost else {
@@ -308,7 +332,8 @@ impl Sheet<'_> {
     }
 }
 
-struct Title<'a>(&'a str);
+/// A word of a file as people read it.
+pub(crate) struct Title<'a>(pub &'a str);
 
 impl std::fmt::Display for Title<'_> {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {

@@ -14,8 +14,14 @@ impl Sheet<'_> {
         self.members(ui, &description.kind, "", &description.fields);
     }
 
-    /// `prefix` is the path of the group that they are in, with its dot.
-    fn members(&mut self, ui: &mut Ui, kind: &Arc<str>, prefix: &str, fields: &[FieldDescription]) {
+    /// Rows for some fields. `prefix` is the path of the group that they are in, with its dot.
+    pub(crate) fn members(
+        &mut self,
+        ui: &mut Ui,
+        kind: &Arc<str>,
+        prefix: &str,
+        fields: &[FieldDescription],
+    ) {
         for field in fields {
             let mut beside = |key: &str| {
                 let path = self.word(format_args!("{prefix}{key}"));
@@ -35,6 +41,7 @@ impl Sheet<'_> {
             }
             let row = Row {
                 unit: field.hints.unit.as_deref(),
+                takes: &field.hints.takes,
                 ..Row::new(&field.label, &field.doc, &property)
             };
             self.described(ui, row, (kind, &path), field);

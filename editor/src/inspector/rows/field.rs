@@ -1,6 +1,6 @@
 //! What one control edits: a property, or a place inside one, such as an axis or a list's element.
 
-use dh_content::{FieldKind, Property, Value};
+use dh_content::{AssetKind, FieldKind, Property, Value};
 
 use super::summary::{DISAGREEMENT, stating, value_of};
 use super::{Sheet, Summary};
@@ -16,6 +16,12 @@ pub(crate) struct Field<'a> {
     pub(super) property: &'a Property,
     pub(super) shared: &'a Value,
     pub(super) ghost: Option<&'a str>,
+    /// The kinds of asset that it takes. With none, it takes all.
+    pub(super) takes: &'a [AssetKind],
+    /// Whether it is a material's, and nothing states it.
+    pub(super) unstated: bool,
+    /// What a reset would leave in it, if it is a material's.
+    pub(super) under: &'a Value,
     outer: Option<(&'a Field<'a>, Step<'a>)>,
 }
 
@@ -33,6 +39,9 @@ impl<'a> Field<'a> {
             property,
             shared: &summary.shared,
             ghost: summary.ghost.as_deref(),
+            takes: &[],
+            unstated: summary.unstated,
+            under: &summary.under,
             outer: None,
         }
     }
@@ -52,6 +61,10 @@ impl<'a> Field<'a> {
         self.inner(Step::Member(key), label, |it| it.as_object()?.get(key))
     }
 
+    pub(super) fn is_inside(&self) -> bool {
+        self.outer.is_some()
+    }
+
     pub(super) fn is_element(&self) -> bool {
         matches!(self.outer, Some((_, Step::Element(_))))
     }
@@ -68,12 +81,15 @@ impl<'a> Field<'a> {
             property: self.property,
             shared: enter(self.shared).unwrap_or(&DISAGREEMENT),
             ghost: None,
+            takes: self.takes,
+            unstated: self.unstated,
+            under: enter(self.under).unwrap_or(&NOTHING),
             outer: Some((self, step)),
         }
     }
 
     /// This place in one member's value, if that has it.
-    fn find<'v>(&self, whole: &'v mut Value) -> Option<&'v mut Value> {
+    pub(super) fn find<'v>(&self, whole: &'v mut Value) -> Option<&'v mut Value> {
         let Some((outer, step)) = self.outer else {
             return Some(whole);
         };
@@ -98,7 +114,7 @@ impl Sheet<'_> {
 
     /// Changes the field on every owner, from the value that each has.
     pub(super) fn change(&mut self, field: &Field, change: impl Fn(&mut Value)) {
-        let (scene, property) = (self.scene, field.property);
+        let (scene, property) = (self.source(), field.property);
         let described = match property {
             Property::Field(kind, path) => {
                 (scene.library().registry().get(kind)).and_then(|it| it.field(path))

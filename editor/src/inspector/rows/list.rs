@@ -1,7 +1,7 @@
 //! A list as a part of a card: a row for each element, a cross for each, and Add at the foot.
 
 use dh_content::{FieldDescription, FieldKind, Value};
-use halcyon::{Button, Edges, IconButton, Label, Style, TextField, Ui, icons};
+use halcyon::{Button, Edges, IconButton, Label, Style, Ui, icons};
 
 use super::controls::MIXED;
 use super::row::caption;
@@ -17,7 +17,8 @@ struct Page(usize);
 impl Sheet<'_> {
     pub(super) fn list(&mut self, ui: &mut Ui, row: Row, key: &str, kind: &FieldKind) {
         let summary = self.summary(row.property);
-        let field = Field::new(row.label, row.property, &summary);
+        let mut field = Field::new(row.label, row.property, &summary);
+        field.takes = row.takes;
         let heading = |ui: &mut Ui, sheet: &mut Self| {
             count(ui, &field);
             if let Some(ghost) = field.ghost {
@@ -38,26 +39,97 @@ impl Sheet<'_> {
         );
     }
 
+    /// A short list that is the whole of a card. The row's label names one element.
+    pub(crate) fn entries(
+        &mut self,
+        ui: &mut Ui,
+        row: Row,
+        key: &str,
+        kind: &FieldKind,
+        most: usize,
+    ) {
+        let summary = self.summary(row.property);
+        let list = Field::new(row.label, row.property, &summary);
+        let length = list.value.as_list().map_or(0, <[Value]>::len);
+        (0..length).for_each(|index| self.entry(ui, &list, index, (key, row.tooltip), kind));
+        let label = format_args!("Add {}", row.label);
+        let add = Button::new(label)
+            .icon(icons::PLUS)
+            .wide()
+            .enabled(length < most);
+        let foot = Style::row().padding(Edges::new(5.0, 4.0, 0.0, 4.0));
+        let add = ui.container(foot, |ui| ui.add(add));
+        if length >= most {
+            add.tooltip(ui, format_args!("There can be no more than {most}"));
+        }
+        if add.clicked() {
+            self.push(&list, &kind.plainest());
+        }
+    }
+
+    fn entry(
+        &mut self,
+        ui: &mut Ui,
+        list: &Field,
+        index: usize,
+        (key, tooltip): (&str, &str),
+        kind: &FieldKind,
+    ) {
+        let length = list.shared.as_list().map_or(0, <[Value]>::len);
+        let label = self.word(format_args!("{} {}", list.label, index + 1));
+        let key = self.word(format_args!("{key}.{index}"));
+        let end = |ui: &mut Ui, sheet: &mut Self| {
+            let moves = [
+                (icons::ARROW_UP, "Up", index.checked_sub(1)),
+                (
+                    icons::ARROW_DOWN,
+                    "Down",
+                    Some(index + 1).filter(|&it| it < length),
+                ),
+            ];
+            // Only a group's bar has the room for them.
+            for (icon, way, to) in moves
+                .into_iter()
+                .filter(|_| matches!(kind, FieldKind::Group(_)))
+            {
+                let name = format_args!("Move {label} {way}");
+                let arrow = IconButton::new(icon, name).size(20.0).enabled(to.is_some());
+                if ui.keyed(way).add(arrow).clicked()
+                    && let Some(to) = to
+                {
+                    sheet.change(list, |value| match value {
+                        Value::List(all) if index.max(to) < all.len() => all.swap(index, to),
+                        _ => {}
+                    });
+                }
+            }
+            let label = format_args!("Remove {label}");
+            let cross = IconButton::new(icons::X, label).size(20.0);
+            if ui.add(cross).clicked() {
+                sheet.change(list, |value| match value {
+                    Value::List(all) if index < all.len() => drop(all.remove(index)),
+                    _ => {}
+                });
+            }
+        };
+        let element = list.element(index, &label);
+        self.inside(ui, &element, (&key, tooltip), kind, None, end);
+    }
+
+    fn push(&mut self, list: &Field, new: &Value) {
+        self.change(list, |value| match value {
+            Value::List(all) => all.push(new.clone()),
+            _ => *value = Value::List(vec![new.clone()]),
+        });
+    }
+
     fn elements(&mut self, ui: &mut Ui, list: &Field, key: &str, kind: &FieldKind, tooltip: &str) {
         let length = list.shared.as_list().map_or(0, <[Value]>::len);
         let pages = length.div_ceil(PAGE).max(1);
         let memory = ui.id_for("page");
         let page = (ui.recall(memory)).map_or(0, |Page(page)| (*page).min(pages - 1));
         for index in page * PAGE..length.min((page + 1) * PAGE) {
-            let label = self.word(format_args!("{} {}", list.label, index + 1));
-            let key = self.word(format_args!("{key}.{index}"));
-            let remove = |ui: &mut Ui, sheet: &mut Self| {
-                let label = format_args!("Remove {label}");
-                let cross = IconButton::new(icons::X, label).size(20.0);
-                if ui.add(cross).clicked() {
-                    sheet.change(list, |value| match value {
-                        Value::List(all) if index < all.len() => drop(all.remove(index)),
-                        _ => {}
-                    });
-                }
-            };
-            let element = list.element(index, &label);
-            self.inside(ui, &element, (&key, tooltip), kind, None, remove);
+            self.entry(ui, list, index, (key, tooltip), kind);
         }
         let foot = Style::row()
             .gap(4.0)
@@ -72,10 +144,7 @@ impl Sheet<'_> {
             }
             if let Some(new) = self.new_element(ui, list, kind) {
                 turned = length / PAGE;
-                self.change(list, |value| match value {
-                    Value::List(all) => all.push(new.clone()),
-                    _ => *value = Value::List(vec![new.clone()]),
-                });
+                self.push(list, &new);
             }
             if turned != page {
                 ui.memory::<Page>(memory).0 = turned;
@@ -88,12 +157,7 @@ impl Sheet<'_> {
         let label = self.word(format_args!("Add to {}", list.label));
         if *kind == FieldKind::Asset {
             // There is no empty barcode to start from.
-            let text = TextField::new("")
-                .label(&label)
-                .placeholder("Add a barcode");
-            let text = ui.add(text.style(Style::new().grow(1.0)));
-            let text = text.committed().filter(|text| !text.trim().is_empty())?;
-            return self.barcode(text).map(Value::from);
+            return self.new_asset(ui, &label, list.takes);
         }
         let added = ui
             .add(Button::new(&*label).icon(icons::PLUS).wide())
@@ -155,7 +219,8 @@ impl Sheet<'_> {
             });
             if applies {
                 let key = self.word(format_args!("{key}.{}", member.key));
-                let field = group.member(&member.key, &member.label);
+                let mut field = group.member(&member.key, &member.label);
+                field.takes = &member.hints.takes;
                 self.inside(
                     ui,
                     &field,

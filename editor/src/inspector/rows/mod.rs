@@ -1,8 +1,9 @@
-//! The one row and the one card, over any property of the selected objects or of the map.
+//! The one row and the one card, over any property of the selected objects, the map or a material.
 //!
 //! [`Rows::show`] lends a [`Sheet`], which draws cards and rows, and then sends what they asked
 //! for as one message. A field of a component is a [`Property::Field`]. With no object selected it
 //! is one of the map's settings, and a [`Property::Component`] is a whole section of them.
+//! While the selection has a material, it is a field of that.
 
 mod card;
 mod clipboard;
@@ -12,8 +13,10 @@ mod described;
 mod field;
 mod list;
 pub(super) mod look;
+mod picker;
 mod row;
 mod summary;
+mod tuning;
 
 use std::any::{Any, TypeId};
 use std::fmt::{self, Write};
@@ -29,9 +32,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::components::{Kept, Offer};
 use super::field::Fields;
 use crate::actions::Action;
+use crate::assets::files;
 use crate::editor::Editor;
 use crate::selection::Selection;
 pub(crate) use card::Card;
+pub(crate) use controls::Title;
 pub(crate) use field::Field;
 pub(crate) use look::{PREFERENCES, set_open};
 pub(crate) use row::Row;
@@ -48,6 +53,11 @@ pub(crate) struct Rows {
     version: Option<u64>,
     /// The scene's version when their poses were, which a preview changes too.
     pose_version: u64,
+    assets_version: u64,
+    /// A material's field as a click where the pointer rests would leave it.
+    pub(super) hover: Option<(Arc<str>, Value)>,
+    /// The switch that was thrown, until the pointer leaves it.
+    thrown: Option<halcyon::Id>,
     summaries: FxHashMap<Property, Rc<Summary>>,
     derived: FxHashMap<TypeId, Rc<dyn Any>>,
     pub(super) offer: Option<Rc<Offer>>,
@@ -72,6 +82,7 @@ pub(crate) struct Sheet<'a> {
     pub game: &'a Game,
     pub scene: &'a Scene,
     pub(super) rows: &'a mut Rows,
+    material: Option<&'a dh_content::Barcode>,
     asked: Asked,
     split: look::Split,
 }
@@ -83,6 +94,7 @@ struct Asked {
     ended: bool,
     cancelled: bool,
     save: Vec<(Owner, Property)>,
+    save_material: bool,
     fold: Option<(Arc<str>, bool)>,
     action: Option<&'static Action>,
     select: Option<Selection>,
@@ -104,7 +116,10 @@ impl Rows {
         if std::mem::replace(&mut self.width, width) != width {
             self.under_label.clear();
         }
+        self.hover = None;
+        let material = self.material().cloned();
         let mut sheet = Sheet {
+            material: material.as_ref(),
             editor,
             game,
             scene: game.scene(),
@@ -120,6 +135,11 @@ impl Rows {
             .focused()
             .filter(|_| is_typing && self.shown == *selection);
         self.send(ui, asked, editor, game);
+    }
+
+    /// The material that the rows were last described for.
+    pub(super) fn material(&self) -> Option<&dh_content::Barcode> {
+        self.shown.material()
     }
 
     /// Ends a scrub and puts everything back.
@@ -160,13 +180,24 @@ impl Rows {
                 self.summaries.remove(&pose);
             }
         }
+        let assets = scene.assets().version();
+        if std::mem::replace(&mut self.assets_version, assets) != assets {
+            self.version = None;
+        }
         if self.version.replace(scene.edit_version()) != self.version {
             self.summaries.clear();
             self.derived.clear();
             self.offer = None;
-            let members = self.shown.members().iter().copied();
-            let living = members.filter(|&member| scene.get(member).is_some());
-            let map = self.shown.members().is_empty().then_some(None);
+            let members = if self.material().is_some() {
+                &[]
+            } else {
+                self.shown.members()
+            };
+            let living = members
+                .iter()
+                .copied()
+                .filter(|&member| scene.get(member).is_some());
+            let map = members.is_empty().then_some(None);
             self.owners = living.map(Some).chain(map).collect();
         }
     }
@@ -183,7 +214,17 @@ impl Rows {
             self.scrubbing = false;
             editor.history.end_gesture(game);
         }
-        if !asked.save.is_empty() {
+        if let Some(material) = self.material() {
+            let only: Vec<_> = asked
+                .save
+                .iter()
+                .filter_map(|(_, it)| path_of(it).cloned())
+                .collect();
+            if asked.save_material || !only.is_empty() {
+                let only = (!asked.save_material).then_some(&*only);
+                files::save_material(editor, game, material, only);
+            }
+        } else if !asked.save.is_empty() {
             editor.saving.save_only(Fields(asked.save));
         }
         if let Some((key, open)) = asked.fold {
@@ -201,7 +242,24 @@ impl Rows {
     }
 }
 
-impl Sheet<'_> {
+fn path_of(property: &Property) -> Option<&Arc<str>> {
+    match property {
+        Property::Field(_, path) => Some(path),
+        _ => None,
+    }
+}
+
+impl<'a> Sheet<'a> {
+    /// The material that the rows are about, if they are about one.
+    pub(crate) fn material(&self) -> Option<&'a dh_content::Barcode> {
+        self.material
+    }
+
+    fn source(&self) -> summary::Source<'a> {
+        let (scene, material) = (self.scene, self.material);
+        summary::Source { scene, material }
+    }
+
     /// Whom the rows are about: living objects with the active one last, or the map alone.
     pub(crate) fn owners(&self) -> &[Owner] {
         &self.rows.owners
@@ -212,7 +270,7 @@ impl Sheet<'_> {
         if let Some(known) = self.rows.summaries.get(property) {
             return known.clone();
         }
-        let summary = Rc::new(Summary::of(self.scene, &self.rows.owners, property));
+        let summary = Rc::new(Summary::of(self.source(), &self.rows.owners, property));
         (self.rows.summaries).insert(property.clone(), summary.clone());
         summary
     }
@@ -242,11 +300,11 @@ impl Sheet<'_> {
         }
         for &owner in &*self.rows.owners {
             let is_needed = match &value {
-                Some(value) => summary::value_of(self.scene, owner, property) != *value,
+                Some(value) => summary::value_of(self.source(), owner, property) != *value,
                 None => true,
             };
             if is_needed {
-                let edit = summary::stating(self.scene, owner, property, value.clone());
+                let edit = summary::stating(self.source(), owner, property, value.clone());
                 self.asked.edits.extend(edit);
             }
         }

@@ -1,10 +1,11 @@
 //! The one row: a gutter, a label with its tooltip and menu, and controls.
 
-use dh_content::{FieldKind, Property};
+use dh_content::{AssetKind, FieldKind, Property};
 use halcyon::{IconButton, MenuItem, Response, Style, Text, Ui, icons, vec2};
 
 use super::summary::{discarding, is_own, is_pending, pieces, stating};
 use super::{Field, Sheet};
+use crate::assets::files::saving_label;
 use crate::inspector::field::NO_SOURCE;
 
 const WAY_BACK_SIZE: f32 = 16.0;
@@ -15,6 +16,8 @@ pub(crate) struct Row<'a> {
     pub label: &'a str,
     pub tooltip: &'a str,
     pub unit: Option<&'a str>,
+    /// The kinds of asset that its picker offers. With none, it offers all.
+    pub takes: &'a [AssetKind],
     pub property: &'a Property,
 }
 
@@ -24,6 +27,7 @@ impl<'a> Row<'a> {
             label,
             tooltip,
             unit: None,
+            takes: &[],
             property,
         }
     }
@@ -45,10 +49,13 @@ impl Sheet<'_> {
         controls: impl FnOnce(&mut Ui, &mut Self, &Field, &Response),
     ) {
         let summary = self.summary(row.property);
-        let field = Field::new(row.label, row.property, &summary);
+        let mut field = Field::new(row.label, row.property, &summary);
+        field.takes = row.takes;
         let name = caption(row.label, row.unit);
         let name = format_args!("{name}");
-        let line = halcyon::Property::new(name).tooltip(row.tooltip);
+        let line = halcyon::Property::new(name)
+            .tooltip(row.tooltip)
+            .accented(summary.persisted);
         let line = line.marked(summary.pending).name_width(self.split.label);
         line.show(ui.keyed(row.property), |ui, name| {
             controls(ui, self, &field, name);
@@ -103,7 +110,7 @@ impl Sheet<'_> {
 
     /// Takes back what this map says of a property.
     pub(super) fn reset(&mut self, property: &Property) {
-        let scene = self.scene;
+        let scene = self.source();
         for &owner in &*self.rows.owners {
             let pieces = pieces(scene, owner, property).into_iter();
             let own = pieces.filter(|piece| is_own(scene, owner, piece));
@@ -112,7 +119,10 @@ impl Sheet<'_> {
     }
 
     pub(super) fn save_item(&mut self, ui: &mut Ui, label: &str, properties: &[Property]) {
-        let no_source = (!self.editor.map.has_source()).then_some(NO_SOURCE);
+        let no_source = match self.material {
+            Some(material) => saving_label(self.editor, self.game, material).refusal,
+            None => (!self.editor.map.has_source()).then_some(NO_SOURCE),
+        };
         let dead = self.why_settled(properties).or(no_source);
         if (ui.add(MenuItem::new(format_args!("Save {label}")).dead(dead))).clicked() {
             self.asked.save = self.pending_among(properties);
@@ -123,7 +133,7 @@ impl Sheet<'_> {
         let dead = self.why_settled(properties);
         if ui.add(MenuItem::new(label).dead(dead)).clicked() {
             for (owner, property) in self.pending_among(properties) {
-                (self.asked.edits).extend(discarding(self.scene, owner, &property));
+                (self.asked.edits).extend(discarding(self.source(), owner, &property));
             }
         }
     }
@@ -143,7 +153,7 @@ impl Sheet<'_> {
     }
 
     fn pending_among(&self, properties: &[Property]) -> Vec<(super::Owner, Property)> {
-        let (scene, mut pending) = (self.scene, Vec::new());
+        let (scene, mut pending) = (self.source(), Vec::new());
         let in_file = |owner: &&super::Owner| owner.is_none_or(|it| scene.is_in_file(it));
         for &owner in self.owners().iter().filter(in_file) {
             let all = properties.iter().flat_map(|it| pieces(scene, owner, it));

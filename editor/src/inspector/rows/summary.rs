@@ -3,14 +3,29 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use dh_content::{Property, Value};
+use dh_content::{Barcode, Property, Value};
 use dh_world::{Edit, FieldAddress, Handle, Scene};
 use halcyon::Number;
 
 use crate::inspector::components::IMPLIED;
 
-/// Who has a property: an object, or with `None` the map.
+/// Who has a property: an object, or with `None` the map or the material that is shown.
 pub(crate) type Owner = Option<Handle>;
+
+/// Where properties are read: the scene, and the material that stands in the map's place, if any.
+#[derive(Clone, Copy)]
+pub(super) struct Source<'a> {
+    pub scene: &'a Scene,
+    pub material: Option<&'a Barcode>,
+}
+
+impl std::ops::Deref for Source<'_> {
+    type Target = Scene;
+
+    fn deref(&self) -> &Scene {
+        self.scene
+    }
+}
 
 /// Stands where the members disagree. It equals nothing, itself included.
 pub(super) static DISAGREEMENT: Value = Value::Number(f64::NAN);
@@ -30,14 +45,20 @@ pub(crate) struct Summary {
     /// Whether any member has a value that a reset would take away.
     pub(super) own: bool,
     /// Whether any member has a parent map or a model to take the value from.
-    pub(super) inherits: bool,
+    pub inherits: bool,
     /// What a member that overrides it would have, in words.
     pub(super) ghost: Option<Rc<str>>,
+    /// Whether a material's own file states it.
+    pub(super) persisted: bool,
+    /// Whether neither a material nor any of its bases states it.
+    pub(super) unstated: bool,
+    /// What a reset would leave in a material's field.
+    pub(super) under: Value,
 }
 
 impl Summary {
     /// The last of `owners` is the active member.
-    pub(super) fn of(scene: &Scene, owners: &[Owner], property: &Property) -> Self {
+    pub(super) fn of(scene: Source, owners: &[Owner], property: &Property) -> Self {
         let mut summary = Self::default();
         let mut ghost: Option<Value> = None;
         for (index, &owner) in owners.iter().rev().enumerate() {
@@ -61,7 +82,17 @@ impl Summary {
                 _ => {}
             }
         }
-        summary.ghost = ghost.map(|value| format!("inherits {}", spell(&value)).into());
+        if let (Some(material), Property::Field(_, path)) = (scene.material, property) {
+            let assets = scene.assets();
+            summary.persisted = assets.saved(material).is_ok_and(|it| it.at(path).is_some());
+            let lineage = assets.lineage(material).unwrap_or_default();
+            let mut stating = lineage.iter().map(|it| it.at(path).is_some());
+            summary.unstated = !stating.clone().any(|states| states);
+            summary.inherits = stating.by_ref().skip(1).any(|states| states);
+            summary.under = ghost.unwrap_or_else(|| summary.value.clone());
+        } else {
+            summary.ghost = ghost.map(|value| format!("inherits {}", spell(&value)).into());
+        }
         summary
     }
 
@@ -72,12 +103,14 @@ impl Summary {
 }
 
 /// What is in effect.
-pub(super) fn value_of(scene: &Scene, owner: Owner, property: &Property) -> Value {
+pub(super) fn value_of(scene: Source, owner: Owner, property: &Property) -> Value {
     let object = owner.and_then(|handle| scene.get(handle));
     let value = match (property, object) {
         (Property::Field(kind, path), _) => {
             let slot = || scene.settings().get(&format!("{kind}.{path}"));
-            address(owner, kind, path).value(scene).or_else(slot)
+            address(scene, owner, kind, path)
+                .value(&scene)
+                .or_else(slot)
         }
         (Property::Component(kind), Some(object)) => {
             let found = object.components().iter().find(|it| it.kind == *kind);
@@ -92,17 +125,17 @@ pub(super) fn value_of(scene: &Scene, owner: Owner, property: &Property) -> Valu
 
 /// The edit that gives a property a value, or with `None` resets it.
 pub(super) fn stating(
-    scene: &Scene,
+    scene: Source,
     owner: Owner,
     property: &Property,
     value: Option<Value>,
 ) -> Option<Edit> {
     match property {
         Property::Field(kind, path) => {
-            let address = address(owner, kind, path);
+            let address = address(scene, owner, kind, path);
             let value = value.filter(|it| !goes_unsaid(scene, &address, property, it));
             let emptied = value.is_none().then(|| dropping_implied(scene, &address));
-            (emptied.flatten()).or_else(|| Some(address.edit(scene, value)))
+            (emptied.flatten()).or_else(|| Some(address.edit(&scene, value)))
         }
         _ => Some(Edit::Set {
             object: scene.id(owner?).clone(),
@@ -113,7 +146,7 @@ pub(super) fn stating(
 }
 
 /// The edit that unstates a shape's Renderer or Collider, if it is stated for this field alone.
-fn dropping_implied(scene: &Scene, address: &FieldAddress) -> Option<Edit> {
+fn dropping_implied(scene: Source, address: &FieldAddress) -> Option<Edit> {
     let (handle, kind) = (address.object?, &address.kind);
     let object = scene
         .get(handle)
@@ -126,26 +159,28 @@ fn dropping_implied(scene: &Scene, address: &FieldAddress) -> Option<Edit> {
 }
 
 /// Whether the file leaves a field out, and so gives it this value. Stating it would be a change.
-fn goes_unsaid(scene: &Scene, address: &FieldAddress, property: &Property, value: &Value) -> bool {
+fn goes_unsaid(scene: Source, address: &FieldAddress, property: &Property, value: &Value) -> bool {
     let is_left_out = matches!(
-        address.discarding(scene),
-        Ok(Edit::Set { value: None, .. } | Edit::Setting { value: None, .. })
+        address.discarding(&scene),
+        Ok(Edit::Set { value: None, .. }
+            | Edit::Setting { value: None, .. }
+            | Edit::Material { value: None, .. })
     );
-    let default = || Some(address.description(scene)?.or_default(None));
+    let default = || Some(address.description(&scene)?.or_default(None));
     is_left_out
         && (inherited(scene, address.object, property).or_else(default)).as_ref() == Some(value)
 }
 
 /// The edit that puts a property back as the file has it, if the file has its owner.
-pub(super) fn discarding(scene: &Scene, owner: Owner, property: &Property) -> Option<Edit> {
+pub(super) fn discarding(scene: Source, owner: Owner, property: &Property) -> Option<Edit> {
     match property {
-        Property::Field(kind, path) => address(owner, kind, path).discarding(scene).ok(),
+        Property::Field(kind, path) => address(scene, owner, kind, path).discarding(&scene).ok(),
         _ => scene.discarding(owner?, property).ok(),
     }
 }
 
 /// The property itself, but a section of the map's settings as the fields that it has or had.
-pub(super) fn pieces(scene: &Scene, owner: Owner, property: &Property) -> Vec<Property> {
+pub(super) fn pieces(scene: Source, owner: Owner, property: &Property) -> Vec<Property> {
     let (None, Property::Component(section)) = (owner, property) else {
         return vec![property.clone()];
     };
@@ -158,10 +193,10 @@ pub(super) fn pieces(scene: &Scene, owner: Owner, property: &Property) -> Vec<Pr
     paths.into_iter().map(field).collect()
 }
 
-pub(super) fn is_pending(scene: &Scene, owner: Owner, property: &Property) -> bool {
+pub(super) fn is_pending(scene: Source, owner: Owner, property: &Property) -> bool {
     match (owner, property) {
         (Some(handle), _) => scene.is_pending(handle, property),
-        (None, Property::Field(kind, path)) => address(None, kind, path).is_pending(scene),
+        (None, Property::Field(kind, path)) => address(scene, None, kind, path).is_pending(&scene),
         (None, Property::Component(_)) => {
             (pieces(scene, None, property).iter()).any(|piece| is_pending(scene, None, piece))
         }
@@ -169,9 +204,9 @@ pub(super) fn is_pending(scene: &Scene, owner: Owner, property: &Property) -> bo
     }
 }
 
-pub(super) fn is_own(scene: &Scene, owner: Owner, property: &Property) -> bool {
+pub(super) fn is_own(scene: Source, owner: Owner, property: &Property) -> bool {
     match (property, owner.and_then(|handle| scene.get(handle))) {
-        (Property::Field(kind, path), _) => address(owner, kind, path).is_own(scene),
+        (Property::Field(kind, path), _) => address(scene, owner, kind, path).is_own(&scene),
         (_, Some(object)) if object.inherited().is_some() => object.overrides(property),
         (Property::Component(_), Some(object)) => object.committed().get(property).is_some(),
         (Property::Component(_), None) => {
@@ -181,8 +216,13 @@ pub(super) fn is_own(scene: &Scene, owner: Owner, property: &Property) -> bool {
     }
 }
 
-/// What the parent map or the model gives, if either gives anything.
-fn inherited(scene: &Scene, owner: Owner, property: &Property) -> Option<Value> {
+/// What the parent map, the model or a material's bases give, if any gives anything.
+fn inherited(scene: Source, owner: Owner, property: &Property) -> Option<Value> {
+    if let (Some(material), Property::Field(kind, path)) = (scene.material, property) {
+        let mut reset = scene.assets().clone();
+        reset.tune(material, path, None).ok()?;
+        return address(scene, owner, kind, path).value_among(&scene, &reset);
+    }
     let object = owner.and_then(|handle| scene.get(handle));
     let given = match (property, object) {
         (Property::Field(kind, path), None) => {
@@ -203,8 +243,8 @@ fn inherited(scene: &Scene, owner: Owner, property: &Property) -> Option<Value> 
     };
     let default = || match property {
         Property::Field(kind, path) => Some(
-            address(owner, kind, path)
-                .description(scene)?
+            address(scene, owner, kind, path)
+                .description(&scene)?
                 .default
                 .clone(),
         ),
@@ -213,9 +253,15 @@ fn inherited(scene: &Scene, owner: Owner, property: &Property) -> Option<Value> 
     Some(given.or_else(default).unwrap_or_default())
 }
 
-fn address(object: Owner, kind: &Arc<str>, path: &Arc<str>) -> FieldAddress {
+fn address(scene: Source, object: Owner, kind: &Arc<str>, path: &Arc<str>) -> FieldAddress {
     let (kind, path) = (kind.clone(), path.clone());
-    FieldAddress { object, kind, path }
+    let material = scene.material.cloned();
+    FieldAddress {
+        object,
+        kind,
+        path,
+        material,
+    }
 }
 
 /// Leaves of `shared` only what `other` agrees with.

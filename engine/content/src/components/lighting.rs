@@ -11,6 +11,7 @@ crate::component! {
         #[range(0.0..)]
         intensity: f32 = 1.0,
         /// An equirectangular picture, best a Radiance `.hdr`. It takes the place of the colour.
+        #[takes(Texture)]
         texture: Option<Barcode> = None,
         /// Degrees by which the picture is turned about Y.
         #[unit("°")]

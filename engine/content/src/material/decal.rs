@@ -21,6 +21,7 @@ crate::component! {
     /// A picture laid over a material, in the surface's own UVs.
     "dh.material.decal" => pub struct Decal {
         /// Its colour in sRGB, and its shape in alpha. With none it is a plain rectangle.
+        #[takes(Texture)]
         texture: Option<Barcode> = None,
         /// A colour that multiplies the texture.
         tint: Color = Color::WHITE,
@@ -47,6 +48,7 @@ crate::component! {
         metallic: f32 = 0.0,
         /// How strongly it glows in its own colour.
         #[range(0.0..)]
+        #[label("Glow")]
         emissive_intensity: f32 = 0.0,
     }
 }

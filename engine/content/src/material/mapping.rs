@@ -29,12 +29,16 @@ crate::component! {
     /// How one texture lies on a surface.
     "dh.material.mapping" => pub struct TextureMapping {
         /// Which of the mesh's UVs it follows.
+        #[label("UV Set")]
         uv_set: UvSet = UvSet::First,
         /// Repeats to one unit of UV.
+        #[label("Scale")]
         uv_scale: Vec2 = Vec2::ONE,
         /// Added after scale and rotation.
+        #[label("Offset")]
         uv_offset: Vec2 = Vec2::ZERO,
         /// Degrees about the origin.
+        #[label("Rotation")]
         uv_rotation: f32 = 0.0,
         /// Past the left and right edges.
         wrap_u: Wrap = Wrap::Repeat,
@@ -49,6 +53,7 @@ crate::component! {
         /// The normal map's.
         normal: Option<TextureMapping> = None,
         /// The roughness and metalness texture's.
+        #[label("Metal, Rough")]
         metallic_roughness: Option<TextureMapping> = None,
         /// The occlusion texture's.
         occlusion: Option<TextureMapping> = None,

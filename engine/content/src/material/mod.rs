@@ -57,16 +57,23 @@ crate::component! {
     /// A material's pictures.
     "dh.material.textures" => pub struct MaterialTextures {
         /// Colour in sRGB, and alpha.
+        #[takes(Texture)]
         base_color: Option<Barcode> = None,
         /// A tangent-space normal map, with green up.
+        #[takes(Texture)]
         normal: Option<Barcode> = None,
         /// Roughness in green and metalness in blue.
+        #[label("Metal, Rough")]
+        #[takes(Texture)]
         metallic_roughness: Option<Barcode> = None,
         /// Ambient occlusion in red.
+        #[takes(Texture)]
         occlusion: Option<Barcode> = None,
         /// Emitted colour in sRGB.
+        #[takes(Texture)]
         emissive: Option<Barcode> = None,
         /// How high each point stands, in red, for parallax.
+        #[takes(Texture)]
         height: Option<Barcode> = None,
     }
 }
@@ -79,6 +86,7 @@ crate::component! {
         height_scale: f32 = 0.03,
         /// The height that lies in the surface itself. What is lower sinks in.
         #[range(0.0..=1.0)]
+        #[label("Reference")]
         reference_plane: f32 = 1.0,
         /// How dark the shadows are that the relief casts on itself.
         #[range(0.0..=1.0)]
@@ -92,6 +100,7 @@ crate::component! {
         /// What people call it, if not by its file's name. It is not inherited.
         name: Option<Arc<str>> = None,
         /// The material that gives it every value which it does not state.
+        #[takes(Material)]
         inherits: Option<Barcode> = None,
         /// Whether it is shaded by the lights, in its own colour, or as water.
         shader: Shader = Shader::Lit,
@@ -110,19 +119,24 @@ crate::component! {
         emissive: Color = Color::BLACK,
         /// A multiplier on what it gives off.
         #[range(0.0..)]
+        #[label("Intensity")]
         emissive_intensity: f32 = 1.0,
         /// How strongly the normal map bends the surface.
         normal_scale: f32 = 1.0,
         /// How much of the occlusion texture shows.
         #[range(0.0..=1.0)]
+        #[label("AO Strength")]
         occlusion_strength: f32 = 1.0,
         /// Its pictures.
         textures: MaterialTextures = MaterialTextures::default(),
         /// Texture repeats to one unit of UV.
+        #[label("Scale")]
         uv_scale: Vec2 = Vec2::ONE,
         /// Added to the UVs after scale and rotation.
+        #[label("Offset")]
         uv_offset: Vec2 = Vec2::ZERO,
         /// Degrees that the UVs turn about their origin.
+        #[label("Rotation")]
         uv_rotation: f32 = 0.0,
         /// What its textures show past their left and right edges.
         wrap_u: Wrap = Wrap::Repeat,

@@ -93,7 +93,8 @@ impl Table {
     pub(super) fn write(&self, form: Form) -> Vec<u8> {
         let (mut descriptions, mut hints) = (self.header.descriptions.clone(), Vec::new());
         each_hints(&mut descriptions, |each| hints.push(std::mem::take(each)));
-        let body = postcard::to_stdvec(&(self, hints));
+        let takes: Vec<_> = hints.iter().map(|each| &each.takes).collect();
+        let body = postcard::to_stdvec(&(self, &hints, takes));
         let body = body.expect("a table holds only types that postcard writes");
         let length = (body.len() as u64).to_le_bytes();
         let hash = blake3::hash(&body);
@@ -141,7 +142,13 @@ impl Table {
         let (mut table, rest): (Self, _) = postcard::take_from_bytes(&body).map_err(damaged)?;
         // Older pallets end here.
         if !rest.is_empty() {
-            let hints: Vec<Hints> = postcard::from_bytes(rest).map_err(damaged)?;
+            let (mut hints, rest): (Vec<Hints>, _) =
+                postcard::take_from_bytes(rest).map_err(damaged)?;
+            // Or here.
+            if !rest.is_empty() {
+                let takes: Vec<Vec<AssetKind>> = postcard::from_bytes(rest).map_err(damaged)?;
+                (hints.iter_mut().zip(takes)).for_each(|(each, takes)| each.takes = takes);
+            }
             let mut hints = hints.into_iter();
             let descriptions = &mut table.header.descriptions;
             each_hints(descriptions, |each| {

@@ -4,7 +4,8 @@
 ///
 /// Doc comments become tooltips, and `inner_angle` is `innerAngle` in a file. The struct can itself
 /// be a field of another, as a group. After `range` may come, in this order, `#[label("Kind")]`,
-/// `#[unit("m")]` and `#[when("light" = "point" | "spot")]`, which shape the field's row.
+/// `#[unit("m")]`, `#[when("light" = "point" | "spot")]` and `#[takes(Texture, Model)]`, which
+/// shape the field's row.
 ///
 /// ```text
 /// component! {
@@ -30,6 +31,7 @@ macro_rules! component {
                 $(#[label($label:literal)])?
                 $(#[unit($unit:literal)])?
                 $(#[when($decider:literal = $($decided:literal)|+)])?
+                $(#[takes($($taken:ident),+)])?
                 $field:ident: $type:ty = $default:expr
             ),* $(,)?
         }
@@ -59,7 +61,7 @@ macro_rules! component {
                     kind: $kind.into(),
                     label: $crate::expansion::title($kind),
                     doc: $crate::expansion::doc(&[$($doc),*]),
-                    fields: vec![$($crate::expansion::field(
+                    fields: vec![$($crate::expansion::taking(&[$($($crate::AssetKind::$taken),+)?], $crate::expansion::field(
                         stringify!($field),
                         &[$($field_doc),*],
                         &[$($crate::NumberRange::new($range))?],
@@ -67,7 +69,7 @@ macro_rules! component {
                         &[$($label)?],
                         &[$($unit)?],
                         &[$(($decider, vec![$($decided.into()),+]))?],
-                    )),*],
+                    ))),*],
                     inputs: vec![$($(stringify!($input).into()),*)?],
                     outputs: vec![$($(stringify!($output).into()),*)?],
                     marker: $crate::expansion::marker(&[$($icon)?]),
@@ -145,7 +147,9 @@ macro_rules! choice {
 
 /// What the expansion of [`component!`] calls.
 pub mod expansion {
-    use crate::{FieldDescription, FieldType, Fields, Hints, Marker, NumberRange, Value};
+    use crate::{
+        AssetKind, FieldDescription, FieldType, Fields, Hints, Marker, NumberRange, Value,
+    };
 
     /// Joins the lines of a doc comment.
     pub fn doc(lines: &[&str]) -> String {
@@ -195,8 +199,15 @@ pub mod expansion {
             hints: Hints {
                 unit: unit.first().map(|&unit| unit.into()),
                 when: (when.first()).map(|(key, values)| ((*key).into(), values.clone())),
+                takes: Vec::new(),
             },
         }
+    }
+
+    /// Says which kinds of asset a field takes.
+    pub fn taking(kinds: &[AssetKind], mut field: FieldDescription) -> FieldDescription {
+        field.hints.takes = kinds.to_vec();
+        field
     }
 
     /// Reads one field, if it is stated.

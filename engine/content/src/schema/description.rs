@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::unknown;
-use crate::{Barcode, Fields, Marker, Value};
+use crate::{AssetKind, Barcode, Fields, Marker, Value};
 
 /// Everything known about one kind of component. It is plain data, so a pallet can carry one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -95,6 +95,9 @@ pub struct Hints {
     pub unit: Option<String>,
     /// The key of a field beside it, and the values of that one for which this one applies.
     pub when: Option<(String, Vec<Value>)>,
+    /// The kinds of asset that its picker offers; with none, all. A pallet stores these apart again.
+    #[serde(skip)]
+    pub takes: Vec<AssetKind>,
 }
 
 impl FieldDescription {

@@ -88,6 +88,14 @@ pub(super) fn record_doc(kind: RecordKind) -> &'static str {
     }
 }
 
+/// The words of a declared field's `takes`.
+pub(crate) const TAKEN: [(&str, crate::AssetKind); 4] = [
+    ("map", crate::AssetKind::Map),
+    ("material", crate::AssetKind::Material),
+    ("texture", crate::AssetKind::Texture),
+    ("model", crate::AssetKind::Model),
+];
+
 /// A field with no default.
 pub(super) fn field(key: &str, kind: FieldKind, doc: &str) -> FieldDescription {
     FieldDescription {

@@ -170,6 +170,7 @@ fn declared_field() -> Json {
             "tooltip": { "type": "string" },
             "default": {},
             "unit": { "type": "string" },
+            "takes": { "type": "array", "items": { "enum": super::TAKEN.map(|(word, _)| word) } },
             "when": { "type": "object", "minProperties": 1, "maxProperties": 1 },
         });
         for &key in entry.keys {

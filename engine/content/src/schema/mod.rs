@@ -16,7 +16,7 @@ pub use component::{Component, Described};
 pub use declare::expansion;
 pub use description::{Category, Description, FieldDescription, FieldKind, Hints, NumberRange};
 pub use field_type::{Color, FieldType, Slot};
-pub(crate) use grammar::TYPES;
+pub(crate) use grammar::{TAKEN, TYPES};
 pub use marker::{Marker, Volume};
 pub use registry::Registry;
 pub(crate) use registry::unknown;

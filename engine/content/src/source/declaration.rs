@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::Reading;
 use crate::expansion::title;
-use crate::schema::{TYPES, unknown};
+use crate::schema::{TAKEN, TYPES, unknown};
 use crate::{
-    Color, Description, FieldDescription, FieldKind, FieldType, Fields, Hints, Marker, NumberRange,
-    Value, Volume,
+    AssetKind, Color, Description, FieldDescription, FieldKind, FieldType, Fields, Hints, Marker,
+    NumberRange, Value, Volume,
 };
 
 /// What stands before the first dot in the names of the engine's own descriptions.
@@ -113,8 +113,15 @@ impl Reading<'_> {
         let hints = Hints {
             unit: self.take_text(&mut stated, "unit"),
             when: self.take(&mut stated, "when", Self::condition),
+            takes: self.taken(&mut stated),
         };
-        let kind = self.declared_kind(stated, &["label", "tooltip", "default", "unit", "when"])?;
+        let kind = self.declared_kind(
+            stated,
+            &["label", "tooltip", "default", "unit", "when", "takes"],
+        )?;
+        if !hints.takes.is_empty() && !names_assets(&kind) {
+            self.error("\"takes\" is for an asset, or a list of them".into());
+        }
         let default = default.filter(|value| *value != Value::Null);
         let default = default.and_then(|value| {
             self.under(&"default".into(), |this| {
@@ -133,6 +140,17 @@ impl Reading<'_> {
             hints,
             kind,
         })
+    }
+
+    /// Reads `takes`: the kinds of asset that a field's picker offers.
+    fn taken(&mut self, stated: &mut Fields) -> Vec<AssetKind> {
+        let word = FieldKind::Choice(TAKEN.map(|(word, _)| word.into()).into());
+        let words = self.take_field(stated, "takes", &FieldKind::List(Box::new(word)));
+        let words = words.as_ref().and_then(Value::as_list).unwrap_or_default();
+        let named = TAKEN
+            .iter()
+            .filter(|(word, _)| words.contains(&(*word).into()));
+        named.map(|&(_, kind)| kind).collect()
     }
 
     /// Reads `when`: the key of a field beside it, with one value or a list of them.
@@ -273,6 +291,13 @@ impl Reading<'_> {
             let message = unknown("key", &key, known.iter().copied());
             self.under(&key, |this| this.warning(message));
         }
+    }
+}
+
+fn names_assets(kind: &FieldKind) -> bool {
+    match kind {
+        FieldKind::List(element) => names_assets(element),
+        _ => *kind == FieldKind::Asset,
     }
 }
 

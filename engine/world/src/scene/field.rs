@@ -1,13 +1,16 @@
-//! One way to read and change a described field, whether a component's or one of the map's settings.
+//! One way to read and change a described field, whether a component's, a setting or a material's.
 
 use std::sync::Arc;
 
-use dh_content::{Changes, FieldDescription, Property, SettingChange, Value};
+use dh_content::{
+    Assets, Barcode, Changes, Described, FieldDescription, Material, Property, SettingChange, Value,
+};
 
 use super::{Handle, Scene};
 use crate::{Edit, Refusal};
 
-/// A field of an object's component or of a section of the map's settings, at any depth of groups.
+/// A field of an object's component, of a section of the map's settings or of a material, at any
+/// depth of groups.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct FieldAddress {
     /// The object that carries the component; `None` for the map.
@@ -16,13 +19,28 @@ pub struct FieldAddress {
     pub kind: Arc<str>,
     /// The field's path in it: `intensity`, `motor.power`.
     pub path: Arc<str>,
+    /// The material that has it, in place of an object or the map.
+    pub material: Option<Barcode>,
 }
 
 impl FieldAddress {
     /// The field at `path` in an object's component, or with `None` in a section of the settings.
     pub fn new(object: Option<Handle>, kind: &str, path: &str) -> Self {
         let (kind, path) = (kind.into(), path.into());
-        Self { object, kind, path }
+        Self {
+            object,
+            kind,
+            path,
+            material: None,
+        }
+    }
+
+    /// The field at `path` in a material.
+    pub fn of_material(material: &Barcode, path: &str) -> Self {
+        Self {
+            material: Some(material.clone()),
+            ..Self::new(None, Material::KIND, path)
+        }
     }
 
     /// A member of this group.
@@ -41,6 +59,9 @@ impl FieldAddress {
 
     /// What is in effect: this map's value, else the parent's, the model's or the default.
     pub fn value(&self, scene: &Scene) -> Option<Value> {
+        if self.material.is_some() {
+            return self.value_among(scene, &scene.assets);
+        }
         let stated = match self.object {
             Some(handle) => {
                 let mut components = scene.get(handle)?.components().iter();
@@ -52,8 +73,18 @@ impl FieldAddress {
         Some(self.description(scene)?.or_default(stated))
     }
 
-    /// Whether this map gives it a value of its own, which a reset would take away.
+    /// What a material's field comes to among some assets, such as the scene's with more retuning.
+    pub fn value_among(&self, scene: &Scene, assets: &Assets) -> Option<Value> {
+        let description = scene.library.registry().get(&self.kind)?;
+        let material = assets.material(self.material.as_ref()?).ok()?;
+        material.value_at(description, &self.path)
+    }
+
+    /// Whether this map or material gives it a value of its own, which a reset would take away.
     pub fn is_own(&self, scene: &Scene) -> bool {
+        if self.material.is_some() {
+            return self.stated_now(scene).is_some();
+        }
         match self.object {
             Some(handle) => {
                 let (object, property) = (scene.slot(handle), self.property());
@@ -71,6 +102,9 @@ impl FieldAddress {
 
     /// Whether it is not as the file has it. A group is pending while any member is.
     pub fn is_pending(&self, scene: &Scene) -> bool {
+        if self.material.is_some() {
+            return self.stated_now(scene) != self.stated_in_file(scene);
+        }
         match self.object {
             Some(handle) => scene.is_pending(handle, &self.property()),
             None => {
@@ -82,6 +116,14 @@ impl FieldAddress {
 
     /// The edit that gives it a value, or with `None` resets it.
     pub fn edit(&self, scene: &Scene, value: Option<Value>) -> Edit {
+        if let Some(material) = self.material.clone() {
+            let path = self.path.clone();
+            return Edit::Material {
+                material,
+                path,
+                value,
+            };
+        }
         match self.object {
             Some(handle) => Edit::Set {
                 object: scene.id(handle).clone(),
@@ -99,17 +141,19 @@ impl FieldAddress {
     pub fn discarding(&self, scene: &Scene) -> Result<Edit, Refusal> {
         match self.object {
             Some(handle) => scene.discarding(handle, &self.property()),
+            None if self.material.is_some() => Ok(self.edit(scene, self.stated_in_file(scene))),
             None => Ok(self.edit(scene, scene.saved_settings.get(&self.setting()))),
         }
     }
 
-    /// What Save has to write for it alone. It is empty unless the field is pending.
+    /// What Save has to write for it alone. It is empty unless the field is pending, and for a
+    /// material, which is no part of the map's file.
     pub fn changes_to_save(&self, scene: &Scene) -> Result<Changes, Refusal> {
         if let Some(handle) = self.object {
             return scene.changes_to_save_of(handle, &self.property());
         }
         let (mut changes, path) = (Changes::default(), self.setting());
-        if self.is_pending(scene) {
+        if self.material.is_none() && self.is_pending(scene) {
             changes.settings.push(SettingChange {
                 before: scene.saved_settings.get(&path),
                 after: scene.settings.get(&path),
@@ -118,6 +162,16 @@ impl FieldAddress {
             changes.inherited = scene.inherited_under(&changes);
         }
         Ok(changes)
+    }
+
+    fn stated_now(&self, scene: &Scene) -> Option<Value> {
+        let fields = scene.assets.stated(self.material.as_ref()?).ok()?;
+        fields.at(&self.path).cloned()
+    }
+
+    fn stated_in_file(&self, scene: &Scene) -> Option<Value> {
+        let fields = scene.assets.saved(self.material.as_ref()?).ok()?;
+        fields.at(&self.path).cloned()
     }
 
     fn property(&self) -> Property {

@@ -19,6 +19,8 @@ pub(super) struct Choices {
     count: Option<usize>,
     /// The row that Enter would choose.
     cursor: usize,
+    /// The choice under the pointer.
+    pub(super) hovered: Option<usize>,
 }
 
 impl Choices {
@@ -31,6 +33,7 @@ impl Choices {
         name: &impl Fn(usize) -> T,
         picture: &mut impl FnMut(&mut Ui, usize),
     ) -> Option<usize> {
+        self.hovered = None;
         // The keys are taken before the filter box can read them.
         let listens = !ui.input().is_composing();
         let mut take = |key: Key| listens && ui.take_key(key);
@@ -104,6 +107,9 @@ impl Choices {
                 if response.contains_pointer() && node.input().pointer_delta() != Vec2::ZERO {
                     self.cursor = row;
                 }
+                if response.contains_pointer() {
+                    self.hovered = Some(index);
+                }
                 if response.clicked() || response.contains_pointer() && face.released() {
                     chosen = Some(index);
                 }
@@ -112,6 +118,9 @@ impl Choices {
                 node.set_value(if selected { "selected" } else { "" });
                 node.paint((row == self.cursor, selected), paint_row);
                 picture(&mut node, index);
+                if dropdown.is_described {
+                    return;
+                }
                 let ink = if selected {
                     node.theme().accent
                 } else {

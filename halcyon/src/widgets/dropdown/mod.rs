@@ -36,6 +36,8 @@ pub struct Dropdown<'a> {
     has_filter: bool,
     row_height: Option<f32>,
     style: Option<Style>,
+    /// Whether the caller describes the face and the rows, words and all.
+    is_described: bool,
 }
 
 #[derive(PartialEq)]
@@ -57,6 +59,7 @@ impl<'a> Dropdown<'a> {
             has_filter: count > MOST_WITHOUT_FILTER,
             row_height: None,
             style: None,
+            is_described: false,
         }
     }
 
@@ -96,7 +99,32 @@ impl<'a> Dropdown<'a> {
         self,
         ui: &mut Ui,
         name: impl Fn(usize) -> T,
+        picture: impl FnMut(&mut Ui, usize),
+    ) -> EditResponse<usize> {
+        self.show_parts(ui, name, picture, |_, _| ())
+    }
+
+    /// As [`Dropdown::show`], where `row` describes all that a row holds, and `face` all that stands
+    /// before the chevron. `face` is told whether the list is open. `name` still serves the filter.
+    #[track_caller]
+    pub fn show_described<T: Text>(
+        mut self,
+        ui: &mut Ui,
+        name: impl Fn(usize) -> T,
+        row: impl FnMut(&mut Ui, usize),
+        face: impl FnOnce(&mut Ui, bool),
+    ) -> EditResponse<usize> {
+        self.is_described = true;
+        self.show_parts(ui, name, row, face)
+    }
+
+    #[track_caller]
+    fn show_parts<T: Text>(
+        self,
+        ui: &mut Ui,
+        name: impl Fn(usize) -> T,
         mut picture: impl FnMut(&mut Ui, usize),
+        on_face: impl FnOnce(&mut Ui, bool),
     ) -> EditResponse<usize> {
         let (font, height) = (ui.theme().body, ui.theme().control_height);
         let style = self
@@ -104,7 +132,9 @@ impl<'a> Dropdown<'a> {
             .unwrap_or(Style::new().grow(f32::from(ui.is_in_row())));
         let style = style.padding(Edges::new(6.0, 0.0, CHEVRON_ROOM, 0.0));
         let mut node = ui.node(Role::ComboBox, style, Sense::CLICK | Sense::FOCUS);
-        node.set_content_size(vec2(NATURAL_WIDTH, height));
+        if !self.is_described {
+            node.set_content_size(vec2(NATURAL_WIDTH, height));
+        }
         node.set_label(self.label);
         let mut face = node.response();
         if face.has_focus() && node.shortcut(Key::Down) {
@@ -116,15 +146,19 @@ impl<'a> Dropdown<'a> {
             .width()
             .max(if self.has_filter { 200.0 } else { 120.0 });
         let panel = Style::column().width(width).padding(4.0).gap(4.0);
+        let mut hovered = None;
         let shown = Popover::new(&face, "Choices")
             .style(panel)
             .show(&mut node, |ui| {
                 let mut body = ui.node(Role::Group, Style::column().gap(4.0), Sense::NONE);
                 body.with_state(|ui, choices: &mut Choices| {
-                    choices.show(ui, &self, &face, &name, &mut picture)
+                    let chosen = choices.show(ui, &self, &face, &name, &mut picture);
+                    hovered = choices.hovered;
+                    chosen
                 })
             });
         let mut edit = EditResponse::new(node.response());
+        edit.offered = hovered;
         if let Some(index) = shown
             .flatten()
             .filter(|&index| Some(index) != self.selected)
@@ -133,7 +167,13 @@ impl<'a> Dropdown<'a> {
         }
 
         let selected = edit.changed().or(self.selected);
-        if let Some(index) = selected {
+        if self.is_described {
+            node.text("", font);
+            match selected {
+                Some(index) => node.set_value(name(index)),
+                None => node.set_value(self.placeholder),
+            }
+        } else if let Some(index) = selected {
             node.text(name(index), font);
             node.set_value(name(index));
         } else {
@@ -146,6 +186,7 @@ impl<'a> Dropdown<'a> {
             active: shown.is_some() || face.focus_visible(),
         };
         node.paint(look, paint);
+        on_face(&mut node, shown.is_some());
         edit
     }
 }
