@@ -11,7 +11,7 @@ use crate::{Barcode, Changes, Diagnostic, FieldKind, Fields, Record, Registry, V
 pub type AssetVisitor<'a> = &'a mut dyn FnMut(&str, &mut Barcode);
 
 /// The old and the new barcode of each file that is renamed or moved.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Renaming(BTreeMap<Barcode, Barcode>);
 
 impl Renaming {

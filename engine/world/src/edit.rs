@@ -9,7 +9,7 @@ use dh_geometry::Pose;
 ///
 /// An edit states a value and never a difference, and names its object by id, so it means the same
 /// on every replica and after every Build.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum Edit {
     /// States one property of a record, or of a part's override.
@@ -93,7 +93,7 @@ impl Edit {
 }
 
 /// What a batch of edits did.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Applied {
     /// The edits that changed something, in the order they ran.
     pub edits: Vec<Edit>,

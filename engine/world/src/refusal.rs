@@ -3,7 +3,7 @@
 use dh_content::ObjectId;
 
 /// Why the world would not do something, in words for the person who asked.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum Refusal {
     /// Nothing in the map has this id or name.

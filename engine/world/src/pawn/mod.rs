@@ -25,7 +25,7 @@ const STEP_HEIGHT: f32 = 0.4;
 const WALKABLE: f32 = 0.642;
 
 /// What the player is pressing.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct PawnInput {
     /// X is to the right and Y is ahead. A length past one counts as one.
     pub walk: Vec2,
@@ -42,7 +42,7 @@ pub struct PawnInput {
 }
 
 /// Where a pawn is.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct PawnState {
     /// The point between its soles.

@@ -9,11 +9,23 @@ use super::PeerId;
 use crate::{Applied, Edit, PawnInput, PawnState, Prepared, Refusal};
 
 /// A request's number, which its answer repeats. A later request has a greater one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    serde::Serialize,
+    serde::Deserialize,
+)]
 pub struct Ticket(pub u64);
 
 /// What a session asks of the server. Each is answered, except for `Input` and `Follow`.
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum Request {
     /// Changes the map.
@@ -43,11 +55,11 @@ pub enum Request {
     /// Replaces the [overlay](crate::Scene::set_overlay).
     Overlay(Arc<[Edit]>),
     /// Brings in assets that the build lacks, or has in an older state.
-    Supply(Arc<[Pallet]>),
+    Supply(#[serde(with = "crate::net::freight::pallets")] Arc<[Pallet]>),
     /// Throws away every pending edit.
     Discard,
     /// Brings in a new build of the map, and keeps the unsaved edits.
-    Revise(Arc<Library>),
+    Revise(#[serde(with = "crate::net::freight::library")] Arc<Library>),
     /// The same for a build in which files have new names, which the unsaved edits take too.
     Rename(Arc<crate::Renamed>),
     /// The same for a build that is loaded already, which holds up no frame.
@@ -76,7 +88,7 @@ impl Request {
 }
 
 /// The outcome of a request.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Answer {
     /// Which request.
     pub ticket: Ticket,
@@ -86,7 +98,7 @@ pub struct Answer {
 
 /// The two facts that decide what a session may do. The server and the editor put the same questions
 /// to them, so they cannot disagree.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Authority {
     /// Whether the session has world authority.
     pub admin: bool,
@@ -108,7 +120,7 @@ impl Authority {
 }
 
 /// What the server tells a session, in order. A request's effect comes before its answer.
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum Update {
     /// Somebody's edits applied.
@@ -118,11 +130,11 @@ pub enum Update {
     /// The overlay was replaced.
     Overlaid(Arc<[Edit]>),
     /// The room was supplied with assets.
-    Supplied(Arc<[Pallet]>),
+    Supplied(#[serde(with = "crate::net::freight::pallets")] Arc<[Pallet]>),
     /// The pending edits were thrown away.
     Discarded,
     /// The room stands on a new build.
-    Revised(Arc<Library>),
+    Revised(#[serde(with = "crate::net::freight::library")] Arc<Library>),
     /// The same, and files have new names in it.
     Renamed(Arc<crate::Renamed>),
     /// The room stands on a new build, which is loaded already.

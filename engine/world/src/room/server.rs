@@ -15,7 +15,9 @@ use crate::{Applied, Edit, PawnState, Refusal, Scene};
 const FARTHEST: f32 = 100_000.0;
 
 /// A session in a room.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize,
+)]
 pub struct PeerId(pub(super) u64);
 
 /// The authoritative world. It knows no transport: one hands it requests and takes its updates.

@@ -16,11 +16,15 @@ pub struct Roster {
 }
 
 /// A map that is ready to stand in a room. Making one is slow, so do that off the frame thread.
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct Prepared {
     barcode: Barcode,
+    #[serde(with = "crate::net::freight::library")]
     library: Arc<Library>,
     /// One for the server, and one for the replica in its process. Any other loads its own.
+    #[serde(skip)]
     scenes: Mutex<Vec<Scene>>,
+    #[serde(skip)]
     basis: Option<Basis>,
 }
 

@@ -8,13 +8,15 @@ use super::Scene;
 use crate::{Edit, Refusal};
 
 /// What a room needs in order to follow renamed files.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Renamed {
     /// The files' old and new names.
     pub renaming: Renaming,
     /// A build from after the renaming.
+    #[serde(with = "crate::net::freight::library")]
     pub library: Arc<Library>,
     /// What the unsaved work names and that build lacks, compiled under the new names.
+    #[serde(with = "crate::net::freight::pallets")]
     pub supplies: Vec<Pallet>,
 }
 
