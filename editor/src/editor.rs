@@ -2,7 +2,7 @@
 
 use dh_engine::{Arguments, Game, Module, Outcome, Outlined};
 use dh_world::Answer;
-use halcyon::Ui;
+use halcyon::{RenderContext, Ui};
 
 use crate::actions::Action;
 use crate::assets::files;
@@ -121,6 +121,7 @@ impl Editor {
         if let Some(action) = after_typing {
             action.invoke(self, game);
         }
+        crate::assets::showing::windows(ui, self, game);
         self.options.show(ui, game);
         actions::shortcuts(ui, self, game);
         crate::palette::show(ui, self, game);
@@ -158,6 +159,7 @@ impl Module for Editor {
 
     fn frame(&mut self, ui: &mut Ui, game: &mut Game) {
         self.follow_session(game);
+        self.assets.begin_frame();
         if self.holds_a_player {
             self.selection = self.selection.surviving(game.scene());
         }
@@ -203,6 +205,18 @@ impl Module for Editor {
         bar::window_title(ui, game);
     }
 
+    fn render(&mut self, context: &mut RenderContext, game: &Game) {
+        self.assets.render(context, game);
+    }
+
+    fn device_lost(&mut self) {
+        self.assets.device_lost();
+    }
+
+    fn awaits_render(&self) -> bool {
+        self.assets.awaits_render()
+    }
+
     fn run(&mut self, game: &mut Game, arguments: &mut Arguments) -> Outcome {
         let outcome = verbs::run(self, game, arguments);
         self.building.unwatch();
@@ -216,6 +230,7 @@ impl Module for Editor {
             || self.assets.files.is_busy()
             || self.maps.is_busy()
             || self.git.is_busy()
+            || self.assets.is_showing_busy(self.open)
             || (self.open && crate::assets::browser::is_busy(self))
             || (self.open && self.inspector.is_busy())
             || self.editing.clipboard.is_busy()

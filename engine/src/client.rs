@@ -394,7 +394,7 @@ impl App for Client {
         let began = Instant::now();
         self.game.view.render(context, self.game.replica.scene());
         if let Some(module) = &mut self.module {
-            module.render(context);
+            module.render(context, &self.game);
         }
         self.game.view.meter.spent += began.elapsed();
     }

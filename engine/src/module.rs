@@ -19,7 +19,7 @@ pub trait Module {
     fn frame(&mut self, ui: &mut Ui, game: &mut Game);
 
     /// Draws the module's own pictures, after the world's and before the interface.
-    fn render(&mut self, _context: &mut RenderContext) {}
+    fn render(&mut self, _context: &mut RenderContext, _game: &Game) {}
 
     /// Hears that the graphics device was lost, with all that was made on it.
     fn device_lost(&mut self) {}

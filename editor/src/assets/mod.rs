@@ -5,10 +5,13 @@
 pub(crate) mod browser;
 pub(crate) mod carried;
 pub(crate) mod files;
+mod floating;
 mod kind;
 pub(crate) mod listing;
+pub(crate) mod pictures;
 pub(crate) mod preview;
 pub(crate) mod reload;
+pub(crate) mod showing;
 pub(crate) mod thumbnails;
 
 use std::cell::RefCell;
@@ -38,6 +41,10 @@ pub(crate) struct Assets {
     pub listing: listing::Listing,
     pub browser: browser::Browser,
     pub files: files::Files,
+    pub thumbnails: thumbnails::Thumbnails,
+    previews: preview::Previews,
+    pictures: pictures::Pictures,
+    showing: showing::Showing,
     wishes: RefCell<Vec<Wish>>,
 }
 
@@ -58,7 +65,9 @@ pub(crate) fn frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
 
             Wish::Reveal(_) => {}
 
-            Wish::View(_) | Wish::Preview(_) => {}
+            Wish::View(texture) => editor.assets.pictures.open(&texture),
+            Wish::Preview(material) => editor.assets.previews.open(&material),
         }
     }
+    showing::end_frame(ui, editor, game);
 }

@@ -9,14 +9,14 @@ use halcyon::{Chord, Key, MenuItem, Ui};
 use super::capture::Capture;
 use super::new_map::NewMapBox;
 use super::picker::Picker;
-use super::{Destination, shelf, thumbnails};
+use super::{Destination, shelf};
 use crate::actions::{Action, Obstacle};
 use crate::editor::Editor;
 use crate::features::Feature;
 use crate::selection::Selection;
 
 pub(crate) const FEATURE: Feature = Feature {
-    preferences: &[shelf::PREFERENCES, thumbnails::PREFERENCES],
+    preferences: &[shelf::PREFERENCES],
     actions: &[
         &NEW,
         &OPEN,
@@ -65,7 +65,11 @@ pub(crate) const NEW: Action = Action {
     obstacle: is_occupied,
     run: |editor, _| {
         let chosen = editor.maps.picker.as_ref().and_then(Picker::pallet_folder);
-        editor.maps.new_map = Some(NewMapBox::new(&editor.map, chosen));
+        editor.maps.new_map = Some(NewMapBox::new(
+            &editor.map,
+            chosen,
+            &editor.assets.thumbnails,
+        ));
     },
     ..Action::PLAIN
 };
@@ -76,7 +80,7 @@ pub(crate) const OPEN: Action = Action {
     help: "Raises the map picker.",
     shortcuts: &[Chord::ctrl(Key::O)],
     obstacle: is_occupied,
-    run: |editor, _| editor.maps.picker = Some(Picker::new(&editor.maps.places, None)),
+    run: |editor, _| editor.maps.picker = Some(Picker::new(editor, None)),
     ..Action::PLAIN
 };
 
@@ -85,7 +89,7 @@ pub(crate) const RECENT: Action = Action {
     label: "Open Recent",
     help: "Raises the map picker on the maps that were last edited.",
     obstacle: is_occupied,
-    run: |editor, _| editor.maps.picker = Some(Picker::new(&editor.maps.places, None).on_recent()),
+    run: |editor, _| editor.maps.picker = Some(Picker::new(editor, None).on_recent()),
     submenu: Some(recent),
     ..Action::PLAIN
 };
@@ -154,7 +158,7 @@ fn pick_from(editor: &mut Editor, _: &mut Game, arguments: &mut Arguments) -> Ou
     let folder = std::path::absolute(named).ok().filter(|it| it.is_dir());
     let folder = folder.ok_or_else(|| format!("{}: it is no folder", named.display()))?;
     editor.maps.places.push(folder.clone());
-    editor.maps.picker = Some(Picker::new(&editor.maps.places, Some(folder)));
+    editor.maps.picker = Some(Picker::new(editor, Some(folder)));
     Ok(None)
 }
 

@@ -2,12 +2,13 @@
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use dh_compiler::MapSource;
+use dh_compiler::{MapSource, Progress, Workspace};
 use dh_engine::{Game, Notice};
 use dh_geometry::Camera;
 use dh_render::{Headroom, Renderer, View};
-use dh_world::Scene;
+use dh_world::{Replica, Scene};
 use glam::UVec2;
 use halcyon::{Gpu, Ui};
 use image::{ImageFormat, RgbaImage};
@@ -18,19 +19,29 @@ use crate::building::Task;
 /// A captured thumbnail's side, in pixels.
 const SIDE: u32 = 512;
 
-pub(super) type Failure = Box<dyn Error + Send + Sync>;
+pub(crate) type Failure = Box<dyn Error + Send + Sync>;
 
 /// Where a map's own picture is kept: `maps/yard.thumbnail.png`.
-pub(super) fn beside_source(map: &MapSource) -> Option<PathBuf> {
+fn beside_source(map: &MapSource) -> Option<PathBuf> {
     Some(map.file.as_ref()?.with_extension("thumbnail.png"))
 }
 
-pub(super) fn photograph(
+/// Photographs a map's last build. Looking at a list of maps compiles none of them.
+pub(crate) fn photograph_build(
     gpu: &Gpu,
-    scene: &Scene,
-    camera: Camera,
+    workspace: &Workspace,
+    map: &MapSource,
     side: u32,
 ) -> Result<RgbaImage, Failure> {
+    let built = workspace.last_built(map, &Progress::new());
+    let library = built.map_err(|problems| problems.to_string())?.library;
+    let replica = Replica::local(map.barcode.clone(), Arc::new(library))
+        .map_err(|refusal| refusal.to_string())?;
+    let camera = viewpoint::choose(&replica, glam::Vec2::splat(side as f32));
+    photograph(gpu, replica.scene(), camera, side)
+}
+
+fn photograph(gpu: &Gpu, scene: &Scene, camera: Camera, side: u32) -> Result<RgbaImage, Failure> {
     let mut view = View::new(camera, UVec2::splat(side));
     view.headroom = Headroom::NONE;
     let mut renderer = Renderer::new(&gpu.device, &gpu.queue);
@@ -40,7 +51,7 @@ pub(super) fn photograph(
 }
 
 /// Replaces the file whole, or not at all.
-pub(super) fn store(picture: &RgbaImage, file: &Path) -> Result<(), Failure> {
+fn store(picture: &RgbaImage, file: &Path) -> Result<(), Failure> {
     let mut png = std::io::Cursor::new(Vec::new());
     picture.write_to(&mut png, ImageFormat::Png)?;
     Ok(dh_content::write_atomically(file, png.get_ref())?)

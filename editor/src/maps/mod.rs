@@ -5,7 +5,6 @@ mod capture;
 mod new_map;
 mod picker;
 mod shelf;
-mod thumbnails;
 mod tiles;
 pub(crate) mod viewpoint;
 
@@ -20,6 +19,7 @@ use crate::editor::Editor;
 use crate::saving::Question;
 pub(crate) use actions::{CAPTURE, COPY_ROWS, FEATURE, NEW, OPEN, RECENT, SETTINGS};
 use capture::Capture;
+pub(crate) use capture::photograph_build;
 use new_map::NewMapBox;
 use picker::{Picked, Picker};
 use shelf::Shelves;
@@ -76,10 +76,7 @@ impl Maps {
 
     pub(crate) fn is_busy(&self) -> bool {
         self.capture.is_some()
-            || match (&self.new_map, &self.picker) {
-                (Some(new_map), _) => new_map.is_busy(),
-                (None, picker) => picker.as_ref().is_some_and(Picker::is_busy),
-            }
+            || (self.new_map.is_none() && self.picker.as_ref().is_some_and(Picker::is_busy))
     }
 }
 
@@ -133,7 +130,12 @@ pub(crate) fn frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
     if let Some(text) = maps.to_copy.take() {
         ui.copy(&text);
     }
-    maps.capture = (maps.capture.take()).and_then(|capture| capture.go_on(ui, game));
+    if let Some(capture) = maps.capture.take() {
+        maps.capture = capture.go_on(ui, game);
+        if maps.capture.is_none() {
+            editor.assets.thumbnails.files_changed();
+        }
+    }
 
     // Another box hides these, which are as they were if that one is canceled.
     let (picker, new_map) = (maps.picker.take(), maps.new_map.take());
@@ -144,7 +146,7 @@ pub(crate) fn frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
         maps.picker.iter_mut().for_each(Picker::rest);
         maps.new_map.iter_mut().for_each(NewMapBox::rest);
     } else if let Some(new_map) = &mut maps.new_map {
-        match new_map.show(ui, game, map) {
+        match new_map.show(ui, game) {
             Some(Some(destination)) => go_or_say_why(editor, game, destination),
             Some(None) => maps.new_map = None,
             None => return,

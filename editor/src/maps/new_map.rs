@@ -6,8 +6,8 @@ use dh_compiler::{Listed, Template};
 use dh_engine::Game;
 use halcyon::{Align, Button, Grid, ItemSelection, Key, Label, Modal, Style, TextField, Ui};
 
-use super::thumbnails::Thumbnails;
 use super::{Destination, tiles};
+use crate::assets::thumbnails::Thumbnails;
 use crate::barcode_label::BarcodeLabel;
 use crate::dialog::buttons;
 use crate::open_map::OpenMap;
@@ -24,14 +24,14 @@ pub(super) struct NewMapBox {
     objection: Option<&'static str>,
     template: ItemSelection,
     /// The map whose picture the first template wears.
-    flat_map: [Listed; 1],
+    flat_map: Listed,
     thumbnails: Thumbnails,
     is_shown: bool,
 }
 
 impl NewMapBox {
     /// The map goes into the chosen pallet, or else beside the open map.
-    pub(super) fn new(map: &OpenMap, chosen: Option<PathBuf>) -> Self {
+    pub(super) fn new(map: &OpenMap, chosen: Option<PathBuf>, thumbnails: &Thumbnails) -> Self {
         let open =
             (map.source.pallet.clone()).filter(|_| map.has_source() && !map.is_in_checkout());
         let own = || map.workspace.default_workspace().join(OWN_PALLET);
@@ -42,8 +42,8 @@ impl NewMapBox {
             name: "new-map".to_owned(),
             objection: None,
             template: ItemSelection::single(),
-            flat_map: [map.workspace.flat_map()],
-            thumbnails: Thumbnails::default(),
+            flat_map: map.workspace.flat_map(),
+            thumbnails: thumbnails.clone(),
             is_shown: false,
         };
         new.template.select(0);
@@ -55,23 +55,13 @@ impl NewMapBox {
         new
     }
 
-    pub(super) fn is_busy(&self) -> bool {
-        self.is_shown && self.thumbnails.is_busy()
-    }
-
     /// Hears that another box is shown in its place.
     pub(super) fn rest(&mut self) {
         self.is_shown = false;
     }
 
     /// Once it is answered: the map to make, unless it was canceled.
-    pub(super) fn show(
-        &mut self,
-        ui: &mut Ui,
-        game: &Game,
-        map: &OpenMap,
-    ) -> Option<Option<Destination>> {
-        self.thumbnails.collect(game);
+    pub(super) fn show(&mut self, ui: &mut Ui, game: &Game) -> Option<Option<Destination>> {
         let modal = Modal::new("New Map").width(420.0).show(ui, |ui| {
             // The field would spend the first Escape on letting go of the caret.
             if ui.take_key(Key::Escape) {
@@ -79,7 +69,7 @@ impl NewMapBox {
                 return (false, true);
             }
             let submitted = ui.container(Style::column().gap(4.0), |ui| self.naming(ui));
-            let activated = self.templates(ui);
+            let activated = self.templates(ui, game);
             buttons(ui, |ui| {
                 let create = Button::new("Create").primary();
                 let create = ui.add(create.enabled(self.objection.is_none())).clicked();
@@ -87,7 +77,6 @@ impl NewMapBox {
                 (create || submitted || activated, canceled)
             })
         });
-        self.thumbnails.send(ui, &map.workspace, &self.flat_map);
         let (creates, canceled) = modal.inner;
         if canceled {
             return Some(None);
@@ -125,15 +114,15 @@ impl NewMapBox {
     }
 
     /// Whether one was double-clicked.
-    fn templates(&mut self, ui: &mut Ui) -> bool {
+    fn templates(&mut self, ui: &mut Ui, game: &Game) -> bool {
         let size = tiles::SIZE * glam::vec2(2.0, 1.0) + glam::vec2(20.0, 12.0);
         let grid = Grid::new("Templates", TEMPLATES.len(), &mut self.template);
         let style = Style::column().size(size).align_self(Align::Center);
         let grid = grid.tile_size(tiles::SIZE).style(style);
         let response = grid.show(ui, |tile, index| {
             let (name, template) = TEMPLATES[index];
-            let picture = (template == Template::Flat).then(|| self.thumbnails.get(0));
-            tiles::plate(tile, picture.flatten(), |_| ());
+            let map = (template == Template::Flat).then_some(&self.flat_map.source);
+            tiles::plate(tile, (&self.thumbnails, game), map, |_| ());
             tile.caption(name);
         });
         if self.template.is_empty() {

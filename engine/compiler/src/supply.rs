@@ -59,7 +59,11 @@ impl Workspace {
         source.folder.root().map(Path::to_owned)
     }
 
-    fn source_of(&self, map: &MapSource, pallet: &str) -> Result<Option<Source>, Diagnostics> {
+    pub(crate) fn source_of(
+        &self,
+        map: &MapSource,
+        pallet: &str,
+    ) -> Result<Option<Source>, Diagnostics> {
         let own = map.folder();
         match pallet == map.barcode.pallet() {
             true => Source::open(own).map(Some),
@@ -230,6 +234,7 @@ impl Gathering<'_> {
             for output in &mut shelf.outputs {
                 self.problems.extend(std::mem::take(&mut output.problems));
                 (output.entries.iter()).for_each(|entry| writer.add_entry(entry.clone()));
+                (output.inputs.iter()).for_each(|(path, hash)| writer.add_source(path, *hash));
             }
             writer.into_pallet()
         });
@@ -257,6 +262,8 @@ impl Shelf {
             return Vec::new();
         };
         let (mut output, mut named) = (Output::default(), Vec::new());
+        let own = pallet.sources().iter().filter(|it| it.path == file);
+        (output.inputs).extend(own.map(|it| (it.path.clone(), it.hash)));
         let is_made_of = |path: &str| {
             (path.strip_prefix(file)).is_some_and(|it| it.is_empty() || it.starts_with('#'))
         };

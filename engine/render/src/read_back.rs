@@ -21,6 +21,7 @@ pub enum ReadBackError {
 
 /// A picture on its way back from the device.
 pub struct Reading {
+    device: wgpu::Device,
     transfer: Transfer,
     /// The bytes of a row, without its padding.
     row: usize,
@@ -44,12 +45,17 @@ impl Reading {
             let destination = wgpu::TexelCopyBufferInfo { buffer, layout };
             encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, extent);
         });
-        Self { transfer, row }
+        Self {
+            device: gpu.device.clone(),
+            transfer,
+            row,
+        }
     }
 
-    /// Its sRGB red, green, blue and alpha bytes from the top left, once the device has finished and
-    /// has been polled. It never waits. Ask no more after an answer.
+    /// Its sRGB red, green, blue and alpha bytes from the top left, once the device has finished.
+    /// It never waits. Ask no more after an answer.
     pub fn take(&self) -> Option<Result<Vec<u8>, ReadBackError>> {
+        self.device.poll(wgpu::PollType::Poll).ok();
         let mapped = self.transfer.mapped.try_recv().ok()?;
         Some((self.transfer.bytes(mapped)).map(|bytes| self.unpadded(&bytes)))
     }

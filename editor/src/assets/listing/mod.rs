@@ -163,6 +163,11 @@ impl Drop for Link {
 }
 
 impl Listing {
+    /// Rises when files have changed.
+    pub(crate) fn generation(&self) -> u64 {
+        self.generation
+    }
+
     /// One that also looks in these pallets, or folders of them.
     pub(crate) fn with_places(others: Vec<PathBuf>) -> Self {
         Self {

@@ -1,19 +1,171 @@
 //! A material on a body that can be turned: in the Inspector's drawer, and in windows.
 
-use dh_content::{Barcode, Value};
-use dh_engine::Game;
-use halcyon::{Id, Sense, Ui};
+mod bodies;
+mod contents;
+mod drawer;
+mod sitter;
+mod turntable;
+mod view;
 
+use std::cell::RefCell;
+
+use dh_content::Barcode;
+use dh_engine::{Game, Preference, Verb, preferences, reply};
+use dh_render::Studio;
+use glam::{Vec2, vec2};
+use halcyon::{Id, RenderContext, Sense, Style, TextureId, Ui};
+use rustc_hash::FxHashMap;
+
+pub(crate) use self::contents::{Contents, PORTRAIT_RIG, compile, portrait};
+pub(crate) use self::drawer::drawer;
+pub(super) use self::turntable::{PAN_LIMIT, ZOOM_STEP};
+use self::view::View;
+use super::floating::Floating;
+use super::{Kind, Wish, thumbnails};
+use crate::barcode_label::BarcodeLabel;
 use crate::editor::Editor;
+use crate::features::Feature;
 
-/// The drawer at the foot of a pane's column. `hover` is a field as it would be, which is shown
-/// and not sent.
-pub(crate) fn drawer(
-    ui: &mut Ui,
-    (editor, game): (&Editor, &mut Game),
-    _id: Id,
-    barcode: &Barcode,
-    _hover: Option<(&str, &Value)>,
-) {
-    super::thumbnails::picture(ui, (editor, game), barcode, 128.0, Sense::NONE);
+preferences! {
+    const PREFERENCES;
+    /// The side of the picture that a preview window opens with, in pixels.
+    SIZE: f32 = Preference::number("client.editor.materialPreviewSize", 512.0, 64.0, 2048.0);
+}
+
+pub(crate) const FEATURE: Feature = Feature {
+    preferences: &[
+        PREFERENCES,
+        view::PREFERENCES,
+        turntable::PREFERENCES,
+        drawer::PREFERENCES,
+    ],
+    verbs: &[
+        Verb {
+            name: "editor.preview",
+            usage: "ASSET",
+            help: "Opens a material in a preview window, or a texture in a picture window.",
+            run: |editor, game, arguments| {
+                let own = editor.map.source.barcode.pallet();
+                let barcode = Barcode::parse(arguments.word()?, own)?;
+                editor.assets.wish(match Kind::of(&barcode) {
+                    _ if !game.is_editing() => return Err("the editor is not open".to_owned()),
+                    Kind::Material => Wish::Preview(barcode),
+                    Kind::Texture => Wish::View(barcode),
+                    _ => return Err(format!("{barcode} is neither a material nor a texture")),
+                });
+                Ok(None)
+            },
+        },
+        Verb {
+            name: "editor.previews",
+            usage: "",
+            help: "Prints each preview in sight: its material, body and camera, and how often it was drawn.",
+            run: |editor, game, _| {
+                let views = editor.assets.previews.views().filter(|it| it.is_shown);
+                let reports = views.map(|view| view.report(&game.preferences));
+                reply(&reports.collect::<Vec<_>>())
+            },
+        },
+    ],
+    ..Feature::EMPTY
+};
+
+/// What a window has above its picture: the title bar, the material's row and the pickers.
+const ABOVE: Vec2 = vec2(0.0, 26.0 + 66.0);
+
+#[derive(Default)]
+pub(crate) struct Previews {
+    /// By the pane that shows each.
+    drawers: RefCell<FxHashMap<Id, View>>,
+    windows: Vec<(Floating, View)>,
+    /// The textures of the windows that were closed, which the backend still holds.
+    closed: Vec<TextureId>,
+}
+
+impl Previews {
+    /// Opens a window for a material, or raises the one that it has.
+    pub(super) fn open(&mut self, barcode: &Barcode) {
+        let windows = &mut self.windows;
+        match (windows.iter_mut()).find(|(_, view)| view.sitter.barcode == *barcode) {
+            Some((floating, _)) => floating.raise(),
+            None => {
+                let floating = Floating::beside(windows.iter().map(|(it, _)| it));
+                windows.push((floating, View::new(barcode)));
+            }
+        }
+    }
+
+    pub(super) fn begin_frame(&mut self) {
+        self.views().for_each(|view| view.is_shown = false);
+    }
+
+    pub(super) fn is_busy(&self) -> bool {
+        let (drawers, windows) = (self.drawers.borrow(), self.windows.iter());
+        let mut views = drawers.values().chain(windows.map(|(_, view)| view));
+        views.any(|view| view.is_shown && view.sitter.is_busy())
+            || self.windows.iter().any(|(it, _)| it.is_to_rise())
+    }
+
+    /// One that is out of sight is not drawn, and holds no images.
+    pub(super) fn render(
+        &mut self,
+        context: &mut RenderContext,
+        game: &Game,
+        studio: &mut Option<Studio>,
+    ) {
+        for texture in self.closed.drain(..) {
+            context.backend.remove_texture(texture);
+        }
+        for view in self.views() {
+            if view.is_shown {
+                view.render(context, studio, &game.preferences);
+            } else if view.release() {
+                context.backend.remove_texture(view.texture);
+            }
+        }
+    }
+
+    pub(super) fn device_lost(&mut self) {
+        for view in self.views() {
+            view.release();
+        }
+    }
+
+    fn views(&mut self) -> impl Iterator<Item = &mut View> {
+        let windows = self.windows.iter_mut().map(|(_, view)| view);
+        self.drawers.get_mut().values_mut().chain(windows)
+    }
+}
+
+pub(super) fn windows(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
+    let mut windows = std::mem::take(&mut editor.assets.previews.windows);
+    let size = Vec2::splat(game.preferences.number(&SIZE)) + ABOVE;
+    windows.retain_mut(|(floating, view)| {
+        let barcode = view.sitter.barcode.clone();
+        let names = (Id::new(("preview", &barcode)), barcode.name());
+        let is_open = floating.show(ui, names, size, |ui| {
+            view.sitter.follow(ui, (editor, game), None);
+            let heading = Style::column().height(ABOVE.y - 26.0).gap(6.0);
+            ui.container(heading.padding(8.0), |ui| {
+                material_row(ui, (editor, game), &barcode);
+                view.pickers(ui, &mut game.preferences);
+            });
+            view.picture(ui, &game.preferences);
+        });
+        (editor.assets.previews.closed).extend((!is_open).then_some(view.texture));
+        is_open
+    });
+    editor.assets.previews.windows = windows;
+}
+
+fn material_row(ui: &mut Ui, (editor, game): (&Editor, &Game), barcode: &Barcode) {
+    ui.container(Style::row().height(24.0).gap(6.0), |ui| {
+        let disc = thumbnails::picture(ui, (editor, game), barcode, 20.0, Sense::DRAG);
+        super::carried::lift(ui, editor, &disc, barcode);
+        ui.add(BarcodeLabel::new(barcode));
+        ui.spacer();
+        if ui.button("Open").clicked() || disc.clicked() {
+            editor.assets.wish(Wish::Inspect(barcode.clone()));
+        }
+    });
 }

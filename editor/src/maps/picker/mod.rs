@@ -14,9 +14,10 @@ use halcyon::{
 
 use super::Destination;
 use super::shelf::Shelves;
-use super::thumbnails::Thumbnails;
+use crate::assets::thumbnails::Thumbnails;
 use crate::barcode_label::BarcodeLabel;
 use crate::building::Task;
+use crate::editor::Editor;
 use crate::open_map::OpenMap;
 use listing::{Category, Listing};
 
@@ -54,9 +55,11 @@ pub(super) struct Picker {
 }
 
 impl Picker {
-    pub(super) fn new(places: &[PathBuf], start: Option<PathBuf>) -> Self {
+    pub(super) fn new(editor: &Editor, start: Option<PathBuf>) -> Self {
+        // Nothing watches the other workspaces that it lists.
+        editor.assets.thumbnails.files_changed();
         Self {
-            reading: Reading::Wanted(places.to_vec()),
+            reading: Reading::Wanted(editor.maps.places.clone()),
             start,
             listing: Listing::default(),
             category: Category::default(),
@@ -64,7 +67,7 @@ impl Picker {
             selection: ItemSelection::single(),
             reveal: None,
             pane: None,
-            thumbnails: Thumbnails::default(),
+            thumbnails: editor.assets.thumbnails.clone(),
             is_shown: false,
         }
     }
@@ -75,7 +78,7 @@ impl Picker {
     }
 
     pub(super) fn is_busy(&self) -> bool {
-        self.is_shown && (!matches!(self.reading, Reading::Done) || self.thumbnails.is_busy())
+        self.is_shown && !matches!(self.reading, Reading::Done)
     }
 
     /// Hears that another box is shown in its place.
@@ -99,7 +102,6 @@ impl Picker {
     ) -> Option<Picked> {
         shelves.follow(&game.preferences);
         self.read(ui, map, shelves);
-        self.thumbnails.collect(game);
         let is_new = !std::mem::replace(&mut self.is_shown, true);
         let height = (ui.window_rect().height() - CHROME).clamp(100.0, HEIGHT);
         let modal = Modal::new("Open Map").width(WIDTH).show(ui, |ui| {
@@ -119,7 +121,6 @@ impl Picker {
             let picked = self.footer(ui);
             picked.or_else(|| opens.then(|| self.pick()).flatten())
         });
-        (self.thumbnails).send(ui, &map.workspace, &self.listing.maps);
         let accepted = modal.accepted.then(|| self.pick()).flatten();
         modal.inner.or(accepted)
     }

@@ -25,7 +25,7 @@ impl Picker {
         } else if self.category == Category::Workspace {
             self.folders(ui)
         } else {
-            self.grid(ui, shelves, &mut starred)
+            self.grid(ui, game, shelves, &mut starred)
         };
         if let Some(index) = starred {
             shelves.toggle_favourite(&mut game.preferences, &self.listing.maps[index].source);
@@ -49,8 +49,14 @@ impl Picker {
         });
     }
 
-    fn grid(&mut self, ui: &mut Ui, shelves: &Shelves, starred: &mut Option<usize>) -> bool {
-        let (listing, thumbnails) = (&self.listing, &mut self.thumbnails);
+    fn grid(
+        &mut self,
+        ui: &mut Ui,
+        game: &Game,
+        shelves: &Shelves,
+        starred: &mut Option<usize>,
+    ) -> bool {
+        let (listing, thumbnails) = (&self.listing, &self.thumbnails);
         let grid = Grid::new("Maps", listing.lines.len(), &mut self.selection);
         let grid = grid.tile_size(tiles::SIZE).scroll_to(self.reveal.take());
         let response = grid.show(ui, |tile, line| {
@@ -59,7 +65,7 @@ impl Picker {
             };
             let (map, response) = (&listing.maps[index].source, tile.response());
             let is_favourite = shelves.favourites().iter().any(|it| it.is(map));
-            tiles::plate(tile, thumbnails.get(index), |ui| {
+            tiles::plate(tile, (thumbnails, game), Some(map), |ui| {
                 let is_shown = is_favourite || response.contains_pointer();
                 if is_shown && star(ui, is_favourite) {
                     *starred = Some(index);

@@ -42,7 +42,7 @@ pub(crate) struct Build<'a> {
 pub(crate) struct Output {
     pub(crate) entries: Vec<Entry>,
     /// The files that were read for it, with their hashes.
-    inputs: Vec<(String, Digest)>,
+    pub(crate) inputs: Vec<(String, Digest)>,
     pub(crate) problems: Diagnostics,
 }
 

@@ -12,7 +12,7 @@ use crate::REVISION;
 use crate::folder::{ABSENT, Folder, kind_of};
 use crate::texture::{self, Usage};
 
-const MARKED: &str = "a placeholder is shown";
+pub(crate) const MARKED: &str = "a placeholder is shown";
 
 /// The pictures that these materials name or inherit, with their uses.
 pub(crate) fn uses(

@@ -15,7 +15,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<RgbaImage, String> {
 }
 
 /// Whole numbers are taken to be in the use's colour space already. Floats are linear.
-pub(super) fn decode_for(bytes: &[u8], usage: Usage) -> Result<RgbaImage, String> {
+pub(crate) fn decode_for(bytes: &[u8], usage: Usage) -> Result<RgbaImage, String> {
     let picture = read(bytes)?;
     if !holds_light(bytes) {
         return Ok(picture.into_rgba8());
