@@ -56,10 +56,11 @@ impl Carry {
                 .is_some_and(|instance| taken.contains(&instance));
             (has_place(object) && !follows).then(|| Member::new(handle, object))
         });
-        Self {
-            members: members.collect(),
-            pivot,
-        }
+        let members: Vec<Member> = members.collect();
+        // The handles stand where play has taken the object, and the drag writes its rest pose.
+        let carry = members.first().and_then(|it| scene.get(it.handle)?.carry());
+        let pivot = carry.map_or(pivot, |carry| carry.inverse().transform_point3(pivot));
+        Self { members, pivot }
     }
 
     /// Takes objects that are each to be given numbers, and what is filed under them.
@@ -143,7 +144,7 @@ impl Member {
         Self {
             handle,
             start: object.committed().pose,
-            start_world: object.world(),
+            start_world: object.rest(),
             now: object.committed().pose,
             leads: false,
             leader: None,
@@ -153,7 +154,7 @@ impl Member {
     /// The pose that keeps it where it was in its leader's frame.
     fn following(&self, scene: &Scene, leader: &Self) -> Option<Pose> {
         let (ahead, object) = (scene.get(leader.handle)?, scene.get(self.handle)?);
-        let (from, to) = (leader.start_world, ahead.world());
+        let (from, to) = (leader.start_world, ahead.rest());
         let shifts = to.matrix3 == from.matrix3;
         if object.instance().is_some() && object.instance() == ahead.instance() {
             // Both are stated in their instance's frame, which may itself be moving.

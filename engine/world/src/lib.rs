@@ -13,14 +13,18 @@ mod fresh;
 pub mod line;
 pub mod net;
 mod pawn;
+mod physics;
 mod refusal;
 mod room;
 mod scene;
+mod simulation;
 
 pub use edit::{Applied, Edit};
 pub use fresh::fresh_record;
 pub use pawn::{PawnInput, PawnState, TICK, figure_material};
+pub use physics::{Touch, Toucher};
 pub use refusal::Refusal;
+pub use room::PlayedNews;
 pub use room::{
     Answer, Authority, Link, LocalLink, PeerId, Replica, Request, Server, Supplier, Ticket, Update,
 };
@@ -28,3 +32,4 @@ pub use scene::{
     Cursor, Delta, FieldAddress, Handle, Hit, Need, Object, ObjectKind, Prepared, Renamed, Roster,
     Scene, Shape, Stats,
 };
+pub use scene::{Displacement, Played};

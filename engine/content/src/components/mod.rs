@@ -5,14 +5,16 @@ mod camera_lens;
 mod collider;
 mod light;
 mod lighting;
+mod physics_prop;
 mod spawn_point;
 mod visibility;
 
 pub use box_shape::BoxShape;
 pub use camera_lens::CameraLens;
-pub use collider::{Collider, ColliderState};
+pub use collider::{Collider, ColliderShape, ColliderShapeKind, ColliderState};
 pub use light::{Light, LightFalloff, LightKind, LightMode};
 pub use lighting::{Exposure, Fog, Lightmap, Sky};
+pub use physics_prop::PhysicsProp;
 pub use spawn_point::SpawnPoint;
 pub use visibility::Visibility;
 
@@ -24,6 +26,7 @@ pub(crate) fn register(registry: &mut Registry) {
     registry.add(SpawnPoint::description());
     registry.add(CameraLens::description());
     registry.add(Collider::description());
+    registry.add(PhysicsProp::description());
     registry.add(Visibility::description());
     registry.add_as(Category::Settings, Sky::description());
     registry.add_as(Category::Settings, Fog::description());

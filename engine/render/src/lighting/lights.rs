@@ -83,6 +83,7 @@ struct Source {
 impl Source {
     fn of(object: &Object) -> Option<Self> {
         let light = object.component::<Light>()?;
+        let is_lit = object.active() && object.played().on != Some(false);
         let world = object.world();
         let direction = world
             .transform_vector3(Vec3::NEG_Z)
@@ -93,7 +94,7 @@ impl Source {
             kind: light.light,
             position: world.translation.into(),
             direction,
-            color: light.color.linear() * light.intensity * f32::from(object.active()),
+            color: light.color.linear() * light.intensity * f32::from(is_lit),
             range: light.range.min(DISTANT),
             falloff: match light.light {
                 LightKind::Directional => LightFalloff::Physical,

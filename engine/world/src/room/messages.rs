@@ -165,6 +165,8 @@ pub enum Update {
     },
     /// Another session left, and its body with it.
     Left(PeerId),
+    /// Play changed these objects in the last tick.
+    Played(super::PlayedNews),
     /// The outcome of one of this session's requests.
     Answer(Answer),
 }

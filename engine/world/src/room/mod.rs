@@ -4,12 +4,14 @@ mod bodies;
 mod clock;
 mod link;
 mod messages;
+mod played;
 mod replica;
 mod server;
 mod supply;
 
 pub use self::link::{Link, LocalLink};
 pub use self::messages::{Answer, Authority, Request, Ticket, Update};
+pub use self::played::PlayedNews;
 pub use self::replica::Replica;
 pub use self::server::{PeerId, Server};
 pub use self::supply::Supplier;

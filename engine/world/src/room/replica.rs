@@ -224,6 +224,7 @@ impl Replica {
             Update::Joined(me) => self.bodies.me = Some(me),
             Update::Body { peer, from, to } => self.bodies.moved(&mut self.scene, peer, [from, to]),
             Update::Left(peer) => self.bodies.left(&mut self.scene, peer),
+            Update::Played(news) => news.lay_over(&mut self.scene),
             Update::Answer(answer) => {
                 self.awaited.take_if(|awaited| *awaited <= answer.ticket);
                 if self.previews_end.is_some_and(|end| end <= answer.ticket) {

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::clock::Clock;
-use super::{Answer, Authority, Request, Ticket, Update};
+use super::{Answer, Authority, PlayedNews, Request, Ticket, Update};
 use crate::pawn::{Collision, Controls, Pawn};
 use crate::scene::Handles;
+use crate::simulation::Simulation;
 use crate::{Applied, Edit, PawnState, Refusal, Scene};
 
 /// Metres from the origin along any axis. Much further out, a step is lost in rounding.
@@ -27,8 +28,8 @@ pub struct Server {
     joined: u64,
     cheats: bool,
     clock: Clock,
-    /// Made when the first pawn is simulated.
-    collision: Option<Box<Collision>>,
+    pub(super) simulation: Simulation,
+    played: PlayedNews,
 }
 
 #[derive(Default)]
@@ -53,7 +54,8 @@ impl Server {
             joined: 0,
             cheats: false,
             clock: Clock::default(),
-            collision: None,
+            simulation: Simulation::default(),
+            played: PlayedNews::default(),
         }
     }
 
@@ -157,11 +159,28 @@ impl Server {
     /// Lets time pass, and runs the ticks that fall in it.
     pub fn advance(&mut self, seconds: f32) {
         for _ in 0..self.clock.advance(seconds) {
-            for peer in self.peers.values_mut().filter(|peer| !peer.editing) {
-                peer.tick(&self.scene, self.collision.get_or_insert_default());
-            }
+            self.tick();
         }
+        self.tell_of_play();
         self.tell_of_bodies();
+    }
+
+    /// Runs exactly one tick: the simulation, then the pawns.
+    pub fn tick(&mut self) {
+        let playing = self.peers.values().any(|peer| !peer.editing);
+        self.simulation.tick(&mut self.scene, playing);
+        self.tell_of_play();
+        for peer in self.peers.values_mut().filter(|peer| !peer.editing) {
+            peer.tick(&self.scene, self.simulation.physics.collision());
+        }
+    }
+
+    /// Tells the room what has changed in the played layer.
+    pub(super) fn tell_of_play(&mut self) {
+        if self.scene.has_played_news() {
+            self.played.renew(&mut self.scene);
+            self.tell_room(&Update::Played(self.played.clone()));
+        }
     }
 
     /// Tells each session of the other bodies that have changed.
@@ -215,7 +234,7 @@ impl Server {
             }
             Request::Switch(prepared) => {
                 self.scene.switch(&prepared)?;
-                self.collision = None;
+                self.simulation = Simulation::default();
                 for peer in self.peers.values_mut() {
                     (peer.pawn, peer.news) = (None, None);
                 }

@@ -243,6 +243,7 @@ impl Scene {
         let filed = &mut self.objects[handle.index()].filed;
         self.filing.rows.insert((parent, filed.rank), handle);
         if std::mem::replace(&mut filed.parent, parent) != parent {
+            self.play.unsettle(handle);
             self.journal.push(handle);
         }
     }

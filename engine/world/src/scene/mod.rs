@@ -16,6 +16,7 @@ mod order;
 mod overlay;
 mod pending;
 mod picking;
+mod played;
 mod prepared;
 mod region;
 mod renaming;
@@ -35,6 +36,7 @@ pub use self::journal::{Cursor, Delta};
 pub use self::needs::Need;
 pub use self::object::{Handle, Object, ObjectKind, Shape};
 pub use self::picking::{Hit, Stats};
+pub use self::played::{Displacement, Played};
 pub(crate) use self::prepared::Handles;
 pub use self::prepared::{Prepared, Roster};
 pub use self::renaming::Renamed;
@@ -62,6 +64,7 @@ pub struct Scene {
     blank: Arc<Record>,
     /// The objects that stand in the world and are not in the map.
     transients: Vec<Handle>,
+    play: played::Play,
     order: Order,
     filing: Filing,
     pending: Pending,
@@ -105,6 +108,7 @@ impl Scene {
             handles: FxHashMap::default(),
             blank: Arc::new(Record::new("", RecordKind::Object)),
             transients: Vec::new(),
+            play: played::Play::default(),
             order: Order::default(),
             filing: Filing::default(),
             pending: Pending::default(),

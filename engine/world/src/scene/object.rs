@@ -11,6 +11,7 @@ use glam::{Affine3A, Vec3};
 use super::filing::Filed;
 use super::inheritance::Inherited;
 use super::instances::Placement;
+use super::played::Layer;
 use super::transient::Presence;
 
 /// A dense number for an object. It stays with the id for the life of the scene, across deletes,
@@ -98,6 +99,7 @@ pub struct Object {
     pub(super) placement: Option<Box<Placement>>,
     /// A transient has one while it is in the world.
     pub(super) presence: Option<Presence>,
+    pub(super) layer: Option<Box<Layer>>,
     pub(super) filed: Filed,
     pub(super) standing: Standing,
 }
@@ -142,6 +144,7 @@ impl Object {
             node: None,
             placement: None,
             presence: None,
+            layer: None,
             filed: Filed::default(),
             standing: Standing::default(),
         }
@@ -214,7 +217,7 @@ impl Object {
             .map_or(&[], |placement| &placement.parts)
     }
 
-    /// From its own frame to the world.
+    /// From its own frame to the world, where play has taken it.
     pub fn world(&self) -> Affine3A {
         self.standing.world
     }

@@ -188,6 +188,7 @@ impl Scene {
         self.keep_transients_of(older);
         self.overlay = older.standing_overlay();
         self.lay_overlay();
+        self.keep_played_of(older);
         Ok(())
     }
 

@@ -10,7 +10,7 @@ use super::object::{Standing, read};
 use super::{Handle, Object, Scene, Shape};
 
 impl Scene {
-    /// The stated pose that would give an object this world transform. Shear is left out, and a number
+    /// The stated pose that would give an object this world transform at rest. Shear is left out, and a number
     /// that differs from the committed pose only by rounding keeps its committed value.
     pub fn pose_for(&self, handle: Handle, world: Affine3A) -> Pose {
         let object = self.slot(handle);
@@ -18,7 +18,7 @@ impl Scene {
         let mut local = world;
         if let Some(node) = &object.node {
             let rest = node.part().transform;
-            local = self.slot(node.instance).world().inverse() * world;
+            local = self.slot(node.instance).rest().inverse() * world;
             local.matrix3 *= rest.matrix3.inverse();
             local.translation -= rest.translation;
         }
@@ -48,7 +48,7 @@ impl Scene {
         let object = self.slot(handle);
         let local = match object.instance() {
             Some(instance) => {
-                let frame = self.slot(instance).world();
+                let frame = self.slot(instance).rest();
                 frame.inverse().transform_vector3(offset)
             }
             None => offset,
@@ -62,9 +62,13 @@ impl Scene {
         self.count_name(handle, -1);
         let object = self.slot_mut(handle);
         let previewed = object.preview.take().map(|preview| preview.pose);
+        let pose = object.committed().pose;
         object.held = record.is_some();
         if let Some(record) = record {
             object.stated = record;
+        }
+        if !object.is_live() || object.committed().pose != pose {
+            self.reseed(handle);
         }
         self.count_name(handle, 1);
         self.file(handle);
@@ -76,6 +80,7 @@ impl Scene {
     pub(crate) fn set_preview(&mut self, handle: Handle, pose: Option<Pose>) {
         let before = self.versions.any;
         self.stand_at(handle, pose);
+        self.settle_carries();
         if pose.is_some() {
             self.versions.previews += self.versions.any - before;
         }
@@ -86,7 +91,8 @@ impl Scene {
         let is_plain = object.node.is_none() && object.placement.is_none();
         if let (Some(pose), Some(preview), true) = (pose, &mut object.preview, is_plain) {
             preview.pose = pose;
-            return self.move_on(handle, pose);
+            self.play.unsettle(handle);
+            return self.move_on(handle, pose.matrix());
         }
         match (pose.filter(|_| object.is_live()), &mut object.preview) {
             (None, preview) => *preview = None,
@@ -95,13 +101,10 @@ impl Scene {
                 preview.get_or_insert_with(stated).pose = pose;
             }
         }
-        let passed_down = |standing: &Standing| {
-            let Standing { world, active, .. } = *standing;
-            (world, active, standing.visible, standing.solid)
-        };
-        let before = passed_down(&object.standing);
+        let passed_down = |it: &Object| (it.rest(), it.active(), it.visible(), it.standing.solid);
+        let before = passed_down(object);
         self.derive(handle);
-        if passed_down(&self.slot(handle).standing) != before {
+        if passed_down(self.slot(handle)) != before {
             for index in 0..self.slot(handle).parts().len() {
                 let part = self.slot(handle).parts()[index];
                 if self.slot(part).is_live() {
@@ -111,21 +114,33 @@ impl Scene {
         }
     }
 
-    /// The next frame of a record's drag, in which nothing but its pose can have changed.
-    fn move_on(&mut self, handle: Handle, pose: Pose) {
-        let standing = &mut self.objects[handle.index()].standing;
-        standing.world = pose.matrix();
-        let before = standing.bounds;
-        standing.bounds = bounds_of(standing);
+    /// The next frame of a drag or of play, in which nothing but its place can have changed.
+    pub(super) fn move_on(&mut self, handle: Handle, rest: Affine3A) {
+        let before = self.slot(handle).standing.bounds;
+        let now = self.place(handle, rest);
         self.journal.push(handle);
         self.versions.any += 1;
-        match (self.tree.get_mut(), before, standing.bounds) {
+        match (self.tree.get_mut(), before, now) {
             (None, ..) | (_, None, None) => {}
             (Some(tree), Some(before), Some(now)) => {
                 tree.update_loosely(handle.0, now, (now.max - before.max).length());
             }
             (Some(tree), _, now) => tree.insert(handle.0, now.unwrap_or(Aabb::EMPTY)),
         }
+    }
+
+    /// Stands an object where play takes it from this rest pose, and gives its bounds there.
+    fn place(&mut self, handle: Handle, rest: Affine3A) -> Option<Aabb> {
+        let object = self.slot_mut(handle);
+        object.standing.world = object.carried_from(rest);
+        let bounds = bounds_of(&object.standing);
+        object.standing.bounds = bounds;
+        if let Some((instance, index)) = object.node.as_ref().map(|it| (it.instance, it.index))
+            && let Some(placement) = &mut self.slot_mut(instance).placement
+        {
+            placement.set_bounds(index, bounds.unwrap_or(Aabb::EMPTY));
+        }
+        bounds
     }
 
     /// Works out again how one object stands.
@@ -136,9 +151,10 @@ impl Scene {
         } else {
             Standing::default()
         };
-        let part = object.node.as_ref().map(|node| (node.instance, node.index));
-        let bounds = standing.bounds;
+        let rest = standing.world;
         let before = std::mem::replace(&mut self.slot_mut(handle).standing, standing).bounds;
+        self.place(handle, rest);
+        self.play.unsettle(handle);
         self.journal.push(handle);
         self.versions.any += 1;
         // Even if the bounds are the same: a mesh can turn inside them, and a drag leaves slack.
@@ -148,11 +164,6 @@ impl Scene {
                 (Some(_), Some(bounds)) => tree.update(handle.0, bounds),
                 (_, None) => tree.remove(handle.0),
             }
-        }
-        if let Some((instance, index)) = part
-            && let Some(placement) = &mut self.slot_mut(instance).placement
-        {
-            placement.set_bounds(index, bounds.unwrap_or(Aabb::EMPTY));
         }
     }
 
@@ -183,7 +194,7 @@ impl Scene {
             let mut placed = node.part().transform;
             placed.matrix3 = standing.world.matrix3 * placed.matrix3;
             placed.translation += standing.world.translation;
-            standing.world = instance.world * placed;
+            standing.world = self.slot(node.instance).rest() * placed;
             standing.active &= instance.active;
             standing.visible &= instance.visible;
             standing.solid &= instance.solid;
@@ -193,7 +204,6 @@ impl Scene {
         }
         standing.visible &= standing.active;
         standing.solid &= standing.active;
-        standing.bounds = bounds_of(&standing);
         standing.components = merged;
         standing
     }

@@ -1,0 +1,17 @@
+//! All that runs by itself in a room, one tick at a time.
+
+use crate::Scene;
+use crate::physics::Physics;
+
+/// What a server simulates, apart from its pawns. What it moves is in the scene's played layer.
+#[derive(Default)]
+pub(crate) struct Simulation {
+    pub(crate) physics: Physics,
+}
+
+impl Simulation {
+    /// Runs what comes before the pawns in a tick. Props rest unless somebody is `playing`.
+    pub(crate) fn tick(&mut self, scene: &mut Scene, playing: bool) {
+        self.physics.tick(scene, playing);
+    }
+}
