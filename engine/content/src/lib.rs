@@ -25,6 +25,7 @@ pub mod source;
 mod splice;
 mod texture;
 mod value;
+pub mod wiring;
 
 pub use atomic::{create_atomically, sweep_unfinished, write_atomically};
 pub use barcode::Barcode;

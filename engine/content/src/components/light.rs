@@ -68,5 +68,6 @@ crate::component! {
         /// Whether it is computed every frame or belongs in the bake.
         mode: LightMode = LightMode::Realtime,
     }
+    inputs { turnOn, turnOff, toggle, setOn: boolean, setIntensity: number, setColor: color }
     marker { "lightbulb" }
 }

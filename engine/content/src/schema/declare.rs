@@ -5,7 +5,8 @@
 /// Doc comments become tooltips, and `inner_angle` is `innerAngle` in a file. The struct can itself
 /// be a field of another, as a group. After `range` may come, in this order, `#[label("Kind")]`,
 /// `#[unit("m")]`, `#[when("light" = "point" | "spot")]` and `#[takes(Texture, Model)]`, which
-/// shape the field's row.
+/// shape the field's row. An input that takes a value is written `setOn: boolean`, or with `number`
+/// or `color`.
 ///
 /// ```text
 /// component! {
@@ -35,7 +36,7 @@ macro_rules! component {
                 $field:ident: $type:ty = $default:expr
             ),* $(,)?
         }
-        $(inputs { $($input:ident),* $(,)? })?
+        $(inputs { $($input:ident $(: $argument:ident)?),* $(,)? })?
         $(outputs { $($output:ident),* $(,)? })?
         $(marker { $icon:literal })?
     ) => {
@@ -70,7 +71,7 @@ macro_rules! component {
                         &[$($unit)?],
                         &[$(($decider, vec![$($decided.into()),+]))?],
                     ))),*],
-                    inputs: vec![$($(stringify!($input).into()),*)?],
+                    inputs: vec![$($(concat!(stringify!($input) $(, ":", stringify!($argument))?).into()),*)?],
                     outputs: vec![$($(stringify!($output).into()),*)?],
                     marker: $crate::expansion::marker(&[$($icon)?]),
                 }

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::unknown;
-use crate::{AssetKind, Barcode, Fields, Marker, Value};
+use crate::wiring::Argument;
+use crate::{AssetKind, Barcode, FieldType, Fields, Marker, Value};
 
 /// Everything known about one kind of component. It is plain data, so a pallet can carry one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,7 +20,7 @@ pub struct Description {
     pub doc: String,
     /// Its fields, in the order shown.
     pub fields: Vec<FieldDescription>,
-    /// The signals that it takes.
+    /// The signals that it takes: `open`, or with the type of its value `setOn:boolean`.
     pub inputs: Vec<String>,
     /// The signals that it fires.
     pub outputs: Vec<String>,
@@ -197,13 +198,15 @@ pub enum FieldKind {
     Group(#[serde(deserialize_with = "crate::pallet::nesting::deeper")] Vec<FieldDescription>),
     /// The id of an object of the same map.
     Object,
+    /// What a wire passes: a boolean, a number or a colour.
+    Argument,
 }
 
 impl FieldKind {
     /// The default of a field that states none.
     pub fn plainest(&self) -> Value {
         match self {
-            Self::Bool => false.into(),
+            Self::Bool | Self::Argument => false.into(),
             Self::Number { range } | Self::Integer { range } => range.clamp(0.0).into(),
             Self::Text => "".into(),
             Self::Vector { length, range } => Value::List(vec![range.clamp(0.0).into(); *length]),
@@ -229,6 +232,7 @@ impl FieldKind {
                 number.fract() == 0.0 && range.holds(value)
             }
             (Self::Vector { length, range }, _) => numbers(*length, range),
+            (Self::Argument, _) => Argument::from_value(value).is_some(),
             (Self::Color, _) => numbers(3, &NumberRange::new(0.0..=1.0)),
             (Self::Choice(words), Value::Text(text)) => words.iter().any(|word| **word == **text),
             (Self::Asset, Value::Text(text)) => return Barcode::parse(text, "").map(drop),
@@ -314,6 +318,7 @@ impl FieldKind {
             Self::Bool => "true or false".into(),
             Self::Number { range } => format!("a number{}", range.words()),
             Self::Integer { range } => format!("a whole number{}", range.words()),
+            Self::Argument => "true, false, a number or a colour".into(),
             Self::Text => "text".into(),
             Self::Vector { length, range } => format!("{length} numbers{}", range.words()),
             Self::Color => "a colour of 3 numbers from 0 to 1".into(),

@@ -247,6 +247,7 @@ fn of_kind(kind: &FieldKind) -> Json {
         FieldKind::Number { range } => number("number", range),
         FieldKind::Integer { range } => number("integer", range),
         FieldKind::Text | FieldKind::Slot | FieldKind::Object => json!({ "type": "string" }),
+        FieldKind::Argument => json!({ "type": ["boolean", "number", "array"] }),
         FieldKind::Asset => json!({ "type": "string", "minLength": 1 }),
         FieldKind::Vector { length, range } => json!({
             "type": "array",
@@ -266,7 +267,10 @@ fn of_kind(kind: &FieldKind) -> Json {
 
 /// `null` is the same as not stated.
 fn nullable(mut schema: Json) -> Json {
-    schema["type"] = json!([schema["type"], "null"]);
+    match &mut schema["type"] {
+        Json::Array(types) => types.push("null".into()),
+        only => *only = json!([only, "null"]),
+    }
     if let Some(Json::Array(words)) = schema.get_mut("enum") {
         words.push(Json::Null);
     }

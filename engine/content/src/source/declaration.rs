@@ -40,7 +40,7 @@ impl Reading<'_> {
             label: (self.take_text(&mut stated, "label")).unwrap_or_else(|| title(name)),
             doc: self.take_text(&mut stated, "tooltip").unwrap_or_default(),
             fields: self.declared_fields(&mut stated),
-            inputs: self.words(&mut stated, "inputs", is_word),
+            inputs: self.words(&mut stated, "inputs", is_input),
             outputs: self.words(&mut stated, "outputs", is_word),
             marker: None,
         };
@@ -316,4 +316,12 @@ fn check_condition(field: &FieldDescription, beside: &[FieldDescription]) -> Res
 fn is_word(text: &str) -> bool {
     let sound = |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | '-');
     !text.is_empty() && text.chars().all(sound)
+}
+
+/// A word, which may be followed by the type of the value that it takes.
+fn is_input(text: &str) -> bool {
+    match text.split_once(':') {
+        Some((name, takes)) => is_word(name) && crate::wiring::ArgumentKind::named(takes).is_some(),
+        None => is_word(text),
+    }
 }

@@ -11,6 +11,7 @@ mod reading;
 mod record;
 mod report;
 mod text;
+mod wires;
 
 pub use manifest::{Declaration, Manifest, read_manifest};
 pub use map::read_map;

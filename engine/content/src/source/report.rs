@@ -65,11 +65,22 @@ impl<'a> Report<'a> {
         key: &str,
         message: String,
     ) {
+        self.add_within(severity, range, |_| vec![Step::Key(key.into())], message);
+    }
+
+    /// Adds a problem inside the value at `range`. `path` finds the way there from that value's text.
+    pub(super) fn add_within(
+        &mut self,
+        severity: Severity,
+        range: Range<usize>,
+        path: impl FnOnce(&str) -> Vec<Step>,
+        message: String,
+    ) {
         let node = (!self.is_full())
             .then(|| Node::parse(self.text, range.clone()).ok())
             .flatten();
         let offset = node.map_or(range.start, |node| {
-            node.follow([&Step::Key(key.into())]).value.start
+            node.follow(&path(&self.text[range])).value.start
         });
         self.add(severity, offset, message);
     }

@@ -1,5 +1,6 @@
 //! The verbs that edit the map, and how each reads its words.
 
+use dh_content::wiring::Wiring;
 use dh_content::{Described, Material, ObjectId, Place, Property, Record, Value};
 
 use super::{Verb, verb};
@@ -114,6 +115,13 @@ pub static VERBS: &[Verb] = &[
             state(object, field(kind, key), json(value)?.stated(), scene)
         },
         value_at: Some(4),
+    },
+    Verb {
+        name: "scene.wire",
+        usage: "OBJ JSON",
+        help: "States an object's whole list of connections; [] cuts every wire.",
+        parse: wire,
+        value_at: Some(2),
     },
     Verb {
         name: "scene.put",
@@ -256,6 +264,23 @@ fn tune(material: &str, path: &str, mut value: Option<Value>, scene: &Scene) -> 
         path: path.into(),
         value,
     }])
+}
+
+/// A target may be given by its name. The wire holds its id.
+fn wire(words: &[String], scene: &Scene) -> Parsed {
+    let [object, list] = exactly(words, "scene.wire")?;
+    let handle = scene.find(object).map_err(|refusal| refusal.to_string())?;
+    let list = json(list)?;
+    (scene.library().registry()).check_field(Wiring::KIND, "connections", &list)?;
+    let mut wiring = Wiring::from_fields(&[("connections", list)].into_iter().collect());
+    let actions = (wiring.connections.iter_mut()).flat_map(|it| &mut it.actions);
+    for target in actions.filter_map(|action| action.target.as_mut()) {
+        if let Ok(found) = id_even_if_deleted(target, scene) {
+            *target = found;
+        }
+    }
+    let edit = scene.wire(handle, &wiring);
+    Ok(vec![edit.map_err(|refusal| refusal.to_string())?])
 }
 
 fn transform(words: &[String], scene: &Scene) -> Parsed {

@@ -169,6 +169,7 @@ impl Scene {
             }
             (Property::Field(kind, key), Some(value)) => {
                 self.library.registry().check_field(kind, key, value)?;
+                self.check_wiring(&Component::new(kind.clone()).with(key, value.clone()))?;
                 // Everything is drawn and solid without saying so, so these two are always there to set.
                 let implied = [Collider::KIND, Visibility::KIND].contains(&&**kind);
                 if implied || object.components().iter().any(|each| each.kind == *kind) {
@@ -207,6 +208,7 @@ impl Scene {
                     registry.check_field(&component.kind, &field.key, value)?;
                 }
             }
+            self.check_wiring(component)?;
         }
         Ok(())
     }

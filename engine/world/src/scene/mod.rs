@@ -24,6 +24,7 @@ mod reorder;
 mod resorted;
 mod standing;
 mod transient;
+mod wires;
 
 use std::sync::{Arc, OnceLock};
 

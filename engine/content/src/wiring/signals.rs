@@ -1,0 +1,201 @@
+//! The signal table: what an object takes and fires, by its components.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::{Argument, ArgumentKind};
+use crate::schema::unknown;
+use crate::{Collider, Component, Described, Description, Registry};
+
+/// An input or an output of one component. It prints in the shortest form that means it alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Signal<'a> {
+    /// The component's `$type`.
+    pub component: &'a str,
+    /// Its name in that component.
+    pub name: &'a str,
+    /// What an input takes.
+    pub takes: Option<ArgumentKind>,
+    /// What tells it from another of its object's by the same name.
+    qualifier: Option<&'a str>,
+}
+
+/// The inputs or the outputs of one object. Reading them allocates nothing.
+#[derive(Clone, Copy)]
+pub struct Signals<'a> {
+    registry: &'a Registry,
+    components: &'a [Component],
+    side: Side,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Side {
+    Input,
+    Output,
+}
+
+/// What an object with these components can be asked to do.
+pub fn inputs<'a>(components: &'a [Component], registry: &'a Registry) -> Signals<'a> {
+    Signals {
+        registry,
+        components,
+        side: Side::Input,
+    }
+}
+
+/// What an object with these components can fire. A collider fires only as a trigger.
+pub fn outputs<'a>(components: &'a [Component], registry: &'a Registry) -> Signals<'a> {
+    Signals {
+        side: Side::Output,
+        ..inputs(components, registry)
+    }
+}
+
+impl<'a> Signals<'a> {
+    /// Each of them, in the order of the components.
+    pub fn iter(self) -> impl Iterator<Item = Signal<'a>> {
+        self.unqualified().map(move |signal| {
+            let is_shared = |qualifier: Option<&str>| {
+                self.unqualified().any(|other| {
+                    other.component != signal.component
+                        && other.name == signal.name
+                        && qualifier.is_none_or(|it| it == short(other.component))
+                })
+            };
+            let mut forms = [None, Some(short(signal.component))].into_iter();
+            let qualifier = forms.find(|form| !is_shared(*form));
+            Signal {
+                qualifier: qualifier.unwrap_or(Some(signal.component)),
+                ..signal
+            }
+        })
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(self) -> bool {
+        self.unqualified().next().is_none()
+    }
+
+    /// The one that is spelled `open`, `mover.open` or `dh.mover.open`. Of several, the first.
+    pub fn find(self, spelled: &str) -> Option<Signal<'a>> {
+        self.iter().find(|signal| signal.is_spelled(spelled))
+    }
+
+    /// The one signal that `spelled` means on the object `id`, or why there is none.
+    pub fn resolve(self, id: &str, spelled: &str) -> Result<Signal<'a>, String> {
+        let mut found = self.iter().filter(|signal| signal.is_spelled(spelled));
+        let word = self.side.word();
+        match (found.next(), found.next()) {
+            (Some(signal), None) => Ok(signal),
+            (Some(first), Some(second)) => Err(format!(
+                "\"{id}\" has more than one {word} \"{spelled}\"; write \"{first}\" or \"{second}\""
+            )),
+            _ if self.side == Side::Output && self.is_of_triggers(spelled) => Err(format!(
+                "\"{id}\" is not a trigger, so it never fires \"{spelled}\"; set its collider's state to trigger"
+            )),
+            _ if self.is_empty() => Err(format!("\"{id}\" has no {word}s")),
+            _ => {
+                let names: Vec<_> = self.iter().map(|signal| signal.to_string()).collect();
+                let names = names.join(", ");
+                Err(format!(
+                    "\"{id}\" has no {word} \"{spelled}\"; it has {names}"
+                ))
+            }
+        }
+    }
+
+    fn is_of_triggers(self, spelled: &str) -> bool {
+        let collider = self.registry.get(Collider::KIND).into_iter();
+        let mut signals = collider.flat_map(|it| self.side.of(it));
+        signals.any(|signal| signal.is_spelled(spelled))
+    }
+
+    fn unqualified(self) -> impl Iterator<Item = Signal<'a>> {
+        let is_trigger =
+            |it: &Component| it.get("state").and_then(|it| it.as_str()) == Some("trigger");
+        (self.components.iter())
+            .filter(move |it| !it.is_removal() && (&*it.kind != Collider::KIND || is_trigger(it)))
+            .filter_map(move |component| self.registry.get(&component.kind))
+            .flat_map(move |description| self.side.of(description))
+    }
+}
+
+impl Signal<'_> {
+    /// Whether a wire that says `spelled` may mean it.
+    pub fn is_spelled(&self, spelled: &str) -> bool {
+        match spelled.rsplit_once('.') {
+            Some((qualifier, name)) => {
+                name == self.name && [self.component, short(self.component)].contains(&qualifier)
+            }
+            None => spelled == self.name,
+        }
+    }
+
+    /// Whether a call may pass it `value`.
+    pub fn accepts(&self, value: Option<Argument>) -> Result<(), String> {
+        if self.takes == value.map(Argument::kind) {
+            return Ok(());
+        }
+        let wanted = self.takes.map_or("no value", ArgumentKind::words);
+        Err(format!("\"{}\" takes {wanted}", self.name))
+    }
+}
+
+impl Display for Signal<'_> {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        match self.qualifier {
+            Some(qualifier) => write!(out, "{qualifier}.{}", self.name),
+            None => out.write_str(self.name),
+        }
+    }
+}
+
+impl Side {
+    /// Whether any component at all has such a signal, and it takes `value`.
+    pub(super) fn check_anywhere(
+        self,
+        spelled: &str,
+        value: Option<Argument>,
+        registry: &Registry,
+    ) -> Result<(), String> {
+        let all = || (registry.all(crate::Category::Component)).flat_map(|it| self.of(it));
+        let outcomes = all().filter(|it| it.is_spelled(spelled));
+        let best = outcomes.map(|it| it.accepts(value)).reduce(Result::or);
+        best.unwrap_or_else(|| {
+            let spell = |signal: Signal| match spelled.contains('.') {
+                true => format!("{}.{}", short(signal.component), signal.name),
+                false => signal.name.to_owned(),
+            };
+            let known: Vec<_> = all().map(spell).collect();
+            Err(unknown(self.word(), spelled, known.iter().map(|it| &**it)))
+        })
+    }
+
+    fn of(self, description: &Description) -> impl Iterator<Item = Signal<'_>> {
+        let declared = match self {
+            Self::Input => &description.inputs,
+            Self::Output => &description.outputs,
+        };
+        declared.iter().map(|declared| {
+            let (name, takes) = declared.split_once(':').unwrap_or((declared, ""));
+            Signal {
+                component: &description.kind,
+                name,
+                takes: ArgumentKind::named(takes),
+                qualifier: None,
+            }
+        })
+    }
+
+    fn word(self) -> &'static str {
+        match self {
+            Self::Input => "input",
+            Self::Output => "output",
+        }
+    }
+}
+
+/// `mover` for `dh.mover`.
+fn short(kind: &str) -> &str {
+    kind.rsplit_once('.').map_or(kind, |(_, name)| name)
+}
