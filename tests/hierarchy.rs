@@ -13,8 +13,9 @@ fn authored(scratch: &Scratch) -> Session {
 }
 
 fn row_widgets(session: &mut Session) -> Vec<Widget> {
-    let widgets = session.widgets().into_iter();
-    widgets.filter(|widget| widget.role == "treeItem").collect()
+    let left = session.widget("Map objects").rect.x;
+    let is_row = |widget: &Widget| widget.role == "treeItem" && widget.rect.x == left;
+    session.widgets().into_iter().filter(is_row).collect()
 }
 
 /// The rows under the root's.

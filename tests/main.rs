@@ -5,6 +5,7 @@ mod architecture;
 mod asset_files;
 mod bar;
 mod bodies;
+mod browser;
 mod building;
 mod camera;
 mod cards;

@@ -60,8 +60,9 @@ fn the_picker_sifts_by_category_and_search_and_opens_from_the_keyboard() {
     session.run("ui.click File\nui.click \"Open Recent\"\nui.click port:quay");
     assert!(is_on(&mut session, "port:maps/quay.dh-map"));
     session.run("input.key ctrl+o\nui.click Workspace");
-    assert!(session.shows("isle:maps/deep") && !session.shows("flat-map.dh-map"));
-    session.run("ui.click reef.dh-map\nui.click Open");
+    session.run("input.text e");
+    assert!(session.shows("deep") && !session.shows("stone"));
+    session.run("ui.click reef\nui.click Open");
     assert!(is_on(&mut session, "isle:maps/deep/reef.dh-map"));
 }
 

@@ -44,6 +44,12 @@ fn sweep(game: &mut Stepped) {
         game.host.send(Event::PointerMoved(pointer));
         game.frames(1);
     }
+    // And then the asset browser.
+    for step in 0..20 {
+        let pointer = Vec2::new(160.0 + 22.0 * step as f32, 470.0 + 5.0 * step as f32);
+        game.host.send(Event::PointerMoved(pointer));
+        game.frames(1);
+    }
 }
 
 fn check(lines: &[&str]) {
@@ -83,6 +89,11 @@ fn with_nothing_selected() {
 #[test]
 fn with_an_edited_box() {
     check(&["editor.select bale", "scene.transform bale 2 1 -1"]);
+}
+
+#[test]
+fn with_the_asset_browser_in_a_folder() {
+    check(&["assets.reveal materials/stone.dh-mat"]);
 }
 
 #[test]

@@ -248,6 +248,10 @@ impl Module for Editor {
             || self.building.is_asking()
     }
 
+    fn keeps_f2(&self) -> bool {
+        self.open && self.assets.browser.renames_on_f2
+    }
+
     fn may_quit(&mut self, game: &mut Game) -> bool {
         if self.open && self.typing {
             self.after_typing = Some(&actions::file::QUIT);

@@ -5,6 +5,7 @@ use glam::Vec2;
 use halcyon::dock::{self, Destination, Dock, DockHost, Rules};
 use halcyon::{Id, Motion, Rect, Style, Transition, Ui};
 
+use crate::assets::browser;
 use crate::editor::Editor;
 use crate::features::{self, Feature};
 use crate::viewport::toolbox::{self, Ground, Snap, Toolbox};
@@ -32,7 +33,7 @@ preferences! {
 /// What a stored layout calls the floating toolbox, which is no window of the dock's.
 const TOOLBOX: &str = "toolbox";
 const DEFAULT_LAYOUT: &str =
-    "h[0.17:hierarchy+history,0.62:v[0.76:gameView,0.24:console],0.21:inspector]";
+    "h[0.17:hierarchy+history,0.62:v[0.72:gameView,0.28:assets+console],0.21:inspector]";
 
 pub(crate) const FEATURE: Feature = Feature {
     preferences: &[PREFERENCES],
@@ -207,6 +208,9 @@ impl DockHost for Host<'_> {
 
     fn strip_tools(&mut self, ui: &mut Ui, window: &str) {
         family_of(window).inspect(|family| (family.strip_tools)(ui, window, self.editor));
+        if window == browser::NAME {
+            browser::strip_tools(ui, self.editor, self.game);
+        }
     }
 
     fn tab_menu(&mut self, ui: &mut Ui, window: &str) {

@@ -346,7 +346,8 @@ impl App for Client {
             self.overlay.take_key(ui, &mut self.game);
         }
         let behind_console = self.overlay.is_open() || self.game.console.has_keyboard(ui);
-        if !self.is_asking() && !behind_console && ui.take_key(Key::F2) && self.has_module() {
+        let is_kept = self.is_asking() || self.module.as_ref().is_some_and(|it| it.keeps_f2());
+        if !is_kept && !behind_console && ui.take_key(Key::F2) && self.has_module() {
             // A field commits what was typed on this frame, which is the last that shows it.
             ui.clear_focus();
             // The one refusal is for a game with no module.

@@ -39,6 +39,11 @@ pub trait Module {
     /// Whether it has a question up, which needs the pointer even in play.
     fn is_asking(&self) -> bool;
 
+    /// Whether F2 is its own for now, as where it renames, and does not switch to play.
+    fn keeps_f2(&self) -> bool {
+        false
+    }
+
     /// Whether the program may end now. If not, it asks the user and calls [`Ui::quit`] itself.
     fn may_quit(&mut self, game: &mut Game) -> bool;
 }

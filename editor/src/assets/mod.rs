@@ -63,7 +63,7 @@ pub(crate) fn frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
         match wish {
             Wish::Inspect(material) => crate::inspector::Inspector::inspect(editor, material),
 
-            Wish::Reveal(_) => {}
+            Wish::Reveal(barcode) => browser::reveal(editor, &barcode),
 
             Wish::View(texture) => editor.assets.pictures.open(&texture),
             Wish::Preview(material) => editor.assets.previews.open(&material),

@@ -68,6 +68,7 @@ pub(crate) const MENUS: &[(&str, &[&[&Action]])] = &[
             &[
                 &view::HIERARCHY,
                 &view::INSPECTOR,
+                &crate::assets::browser::TOGGLE,
                 &crate::console::TOGGLE,
                 &view::TOOLS,
             ],

@@ -33,7 +33,12 @@ pub(super) fn of_map(ui: &mut Ui, scene: &Scene) {
     header(ui, (icons::MAP_TRIFOLD, None), name, "Map Settings");
 }
 
-fn header(ui: &mut Ui, (icon, ink): (Icon, Option<Color>), name: impl Text, kind: impl Text) {
+pub(super) fn header(
+    ui: &mut Ui,
+    (icon, ink): (Icon, Option<Color>),
+    name: impl Text,
+    kind: impl Text,
+) {
     ui.container(Style::row().padding((12.0, 10.0)).gap(10.0), |ui| {
         ui.icon_with(icon, 24.0, ink.unwrap_or(ui.theme().ink));
         ui.container(Style::column().grow(1.0).gap(0.0), |ui| {

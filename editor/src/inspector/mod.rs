@@ -3,6 +3,7 @@
 mod catalog;
 pub(crate) mod components;
 pub(crate) mod field;
+mod folder;
 mod header;
 mod identity;
 mod material;

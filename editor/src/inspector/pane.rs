@@ -55,6 +55,7 @@ impl Pane {
         }
         let (mut posing, mut restoring) = (None, None);
         let locked = &mut self.locked;
+        let folder = crate::assets::browser::folder_in_hand(editor);
         let content = |ui: &mut Ui, sheet: &mut Sheet| match sheet.owners().last() {
             _ if let Some(shown) = sheet.material() => material::show(ui, sheet, shown),
             Some(&Some(active)) => {
@@ -78,7 +79,13 @@ impl Pane {
                     ui.request_frame();
                 }
             }
-            _ => notice(ui, "Nothing selected", |_| {}),
+            _ => match &folder {
+                Some((entry, folder)) => {
+                    super::folder::header(ui, entry);
+                    column(ui, |ui| super::folder::card(ui, sheet, entry, folder));
+                }
+                None => notice(ui, "Nothing selected", |_| {}),
+            },
         };
         let width = area.width() - 2.0 * MARGIN;
         (self.rows).show(ui, (editor, game), &subject, width, content);

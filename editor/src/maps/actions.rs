@@ -48,7 +48,12 @@ pub(crate) const FEATURE: Feature = Feature {
     ..Feature::EMPTY
 };
 
-pub(crate) const COPY_ROWS: &[&Action] = &[&COPY_BARCODE, &COPY_SOURCE_PATH, &COPY_PALLET_PATH];
+pub(crate) const COPY_ROWS: &[&Action] = &[
+    &crate::assets::browser::SELECT_MAP,
+    &COPY_BARCODE,
+    &COPY_SOURCE_PATH,
+    &COPY_PALLET_PATH,
+];
 
 const NO_SOURCE: Obstacle = Obstacle::Refused("This map has no source on this machine");
 const NO_RECENT: &str = "No other map has been opened yet";

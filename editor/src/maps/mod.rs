@@ -113,7 +113,7 @@ pub(crate) fn depart(editor: &mut Editor, destination: Destination) -> Result<()
     Ok(())
 }
 
-fn go_or_say_why(editor: &mut Editor, game: &mut Game, destination: Destination) {
+pub(crate) fn go_or_say_why(editor: &mut Editor, game: &mut Game, destination: Destination) {
     if let Err(refusal) = go(editor, game, destination) {
         game.notify(Notice::Refusal, refusal);
     }
@@ -152,8 +152,12 @@ pub(crate) fn frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
             None => return,
         }
         ui.request_frame();
-    } else if let Some(picker) = &mut maps.picker {
-        match picker.show(ui, game, map, &mut maps.shelves) {
+    } else if let Some(mut picker) = maps.picker.take() {
+        let mut shelves = std::mem::take(&mut maps.shelves);
+        let picked = picker.show(ui, game, editor, &mut shelves);
+        let maps = &mut editor.maps;
+        (maps.picker, maps.shelves) = (Some(picker), shelves);
+        match picked {
             Some(Picked::Map(destination)) => go_or_say_why(editor, game, destination),
             Some(Picked::New) => NEW.invoke(editor, game),
             Some(Picked::Nothing) => maps.picker = None,

@@ -13,6 +13,7 @@ pub struct Chip<T> {
     icon: Option<Icon>,
     selected: bool,
     enabled: bool,
+    spoken: Option<&'static str>,
 }
 
 #[derive(PartialEq)]
@@ -32,6 +33,7 @@ impl<T: Text> Chip<T> {
             icon: None,
             selected: false,
             enabled: true,
+            spoken: None,
         }
     }
 
@@ -47,10 +49,25 @@ impl<T: Text> Chip<T> {
         self
     }
 
+    /// Puts a verb before its words for a screen reader, such as "Show".
+    pub fn spoken(mut self, verb: &'static str) -> Self {
+        self.spoken = Some(verb);
+        self
+    }
+
     /// With `false`, it is drawn dead and takes no clicks.
     pub fn enabled(mut self, enabled: bool) -> Self {
         self.enabled = enabled;
         self
+    }
+}
+
+struct Spoken<'a, T>(&'static str, &'a T);
+
+impl<T: Text> Text for Spoken<'_, T> {
+    fn write(&self, out: &mut String) {
+        out.extend([self.0, " "]);
+        self.1.write(out);
     }
 }
 
@@ -63,7 +80,10 @@ impl<T: Text> Widget for Chip<T> {
         let mut node = ui.node(Role::Button, style, Sense::CLICK | Sense::FOCUS);
         node.set_enabled(self.enabled);
         let response = node.response();
-        node.text(self.text, font);
+        node.text(&self.text, font);
+        if let Some(verb) = self.spoken {
+            node.set_label(Spoken(verb, &self.text));
+        }
         node.set_content_size(node.text_size(0) + vec2(self.icon.map_or(0.0, |_| ICON_ROOM), 0.0));
         node.set_value(spell(self.selected));
         let look = Look {

@@ -36,6 +36,7 @@ pub struct Row<'a, T> {
     role: Role,
     lit: bool,
     marks: &'a [Mark<'a>],
+    detail: Option<std::fmt::Arguments<'a>>,
 }
 
 /// A small icon at the end of a [`Row`].
@@ -128,6 +129,7 @@ impl<'a, T: Text> Row<'a, T> {
             role: Role::ListItem,
             lit: false,
             marks: &[],
+            detail: None,
         }
     }
 
@@ -222,6 +224,17 @@ impl<'a, T: Text> Row<'a, T> {
         self
     }
 
+    /// Shows quiet words at the right, such as a size. They give way to the row's own.
+    pub fn detail(mut self, words: std::fmt::Arguments<'a>) -> Self {
+        self.detail = Some(words);
+        self
+    }
+
+    /// Whether its chevron is open.
+    pub fn is_unfolded(&self) -> bool {
+        self.fold == Some(true)
+    }
+
     /// Shows marks at the right, in this order.
     pub fn marks(mut self, marks: &'a [Mark<'a>]) -> Self {
         self.marks = marks;
@@ -234,6 +247,7 @@ struct Look {
     fill: Color,
     ink: Color,
     icon: Option<(Icon, Color)>,
+    has_detail: bool,
 }
 
 impl<T: Text> Widget for Row<'_, T> {
@@ -275,12 +289,17 @@ impl<T: Text> Widget for Row<'_, T> {
         };
         let font = TextStyle::new(self.text_size.unwrap_or(theme.body.size), theme.body.face);
         node.text(self.text, font);
+        if let Some(detail) = self.detail {
+            let small = node.theme().small;
+            node.text(detail, small);
+        }
         node.set_value(if self.selected { "selected" } else { "" });
         node.paint(
             Look {
                 fill,
                 ink,
                 icon: self.icon.map(|icon| (icon, icon_ink)),
+                has_detail: self.detail.is_some(),
             },
             paint,
         );
@@ -379,6 +398,13 @@ fn paint(painter: &mut Painter, look: &Look) {
         );
     }
     painter.text(0, room, Align::Start, look.ink);
+    if look.has_detail {
+        let mut rest = room.inset(Edges::new(0.0, 0.0, END_ROOM * 2.0, 0.0));
+        rest.cut_left(painter.shaped(0).natural_width() + CELL);
+        if rest.width() >= 2.0 * CELL {
+            painter.text(1, rest, Align::End, painter.theme().dim);
+        }
+    }
 }
 
 impl Deref for RowResponse {

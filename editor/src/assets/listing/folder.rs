@@ -1,8 +1,9 @@
 //! What one folder holds, told from its entries' names and sizes. No file is opened.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use dh_compiler::Home;
 use dh_content::Barcode;
@@ -50,12 +51,15 @@ pub(crate) struct Folder {
     pub entries: Vec<Entry>,
     /// How many of the entries are folders.
     pub folders: usize,
+    /// How many are files of each kind that it has, if it was read as a folder.
+    pub kinds: Vec<(Kind, usize)>,
     pub fault: Option<Arc<str>>,
 }
 
 /// The place above every pallet.
 pub(crate) fn workspace() -> Barcode {
-    Barcode::new("", "")
+    static WORKSPACE: LazyLock<Barcode> = LazyLock::new(|| Barcode::new("", ""));
+    WORKSPACE.clone()
 }
 
 pub(crate) fn is_workspace(place: &Barcode) -> bool {
@@ -173,7 +177,12 @@ impl Folder {
             (b.is_folder().cmp(&a.is_folder())).then_with(|| compare(a.leaf(), b.leaf()))
         });
         entries.dedup_by(|a, b| a.barcode == b.barcode);
+        let mut kinds = BTreeMap::new();
+        for kind in entries.iter().filter_map(Entry::kind) {
+            *kinds.entry(kind).or_default() += 1;
+        }
         Self {
+            kinds: kinds.into_iter().collect(),
             folders: entries.partition_point(Entry::is_folder),
             entries,
             fault: None,

@@ -115,7 +115,7 @@ impl Walker {
         Folder {
             folders: found.partition_point(Entry::is_folder),
             entries: found,
-            fault: None,
+            ..Folder::default()
         }
     }
 

@@ -12,6 +12,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
+use dh_compiler::{Home, LastBuild, MapSource};
 use dh_content::Barcode;
 use dh_engine::{Game, Notice, Preference, preferences};
 use halcyon::{Ui, Waker};
@@ -26,6 +27,7 @@ use self::walker::{Scope, Walker};
 use self::worker::{News, Patience, Request, Worker};
 use super::Kind;
 use crate::editor::Editor;
+use crate::maps::Destination;
 use crate::open_map::OpenMap;
 
 preferences! {
@@ -253,6 +255,17 @@ impl Listing {
         (self.link.as_ref()).inspect(|link| link.ask(Request::Refresh));
     }
 
+    /// Reads the folders that lead to one asset again, and no others.
+    pub(crate) fn refresh_above(&self, barcode: &Barcode) {
+        let folder = parent_of(file_part(barcode.as_str()));
+        let above = std::iter::successors(folder, |it| parent_of(it)).filter(|it| *it != ":");
+        let pallet = self.pallet(barcode.pallet());
+        let paths = above.filter_map(|it| pallet?.file(it.split_once(':')?.1));
+        if let Some(link) = &self.link {
+            link.ask(Request::RefreshOnly(paths.collect()));
+        }
+    }
+
     pub(crate) fn revision(&self) -> u64 {
         self.revision
     }
@@ -281,6 +294,38 @@ impl Listing {
     /// A folder, if it has been read. This does not have it read.
     pub(crate) fn known(&self, barcode: &str) -> Option<&Arc<Folder>> {
         self.folders.get(barcode)
+    }
+
+    /// A folder's place among its parent's entries, and its entry, if that parent has been read.
+    pub(crate) fn entry_of_folder(&self, barcode: &str) -> Option<(usize, &Entry)> {
+        let (parent, leaf) = (parent_of(barcode)?, leaf_of(barcode));
+        let siblings = self.known(parent)?.subfolders();
+        let index = match parent {
+            ":" => siblings.iter().position(|it| &*it.name == leaf)?,
+            _ => (siblings.binary_search_by(|it| folder::compare(&it.name, leaf))).ok()?,
+        };
+        Some((index, &siblings[index]))
+    }
+
+    /// What opens one of its maps.
+    pub(crate) fn destination(&self, map: &Barcode) -> Option<Destination> {
+        let (pallet, workspace) = (
+            self.pallet(map.pallet())?,
+            &self.link.as_ref()?.walker.workspace,
+        );
+        let has_it = |build: LastBuild| !build.lacks(map.path());
+        Some(Destination::Listed {
+            is_built: (pallet.folder())
+                .is_none_or(|it| workspace.last_build(it).is_some_and(has_it)),
+            map: MapSource {
+                barcode: map.clone(),
+                file: pallet.file(map.path()),
+                pallet: match &pallet.home {
+                    Home::Source(path) | Home::Compiled(path) => Some(path.clone()),
+                    Home::BuiltIn => None,
+                },
+            },
+        })
     }
 
     /// A folder, once it has been read.

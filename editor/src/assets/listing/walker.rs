@@ -134,7 +134,7 @@ impl Walker {
             return Folder {
                 entries: entries.collect(),
                 folders: pallets.len(),
-                fault: None,
+                ..Folder::default()
             };
         }
         let id = place.pallet();

@@ -18,6 +18,7 @@ pub(super) enum Request {
     Read(Barcode),
     Markers,
     Refresh,
+    RefreshOnly(Vec<PathBuf>),
     Patience(Patience),
     /// From the watcher. With no paths, something may have been missed.
     Changed(Vec<PathBuf>),
@@ -85,6 +86,11 @@ impl Worker {
                 Ok(Request::Refresh) => {
                     burst = None;
                     self.refresh(None);
+                }
+                Ok(Request::RefreshOnly(folders)) => {
+                    // A change to any one entry has its folder read, and none under that.
+                    let entries = folders.iter().map(|folder| folder.join(".entry"));
+                    self.refresh(Some(&entries.collect()));
                 }
                 Ok(Request::Patience(new)) => patience = new,
                 Ok(Request::Changed(paths)) => {

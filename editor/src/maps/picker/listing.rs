@@ -8,7 +8,7 @@ use crate::maps::shelf::{Remembered, Shelves};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Category {
-    /// The source pallets' maps, by folder.
+    /// The asset browser's pane, which lists for itself.
     Workspace,
     #[default]
     All,
@@ -18,13 +18,6 @@ pub(super) enum Category {
     Pallet(usize),
 }
 
-/// A map by its place in the catalogue, or in the Workspace the heading of that map's folder.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Line {
-    Folder(usize),
-    Map(usize),
-}
-
 #[derive(Default)]
 pub(super) struct Listing {
     pub maps: Vec<Listed>,
@@ -32,7 +25,8 @@ pub(super) struct Listing {
     pub pallets: Vec<(String, usize)>,
     /// How many maps the search leaves in the Workspace, All, Favourites and Recent.
     pub counts: [usize; 4],
-    pub lines: Vec<Line>,
+    /// The maps that are shown, by their places in the catalogue.
+    pub lines: Vec<usize>,
 }
 
 impl Listing {
@@ -64,37 +58,24 @@ impl Listing {
             shelf.iter().filter_map(find).copied().collect()
         };
         let of_pallet = |id: &str| only(&|map| map.source.barcode.pallet() == id);
-        let mut sources = only(&|map| map.source.file.is_some());
+        let sources = only(&|map| map.source.file.is_some());
         let (favourites, recent) = (shelved(shelves.favourites()), shelved(shelves.recent()));
         self.counts = [&sources, &all, &favourites, &recent].map(Vec::len);
         for (id, count) in &mut self.pallets {
             *count = of_pallet(id).len();
         }
-        let shown = match category {
-            Category::Workspace => {
-                let folder = |index: usize| maps[index].source.file.as_deref()?.parent();
-                sources.sort_by_key(|&index| folder(index));
-                let folders = sources.chunk_by(|&a, &b| folder(a) == folder(b));
-                let lines = folders.flat_map(|inside| {
-                    let heading = Line::Folder(inside[0]);
-                    std::iter::once(heading).chain(inside.iter().copied().map(Line::Map))
-                });
-                return self.lines = lines.collect();
-            }
+        self.lines = match category {
+            Category::Workspace => Vec::new(),
             Category::All => all,
             Category::Favourites => favourites,
             Category::Recent => recent,
             Category::Pallet(index) => of_pallet(&self.pallets[index].0),
         };
-        self.lines = shown.into_iter().map(Line::Map).collect();
     }
 
     /// The catalogue's place for the map on this line.
     pub(super) fn map_on(&self, line: usize) -> Option<usize> {
-        match self.lines.get(line)? {
-            Line::Map(index) => Some(*index),
-            Line::Folder(_) => None,
-        }
+        self.lines.get(line).copied()
     }
 
     /// The category of the pallet that is this folder.

@@ -1,7 +1,8 @@
-//! The map picker: a rail of categories, a search box, and the maps as tiles or by folder.
+//! The map picker: a rail of categories, a search box, and the maps as tiles or in the browser's pane.
 
 mod listing;
 mod panes;
+mod workspace;
 
 use std::path::PathBuf;
 
@@ -20,6 +21,7 @@ use crate::building::Task;
 use crate::editor::Editor;
 use crate::open_map::OpenMap;
 use listing::{Category, Listing};
+use workspace::Workspace;
 
 const WIDTH: f32 = 906.0;
 const HEIGHT: f32 = 470.0;
@@ -43,6 +45,7 @@ pub(super) struct Picker {
     /// The folder whose category opens first, if it is a pallet.
     start: Option<PathBuf>,
     listing: Listing,
+    workspace: Workspace,
     category: Category,
     search: String,
     /// Counts lines of the listing.
@@ -62,6 +65,7 @@ impl Picker {
             reading: Reading::Wanted(editor.maps.places.clone()),
             start,
             listing: Listing::default(),
+            workspace: Workspace::new(Vec::new()),
             category: Category::default(),
             search: String::new(),
             selection: ItemSelection::single(),
@@ -78,7 +82,8 @@ impl Picker {
     }
 
     pub(super) fn is_busy(&self) -> bool {
-        self.is_shown && !matches!(self.reading, Reading::Done)
+        let is_browsing = self.browsed().is_some_and(Workspace::is_busy);
+        self.is_shown && (is_browsing || !matches!(self.reading, Reading::Done))
     }
 
     /// Hears that another box is shown in its place.
@@ -86,10 +91,17 @@ impl Picker {
         self.is_shown = false;
     }
 
+    fn browsed(&self) -> Option<&Workspace> {
+        (self.category == Category::Workspace).then_some(&self.workspace)
+    }
+
     /// The source pallet whose category is open.
     pub(super) fn pallet_folder(&self) -> Option<PathBuf> {
+        if let Some(workspace) = self.browsed() {
+            return workspace.pallet_folder();
+        }
         let map = &self.selected()?.source;
-        let is_chosen = matches!(self.category, Category::Pallet(_) | Category::Workspace);
+        let is_chosen = matches!(self.category, Category::Pallet(_));
         (map.pallet.clone()).filter(|_| is_chosen && map.file.is_some())
     }
 
@@ -97,9 +109,10 @@ impl Picker {
         &mut self,
         ui: &mut Ui,
         game: &mut Game,
-        map: &OpenMap,
+        editor: &Editor,
         shelves: &mut Shelves,
     ) -> Option<Picked> {
+        let map = &editor.map;
         shelves.follow(&game.preferences);
         self.read(ui, map, shelves);
         let is_new = !std::mem::replace(&mut self.is_shown, true);
@@ -114,6 +127,10 @@ impl Picker {
             let opens = ui.container(body, |ui| {
                 self.rail(ui, shelves);
                 ui.container(Style::column().grow(1.0).gap(8.0), |ui| {
+                    if self.category == Category::Workspace {
+                        let width = ui.window_rect().width().min(WIDTH) * 0.75;
+                        return self.workspace.show(ui, editor, game, width);
+                    }
                     let submitted = self.search_box(ui, shelves, is_new);
                     self.pane(ui, game, shelves) || submitted
                 })
@@ -133,6 +150,8 @@ impl Picker {
                 places.extend(shelved.filter_map(|it| it.pallet.as_ref().map(PathBuf::from)));
                 let beside = map.source.pallet.as_deref().and_then(|it| it.parent());
                 places.extend(beside.map(PathBuf::from));
+                let default = map.workspace.default_workspace().to_owned();
+                self.workspace = Workspace::new([&places[..], &[default]].concat());
                 let workspace = map.workspace.apart();
                 let task = Task::start(ui.waker(), move || workspace.catalogue(&places));
                 self.reading = Reading::Running(task);
@@ -171,6 +190,9 @@ impl Picker {
     }
 
     fn pick(&self) -> Option<Picked> {
+        if let Some(workspace) = self.browsed() {
+            return workspace.destination().map(Picked::Map);
+        }
         let listed = self.selected()?;
         Some(Picked::Map(Destination::Listed {
             map: listed.source.clone(),
@@ -232,7 +254,10 @@ impl Picker {
     fn footer(&mut self, ui: &mut Ui) -> Option<Picked> {
         ui.row(|ui| {
             let new = ui.add(Button::new("New Map…").icon(icons::PLUS)).clicked();
-            let selected = self.selected().map(|map| &map.source.barcode);
+            let selected = match self.browsed() {
+                Some(workspace) => workspace.selected(),
+                None => self.selected().map(|map| &map.source.barcode),
+            };
             ui.container(Style::row().grow(1.0).padding((8.0, 0.0)), |ui| {
                 if let Some(barcode) = selected {
                     let whole = barcode.as_str();

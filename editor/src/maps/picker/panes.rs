@@ -1,15 +1,13 @@
-//! The picker's maps: as tiles, or in the Workspace as rows under their folders.
+//! The picker's maps: as tiles.
 
 use dh_engine::Game;
 use halcyon::{
-    Align, Chord, Grid, Justify, Key, Label, List, Painter, Role, Row, Sense, Style, Ui, Vec2,
-    icons,
+    Align, Chord, Grid, Justify, Key, Label, Painter, Role, Sense, Style, Ui, Vec2, icons,
 };
 
-use super::listing::{Category, Line};
+use super::listing::Category;
 use super::{Picker, Reading};
 use crate::barcode_label::BarcodeLabel;
-use crate::dialog::file_name;
 use crate::maps::shelf::Shelves;
 use crate::maps::tiles;
 
@@ -22,8 +20,6 @@ impl Picker {
             self.pane = None;
             self.nothing(ui);
             false
-        } else if self.category == Category::Workspace {
-            self.folders(ui)
         } else {
             self.grid(ui, game, shelves, &mut starred)
         };
@@ -84,36 +80,6 @@ impl Picker {
         }
         self.pane = Some(response.id);
         response.activated.is_some()
-    }
-
-    fn folders(&mut self, ui: &mut Ui) -> bool {
-        let (listing, current) = (&self.listing, self.selection.iter().next());
-        let (mut pressed, mut opens) = (None, false);
-        let list = List::new("Folders", listing.lines.len()).current(current);
-        let response = list.scroll_to(self.reveal.take()).show(ui, |ui, line| {
-            let (Line::Folder(index) | Line::Map(index)) = listing.lines[line];
-            let map = &listing.maps[index].source;
-            let Some(file) = &map.file else { return };
-            let is_current = current == Some(line);
-            let row = if listing.map_on(line).is_some() {
-                let name = file_name(file);
-                let name = format_args!("{name}");
-                let row = Row::new(name).icon(icons::MAP_TRIFOLD).indent(1);
-                ui.add(row.selected(is_current))
-            } else {
-                let folder = map.barcode.path().rsplit_once('/').map_or("", |it| it.0);
-                let name = format_args!("{}:{folder}", map.barcode.pallet());
-                ui.add(Row::new(name).icon(icons::FOLDER).selected(is_current))
-            };
-            pressed = pressed.or(row.pressed().then_some(line));
-            opens |= row.double_clicked();
-        });
-        if let Some(line) = pressed.or(response.moved_to) {
-            self.selection.select(line);
-            ui.request_frame();
-        }
-        self.pane = Some(response.id);
-        opens || response.activated.is_some()
     }
 }
 
