@@ -18,7 +18,7 @@ fn enter(session: &mut Session, line: &str) {
 /// An editor with an empty console, and the caret at its prompt.
 fn at_prompt(scratch: &Scratch) -> Session {
     let mut session = scratch.edit();
-    session.run("clear\nui.click Console prompt");
+    session.run("clear\nui.click Console\nui.click Console prompt");
     session
 }
 

@@ -46,7 +46,7 @@ fn sweep(game: &mut Stepped) {
     }
     // And then the asset browser.
     for step in 0..20 {
-        let pointer = Vec2::new(160.0 + 22.0 * step as f32, 470.0 + 5.0 * step as f32);
+        let pointer = Vec2::new(160.0 + 22.0 * step as f32, 345.0 + 5.0 * step as f32);
         game.host.send(Event::PointerMoved(pointer));
         game.frames(1);
     }
