@@ -60,7 +60,7 @@ fn the_picker_sifts_by_category_and_search_and_opens_from_the_keyboard() {
     session.run("ui.click File\nui.click \"Open Recent\"\nui.click port:quay");
     assert!(is_on(&mut session, "port:maps/quay.dh-map"));
     session.run("input.key ctrl+o\nui.click Workspace");
-    session.run("input.text e");
+    session.run("input.key ctrl+f\ninput.text e");
     assert!(session.shows("deep") && !session.shows("stone"));
     session.run("ui.click reef\nui.click Open");
     assert!(is_on(&mut session, "isle:maps/deep/reef.dh-map"));

@@ -1,6 +1,7 @@
 //! The real client with the editor open, offscreen, on a map that is written for it.
 
 use std::fs;
+use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
@@ -41,15 +42,25 @@ impl Session {
         Self::open(
             Offscreen::new([400, 225], 0.25).with_gpu(gpu.clone()),
             objects,
+            |_| Ok(()),
         )
     }
 
     /// The interface is 1600 × 900, and goes as far as its paint list.
     pub fn described(objects: usize) -> Outcome<Self> {
-        Self::open(Offscreen::new([1600, 900], 1.0), objects)
+        Self::open(Offscreen::new([1600, 900], 1.0), objects, |_| Ok(()))
     }
 
-    fn open(host: Offscreen, objects: usize) -> Outcome<Self> {
+    /// Like [`Self::described`], with one room, in a pallet that `furnish` adds files to.
+    pub fn furnished(furnish: impl FnOnce(&Path) -> Outcome) -> Outcome<Self> {
+        Self::open(Offscreen::new([1600, 900], 1.0), ROOM, furnish)
+    }
+
+    fn open(
+        host: Offscreen,
+        objects: usize,
+        furnish: impl FnOnce(&Path) -> Outcome,
+    ) -> Outcome<Self> {
         let folder = tempfile::tempdir()?;
         let pallet = folder.path().join("bench");
         fs::create_dir(&pallet)?;
@@ -59,6 +70,7 @@ impl Session {
         }
         let file = pallet.join("level.dh-map");
         fs::write(&file, map(objects))?;
+        furnish(&pallet)?;
 
         let workspace = Workspace::new(folder.path().join("cache"), folder.path().join("work"));
         let source = workspace.locate(&file.to_string_lossy())?;

@@ -16,6 +16,8 @@ use crate::maps;
 pub(crate) enum Act {
     /// A double-click on a file.
     Open(Barcode),
+    /// A folder has been selected.
+    TakeFolder,
     SetTreeWidth(f32),
     /// Opens a folder on the desktop.
     ShowFolder(PathBuf),

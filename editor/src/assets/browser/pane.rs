@@ -180,6 +180,11 @@ impl Pane {
                 });
             },
         );
+        // What a gesture has just asked for is begun in this frame.
+        self.follow(ground);
+        if self.selected.is_some() && self.holds_folder && self.selected != before.1 {
+            self.act.get_or_insert(Act::TakeFolder);
+        }
         if self.act.is_some() || before != (self.query.at.clone(), self.selected.clone()) {
             ui.request_frame();
         }

@@ -38,6 +38,8 @@ pub(super) struct Rows {
     /// Whether a search has more matches than are listed.
     pub is_cut: bool,
     is_sifted: bool,
+    /// Whether work has ended that no frame has shown yet.
+    is_fresh: bool,
 }
 
 impl Query {
@@ -68,11 +70,12 @@ impl Rows {
 
     /// Takes in finished work. The answer is whether there was any.
     pub(super) fn collect(&mut self) -> bool {
-        self.found.collect() | self.census.collect()
+        self.is_fresh = self.found.collect() | self.census.collect();
+        self.is_fresh
     }
 
     pub(super) fn is_busy(&self) -> bool {
-        self.found.is_busy() || self.census.is_busy()
+        self.is_fresh || self.found.is_busy() || self.census.is_busy()
     }
 
     /// Catches up with the listing, and says whether the rows are others.

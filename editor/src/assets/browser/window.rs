@@ -57,7 +57,8 @@ pub(super) fn footer(ui: &mut Ui, pane: &Pane, tools: impl FnOnce(&mut Ui)) {
             let Some(selected) = &pane.selected else {
                 let faint = ui.theme().faint;
                 let nothing = BarcodeLabel::parts("", "Nothing selected");
-                return drop(ui.add(nothing.inks(faint, faint)));
+                ui.add(nothing.inks(faint, faint));
+return;
             };
             let (whole, leaf) = (selected.as_str(), leaf_of(selected.as_str()));
             let has_extension = !pane.holds_folder && Kind::of(selected) != Kind::Other;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use dh_content::Barcode;
 use dh_engine::Game;
-use halcyon::Ui;
+use halcyon::{Chord, Key, Ui};
 
 use crate::assets::Kind;
 use crate::assets::browser::{Act, Ground, Pane};
@@ -54,7 +54,8 @@ impl Workspace {
         game: &mut Game,
         width: f32,
     ) -> bool {
-        if !std::mem::replace(&mut self.is_shown, true) {
+        self.is_shown = true;
+if ui.take_key(Chord::ctrl(Key::F)) {
             self.pane.focus_search();
         }
         self.listing.update(ui, game, &editor.map);
