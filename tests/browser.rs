@@ -326,6 +326,19 @@ fn a_model_opens_into_its_meshes_and_materials() {
 }
 
 #[test]
+fn f2_renames_a_selected_row_and_otherwise_plays() {
+    let scratch = workspace();
+    let mut session = edit(&scratch);
+    session.run("assets.reveal materials/a\nui.click oak10\ninput.key f2");
+    assert_eq!(session.widget("Rename asset").value, "oak10");
+    session.run("input.key escape");
+    let below = ground(&mut session);
+    session.click(below);
+    session.run("input.key f2\nwait 0.5");
+    assert!(!session.shows("Asset list"));
+}
+
+#[test]
 fn an_older_layout_gets_the_window_beside_the_console() {
     let scratch = workspace();
     let mut session = edit(&scratch);

@@ -4,6 +4,7 @@ use halcyon::{
     Align, Chip, Chord, Edges, Key, Response, Role, Sense, Style, TextField, Ui, icons, vec2,
 };
 
+use super::look::plural;
 use super::pane::{Ground, Pane};
 use crate::assets::Kind;
 use crate::assets::listing::{leaf_of, parent_of, place};
@@ -16,7 +17,9 @@ const CHIPS: [Option<Kind>; 5] = [
     Some(Kind::Model),
 ];
 /// In less room than this, the chips take a line of their own.
-const ONE_LINE: f32 = 580.0;
+const ONE_LINE: f32 = 520.0;
+/// In less room than this, a kind's icon stands for its name, so that the breadcrumb can be read.
+const ROOMY: f32 = 760.0;
 
 impl Pane {
     pub(super) fn show_header(&mut self, ui: &mut Ui, ground: Ground, width: f32) {
@@ -26,12 +29,12 @@ impl Pane {
         header.container(Style::row().gap(6.0), |ui| {
             self.breadcrumb(ui, ground);
             if has_chips && width >= ONE_LINE {
-                self.chips(ui);
+                self.chips(ui, width < ROOMY);
             }
             self.search_box(ui, (width * 0.2).clamp(90.0, 170.0).round());
         });
         if has_chips && width < ONE_LINE {
-            self.chips(&mut header);
+            self.chips(&mut header, false);
         }
     }
 
@@ -56,13 +59,20 @@ impl Pane {
         });
     }
 
-    fn chips(&mut self, ui: &mut Ui) {
+    fn chips(&mut self, ui: &mut Ui, is_brief: bool) {
         let mut row = ui.node(Role::Group, Style::row().gap(4.0), Sense::NONE);
         for kind in CHIPS {
             if kind.is_some_and(|kind| self.is_picking() && !self.query.only.contains(&kind)) {
                 continue;
             }
+            let brief = kind.filter(|_| is_brief);
             let words = std::fmt::from_fn(|out| {
+                if brief.is_some() {
+                    return match self.rows.count(kind) {
+                        Some(count) => write!(out, "{count}"),
+                        None => out.write_str("…"),
+                    };
+                }
                 out.write_str(kind.map_or("All", Kind::label))?;
                 match self.rows.count(kind) {
                     Some(count @ 1..) => write!(out, " {count}"),
@@ -71,7 +81,12 @@ impl Pane {
             });
             let is_lit = self.query.chip == kind;
             let words = format_args!("{words}");
-            let chip = row.add(Chip::new(words).selected(is_lit).spoken("Show"));
+            let chip = Chip::new(words).selected(is_lit);
+            let chip = match brief {
+                Some(kind) => (row.add(chip.icon(kind.icon()).spoken(plural(kind))))
+                    .tooltip(&mut row, plural(kind)),
+                None => row.add(chip.spoken("Show")),
+            };
             // Counting the whole workspace reads all of it, so that waits for a sign of interest.
             self.rows.wants_census |= chip.contains_pointer() || chip.has_focus();
             if chip.clicked() {

@@ -119,6 +119,7 @@ impl Pane {
 
     pub(super) fn enter(&mut self, at: Barcode, is_model: bool) {
         (self.query.at, self.query.is_model) = (at, is_model);
+        self.query.chip.take_if(|_| is_model);
         self.query.search.clear();
         self.rows.ask_anew(&self.query);
         (self.selected, self.current, self.renaming) = (None, None, None);

@@ -58,7 +58,7 @@ pub(super) fn footer(ui: &mut Ui, pane: &Pane, tools: impl FnOnce(&mut Ui)) {
                 let faint = ui.theme().faint;
                 let nothing = BarcodeLabel::parts("", "Nothing selected");
                 ui.add(nothing.inks(faint, faint));
-return;
+                return;
             };
             let (whole, leaf) = (selected.as_str(), leaf_of(selected.as_str()));
             let has_extension = !pane.holds_folder && Kind::of(selected) != Kind::Other;

@@ -117,6 +117,8 @@ pub(crate) fn compare(a: &str, b: &str) -> std::cmp::Ordering {
             name = rest;
             let number = piece.trim_start_matches('0');
             Some(match digits {
+                // An extension does not put `oak` after `oak-dark`.
+                0 if first == '.' => ('\0', 0, ""),
                 0 => (first.to_lowercase().next().unwrap_or(first), 0, ""),
                 _ => ('0', number.len(), number),
             })

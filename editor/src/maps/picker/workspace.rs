@@ -55,7 +55,7 @@ impl Workspace {
         width: f32,
     ) -> bool {
         self.is_shown = true;
-if ui.take_key(Chord::ctrl(Key::F)) {
+        if ui.take_key(Chord::ctrl(Key::F)) {
             self.pane.focus_search();
         }
         self.listing.update(ui, game, &editor.map);
