@@ -84,6 +84,7 @@ impl Act {
             Some(Self::NewMaterial(folder, texture)) => {
                 files::new_material(editor, game, folder.pallet(), folder.path(), texture);
             }
+            Some(Self::TakeFolder) => editor.selection = editor.selection.inspecting(None),
             Some(Self::FindReferences(asset)) => files::find_references(editor, &asset),
             Some(Self::Move(from, to)) => files::rename(editor, game, &from, &to),
             _ => {}
