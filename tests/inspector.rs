@@ -163,7 +163,7 @@ fn a_renamed_part_keeps_its_models_name_in_sight() {
     let session = &mut inspect(&scratch, "editor.select world");
     assert!(session.shows("Instance of"));
     session.run("editor.select sign");
-    assert!(session.shows("Surface 0"));
+    assert!(session.shows("0 · shed.default"));
     enter(session, "Name", "Notice");
     assert_eq!(names(session), ["Notice"]);
     assert!((session.widgets().iter()).any(|it| it.label.ends_with(" · sign")));

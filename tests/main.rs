@@ -18,6 +18,7 @@ mod console_engine;
 mod console_window;
 mod copies;
 mod debug_views;
+mod dressing;
 mod editing;
 mod export;
 mod frames;

@@ -116,6 +116,7 @@ impl Editor {
         area.cut_top(ui.theme().bar_height);
         panels::slide_bar(ui, self, game);
         panels::show(ui, area, self, game);
+        crate::assets::drops::ghost(ui, self, game);
         Inspector::end_frame(ui, self, game);
         self.viewport.manipulator.cancel_if_unseen(ui, game);
         if let Some(action) = after_typing {
@@ -236,6 +237,7 @@ impl Module for Editor {
             || self.editing.clipboard.is_busy()
             || (self.open && self.palette.as_ref().is_some_and(|up| up.is_searching()))
             || self.recovery.is_busy()
+            || self.assets.drops.is_busy()
             || (self.open && (self.after_typing.is_some() || self.toolbox.is_settling()))
     }
 

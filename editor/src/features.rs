@@ -43,6 +43,7 @@ static ALL: &[Feature] = &[
     adding::FEATURE,
     crate::assets::browser::FEATURE,
     crate::assets::files::FEATURE,
+    crate::assets::drops::FEATURE,
     bar::FEATURE,
     crate::body::FEATURE,
     building::FEATURE,

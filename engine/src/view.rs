@@ -5,7 +5,8 @@ use std::time::Duration;
 use dh_content::CameraLens;
 use dh_geometry::{Camera, Projection, Ray};
 use dh_render::{
-    DebugView, Grid, Headroom, Hidden, OutlineStyle, Outlines, PassTime, Renderer, Stats, View,
+    DebugView, Dressing, Grid, Headroom, Hidden, OutlineStyle, Outlines, PassTime, Renderer, Stats,
+    View,
 };
 use dh_world::{Handle, Object, Scene};
 use glam::{Quat, UVec2, Vec2, Vec3};
@@ -40,6 +41,8 @@ pub struct GameView {
     pictures_drawn: u64,
     hidden: Vec<Handle>,
     hidden_version: u64,
+    dressing: Option<Dressing>,
+    dressing_version: u64,
     timings: Vec<PassTime>,
     /// Whether a drag is under way, when a quick frame matters more than its shadows.
     pub(crate) hurried: bool,
@@ -75,6 +78,7 @@ struct Shot {
     headroom: Headroom,
     scene_version: u64,
     hidden_version: u64,
+    dressing_version: u64,
     debug: DebugView,
     grid: Option<Grid>,
 }
@@ -93,6 +97,8 @@ impl GameView {
             pictures_drawn: 0,
             hidden: Vec::new(),
             hidden_version: 0,
+            dressing: None,
+            dressing_version: 0,
             timings: Vec::new(),
             hurried: false,
             picture: TextureId::unique(),
@@ -159,6 +165,12 @@ impl GameView {
         self.hidden.clear();
         self.hidden.extend(objects);
         self.hidden_version += 1;
+    }
+
+    /// Tries a material on in this picture alone, or with `None` takes it off. The scene knows nothing of it.
+    pub fn dress(&mut self, dressing: Option<Dressing>) {
+        self.dressing_version += u64::from(self.dressing != dressing);
+        self.dressing = dressing;
     }
 
     /// The device's time on each pass of a recent picture. There are none if it keeps no time.
@@ -266,6 +278,7 @@ impl GameView {
             objects: &self.hidden,
             version: self.hidden_version,
         };
+        view.dressing = self.dressing.as_ref();
         view.outlines = Outlines {
             selected: &self.outlined.selected,
             active: &self.outlined.active,
@@ -298,6 +311,7 @@ impl GameView {
             headroom: self.headroom,
             scene_version: scene.version(),
             hidden_version: self.hidden_version,
+            dressing_version: self.dressing_version,
             debug: self.debug,
             grid: self.grid,
         }

@@ -149,7 +149,7 @@ pub(crate) fn create(editor: &mut Editor, game: &mut Game, arguments: &mut Argum
     answer
 }
 
-fn why_not(editor: &Editor, game: &Game) -> Option<&'static str> {
+pub(crate) fn why_not(editor: &Editor, game: &Game) -> Option<&'static str> {
     let sourceless = "This map is built in, so nothing added to it could be saved";
     crate::editing::lacks_authority(game).or((!editor.map.has_source()).then_some(sourceless))
 }
@@ -168,7 +168,7 @@ pub(crate) fn add(editor: &Editor, game: &mut Game, kind: &str, dress: fn(&mut R
     }
 }
 
-fn insert(game: &mut Game, record: Record) {
+pub(crate) fn insert(game: &mut Game, record: Record) {
     let follows = game.scene().last_place();
     game.edit(vec![Edit::Insert { record, follows }]);
 }
@@ -184,7 +184,7 @@ fn ahead(editor: &Editor, game: &Game) -> Vec3 {
 }
 
 /// The nearest point of a grid, which is never finer than a millimetre.
-fn rounded(point: Vec3, grid: f32) -> Vec3 {
+pub(crate) fn rounded(point: Vec3, grid: f32) -> Vec3 {
     let onto = |point: Vec3, step: f64| ((point.as_dvec3() / step).round() * step).as_vec3();
     let grid = f64::from(grid).max(1e-3);
     // The second rounding takes off the noise of a step such as 0.1, and adding zero that of -0.

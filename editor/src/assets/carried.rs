@@ -8,8 +8,21 @@ use crate::editor::Editor;
 
 pub(crate) struct Carried(pub Barcode);
 
-/// Makes a widget that senses drags a handle of an asset.
-pub(crate) fn lift(ui: &mut Ui, _editor: &Editor, handle: &Response, barcode: &Barcode) {
-    let ghost = Ghost::new(barcode.name()).icon(Kind::of(barcode).icon());
+impl Carried {
+    pub(crate) fn is(&self, kind: Kind) -> bool {
+        Kind::of(&self.0) == kind
+    }
+}
+
+/// Makes a widget that senses drags a handle of an asset. Without authority nothing lifts.
+pub(crate) fn lift(ui: &mut Ui, editor: &Editor, handle: &Response, barcode: &Barcode) {
+    let Some(assets) = editor.assets.drops.permitted() else {
+        return;
+    };
+    // What lies inside a model has only a number in its barcode.
+    let is_inside = Kind::of(barcode) == Kind::Material && barcode.path().contains('#');
+    let slot = (is_inside && handle.drag_started()).then(|| assets.slot_of(barcode));
+    let ghost = Ghost::new(slot.as_deref().unwrap_or(barcode.name()));
+    let ghost = ghost.icon(Kind::of(barcode).icon());
     handle.drag_source(ui, ghost, || Carried(barcode.clone()));
 }

@@ -4,6 +4,7 @@
 
 pub(crate) mod browser;
 pub(crate) mod carried;
+pub(crate) mod drops;
 pub(crate) mod files;
 mod floating;
 mod kind;
@@ -46,6 +47,7 @@ pub(crate) struct Assets {
     pictures: pictures::Pictures,
     showing: showing::Showing,
     wishes: RefCell<Vec<Wish>>,
+    pub drops: drops::Drops,
 }
 
 impl Assets {
@@ -58,6 +60,7 @@ impl Assets {
 /// Runs once in each frame, whether or not the editor is open.
 pub(crate) fn frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
     browser::frame(ui, editor, game);
+    drops::frame(ui, editor, game);
     for wish in editor.assets.wishes.take() {
         ui.request_frame();
         match wish {

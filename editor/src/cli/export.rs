@@ -2,11 +2,14 @@
 
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::Args;
 use dh_compiler::{ExportNode, ExportShape, Undescribed};
+use dh_content::ModelMesh;
 use dh_engine::Folders;
 use dh_world::{Handle, Scene, Shape};
+use rustc_hash::FxHashMap;
 
 use super::{Status, print, session};
 
@@ -34,6 +37,7 @@ impl Export {
 /// Every enabled object, as filed. What is under a disabled one moves up a level.
 fn nodes(scene: &Scene, undescribed: &Undescribed) -> Vec<ExportNode> {
     let mut nodes: Vec<ExportNode> = Vec::new();
+    let mut dressed = FxHashMap::default();
     let mut waiting: Vec<(Handle, Option<usize>)> =
         scene.roots().rev().map(|root| (root, None)).collect();
     while let Some((handle, mut parent)) = waiting.pop() {
@@ -51,11 +55,26 @@ fn nodes(scene: &Scene, undescribed: &Undescribed) -> Vec<ExportNode> {
                 .filter(|_| object.visible())
                 .map(|shape| match shape {
                     Shape::Box { size, material } => ExportShape::Box(*size, material.clone()),
-                    Shape::Mesh(mesh) => ExportShape::Mesh(mesh.clone()),
+                    Shape::Mesh(mesh) => {
+                        let known = dressed.entry(Arc::as_ptr(mesh));
+                        ExportShape::Mesh(known.or_insert_with(|| dress(scene, mesh)).clone())
+                    }
                 });
             nodes.push(node);
         }
         waiting.extend(scene.children(handle).rev().map(|child| (child, parent)));
     }
     nodes
+}
+
+/// A mesh in the materials that the map's slots give it.
+fn dress(scene: &Scene, mesh: &Arc<ModelMesh>) -> Arc<ModelMesh> {
+    let mut surfaces = mesh.surfaces.clone();
+    for surface in &mut surfaces {
+        surface.material = scene.bound(&surface.material).clone();
+    }
+    match surfaces == mesh.surfaces {
+        true => mesh.clone(),
+        false => Arc::new(ModelMesh::new(mesh.mesh.clone(), surfaces)),
+    }
 }

@@ -1,5 +1,7 @@
 //! The materials that the loaded pallets offer, and the colour of each material.
 
+#![allow(dead_code)]
+
 use std::cell::RefCell;
 use std::sync::{Arc, Weak};
 

@@ -1,5 +1,6 @@
 //! The Inspector: windows of cards that describe the selection or the map, and edit it.
 
+mod box_card;
 mod catalog;
 pub(crate) mod components;
 pub(crate) mod field;
@@ -7,6 +8,7 @@ mod folder;
 mod header;
 mod identity;
 mod material;
+pub(crate) mod material_row;
 mod pane;
 mod renderer;
 mod root;
@@ -56,6 +58,7 @@ pub(crate) const FEATURE: Feature = Feature {
     }],
     cards: &[
         material::CARD,
+        box_card::CARD,
         renderer::CARD,
         root::SKY,
         root::FOG,

@@ -3,16 +3,17 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use dh_content::{Barcode, BoxShape, Described, Description, Visibility};
+use dh_content::{Barcode, Described, Description, Visibility};
 use dh_geometry::Aabb;
-use dh_world::{Object, Shape};
-use halcyon::{Label, Number, Style, Ui, icons};
+use dh_world::{Edit, Object, Scene, Shape};
+use halcyon::{IconButton, Label, Number, Style, Ui, icons};
 use rustc_hash::FxHashMap;
 
 use super::components::Extension;
+use super::material_row;
 use super::root::slots;
 use super::rows::{Owner, Sheet};
-use crate::barcode_label::BarcodeLabel;
+use crate::assets::drops::binding;
 
 pub(super) const CARD: Extension = Extension {
     kind: Visibility::KIND,
@@ -22,61 +23,86 @@ pub(super) const CARD: Extension = Extension {
     ..Extension::PLAIN
 };
 
-/// Where a surface has its material from.
-#[derive(Clone, PartialEq, Eq, Hash)]
-enum Worn {
-    /// A box names a slot of the map, or none.
-    Slot(Option<Arc<str>>),
-    /// A model names its materials itself.
-    FromModel(Barcode),
-}
-
 /// A slot is the map's, whatever is selected.
 struct MapAlone(Rc<[Owner]>);
 
 /// What the members draw.
 struct Drawn {
     bounds: Aabb,
-    /// What all of them wear, in the active member's order.
+    /// The slots that all of them go by, in the active member's order.
     shared: Vec<Worn>,
-    /// How many materials only some of them wear.
+    /// How many slots only some of them go by.
     unshared: usize,
+    any_has_base: bool,
+    /// Whether any of the shared slots is not as the file has it.
+    is_pending: bool,
+    /// What puts those back.
+    reverting: Vec<Edit>,
+}
+
+struct Worn {
+    /// A box may name none.
+    slot: Option<Arc<str>>,
+    /// Its place among the active member's surfaces, and its name.
+    caption: String,
+    /// The model's own material.
+    own: Option<Barcode>,
 }
 
 impl Drawn {
     fn of(sheet: &Sheet) -> Self {
-        let (mut bounds, mut order) = (Aabb::EMPTY, Vec::new());
-        // For each, how many members wear it and which did last.
-        let mut wearers: FxHashMap<Worn, (usize, Option<usize>)> = FxHashMap::default();
+        let (scene, mut bounds, mut order) = (sheet.scene, Aabb::EMPTY, Vec::new());
+        // For each slot, how many members go by it and which did last.
+        let mut wearers: FxHashMap<_, (usize, Option<usize>)> = FxHashMap::default();
         let objects = sheet.owners().iter().rev();
-        for (index, object) in (objects.filter_map(|&it| sheet.scene.get(it?))).enumerate() {
+        for (index, object) in (objects.filter_map(|&it| scene.get(it?))).enumerate() {
             bounds = bounds.union(&object.bounds().unwrap_or(Aabb::EMPTY));
-            each_worn(object, |worn| {
-                let (count, last) = wearers.entry(worn.clone()).or_default();
-                order.extend((*count == 0).then_some(worn));
+            each_surface(object, |surface, own| {
+                let slot = scene.slot_of(object, surface);
+                let (count, last) = wearers.entry(slot.clone()).or_default();
+                if *count == 0 {
+                    let name = slot.as_deref().unwrap_or("No slot");
+                    let (caption, own) = (format!("{} · {name}", order.len()), own.cloned());
+                    order.push(Worn { slot, caption, own });
+                }
                 *count += usize::from(last.replace(index) != Some(index));
             });
         }
-        order.retain(|worn| wearers[worn].0 == sheet.owners().len());
+        order.retain(|worn| wearers[&worn.slot].0 == sheet.owners().len());
+        let (now, saved) = (scene.settings(), scene.baseline_settings());
+        let slots = order.iter().filter_map(|worn| worn.slot.as_deref());
+        let rebound = slots.clone().filter(|it| now.slot(it) != saved.slot(it));
+        let mut bound = slots.filter_map(|slot| now.slot(slot));
         Self {
             bounds,
             unshared: wearers.len() - order.len(),
+            any_has_base: bound.any(|it| material_row::has_base(sheet.game, it)),
+            is_pending: rebound.clone().next().is_some(),
+            reverting: rebound.filter_map(|it| reverting(scene, it)).collect(),
             shared: order,
         }
     }
 }
 
-fn each_worn(object: &Object, mut visit: impl FnMut(Worn)) {
+/// Visits each surface's index, with the model's own material for it.
+fn each_surface(object: &Object, mut visit: impl FnMut(usize, Option<&Barcode>)) {
     match object.shape() {
         Some(Shape::Mesh(mesh)) => {
-            (mesh.surfaces.iter()).for_each(|it| visit(Worn::FromModel(it.material.clone())));
+            (mesh.surfaces.iter().enumerate()).for_each(|(at, it)| visit(at, Some(&it.material)));
         }
-        Some(_) => {
-            let slot = object.component::<BoxShape>().and_then(|it| it.material);
-            visit(Worn::Slot(slot.map(|it| it.0)));
-        }
+        Some(_) => visit(0, None),
         None => {}
     }
+}
+
+/// A new slot that an object names must stay, or the map would not build.
+fn reverting(scene: &Scene, slot: &str) -> Option<Edit> {
+    let saved = scene.baseline_settings().slot(slot);
+    let is_named = || (scene.objects()).any(|(_, object)| slots::wears(scene, object, slot));
+    (saved.is_some() || !is_named()).then(|| Edit::Setting {
+        path: format!("materials.{slot}").into(),
+        value: saved.cloned().map(Into::into),
+    })
 }
 
 fn body(ui: &mut Ui, sheet: &mut Sheet, _: &Description) {
@@ -100,13 +126,19 @@ fn body(ui: &mut Ui, sheet: &mut Sheet, _: &Description) {
     if count == 0 {
         return;
     }
-    let heading = |ui: &mut Ui, _: &mut Sheet| {
+    let heading = |ui: &mut Ui, sheet: &mut Sheet| {
+        let revert = IconButton::new(icons::ARROW_COUNTER_CLOCKWISE, "Revert Materials");
+        let revert = revert.size(18.0).color(ui.theme().accent);
+        if !drawn.reverting.is_empty() && ui.add(revert).clicked() {
+            sheet.edit(drawn.reverting.iter().cloned());
+        }
         ui.add(Label::new(format_args!("{count}")).dim());
     };
     let words = ("dh.renderer/materials", "Materials");
-    sheet.part(ui, words, false, heading, |ui, sheet| {
-        slots::few_rows(ui, "Worn materials", drawn.shared.len(), |ui, index| {
-            row(ui, sheet, index, &drawn.shared[index]);
+    sheet.part(ui, words, drawn.is_pending, heading, |ui, sheet| {
+        let list = ("Worn materials", drawn.shared.len());
+        slots::few_rows(ui, list, drawn.any_has_base, |ui, index| {
+            row(ui, sheet, &drawn.shared[index]);
         });
         match drawn.unshared {
             0 => {}
@@ -116,34 +148,24 @@ fn body(ui: &mut Ui, sheet: &mut Sheet, _: &Description) {
     });
 }
 
-fn row(ui: &mut Ui, sheet: &mut Sheet, index: usize, worn: &Worn) {
-    let catalog = &sheet.editor.inspector.catalog;
-    match worn {
-        Worn::Slot(Some(slot)) => {
-            let map = sheet.derived(|_| MapAlone([None].into()));
-            sheet.among(&map.0, |sheet| slots::row(ui, sheet, slot, |_, _| {}));
-        }
-        Worn::Slot(None) => {
-            let tooltip = "It names no slot of the map. Choose one on its Box card.";
-            sheet.fact(ui, "No slot", tooltip, |ui, _, _| {
-                catalog.disc(ui, None);
-                ui.add(Label::new("Default").dim());
-            });
-        }
-        Worn::FromModel(material) => {
-            let label = sheet.word(format_args!("Surface {index}"));
-            let tooltip = "The model's own material for these triangles.";
-            sheet.fact(ui, &*label, tooltip, |ui, _, _| {
-                catalog.disc(ui, Some(material));
-                // One that lies inside the model is known by the file and its place there.
-                match material.path().rsplit_once('#') {
-                    Some((file, inner)) => {
-                        let file = file.rsplit('/').next().unwrap_or(file);
-                        ui.add(BarcodeLabel::parts(format_args!("{file}#"), inner))
-                    }
-                    None => ui.add(BarcodeLabel::new(material)),
-                };
-            });
-        }
+fn row(ui: &mut Ui, sheet: &mut Sheet, worn: &Worn) {
+    if let Some(slot) = &worn.slot {
+        let map = sheet.derived(|_| MapAlone([None].into()));
+        return sheet.among(&map.0, |sheet| {
+            let words = (&*worn.caption, slot);
+            slots::row(ui, sheet, words, worn.own.as_ref(), |_, _| {});
+        });
+    }
+    let (editor, game) = (sheet.editor, sheet.game);
+    let tooltip = "It names no slot of the map. Drop a material here, and it gets one.";
+    let whole = material_row::around(ui, editor, None, |ui, _| {
+        sheet.fact(ui, "No slot", tooltip, |ui, _, _| {
+            material_row::disc(ui, (editor, game), None);
+            material_row::absence(ui, "Default");
+        });
+    });
+    if let Some(material) = material_row::dropped(ui, game, &whole, None) {
+        let boxes = sheet.owners().iter().flatten().copied();
+        sheet.edit(binding::of_boxes(sheet.scene, boxes, &material));
     }
 }

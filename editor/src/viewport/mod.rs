@@ -15,7 +15,7 @@ pub(crate) mod toolbox;
 
 use dh_engine::Game;
 use dh_world::Handle;
-use halcyon::{Rect, Ui};
+use halcyon::{Response, Ui};
 
 use crate::features::Feature;
 use crate::selection::Selection;
@@ -67,8 +67,13 @@ impl Viewport {
     }
 
     /// Gives the pointer to the first that wants it: the camera, a handle, then the world.
-    fn show(&mut self, ui: &mut Ui, rect: Rect, game: &mut Game, selection: &mut Selection) {
-        let response = game.view.show(ui, rect);
+    fn show(
+        &mut self,
+        ui: &mut Ui,
+        response: Response,
+        game: &mut Game,
+        selection: &mut Selection,
+    ) {
         let sweeping = self.picker.is_sweeping(ui);
         let targets = &mut self.picker.targets;
         targets.markers.withhold(self.clean);

@@ -82,7 +82,7 @@ pub struct Part {
 pub struct Surface {
     /// Its range of the mesh's indices.
     pub indices: Range<u32>,
-    /// What it wears.
+    /// The model's own material, which also names its slot: see [`Assets::slot_of`](crate::Assets::slot_of).
     pub material: Barcode,
 }
 
@@ -106,6 +106,11 @@ impl ModelMesh {
             surfaces,
             tree: OnceLock::new(),
         }
+    }
+
+    /// The index of the surface that a triangle belongs to.
+    pub fn surface_of(&self, triangle: usize) -> usize {
+        (self.surfaces).partition_point(|surface| surface.indices.end as usize <= triangle * 3)
     }
 
     /// The tree that rays are cast through, built on first use.

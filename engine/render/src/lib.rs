@@ -22,4 +22,4 @@ pub use read_back::{ReadBackError, Reading};
 pub use renderer::{Picture, Renderer, Stats};
 pub use studio::{Easel, Piece, Rig, Shot, Studio};
 pub use timings::PassTime;
-pub use view::{DebugView, Grid, Headroom, Hidden, OutlineStyle, Outlines, View};
+pub use view::{DebugView, Dressing, Grid, Headroom, Hidden, OutlineStyle, Outlines, View, Wearer};

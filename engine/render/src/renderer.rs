@@ -171,7 +171,7 @@ impl Renderer {
         let delta = scene.changes(&mut self.cursor);
         let matrices = self
             .stage
-            .follow(&self.gpu, &mut recording, scene, delta, view.hidden);
+            .follow(&self.gpu, &mut recording, scene, delta, view);
         self.lighting.follow(scene, delta, view.hidden);
         self.passes.cull.prepare(&self.gpu, &self.stage);
         let subject = Subject {

@@ -1,7 +1,9 @@
 //! What a caller asks of one frame.
 
+use std::sync::Arc;
 use std::time::Duration;
 
+use dh_content::{Assets, Barcode};
 use dh_geometry::{Camera, Projection};
 use dh_world::Handle;
 use glam::{Mat4, UVec2, Vec3, Vec4};
@@ -20,6 +22,8 @@ pub struct View<'a> {
     pub outlines: Outlines<'a>,
     /// The objects that are left out.
     pub hidden: Hidden<'a>,
+    /// A material that is tried on.
+    pub dressing: Option<&'a Dressing>,
     /// What is shown in place of the lit scene.
     pub debug: DebugView,
     /// The grid that is drawn with the scene.
@@ -39,6 +43,7 @@ impl View<'_> {
             size,
             outlines: Outlines::default(),
             hidden: Hidden::default(),
+            dressing: None,
             debug: DebugView::Off,
             grid: None,
             headroom: Headroom::default(),
@@ -65,6 +70,33 @@ pub struct Hidden<'a> {
     pub objects: &'a [Handle],
     /// Differs whenever `objects` does: the list is read again only then.
     pub version: u64,
+}
+
+/// A material that one viewer tries on, though the scene does not wear it.
+#[derive(Clone, Debug)]
+pub struct Dressing {
+    /// What wears it.
+    pub wearer: Wearer,
+    /// The material.
+    pub material: Barcode,
+    /// In place of the scene's, which may lack the material.
+    pub assets: Assets,
+}
+
+impl PartialEq for Dressing {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.wearer, &self.material) == (&other.wearer, &other.material)
+            && self.assets.version() == other.assets.version()
+    }
+}
+
+/// What a material is put on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Wearer {
+    /// Every surface that goes by this slot.
+    Slot(Arc<str>),
+    /// One box.
+    Box(Handle),
 }
 
 /// A diagnostic picture of the scene. None of them is exposed, fogged or tone-mapped.

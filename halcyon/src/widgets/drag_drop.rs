@@ -3,8 +3,8 @@
 use std::any::Any;
 
 use crate::{
-    Align, Cursor, Edges, Event, Icon, Id, Key, Layer, Painter, Plate, PointerButton, Rect,
-    Response, Role, Sense, Side, Style, Text, TouchPhase, Ui, icons, vec2,
+    Align, Cursor, Edges, Event, Icon, Id, Key, Label, Layer, Painter, Plate, PointerButton, Rect,
+    Response, Role, Sense, Side, Style, Text, TouchPhase, Ui, Vec2, icons, vec2,
 };
 
 const ICON_ROOM: f32 = 19.0;
@@ -39,6 +39,9 @@ struct Carried {
     advanced: u64,
     answered: u64,
     refused: u64,
+    /// The last frames in which the caller dressed the ghost, and in which a ghost was shown.
+    dressed: Option<u64>,
+    shown: u64,
 }
 
 fn id() -> Id {
@@ -92,15 +95,10 @@ impl Response {
         ui: &mut Ui,
         accepts: impl FnOnce(&T) -> bool,
     ) -> Option<T> {
-        advance(ui);
-        if !self.contains_pointer() || !self.enabled() || is_answered(ui) {
-            return None;
-        }
-        let accepted = accepts(ui.dragged::<T>()?);
-        answer(ui, accepted);
+        let accepted = accepts(self.held_over::<T>(ui)?);
+        let dropped = self.drop_area(ui, accepted);
         if ui.input().button_released(PointerButton::Primary) {
-            let payload = ui.memory::<Carried>(id()).payload.take()?;
-            return Some(*payload.downcast().ok().filter(|_| accepted)?);
+            return dropped;
         }
         let style = Style::new().at(self.rect);
         let mut node = ui
@@ -116,9 +114,74 @@ impl Response {
         });
         None
     }
+
+    /// A target that is lit for as long as the hand holds a payload which it `accepts`, wherever
+    /// the pointer is, and more brightly under it. It is never lit for one that it refuses.
+    pub fn drop_zone<T: 'static>(
+        &self,
+        ui: &mut Ui,
+        accepts: impl FnOnce(&T) -> bool,
+    ) -> Option<T> {
+        advance(ui);
+        let accepted = accepts(ui.dragged::<T>()?) && self.enabled();
+        if accepted && ui.input().button_down(PointerButton::Primary) {
+            let is_under = self.held_over::<T>(ui).is_some();
+            let ui = ui.identified(self.id.with("zone"));
+            let mut node = ui.node(Role::Group, Style::new().at(self.rect), Sense::NONE);
+            node.set_label(if is_under {
+                "Drop here"
+            } else {
+                "Would take it"
+            });
+            node.paint(is_under, |painter, &is_under| {
+                let (rect, theme) = (painter.rect().expand(-1.0), painter.theme());
+                let (wash, line) = if is_under { (0.06, 1.0) } else { (0.015, 0.25) };
+                painter.fill(rect, theme.radius, theme.accent.with_alpha(wash));
+                painter.border(rect, theme.radius, 1.0, theme.accent.with_alpha(line));
+            });
+        }
+        self.drop_area(ui, accepted)
+    }
+
+    /// The payload that is held over the widget or let go on it, unless another target has answered.
+    pub fn held_over<'a, T: 'static>(&self, ui: &'a mut Ui) -> Option<&'a T> {
+        advance(ui);
+        let is_open = self.contains_pointer() && self.enabled() && !is_answered(ui);
+        ui.dragged().filter(|_| is_open)
+    }
+
+    /// A target that draws nothing, for a widget that shows by itself what a drop would do. It takes
+    /// or refuses what [`Self::held_over`] gave.
+    pub fn drop_area<T: 'static>(&self, ui: &mut Ui, accepted: bool) -> Option<T> {
+        self.held_over::<T>(ui)?;
+        answer(ui, accepted);
+        if !ui.input().button_released(PointerButton::Primary) {
+            return None;
+        }
+        let payload = ui.memory::<Carried>(id()).payload.take()?;
+        Some(*payload.downcast().ok().filter(|_| accepted)?)
+    }
 }
 
 impl Ui {
+    /// Gives the ghost a `picture` in place of its icon, and under its words the lines of a `hint`
+    /// of what letting go would do. Call it in each frame of the drag, after the targets.
+    pub fn dress_ghost(&mut self, hint: &str, picture: impl FnOnce(&mut Ui)) {
+        let frame = self.frame_number();
+        if self.is_dragging() {
+            self.memory::<Carried>(id()).dressed = Some(frame);
+        }
+        advance(self);
+        if !self.is_dragging() || !self.input().button_down(PointerButton::Primary) {
+            return;
+        }
+        let mut carried = std::mem::take(self.memory::<Carried>(id()));
+        if std::mem::replace(&mut carried.shown, frame) != frame {
+            show_dressed_ghost(self, &carried, hint, picture);
+        }
+        *self.memory(id()) = carried;
+    }
+
     /// The payload that is being dragged, if it is a `T`. It is still there as it is let go.
     pub fn dragged<T: 'static>(&self) -> Option<&T> {
         payload(self)?.downcast_ref()
@@ -181,7 +244,10 @@ pub(super) fn advance(ui: &mut Ui) {
         carried.payload = None;
     } else if ui.input().button_down(PointerButton::Primary) {
         ui.set_cursor(Cursor::Grabbing);
-        show_ghost(ui, &carried);
+        if carried.dressed.is_none_or(|dressed| dressed + 1 < frame) {
+            carried.shown = frame;
+            show_ghost(ui, &carried);
+        }
     }
     *ui.memory(id()) = carried;
 }
@@ -197,10 +263,7 @@ fn show_ghost(ui: &mut Ui, carried: &Carried) {
         .height(ui.theme().row_height)
         .max_width(260.0)
         .padding(Edges::new(left, 0.0, 8.0, 0.0))
-        .beside(
-            Rect::from_center_size(pointer + vec2(14.0, 0.0), vec2(0.0, 28.0)),
-            Side::Below,
-        );
+        .beside(clear_of(pointer), Side::Below);
     let mut node = ui
         .identified(id())
         .layer_node(Layer::Tooltip, Role::Status, style, Sense::NONE);
@@ -220,6 +283,40 @@ fn show_ghost(ui: &mut Ui, carried: &Carried) {
             painter.icon(icon, center, theme.icon_size, ink);
         }
         painter.text(0, room, Align::Start, theme.bright);
+    });
+}
+
+fn clear_of(pointer: Vec2) -> Rect {
+    Rect::from_center_size(pointer + vec2(14.0, 0.0), vec2(0.0, 28.0))
+}
+
+fn show_dressed_ghost(ui: &mut Ui, carried: &Carried, hint: &str, picture: impl FnOnce(&mut Ui)) {
+    let Some(pointer) = ui.input().pointer() else {
+        return;
+    };
+    let style = Style::row()
+        .gap(8.0)
+        .max_width(420.0)
+        .padding(Edges::new(5.0, 5.0, 10.0, 5.0))
+        .beside(clear_of(pointer), Side::Below);
+    let refused = carried.refused == ui.frame_number();
+    let ui = ui.identified(id());
+    let mut node = ui.layer_node(Layer::Tooltip, Role::Status, style, Sense::NONE);
+    node.set_label("Dragging");
+    node.set_value(&carried.text);
+    node.paint(refused, |painter, &refused| {
+        let (theme, rect) = (painter.theme(), painter.rect());
+        painter.plate(rect, Plate::popup(theme).radius(theme.radius));
+        if refused {
+            painter.border(rect, theme.radius, 1.0, theme.danger.with_alpha(0.5));
+        }
+    });
+    picture(&mut node);
+    node.container(Style::column().shrink().min_width(0.0), |ui| {
+        ui.add(Label::new(&carried.text).color(ui.theme().bright));
+        for line in hint.lines() {
+            ui.add(Label::new(line).dim());
+        }
     });
 }
 

@@ -38,34 +38,39 @@ pub(super) fn card(ui: &mut Ui, sheet: &mut Sheet) -> Option<Restoring> {
         if rows.is_empty() {
             sheet.note(ui, "Nothing disabled");
         }
-        few_rows(ui, "Disabled and deleted", rows.len(), |ui, index| {
-            let row = &rows[index];
-            let line = Style::row().gap(6.0).height(ui.theme().row_height);
-            let line = line.padding(Edges::new(10.0, 0.0, 0.0, 0.0));
-            ui.keyed(row.handle).container(line, |ui| {
-                let icon = if row.deleted {
-                    icons::TRASH
-                } else {
-                    icons::EYE_SLASH
-                };
-                ui.icon_with(icon, 14.0, ui.theme().dim);
-                ui.container(Style::row().grow(1.0).min_width(0.0).gap(4.0), |ui| {
-                    let name = scene.name(row.handle);
-                    ui.add(BarcodeLabel::parts(path_to(scene, row.handle), name));
-                    if !row.folded.is_empty() {
-                        ui.add(Label::new(format_args!("+{}", row.folded.len())).dim());
+        few_rows(
+            ui,
+            ("Disabled and deleted", rows.len()),
+            false,
+            |ui, index| {
+                let row = &rows[index];
+                let line = Style::row().gap(6.0).height(ui.theme().row_height);
+                let line = line.padding(Edges::new(10.0, 0.0, 0.0, 0.0));
+                ui.keyed(row.handle).container(line, |ui| {
+                    let icon = if row.deleted {
+                        icons::TRASH
+                    } else {
+                        icons::EYE_SLASH
+                    };
+                    ui.icon_with(icon, 14.0, ui.theme().dim);
+                    ui.container(Style::row().grow(1.0).min_width(0.0).gap(4.0), |ui| {
+                        let name = scene.name(row.handle);
+                        ui.add(BarcodeLabel::parts(path_to(scene, row.handle), name));
+                        if !row.folded.is_empty() {
+                            ui.add(Label::new(format_args!("+{}", row.folded.len())).dim());
+                        }
+                    });
+                    let tooltip = match row.deleted {
+                        true => "It is deleted. Brings it back, with what went with it.",
+                        false => "It is switched off. Switches it on, with what went off with it.",
+                    };
+                    let button = ui.add(Button::new("Restore").enabled(dead.is_none()));
+                    if button.tooltip(ui, dead.unwrap_or(tooltip)).clicked() {
+                        restoring = Some(Restoring(Some(row.handle)));
                     }
                 });
-                let tooltip = match row.deleted {
-                    true => "It is deleted. Brings it back, with what went with it.",
-                    false => "It is switched off. Switches it on, with what went off with it.",
-                };
-                let button = ui.add(Button::new("Restore").enabled(dead.is_none()));
-                if button.tooltip(ui, dead.unwrap_or(tooltip)).clicked() {
-                    restoring = Some(Restoring(Some(row.handle)));
-                }
-            });
-        });
+            },
+        );
         let dead = dead.or(rows.is_empty().then_some("Nothing is disabled or deleted"));
         ui.container(Style::row().padding(Edges::new(5.0, 4.0, 0.0, 4.0)), |ui| {
             let button = ui.add(Button::new("Restore all").wide().enabled(dead.is_none()));

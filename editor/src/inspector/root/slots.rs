@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use dh_content::{FieldDescription, FieldKind, Fields, Property, Value};
+use dh_content::{Barcode, FieldDescription, FieldKind, Fields, Property, Value};
 use dh_world::{Object, Scene};
-use halcyon::{Dropdown, Edges, IconButton, List, Style, TextField, Ui, icons};
+use halcyon::{Dropdown, Edges, IconButton, List, Sense, Style, Text, TextField, Ui, icons};
 
-use super::Choice;
+use crate::assets::drops::binding;
+use crate::assets::{Kind, listing, thumbnails};
+use crate::inspector::material_row;
 use crate::inspector::rows::{Card, Row, Sheet};
 
 /// The section of the settings that holds them.
@@ -15,7 +17,10 @@ const SECTION: &str = "materials";
 const MOST_ROWS: usize = 10;
 
 /// The slots that the map has, then those that only its file still has.
-struct Slots(Vec<Arc<str>>);
+struct Slots {
+    names: Vec<Arc<str>>,
+    any_has_base: bool,
+}
 
 pub(super) fn card(ui: &mut Ui, sheet: &mut Sheet) {
     let slots = sheet.derived(|sheet| {
@@ -23,68 +28,108 @@ pub(super) fn card(ui: &mut Ui, sheet: &mut Sheet) {
         let saved = sheet.scene.baseline_settings().slots();
         let removed = saved.filter(|(slot, _)| settings.slot(slot).is_none());
         let all = settings.slots().chain(removed);
-        Slots(all.map(|(slot, _)| slot.clone()).collect())
+        Slots {
+            names: all.map(|(slot, _)| slot.clone()).collect(),
+            any_has_base: (settings.slots()).any(|(_, it)| material_row::has_base(sheet.game, it)),
+        }
     });
     let whole = [Property::Component(sheet.word(SECTION))];
     let card = Card::new(SECTION, "Material Slots", icons::SWATCHES, &whole);
     sheet.card(ui, card, |ui, sheet| {
-        few_rows(ui, "Slots", slots.0.len(), |ui, index| {
-            let slot = &slots.0[index];
-            row(ui, sheet, slot, |ui, sheet| cross(ui, sheet, slot));
-        });
+        few_rows(
+            ui,
+            ("Slots", slots.names.len()),
+            slots.any_has_base,
+            |ui, index| {
+                let slot = &slots.names[index];
+                row(ui, sheet, (slot, slot), None, |ui, sheet| {
+                    cross(ui, sheet, slot)
+                });
+            },
+        );
+        let offered = listing::all_of(sheet.editor, &[Kind::Material]);
         let foot = Style::row().padding(Edges::new(10.0, 4.0, 0.0, 4.0));
         ui.container(foot, |ui| {
             let name = TextField::new("").label("Add Slot");
             let name = name.placeholder("Type a name to add a slot");
             let name = ui.add(name.style(Style::new().grow(1.0)));
             if let Some(name) = name.committed().map(str::trim).filter(|it| !it.is_empty()) {
-                add(sheet, name);
+                add(sheet, name, offered.as_deref().unwrap_or_default());
             }
         });
     });
 }
 
-/// A slot's name and its material, on a sheet that is about the map. `end` follows the dropdown.
+/// A slot's row, on a sheet that is about the map. `own` is what a model's surface wears while the
+/// map has no such slot. `end` follows Open.
 pub(crate) fn row(
     ui: &mut Ui,
     sheet: &mut Sheet,
-    slot: &Arc<str>,
+    (caption, slot): (&str, &Arc<str>),
+    own: Option<&Barcode>,
     end: impl FnOnce(&mut Ui, &mut Sheet),
 ) {
     let property = property_of(sheet, slot);
-    let (catalog, bound) = (
-        &sheet.editor.inspector.catalog,
-        sheet.scene.settings().slot(slot),
-    );
-    let tooltip = "A slot of the map. Everything that names it wears this material.";
-    let row = Row::new(slot, tooltip, &property);
-    sheet.row(ui, row, |ui, sheet, field, _| {
-        catalog.disc(ui, bound);
-        let (materials, pallet) = (&catalog.materials, sheet.scene.barcode().pallet());
-        let current = bound.and_then(|bound| {
-            (materials.binary_search_by(|it| it.as_str().cmp(bound.as_str()))).ok()
+    let (editor, game) = (sheet.editor, sheet.game);
+    let worn = sheet.scene.settings().slot(slot).or(own);
+    let tooltip = "A slot of the map. Everything that goes by it wears this material.";
+    let row = Row::new(caption, tooltip, &property);
+    let whole = material_row::around(ui.keyed(slot), editor, worn, |ui, whole| {
+        sheet.row(ui, row, |ui, sheet, _, name| {
+            material_row::disc(ui, (editor, game), worn);
+            match worn {
+                Some(worn) => material_row::words(ui, (editor, game), worn),
+                None => material_row::absence(ui, "No such slot"),
+            }
+            chooser(ui, sheet, slot, worn);
+            if let Some(worn) = worn {
+                material_row::open(ui, editor, (whole, name), worn);
+            }
+            end(ui, sheet);
         });
-        let label = sheet.word(format_args!("{slot} Material"));
-        let dropdown = Dropdown::new(&label, materials.len(), current).filter(true);
-        let dropdown = dropdown.placeholder(bound.map_or("No such slot", |it| it.as_str()));
-        let chosen = dropdown.style(Style::new().grow(1.0)).show_with_pictures(
-            ui,
-            |index| Choice(materials.get(index), pallet),
-            |ui, index| catalog.disc(ui, materials.get(index)),
-        );
-        if let Some(index) = chosen.changed() {
-            sheet.set(field, materials[index].clone());
-        }
-        end(ui, sheet);
     });
+    if let Some(material) = material_row::dropped(ui, game, &whole, worn) {
+        sheet.edit([binding::of_slot(slot, &material)]);
+    }
 }
 
-/// Rows of one height, which scroll by themselves once there are many.
-pub(crate) fn few_rows(ui: &mut Ui, name: &str, count: usize, mut row: impl FnMut(&mut Ui, usize)) {
+/// Rebinds a slot with no drag.
+fn chooser(ui: &mut Ui, sheet: &mut Sheet, slot: &str, worn: Option<&Barcode>) {
+    let (editor, game) = (sheet.editor, sheet.game);
+    let materials = listing::all_of(editor, &[Kind::Material]);
+    let materials = materials.as_deref().unwrap_or_default();
+    let pallet = sheet.scene.barcode().pallet();
+    let current = worn.and_then(|worn| materials.iter().position(|it| it == worn));
+    let label = sheet.word(format_args!("{slot} Material"));
+    let dropdown = Dropdown::new(&label, materials.len(), current).filter(true);
+    let dropdown = dropdown.placeholder(worn.map_or("", Barcode::name));
+    let chosen = dropdown.style(Style::new().width(20.0)).show_with_pictures(
+        ui,
+        |index| Choice(&materials[index], pallet),
+        |ui, index| {
+            thumbnails::picture(ui, (editor, game), &materials[index], 16.0, Sense::NONE);
+        },
+    );
+    if let Some(index) = chosen.changed() {
+        sheet.edit([binding::of_slot(slot, &materials[index])]);
+    }
+}
+
+/// Rows that scroll by themselves once there are many. They are then all of one height, which has
+/// room for a second line if `any_has_base`.
+pub(crate) fn few_rows(
+    ui: &mut Ui,
+    (name, count): (&str, usize),
+    any_has_base: bool,
+    mut row: impl FnMut(&mut Ui, usize),
+) {
     if count <= MOST_ROWS {
         return (0..count).for_each(|index| row(ui, index));
     }
-    let height = ui.theme().row_height;
+    let height = match any_has_base {
+        true => material_row::TWO_LINES,
+        false => ui.theme().row_height,
+    };
     // Half a row more shows that the list goes on.
     let style = Style::column().height(height * (MOST_ROWS as f32 + 0.5));
     (List::new(name, count).row_height(height).style(style)).show(ui, row);
@@ -94,13 +139,13 @@ fn property_of(sheet: &mut Sheet, slot: &str) -> Property {
     Property::Field(sheet.word(SECTION), sheet.word(slot))
 }
 
-fn add(sheet: &mut Sheet, name: &str) {
+fn add(sheet: &mut Sheet, name: &str, offered: &[Barcode]) {
     let settings = sheet.scene.settings();
     if settings.slot(name).is_some() {
         return sheet.warn(format!("The map already has a slot \"{name}\""));
     }
     let first = settings.slots().next().map(|(_, material)| material);
-    let Some(material) = first.or(sheet.editor.inspector.catalog.materials.first()) else {
+    let Some(material) = first.or(offered.first()) else {
         return sheet.warn("No pallet here has a material for a slot to wear");
     };
     let property = property_of(sheet, name);
@@ -140,7 +185,7 @@ fn cross(ui: &mut Ui, sheet: &mut Sheet, slot: &str) {
     });
 }
 
-fn wears(scene: &Scene, object: &Object, slot: &str) -> bool {
+pub(crate) fn wears(scene: &Scene, object: &Object, slot: &str) -> bool {
     object.components().iter().any(|component| {
         let description = scene.library().registry().get(&component.kind);
         description.is_some_and(|it| any_names(&it.fields, &component.fields, slot))
@@ -160,5 +205,18 @@ fn names(kind: &FieldKind, value: &Value, slot: &str) -> bool {
         (FieldKind::List(kind), Value::List(all)) => all.iter().any(|it| names(kind, it, slot)),
         (FieldKind::Group(members), Value::Object(stated)) => any_names(members, stated, slot),
         _ => false,
+    }
+}
+
+/// A material as the list spells it in a map of some pallet: `oak`, or `oak (core)` if it is from
+/// another. The name comes first, since a narrow list cuts the end off.
+struct Choice<'a>(&'a Barcode, &'a str);
+
+impl Text for Choice<'_> {
+    fn write(&self, out: &mut String) {
+        out.push_str(self.0.name());
+        if self.0.pallet() != self.1 {
+            out.extend([" (", self.0.pallet(), ")"]);
+        }
     }
 }

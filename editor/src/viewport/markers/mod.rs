@@ -12,6 +12,7 @@ mod reach;
 mod rings;
 mod selected;
 pub(crate) mod settings;
+pub(crate) mod spot;
 
 use dh_engine::{Game, Verb, reply};
 use dh_geometry::{Aabb, Camera};

@@ -3,7 +3,7 @@
 use dh_engine::{Game, Preference, preferences};
 use dh_geometry::Ray;
 use dh_world::Handle;
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use halcyon::{Key, MenuItem, PointerButton, Response, Ui};
 
 use super::Targets;
@@ -142,6 +142,13 @@ fn rows(ui: &mut Ui, about: Clicked, editor: &mut Editor, game: &mut Game) {
     ui.keyed("add")
         .submenu("Add", |ui| bar::rows(ui, adding::MENU, editor, game));
     editor.add_at = None;
+}
+
+/// Where Add would put an object after a right-click at a point of the view.
+pub(crate) fn spot_under(editor: &mut Editor, game: &Game, pointer: Vec2) -> Vec3 {
+    let viewport = &mut editor.viewport;
+    let place = (viewport.picker.targets).place_under(game, &viewport.hiding, pointer);
+    place.unwrap_or_else(|| in_the_open(&game.view.ray(pointer), editor, game))
 }
 
 /// Where Add puts an object when the click met nothing.

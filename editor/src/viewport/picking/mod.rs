@@ -1,6 +1,6 @@
 //! What the pointer takes in the view: by a click, by clicking again, by a rectangle or from its menu.
 
-pub(super) mod menu;
+pub(crate) mod menu;
 mod name;
 mod rectangle;
 mod targets;

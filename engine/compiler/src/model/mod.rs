@@ -112,7 +112,8 @@ impl Format {
 
     /// The model, and the entries of the materials and textures inside it.
     pub(crate) fn import(&self, input: &Input) -> Result<(Model, Vec<Entry>), String> {
-        let imported = (self.read)(input)?;
+        let mut imported = (self.read)(input)?;
+        name_apart(&mut imported.materials);
         let pixels = (imported.pictures.iter()).map(|it| packing::pixels(&it.layers));
         limits::check(pixels.sum(), limits::EMBEDDED_PIXELS, "embedded pixels")?;
         parts::check_paths(&imported.nodes)?;
@@ -162,6 +163,28 @@ fn each_in_parallel<Item: Sync, Made: Send>(
 ) -> Result<Vec<Made>, String> {
     let results: Vec<_> = items.par_iter().map(make).collect();
     results.into_iter().collect()
+}
+
+/// A material's name is its surfaces' slot, so a later namesake becomes `name.2`, and a blank is none.
+fn name_apart(materials: &mut [(Barcode, Material)]) {
+    for (_, material) in materials.iter_mut() {
+        let name = material.name.as_deref().unwrap_or_default();
+        let name = name.replace(char::is_control, " ");
+        material.name = (!name.trim().is_empty()).then(|| name.trim().into());
+    }
+    let names = materials.iter().filter_map(|(_, it)| it.name.clone());
+    let given: rustc_hash::FxHashSet<_> = names.collect();
+    let mut last_numbers = rustc_hash::FxHashMap::default();
+    for name in materials.iter_mut().filter_map(|(_, it)| it.name.as_mut()) {
+        let number = last_numbers.entry(name.clone()).or_insert(0_usize);
+        *number += 1;
+        if *number > 1 {
+            while given.contains(format!("{name}.{number}").as_str()) {
+                *number += 1;
+            }
+            *name = format!("{name}.{number}").into();
+        }
+    }
 }
 
 /// What a mesh that names no material wears. An untextured level is hard to read in glTF's own

@@ -96,6 +96,22 @@ impl Assets {
         self.holder(barcode).stated(barcode)
     }
 
+    /// The slot that a model's surfaces in one of its own materials go by: the material's name, or
+    /// with none the model's and the material's number, as in `shed.2`.
+    pub fn slot_of(&self, own: &Barcode) -> Arc<str> {
+        if let Ok(saved) = self.saved(own)
+            && let Some(Value::Text(name)) = saved.get("name")
+        {
+            return name.clone();
+        }
+        match own.path().rsplit_once("#material/") {
+            Some((file, number)) => {
+                format!("{}.{number}", Barcode::new(own.pallet(), file).name()).into()
+            }
+            None => own.name().into(),
+        }
+    }
+
     /// What a material states now.
     pub fn stated(&self, barcode: &Barcode) -> Result<Arc<Fields>, LoadError> {
         (self.tuned.get(barcode).cloned()).map_or_else(|| self.saved(barcode), Ok)

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::materials::{MaterialId, Materials};
 use super::meshes::{Meshes, Triangles, Vertex};
+use super::wardrobe::Wardrobe;
 use crate::gpu::Gpu;
 
 pub(crate) type LookId = usize;
@@ -32,7 +33,7 @@ impl Source {
 
 pub(crate) struct Look {
     key: (Source, bool),
-    _held: Option<Arc<ModelMesh>>,
+    held: Option<Arc<ModelMesh>>,
     /// The whole mesh.
     pub(crate) triangles: Triangles,
     pub(crate) bounds: Aabb,
@@ -51,6 +52,7 @@ pub(super) struct Stock<'a> {
     pub(super) assets: &'a Assets,
     pub(super) meshes: &'a mut Meshes,
     pub(super) materials: &'a mut Materials,
+    pub(super) wardrobe: &'a Wardrobe,
 }
 
 #[derive(Default)]
@@ -80,6 +82,25 @@ impl Looks {
         self.ids.insert(key, self.all.len() - 1);
         self.all.len() - 1
     }
+
+    /// Gives the models' surfaces what their slots wear now, and says if that changed any. It costs
+    /// the same however often a mesh is placed.
+    pub(super) fn rebind(&mut self, stock: Stock) -> bool {
+        let mut any = false;
+        for look in &mut self.all {
+            let own = look.held.iter().flat_map(|model| &model.surfaces);
+            let own = own.filter(|surface| !surface.indices.is_empty());
+            for (surface, own) in look.surfaces.iter_mut().zip(own) {
+                // A look outlives the build that had its model.
+                if stock.assets.kind(&own.material).is_some() {
+                    let bound = stock.wardrobe.bound(stock.assets, &own.material);
+                    let material = stock.materials.id(stock.gpu, stock.assets, Some(bound));
+                    any |= std::mem::replace(&mut surface.material, material) != material;
+                }
+            }
+        }
+        any
+    }
 }
 
 impl Deref for Looks {
@@ -101,7 +122,8 @@ impl Look {
             }
             Shape::Mesh(model) => {
                 let runs = model.surfaces.iter();
-                let runs = runs.map(|surface| (surface.indices.clone(), Some(&surface.material)));
+                let bound = |own| Some(stock.wardrobe.bound(stock.assets, own));
+                let runs = runs.map(|surface| (surface.indices.clone(), bound(&surface.material)));
                 (&model.mesh, Some(model.clone()), runs.collect())
             }
         };
@@ -126,7 +148,7 @@ impl Look {
         });
         Self {
             key: (Source::of(shape), mirrored),
-            _held: held,
+            held,
             bounds: mesh.bounds(),
             surfaces: surfaces.collect(),
             triangles,

@@ -10,6 +10,7 @@ mod numbers;
 mod seats;
 pub(crate) mod textures;
 mod traits;
+mod wardrobe;
 
 use std::sync::{Arc, Weak};
 
@@ -30,9 +31,10 @@ use self::materials::Materials;
 use self::meshes::Meshes;
 pub(crate) use self::meshes::{Triangles, VERTEX_BUFFERS};
 pub(crate) use self::traits::{Alpha, Effects, Faces, Maps, Traits};
+use self::wardrobe::Wardrobe;
 use crate::gpu::Gpu;
 use crate::recording::Recording;
-use crate::{Hidden, Piece};
+use crate::{Hidden, Piece, View};
 
 /// Past this many, a changed region is merged into the last one.
 const DISTURBED_REGIONS: usize = 16;
@@ -60,6 +62,7 @@ pub(crate) struct Stage {
     pub(crate) batches: Batches,
     hidden: FxHashSet<Handle>,
     hidden_version: u64,
+    wardrobe: Wardrobe,
     extent: Extent,
     /// Holds everything drawn. A move only ever grows it.
     pub(crate) bounds: Aabb,
@@ -80,6 +83,7 @@ impl Stage {
             batches: Batches::new(gpu),
             hidden: FxHashSet::default(),
             hidden_version: 0,
+            wardrobe: Wardrobe::default(),
             extent: Extent::default(),
             bounds: Aabb::EMPTY,
             disturbed: Vec::new(),
@@ -97,27 +101,33 @@ impl Stage {
         recording: &mut Recording,
         scene: &Scene,
         delta: Delta,
-        hidden: Hidden,
+        view: &View,
     ) -> usize {
         self.disturbed.clear();
         let library = scene.library();
         let is_revised = self.library.as_ptr() != Arc::as_ptr(library);
-        let toggled = self.take_hidden(hidden, delta == Delta::Everything);
+        let anew = delta == Delta::Everything;
+        let mut toggled = self.take_hidden(view.hidden, anew);
+        toggled.extend(self.wardrobe.follow(scene, view.dressing, anew));
+        let assets = view.dressing.map_or(scene.assets(), |it| &it.assets);
         match delta {
-            Delta::Some(_) if is_revised && self.is_mostly_unused() => self.read_all(gpu, scene),
+            Delta::Some(_) if is_revised && self.is_mostly_unused() => {
+                self.read_all(gpu, scene, assets)
+            }
             Delta::Some(handles) => {
                 self.library = Arc::downgrade(library);
-                self.revise(gpu, scene.assets());
+                self.revise(gpu, assets);
                 for handle in handles.iter().chain(&toggled) {
                     let shown = scene
                         .depicted(*handle)
                         .filter(|_| !self.hidden.contains(handle));
-                    self.place(gpu, scene.assets(), handle.index(), shown.and_then(drawn));
+                    self.place(gpu, assets, handle.index(), shown.and_then(drawn));
                 }
                 self.materials.textures.drop_retired();
             }
-            Delta::Everything => self.read_all(gpu, scene),
+            Delta::Everything => self.read_all(gpu, scene, assets),
         }
+        self.rebind(gpu, assets);
         self.upload(gpu, recording)
     }
 
@@ -178,6 +188,22 @@ impl Stage {
         }
     }
 
+    /// Follows the slots, for the models. A box whose slot was bound anew is among the scene's changes.
+    fn rebind(&mut self, gpu: &Gpu, assets: &Assets) {
+        let is_stale = std::mem::take(&mut self.wardrobe.stale);
+        let stock = Stock {
+            gpu,
+            assets,
+            meshes: &mut self.meshes,
+            materials: &mut self.materials,
+            wardrobe: &self.wardrobe,
+        };
+        if is_stale && self.looks.rebind(stock) {
+            self.batches.stale = true;
+            self.disturb(self.bounds);
+        }
+    }
+
     /// Whether earlier builds have left more geometry on the device than is drawn. The buffers are
     /// only added to, so starting afresh is what frees it.
     fn is_mostly_unused(&self) -> bool {
@@ -207,19 +233,19 @@ impl Stage {
         self.assets_version = assets.version();
     }
 
-    fn read_all(&mut self, gpu: &Gpu, scene: &Scene) {
+    fn read_all(&mut self, gpu: &Gpu, scene: &Scene, assets: &Assets) {
         let library = scene.library();
         if self.library.as_ptr() != Arc::as_ptr(library) {
             self.library = Arc::downgrade(library);
-            self.clear(gpu, scene.assets());
+            self.clear(gpu, assets);
         }
-        self.revise(gpu, scene.assets());
+        self.revise(gpu, assets);
         let mut objects = vec![None; scene.capacity().max(self.placed.len())];
         for handle in scene.handles().filter(|it| !self.hidden.contains(it)) {
             objects[handle.index()] = scene.depicted(handle);
         }
         for (slot, object) in objects.into_iter().enumerate() {
-            self.place(gpu, scene.assets(), slot, object.and_then(drawn));
+            self.place(gpu, assets, slot, object.and_then(drawn));
         }
         self.materials.textures.drop_retired();
     }
@@ -234,7 +260,10 @@ impl Stage {
                 assets,
                 meshes: &mut self.meshes,
                 materials: &mut self.materials,
+                wardrobe: &self.wardrobe,
             };
+            let stand_in = self.wardrobe.stand_in(slot, shape);
+            let shape = stand_in.as_ref().unwrap_or(shape);
             let mirrored = transform.matrix3.determinant() < 0.0;
             let look = self.looks.id(stock, shape, mirrored, before_look);
             moved = self.instances.set(Instance::new(slot, transform, flags));

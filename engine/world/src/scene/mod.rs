@@ -22,6 +22,7 @@ mod region;
 mod renaming;
 mod reorder;
 mod resorted;
+mod slots;
 mod standing;
 mod transient;
 mod wires;

@@ -27,8 +27,8 @@ pub struct Hit {
     pub normal: Vec3,
     /// Whether that side is the surface's outside.
     pub front: bool,
-    /// Which of a mesh's triangles it is. On a box it means nothing.
-    pub triangle: usize,
+    /// Which of the object's surfaces it is, for [`Scene::slot_of`] and [`Scene::material_of`].
+    pub surface: usize,
 }
 
 /// The size of the map's enabled geometry.
@@ -93,14 +93,7 @@ impl Scene {
 
     /// The material of the surface that a ray met.
     pub fn material_at(&self, hit: &Hit) -> Option<&Barcode> {
-        match self.get(hit.object)?.shape()? {
-            Shape::Box { material, .. } => material.as_ref(),
-            Shape::Mesh(mesh) => {
-                let index = hit.triangle as u32 * 3;
-                let surface = mesh.surfaces.iter().find(|it| it.indices.contains(&index));
-                Some(&surface?.material)
-            }
-        }
+        self.material_of(self.get(hit.object)?, hit.surface)
     }
 
     /// Visits each object with a shape whose bounds touch a box, enabled or not.
@@ -183,7 +176,10 @@ impl Scene {
             point: ray.at(distance),
             normal: if front { outward } else { -outward },
             front,
-            triangle,
+            surface: match object.shape() {
+                Some(Shape::Mesh(mesh)) => mesh.surface_of(triangle),
+                _ => 0,
+            },
         })
     }
 }

@@ -75,6 +75,7 @@ impl<'a> Materials<'a> {
             let index = source.element.typed_id;
             if !materials.list.contains_key(&index) {
                 let mut material = factors(source);
+                material.name = Some((*source.element.name).into());
                 let mapping = materials.add_textures(&mut material, source, &finder);
                 let barcode = (materials.pictures.model).inside(format_args!("material/{index}"));
                 materials.list.insert(index, (barcode, material, mapping));

@@ -180,6 +180,7 @@ fn factors(source: &schema::Material) -> Material {
         .and_then(|texture| texture.scale);
     let occlusion = source.occlusion_texture.as_ref().and_then(|it| it.strength);
     Material {
+        name: source.name.as_deref().map(Into::into),
         shader: source
             .extensions
             .unlit
