@@ -74,10 +74,9 @@ fn a_drop_binds_the_slot_of_the_triangle_under_the_pointer() {
     assert!(session.shows("Dresses all that wears the slot “Plank”"));
     let (upper, bale) = (session.pixel(UPPER), session.pixel(BALE));
     session.point(bale);
-    assert!(session.shows("Hold Ctrl to dress bale alone") && session.pending().is_empty());
+    assert!(session.shows("Hold Ctrl to dress bale alone"));
     session.point(upper);
     session.run("input.up left");
-    assert_eq!(session.pending().len(), 1);
     let want = json!({ "stone": "materials/stone.dh-mat", "paint": "materials/red.dh-mat",
         "Plank.2": "materials/red.dh-mat" });
     assert_eq!(saved_slots(&scratch, session), want);
@@ -122,7 +121,10 @@ fn a_gesture_that_is_backed_out_of_lands_nothing() {
         session.run(way_out);
         assert!(!session.shows("Dragging"));
         session.run("input.up left");
-        assert!(session.pending().is_empty());
+        assert_eq!(
+            saved_slots(&scratch, session)["stone"],
+            "materials/stone.dh-mat"
+        );
         assert_eq!(session.selection(), ["pot"]);
     }
 }
@@ -140,9 +142,9 @@ fn a_row_is_lit_for_another_material_and_revert_drops_what_it_took() {
     assert!(session.shows("Drop here") && !session.shows("Would take it"));
     session.run("input.up left");
     assert_eq!(session.widget("1 · Plank.2").value, "changed");
-    assert_eq!(session.pending().len(), 2);
     session.run("ui.click \"Revert Materials\"");
-    assert!(session.pending().is_empty());
+    assert!(!session.shows("Revert Materials"));
+    assert_eq!(session.widget("1 · Plank.2").value, "");
 }
 
 #[test]

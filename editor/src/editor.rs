@@ -233,7 +233,6 @@ impl Module for Editor {
             || self.git.is_busy()
             || self.assets.is_showing_busy(self.open)
             || (self.open && crate::assets::browser::is_busy(self))
-            || (self.open && self.inspector.is_busy())
             || self.editing.clipboard.is_busy()
             || (self.open && self.palette.as_ref().is_some_and(|up| up.is_searching()))
             || self.recovery.is_busy()

@@ -20,7 +20,6 @@ const ROOMY: f32 = 330.0;
 pub(super) const TWO_LINES: f32 = 34.0;
 
 /// A whole row that takes no drop.
-#[allow(dead_code)]
 pub(crate) fn row(
     ui: &mut Ui,
     context: (&Editor, &Game),

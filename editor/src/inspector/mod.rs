@@ -1,7 +1,6 @@
 //! The Inspector: windows of cards that describe the selection or the map, and edit it.
 
 mod box_card;
-mod catalog;
 pub(crate) mod components;
 pub(crate) mod field;
 mod folder;
@@ -26,7 +25,6 @@ use crate::editor::Editor;
 use crate::features::Feature;
 use crate::panels::Window;
 use crate::window_family::Family;
-use catalog::Catalog;
 use pane::Pane;
 
 preferences! {
@@ -70,7 +68,6 @@ pub(crate) const FEATURE: Feature = Feature {
 #[derive(Default)]
 pub(crate) struct Inspector {
     panes: Vec<Pane>,
-    catalog: Catalog,
     fetches: material::Fetches,
     /// The key of a card to bring into view.
     wanted: Option<String>,
@@ -103,10 +100,6 @@ impl Inspector {
 
     pub(crate) fn is_scrubbing(&self) -> bool {
         self.panes.iter().any(Pane::is_scrubbing)
-    }
-
-    pub(crate) fn is_busy(&self) -> bool {
-        self.catalog.is_busy()
     }
 
     /// Ends a scrub and puts everything back.
@@ -146,11 +139,9 @@ impl Inspector {
             }
         }
         editor.inspector.panes = panes;
-        editor.inspector.catalog.fetch(ui, game.scene().library());
     }
 
     fn show(ui: &mut Ui, area: Rect, window: &str, editor: &mut Editor, game: &mut Game) {
-        editor.inspector.catalog.follow(game.scene().library());
         // Its rows are lent the whole editor, so the pane steps out of it meanwhile.
         let index = editor.inspector.index_of(window);
         let mut pane = editor.inspector.panes.swap_remove(index);

@@ -13,7 +13,7 @@ use dh_content::Barcode;
 use dh_engine::{Game, Preference, Verb, preferences, reply};
 use dh_render::Studio;
 use glam::{Vec2, vec2};
-use halcyon::{Id, RenderContext, Sense, Style, TextureId, Ui};
+use halcyon::{Id, RenderContext, Style, TextureId, Ui};
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::contents::{Contents, PORTRAIT_RIG, compile, portrait};
@@ -22,9 +22,9 @@ pub(super) use self::turntable::{PAN_LIMIT, ZOOM_STEP};
 use self::view::View;
 use super::floating::Floating;
 use super::{Kind, Wish, thumbnails};
-use crate::barcode_label::BarcodeLabel;
 use crate::editor::Editor;
 use crate::features::Feature;
+use crate::inspector::material_row;
 
 preferences! {
     const PREFERENCES;
@@ -145,9 +145,9 @@ pub(super) fn windows(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
         let names = (Id::new(("preview", &barcode)), barcode.name());
         let is_open = floating.show(ui, names, size, |ui| {
             view.sitter.follow(ui, (editor, game), None);
-            let heading = Style::column().height(ABOVE.y - 26.0).gap(6.0);
+            let heading = Style::column().min_height(ABOVE.y - 26.0).gap(6.0);
             ui.container(heading.padding(8.0), |ui| {
-                material_row(ui, (editor, game), &barcode);
+                material_row::row(ui, (editor, game), "Material", &barcode);
                 view.pickers(ui, &mut game.preferences);
             });
             view.picture(ui, &game.preferences);
@@ -156,16 +156,4 @@ pub(super) fn windows(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
         is_open
     });
     editor.assets.previews.windows = windows;
-}
-
-fn material_row(ui: &mut Ui, (editor, game): (&Editor, &Game), barcode: &Barcode) {
-    ui.container(Style::row().height(24.0).gap(6.0), |ui| {
-        let disc = thumbnails::picture(ui, (editor, game), barcode, 20.0, Sense::DRAG);
-        super::carried::lift(ui, editor, &disc, barcode);
-        ui.add(BarcodeLabel::new(barcode));
-        ui.spacer();
-        if ui.button("Open").clicked() || disc.clicked() {
-            editor.assets.wish(Wish::Inspect(barcode.clone()));
-        }
-    });
 }

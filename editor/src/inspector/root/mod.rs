@@ -4,7 +4,7 @@ mod restore;
 pub(super) mod slots;
 
 use dh_content::{Barcode, Described, Exposure, Fog, Sky};
-use halcyon::{Text, Ui, icons};
+use halcyon::{Ui, icons};
 
 use super::components::{self, Extension};
 use super::identity::origin;
@@ -54,18 +54,4 @@ pub(super) fn cards(ui: &mut Ui, sheet: &mut Sheet) -> Option<Restoring> {
     }
     slots::card(ui, sheet);
     restoring
-}
-
-/// An asset as a dropdown spells it in a map of some pallet: `oak`, or `oak (core)` if it is from
-/// another. The name comes first, since a narrow box cuts the end off.
-struct Choice<'a>(Option<&'a Barcode>, &'a str);
-
-impl Text for Choice<'_> {
-    fn write(&self, out: &mut String) {
-        match self.0 {
-            Some(barcode) if barcode.pallet() == self.1 => out.push_str(barcode.name()),
-            Some(barcode) => out.extend([barcode.name(), " (", barcode.pallet(), ")"]),
-            None => out.push_str("None"),
-        }
-    }
 }
