@@ -25,6 +25,7 @@ pub use pawn::{PawnInput, PawnState, TICK, figure_material};
 pub use physics::{Touch, Toucher};
 pub use refusal::Refusal;
 pub use room::PlayedNews;
+pub use room::together;
 pub use room::{
     Answer, Authority, Link, LocalLink, PeerId, Replica, Request, Server, Supplier, Ticket, Update,
 };

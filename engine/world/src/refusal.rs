@@ -45,6 +45,21 @@ pub enum Refusal {
     /// So does a teleport.
     #[error("teleport: requires world authority, or cheats")]
     NoTeleport,
+    /// Changing the room's cheats, a role or who is in it takes world authority.
+    #[error("managing the room: requires world authority (admin or server console)")]
+    NotAdmin,
+    /// The colleague of this name has the object in hand.
+    #[error("{0} is moving this object")]
+    Held(String),
+    /// No session in the editor has the map's source.
+    #[error("no one holds the source; use Save a Copy…")]
+    NoHolder,
+    /// The holder has yet to finish another Save.
+    #[error("a save is already running")]
+    Saving,
+    /// This session was put out of the room, for this reason.
+    #[error("{0}")]
+    Kicked(String),
 }
 
 impl Refusal {

@@ -32,6 +32,7 @@ impl LocalLink {
     pub fn host(server: Arc<Mutex<Server>>) -> (Self, Scene) {
         let (mut link, scene) = Self::join(server, true);
         link.is_host = true;
+        lock(&link.server).set_host(link.peer);
         (link, scene)
     }
 

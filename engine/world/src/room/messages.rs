@@ -66,6 +66,8 @@ pub enum Request {
     Swap(Arc<Prepared>),
     /// Takes the room to another map. Unsaved edits are dropped, and every body starts again.
     Switch(Arc<Prepared>),
+    /// Something about the people in the room.
+    Room(super::together::RoomRequest),
 }
 
 impl Request {
@@ -167,6 +169,8 @@ pub enum Update {
     Left(PeerId),
     /// Play changed these objects in the last tick.
     Played(super::PlayedNews),
+    /// Something about the people in the room.
+    Room(super::together::RoomUpdate),
     /// The outcome of one of this session's requests.
     Answer(Answer),
 }

@@ -8,6 +8,7 @@ mod played;
 mod replica;
 mod server;
 mod supply;
+pub mod together;
 
 pub use self::link::{Link, LocalLink};
 pub use self::messages::{Answer, Authority, Request, Ticket, Update};

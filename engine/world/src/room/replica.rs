@@ -17,20 +17,22 @@ use crate::{Handle, Need, PawnState, Refusal, Scene};
 /// One session's copy of the world. Everything that a frame shows is read from it, and everything that
 /// a frame wants is sent through it.
 pub struct Replica {
-    scene: Scene,
-    link: Box<dyn Link>,
-    supply: Supply,
-    sent: Ticket,
+    pub(super) scene: Scene,
+    pub(super) link: Box<dyn Link>,
+    pub(super) supply: Supply,
+    pub(super) room: super::together::Room,
+    pub(super) outgoing: super::together::Outgoing,
+    pub(super) sent: Ticket,
     /// The newest request that is still to be answered.
-    awaited: Option<Ticket>,
-    answers: Vec<Answer>,
-    authority: Authority,
-    editing: bool,
+    pub(super) awaited: Option<Ticket>,
+    pub(super) answers: Vec<Answer>,
+    pub(super) authority: Authority,
+    pub(super) editing: bool,
     clock: Clock,
     /// The pawn before and after the last tick.
     pawn: OnceLock<[PawnState; 2]>,
     bodies: Bodies,
-    previewed: FxHashSet<Handle>,
+    pub(super) previewed: FxHashSet<Handle>,
     /// The answer that the previews of a finished drag are waiting for.
     previews_end: Option<Ticket>,
     switches: u64,
@@ -50,6 +52,8 @@ impl Replica {
             scene,
             link: Box::new(link),
             supply: Supply::default(),
+            room: Default::default(),
+            outgoing: Default::default(),
             sent: Ticket::default(),
             awaited: None,
             answers: Vec::new(),
@@ -71,6 +75,9 @@ impl Replica {
     /// An edit that names an asset which the room lacks waits for the [supplier](Self::supply_from),
     /// and so do the requests after it.
     pub fn send(&mut self, request: Request) -> Ticket {
+        let Some(request) = self.send_in_room(request) else {
+            return self.sent;
+        };
         if matches!(request, Request::Input(_) | Request::Follow { .. }) {
             self.sent.0 += 1;
             self.link.send(self.sent, request);
@@ -91,7 +98,7 @@ impl Replica {
 
     fn hold(&mut self, needs: Vec<Need>, request: Option<Request>) -> Ticket {
         self.sent.0 += 1;
-        self.awaited = Some(self.sent);
+        self.awaited = self.room.kicked().is_none().then_some(self.sent);
         self.supply.hold(self.sent, needs, request);
         self.supply.release(&mut *self.link);
         self.sent
@@ -100,6 +107,7 @@ impl Replica {
     /// Delivers the requests, lets time pass, and takes in what the server said. Call it between frames;
     /// zero seconds settles requests and simulates nothing.
     pub fn update(&mut self, seconds: f32) {
+        self.stream(seconds);
         self.supply.release(&mut *self.link);
         self.link.advance(seconds);
         self.clock.advance(seconds);
@@ -177,6 +185,7 @@ impl Replica {
         let shown = self.scene.get(handle).map(|each| each.properties().pose);
         if shown.is_some_and(|shown| shown != pose) && pose.matrix().is_finite() {
             self.previewed.insert(handle);
+            self.outgoing.carry(handle);
             self.scene.set_preview(handle, Some(pose));
         }
     }
@@ -184,6 +193,7 @@ impl Replica {
     /// Ends every preview. Send the drag's edits first: the previews then stand until those are
     /// answered, so that no frame shows the old pose.
     pub fn end_preview(&mut self) {
+        self.let_go();
         self.previews_end = self.awaited;
         if self.previews_end.is_none() {
             self.clear_previews();
@@ -191,6 +201,7 @@ impl Replica {
     }
 
     fn clear_previews(&mut self) {
+        self.let_go();
         self.previews_end = None;
         for handle in self.previewed.drain() {
             self.scene.set_preview(handle, None);
@@ -204,7 +215,11 @@ impl Replica {
                     self.scene.perform(edit)?;
                 }
             }
-            Update::Saved(changes) => self.scene.mark_saved(&changes),
+            Update::Saved(changes) => {
+                self.scene.mark_saved(&changes);
+                self.room_saved(changes);
+            }
+            Update::Room(update) => self.follow_room(update),
             Update::Overlaid(edits) => self.scene.set_overlay(&edits),
             Update::Supplied(pallets) => self.scene.supply(&pallets),
             Update::Discarded => self.scene.discard()?,
@@ -217,15 +232,23 @@ impl Replica {
                 self.pawn = OnceLock::new();
                 self.bodies.forget();
                 self.switches += 1;
+                self.room_switched();
             }
-            Update::Editing(editing) => self.editing = editing,
+            Update::Editing(editing) => {
+                self.editing = editing;
+                self.outgoing.forget_editor();
+            }
             Update::Authority(authority) => self.authority = authority,
             Update::Pawn { from, to } => self.pawn = [from, to].into(),
-            Update::Joined(me) => self.bodies.me = Some(me),
+            Update::Joined(me) => {
+                self.bodies.me = Some(me);
+                self.room_joined(me);
+            }
             Update::Body { peer, from, to } => self.bodies.moved(&mut self.scene, peer, [from, to]),
             Update::Left(peer) => self.bodies.left(&mut self.scene, peer),
             Update::Played(news) => news.lay_over(&mut self.scene),
             Update::Answer(answer) => {
+                self.room_answered(&answer);
                 self.awaited.take_if(|awaited| *awaited <= answer.ticket);
                 if self.previews_end.is_some_and(|end| end <= answer.ticket) {
                     self.clear_previews();

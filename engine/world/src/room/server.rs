@@ -23,26 +23,27 @@ pub struct PeerId(pub(super) u64);
 
 /// The authoritative world. It knows no transport: one hands it requests and takes its updates.
 pub struct Server {
-    scene: Scene,
-    peers: BTreeMap<PeerId, Peer>,
+    pub(super) scene: Scene,
+    pub(super) peers: BTreeMap<PeerId, Peer>,
+    pub(super) company: super::together::Company,
     joined: u64,
-    cheats: bool,
+    pub(super) cheats: bool,
     clock: Clock,
     pub(super) simulation: Simulation,
     played: PlayedNews,
 }
 
 #[derive(Default)]
-struct Peer {
-    admin: bool,
-    editing: bool,
+pub(super) struct Peer {
+    pub(super) admin: bool,
+    pub(super) editing: bool,
     controls: Controls,
     /// Made on the first tick that the session spends in play.
     pawn: Option<Pawn>,
     pawn_moving: bool,
     /// The pawn's last move, until the rest of the room has been told of it.
     news: Option<[PawnState; 2]>,
-    outbox: VecDeque<Update>,
+    pub(super) outbox: VecDeque<Update>,
 }
 
 impl Server {
@@ -51,6 +52,7 @@ impl Server {
         Self {
             scene,
             peers: BTreeMap::new(),
+            company: Default::default(),
             joined: 0,
             cheats: false,
             clock: Clock::default(),
@@ -85,6 +87,7 @@ impl Server {
         if self.peers.remove(&peer).is_some() {
             self.tell_room(&Update::Left(peer));
         }
+        self.unseat(peer);
     }
 
     /// Gives or takes a session's world authority.
@@ -93,12 +96,14 @@ impl Server {
             peer.admin = admin;
             peer.review(self.cheats);
         }
+        self.review_company();
     }
 
     /// Allows or forbids cheats in the room.
     pub fn set_cheats(&mut self, cheats: bool) {
         self.cheats = cheats;
         self.peers.values_mut().for_each(|peer| peer.review(cheats));
+        self.review_company();
     }
 
     /// Checks and applies a session's request.
@@ -143,8 +148,13 @@ impl Server {
                     Applied::default()
                 })
             }
-            request => authority.may_edit().and_then(|()| self.change(request)),
+            Request::Room(request) => match self.handle_room(from, request) {
+                Some(result) => result,
+                None => return,
+            },
+            request => (authority.may_edit()).and_then(|()| self.change(from, request)),
         };
+        self.review_company();
         if let Some(peer) = self.peers.get_mut(&from) {
             let answer = Answer { ticket, result };
             peer.outbox.push_back(Update::Answer(answer));
@@ -153,7 +163,10 @@ impl Server {
 
     /// The oldest update that a session has not taken.
     pub fn next_update(&mut self, peer: PeerId) -> Option<Update> {
-        self.peers.get_mut(&peer)?.outbox.pop_front()
+        match self.peers.get_mut(&peer) {
+            Some(peer) => peer.outbox.pop_front(),
+            None => self.dismissal(peer),
+        }
     }
 
     /// Lets time pass, and runs the ticks that fall in it.
@@ -163,6 +176,7 @@ impl Server {
         }
         self.tell_of_play();
         self.tell_of_bodies();
+        self.advance_company(seconds);
     }
 
     /// Runs exactly one tick: the simulation, then the pawns.
@@ -201,10 +215,11 @@ impl Server {
         }
     }
 
-    fn change(&mut self, request: Request) -> Result<Applied, Refusal> {
+    fn change(&mut self, from: PeerId, request: Request) -> Result<Applied, Refusal> {
         let update = match request {
-            Request::Edit { edits, expect } => return self.edit(edits, expect),
+            Request::Edit { edits, expect } => return self.edit_around_locks(from, edits, expect),
             Request::Saved(changes) => {
+                self.may_announce_save(from)?;
                 self.scene.mark_saved(&changes);
                 Update::Saved(Arc::new(changes))
             }
@@ -218,6 +233,7 @@ impl Server {
             }
             Request::Discard => {
                 self.scene.discard()?;
+                self.forget_authors();
                 Update::Discarded
             }
             Request::Revise(library) => {
@@ -235,12 +251,14 @@ impl Server {
             Request::Switch(prepared) => {
                 self.scene.switch(&prepared)?;
                 self.simulation = Simulation::default();
+                self.company_switched();
                 for peer in self.peers.values_mut() {
                     (peer.pawn, peer.news) = (None, None);
                 }
                 Update::Switched(prepared)
             }
             Request::Editing(_)
+            | Request::Room(_)
             | Request::Input(_)
             | Request::Teleport(_)
             | Request::Follow { .. } => return Ok(Applied::default()),
@@ -249,7 +267,11 @@ impl Server {
         Ok(Applied::default())
     }
 
-    fn edit(&mut self, edits: Vec<Edit>, expect: Option<Vec<Edit>>) -> Result<Applied, Refusal> {
+    pub(super) fn edit(
+        &mut self,
+        edits: Vec<Edit>,
+        expect: Option<Vec<Edit>>,
+    ) -> Result<Applied, Refusal> {
         let applied = match expect {
             None => self.scene.apply_all(edits)?,
             Some(expect) => self.scene.apply_guarded(edits, &expect),
@@ -260,7 +282,7 @@ impl Server {
         Ok(applied)
     }
 
-    fn tell_room(&mut self, update: &Update) {
+    pub(super) fn tell_room(&mut self, update: &Update) {
         for peer in self.peers.values_mut() {
             peer.outbox.push_back(update.clone());
         }
@@ -268,7 +290,7 @@ impl Server {
 }
 
 impl Peer {
-    fn authority(&self, cheats: bool) -> Authority {
+    pub(super) fn authority(&self, cheats: bool) -> Authority {
         let admin = self.admin;
         Authority { admin, cheats }
     }

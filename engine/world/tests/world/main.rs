@@ -18,3 +18,5 @@ mod revisions;
 mod room;
 mod round_trip;
 mod sources;
+mod storm;
+mod together;
