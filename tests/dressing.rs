@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 use serde_json::{Value, json};
 
-use crate::harness::{BALE, Scratch, Session, write_shed};
+use crate::harness::{BALE, Scratch, Session, assert_near, write_shed};
 
 const YARD: &str = r#"{ "$type": "dh.map",
   "materials": { "stone": "materials/stone.dh-mat", "paint": "materials/red.dh-mat" },
@@ -167,4 +167,54 @@ fn what_is_held_is_worn_in_the_picture_until_escape() {
     assert_eq!(reds(session), [false; 4]);
     session.run("input.up left\nmaterial.bind Plank.2 materials/red");
     assert_eq!(reds(session), [false, true, false, false]);
+}
+
+fn hold_from_browser(session: &mut Session, barcode: &str, name: &str, over: Vec3) {
+    session.run(&format!("assets.reveal {barcode}\nwait 1"));
+    let mut widgets = session.widgets().into_iter();
+    let row = widgets.rfind(|it| it.role == "listItem" && it.label.starts_with(name));
+    let to = session.pixel(over);
+    session.pull("left", row.unwrap().centre(), to);
+}
+
+#[test]
+fn a_model_of_an_unbuilt_pallet_lands_on_the_spot_as_one_undo() {
+    let scratch = yard();
+    scratch.write("kit/pallet.dh", r#"{ "id": "kit" }"#);
+    for (from, to) in [
+        ("shed.gltf", "kit/hut.gltf"),
+        ("shed data.bin", "kit/shed data.bin"),
+    ] {
+        scratch.write(to, std::fs::read(scratch.path(from)).unwrap());
+    }
+    let (session, spot) = (&mut open(&scratch), BALE + Vec3::Z * 0.5);
+    hold_from_browser(session, "kit:hut.gltf", "hut", spot);
+    assert!(session.shows("Landing spot"));
+    session.run("input.up left");
+    let placed = session.selection();
+    assert_eq!(session.pending(), placed);
+    assert_near(session.position(&placed[0]), spot, 0.05);
+    session.run("editor.undo");
+    assert!(session.pending().is_empty());
+    session.run("editor.redo\neditor.save\neditor.build");
+    assert!(scratch.source().contains("kit:hut.gltf"));
+}
+
+#[test]
+fn an_unbuilt_material_is_worn_while_held_and_bound_when_dropped() {
+    let scratch = yard();
+    scratch.write("kit/pallet.dh", r#"{ "id": "kit" }"#);
+    let moss = r#"{ "$type": "dh.material", "tint": [0, 1, 0] }"#;
+    scratch.write("kit/moss.dh-mat", moss);
+    let session = &mut open(&scratch);
+    session.run("set client.render.debugView albedo");
+    hold_from_browser(session, "kit:moss.dh-mat", "moss", BALE);
+    session.run("capture shot.png");
+    let at = session.pixel(BALE).as_uvec2() - 4;
+    let picture = image::open(scratch.path("shot.png")).unwrap().into_rgb8();
+    let worn = picture.get_pixel(at.x, at.y).0;
+    assert!(matches!(worn, [0..60, 200..=255, 0..60]), "{worn:?}");
+    session.run("input.up left");
+    assert_eq!(saved_slots(&scratch, session)["stone"], "kit:moss.dh-mat");
+    session.run("editor.build");
 }
