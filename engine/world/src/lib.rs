@@ -22,15 +22,15 @@ mod simulation;
 pub use edit::{Applied, Edit};
 pub use fresh::fresh_record;
 pub use pawn::{PawnInput, PawnState, TICK, figure_material};
-pub use physics::{Touch, Toucher};
+pub use physics::{Touch, Toucher, hull_edges};
 pub use refusal::Refusal;
-pub use room::PlayedNews;
 pub use room::together;
 pub use room::{
     Answer, Authority, Link, LocalLink, PeerId, Replica, Request, Server, Supplier, Ticket, Update,
 };
+pub use room::{PlayedNews, Snapshot};
 pub use scene::{
     Cursor, Delta, FieldAddress, Handle, Hit, Need, Object, ObjectKind, Prepared, Renamed, Roster,
     Scene, Shape, Stats,
 };
-pub use scene::{Displacement, Played};
+pub use scene::{Displacement, Played, Solid};

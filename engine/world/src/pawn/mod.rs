@@ -1,15 +1,16 @@
 //! The player's body: what drives it, where it is, and the world that it runs into.
 
-mod collision;
 mod figure;
 mod grip;
 mod movement;
+mod riding;
 mod start;
 
 use glam::{Vec2, Vec3};
 
 pub use self::figure::figure_material;
-pub(crate) use self::{collision::Collision, figure::figure, movement::Pawn};
+pub(crate) use self::{figure::figure, movement::Pawn};
+pub(crate) use crate::physics::Collision;
 
 /// Seconds from one step of the simulation to the next.
 pub const TICK: f32 = 1.0 / 60.0;

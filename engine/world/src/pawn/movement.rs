@@ -7,14 +7,16 @@
 use dh_geometry::Aabb;
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 use rapier3d::control::{CharacterLength, KinematicCharacterController};
-use rapier3d::prelude::{Capsule, Pose, QueryPipeline, Ray};
+use rapier3d::prelude::{Capsule, ColliderHandle, Pose, QueryPipeline, Ray};
 
 use super::grip::Grip;
+use super::riding::Riding;
 use super::{
     CROUCHING_HEIGHT, Collision, EYE_BELOW_CROWN, PawnInput, PawnState, RADIUS, STANDING_HEIGHT,
     STEP_HEIGHT, TICK, WALKABLE, start,
 };
-use crate::Scene;
+use crate::physics::Walker;
+use crate::{PeerId, Scene};
 
 const WALK_SPEED: f32 = 4.5;
 const SPRINT_SPEED: f32 = 7.5;
@@ -42,6 +44,9 @@ pub(crate) struct Pawn {
     /// no tick can.
     rest: Option<(u64, PawnInput)>,
     grip: Grip,
+    riding: Riding,
+    /// The velocity that the last input asked for.
+    wish: Vec3,
 }
 
 impl Pawn {
@@ -65,6 +70,26 @@ impl Pawn {
             state,
             rest: None,
             grip: Grip::default(),
+            riding: Riding::default(),
+            wish: Vec3::ZERO,
+        }
+    }
+
+    /// Goes on from a state that was reached elsewhere, among things as they stand now.
+    #[allow(dead_code)]
+    pub(crate) fn resume(&mut self, state: PawnState) {
+        (self.state, self.rest) = (state, None);
+        self.riding.forget();
+    }
+
+    /// What props and triggers know of it.
+    pub(crate) fn walker(&self, peer: PeerId, is_frozen: bool) -> Walker {
+        Walker {
+            peer,
+            feet: self.state.feet,
+            height: self.state.eye_height() + EYE_BELOW_CROWN,
+            wish: self.wish,
+            is_frozen,
         }
     }
 
@@ -82,6 +107,7 @@ impl Pawn {
             ..self.state
         };
         self.rest = None;
+        self.riding.forget();
     }
 
     pub(crate) fn turn(&mut self, yaw: f32, pitch: f32) {
@@ -104,6 +130,7 @@ impl Pawn {
         if input.walk == Vec2::ZERO {
             input.yaw = 0.0;
         }
+        self.wish = wish(&input, self.state.crouching);
         let conditions = Some((scene.version(), input));
         // An empty map has nothing to fall past, so the pawn waits in it for a floor.
         let Some(map) = scene.bounds().filter(|_| self.rest != conditions) else {
@@ -117,17 +144,35 @@ impl Pawn {
         }
         let reach = 2.0 * (STANDING_HEIGHT + FASTEST_FALL * TICK);
         let region = Aabb::from_center_size(before.feet, Vec3::splat(reach));
-        let grip = self.grip.under(legs().map(|leg| before.feet + leg), scene);
-        self.step(&input, grip, &collision.around(scene, &region));
+        collision.gather(scene, &region);
+        let ground = self.step(&input, scene, collision);
+        let footing = ground.and_then(|ground| collision.owner(ground));
+        self.riding
+            .look(scene, &region, footing.map(|(object, _)| object));
         self.rest = conditions.filter(|_| self.state == before);
     }
 
-    fn step(&mut self, input: &PawnInput, grip: f32, world: &QueryPipeline) {
-        let before = self.state;
+    /// Gives what it ends up standing on.
+    fn step(
+        &mut self,
+        input: &PawnInput,
+        scene: &Scene,
+        collision: &Collision,
+    ) -> Option<ColliderHandle> {
+        let (before, world) = (self.state, &collision.queries());
         let standing = Body::new(world, false);
         let crouching = input.crouch || (before.crouching && !standing.fits(before.feet));
         let body = Body::new(world, crouching);
-        let start = body.freed(before.feet);
+        let start = self
+            .riding
+            .carried(scene, collision, crouching, before.feet);
+        let underfoot = body
+            .footing(start, 0.0)
+            .and_then(|(_, it)| collision.owner(it));
+        let grip = match underfoot.and_then(|(_, surface)| surface) {
+            Some(surface) => surface.grip(),
+            None => self.grip.under(legs().map(|leg| start + leg), scene),
+        };
 
         let mut velocity = steered(before, input, crouching, grip);
         let supported = before.grounded && !input.jump;
@@ -139,7 +184,8 @@ impl Pawn {
         let (mut feet, stopped) = body.slide(start, &mut velocity);
 
         let reach = if supported { STEP_HEIGHT } else { 0.0 };
-        let ground = body.ground(feet, reach);
+        let footing = body.footing(feet, reach);
+        let ground = footing.map(|(height, _)| height);
         let mut stepped = 0.0;
         if let Some(ground) = ground.filter(|ground| (ground - feet.y).abs() > 1e-4) {
             let target = feet.with_y(ground);
@@ -154,6 +200,9 @@ impl Pawn {
         let grounded = velocity.y <= 0.0 && (ground.is_some() || stopped);
         if grounded {
             velocity.y = 0.0;
+        } else {
+            // One who leaves a moving platform keeps its speed.
+            velocity += self.riding.ride(scene, before.feet) / TICK;
         }
 
         // The eye moves with the body at once, and eases through steps and changes of height.
@@ -170,23 +219,29 @@ impl Pawn {
             crouching,
             ..before
         };
+        footing.filter(|_| grounded).map(|(_, collider)| collider)
     }
 }
 
-/// The velocity after a tick of turning its level part toward what the input asks for.
-fn steered(state: PawnState, input: &PawnInput, crouching: bool, grip: f32) -> Vec3 {
+/// The velocity that the input asks for.
+fn wish(input: &PawnInput, crouching: bool) -> Vec3 {
     let speed = match (crouching, input.sprint) {
         (true, _) => CROUCH_SPEED,
         (false, true) => SPRINT_SPEED,
         (false, false) => WALK_SPEED,
     };
+    let walk = input.walk.clamp_length_max(1.0) * speed;
+    Quat::from_rotation_y(input.yaw.to_radians()) * Vec3::new(walk.x, 0.0, -walk.y)
+}
+
+/// The velocity after a tick of turning its level part toward what the input asks for.
+fn steered(state: PawnState, input: &PawnInput, crouching: bool, grip: f32) -> Vec3 {
     let acceleration = match (state.grounded, input.walk == Vec2::ZERO) {
         (true, true) => GROUND_ACCELERATION * grip,
         (true, false) => GROUND_ACCELERATION * grip.max(LEAST_GRIP),
         (false, _) => AIR_ACCELERATION,
     };
-    let walk = input.walk.clamp_length_max(1.0) * speed;
-    let wish = Quat::from_rotation_y(input.yaw.to_radians()) * Vec3::new(walk.x, 0.0, -walk.y);
+    let wish = wish(input, crouching);
     let level = (state.velocity.xz()).move_towards(wish.xz(), acceleration * TICK);
     Vec3::new(level.x, state.velocity.y, level.y)
 }
@@ -198,14 +253,14 @@ fn legs() -> impl Iterator<Item = Vec3> {
 }
 
 /// The pawn's shape at one height, in the world that it moves through.
-struct Body<'a> {
+pub(super) struct Body<'a> {
     world: &'a QueryPipeline<'a>,
-    capsule: Capsule,
+    pub(super) capsule: Capsule,
     height: f32,
 }
 
 impl<'a> Body<'a> {
-    fn new(world: &'a QueryPipeline<'a>, crouching: bool) -> Self {
+    pub(super) fn new(world: &'a QueryPipeline<'a>, crouching: bool) -> Self {
         let height = if crouching {
             CROUCHING_HEIGHT
         } else {
@@ -219,18 +274,18 @@ impl<'a> Body<'a> {
         }
     }
 
-    fn fits(&self, feet: Vec3) -> bool {
+    pub(super) fn fits(&self, feet: Vec3) -> bool {
         let pose = Pose::from_translation(feet);
         let mut overlaps = self.world.intersect_shape(pose, &self.capsule);
         overlaps.next().is_none()
     }
 
     fn is_sunk(&self, feet: Vec3) -> bool {
-        (self.ground(feet, 0.0)).is_some_and(|ground| ground > feet.y + SKIN)
+        (self.footing(feet, 0.0)).is_some_and(|(ground, _)| ground > feet.y + SKIN)
     }
 
     /// The feet, pushed some way out of whatever an edit has put in the body's place.
-    fn freed(&self, feet: Vec3) -> Vec3 {
+    pub(super) fn freed(&self, feet: Vec3) -> Vec3 {
         if self.fits(feet) {
             return feet;
         }
@@ -254,7 +309,7 @@ impl<'a> Body<'a> {
         (feet + moved, stopped)
     }
 
-    fn moved(&self, feet: Vec3, wanted: Vec3, mut met: impl FnMut(Vec3)) -> Vec3 {
+    pub(super) fn moved(&self, feet: Vec3, wanted: Vec3, mut met: impl FnMut(Vec3)) -> Vec3 {
         // Climbing is the legs' work, so to the capsule every face is a wall.
         let controller = KinematicCharacterController {
             offset: CharacterLength::Absolute(SKIN),
@@ -273,17 +328,18 @@ impl<'a> Body<'a> {
             .unwrap_or_default()
     }
 
-    /// The height of the highest walkable face from a step above the feet to `reach` below them.
-    fn ground(&self, feet: Vec3, reach: f32) -> Option<f32> {
+    /// The highest walkable face from a step above the feet to `reach` below them, with its height.
+    fn footing(&self, feet: Vec3, reach: f32) -> Option<(f32, ColliderHandle)> {
         const SLACK: f32 = 0.02;
         let hip = feet + Vec3::Y * (STEP_HEIGHT + RADIUS);
         let heights = legs().filter_map(|leg| {
             let ray = Ray::new(hip + leg, Vec3::NEG_Y);
             let length = STEP_HEIGHT + RADIUS + reach + SLACK;
-            let (_, hit) = self.world.cast_ray_and_get_normal(&ray, length, true)?;
+            let (collider, hit) = self.world.cast_ray_and_get_normal(&ray, length, true)?;
             let is_low_enough = hit.time_of_impact >= RADIUS - SLACK;
-            (is_low_enough && hit.normal.y.abs() >= WALKABLE).then_some(hip.y - hit.time_of_impact)
+            (is_low_enough && hit.normal.y.abs() >= WALKABLE)
+                .then_some((hip.y - hit.time_of_impact, collider))
         });
-        heights.max_by(f32::total_cmp)
+        heights.max_by(|one, other| one.0.total_cmp(&other.0))
     }
 }

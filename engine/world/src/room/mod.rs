@@ -7,6 +7,7 @@ mod messages;
 mod played;
 mod replica;
 mod server;
+mod snapshot;
 mod supply;
 pub mod together;
 
@@ -15,4 +16,5 @@ pub use self::messages::{Answer, Authority, Request, Ticket, Update};
 pub use self::played::PlayedNews;
 pub use self::replica::Replica;
 pub use self::server::{PeerId, Server};
+pub use self::snapshot::Snapshot;
 pub use self::supply::Supplier;

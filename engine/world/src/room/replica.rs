@@ -243,6 +243,7 @@ impl Replica {
             Update::Joined(me) => {
                 self.bodies.me = Some(me);
                 self.room_joined(me);
+                self.scene.clear_played();
             }
             Update::Body { peer, from, to } => self.bodies.moved(&mut self.scene, peer, [from, to]),
             Update::Left(peer) => self.bodies.left(&mut self.scene, peer),

@@ -72,6 +72,9 @@ impl Server {
         let peer = PeerId(self.joined);
         let mut newcomer = Peer::default();
         newcomer.outbox.push_back(Update::Joined(peer));
+        if self.scene.played().next().is_some() {
+            (newcomer.outbox).push_back(Update::Played(PlayedNews::of(&self.scene)));
+        }
         for (&peer, other) in &self.peers {
             if let Some(to) = other.pawn.as_ref().map(Pawn::state) {
                 (newcomer.outbox).push_back(Update::Body { peer, from: to, to });
@@ -187,6 +190,9 @@ impl Server {
         for peer in self.peers.values_mut().filter(|peer| !peer.editing) {
             peer.tick(&self.scene, self.simulation.physics.collision());
         }
+        let peers = self.peers.iter();
+        let walkers = peers.filter_map(|(&id, it)| Some(it.pawn.as_ref()?.walker(id, it.editing)));
+        self.simulation.physics.meet(&self.scene, walkers);
     }
 
     /// Tells the room what has changed in the played layer.

@@ -2,6 +2,7 @@
 
 mod apply;
 mod check;
+mod collider;
 mod field;
 mod filing;
 mod inheritance;
@@ -33,6 +34,7 @@ use dh_content::{Assets, Barcode, Library, Map, ObjectId, Record, RecordKind, Se
 use dh_geometry::BoxTree;
 use rustc_hash::FxHashMap;
 
+pub use self::collider::Solid;
 pub use self::field::FieldAddress;
 pub use self::journal::{Cursor, Delta};
 pub use self::needs::Need;

@@ -8,6 +8,7 @@ use dh_content::{
 use dh_geometry::Aabb;
 use glam::{Affine3A, Vec3};
 
+use super::collider::Colliding;
 use super::filing::Filed;
 use super::inheritance::Inherited;
 use super::instances::Placement;
@@ -128,7 +129,8 @@ pub(super) struct Standing {
     pub(super) components: Option<Box<[Component]>>,
     pub(super) active: bool,
     pub(super) visible: bool,
-    pub(super) solid: bool,
+    pub(super) colliding: Colliding,
+    pub(super) stamp: u64,
 }
 
 impl Object {
@@ -227,14 +229,14 @@ impl Object {
         self.standing.world.translation.into()
     }
 
-    /// The world box around its shape, or around all of an instance's parts.
+    /// The world box around its shape, or around all of an instance's parts, or else around its collider.
     pub fn bounds(&self) -> Option<Aabb> {
         let own = self.standing.bounds.unwrap_or(Aabb::EMPTY);
         let whole = match &self.placement {
             Some(placement) => own.union(&placement.bounds()),
             None => own,
         };
-        (!whole.is_empty()).then_some(whole)
+        ((!whole.is_empty()).then_some(whole)).or_else(|| self.collider_bounds())
     }
 
     /// Whether it is enabled, and for a part, whether its instance is too.
@@ -250,11 +252,6 @@ impl Object {
     /// Whether it carries a lock of its own. A pick asks [`Scene::is_locked`](super::Scene::is_locked).
     pub fn locked(&self) -> bool {
         self.stated.properties.locked
-    }
-
-    /// Whether it is active and has a shape that stops the pawn.
-    pub fn solid(&self) -> bool {
-        self.standing.solid && self.standing.shape.is_some()
     }
 
     /// Its geometry, in the frame that [`Self::world`] leads out of.

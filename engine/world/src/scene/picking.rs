@@ -96,7 +96,7 @@ impl Scene {
         self.material_of(self.get(hit.object)?, hit.surface)
     }
 
-    /// Visits each object with a shape whose bounds touch a box, enabled or not.
+    /// Visits each object with a shape or a collider whose bounds touch a box, enabled or not.
     pub fn overlapping(&self, region: &Aabb, mut visit: impl FnMut(Handle, &Object)) {
         self.tree()
             .overlapping(region, |key| visit(Handle(key), self.slot(Handle(key))));
@@ -188,6 +188,10 @@ impl Object {
     /// Its box in the scene's tree. The turned box of a mesh has about twice the outline of the box
     /// around its turned vertices, and each ray that it lets in for nothing waits for memory.
     pub(super) fn snug_bounds(&self) -> Option<Aabb> {
+        self.with_collider(self.snug_shape_bounds())
+    }
+
+    fn snug_shape_bounds(&self) -> Option<Aabb> {
         let loose = self.standing.bounds.filter(|_| !self.is_transient())?;
         let vertices = match self.shape()? {
             Shape::Mesh(model) if model.mesh.vertices.len() <= SNUG_VERTICES => {

@@ -165,6 +165,19 @@ impl Scene {
         self.set_played(handle, Played { motion, ..played });
     }
 
+    /// Stands every object as the map states it.
+    pub fn clear_played(&mut self) {
+        for handle in self.play.played.clone() {
+            self.set_played(handle, Played::default());
+        }
+    }
+
+    /// The prop that an object is, or is carried by.
+    pub fn prop_of(&self, handle: Handle) -> Option<Handle> {
+        let top = std::iter::successors(Some(handle), |&each| self.carrier(each)).last();
+        top.filter(|&top| self.get(top).is_some_and(Object::is_prop))
+    }
+
     /// The objects that play has changed, in no order.
     pub fn played(&self) -> impl Iterator<Item = (Handle, &Played)> {
         (self.play.played.iter()).map(|&handle| (handle, self.slot(handle).played()))

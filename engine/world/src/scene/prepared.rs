@@ -183,7 +183,14 @@ fn stands_alike(old: &Scene, new: &Scene, handle: Handle) -> bool {
         (Some(old), Some(new)) => (old, new),
         (old, new) => return old.is_none() && new.is_none(),
     };
-    let state = |it: &Object| (it.world(), it.active(), it.visible(), it.solid());
+    let state = |it: &Object| {
+        (
+            it.world(),
+            it.active(),
+            it.visible(),
+            it.standing.colliding.inheritable,
+        )
+    };
     let same_shape = match (old.shape(), new.shape()) {
         (None, None) => true,
         (Some(Shape::Mesh(old)), Some(Shape::Mesh(new))) => Arc::ptr_eq(old, new),

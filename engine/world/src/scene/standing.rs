@@ -1,11 +1,13 @@
 //! From what an object states to how it stands in the world, and back from a world pose to a stated one.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use dh_content::{BoxShape, Collider, ColliderState, Component, Record, Visibility};
+use dh_content::{BoxShape, Collider, Component, Record, Visibility};
 use dh_geometry::{Aabb, Pose};
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
+use super::collider::Colliding;
 use super::object::{Standing, read};
 use super::{Handle, Object, Scene, Shape};
 
@@ -91,6 +93,7 @@ impl Scene {
         let is_plain = object.node.is_none() && object.placement.is_none();
         if let (Some(pose), Some(preview), true) = (pose, &mut object.preview, is_plain) {
             preview.pose = pose;
+            object.standing.stamp = fresh_stamp();
             self.play.unsettle(handle);
             return self.move_on(handle, pose.matrix());
         }
@@ -101,7 +104,14 @@ impl Scene {
                 preview.get_or_insert_with(stated).pose = pose;
             }
         }
-        let passed_down = |it: &Object| (it.rest(), it.active(), it.visible(), it.standing.solid);
+        let passed_down = |it: &Object| {
+            (
+                it.rest(),
+                it.active(),
+                it.visible(),
+                it.standing.colliding.inheritable,
+            )
+        };
         let before = passed_down(object);
         self.derive(handle);
         if passed_down(self.slot(handle)) != before {
@@ -116,8 +126,9 @@ impl Scene {
 
     /// The next frame of a drag or of play, in which nothing but its place can have changed.
     pub(super) fn move_on(&mut self, handle: Handle, rest: Affine3A) {
-        let before = self.slot(handle).standing.bounds;
-        let now = self.place(handle, rest);
+        let before = self.slot(handle).reach();
+        self.place(handle, rest);
+        let now = self.slot(handle).reach();
         self.journal.push(handle);
         self.versions.any += 1;
         match (self.tree.get_mut(), before, now) {
@@ -129,8 +140,8 @@ impl Scene {
         }
     }
 
-    /// Stands an object where play takes it from this rest pose, and gives its bounds there.
-    fn place(&mut self, handle: Handle, rest: Affine3A) -> Option<Aabb> {
+    /// Stands an object where play takes it from this rest pose.
+    fn place(&mut self, handle: Handle, rest: Affine3A) {
         let object = self.slot_mut(handle);
         object.standing.world = object.carried_from(rest);
         let bounds = bounds_of(&object.standing);
@@ -140,7 +151,6 @@ impl Scene {
         {
             placement.set_bounds(index, bounds.unwrap_or(Aabb::EMPTY));
         }
-        bounds
     }
 
     /// Works out again how one object stands.
@@ -152,7 +162,8 @@ impl Scene {
             Standing::default()
         };
         let rest = standing.world;
-        let before = std::mem::replace(&mut self.slot_mut(handle).standing, standing).bounds;
+        let before = object.reach();
+        self.slot_mut(handle).standing = standing;
         self.place(handle, rest);
         self.play.unsettle(handle);
         self.journal.push(handle);
@@ -178,8 +189,7 @@ impl Scene {
             world: properties.pose.matrix(),
             active: properties.enabled,
             visible: read::<Visibility>(components).is_none_or(|renderer| renderer.enabled),
-            solid: read::<Collider>(components)
-                .is_none_or(|collider| collider.state == ColliderState::Solid),
+            stamp: fresh_stamp(),
             shape: read::<BoxShape>(components).map(|shape| Shape::Box {
                 size: shape.size,
                 material: shape
@@ -197,16 +207,21 @@ impl Scene {
             standing.world = self.slot(node.instance).rest() * placed;
             standing.active &= instance.active;
             standing.visible &= instance.visible;
-            standing.solid &= instance.solid;
             if let Some(mesh) = node.part().mesh {
                 standing.shape = Some(Shape::Mesh(node.model.meshes[mesh as usize].clone()));
             }
         }
         standing.visible &= standing.active;
-        standing.solid &= standing.active;
+        let instance = (object.instance()).map(|it| &self.slot(it).standing.colliding);
+        standing.colliding = Colliding::of(read::<Collider>(components), instance, standing.active);
         standing.components = merged;
         standing
     }
+}
+
+fn fresh_stamp() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(1);
+    NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
 fn bounds_of(standing: &Standing) -> Option<Aabb> {

@@ -118,3 +118,17 @@ fn the_frame_that_swaps_a_build_in_allocates_the_same_for_any_size_of_map() {
     let (small, large) = (cost(100), cost(5000));
     assert!(large < small + 4096, "{small} and {large} bytes");
 }
+
+#[test]
+fn a_falling_prop_builds_colliders_only_near_itself_and_at_rest_allocates_nothing() {
+    let [small, large] = [2000, 20_000].map(|count| {
+        let mut records = grid(count);
+        records.push(crate::props::prop("crate", [0.0, 3.0, 0.0]));
+        let mut replica = replica(records);
+        replica.update(TICK);
+        let falling = allocated(|| crate::props::wait(&mut replica, 5.0));
+        assert_eq!(allocated(|| crate::props::wait(&mut replica, 0.5)), 0);
+        falling
+    });
+    assert!(large <= small * 2, "{small} bytes against {large}");
+}

@@ -1,5 +1,6 @@
 //! The world's tests, through its public interface.
 
+mod colliders;
 mod costs;
 mod edits;
 mod fields;
@@ -12,6 +13,7 @@ mod parts;
 mod pawn;
 mod pending;
 mod picking;
+mod props;
 mod random;
 mod removing;
 mod revisions;

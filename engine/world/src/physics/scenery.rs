@@ -1,0 +1,136 @@
+//! What props land on and are pushed by: the solids near those that move.
+
+use dh_content::SurfaceKind;
+use dh_geometry::Aabb;
+use rapier3d::prelude::{
+    CoefficientCombineRule, ColliderBuilder, PhysicsWorld, Pose, RigidBodyBuilder, RigidBodyHandle,
+    RigidBodyType,
+};
+use rustc_hash::FxHashMap;
+
+use super::pieces::{Piece, Pieces, pose_of};
+use crate::{Handle, Object, Scene, Shape};
+
+/// The coefficient of friction of stone on stone.
+const FRICTION: f32 = 0.6;
+/// A move of more metres in one tick is a jump, which strikes nothing on its way.
+const LONGEST_SWEEP: f32 = 1.5;
+
+#[derive(Default)]
+pub(super) struct Scenery {
+    /// Each with the stamp of the object that it was made from.
+    bodies: FxHashMap<Handle, (u64, RigidBodyHandle)>,
+    /// Those that are to move in the next step.
+    moved: Vec<Handle>,
+}
+
+impl Scenery {
+    /// Gives a body to each solid in a region that is no part of a prop.
+    pub(super) fn gather(
+        &mut self,
+        world: &mut PhysicsWorld,
+        scene: &Scene,
+        pieces: &mut Pieces,
+        region: &Aabb,
+    ) {
+        scene.overlapping(region, |handle, object| {
+            let is_new = object.solid() && !self.bodies.contains_key(&handle);
+            if is_new && scene.prop_of(handle).is_none() {
+                let body = world.insert_body(RigidBodyBuilder::fixed().pose(pose_of(object)));
+                for piece in pieces.of(scene, handle).iter() {
+                    world.insert_collider(collider(piece, object, scene).build(), Some(body));
+                }
+                self.bodies.insert(handle, (object.stamp(), body));
+            }
+        });
+    }
+
+    /// Takes a body along with an object that play has moved, and drops that of one that is edited.
+    /// With `sweeps`, it pushes what is in its way.
+    pub(super) fn follow(
+        &mut self,
+        world: &mut PhysicsWorld,
+        scene: &Scene,
+        (handle, sweeps): (Handle, bool),
+        disturbed: &mut Vec<Aabb>,
+    ) {
+        let Some(&(stamp, body)) = self.bodies.get(&handle) else {
+            return;
+        };
+        let object = scene.get(handle).filter(|object| object.stamp() == stamp);
+        let Some(object) = object.filter(|_| scene.prop_of(handle).is_none()) else {
+            return self.remove(world, handle, disturbed);
+        };
+        let (pose, before): (Pose, Pose) = (pose_of(object), *world.bodies[body].position());
+        if !sweeps || pose.translation.distance(before.translation) > LONGEST_SWEEP {
+            return self.remove(world, handle, disturbed);
+        }
+        if pose != before {
+            disturbed.push(bounds_of(world, body));
+            let body = &mut world.bodies[body];
+            if body.is_fixed() {
+                body.set_body_type(RigidBodyType::KinematicPositionBased, true);
+            }
+            body.set_next_kinematic_position(pose);
+            self.moved.push(handle);
+        }
+    }
+
+    /// With no prop awake there is no step to take the movers along, so their bodies are dropped.
+    pub(super) fn settle(&mut self, world: &mut PhysicsWorld) {
+        for handle in self.moved.drain(..) {
+            if let Some((_, body)) = self.bodies.remove(&handle) {
+                world.remove_body(body);
+            }
+        }
+    }
+
+    /// Says that a step has taken the movers along.
+    pub(super) fn stepped(&mut self) {
+        self.moved.clear();
+    }
+
+    pub(super) fn remove(
+        &mut self,
+        world: &mut PhysicsWorld,
+        handle: Handle,
+        disturbed: &mut Vec<Aabb>,
+    ) {
+        if let Some((_, body)) = self.bodies.remove(&handle) {
+            disturbed.push(bounds_of(world, body));
+            world.remove_body(body);
+        }
+    }
+}
+
+/// The box around a body's colliders.
+pub(super) fn bounds_of(world: &PhysicsWorld, body: RigidBodyHandle) -> Aabb {
+    let colliders = world.bodies[body].colliders().iter();
+    let boxes = colliders.map(|&collider| world.colliders[collider].compute_aabb());
+    boxes.fold(Aabb::EMPTY, |all, it| {
+        all.union(&Aabb::new(it.mins, it.maxs))
+    })
+}
+
+/// A piece with the friction of its surface. Two that touch have the product of their grips.
+pub(super) fn collider(piece: &Piece, object: &Object, scene: &Scene) -> ColliderBuilder {
+    let worn = || {
+        let barcode = match object.shape()? {
+            Shape::Box { material, .. } => material.as_ref()?,
+            Shape::Mesh(mesh) => {
+                &mesh
+                    .surfaces
+                    .iter()
+                    .max_by_key(|it| it.indices.len())?
+                    .material
+            }
+        };
+        let material = scene.assets().material(barcode).ok()?;
+        Some(material.kind.grip() * material.friction)
+    };
+    let grip = piece.surface.map(SurfaceKind::grip).or_else(worn);
+    ColliderBuilder::new(piece.shape.clone())
+        .position(piece.pose)
+        .friction(FRICTION.sqrt() * grip.unwrap_or(1.0))
+        .friction_combine_rule(CoefficientCombineRule::Multiply)
+}
