@@ -103,13 +103,16 @@ fn chooser(ui: &mut Ui, sheet: &mut Sheet, slot: &str, worn: Option<&Barcode>) {
     let label = sheet.word(format_args!("{slot} Material"));
     let dropdown = Dropdown::new(&label, materials.len(), current).filter(true);
     let dropdown = dropdown.placeholder(worn.map_or("", Barcode::name));
-    let chosen = dropdown.style(Style::new().width(20.0)).show_with_pictures(
-        ui,
-        |index| Choice(&materials[index], pallet),
-        |ui, index| {
-            thumbnails::picture(ui, (editor, game), &materials[index], 16.0, Sense::NONE);
-        },
-    );
+    let choice = |index: usize| Choice(&materials[index], pallet);
+    let row = |ui: &mut Ui, index: usize| {
+        thumbnails::picture(ui, (editor, game), &materials[index], 16.0, Sense::NONE);
+        ui.label(choice(index));
+    };
+    // The row names the material already, so the face is its chevron alone.
+    let chosen =
+        dropdown
+            .style(Style::new().width(20.0))
+            .show_described(ui, choice, row, |_, _| {});
     if let Some(index) = chosen.changed() {
         sheet.edit([binding::of_slot(slot, &materials[index])]);
     }
