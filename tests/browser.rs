@@ -339,6 +339,50 @@ fn f2_renames_a_selected_row_and_otherwise_plays() {
 }
 
 #[test]
+fn files_are_renamed_moved_made_and_imported_from_the_pane() {
+    let scratch = workspace();
+    let has = |path: &str| scratch.path(&format!("port/materials/{path}")).is_file();
+    let mut session = edit(&scratch);
+    session.run("assets.reveal materials/a\nui.click oak10\ninput.key f2");
+    session.run("input.text elm\ninput.key enter\nwait 0.1");
+    assert!(has("elm.dh-mat") && !has("oak10.dh-mat"));
+    let (elm, wet) = (row(&mut session, "elm"), row(&mut session, "wet"));
+    session.drag(elm, wet);
+    session.run("wait 0.1");
+    assert!(has("wet/elm.dh-mat") && session.shows("port:materials/wet/elm"));
+
+    let picture = image::RgbaImage::from_pixel(4, 4, [90, 60, 30, 255].into());
+    picture.save(scratch.path("bark.png")).unwrap();
+    let below = ground(&mut session);
+    session.point(below);
+    session.run("input.drop bark.png\nwait 0.1");
+    let bark = row(&mut session, "bark");
+    assert!(has("wet/bark.png"));
+    right_click(&mut session, bark);
+    session.run("ui.click New Material from Texture\nwait 0.1");
+    assert!(session.shows("Browse for Base Color"), "{}", session.said());
+    session.run("assets.reveal materials/a\nui.click New Asset\nwait 0.3");
+    session.run("input.key down\ninput.key enter\nwait 0.1");
+    assert!(has("new-material.dh-mat"));
+}
+
+#[test]
+fn the_pick_window_answers_the_field_that_opened_it() {
+    let scratch = workspace();
+    let mut session = edit(&scratch);
+    session.run("assets.reveal materials/a");
+    double_click(&mut session, "stone");
+    session.run("wait 0.6\nui.click Browse for Inherits\nwait 0.3");
+    assert!(!session.widget("Choose").enabled);
+    double_click(&mut session, "materials");
+    assert_eq!(listed(&mut session), "wet, Oak2, oak10, stone");
+    session.run("ui.click Oak2\nui.click Choose\nwait 0.6");
+    assert!(!session.shows("Choose"));
+    let mut widgets = session.widgets().into_iter();
+    assert!(widgets.any(|it| it.label == "Inherits" && it.value == "port:materials/Oak2.dh-mat"));
+}
+
+#[test]
 fn an_older_layout_gets_the_window_beside_the_console() {
     let scratch = workspace();
     let mut session = edit(&scratch);

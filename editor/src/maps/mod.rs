@@ -140,7 +140,7 @@ pub(crate) fn frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
     // Another box hides these, which are as they were if that one is canceled.
     let (picker, new_map) = (maps.picker.take(), maps.new_map.take());
     let is_covered = editor.is_asking();
-    let (maps, map) = (&mut editor.maps, &editor.map);
+    let maps = &mut editor.maps;
     (maps.picker, maps.new_map) = (picker, new_map);
     if is_covered {
         maps.picker.iter_mut().for_each(Picker::rest);

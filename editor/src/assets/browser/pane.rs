@@ -183,7 +183,9 @@ impl Pane {
         );
         // What a gesture has just asked for is begun in this frame.
         self.follow(ground);
-        if self.selected.is_some() && self.holds_folder && self.selected != before.1 {
+        // The field that is being picked for must stay in the Inspector.
+        let takes_folder = self.holds_folder && !self.is_picking();
+        if takes_folder && self.selected.is_some() && self.selected != before.1 {
             self.act.get_or_insert(Act::TakeFolder);
         }
         if self.act.is_some() || before != (self.query.at.clone(), self.selected.clone()) {
