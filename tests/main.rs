@@ -34,6 +34,7 @@ mod inheriting;
 mod inspector;
 mod keeping;
 mod live_assets;
+mod logic;
 mod manipulators;
 mod map_settings;
 mod maps;

@@ -41,6 +41,7 @@ static ALL: &[Feature] = &[
     actions::edit::FEATURE,
     actions::view::FEATURE,
     adding::FEATURE,
+    adding::logic::FEATURE,
     crate::assets::browser::FEATURE,
     crate::assets::files::FEATURE,
     crate::assets::drops::FEATURE,

@@ -1,6 +1,6 @@
 //! The mark and the word for each kind of object, wherever one is named.
 
-use dh_content::{BoxShape, Described, Description, Marker};
+use dh_content::{BoxShape, Collider, Described, Description, Marker};
 use dh_world::{Object, ObjectKind, Scene};
 use halcyon::{Color, Icon, icons};
 
@@ -31,7 +31,15 @@ pub(crate) fn kind_of<'a>(object: &Object, scene: &'a Scene) -> Kind<'a> {
 
 /// The kind that its marked component gives it.
 pub(crate) fn by_component<'a>(object: &Object, scene: &'a Scene) -> Option<Kind<'a>> {
-    let (description, marker) = marked_component(object, scene)?;
+    let marked = marked_component(object, scene);
+    if marked.is_none_or(|(it, _)| &*it.kind == BoxShape::KIND) && is_trigger(object) {
+        return Some(Kind {
+            icon: icons::BOUNDING_BOX,
+            color: None,
+            word: "Trigger",
+        });
+    }
+    let (description, marker) = marked?;
     Some(Kind {
         icon: Icon::named(&marker.icon).unwrap_or(icons::PUZZLE_PIECE),
         color: color_of(marker),
@@ -50,6 +58,11 @@ pub(crate) fn marked_component<'a>(
         Some((description, description.marker.as_ref()?))
     });
     marked.min_by_key(|(it, _)| &*it.kind == BoxShape::KIND)
+}
+
+fn is_trigger(object: &Object) -> bool {
+    let collider = (object.components().iter()).find(|it| &*it.kind == Collider::KIND);
+    collider.and_then(|it| it.get("state")?.as_str()) == Some("trigger")
 }
 
 pub(crate) fn color_of(marker: &Marker) -> Option<Color> {

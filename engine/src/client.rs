@@ -89,6 +89,7 @@ fn table(module: &[Verb<()>]) -> Vec<Verb<()>> {
         .chain(VERBS.iter().map(Verb::described))
         .chain(queries::VERBS.iter().map(Verb::described))
         .chain(verbs::VERBS.iter().map(Verb::described))
+        .chain(crate::logic::VERBS.iter().map(Verb::described))
         .chain([verbs::HELP])
         .chain(module.iter().copied())
         .collect();
@@ -101,6 +102,7 @@ impl Client {
     pub fn new(replica: Replica, mut preferences: Preferences) -> Self {
         preferences.declare(player::PREFERENCES);
         preferences.declare(crate::body::PREFERENCES);
+        preferences.declare(crate::outline::PREFERENCES);
         preferences.declare(draft::PREFERENCES);
         preferences.declare(crate::interface::PREFERENCES);
         preferences.declare(crate::touch::PREFERENCES);
@@ -178,7 +180,10 @@ impl Client {
         if let Some(verb) = VERBS.iter().find(|verb| verb.name == name) {
             return (verb.run)(self, &mut Arguments::new(verb.described(), words)?);
         }
-        let mut of_game = queries::VERBS.iter().chain(verbs::VERBS);
+        let mut of_game = queries::VERBS
+            .iter()
+            .chain(verbs::VERBS)
+            .chain(crate::logic::VERBS);
         if let Some(verb) = of_game.find(|verb| verb.name == name) {
             return (verb.run)(
                 &mut self.game,
@@ -376,6 +381,11 @@ impl App for Client {
             ui.request_frame();
         }
         self.player.attend(ui, &mut self.game);
+        crate::outline::highlight(&mut self.game, self.player.aim.take(), ui.scale());
+        self.game.fired.clear();
+        if self.game.replica.is_logic_running() {
+            ui.request_frame();
+        }
         self.announce(ui);
         self.game.console.listen(ui, lines_shown);
         let game = &mut self.game;

@@ -36,6 +36,7 @@ pub struct Game {
     pub(crate) arrival: Arrival,
     pub(crate) pad_inbox: PadInbox,
     pub(crate) pad: Pad,
+    pub(crate) fired: Vec<dh_world::logic::Fired>,
     preview_ending: bool,
     /// The requests whose senders show a refusal themselves.
     quiet: Vec<Ticket>,
@@ -83,6 +84,7 @@ impl Game {
             arrival: Arrival::AtStart,
             pad_inbox: PadInbox::default(),
             pad: Pad::default(),
+            fired: Vec::new(),
             preview_ending: false,
             quiet: Vec::new(),
             frame_seconds: 0.0,
@@ -274,6 +276,7 @@ impl Game {
     pub(crate) fn advance(&mut self, seconds: f32) -> Vec<Answer> {
         self.frame_seconds = seconds;
         self.replica.update(seconds);
+        self.hear_logic();
         let answers = self.replica.take_answers();
         for answer in &answers {
             if let Some(index) = self.quiet.iter().position(|it| *it == answer.ticket) {

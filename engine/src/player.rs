@@ -26,6 +26,8 @@ pub(crate) struct Player {
     /// How many times the body had started when the head was last turned to match.
     lives: Option<u32>,
     gripping: bool,
+    /// The head's yaw and pitch, if the keys drove the body in this frame.
+    pub(crate) aim: Option<(f32, f32)>,
     /// Whether the last frame was in the editor.
     detached: bool,
     /// The camera that the body is known to be under.
@@ -96,6 +98,7 @@ impl Player {
             self.at_rest()
         };
         self.send(game, input);
+        self.aim = steering.then_some((input.yaw, input.pitch));
         game.view.camera = self.camera(game);
         let view = game.view.show(ui, ui.window_rect());
         self.gripping = view.button(PointerButton::Secondary).held();
@@ -132,6 +135,7 @@ impl Player {
     fn read(&self, ui: &mut Ui, game: &Game) -> PawnInput {
         // A tap may begin and end within one slow frame.
         let tapped = ui.take_key(Key::Space);
+        let used = ui.take_key(Key::E);
         let input = ui.input();
         let axis = |more, less| f32::from(input.key_down(more)) - f32::from(input.key_down(less));
         let rate =
@@ -144,6 +148,7 @@ impl Player {
             jump: tapped || input.key_down(Key::Space),
             crouch: input.modifiers().ctrl(),
             sprint: input.modifiers().shift(),
+            using: used || input.key_down(Key::E),
         }
     }
 

@@ -66,6 +66,8 @@ pub struct Outlined {
     pub active: Vec<Handle>,
     /// What is under the pointer.
     pub hovered: Vec<Handle>,
+    /// In play, what the Use key would act on. It takes the selection's place.
+    pub usable: Vec<Handle>,
     /// The rings' widths and colours.
     pub style: OutlineStyle,
 }
@@ -280,7 +282,10 @@ impl GameView {
         };
         view.dressing = self.dressing.as_ref();
         view.outlines = Outlines {
-            selected: &self.outlined.selected,
+            selected: match self.outlined.usable.is_empty() {
+                true => &self.outlined.selected,
+                false => &self.outlined.usable,
+            },
             active: &self.outlined.active,
             hovered: &self.outlined.hovered,
             style: self.outlined.style.scaled(shrink.max(THINNEST_RINGS)),

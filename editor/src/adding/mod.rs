@@ -1,6 +1,7 @@
 //! Add: makes an object ahead of the camera or where a right-click was. The history selects it once the server has it.
 
 mod components;
+pub(crate) mod logic;
 
 use dh_content::{BoxShape, CameraLens, Component, Described, Light, Record, SpawnPoint};
 use dh_engine::{Arguments, Game, Notice, Outcome, Preference, preferences, reply};
@@ -36,7 +37,7 @@ pub(crate) const FEATURE: Feature = Feature {
 
 /// The Add menu's groups of rows.
 pub(crate) const MENU: &[&[&Action]] = &[
-    &[&BOX, &LIGHTS, &CAMERA, &SPAWN_POINT, &LISTED],
+    &[&BOX, &LIGHTS, &logic::MENU, &CAMERA, &SPAWN_POINT, &LISTED],
     &[&EMPTY, &FOLDER],
 ];
 

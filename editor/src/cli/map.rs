@@ -20,7 +20,7 @@ pub(super) enum Map {
 pub(super) struct Add {
     /// A .dh-map file or a barcode
     map: String,
-    /// folder, object, or a component such as box, light, camera or spawnPoint
+    /// folder, object, trigger, or a component such as box, light, button or mover
     kind: String,
     /// Its name [default: its kind, numbered]
     #[arg(long)]

@@ -1,6 +1,6 @@
 //! What a row stands for, and the headings that the lens gathers records under.
 
-use dh_content::{BoxShape, CameraLens, Described, Light};
+use dh_content::{BoxShape, CameraLens, Component, Described, Light, PhysicsProp, wiring};
 use dh_world::{Handle, Object, ObjectKind, Scene};
 use halcyon::{Icon, icons};
 
@@ -72,19 +72,25 @@ impl Heading {
         }
         let kinds = || object.components().iter().map(|component| &*component.kind);
         let is_box = || kinds().any(|kind| kind == BoxShape::KIND);
-        let telling = kinds().find_map(|kind| Self::of_component(kind, scene));
+        let telling = (object.components().iter()).find_map(|it| Self::of_component(it, scene));
         telling.unwrap_or_else(|| if is_box() { Self::Boxes } else { Self::Objects })
     }
 
-    fn of_component(kind: &str, scene: &Scene) -> Option<Self> {
+    fn of_component(component: &Component, scene: &Scene) -> Option<Self> {
+        let kind = &*component.kind;
         match kind {
             Light::KIND => Some(Self::Lights),
             CameraLens::KIND => Some(Self::Cameras),
+            PhysicsProp::KIND => Some(Self::Logic),
             _ if kind.contains("Probe") => Some(Self::Probes),
             _ => {
-                let description = scene.library().registry().get(kind)?;
-                let has_signals =
-                    !(description.inputs.is_empty() && description.outputs.is_empty());
+                let (alone, registry) =
+                    (std::slice::from_ref(component), scene.library().registry());
+                let sides = [
+                    wiring::inputs(alone, registry),
+                    wiring::outputs(alone, registry),
+                ];
+                let has_signals = sides.iter().any(|signals| !signals.is_empty());
                 has_signals.then_some(Self::Logic)
             }
         }

@@ -1,5 +1,6 @@
 //! Which objects wear the two-ring outline, and how wide its rings are.
 
+pub(super) use dh_engine::outline::{ENABLED, INNER, OCCLUDED_DIM, OUTER};
 use dh_engine::{Game, Preference, preferences};
 use dh_world::Handle;
 use halcyon::Color;
@@ -8,14 +9,6 @@ use crate::selection::Selection;
 
 preferences! {
     pub(super) const PREFERENCES;
-    /// Whether the selection and the hovered object are outlined.
-    pub(super) ENABLED: bool = Preference::switch("client.editor.outline.enabled", true);
-    /// The width of the white inner ring, in interface pixels.
-    pub(super) INNER: f32 = Preference::number("client.editor.outline.innerPx", 2.0, 0.0, 8.0);
-    /// The width of the black outer ring, in interface pixels.
-    pub(super) OUTER: f32 = Preference::number("client.editor.outline.outerPx", 1.5, 0.0, 8.0);
-    /// How much of the ring is left where its object is hidden.
-    pub(super) OCCLUDED_DIM: f32 = Preference::number("client.editor.outline.occludedDim", 0.3, 0.0, 1.0);
     /// How much wider the active member's inner ring is, when several objects are selected.
     pub(super) ACTIVE_DELTA: f32 = Preference::number("client.editor.outline.activeInnerDelta", 1.0, 0.0, 4.0);
     /// The inner ring of the object under the pointer.
@@ -71,10 +64,8 @@ impl Outline {
         }
 
         let style = &mut outlined.style;
-        style.inner = preferences.number(&INNER) * scale;
-        style.outer = preferences.number(&OUTER) * scale;
+        dh_engine::outline::size_rings(style, preferences, scale);
         style.active_extra = preferences.number(&ACTIVE_DELTA) * scale;
-        style.occluded_dim = preferences.number(&OCCLUDED_DIM);
         let hover = preferences.color(&HOVER_COLOR);
         style.hover_color = glam::Vec4::new(hover.red, hover.green, hover.blue, hover.alpha);
         game.view.outlined = outlined;

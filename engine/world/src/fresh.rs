@@ -1,30 +1,38 @@
 //! The records that Add makes: their kinds, names and defaults.
 
-use dh_content::{BoxShape, Category, Component, Described, ObjectId, Record, RecordKind};
+use dh_content::{
+    BoxShape, Button, Category, Collider, Component, Described, Mover, ObjectId, PhysicsProp,
+    PressurePlate, Record, RecordKind, Visibility,
+};
 use glam::Vec3;
 
 use crate::{Refusal, Scene};
 
 /// A new record for `scene`, with a fresh id and a name that nothing else in it wears.
 ///
-/// `kind` is `folder`, `object`, or a component that the scene's library knows, which the record
-/// then carries at its defaults. A box is one metre each way, in the map's first material.
+/// `kind` is `folder`, `object`, `trigger`, or a component that the scene's library knows, which the
+/// record then carries at its defaults. A box is one metre each way, in the map's first material. A
+/// button, a door, a pressure plate, a prop and a trigger are boxes too, each of its own size.
 pub fn fresh_record(kind: &str, position: Vec3, scene: &Scene) -> Result<Record, Refusal> {
     let mut record = Record::new(ObjectId::mint(), RecordKind::Object);
     let properties = &mut record.properties;
     properties.pose.position = position;
-    match kind {
-        "object" => {}
-        "folder" => {
+    let stem = kind.rsplit('.').find(|word| !word.is_empty());
+    let mut stem = stem.unwrap_or(kind);
+    match (kind, boxed(kind)) {
+        ("object", _) => {}
+        ("folder", _) => {
             record.kind = RecordKind::Folder;
             properties.pose.position = Vec3::ZERO;
         }
-        BoxShape::KIND => {
+        (_, Some((name, size, components))) => {
             record.kind = RecordKind::BoxBrush;
-            let mut shape = Component::new(kind).with("size", Vec3::ONE);
+            let mut shape = Component::new(BoxShape::KIND).with("size", Vec3::from(size));
             let first_slot = scene.settings().slots().next();
             shape.set("material", first_slot.map(|(slot, _)| slot.clone().into()));
             properties.components.push(shape);
+            properties.components.extend(components);
+            stem = name;
         }
         _ => {
             let known = scene.library().registry().find(Category::Component, kind);
@@ -32,7 +40,27 @@ pub fn fresh_record(kind: &str, position: Vec3, scene: &Scene) -> Result<Record,
             properties.components.push(Component::new(kind));
         }
     }
-    let stem = kind.rsplit('.').find(|word| !word.is_empty());
-    properties.name = Some(scene.unused_name(stem.unwrap_or(kind)).into());
+    properties.name = Some(scene.unused_name(stem).into());
     Ok(record)
+}
+
+/// The name, the size and the other components of a kind that is made as a box.
+fn boxed(kind: &str) -> Option<(&'static str, [f32; 3], Vec<Component>)> {
+    let (collider, own) = (Component::new(Collider::KIND), Component::new(kind));
+    Some(match kind {
+        BoxShape::KIND => ("box", [1.0; 3], Vec::new()),
+        Button::KIND => ("button", [0.2, 0.2, 0.1], vec![collider, own]),
+        Mover::KIND => {
+            let mover = own.with("usable", true);
+            ("door", [1.0, 2.0, 0.1], vec![collider, mover])
+        }
+        PressurePlate::KIND => ("pressurePlate", [1.0, 0.1, 1.0], vec![collider, own]),
+        PhysicsProp::KIND => ("physicsProp", [0.5; 3], vec![collider, own]),
+        "trigger" => {
+            let unseen = Component::new(Visibility::KIND).with("enabled", false);
+            let trigger = collider.with("state", "trigger");
+            ("trigger", [2.0; 3], vec![trigger, unseen])
+        }
+        _ => return None,
+    })
 }

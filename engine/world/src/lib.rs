@@ -11,6 +11,7 @@
 mod edit;
 mod fresh;
 pub mod line;
+pub mod logic;
 pub mod net;
 mod pawn;
 mod physics;

@@ -82,7 +82,9 @@ struct Source {
 
 impl Source {
     fn of(object: &Object) -> Option<Self> {
-        let light = object.component::<Light>()?;
+        let mut light = object.component::<Light>()?;
+        light.intensity = object.played().intensity.unwrap_or(light.intensity);
+        light.color = object.played().color.unwrap_or(light.color);
         let is_lit = object.active() && object.played().on != Some(false);
         let world = object.world();
         let direction = world

@@ -40,6 +40,8 @@ pub struct PawnInput {
     pub crouch: bool,
     /// Whether sprint is held.
     pub sprint: bool,
+    /// Whether Use is held. It acts once for each press.
+    pub using: bool,
 }
 
 /// Where a pawn is.
@@ -87,14 +89,21 @@ pub(crate) struct Controls {
     held: Option<PawnInput>,
     /// A jump that was pressed and let go between two ticks still counts.
     jumped: bool,
+    used: bool,
 }
 
 impl Controls {
     pub(crate) fn press(&mut self, input: PawnInput) {
         if input.walk.is_finite() && input.yaw.is_finite() && input.pitch.is_finite() {
             self.jumped |= input.jump;
+            self.used |= input.using && !self.held.is_some_and(|held| held.using);
             self.held = Some(input);
         }
+    }
+
+    /// Whether Use has been pressed since the last call.
+    pub(crate) fn take_use(&mut self) -> bool {
+        std::mem::take(&mut self.used)
     }
 
     pub(crate) fn take(&mut self) -> Option<PawnInput> {

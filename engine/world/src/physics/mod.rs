@@ -58,7 +58,6 @@ impl Physics {
     }
 
     /// Who began or ended touching which trigger or pressure plate in the last tick.
-    #[allow(dead_code)]
     pub(crate) fn touches(&self) -> &[Touch] {
         self.0
             .as_ref()

@@ -35,6 +35,8 @@ pub enum Request {
         /// One guard for each edit. An edit whose guard no longer holds is skipped, and the rest apply.
         expect: Option<Vec<Edit>>,
     },
+    /// Plays the map's logic.
+    Logic(super::LogicRequest),
     /// Enters or leaves the editor, which freezes or thaws the pawn.
     Editing(bool),
     /// What the player is pressing. It stands until the next input.
@@ -165,6 +167,8 @@ pub enum Update {
         /// Where it is.
         to: PawnState,
     },
+    /// The map's logic did something.
+    Logic(super::LogicUpdate),
     /// Another session left, and its body with it.
     Left(PeerId),
     /// Play changed these objects in the last tick.

@@ -3,6 +3,7 @@
 mod bodies;
 mod clock;
 mod link;
+mod logic;
 mod messages;
 mod played;
 mod replica;
@@ -12,6 +13,7 @@ mod supply;
 pub mod together;
 
 pub use self::link::{Link, LocalLink};
+pub use self::logic::{LogicRequest, LogicUpdate};
 pub use self::messages::{Answer, Authority, Request, Ticket, Update};
 pub use self::played::PlayedNews;
 pub use self::replica::Replica;

@@ -36,6 +36,7 @@ pub struct Replica {
     /// The answer that the previews of a finished drag are waiting for.
     previews_end: Option<Ticket>,
     switches: u64,
+    pub(super) logic: super::logic::Heard,
 }
 
 impl Replica {
@@ -65,6 +66,7 @@ impl Replica {
             previewed: FxHashSet::default(),
             previews_end: None,
             switches: 0,
+            logic: Default::default(),
         };
         replica.update(0.0);
         replica
@@ -109,6 +111,7 @@ impl Replica {
     pub fn update(&mut self, seconds: f32) {
         self.stream(seconds);
         self.supply.release(&mut *self.link);
+        self.logic.move_on();
         self.link.advance(seconds);
         self.clock.advance(seconds);
         while let Some(update) = self.link.receive() {
@@ -238,6 +241,7 @@ impl Replica {
                 self.editing = editing;
                 self.outgoing.forget_editor();
             }
+            Update::Logic(update) => self.logic.follow(update),
             Update::Authority(authority) => self.authority = authority,
             Update::Pawn { from, to } => self.pawn = [from, to].into(),
             Update::Joined(me) => {

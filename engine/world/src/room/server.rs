@@ -31,6 +31,7 @@ pub struct Server {
     clock: Clock,
     pub(super) simulation: Simulation,
     played: PlayedNews,
+    pub(super) told: super::logic::Told,
 }
 
 #[derive(Default)]
@@ -58,6 +59,7 @@ impl Server {
             clock: Clock::default(),
             simulation: Simulation::default(),
             played: PlayedNews::default(),
+            told: Default::default(),
         }
     }
 
@@ -80,6 +82,7 @@ impl Server {
                 (newcomer.outbox).push_back(Update::Body { peer, from: to, to });
             }
         }
+        newcomer.outbox.push_back(self.told.catch_up());
         self.peers.insert(peer, newcomer);
         self.set_admin(peer, admin);
         peer
@@ -177,6 +180,7 @@ impl Server {
         for _ in 0..self.clock.advance(seconds) {
             self.tick();
         }
+        self.tell_of_logic();
         self.tell_of_play();
         self.tell_of_bodies();
         self.advance_company(seconds);
@@ -189,6 +193,9 @@ impl Server {
         self.tell_of_play();
         for peer in self.peers.values_mut().filter(|peer| !peer.editing) {
             peer.tick(&self.scene, self.simulation.physics.collision());
+            if let Some(pawn) = peer.pawn.as_ref().filter(|_| peer.controls.take_use()) {
+                (self.simulation.logic).use_from(&mut self.scene, &pawn.state());
+            }
         }
         let peers = self.peers.iter();
         let walkers = peers.filter_map(|(&id, it)| Some(it.pawn.as_ref()?.walker(id, it.editing)));
@@ -224,6 +231,7 @@ impl Server {
     fn change(&mut self, from: PeerId, request: Request) -> Result<Applied, Refusal> {
         let update = match request {
             Request::Edit { edits, expect } => return self.edit_around_locks(from, edits, expect),
+            Request::Logic(request) => return self.play_logic(request),
             Request::Saved(changes) => {
                 self.may_announce_save(from)?;
                 self.scene.mark_saved(&changes);
@@ -256,7 +264,7 @@ impl Server {
             }
             Request::Switch(prepared) => {
                 self.scene.switch(&prepared)?;
-                self.simulation = Simulation::default();
+                self.simulation = self.simulation.afresh();
                 self.company_switched();
                 for peer in self.peers.values_mut() {
                     (peer.pawn, peer.news) = (None, None);

@@ -59,12 +59,18 @@ pub struct Played {
     pub state: Option<Cow<'static, str>>,
     /// A lamp's switch.
     pub on: Option<bool>,
+    /// The strength that a wire has given a lamp.
+    pub intensity: Option<f32>,
+    /// The colour that a wire has given a lamp.
+    pub color: Option<dh_content::Color>,
 }
 
 static UNPLAYED: Played = Played {
     motion: None,
     state: None,
     on: None,
+    intensity: None,
+    color: None,
 };
 
 /// What an object holds once play has touched it or something that carries it.

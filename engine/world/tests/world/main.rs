@@ -8,6 +8,7 @@ mod filing;
 mod fixtures;
 mod grip;
 mod lines;
+mod logic;
 mod materials;
 mod parts;
 mod pawn;

@@ -14,6 +14,7 @@ const REST: PawnInput = PawnInput {
     jump: false,
     crouch: false,
     sprint: false,
+    using: false,
 };
 const AHEAD: PawnInput = PawnInput {
     walk: Vec2::Y,
@@ -428,6 +429,7 @@ fn no_run_of_input_takes_it_out_of_a_cluttered_room_of_thin_walls() {
                 jump: within(1.0) > 0.4,
                 crouch: within(1.0) > 0.6,
                 sprint: within(1.0) > 0.0,
+                using: false,
                 ..AHEAD
             };
             let PawnState { feet, lives, .. } = hold(&mut replica, input, 0.5);
