@@ -51,6 +51,7 @@ mod pictures;
 mod playing;
 mod previews;
 mod recovery;
+mod rooms;
 mod saving;
 mod selecting;
 mod shortcuts;

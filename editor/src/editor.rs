@@ -31,6 +31,7 @@ pub(crate) struct Editor {
     recovery: Recovery,
     pub building: Building,
     pub maps: crate::maps::Maps,
+    pub network: crate::network::Network,
     pub assets: crate::assets::Assets,
     pub viewport: Viewport,
     pub hierarchy: Hierarchy,
@@ -67,6 +68,7 @@ impl Editor {
             recovery,
             building: Building::default(),
             maps: Default::default(),
+            network: Default::default(),
             assets: Default::default(),
             viewport: Viewport::new(game),
             hierarchy: Hierarchy::default(),
@@ -148,9 +150,11 @@ impl Module for Editor {
     fn switched(&mut self, game: &mut Game) {
         (self.assets.files).switched(game, self.building.goes_to_a_copy);
         let source = self.building.switched(game);
+        let source = self.network.switched().unwrap_or(source);
         let arrived = Self::new(game, self.map.switched_to(source), Recovery::new(None));
         let left = std::mem::replace(self, arrived);
         self.maps = left.maps.switched();
+        self.network = left.network;
         let navigation = &mut self.viewport.navigation;
         navigation.carry_on_from(left.viewport.navigation, game);
         (self.layout, self.building, self.recovery) = (left.layout, left.building, left.recovery);
@@ -187,6 +191,7 @@ impl Module for Editor {
             action.invoke(self, game);
         }
         crate::maps::frame(ui, self, game);
+        crate::network::frame(ui, self, game);
         files::show_references(ui, self, game);
         crate::assets::frame(ui, self, game);
         crate::saving::guard(ui, self, game);
@@ -230,6 +235,7 @@ impl Module for Editor {
             || self.building.is_busy()
             || self.assets.files.is_busy()
             || self.maps.is_busy()
+            || self.network.is_busy()
             || self.git.is_busy()
             || self.assets.is_showing_busy(self.open)
             || (self.open && crate::assets::browser::is_busy(self))
@@ -242,6 +248,7 @@ impl Module for Editor {
 
     fn is_asking(&self) -> bool {
         self.maps.is_asking()
+            || self.network.is_asking()
             || self.options.is_asking(self.open)
             || (self.open && self.palette.is_some())
             || self.saving.is_asking()

@@ -50,6 +50,7 @@ static ALL: &[Feature] = &[
     building::FEATURE,
     crate::console::FEATURE,
     crate::maps::FEATURE,
+    crate::network::FEATURE,
     crate::assets::thumbnails::FEATURE,
     crate::assets::preview::FEATURE,
     crate::assets::pictures::FEATURE,

@@ -21,6 +21,7 @@ mod history;
 mod inspector;
 mod kinds;
 mod maps;
+mod network;
 mod open_map;
 mod options;
 mod palette;
@@ -59,12 +60,15 @@ pub struct Options {
     pub recovery: Option<PathBuf>,
     /// Kept up to date as the editor opens other maps.
     pub whereabouts: Whereabouts,
+    /// In a joined room, the folder of pallets in which its maps' sources are looked for.
+    pub sources: Option<PathBuf>,
 }
 
 /// The same editor, with options.
 pub fn plug_with(workspace: Workspace, source: MapSource, options: Options) -> Plug {
     // Plain play follows the map's builds too, and hands that work over when the editor is made.
-    let map = open_map::OpenMap::new(workspace, source, options.reload, options.whereabouts);
+    let mut map = open_map::OpenMap::new(workspace, source, options.reload, options.whereabouts);
+    map.sources = options.sources;
     let in_play = Rc::new(RefCell::new((map, building::Building::default())));
     let handed_over = in_play.clone();
     let plug = Plug::new(move |game| {

@@ -49,6 +49,8 @@ pub(crate) struct OpenMap {
     pub source: MapSource,
     pub reload: MapReload,
     pub whereabouts: Whereabouts,
+    /// The folder of pallets that the user named when joining a room.
+    pub sources: Option<PathBuf>,
     /// For a map that is built into the program: that map, and what `CORE_SOURCE` last was.
     built_in: Option<(MapSource, Option<String>)>,
 }
@@ -66,17 +68,17 @@ impl OpenMap {
             source,
             reload,
             whereabouts,
+            sources: None,
         }
     }
 
     /// Another map, in the same session.
     pub(crate) fn switched_to(&self, source: MapSource) -> Self {
-        Self::new(
-            self.workspace.clone(),
-            source,
-            self.reload,
-            self.whereabouts.clone(),
-        )
+        let (workspace, whereabouts) = (self.workspace.clone(), self.whereabouts.clone());
+        Self {
+            sources: self.sources.clone(),
+            ..Self::new(workspace, source, self.reload, whereabouts)
+        }
     }
 
     /// Compiles any asset of the map's workspace.
@@ -85,6 +87,24 @@ impl OpenMap {
         std::sync::Arc::new(move |need| {
             let supplied = workspace.supply(&source, &need.barcode, need.purpose);
             supplied.map_err(|problems| problems.to_string())
+        })
+    }
+
+    /// The same for work that nobody here asked for. In a room that others are in, any of them may
+    /// have named the asset, so it compiles nothing beyond the map's pallet and what that depends on.
+    pub(crate) fn unasked_supplier(&self, game: &Game) -> dh_world::Supplier {
+        let (workspace, source) = (self.workspace.clone(), self.source.clone());
+        let (supplier, may_supply) = (self.supplier(), game.authority().may_edit().is_ok());
+        if !game.is_networked() {
+            return supplier;
+        }
+        std::sync::Arc::new(move |need| {
+            let root = workspace.root_of(&source, need.barcode.pallet());
+            let is_ours = |root| workspace.places(&source).sources.contains(&root);
+            match may_supply && source.file.is_some() && root.is_some_and(is_ours) {
+                true => supplier(need),
+                false => Ok(Vec::new()),
+            }
         })
     }
 

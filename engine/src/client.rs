@@ -212,6 +212,10 @@ impl Client {
             || self.module.as_ref().is_some_and(|module| module.is_busy())
     }
 
+    pub(crate) fn is_networked(&self) -> bool {
+        self.game.is_networked()
+    }
+
     pub(crate) fn awaits_render(&self) -> bool {
         self.module.as_ref().is_some_and(|it| it.awaits_render())
     }
@@ -386,6 +390,7 @@ impl App for Client {
         if self.game.replica.is_logic_running() {
             ui.request_frame();
         }
+        self.game.follow_network(ui);
         self.announce(ui);
         self.game.console.listen(ui, lines_shown);
         let game = &mut self.game;

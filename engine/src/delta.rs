@@ -45,6 +45,10 @@ impl DeltaStore {
 
     /// Lays the map's delta over it. One that cannot be read is reported and left alone.
     pub(crate) fn restore(&self, game: &mut Game) {
+        // An overlay is the whole room's, and a visitor brings none of their own.
+        if game.remote().is_some() {
+            return;
+        }
         let file = self.file(game.scene());
         match read(&file).map(Delta::edits) {
             Ok(edits) if edits.is_empty() => {}

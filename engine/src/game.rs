@@ -37,6 +37,10 @@ pub struct Game {
     pub(crate) pad_inbox: PadInbox,
     pub(crate) pad: Pad,
     pub(crate) fired: Vec<dh_world::logic::Fired>,
+    /// The room that this game goes to before the next frame.
+    pub(crate) next_room: Option<Box<Replica>>,
+    /// Whether the link knows how to wake the window.
+    pub(crate) is_wakeable: bool,
     preview_ending: bool,
     /// The requests whose senders show a refusal themselves.
     quiet: Vec<Ticket>,
@@ -85,6 +89,8 @@ impl Game {
             pad_inbox: PadInbox::default(),
             pad: Pad::default(),
             fired: Vec::new(),
+            next_room: None,
+            is_wakeable: false,
             preview_ending: false,
             quiet: Vec::new(),
             frame_seconds: 0.0,
@@ -124,7 +130,7 @@ impl Game {
 
     /// Whether the server has answered every request.
     pub fn is_settled(&self) -> bool {
-        !self.replica.is_waiting()
+        !self.replica.is_waiting() && self.next_room.is_none()
     }
 
     /// The newest request that the server has yet to answer.
@@ -275,6 +281,10 @@ impl Game {
     /// Lets the server and the replica run, and returns what the server answered.
     pub(crate) fn advance(&mut self, seconds: f32) -> Vec<Answer> {
         self.frame_seconds = seconds;
+        if let Some(next) = self.next_room.take() {
+            self.replica.replace(*next);
+            self.is_wakeable = false;
+        }
         self.replica.update(seconds);
         self.hear_logic();
         let answers = self.replica.take_answers();

@@ -14,6 +14,7 @@ mod folders;
 mod game;
 mod logic;
 mod module;
+mod network;
 pub mod outline;
 mod overlay;
 mod pad;

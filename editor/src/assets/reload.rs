@@ -51,7 +51,7 @@ impl Refresh {
             self.version = assets.version();
             let job = Job {
                 assets: assets.clone(),
-                supplier: map.supplier(),
+                supplier: map.unasked_supplier(game),
                 served: std::mem::take(&mut self.served),
                 pallets: Vec::new(),
                 messages: BTreeSet::new(),

@@ -40,6 +40,7 @@ pub(crate) const MENUS: &[(&str, &[&[&Action]])] = &[
         &[
             &[&maps::NEW, &maps::OPEN, &maps::RECENT],
             MAP_ROWS,
+            crate::network::ROWS,
             &[&file::QUIT],
         ],
     ),

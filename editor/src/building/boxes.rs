@@ -29,7 +29,7 @@ pub(super) enum Answer {
 }
 
 /// Centres a card over the dimmed window, which takes no input meanwhile.
-fn overlay<R>(ui: &mut Ui, card: impl FnOnce(&mut Ui, Style) -> R) -> R {
+pub(crate) fn overlay<R>(ui: &mut Ui, card: impl FnOnce(&mut Ui, Style) -> R) -> R {
     let (window, scrim) = (ui.window_rect(), ui.theme().scrim);
     let centred = Style::column()
         .align(Align::Center)

@@ -16,6 +16,7 @@ use halcyon::Ui;
 use crate::actions::Action;
 use crate::features::Feature;
 use crate::open_map::{self, OpenMap};
+pub(crate) use boxes::overlay;
 use copy::CopyBox;
 pub use job::announce_repairs;
 use job::{BuildJob, Display, Order, Purpose, Report};

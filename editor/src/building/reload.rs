@@ -208,7 +208,7 @@ impl Reload {
 
     fn land(&mut self, sent: Revision, game: &mut Game, map: &OpenMap) {
         // If it is another library, the server refused and has said why.
-        if Arc::ptr_eq(game.scene().library(), &sent.library) {
+        if game.scene().library().is_same_build(&sent.library) {
             (self.saved, self.outdated) = (false, Some(false));
             if let Some(changes) = sent.changes {
                 game.notify(Notice::Success, format!("Map rebuilt: {changes}"));

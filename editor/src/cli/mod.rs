@@ -3,6 +3,7 @@
 mod export;
 #[cfg(unix)]
 mod interrupt;
+mod join;
 mod map;
 mod merge;
 mod pallets;
@@ -10,6 +11,7 @@ mod render;
 mod run;
 mod sample;
 mod schema;
+mod serve;
 mod session;
 mod tour;
 
@@ -52,6 +54,10 @@ enum Command {
     Schema(schema::Schema),
     /// Runs console lines in a session with no window
     Run(run::Run),
+    /// Serves a map to others, with no window, and prints its invites
+    Serve(serve::Serve),
+    /// Joins a room
+    Join(join::Join),
     /// Photographs a map
     Render(render::Render),
     /// Writes a map as a GLB file, for other engines
@@ -72,6 +78,8 @@ impl Arguments {
             Some(Command::Merge(command)) => command.run(),
             Some(Command::Schema(command)) => command.run(),
             Some(Command::Run(command)) => command.run(),
+            Some(Command::Serve(command)) => command.run(),
+            Some(Command::Join(command)) => command.run(),
             Some(Command::Render(command)) => command.run(),
             Some(Command::Export(command)) => command.run(),
             Some(Command::Tour(command)) => command.run(),

@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
 use clap::Args;
 use dh_content::Diagnostic;
@@ -11,17 +13,28 @@ use dh_engine::{Folders, Preferences, Script};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use glam::UVec2;
 
-use super::{Status, parse_size, print, session};
+use super::{Status, join, parse_size, print, session};
 
 /// A longer line is refused without being read to its end.
 const LONGEST_LINE: u64 = 64 << 20;
 
+/// The pause between the frames of a networked session that waits for its next line.
+const IDLE_FRAME: Duration = Duration::from_millis(25);
+
 #[derive(Args)]
 pub(super) struct Run {
-    /// A .dh-map file or a barcode
-    map: String,
+    /// A .dh-map file or a barcode. With --join there is none, and the script comes first
+    #[arg(required_unless_present = "join")]
+    map: Option<String>,
     /// A file of console lines [default: standard input]
+    #[arg(conflicts_with = "join")]
     script: Option<PathBuf>,
+    /// Runs the lines in the room of this invite
+    #[arg(long, value_name = "INVITE")]
+    join: Option<String>,
+    /// With --join, the folder of this machine's pallets, in which Save and Build find the source
+    #[arg(long, value_name = "DIR", requires = "join")]
+    workspace: Option<PathBuf>,
     /// The size that the window would have, in pixels
     #[arg(long, value_name = "WxH", default_value = "1600x900", value_parser = parse_size)]
     size: UVec2,
@@ -39,9 +52,12 @@ pub(super) struct Run {
 }
 
 impl Run {
-    pub(super) fn run(self) -> Status {
+    pub(super) fn run(mut self) -> Status {
+        if self.join.is_some() {
+            self.script = self.map.take().map(PathBuf::from);
+        }
         let name = self.script.as_deref().unwrap_or(Path::new("stdin"));
-        let input: Box<dyn Read> = match &self.script {
+        let input: Box<dyn Read + Send> = match &self.script {
             Some(file) => {
                 Box::new(File::open(file).map_err(|error| Diagnostic::error(file, error))?)
             }
@@ -53,7 +69,12 @@ impl Run {
             true => session::Failure::Offers,
             false => session::Failure::Ends,
         };
-        let client = session::client(&folders, &self.map, preferences, &self.reloading, failure)?;
+        let client = match (&self.join, self.map.as_deref().unwrap_or_default()) {
+            (Some(invite), _) => {
+                join::client(&folders, invite, self.workspace.as_deref(), preferences)?
+            }
+            (None, map) => session::client(&folders, map, preferences, &self.reloading, failure)?,
+        };
         let mut script = if self.ask {
             Script::answering(client, self.size, self.scale)
         } else {
@@ -68,11 +89,8 @@ impl Run {
             let at_line =
                 |cause: &dyn std::fmt::Display| Diagnostic::error(name, cause).at_line(number);
             line.clear();
-            match (&mut input)
-                .take(LONGEST_LINE)
-                .read_line(&mut line)
-                .map_err(|error| at_line(&error))? as u64
-            {
+            let read = || (&mut input).take(LONGEST_LINE).read_line(&mut line);
+            match serve_while(&mut script, read).map_err(|error| at_line(&error))? as u64 {
                 0 => break,
                 LONGEST_LINE => return Err(at_line(&"the line is longer than 64 MiB").into()),
                 _ => {}
@@ -90,6 +108,24 @@ impl Run {
         }
         Ok(status)
     }
+}
+
+/// Waits for `read`. A session in a room with other machines goes on running frames meanwhile.
+fn serve_while<T: Send>(script: &mut Script, read: impl FnOnce() -> T + Send) -> T {
+    if !script.is_networked() {
+        return read();
+    }
+    std::thread::scope(|scope| {
+        let (reading, done) = mpsc::channel::<()>();
+        let reader = scope.spawn(move || {
+            let _until_read = reading;
+            read()
+        });
+        while done.recv_timeout(IDLE_FRAME) == Err(RecvTimeoutError::Timeout) {
+            script.idle();
+        }
+        reader.join().expect("reading does not panic")
+    })
 }
 
 fn parse_scale(text: &str) -> Result<f32, String> {

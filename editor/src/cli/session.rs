@@ -11,6 +11,7 @@ use dh_content::Library;
 use dh_editor::{MapReload, Options};
 use dh_engine::{Client, Folders, Notice, Preferences};
 use dh_world::Replica;
+use dh_world::net::Store;
 use glam::{UVec2, Vec2};
 use halcyon::WindowOptions;
 
@@ -61,23 +62,33 @@ impl Play {
         if self.pick && !Path::new(&map).is_dir() {
             client.run("editor.pick")?;
         }
-        if self.edit {
-            client.run("editor")?;
-        } else {
-            client
-                .game()
-                .notify(Notice::Info, "F2 edits the level · Escape pauses");
-        }
-        let window = WindowOptions::new("DigitalHeaven")
-            .size(self.size.as_vec2())
-            .min_size(Vec2::new(320.0, 240.0))
-            .app_id("dh");
-        let app = client.with_gamepads();
-        #[cfg(unix)]
-        let app = super::interrupt::Interruptible::new(app);
-        halcyon::run(window, app)?;
-        Ok(ExitCode::SUCCESS)
+        open_window(client, self.edit, self.size)
     }
+}
+
+/// Runs a game in a window until it is closed.
+pub(super) fn open_window(mut client: Client, edit: bool, size: UVec2) -> Status {
+    if edit {
+        client.run("editor")?;
+    } else {
+        client
+            .game()
+            .notify(Notice::Info, "F2 edits the level · Escape pauses");
+    }
+    let window = WindowOptions::new("DigitalHeaven")
+        .size(size.as_vec2())
+        .min_size(Vec2::new(320.0, 240.0))
+        .app_id("dh");
+    let app = client.with_gamepads();
+    #[cfg(unix)]
+    let app = super::interrupt::Interruptible::new(app);
+    halcyon::run(window, app)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Where the pallets that other machines send are kept.
+pub(super) fn store(folders: &Folders) -> Store {
+    Store::in_folder(folders.cache.join("rooms"))
 }
 
 pub(super) fn workspace(folders: &Folders) -> Workspace {

@@ -50,6 +50,8 @@ pub(crate) enum Destination {
         name: String,
         template: Template,
     },
+    /// Somebody else's room.
+    Room(crate::network::Trip),
 }
 
 impl std::fmt::Display for Destination {
@@ -57,6 +59,7 @@ impl std::fmt::Display for Destination {
         out.write_str(match self {
             Self::Named(name) | Self::New { name, .. } => name,
             Self::Listed { map, .. } => map.barcode.name(),
+            Self::Room(trip) => return trip.fmt(out),
         })
     }
 }
@@ -96,6 +99,10 @@ pub(crate) fn go(editor: &mut Editor, game: &Game, destination: Destination) -> 
 /// Goes, now that no work is unsaved or the user has given it up.
 pub(crate) fn depart(editor: &mut Editor, destination: Destination) -> Result<(), String> {
     let target = match destination {
+        Destination::Room(trip) => {
+            editor.network.set_out(trip);
+            return Ok(());
+        }
         Destination::Named(name) => Target::Named(name),
         Destination::Listed { map, is_built } if is_built => Target::Named(map.address()),
         Destination::Listed { map, .. } => Target::Unbuilt(map),

@@ -57,6 +57,32 @@ impl Workspace {
         })
     }
 
+    /// The source of a room's map in a folder of pallets, or in one pallet's folder. Where there is
+    /// none, it has no file. The barcode may be a stranger's, and leads nowhere else.
+    pub fn source_in(&self, folder: Option<&Path>, barcode: &Barcode) -> MapSource {
+        let found = || {
+            let (folder, id, path) = (
+                folder::absolute(folder?).ok()?,
+                barcode.pallet(),
+                barcode.path(),
+            );
+            let own = Source::open(Folder::Disk(folder.clone())).ok();
+            let source = (own.filter(|source| source.id() == id))
+                .or_else(|| Source::find(Some(&folder), id).ok()?)?;
+            let is_map = Barcode::parse(barcode.as_str(), id).is_ok_and(|clean| clean == *barcode)
+                && folder::kind_of(path) == Some(AssetKind::Map)
+                && source.folder.contains(path);
+            let root = source.folder.root().filter(|_| is_map)?;
+            Some((source.folder.file(path), root.to_owned()))
+        };
+        let (file, pallet) = found().unzip();
+        MapSource {
+            barcode: barcode.clone(),
+            file,
+            pallet,
+        }
+    }
+
     fn find_pallet(
         &self,
         id: &str,

@@ -261,6 +261,13 @@ fn duration(arguments: &mut Arguments) -> Result<f64, String> {
 }
 
 fn wait(script: &mut Script, seconds: f64) -> Outcome {
+    if script.is_networked() {
+        let began = std::time::Instant::now();
+        while began.elapsed().as_secs_f64() < seconds {
+            script.frame(FRAME);
+        }
+        return Ok(None);
+    }
     let frames = (seconds / FRAME).ceil();
     for _ in 0..frames as u32 {
         script.frame(seconds / frames);

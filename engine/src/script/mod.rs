@@ -2,7 +2,7 @@
 
 mod input;
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use dh_world::line;
 use glam::UVec2;
@@ -24,6 +24,7 @@ pub struct Script {
     awaited: Option<(String, String)>,
     /// What came of that picture.
     captured: Option<Outcome>,
+    last_frame: Instant,
 }
 
 enum Subject {
@@ -59,6 +60,9 @@ impl Script {
         let Some(name) = words.first() else {
             return Ok(None);
         };
+        if self.is_networked() {
+            self.idle();
+        }
         let answer = match (
             input::VERBS.iter().find(|verb| verb.name == name),
             &mut self.subject,
@@ -90,6 +94,17 @@ impl Script {
         Ok(answer)
     }
 
+    /// Whether it is in a room with other machines. Its time is then real, and it wants
+    /// [`Self::idle`] between lines.
+    pub fn is_networked(&self) -> bool {
+        matches!(&self.subject, Subject::Game(client) if client.is_networked())
+    }
+
+    /// Runs a frame, in which it takes in what the room has said and serves it.
+    pub fn idle(&mut self) {
+        self.frame(0.0);
+    }
+
     /// Whether the session has been asked to end, and has agreed.
     pub fn has_quit(&self) -> bool {
         self.quit
@@ -103,6 +118,7 @@ impl Script {
             quit: false,
             awaited: None,
             captured: None,
+            last_frame: Instant::now(),
         };
         script.settle();
         script
@@ -113,7 +129,13 @@ impl Script {
         self.frame(FRAME);
     }
 
-    fn frame(&mut self, seconds: f64) {
+    fn frame(&mut self, mut seconds: f64) {
+        if self.is_networked() {
+            let due = self.last_frame + Duration::from_secs_f64(seconds);
+            std::thread::sleep(due.saturating_duration_since(Instant::now()));
+            seconds = self.last_frame.elapsed().as_secs_f64();
+        }
+        self.last_frame = Instant::now();
         self.quit |= self.host.frame(self.subject.app(), seconds).quit;
         let ui = self.host.ui();
         if let Some((_, file)) = self.awaited.take_if(|(label, _)| ui.find(label).is_some()) {

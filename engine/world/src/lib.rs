@@ -32,6 +32,6 @@ pub use room::{
 pub use room::{PlayedNews, Snapshot};
 pub use scene::{
     Cursor, Delta, FieldAddress, Handle, Hit, Need, Object, ObjectKind, Prepared, Renamed, Roster,
-    Scene, Shape, Stats,
+    Scene, SceneSnapshot, Shape, Stats,
 };
 pub use scene::{Displacement, Played, Solid};

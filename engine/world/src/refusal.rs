@@ -45,6 +45,12 @@ pub enum Refusal {
     /// So does a teleport.
     #[error("teleport: requires world authority, or cheats")]
     NoTeleport,
+    /// The session is not connected to its server.
+    #[error("not done, since this session is out of the room: {0}")]
+    Offline(String),
+    /// The connection ended between a request and its answer.
+    #[error("the connection was lost before the server answered; check whether that was done")]
+    Unanswered,
     /// Changing the room's cheats, a role or who is in it takes world authority.
     #[error("managing the room: requires world authority (admin or server console)")]
     NotAdmin,

@@ -65,6 +65,20 @@ impl Assets {
         self.residents.keys()
     }
 
+    /// Pallets that would supply the same assets to another session on this build.
+    pub fn supplies(&self) -> Vec<Pallet> {
+        let mut writers = BTreeMap::new();
+        for (barcode, holder) in self.residents.iter() {
+            let entry = holder.pallet(barcode.pallet());
+            if let Some(entry) = entry.and_then(|it| it.entry(barcode.path())) {
+                let new = || crate::PalletWriter::new(barcode.pallet(), Vec::new());
+                let writer = writers.entry(barcode.pallet()).or_insert_with(new);
+                writer.add_entry(entry);
+            }
+        }
+        writers.into_values().map(|it| it.into_pallet()).collect()
+    }
+
     /// A model.
     pub fn model(&self, barcode: &Barcode) -> Result<Arc<Model>, LoadError> {
         self.holder(barcode).model(barcode)

@@ -119,6 +119,12 @@ impl Library {
         &self.pallets
     }
 
+    /// Whether both have the same pallets, as a build has that comes back from a server.
+    pub fn is_same_build(&self, other: &Self) -> bool {
+        let [ours, theirs] = [self, other].map(|it| it.pallets.iter().map(Pallet::table));
+        std::ptr::eq(self, other) || ours.eq(theirs)
+    }
+
     /// The pallet with this id.
     pub fn pallet(&self, id: &str) -> Option<&Pallet> {
         self.pallets.iter().find(|pallet| pallet.id() == id)

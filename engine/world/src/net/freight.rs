@@ -15,14 +15,14 @@ thread_local! {
 }
 
 /// A message's bytes, and the pallets that they refer to.
-pub fn encode(message: &impl Serialize) -> (Vec<u8>, Vec<Pallet>) {
+pub(crate) fn encode(message: &impl Serialize) -> (Vec<u8>, Vec<Pallet>) {
     HOLD.take();
     let bytes = postcard::to_stdvec(message).expect("messages hold only what postcard writes");
     (bytes, HOLD.take())
 }
 
 /// The message that [`encode`] gave these bytes and pallets for.
-pub fn decode<Message: DeserializeOwned>(
+pub(crate) fn decode<Message: DeserializeOwned>(
     bytes: &[u8],
     pallets: Vec<Pallet>,
 ) -> Result<Message, String> {

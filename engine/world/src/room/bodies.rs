@@ -34,6 +34,13 @@ impl Bodies {
         }
     }
 
+    /// Takes every body out of the scene.
+    pub(super) fn leave_all(&mut self, scene: &mut Scene) {
+        let others = self.others.values().map(|(handle, _)| *handle);
+        (others.chain(self.own)).for_each(|handle| scene.remove_transient(handle));
+        self.forget();
+    }
+
     /// The handles were another map's.
     pub(super) fn forget(&mut self) {
         self.others.clear();

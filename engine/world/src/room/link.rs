@@ -1,9 +1,11 @@
 //! The way between a replica and its server.
 
+use std::io;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::{PeerId, Request, Server, Ticket, Update};
 use crate::Scene;
+use crate::net::{ListenOptions, Listener, RemoteLink, Wake};
 
 /// The way between a replica and its server. Both directions keep their order.
 pub trait Link: Send {
@@ -15,6 +17,24 @@ pub trait Link: Send {
 
     /// Delivers what is queued, and lets time pass.
     fn advance(&mut self, seconds: f32);
+
+    /// Says what to call when an update arrives between frames.
+    fn wake_with(&mut self, _wake: Wake) {}
+
+    /// Itself, if it reaches a server over the network.
+    fn remote(&self) -> Option<&RemoteLink> {
+        None
+    }
+
+    /// The listener, while the server is this session's own and is open to others.
+    fn listener(&self) -> Option<&Listener> {
+        None
+    }
+
+    /// Opens this session's own server to others, or with `None` closes it.
+    fn listen(&mut self, _options: Option<ListenOptions>) -> io::Result<()> {
+        Err(io::Error::other("this session is in somebody else's room"))
+    }
 }
 
 /// A link to a server in this process.
@@ -24,6 +44,8 @@ pub struct LocalLink {
     /// The host's frames are the server's clock.
     is_host: bool,
     queue: Vec<(Ticket, Request)>,
+    listener: Option<Listener>,
+    wake: Option<Wake>,
 }
 
 impl LocalLink {
@@ -47,6 +69,8 @@ impl LocalLink {
             peer,
             is_host: false,
             queue: Vec::new(),
+            listener: None,
+            wake: None,
         };
         (link, scene)
     }
@@ -72,13 +96,39 @@ impl Link for LocalLink {
             server.handle(self.peer, ticket, request);
         }
         if self.is_host {
-            server.advance(seconds);
+            server.advance((self.listener.as_ref()).map_or(seconds, |it| it.frame(seconds)));
         }
+    }
+
+    fn wake_with(&mut self, wake: Wake) {
+        if let Some(listener) = &self.listener {
+            listener.attend(self.peer, wake.clone());
+        }
+        self.wake = Some(wake);
+    }
+
+    fn listener(&self) -> Option<&Listener> {
+        self.listener.as_ref()
+    }
+
+    fn listen(&mut self, options: Option<ListenOptions>) -> io::Result<()> {
+        if let Some(listener) = self.listener.take() {
+            listener.close("the host has closed the room");
+        }
+        let start = |options| Listener::start(self.server.clone(), options);
+        self.listener = options.map(start).transpose()?;
+        if let Some(wake) = self.wake.take() {
+            self.wake_with(wake);
+        }
+        Ok(())
     }
 }
 
 impl Drop for LocalLink {
     fn drop(&mut self) {
+        if let Some(listener) = self.listener.take() {
+            listener.close("the host has left");
+        }
         if let Ok(mut server) = self.server.lock() {
             server.leave(self.peer);
         }

@@ -127,6 +127,8 @@ impl Authority {
 #[derive(Clone, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum Update {
+    /// The room as it stands. A session elsewhere is told first of all, each time that it joins.
+    Arrived(Arc<crate::SceneSnapshot>),
     /// Somebody's edits applied.
     Edited(Arc<[Edit]>),
     /// The room's baseline moved.

@@ -5,6 +5,7 @@ mod clock;
 mod link;
 mod logic;
 mod messages;
+mod network;
 mod played;
 mod replica;
 mod server;

@@ -31,12 +31,12 @@ pub struct Replica {
     clock: Clock,
     /// The pawn before and after the last tick.
     pawn: OnceLock<[PawnState; 2]>,
-    bodies: Bodies,
+    pub(super) bodies: Bodies,
     pub(super) previewed: FxHashSet<Handle>,
     /// The answer that the previews of a finished drag are waiting for.
     previews_end: Option<Ticket>,
-    switches: u64,
     pub(super) logic: super::logic::Heard,
+    pub(super) switches: u64,
 }
 
 impl Replica {
@@ -203,12 +203,20 @@ impl Replica {
         }
     }
 
-    fn clear_previews(&mut self) {
+    pub(super) fn clear_previews(&mut self) {
         self.let_go();
         self.previews_end = None;
         for handle in self.previewed.drain() {
             self.scene.set_preview(handle, None);
         }
+    }
+
+    /// Forgets all that was about the last map.
+    pub(super) fn begin_map(&mut self) {
+        self.pawn = OnceLock::new();
+        self.bodies.forget();
+        self.switches += 1;
+        self.room_switched();
     }
 
     fn follow(&mut self, update: Update) -> Result<(), Refusal> {
@@ -232,11 +240,9 @@ impl Replica {
             Update::Switched(prepared) => {
                 self.clear_previews();
                 self.scene.switch(&prepared)?;
-                self.pawn = OnceLock::new();
-                self.bodies.forget();
-                self.switches += 1;
-                self.room_switched();
+                self.begin_map();
             }
+            Update::Arrived(snapshot) => self.arrive(&snapshot)?,
             Update::Editing(editing) => {
                 self.editing = editing;
                 self.outgoing.forget_editor();

@@ -228,7 +228,7 @@ impl Server {
         }
     }
 
-    fn change(&mut self, from: PeerId, request: Request) -> Result<Applied, Refusal> {
+    pub(super) fn change(&mut self, from: PeerId, request: Request) -> Result<Applied, Refusal> {
         let update = match request {
             Request::Edit { edits, expect } => return self.edit_around_locks(from, edits, expect),
             Request::Logic(request) => return self.play_logic(request),

@@ -24,6 +24,7 @@ mod renaming;
 mod reorder;
 mod resorted;
 mod slots;
+mod snapshot;
 mod standing;
 mod transient;
 mod wires;
@@ -44,6 +45,7 @@ pub use self::played::{Displacement, Played};
 pub(crate) use self::prepared::Handles;
 pub use self::prepared::{Prepared, Roster};
 pub use self::renaming::Renamed;
+pub use self::snapshot::SceneSnapshot;
 pub(crate) use self::transient::Presence;
 use self::{filing::Filing, journal::Journal, names::Names, order::Order, pending::Pending};
 use crate::Refusal;
@@ -72,6 +74,8 @@ pub struct Scene {
     order: Order,
     filing: Filing,
     pending: Pending,
+    /// What has moved the baseline since the build.
+    saves: Vec<Arc<dh_content::Changes>>,
     overlay: overlay::Overlay,
     names: OnceLock<Names>,
     tree: OnceLock<BoxTree>,
@@ -116,6 +120,7 @@ impl Scene {
             order: Order::default(),
             filing: Filing::default(),
             pending: Pending::default(),
+            saves: Vec::new(),
             overlay: overlay::Overlay::new(),
             names: OnceLock::new(),
             tree: OnceLock::new(),

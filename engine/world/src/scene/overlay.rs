@@ -19,7 +19,7 @@ pub(super) type Overlay = BTreeMap<ObjectId, Cover>;
 /// What lies over one object.
 #[derive(Clone, Default)]
 pub(super) struct Cover {
-    edits: Vec<Edit>,
+    pub(super) edits: Vec<Edit>,
     /// The baseline that it was laid on, for a record that comes back after a Save that deleted it.
     under: Option<Arc<Record>>,
 }

@@ -102,6 +102,7 @@ impl Scene {
 
     /// Moves the baseline to what a Save wrote. Nothing moves, and an edit made since stays pending.
     pub fn mark_saved(&mut self, changes: &Changes) {
+        self.saves.push(Arc::new(changes.clone()));
         self.overlay = self.standing_overlay();
         for change in &changes.records {
             let Some(record) = change.after.as_ref().or(change.before.as_ref()) else {
@@ -213,7 +214,7 @@ impl Scene {
     }
 
     /// Lays another scene's unsaved work over this one, property by property.
-    fn carry(&mut self, changes: &Changes) -> Result<(), Refusal> {
+    pub(super) fn carry(&mut self, changes: &Changes) -> Result<(), Refusal> {
         for change in &changes.records {
             let Some(record) = change.after.as_ref().or(change.before.as_ref()) else {
                 continue;

@@ -151,7 +151,7 @@ impl Scene {
         Ok(())
     }
 
-    fn give_way_to(&mut self, mut new: Self, restructured: bool) {
+    pub(super) fn give_way_to(&mut self, mut new: Self, restructured: bool) {
         new.versions = Versions {
             any: self.versions.any + 1,
             previews: self.versions.previews,

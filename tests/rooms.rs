@@ -1,0 +1,153 @@
+//! `dh serve`, `dh run --join`, and Host and Join in the editor, on loopback.
+
+use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
+use std::process::{Child, Stdio};
+use std::time::{Duration, Instant};
+
+use glam::Vec3;
+use serde_json::Value;
+
+use crate::harness::{BALE, QUAY, Scratch, Session};
+
+struct Served(Child, Value);
+
+impl Served {
+    fn start(scratch: &Scratch) -> Self {
+        let mut command = scratch.dh();
+        command.arg("serve").arg(scratch.map());
+        let mut child = (command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()).unwrap();
+        let mut line = String::new();
+        let mut output = BufReader::new(child.stdout.as_mut().unwrap());
+        output.read_line(&mut line).unwrap();
+        Self(child, serde_json::from_str(&line).unwrap())
+    }
+
+    fn tell(&mut self, line: &str) {
+        writeln!(self.0.stdin.as_mut().unwrap(), "{line}").unwrap();
+    }
+}
+
+impl Drop for Served {
+    fn drop(&mut self) {
+        self.0.kill().ok();
+        self.0.wait().ok();
+    }
+}
+
+fn join(scratch: &Scratch, invite: &Value, options: &[&str]) -> Session {
+    let options = [&[invite.as_str().unwrap()], options].concat();
+    Session::start(scratch, Path::new("--join"), &options)
+}
+
+#[track_caller]
+fn soon(session: &mut Session, holds: impl Fn(&mut Session) -> bool) {
+    let began = Instant::now();
+    while !holds(session) {
+        assert!(
+            began.elapsed() < Duration::from_secs(30),
+            "{}",
+            session.said()
+        );
+        session.run("wait 0.05");
+    }
+}
+
+#[test]
+fn a_server_keeps_its_edits_and_invites_across_a_restart_and_its_editor_comes_back() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut served = Served::start(&scratch);
+    let mut editor = join(&scratch, &served.1["admin"], &[]);
+    editor.run("editor\nscene.transform bale 3 3 3");
+    served.tell("scene.delete post\nquit");
+    assert!(served.0.wait().unwrap().success());
+    let is_away = |it: &mut Session| {
+        it.widgets()
+            .iter()
+            .any(|it| it.label.starts_with("Rejoining"))
+    };
+    soon(&mut editor, is_away);
+
+    scratch.write(
+        "port/maps/quay.dh-map",
+        QUAY.replace("[-1, 3, -1]", "[-1, 9, -1]"),
+    );
+    let again = Served::start(&scratch);
+    assert_eq!(again.1, served.1);
+    soon(&mut editor, |it| it.position("lamp").y == 9.0);
+    assert_eq!(editor.pending(), ["bale", "post"]);
+    editor.run("editor.undo");
+    assert_eq!(editor.position("bale"), BALE);
+    #[cfg(unix)]
+    for kept in std::fs::read_dir(scratch.path("home/servers")).unwrap() {
+        use std::os::unix::fs::MetadataExt;
+        assert_eq!(kept.unwrap().metadata().unwrap().mode() & 0o077, 0);
+    }
+}
+
+#[test]
+fn a_joiners_build_reaches_a_machine_that_has_no_source() {
+    let (scratch, mine, bare) = (
+        Scratch::with_map(QUAY),
+        Scratch::with_map(QUAY),
+        Scratch::empty(),
+    );
+    let served = Served::start(&scratch);
+    let mut guest = join(&bare, &served.1["guest"], &[]);
+    let mut builder = join(&mine, &served.1["admin"], &["--workspace", "."]);
+    mine.write(
+        "port/maps/quay.dh-map",
+        QUAY.replace("[-1, 3, -1]", "[-1, 9, -1]"),
+    );
+    builder.run("editor\neditor.build");
+    soon(&mut guest, |it| it.position("lamp").y == 9.0);
+    assert!(builder.said().contains("Map rebuilt"), "{}", builder.said());
+}
+
+#[test]
+fn an_editor_hosts_and_another_joins_and_leaves_through_the_boxes() {
+    let (theirs, ours) = (Scratch::with_map(QUAY), Scratch::with_map(QUAY));
+    let mut host = theirs.edit();
+    host.run("scene.transform bale 3 3 3\neditor.host\nui.click \"Start Hosting\"");
+    assert!(host.shows("Copy Guest Invite"));
+    host.run("ui.click Done");
+    let invites: Value = host.ask("room.host");
+
+    let mut visitor = ours.edit();
+    visitor.run("editor.join\ninput.text nonsense\ninput.key enter");
+    assert!(
+        visitor
+            .widgets()
+            .iter()
+            .any(|it| it.label.contains("not a whole invite"))
+    );
+    visitor.run(&format!(
+        "input.key ctrl+a\ninput.text {}\ninput.key enter",
+        invites["admin"]
+    ));
+    assert_eq!(visitor.position("bale"), Vec3::splat(3.0));
+    visitor.run("scene.delete post\nroom.leave");
+    assert_eq!(visitor.position("bale"), BALE);
+    assert_eq!(visitor.ask::<String>("room.connection"), "alone");
+    soon(&mut host, |it| it.pending() == ["bale", "post"]);
+
+    visitor.run(&format!("room.join {}", invites["guest"]));
+    host.run("room.stopHosting");
+    soon(&mut visitor, |it| {
+        it.ask::<String>("room.connection") == "out"
+    });
+}
+
+#[test]
+fn a_rooms_barcode_leads_to_no_file_outside_its_pallet() {
+    let scratch = Scratch::with_map(QUAY);
+    scratch.write("outside.dh-map", QUAY);
+    let workspace = dh_compiler::Workspace::new(scratch.path("cache"), scratch.path("none"));
+    let file = |path: &str| {
+        let barcode = dh_content::Barcode::new("port", path);
+        workspace.source_in(Some(&scratch.path("")), &barcode).file
+    };
+    assert_eq!(file("maps/quay.dh-map"), Some(scratch.map()));
+    assert_eq!(file("../outside.dh-map"), None);
+    assert_eq!(file("pallet.dh"), None);
+}
