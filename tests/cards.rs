@@ -166,7 +166,14 @@ fn a_value_that_is_chosen_and_taken_back_leaves_nothing_pending() {
     session.run("editor.select post");
     press(
         session,
-        &["Off", "Solid", "Renderer Enabled", "Renderer Enabled"],
+        &[
+            "State",
+            "Off",
+            "State",
+            "Solid",
+            "Renderer Enabled",
+            "Renderer Enabled",
+        ],
     );
     session.run("editor.mapSettings");
     press(session, &["Fog Enabled", "Fog Enabled"]);
@@ -206,7 +213,7 @@ fn one_edit_reaches_a_mixed_selection_axis_by_axis_and_is_one_entry() {
     assert_eq!(session.widget("Size X").value, "—");
     assert_eq!(session.widget("Size Y").value, "1");
     enter(session, "Size Z", "7");
-    press(session, &["Off"]);
+    press(session, &["State", "Off"]);
     assert_eq!(component(session, "ground", "dh.collider")["state"], "off");
     assert_eq!(
         component(session, "bale", "dh.box")["size"],

@@ -11,6 +11,7 @@ mod camera;
 mod cards;
 mod clashes;
 mod clipboard;
+mod colliders;
 mod command_line;
 mod components;
 mod console;

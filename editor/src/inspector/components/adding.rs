@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use dh_content::{Category, Fields, Property, Value};
+use dh_content::{Category, Collider, Described, Fields, Property, Value, Visibility};
 use dh_world::{Edit, Object, ObjectKind, Scene};
 use halcyon::{Button, Key, Label, List, Popover, Row, Style, TextField, Ui, icons};
 
-use super::{IMPLIED, card_of, cards_of};
+use super::{card_of, cards_of, collider};
 use crate::inspector::rows::Sheet;
 
 const WIDTH: f32 = 240.0;
@@ -26,11 +26,11 @@ pub(super) fn takes_components(object: &Object) -> bool {
     object.kind() != ObjectKind::Folder
 }
 
-/// By title. The implied ones come with a shape, and would do nothing without one.
+/// By title. A Renderer comes with a shape, and would do nothing without one.
 pub(super) fn kinds(scene: &Scene, shared: &[Arc<str>]) -> Vec<Arc<str>> {
     let all = scene.library().registry().all(Category::Component);
     let mut offered: Vec<_> = all
-        .filter(|it| !shared.contains(&it.kind) && !IMPLIED.contains(&&*it.kind))
+        .filter(|it| !shared.contains(&it.kind) && &*it.kind != Visibility::KIND)
         .collect();
     offered.sort_by_key(|description| &description.label);
     offered.iter().map(|it| it.kind.clone()).collect()
@@ -134,7 +134,10 @@ fn add(sheet: &mut Sheet, kind: &Arc<str>) {
         .map(|object| Edit::Set {
             object: object.id().clone(),
             property: Property::Component(kind.clone()),
-            value: (!object.is_given(kind)).then(|| Value::Object(Fields::new())),
+            value: (!object.is_given(kind)).then(|| match &**kind {
+                Collider::KIND => collider::first_value(object),
+                _ => Value::Object(Fields::new()),
+            }),
         })
         .collect();
     sheet.edit(edits);

@@ -2,6 +2,7 @@
 
 mod adding;
 mod camera;
+mod collider;
 mod kept;
 
 use std::rc::Rc;
@@ -18,15 +19,8 @@ pub(crate) use kept::Kept;
 
 pub(crate) const FEATURE: Feature = Feature {
     preferences: &[PREFERENCES],
-    actions: &[&camera::MATCH_VIEWPORT],
-    cards: &[
-        camera::CARD,
-        Extension {
-            kind: Collider::KIND,
-            icon: Some(icons::BOUNDING_BOX),
-            ..Extension::PLAIN
-        },
-    ],
+    actions: &[&camera::MATCH_VIEWPORT, &collider::SWITCH],
+    cards: &[camera::CARD, collider::CARD],
     ..Feature::EMPTY
 };
 
@@ -208,6 +202,9 @@ impl Sheet<'_> {
         let Some(active) = self.owners().last().and_then(|&owner| scene.get(owner?)) else {
             return;
         };
+        if kind == Collider::KIND && active.shape().is_some() {
+            return collider::revert_item(ui, self);
+        }
         let is_brush = |object: &Object| object.kind() == ObjectKind::BoxBrush;
         let dead = if kind == BoxShape::KIND && is_brush(active) {
             Some("A box brush keeps its box")

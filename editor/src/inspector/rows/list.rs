@@ -1,11 +1,12 @@
 //! A list as a part of a card: a row for each element, a cross for each, and Add at the foot.
 
-use dh_content::{FieldDescription, FieldKind, Value};
+use dh_content::{FieldDescription, FieldKind, Property, Value};
 use halcyon::{Button, Edges, IconButton, Label, Style, Ui, icons};
 
 use super::controls::MIXED;
 use super::row::caption;
 use super::{Field, Row, Sheet};
+use crate::inspector::components::{Control, extension};
 
 /// A longer list is shown a page at a time, so that it costs a frame no more.
 const PAGE: usize = 32;
@@ -221,6 +222,12 @@ impl Sheet<'_> {
                 let key = self.word(format_args!("{key}.{}", member.key));
                 let mut field = group.member(&member.key, &member.label);
                 field.takes = &member.hints.takes;
+                if let Some(control) = control_of(group.property, &member.key) {
+                    self.fact(ui, field.label, &member.doc, |ui, sheet, name| {
+                        control(ui, sheet, &field, name);
+                    });
+                    continue;
+                }
                 self.inside(
                     ui,
                     &field,
@@ -232,6 +239,16 @@ impl Sheet<'_> {
             }
         }
     }
+}
+
+/// The control that a card has in place of the usual one for a member of a list's elements.
+fn control_of(list: &Property, member: &str) -> Option<Control> {
+    let Property::Field(kind, path) = list else {
+        return None;
+    };
+    let mut controls = extension(kind)?.controls.iter();
+    let found = controls.find(|(its, _)| its.rsplit_once('.') == Some((path, member)));
+    found.map(|(_, control)| *control)
 }
 
 fn nothing(_: &mut Ui, _: &mut Sheet) {}

@@ -1,17 +1,20 @@
-//! Colliders as wireframes: a box's twelve edges, and a mesh's own.
+//! Colliders as wireframes: every shape in the colour of its state.
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use dh_content::ModelMesh;
-use dh_engine::{Preference, preferences};
-use dh_world::{Handle, Shape};
+use dh_content::{ColliderState, ModelMesh};
+use dh_engine::{Preference, Preferences, preferences};
+use dh_geometry::Aabb;
+use dh_world::{Handle, Object, Shape, Solid, hull_edges};
 use glam::{Affine3A, Vec3};
 use halcyon::Color;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Overlay;
+use super::figures::Subject;
 use super::lines::{Lines, Stroke};
 use super::reach::{Reach, keep_first, opacity};
+use super::{Overlay, PickShape};
 
 preferences! {
     pub(super) const PREFERENCES;
@@ -19,6 +22,8 @@ preferences! {
     SOLID: Color = Preference::color("client.editor.collider.solidColor", [110, 225, 120, 170]);
     /// The wireframe of a selected collider that blocks.
     SELECTED: Color = Preference::color("client.editor.collider.selectedColor", [130, 200, 255, 200]);
+    /// The wireframe of a trigger, and the dot of a collider with nothing drawn.
+    pub(super) TRIGGER: Color = Preference::color("client.editor.collider.triggerColor", [255, 205, 90, 220]);
     /// The wireframe of a selected collider that is off.
     OFF: Color = Preference::color("client.editor.collider.offColor", [170, 175, 185, 110]);
     /// The width of a collider's lines, in interface pixels.
@@ -36,10 +41,14 @@ const MOST_COLLIDERS: usize = 512;
 /// The least opacity of a selected mesh's edges.
 const FAINTEST: f32 = 0.04;
 
+type Edges = Vec<[Vec3; 2]>;
+
 #[derive(Default)]
 pub(super) struct Colliders {
     /// By the mesh's address, which stays its own while the entry holds it.
-    edges: FxHashMap<usize, (Arc<ModelMesh>, Vec<[Vec3; 2]>)>,
+    edges: FxHashMap<(usize, bool), (Arc<ModelMesh>, Edges)>,
+    /// By the hash of the hull's points.
+    hulls: FxHashMap<u64, Edges>,
     near: Vec<(f32, Handle)>,
 }
 
@@ -67,7 +76,9 @@ pub(super) fn near(lines: &mut Lines, overlay: &mut Overlay) {
     let mut near = std::mem::take(&mut overlay.colliders.near);
     near.clear();
     game.scene().overlapping(&reach.region(), |handle, object| {
-        if let Some(bounds) = object.bounds().filter(|_| object.solid())
+        if let Some(bounds) = object
+            .bounds()
+            .filter(|_| object.collider_state() != ColliderState::Off)
             && let distance = reach.distance(&bounds)
             && distance < reach.metres
             && reach.may_show(bounds.center(), bounds.size().length() / 2.0)
@@ -96,18 +107,30 @@ fn wireframe(
     opacity: f32,
 ) {
     let (scene, preferences) = (overlay.game.scene(), &overlay.game.preferences);
-    let object = scene.get(handle).filter(|object| object.active());
-    let Some((object, shape)) = object.and_then(|object| Some((object, object.shape()?))) else {
+    let Some(object) = scene.get(handle).filter(|object| object.active()) else {
         return;
     };
-    let color = preferences.color(if object.solid() { solid } else { &OFF });
-    lines.stroke = Stroke::new(preferences.number(&WIDTH), color).faded(opacity);
+    lines.stroke = stroke(object, solid, preferences).faded(opacity);
+    for each in object.collider_solids() {
+        match each {
+            Solid::Hull(world, points) => {
+                lines.place(world);
+                let edges = overlay.colliders.hull_of(points);
+                edges.iter().for_each(|&[from, to]| lines.line(from, to));
+            }
+            _ => outline(lines, each),
+        }
+    }
+    let Some(shape) = object.collider_geometry().and(object.shape()) else {
+        return;
+    };
     if let Shape::Mesh(mesh) = shape {
         let left = (preferences.number(&EDGE_BUDGET) as usize).saturating_sub(overlay.edges_spent);
+        let is_hull = scene.collides_by_hull(handle);
         // A mesh has more edges than triangles, so a large one is refused without being read.
-        if object.solid()
-            && mesh.mesh.triangle_count() <= left
-            && let edges = overlay.colliders.edges_of(mesh)
+        if object.collider_state() != ColliderState::Off
+            && (is_hull || mesh.mesh.triangle_count() <= left)
+            && let edges = overlay.colliders.edges_of(mesh, is_hull)
             && edges.len() <= left
         {
             overlay.edges_spent += edges.len();
@@ -116,17 +139,91 @@ fn wireframe(
         }
         lines.stroke.dashes = Some((preferences.number(&DASH), preferences.number(&DASH_GAP)));
     }
-    let bounds = shape.bounds();
-    let placed = Affine3A::from_translation(bounds.center()) * Affine3A::from_scale(bounds.size());
-    lines.place(object.world() * placed);
+    lines.place(object.world() * cube_around(shape.bounds()));
     lines.cube();
 }
 
+/// What a collider with nothing drawn is picked by.
+pub(super) fn region(subject: &Subject) -> PickShape {
+    let object = subject.object;
+    let mut solids = object.collider_solids();
+    let world = match (solids.next(), solids.next()) {
+        (Some(Solid::Box(world)), None) => world,
+        _ => cube_around((object.collider_bounds()).unwrap_or(Aabb::from_points([object.pivot()]))),
+    };
+    PickShape::Volume { world }
+}
+
+/// The shapes of a collider with nothing drawn. Those of the selection are drawn with the rest of it.
+pub(super) fn figure(lines: &mut Lines, subject: &Subject) {
+    if !subject.selected {
+        let opacity = lines.stroke.color.alpha;
+        lines.stroke = stroke(subject.object, &SOLID, subject.preferences).faded(opacity);
+        (subject.object.collider_solids()).for_each(|solid| outline(lines, solid));
+    }
+}
+
+fn stroke(object: &Object, solid: &Preference<Color>, preferences: &Preferences) -> Stroke {
+    let color = match object.collider_state() {
+        ColliderState::Solid => solid,
+        ColliderState::Trigger => &TRIGGER,
+        _ => &OFF,
+    };
+    Stroke::new(preferences.number(&WIDTH), preferences.color(color))
+}
+
+/// A hull, whose edges are costly to find, is drawn as its bounds.
+fn outline(lines: &mut Lines, solid: Solid) {
+    let ([low, high], radius) = match solid {
+        Solid::Round { ends, radius } => (ends, radius),
+        Solid::Box(world) => {
+            lines.place(world);
+            return lines.cube();
+        }
+        Solid::Hull(..) => {
+            lines.place(cube_around(solid.bounds()));
+            return lines.cube();
+        }
+    };
+    let axis = (high - low).normalize_or(Vec3::Y);
+    let (one, other) = axis.any_orthonormal_pair();
+    let [up, one, other] = [axis, one, other].map(|way| way * radius);
+    lines.place(Affine3A::IDENTITY);
+    lines.arc(low, one, other, 1.0);
+    for side in [one, other] {
+        lines.arc(high, side, up, 0.5);
+        lines.arc(low, side, -up, 0.5);
+    }
+    if low != high {
+        lines.arc(high, one, other, 1.0);
+        for side in [one, other, -one, -other] {
+            lines.line(low + side, high + side);
+        }
+    }
+}
+
+/// From the unit cube to a box.
+fn cube_around(bounds: Aabb) -> Affine3A {
+    Affine3A::from_translation(bounds.center()) * Affine3A::from_scale(bounds.size())
+}
+
 impl Colliders {
-    /// Each edge once, however many triangles and seams share it.
-    fn edges_of(&mut self, mesh: &Arc<ModelMesh>) -> &[[Vec3; 2]] {
-        let entry = self.edges.entry(Arc::as_ptr(mesh).addr());
+    fn hull_of(&mut self, points: &[Vec3]) -> &[[Vec3; 2]] {
+        let hasher = self.hulls.hasher();
+        let mix =
+            |hash: u64, point: &Vec3| hasher.hash_one((hash, point.to_array().map(f32::to_bits)));
+        let key = points.iter().fold(0, mix);
+        (self.hulls.entry(key)).or_insert_with(|| hull_edges(points.iter().copied()))
+    }
+
+    /// Each edge once, however many triangles and seams share it. Or else the edges of its hull.
+    fn edges_of(&mut self, mesh: &Arc<ModelMesh>, is_hull: bool) -> &[[Vec3; 2]] {
+        let entry = self.edges.entry((Arc::as_ptr(mesh).addr(), is_hull));
         let (_, edges) = entry.or_insert_with(|| {
+            if is_hull {
+                let corners = mesh.mesh.vertices.iter().map(|vertex| vertex.position);
+                return (Arc::clone(mesh), hull_edges(corners));
+            }
             let mut seen = FxHashSet::default();
             let all = (mesh.mesh.triangles()).flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]);
             let distinct = all.filter(|edge| {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use dh_content::{Collider, Described};
 use dh_engine::Game;
 use dh_geometry::{Aabb, BoxTree};
 use dh_world::{Cursor, Delta, Handle};
@@ -74,7 +75,13 @@ fn key(handle: Handle) -> u32 {
 
 pub(super) fn entry(handle: Handle, game: &Game) -> Option<Entry> {
     let object = game.scene().get(handle).filter(|object| object.active())?;
-    let (component, _) = marked_component(object, game.scene())?;
+    let component = match marked_component(object, game.scene()) {
+        Some((component, _)) => component,
+        None if object.has_collider() && object.shape().is_none() && object.parts().is_empty() => {
+            game.scene().library().registry().get(Collider::KIND)?
+        }
+        None => return None,
+    };
     let (row, kind) = KINDS
         .iter()
         .enumerate()

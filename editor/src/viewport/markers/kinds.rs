@@ -1,6 +1,6 @@
 //! The one table of gizmo kinds: the menu lists it, and the overlay and picking read it.
 
-use dh_content::{CameraLens, Described, Description, Light, SpawnPoint};
+use dh_content::{CameraLens, Collider, Described, Description, Light, SpawnPoint};
 use dh_engine::{Preference, preferences};
 use glam::{Affine3A, Vec3};
 use halcyon::{Color, Icon, icons};
@@ -27,6 +27,10 @@ preferences! {
     VOLUMES: bool = Preference::switch("client.editor.gizmos.volumes.shape", true);
     /// Whether volumes show their names.
     VOLUME_NAMES: bool = Preference::switch("client.editor.gizmos.volumes.label", true);
+    /// Whether triggers and other colliders with nothing drawn are marked, with their shapes.
+    BODIES: bool = Preference::switch("client.editor.gizmos.unseenColliders.shape", true);
+    /// Whether colliders with nothing drawn show their names.
+    BODY_NAMES: bool = Preference::switch("client.editor.gizmos.unseenColliders.label", true);
     /// Whether a pallet's own components are marked.
     COMPONENTS: bool = Preference::switch("client.editor.gizmos.components.shape", true);
     /// Whether a pallet's own components show their objects' names.
@@ -136,6 +140,19 @@ pub(crate) static KINDS: &[GizmoKind] = &[
             color: &settings::VOLUME_COLOR,
             body: figures::region,
             figure: Some(figures::cage),
+        }),
+    },
+    GizmoKind {
+        name: "Unseen colliders",
+        icon: icons::SELECTION,
+        shape: &BODIES,
+        label: Some(&BODY_NAMES),
+        drawing: Drawing::Marker(MarkerKind {
+            claims: is::<Collider>,
+            marks_solids: false,
+            color: &colliders::TRIGGER,
+            body: colliders::region,
+            figure: Some(colliders::figure),
         }),
     },
     GizmoKind {

@@ -64,7 +64,7 @@ impl Scene {
         self.count_name(handle, -1);
         let object = self.slot_mut(handle);
         let previewed = object.preview.take().map(|preview| preview.pose);
-        let pose = object.committed().pose;
+        let (pose, was_prop) = (object.committed().pose, object.is_prop());
         object.held = record.is_some();
         if let Some(record) = record {
             object.stated = record;
@@ -76,6 +76,10 @@ impl Scene {
         self.file(handle);
         self.reassess(handle);
         self.set_preview(handle, previewed);
+        if self.slot(handle).is_prop() != was_prop {
+            self.reseed(handle);
+            self.settle_carries();
+        }
     }
 
     /// Shows an object at a pose that the map does not state, or at the stated one again.

@@ -66,7 +66,7 @@ fn a_motion_carries_what_is_filed_under_it_until_the_pose_is_edited() {
             turn,
         }),
         state: Some("open".into()),
-        on: None,
+        ..Played::default()
     };
     scene.set_played(world, played);
     assert_near(object(&scene, "crate").pivot(), [-1.0, 1.5, -2.0], 1e-4);
@@ -109,6 +109,14 @@ fn props_rest_while_everybody_edits() {
     assert!(bounds(&replica, "crate") == held && (1.0..3.5).contains(&held.min.y));
     ask(&mut replica, Request::Editing(false)).unwrap();
     assert_rests(&mut replica, "crate", 0.0);
+}
+
+#[test]
+fn what_is_a_prop_no_more_stands_where_the_map_says() {
+    let mut replica = replica(among(vec![prop("crate", [3.0, 4.0, 0.0])]));
+    wait(&mut replica, 0.5);
+    say(&mut replica, "scene.remove crate dh.physicsProp").unwrap();
+    assert_rests(&mut replica, "crate", 3.75);
 }
 
 #[test]
