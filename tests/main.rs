@@ -53,6 +53,7 @@ mod playing;
 mod previews;
 mod recovery;
 mod rooms;
+mod sample;
 mod saving;
 mod selecting;
 mod shortcuts;
@@ -68,3 +69,4 @@ mod viewport;
 mod watching;
 #[cfg(target_os = "linux")]
 mod window;
+mod wiring;

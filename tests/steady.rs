@@ -97,6 +97,15 @@ fn with_the_asset_browser_in_a_folder() {
 }
 
 #[test]
+fn with_a_wired_object() {
+    check(&[
+        r#"scene.put bale dh.button {}"#,
+        r#"scene.wire bale [{"output":"onPressed","actions":[{"target":"lamp","input":"setOn","value":true},{"wait":1},{"target":"bale","input":"press"}]}]"#,
+        "editor.select bale",
+    ]);
+}
+
+#[test]
 fn with_a_light() {
     check(&["editor.create dh.light 2 2 -1"]);
 }

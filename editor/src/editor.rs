@@ -179,8 +179,10 @@ impl Module for Editor {
         self.history.expect_build(is_coming, game.scene());
         self.git.update(ui, game, &self.map);
         if self.open {
+            self.viewport.wires.follow(ui, game);
             self.screen(ui, game);
         } else {
+            self.viewport.draw_in_play(ui, game);
             panels::slide_bar(ui, self, game);
             bar::unsaved_badge(ui, game);
             self.options.show(ui, game);

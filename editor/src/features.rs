@@ -77,6 +77,7 @@ static ALL: &[Feature] = &[
     crate::palette::FEATURE,
     crate::shortcuts::FEATURE,
     verbs::FEATURE,
+    crate::wiring::FEATURE,
 ];
 
 pub(crate) fn preferences() -> impl Iterator<Item = &'static [Declaration]> {

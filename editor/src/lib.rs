@@ -33,6 +33,7 @@ mod shortcuts;
 mod verbs;
 mod viewport;
 mod window_family;
+mod wiring;
 
 use std::cell::RefCell;
 use std::path::PathBuf;
@@ -78,7 +79,10 @@ pub fn plug_with(workspace: Workspace, source: MapSource, options: Options) -> P
         editor.building = std::mem::take(building);
         Box::new(editor)
     });
+    let mut markers = viewport::markers::Markers::default();
+    let mut wires = wiring::Diagram::default();
     let plug = plug.standby(move |ui, game| {
+        wires.draw_in_play(ui, game, &mut markers);
         let (map, building) = &mut *in_play.borrow_mut();
         building.update(ui, game, map);
     });

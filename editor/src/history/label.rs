@@ -1,6 +1,7 @@
 //! The words for an act, read off the edits that it made.
 
-use dh_content::Property;
+use dh_content::wiring::Wiring;
+use dh_content::{Described, Property};
 use dh_world::{Edit, Handle, Scene};
 use rustc_hash::FxHashSet;
 
@@ -82,6 +83,7 @@ fn verb(edit: &Edit) -> &'static str {
             Property::Position => "Move",
             Property::Rotation => "Rotate",
             Property::Scale => "Scale",
+            Property::Component(kind) if &**kind == Wiring::KIND => "Wire",
             Property::Name => "Rename",
             Property::Parent => "File",
             Property::Enabled if *value == Some(false.into()) => "Disable",

@@ -39,6 +39,8 @@ pub(crate) struct Viewport {
     /// Whether the picture is shown with nothing over it, as a player would see it.
     pub clean: bool,
     pub hiding: hiding::Hiding,
+    pub wires: crate::wiring::Diagram,
+    port: crate::wiring::Port,
     /// Whether the last frame left the picture out: behind another tab, or with no room.
     covered: bool,
     outline: Outline,
@@ -53,6 +55,8 @@ impl Viewport {
             picker: Picker::default(),
             clean: false,
             hiding: hiding::Hiding::default(),
+            wires: Default::default(),
+            port: Default::default(),
             covered: false,
             outline: Outline::default(),
             hovered: None,
@@ -104,13 +108,23 @@ impl Viewport {
         let hidden = |handle| self.hiding.is_hidden(handle);
         let shown = self.picker.previewing(ui, selection);
         self.picker.targets.markers.sweeping = self.picker.is_sweeping(ui);
+        self.wires.draw(ui, game, &shown, &hidden);
         (self.picker.targets.markers).draw(ui, game, &shown, self.hovered, &hidden);
         self.manipulator.draw(ui, game, selection);
         self.picker.draw_name(ui, game, self.hovered);
+        if self.manipulator.mode != Mode::ViewOnly && !self.manipulator.is_held() {
+            let sight = (&mut self.picker.targets, &self.hiding);
+            self.hovered = (self.port.show(ui, game, selection, sight)).or(self.hovered);
+        }
         self.hiding.chip(ui, game);
         debug_views::chip(ui, game);
         self.navigation.draw_speed(ui, game);
         self.navigation.show_orientation(ui, game);
+    }
+
+    /// Markers and wires over plain play, if they are asked for.
+    pub(crate) fn draw_in_play(&mut self, ui: &mut Ui, game: &Game) {
+        (self.wires).draw_in_play(ui, game, &mut self.picker.targets.markers);
     }
 
     /// Tells the picture what wears an outline. A hovered Hierarchy row wins over the world.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use dh_content::wiring::Wiring;
 use dh_content::{Category, Collider, Described, Fields, Property, Value, Visibility};
 use dh_world::{Edit, Object, ObjectKind, Scene};
 use halcyon::{Button, Key, Label, List, Popover, Row, Style, TextField, Ui, icons};
@@ -26,11 +27,13 @@ pub(super) fn takes_components(object: &Object) -> bool {
     object.kind() != ObjectKind::Folder
 }
 
-/// By title. A Renderer comes with a shape, and would do nothing without one.
+/// By title. A Renderer comes with a shape, and would do nothing without one. Wiring has a card
+/// wherever it can be had.
 pub(super) fn kinds(scene: &Scene, shared: &[Arc<str>]) -> Vec<Arc<str>> {
     let all = scene.library().registry().all(Category::Component);
     let mut offered: Vec<_> = all
         .filter(|it| !shared.contains(&it.kind) && &*it.kind != Visibility::KIND)
+        .filter(|it| &*it.kind != Wiring::KIND)
         .collect();
     offered.sort_by_key(|description| &description.label);
     offered.iter().map(|it| it.kind.clone()).collect()

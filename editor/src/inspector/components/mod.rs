@@ -8,6 +8,7 @@ mod kept;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use dh_content::wiring::Wiring;
 use dh_content::{BoxShape, Collider, Component, Described, Description, Property, Visibility};
 use dh_world::{Object, ObjectKind, Scene};
 use halcyon::{Icon, MenuItem, Response, Ui, icons};
@@ -145,9 +146,10 @@ pub(crate) fn show(ui: &mut Ui, sheet: &mut Sheet) {
         }
     };
     sheet.rows.offer = Some(offer.clone());
-    for kind in &offer.shared {
+    for kind in offer.shared.iter().filter(|it| ***it != *Wiring::KIND) {
         card(ui, sheet, kind);
     }
+    crate::wiring::card::show(ui, sheet);
     for component in offer
         .kept
         .iter()

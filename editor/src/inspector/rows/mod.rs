@@ -319,6 +319,11 @@ impl<'a> Sheet<'a> {
         control.changed()
     }
 
+    /// Makes an object the whole selection.
+    pub(crate) fn select(&mut self, object: dh_world::Handle) {
+        self.asked.select = Some([object].into_iter().collect());
+    }
+
     /// Tells the user why something that they entered was not taken.
     pub(crate) fn warn(&mut self, warning: impl Into<String>) {
         self.asked.warning = Some(warning.into());

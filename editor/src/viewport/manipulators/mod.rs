@@ -31,7 +31,8 @@ use controls::Step;
 use drag::{Drag, Landing, Pointer};
 use landing::Sight;
 use members::Members;
-use settings::{CULL, ENABLED, GRAB, SIZE, SNAP, VERTEX_REACH};
+pub(crate) use settings::SIZE;
+use settings::{CULL, ENABLED, GRAB, SNAP, VERTEX_REACH};
 use sketch::Sketch;
 
 pub(crate) const FEATURE: Feature = Feature {

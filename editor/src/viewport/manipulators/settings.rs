@@ -8,7 +8,7 @@ preferences! {
     /// Whether the selection wears a manipulator.
     pub(super) ENABLED: bool = Preference::switch("client.editor.gizmo.enabled", true);
     /// An arrow's length, in interface pixels.
-    pub(super) SIZE: f32 = Preference::number("client.editor.gizmo.sizePx", 90.0, 16.0, 400.0);
+    pub(crate) SIZE: f32 = Preference::number("client.editor.gizmo.sizePx", 90.0, 16.0, 400.0);
     /// The width of arrows, edges and rings, in interface pixels.
     pub(super) THICKNESS: f32 = Preference::number("client.editor.gizmo.thicknessPx", 2.5, 0.5, 12.0);
     /// How far from a handle the pointer can still take it, in interface pixels.

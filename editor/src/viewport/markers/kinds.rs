@@ -11,6 +11,10 @@ use super::{Overlay, colliders, settings};
 
 preferences! {
     pub(super) const PREFERENCES;
+    /// Whether buttons, movers, plates, timers and gates are marked.
+    LOGIC: bool = Preference::switch("client.editor.gizmos.logic.shape", true);
+    /// Whether logic objects show their names.
+    LOGIC_NAMES: bool = Preference::switch("client.editor.gizmos.logic.label", true);
     /// Whether lights are marked.
     LIGHTS: bool = Preference::switch("client.editor.gizmos.lights.shape", true);
     /// Whether lights show their names.
@@ -58,6 +62,8 @@ pub(super) enum Drawing {
     Marker(MarkerKind),
     /// Lines that are drawn once a frame, under the markers.
     Overlay(fn(&mut Lines, &mut Overlay)),
+    /// Its own feature draws it.
+    Apart,
 }
 
 pub(super) struct MarkerKind {
@@ -154,6 +160,26 @@ pub(crate) static KINDS: &[GizmoKind] = &[
             body: colliders::region,
             figure: Some(colliders::figure),
         }),
+    },
+    GizmoKind {
+        name: "Logic objects",
+        icon: icons::CIRCUITRY,
+        shape: &LOGIC,
+        label: Some(&LOGIC_NAMES),
+        drawing: Drawing::Marker(MarkerKind {
+            claims: |it| it.kind.starts_with("dh.") && !it.outputs.is_empty(),
+            marks_solids: true,
+            color: &settings::LOGIC_COLOR,
+            body: figures::ball,
+            figure: None,
+        }),
+    },
+    GizmoKind {
+        name: "Logic wires",
+        icon: icons::FLOW_ARROW,
+        shape: &crate::wiring::SHOWN,
+        label: None,
+        drawing: Drawing::Apart,
     },
     GizmoKind {
         name: "Other components",

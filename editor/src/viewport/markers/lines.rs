@@ -13,7 +13,7 @@ const CIRCLE_STEPS: f32 = 64.0;
 ///
 /// It works in doubles: a line kilometres long may be cut a few centimetres from the eye.
 #[derive(Clone, Copy)]
-pub(super) struct Lens {
+pub(crate) struct Lens {
     pub camera: Camera,
     pub rect: Rect,
 }
@@ -69,7 +69,7 @@ impl Lens {
 
 /// How a line looks. Lengths are in the interface's pixels.
 #[derive(Clone, Copy)]
-pub(super) struct Stroke {
+pub(crate) struct Stroke {
     pub width: f32,
     pub color: Color,
     /// The length of a dash, and of the gap after it.
@@ -77,7 +77,7 @@ pub(super) struct Stroke {
 }
 
 impl Stroke {
-    pub(super) fn new(width: f32, color: Color) -> Self {
+    pub(crate) fn new(width: f32, color: Color) -> Self {
         let dashes = None;
         Self {
             width,
@@ -86,14 +86,14 @@ impl Stroke {
         }
     }
 
-    pub(super) fn faded(self, opacity: f32) -> Self {
+    pub(crate) fn faded(self, opacity: f32) -> Self {
         let color = self.color.with_alpha(self.color.alpha * opacity);
         Self { color, ..self }
     }
 }
 
 /// A pen that is placed in a frame of the world, and then draws in that frame.
-pub(super) struct Lines<'a, 'p> {
+pub(crate) struct Lines<'a, 'p> {
     pub painter: &'a mut Painter<'p>,
     pub lens: Lens,
     pub stroke: Stroke,
@@ -103,7 +103,7 @@ pub(super) struct Lines<'a, 'p> {
 }
 
 impl<'a, 'p> Lines<'a, 'p> {
-    pub(super) fn new(painter: &'a mut Painter<'p>, lens: Lens) -> Self {
+    pub(crate) fn new(painter: &'a mut Painter<'p>, lens: Lens) -> Self {
         Self {
             painter,
             lens,
@@ -117,9 +117,14 @@ impl<'a, 'p> Lines<'a, 'p> {
         self.view = self.lens.view_of(world);
     }
 
-    pub(super) fn line(&mut self, from: Vec3, to: Vec3) {
+    /// The ends, in the interface, of what is in sight of a line.
+    pub(crate) fn seen(&self, from: Vec3, to: Vec3) -> Option<[Vec2; 2]> {
         let [from, to] = [from, to].map(|end| self.view.transform_point3(end.as_dvec3()));
-        let Some([from, to]) = self.lens.cut(from, to) else {
+        self.lens.cut(from, to)
+    }
+
+    pub(crate) fn line(&mut self, from: Vec3, to: Vec3) {
+        let Some([from, to]) = self.seen(from, to) else {
             return;
         };
         self.drawn += 1;

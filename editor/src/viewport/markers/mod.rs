@@ -28,9 +28,9 @@ use figures::Subject;
 use index::{Entry, Index};
 use kinds::Drawing;
 pub(crate) use kinds::{GizmoKind, KINDS, PickShape};
-use lines::{Lens, Lines, Stroke};
+pub(crate) use lines::{Lens, Lines, Stroke};
 use mark::{Mark, mark, subject};
-use reach::Reach;
+pub(crate) use reach::Reach;
 use rings::Ring;
 use selected::Selected;
 pub(crate) use settings::SELECTION_OUTLINE;
@@ -105,7 +105,7 @@ pub(super) fn body_bounds(handle: Handle, game: &Game) -> Option<Aabb> {
 
 impl Markers {
     /// While they are `withheld`, none is drawn and none can be picked.
-    pub(super) fn withhold(&mut self, withheld: bool) {
+    pub(crate) fn withhold(&mut self, withheld: bool) {
         self.withheld = withheld;
         if withheld {
             self.drawn.clear();
@@ -136,7 +136,7 @@ impl Markers {
         }
     }
 
-    pub(super) fn draw(
+    pub(crate) fn draw(
         &mut self,
         ui: &mut Ui,
         game: &Game,

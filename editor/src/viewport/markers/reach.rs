@@ -8,14 +8,14 @@ use super::settings;
 
 /// The space in which a camera is shown markers: a ball about its eye or, since depth changes
 /// nothing in an orthographic picture, a tube about its line of sight.
-pub(super) struct Reach {
+pub(crate) struct Reach {
     pub camera: Camera,
     pub size: Vec2,
     pub metres: f32,
 }
 
 impl Reach {
-    pub(super) fn new(camera: Camera, game: &Game) -> Self {
+    pub(crate) fn new(camera: Camera, game: &Game) -> Self {
         Self {
             camera,
             size: game.view.size(),
@@ -24,7 +24,7 @@ impl Reach {
     }
 
     /// A box around it.
-    pub(super) fn region(&self) -> Aabb {
+    pub(crate) fn region(&self) -> Aabb {
         let eye = self.camera.eye;
         let ends = Aabb::from_points([eye, eye + self.camera.forward() * self.tube_length()]);
         Aabb::new(ends.min - self.metres, ends.max + self.metres)

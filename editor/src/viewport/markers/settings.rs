@@ -33,6 +33,8 @@ preferences! {
     pub(super) CAMERA_COLOR: Color = Preference::color("client.editor.cameraMarkerColor", [226, 230, 240, 255]);
     /// A spawn point's dot and body.
     pub(super) SPAWN_COLOR: Color = Preference::color("client.editor.spawnMarkerColor", [96, 190, 255, 255]);
+    /// A logic object's dot.
+    pub(super) LOGIC_COLOR: Color = Preference::color("client.editor.logicMarkerColor", [255, 128, 170, 255]);
     /// The dot of a pallet's component that names no colour.
     pub(super) COMPONENT_COLOR: Color = Preference::color("client.editor.componentMarkerColor", [255, 170, 92, 255]);
     /// The dot and cage of a volume that names no colour.

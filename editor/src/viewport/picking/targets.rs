@@ -40,7 +40,7 @@ impl Targets {
     }
 
     /// Everything under a point of the view, from near to far.
-    pub(super) fn under(&mut self, game: &Game, hiding: &Hiding, pointer: Vec2) -> &[Target] {
+    pub(crate) fn under(&mut self, game: &Game, hiding: &Hiding, pointer: Vec2) -> &[Target] {
         self.cast(game, hiding, &game.view.camera, &game.view.ray(pointer))
     }
 
