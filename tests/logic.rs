@@ -62,6 +62,22 @@ fn use_presses_the_button_that_wears_the_ring() {
 }
 
 #[test]
+fn render_draws_the_ring_only_within_reach() {
+    let scratch = Scratch::with_map(HALL);
+    let picture = |z: &str, flags: &[&str]| {
+        let (mut dh, file) = (scratch.dh(), scratch.path("view.png"));
+        dh.arg("render").arg(scratch.map()).arg("--out").arg(&file);
+        dh.args([
+            "--size", "64x64", "--look", "0", "1.65", z, "0", "1.65", "-2",
+        ]);
+        assert!(dh.args(flags).output().unwrap().status.success());
+        std::fs::read(file).unwrap()
+    };
+    assert!(picture("0", &["--highlight"]) != picture("0", &[]));
+    assert!(picture("2", &["--highlight"]) == picture("2", &[]));
+}
+
+#[test]
 fn a_build_names_the_line_of_a_bad_call_and_only_warns_of_a_dangling_one() {
     for (from, to, status, words) in [
         (

@@ -35,6 +35,9 @@ pub(super) struct Render {
     /// A diagnostic picture, in place of the lit one
     #[arg(long, value_name = "VIEW", default_value = "off", value_parser = debug_views())]
     debug_view: DebugView,
+    /// Rings what the Use key would act on from there, as in play
+    #[arg(long)]
+    highlight: bool,
 }
 
 fn debug_views() -> impl TypedValueParser<Value = DebugView> {
@@ -51,6 +54,16 @@ impl Render {
         }
         view.headroom = Headroom::NONE;
         view.debug = self.debug_view;
+        let (eye, turn) = (view.camera.eye, view.camera.rotation);
+        let (yaw, pitch, _) = turn.to_euler(glam::EulerRot::YXZ);
+        let (scene, aim) = (replica.scene(), [yaw, pitch].map(f32::to_degrees));
+        let usable = self.highlight.then(|| scene.usable(eye, aim[0], aim[1]));
+        let ringed = usable
+            .flatten()
+            .into_iter()
+            .flat_map(|it| scene.subtree(it));
+        let ringed: Vec<_> = ringed.collect();
+        view.outlines.selected = &ringed;
         let gpu = Gpu::open()?;
         let limit = gpu.device.limits().max_texture_dimension_2d;
         if self.size.max_element() > limit {

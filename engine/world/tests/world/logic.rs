@@ -353,6 +353,31 @@ fn use_acts_once_for_a_press_within_reach_and_sight() {
 }
 
 #[test]
+fn a_plate_and_a_trigger_fire_for_a_body_that_comes_and_goes() {
+    for (kind, fields, [comes, goes]) in [
+        ("dh.pressurePlate", "{}", ["onPressed", "onReleased"]),
+        (
+            "dh.collider",
+            r#"{"state":"trigger"}"#,
+            ["onStartTouch", "onEndTouch"],
+        ),
+    ] {
+        let pad = with(
+            brush("pad", [5.0, 0.05, 0.0], [1.0, 0.1, 1.0]),
+            kind,
+            fields,
+        );
+        let pad = wired(pad, &[(comes, &["lamp toggle"]), (goes, &["lamp turnOn"])]);
+        let mut room = replica(vec![floor(), pad, bare("lamp", "dh.light")]);
+        for (x, lit) in [(0.0, true), (5.0, false), (0.0, true)] {
+            ask(&mut room, Request::Teleport([x, 0.15, 0.0].into())).unwrap();
+            pass(&mut room, 0.4);
+            assert_eq!(is_lit(&room), lit, "{kind} at {x}");
+        }
+    }
+}
+
+#[test]
 fn a_bad_wire_or_call_is_refused_in_words() {
     let both = with(door("{}"), "dh.light", "{}");
     let mut room = editor(vec![floor(), both, bare("button", "dh.button")]);
