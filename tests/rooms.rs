@@ -151,3 +151,14 @@ fn a_rooms_barcode_leads_to_no_file_outside_its_pallet() {
     assert_eq!(file("../outside.dh-map"), None);
     assert_eq!(file("pallet.dh"), None);
 }
+
+#[test]
+fn an_editor_comes_back_to_a_server_that_crashed() {
+    let scratch = Scratch::with_map(QUAY);
+    let served = Served::start(&scratch);
+    let mut editor = join(&scratch, &served.1["admin"], &["--keep-going"]);
+    drop(served);
+    let mut again = Served::start(&scratch);
+    again.tell("scene.delete post");
+    soon(&mut editor, |it| it.pending() == ["post"]);
+}

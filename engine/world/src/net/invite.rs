@@ -10,7 +10,7 @@ const SCHEME: &str = "dh://";
 
 /// 128 random bits.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Secret([u8; 16]);
+pub struct Secret(pub(super) [u8; 16]);
 
 impl Secret {
     /// A new one, from the system's generator.

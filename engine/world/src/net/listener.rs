@@ -118,7 +118,12 @@ impl Listener {
         let runtime = quic::runtime()?;
         let endpoint = {
             let _inside = runtime.enter();
-            quinn::Endpoint::server(quic::server_config(&options.identity)?, options.address)?
+            quinn::Endpoint::new(
+                super::reset::endpoint_config(&options.identity),
+                Some(quic::server_config(&options.identity)?),
+                std::net::UdpSocket::bind(options.address)?,
+                Arc::new(quinn::TokioRuntime),
+            )?
         };
         let address = endpoint.local_addr()?;
         let invites = options.identity.invites(&options.named(address));

@@ -13,6 +13,7 @@ pub mod limits;
 mod listener;
 mod quic;
 mod remote;
+mod reset;
 mod store;
 mod transfer;
 mod visitor;

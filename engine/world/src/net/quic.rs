@@ -163,6 +163,7 @@ impl From<ConnectionError> for Parting {
             {
                 Self::for_now("the room is full, or is closing")
             }
+            ConnectionError::Reset => Self::for_now("the server has started again"),
             ConnectionError::TimedOut => Self::for_now("the other end does not answer"),
             error => Self::for_now(error.to_string().replace(char::is_control, " ")),
         }
