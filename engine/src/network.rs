@@ -55,8 +55,11 @@ impl Game {
             Connection::Ended(why) => (format!("Out of the room: {why}"), theme.danger),
             _ => return,
         };
-        let (plate, mut area) = (theme.card, ui.window_rect());
-        area.cut_top(theme.bar_height + 48.0);
+        let (plate, mut area) = match self.view.is_shown() {
+            true => (theme.card, self.view.rect()),
+            false => (theme.card, ui.window_rect()),
+        };
+        area.cut_top(8.0);
         let place = Style::row().justify(Justify::Center).align(Align::Start);
         let mut layer = ui.layer_node(Layer::Toast, Role::Group, place.at(area), Sense::NONE);
         let style = Style::row().padding(8.0);
