@@ -65,6 +65,8 @@ fn a_plain_object_is_given_a_trigger_that_is_picked_and_switched_and_saved() {
 fn reverting_a_box_to_the_map_default_leaves_its_state() {
     let (_scratch, mut session) = inspect("bale");
     let session = &mut session;
+    press(session, &["Collides", "Collides"]);
+    assert_eq!(session.pending(), [""; 0]);
     press(session, &["Add to Shapes"]);
     session
         .run("scene.set bale dh.collider state trigger\nscene.set bale dh.collider material ice");

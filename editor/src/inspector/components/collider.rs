@@ -2,7 +2,7 @@
 
 use dh_content::{Collider, ColliderState, Described, Description, FieldType, Property, Value};
 use dh_engine::Game;
-use dh_world::{Edit, Object};
+use dh_world::{Edit, Object, Scene};
 use halcyon::{Label, MenuItem, Response, Ui, icons};
 
 use super::Extension;
@@ -32,6 +32,10 @@ pub(super) const SWITCH: Action = Action {
         let was_on = is_on(editor, game);
         let mut edits = Vec::new();
         for (object, collider) in selected(editor, game) {
+            if let Some(edit) = unstating(game.scene(), object).filter(|_| !was_on) {
+                edits.push(edit);
+                continue;
+            }
             let mut set = |key: &str, value: Option<Value>| {
                 edits.push(Edit::Set {
                     object: object.id().clone(),
@@ -65,6 +69,16 @@ pub(super) const SWITCH: Action = Action {
     },
     ..Action::PLAIN
 };
+
+/// The edit that takes away a collider which says only that it is off, where the file has none.
+fn unstating(scene: &Scene, object: &Object) -> Option<Edit> {
+    let whole = Property::Component(Collider::KIND.into());
+    let stated = object.shape().and(object.committed().get(&whole))?;
+    let is_alone = (stated.as_object()?.iter())
+        .all(|(key, value)| &**key == "state" && value.as_str() == Some("off"));
+    let edit = scene.discarding(scene.handle(object.id())?, &whole).ok();
+    edit.filter(|edit| is_alone && matches!(edit, Edit::Set { value: None, .. }))
+}
 
 fn field(key: &str) -> Property {
     Property::Field(Collider::KIND.into(), key.into())

@@ -15,6 +15,7 @@ mod parts;
 mod pawn;
 mod pending;
 mod picking;
+mod platforms;
 mod props;
 mod random;
 mod removing;
