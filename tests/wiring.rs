@@ -214,6 +214,13 @@ fn a_drag_from_the_port_wires_in_one_undo_step() {
     session.run("editor.undo");
     assert_eq!(session.pending(), [""; 0]);
 
+    // The gate stands in front of this dot.
+    session.run("scene.put clock position [4.3, 1, -4]\nwait 0.1");
+    let dot = session.pixel(vec3(4.3, 1.0, -4.0));
+    session.drag(from, dot);
+    assert!(session.shows("onPressed → start"));
+    session.run("input.key escape");
+
     // One output and one input leave nothing to ask.
     session.run("editor.select clock");
     let (from, bell) = (port(session), session.pixel(BELL));

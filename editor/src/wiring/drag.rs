@@ -16,6 +16,8 @@ const RADIUS: f32 = 11.0;
 /// The way from the pivot to the port, which stands clear of the handles.
 const BESIDE: Vec2 = Vec2::new(-0.8, -0.6);
 const TETHER_DOTS: u8 = 16;
+/// How near a marker's dot counts as on it, in interface pixels.
+const DOT_REACH: f32 = 8.0;
 /// How many metres behind a surface a target may lie, such as a light inside its lamp.
 const DEPTH: f32 = 0.5;
 /// From the pointer's tip to the corner of the plate that speaks of the target.
@@ -214,7 +216,14 @@ fn aim(targets: &mut Targets, game: &Game, hiding: &Hiding, pointer: Vec2) -> Op
     let close = under
         .iter()
         .take_while(|it| it.distance <= front.distance + DEPTH);
-    let mut candidates = close.flat_map(|it| std::iter::successors(Some(it.object), above));
+    // A marker's dot shows through walls, so a wire that is let go on one means it.
+    let dotted = under.iter().filter(|it| {
+        let dot = (scene.get(it.object)).and_then(|it| game.view.project(it.pivot()));
+        listens(&it.object) && dot.is_some_and(|dot| dot.distance(pointer) <= DOT_REACH)
+    });
+    let mut candidates = dotted
+        .chain(close)
+        .flat_map(|it| std::iter::successors(Some(it.object), above));
     Some(
         candidates
             .find(listens)
