@@ -49,6 +49,7 @@ mod options;
 mod palette;
 mod panels;
 mod pictures;
+mod play_here;
 mod playing;
 mod previews;
 mod recovery;

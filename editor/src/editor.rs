@@ -45,6 +45,7 @@ pub(crate) struct Editor {
     pub options: crate::options::OptionsWindow,
     pub palette: Option<crate::palette::Palette>,
     pub toolbox: Toolbox,
+    playing: crate::playing::Playing,
     /// The name of a window to open and bring to the front on the next frame.
     pub to_raise: Option<&'static str>,
     /// A window that is to get one more of its family as a tab beside it.
@@ -80,6 +81,7 @@ impl Editor {
             options: Default::default(),
             palette: None,
             toolbox: Toolbox::default(),
+            playing: Default::default(),
             to_raise: None,
             to_multiply: None,
             open: false,
@@ -128,7 +130,7 @@ impl Editor {
         self.options.show(ui, game);
         actions::shortcuts(ui, self, game);
         crate::palette::show(ui, self, game);
-        crate::viewport::grid::update(game, self.viewport.clean);
+        crate::viewport::grid::update(game, self.viewport.clean || game.is_possessing());
         let row = self.hierarchy.trade_hover(ui, self.viewport.hovered);
         self.viewport.outline(ui, game, &self.selection, row);
         self.history.note_selection(&self.selection, game);
@@ -164,6 +166,7 @@ impl Module for Editor {
 
     fn frame(&mut self, ui: &mut Ui, game: &mut Game) {
         self.follow_session(game);
+        self.playing.follow(game);
         self.assets.begin_frame();
         if self.holds_a_player {
             self.selection = self.selection.surviving(game.scene());

@@ -47,6 +47,7 @@ static ALL: &[Feature] = &[
     crate::assets::drops::FEATURE,
     bar::FEATURE,
     crate::body::FEATURE,
+    crate::playing::FEATURE,
     building::FEATURE,
     crate::console::FEATURE,
     crate::maps::FEATURE,

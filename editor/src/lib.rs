@@ -26,6 +26,7 @@ mod open_map;
 mod options;
 mod palette;
 mod panels;
+mod playing;
 mod recovery;
 mod saving;
 mod selection;

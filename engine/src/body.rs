@@ -60,7 +60,8 @@ impl Game {
     /// Puts this player's body in the picture, as far as the camera has left it.
     pub(crate) fn show_own_body(&mut self) {
         let mut opacity = 0.0;
-        if self.is_editing() && self.preferences.exit_mode() != ExitMode::Follow {
+        let stands_apart = self.play().playing || self.preferences.exit_mode() != ExitMode::Follow;
+        if !self.is_in_body() && stands_apart {
             let [near, far] = [&FADE_NEAR, &FADE_FAR].map(|it| self.preferences.number(it));
             let distance = self.view.camera.eye.distance(self.replica.pawn().feet);
             opacity = (distance - near) / (far - near).max(f32::EPSILON);

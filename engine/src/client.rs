@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use dh_world::{Replica, Request, line};
+use dh_world::{PlayRequest, Replica, Request, line};
 use halcyon::{App, Key, RenderContext, Toast, Ui};
 
 use crate::console::{Origin, queries, unknown_verb, verbs};
@@ -11,8 +11,8 @@ use crate::module::{Make, Standby};
 use crate::overlay::Overlay;
 use crate::player::{self, Player};
 use crate::{
-    Arguments, Game, Module, Notice, Outcome, Outlined, Plug, Preferences, Severity, Verb, draft,
-    pause, readouts,
+    Arguments, Game, Module, Notice, Outcome, Outlined, Pad, PadControl, Plug, Preferences,
+    Severity, Verb, draft, pause, readouts,
 };
 
 /// A frame that took longer than this counts as this long.
@@ -275,6 +275,9 @@ impl Client {
         }
         if self.game.is_editing() {
             self.make_module();
+        }
+        self.player.follow_play(&mut self.game);
+        if !self.game.is_in_body() {
             self.player.let_go(&mut self.game);
         }
         if let Some(module) = &mut self.module {
@@ -309,11 +312,19 @@ impl Client {
 
     fn follow_devices(&mut self, ui: &mut Ui) {
         crate::touch::follow(ui, &self.game.preferences);
-        let wants_pad = self.game.is_editing()
-            && ui.input().window_focused()
-            && !self.game.paused
-            && !self.is_asking();
-        self.game.pad = self.game.pad_inbox.take(wants_pad.then(|| ui.waker()));
+        let wants_pad = ui.input().window_focused() && !self.is_asking();
+        let game = &mut self.game;
+        game.pad = game.pad_inbox.take(wants_pad.then(|| ui.waker()));
+        if game.pad.pressed(PadControl::Start) {
+            if game.play().playing && !game.paused {
+                game.send(Request::Play(PlayRequest::Pause(!game.play().paused)));
+            } else {
+                game.paused = !game.paused;
+            }
+        }
+        if game.paused {
+            game.pad = Pad::default();
+        }
     }
 
     fn announce(&mut self, ui: &mut Ui) {
@@ -362,8 +373,15 @@ impl App for Client {
             // The one refusal is for a game with no module.
             self.toggle_editing().ok();
         }
-        if !self.game.is_editing() {
-            let free = !self.game.paused && !self.is_asking() && ui.input().window_focused();
+        let free = !self.game.paused && !self.is_asking() && ui.input().window_focused();
+        self.game.review_possession(ui, free);
+        if self.game.is_possessing() {
+            let steering = self.game.holds_pointer();
+            if steering {
+                ui.clear_focus();
+            }
+            self.player.steer(ui, &mut self.game, steering);
+        } else if !self.game.is_editing() {
             let steering = free && (!self.overlay.is_open() || self.player.is_gripping());
             self.player.frame(ui, &mut self.game, steering);
             self.game.finish_picture(ui, !self.overlay.is_open());
@@ -394,7 +412,7 @@ impl App for Client {
         self.announce(ui);
         self.game.console.listen(ui, lines_shown);
         let game = &mut self.game;
-        let playing = !game.is_editing() && !game.paused;
+        let playing = game.is_in_body() && !game.paused;
         (game.view).pace(ui, game.replica.scene(), &game.preferences, playing);
         if !self.game.is_settled() || self.game.quit_wanted || !self.game.queued.is_empty() {
             ui.request_frame();

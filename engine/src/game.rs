@@ -41,6 +41,7 @@ pub struct Game {
     pub(crate) next_room: Option<Box<Replica>>,
     /// Whether the link knows how to wake the window.
     pub(crate) is_wakeable: bool,
+    pub(crate) possession: crate::possession::Possession,
     preview_ending: bool,
     /// The requests whose senders show a refusal themselves.
     quiet: Vec<Ticket>,
@@ -91,6 +92,7 @@ impl Game {
             fired: Vec::new(),
             next_room: None,
             is_wakeable: false,
+            possession: crate::possession::Possession::Held,
             preview_ending: false,
             quiet: Vec::new(),
             frame_seconds: 0.0,

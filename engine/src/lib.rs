@@ -20,6 +20,7 @@ mod overlay;
 mod pad;
 mod pause;
 mod player;
+mod possession;
 mod preferences;
 pub mod readouts;
 mod script;

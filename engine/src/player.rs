@@ -1,11 +1,11 @@
-//! Playing: the keys and the mouse drive the pawn, and the view looks out of its eye.
+//! Playing: the keys, the mouse and the gamepad drive the pawn, and the view looks out of its eye.
 
 use dh_geometry::{Camera, Projection};
 use dh_world::{PawnInput, Request};
 use glam::{EulerRot, Quat, Vec2, Vec3};
-use halcyon::{Color, Key, PointerButton, PointerMode, Style, Ui};
+use halcyon::{Color, Key, PointerButton, PointerMode, Rect, Style, Ui};
 
-use crate::{ExitMode, Game, Preference, preferences};
+use crate::{ExitMode, Game, PadControl, Preference, preferences};
 
 preferences! {
     pub(crate) const PREFERENCES;
@@ -13,6 +13,8 @@ preferences! {
     SENSITIVITY: f32 = Preference::number("client.sensitivity", 3.0, 0.01, 100.0);
     /// Degrees that one count of the mouse turns your head, before the sensitivity.
     DEGREES_PER_COUNT: f32 = Preference::number("client.mYaw", 0.022, 0.001, 1.0);
+    /// Degrees a second that the gamepad's right stick turns your head, pushed all the way.
+    PAD_LOOK_SPEED: f32 = Preference::number("client.padLookSpeed", 180.0, 1.0, 720.0);
     /// Degrees from the top of the picture to its bottom.
     pub FIELD_OF_VIEW: f32 = Preference::number("client.fov", 60.0, 20.0, 120.0);
 }
@@ -28,6 +30,10 @@ pub(crate) struct Player {
     gripping: bool,
     /// The head's yaw and pitch, if the keys drove the body in this frame.
     pub(crate) aim: Option<(f32, f32)>,
+    /// Whether the last frame held the pointer.
+    steered: bool,
+    /// Where the head pointed before play from the editor, for as long as that lasts.
+    before_play: Option<PawnInput>,
     /// Whether the last frame was in the editor.
     detached: bool,
     /// The camera that the body is known to be under.
@@ -46,6 +52,17 @@ impl Player {
             self.send(game, facing);
             game.view.camera = self.camera(game);
             self.carried_to = Some(game.view.camera);
+        }
+    }
+
+    /// Turns the head to where play from the editor starts, and back when that stops.
+    pub(crate) fn follow_play(&mut self, game: &mut Game) {
+        if game.play().playing && self.before_play.is_none() {
+            self.before_play = Some(self.at_rest());
+            let pawn = game.replica.pawn();
+            (self.input.yaw, self.input.pitch) = (pawn.yaw, pawn.pitch);
+        } else if let Some(input) = self.before_play.take_if(|_| !game.play().playing) {
+            self.send(game, input);
         }
     }
 
@@ -68,7 +85,7 @@ impl Player {
         let camera = game.view.camera;
         if !game.is_editing() {
             self.carried_to = Some(camera);
-        } else if game.preferences.exit_mode() != ExitMode::Follow {
+        } else if game.play().playing || game.preferences.exit_mode() != ExitMode::Follow {
             self.carried_to = None;
         } else if !self
             .carried_to
@@ -85,27 +102,33 @@ impl Player {
             ui.request_frame();
         }
         game.show_own_body();
-        if game.replica.others_are_moving() {
+        if game.replica.others_are_moving() || (game.play().playing && !game.play().paused) {
             ui.request_frame();
         }
     }
 
-    /// Plays one frame. With `steering` off, the body gets no input and the pointer is free.
+    /// Plays one frame. With `steering` off, the keys and the pointer are not the body's.
     pub(crate) fn frame(&mut self, ui: &mut Ui, game: &mut Game, steering: bool) {
+        self.steer(ui, game, steering);
+        let view = game.view.show(ui, ui.window_rect());
+        self.gripping = view.button(PointerButton::Secondary).held();
+        if steering {
+            crosshair(ui, ui.window_rect());
+        }
+    }
+
+    /// Drives the body and looks out of it. The gamepad needs no `steering`, since it takes no pointer.
+    pub(crate) fn steer(&mut self, ui: &mut Ui, game: &mut Game, steering: bool) {
         let input = if steering {
+            ui.set_pointer_mode(PointerMode::Locked);
             self.read(ui, game)
         } else {
             self.at_rest()
         };
-        self.send(game, input);
-        self.aim = steering.then_some((input.yaw, input.pitch));
+        self.steered = steering;
+        self.send(game, with_gamepad(input, game));
+        self.aim = steering.then_some((self.input.yaw, self.input.pitch));
         game.view.camera = self.camera(game);
-        let view = game.view.show(ui, ui.window_rect());
-        self.gripping = view.button(PointerButton::Secondary).held();
-        if steering {
-            ui.set_pointer_mode(PointerMode::Locked);
-            crosshair(ui);
-        }
         if !game.is_paused() {
             ui.request_frame();
         }
@@ -118,6 +141,7 @@ impl Player {
 
     /// Lets go of every key, so that the body does not walk on when it is thawed.
     pub(crate) fn let_go(&mut self, game: &mut Game) {
+        self.steered = false;
         self.send(game, self.at_rest());
     }
 
@@ -140,7 +164,8 @@ impl Player {
         let axis = |more, less| f32::from(input.key_down(more)) - f32::from(input.key_down(less));
         let rate =
             game.preferences.number(&SENSITIVITY) * game.preferences.number(&DEGREES_PER_COUNT);
-        let turn = input.pointer_delta() * ui.scale() * rate;
+        // What the pointer did before it was taken, such as going to click the window, is no turn.
+        let turn = input.pointer_delta() * ui.scale() * rate * f32::from(self.steered);
         PawnInput {
             walk: Vec2::new(axis(Key::D, Key::A), axis(Key::W, Key::S)),
             yaw: (self.input.yaw - turn.x) % 360.0,
@@ -167,8 +192,23 @@ impl Player {
     }
 }
 
+fn with_gamepad(mut input: PawnInput, game: &Game) -> PawnInput {
+    let pad = game.pad();
+    // The square of the push, so that a small one aims finely.
+    let push = pad.right_stick() * pad.right_stick().length();
+    let turn = push * game.preferences.number(&PAD_LOOK_SPEED) * game.frame_seconds();
+    input.walk += pad.left_stick();
+    input.yaw = (input.yaw - turn.x) % 360.0;
+    input.pitch = (input.pitch + turn.y).clamp(-MAX_PITCH, MAX_PITCH);
+    input.jump |= pad.held(PadControl::South);
+    input.using |= pad.held(PadControl::West);
+    input.crouch |= pad.held(PadControl::East);
+    input.sprint |= pad.held(PadControl::LeftStick) || pad.held(PadControl::LeftTrigger);
+    input
+}
+
 /// The input that looks the way a camera does, and presses nothing.
-fn facing(camera: &Camera) -> PawnInput {
+pub(crate) fn facing(camera: &Camera) -> PawnInput {
     // Its right is level even when it looks straight down.
     let [right, ahead] = [Vec3::X, Vec3::NEG_Z].map(|axis| camera.rotation * axis);
     let pitch = ahead.y.clamp(-1.0, 1.0).asin().to_degrees();
@@ -185,10 +225,9 @@ fn is_same_view(one: &Camera, other: &Camera) -> bool {
     one.eye.abs_diff_eq(other.eye, 1e-4) && ahead.abs_diff_eq(other_ahead, 1e-4)
 }
 
-fn crosshair(ui: &mut Ui) {
-    let window = ui.window_rect();
-    ui.canvas(Style::new().at(window), |painter| {
-        painter.circle(window.center(), 2.5, Color::BLACK.with_alpha(0.5));
-        painter.circle(window.center(), 1.5, Color::WHITE);
+pub(crate) fn crosshair(ui: &mut Ui, view: Rect) {
+    ui.canvas(Style::new().at(view), |painter| {
+        painter.circle(view.center(), 2.5, Color::BLACK.with_alpha(0.5));
+        painter.circle(view.center(), 1.5, Color::WHITE);
     });
 }

@@ -170,6 +170,10 @@ impl Link for Counted {
     fn advance(&mut self, seconds: f32) {
         self.0.advance(seconds);
     }
+
+    fn is_local(&self) -> bool {
+        true
+    }
 }
 
 /// Rooms 20 m across, in a square that grows from the origin: a larger level holds a smaller one.

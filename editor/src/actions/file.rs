@@ -138,7 +138,7 @@ pub(crate) const PAUSE: Action = Action {
 
 pub(crate) const LEAVE: Action = Action {
     verb: "editor.leave",
-    label: "Play",
+    label: "Back to the Game",
     help: "Goes back to your body. Pending edits are kept.",
     shortcuts: &[Chord::new(Key::F2)],
     run: |_, game| {

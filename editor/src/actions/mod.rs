@@ -126,7 +126,10 @@ pub(crate) fn shortcuts(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
     {
         return;
     }
-    for action in features::actions() {
+    // The body's keys include Ctrl and S, which must not save.
+    let is_held = game.holds_pointer();
+    let is_for_play = |it: &Action| crate::playing::ROWS.iter().any(|row| row.verb == it.verb);
+    for action in features::actions().filter(|action| !is_held || is_for_play(action)) {
         let pressed = action.chords(&game.preferences).any(|chord| {
             if action.while_typing {
                 ui.take_key(chord)

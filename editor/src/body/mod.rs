@@ -12,15 +12,15 @@ pub(crate) const FEATURE: Feature = Feature {
     ..Feature::EMPTY
 };
 
-pub(crate) const MENU: &[&[&Action]] = &[&[&TELEPORT, &BODY]];
+pub(crate) const MENU: &[&[&Action]] = &[crate::playing::ROWS, &[&TELEPORT, &BODY]];
 
 const TELEPORT: Action = Action {
     verb: "editor.teleportSelf",
     label: "Teleport Self Here",
     help: "Moves your body so that its eye is at the camera. You stay in the editor.",
     obstacle: |_, game| {
-        let reason = "The camera is in your body; enter the editor first";
-        (!game.is_editing()).then_some(Obstacle::Refused(reason))
+        let reason = "The camera is in your body; eject, or enter the editor first";
+        game.is_in_body().then_some(Obstacle::Refused(reason))
     },
     run: |_, game| game.teleport_to_camera(),
     ..Action::PLAIN

@@ -101,7 +101,7 @@ impl Hiding {
     /// Ends a frame: tells the picture what to leave out, which in play is nothing.
     pub(crate) fn follow(&mut self, ui: &mut Ui, game: &mut Game) {
         let scene = game.scene();
-        let now = (scene.structure_version(), game.is_editing());
+        let now = (scene.structure_version(), !game.is_in_body());
         let last = self.told.replace(now);
         if last == Some(now) {
             return;
@@ -116,7 +116,7 @@ impl Hiding {
         let objects = self.hidden.iter().filter_map(|handle| scene.get(*handle));
         let is_a_thing = |object: &&Object| has_place(object) && object.parts().is_empty();
         self.count = objects.filter(is_a_thing).count();
-        let editing = game.is_editing();
+        let editing = !game.is_in_body();
         let left_out = self.hidden.difference(&self.shining).copied();
         game.view.hide(left_out.filter(|_| editing));
         ui.request_frame();

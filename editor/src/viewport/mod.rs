@@ -70,6 +70,11 @@ impl Viewport {
         self.clean = false;
     }
 
+    /// Takes the camera on from the body's eye.
+    pub(crate) fn detach(&mut self, game: &Game) {
+        self.navigation.camera = camera::FreeCamera::detached_from(&game.view.camera);
+    }
+
     /// Gives the pointer to the first that wants it: the camera, a handle, then the world.
     fn show(
         &mut self,
@@ -137,7 +142,7 @@ impl Viewport {
     ) {
         self.picker.targets.markers.hover_row(ui, row);
         let hovered = row.or(self.hovered.take());
-        if self.clean {
+        if self.clean || game.is_possessing() {
             self.outline
                 .update(game, &Selection::default(), None, ui.scale());
         } else {

@@ -93,11 +93,17 @@ fn show(ui: &mut Ui, rect: Rect, editor: &mut Editor, game: &mut Game) {
     follow_headroom(game);
     // The pane's own clip takes in the toolbox, which nothing of the world may reach.
     ui.container(Style::column().at(rect).clip(), |ui| {
+        if game.is_possessing() {
+            editor.viewport.manipulator.cancel(game);
+            editor.viewport.navigation.let_go();
+            return game.show_possessed(ui, rect);
+        }
         let view = game.view.show(ui, rect);
         editor.viewport.show(ui, view, game, &mut editor.selection);
         crate::assets::drops::over_view(ui, &view, editor, game);
     });
     picking::menu::show(ui, editor, game);
+    crate::playing::sign::show(ui, game);
     game.finish_picture(ui, !editor.viewport.clean);
 }
 

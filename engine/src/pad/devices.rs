@@ -31,6 +31,11 @@ fn translate(event: EventType) -> Option<PadEvent> {
         ButtonChanged(Button::LeftTrigger, value, _) => (PadControl::LeftBumper, value),
         ButtonChanged(Button::RightTrigger, value, _) => (PadControl::RightBumper, value),
         ButtonChanged(Button::RightThumb, value, _) => (PadControl::RightStick, value),
+        ButtonChanged(Button::LeftThumb, value, _) => (PadControl::LeftStick, value),
+        ButtonChanged(Button::South, value, _) => (PadControl::South, value),
+        ButtonChanged(Button::East, value, _) => (PadControl::East, value),
+        ButtonChanged(Button::West, value, _) => (PadControl::West, value),
+        ButtonChanged(Button::Start, value, _) => (PadControl::Start, value),
         EventType::Disconnected => return Some(PadEvent::Unplugged),
         _ => return None,
     };

@@ -33,10 +33,20 @@ pub enum PadControl {
     RightBumper,
     /// The right stick, pressed in.
     RightStick,
+    /// The left stick, pressed in.
+    LeftStick,
+    /// The lowest of the four face buttons.
+    South,
+    /// The face button on the right.
+    East,
+    /// The face button on the left.
+    West,
+    /// The button to the right of the middle.
+    Start,
 }
 
 /// What a script calls each control.
-pub(crate) const CONTROLS: [(&str, PadControl); 9] = [
+pub(crate) const CONTROLS: [(&str, PadControl); 14] = [
     ("leftX", PadControl::LeftX),
     ("leftY", PadControl::LeftY),
     ("rightX", PadControl::RightX),
@@ -46,6 +56,11 @@ pub(crate) const CONTROLS: [(&str, PadControl); 9] = [
     ("leftBumper", PadControl::LeftBumper),
     ("rightBumper", PadControl::RightBumper),
     ("rightStick", PadControl::RightStick),
+    ("leftStick", PadControl::LeftStick),
+    ("south", PadControl::South),
+    ("east", PadControl::East),
+    ("west", PadControl::West),
+    ("start", PadControl::Start),
 ];
 
 #[derive(Clone, Copy, Debug)]
@@ -55,7 +70,7 @@ pub(crate) enum PadEvent {
     Unplugged,
 }
 
-/// The gamepad in this frame. It is at rest in play, and while the window lacks the focus.
+/// The gamepad in this frame. It is at rest behind a question or the pause menu, and without the focus.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Pad {
     values: [f32; CONTROLS.len()],
@@ -81,6 +96,11 @@ impl Pad {
     /// Whether a button went down since the last frame.
     pub fn pressed(&self, control: PadControl) -> bool {
         self.pressed[control as usize]
+    }
+
+    /// Whether a button is down, or was for a moment since the last frame.
+    pub fn held(&self, control: PadControl) -> bool {
+        self.pressed(control) || self.values[control as usize] >= 0.5
     }
 
     fn stick(&self, x: PadControl, y: PadControl) -> Vec2 {

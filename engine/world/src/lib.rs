@@ -29,6 +29,7 @@ pub use room::together;
 pub use room::{
     Answer, Authority, Link, LocalLink, PeerId, Replica, Request, Server, Supplier, Ticket, Update,
 };
+pub use room::{PlayRequest, PlayState, PlayUpdate};
 pub use room::{PlayedNews, Snapshot};
 pub use scene::{
     Cursor, Delta, FieldAddress, Handle, Hit, Need, Object, ObjectKind, Prepared, Renamed, Roster,

@@ -4,8 +4,9 @@ use dh_engine::Game;
 use glam::Vec2;
 use halcyon::{Align, Button, Icon, IconButton, Role, Sense, Style, Ui, icons};
 
-use crate::actions::{Action, file, view};
+use crate::actions::{Action, view};
 use crate::editor::Editor;
+use crate::playing;
 use crate::viewport::gizmos;
 use crate::viewport::manipulators::{self, Mode};
 
@@ -35,7 +36,12 @@ const GROUPS: &[&[Control]] = &[
     &[|ui, _, game| manipulators::position_switch(ui, game)],
     &[|ui, editor, game| manipulators::snap_switch(ui, game, editor.viewport.manipulator.mode)],
     &[|ui, _, game| gizmos::button(ui, game)],
-    &[|ui, editor, game| button(ui, editor, game, icons::PLAY, &file::LEAVE, None)],
+    &[
+        playing::play_button,
+        |ui, editor, game| playing::button(ui, editor, game, icons::PAUSE, &playing::PAUSE),
+        |ui, editor, game| playing::button(ui, editor, game, icons::SKIP_FORWARD, &playing::STEP),
+        |ui, editor, game| playing::button(ui, editor, game, icons::EJECT, &playing::EJECT),
+    ],
 ];
 
 /// The groups that a row keeps side by side. The others wrap.

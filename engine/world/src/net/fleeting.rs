@@ -28,6 +28,7 @@ impl Message for (Ticket, Request) {
     fn subjects<'a>(&'a self, mut name: impl FnMut(Subject<'a>)) {
         let subject = match &self.1 {
             Request::Input(_) => "input",
+            Request::Play(crate::PlayRequest::Inputs { .. }) => "inputs",
             Request::Follow { .. } => "follow",
             Request::Room(RoomRequest::Drag { .. }) => "drag",
             Request::Room(RoomRequest::Look(_)) => "camera",
@@ -41,6 +42,9 @@ impl Message for Update {
     fn subjects<'a>(&'a self, mut name: impl FnMut(Subject<'a>)) {
         match self {
             Self::Pawn { .. } => name(Subject("pawn", None, None)),
+            Self::Play(crate::PlayUpdate::Acknowledged { .. }) => {
+                name(Subject("acknowledged", None, None));
+            }
             Self::Body { peer, .. } => name(Subject("body", Some(*peer), None)),
             Self::Played(news) => {
                 (news.entries().iter()).for_each(|(id, _)| name(Subject("played", None, Some(id))));

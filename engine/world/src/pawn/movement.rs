@@ -76,7 +76,6 @@ impl Pawn {
     }
 
     /// Goes on from a state that was reached elsewhere, among things as they stand now.
-    #[allow(dead_code)]
     pub(crate) fn resume(&mut self, state: PawnState) {
         (self.state, self.rest) = (state, None);
         self.riding.forget();

@@ -28,6 +28,10 @@ impl Bodies {
         known.or_insert_with(|| (reserve(scene, peer), states)).1 = states;
     }
 
+    pub(super) fn newest(&self, peer: PeerId) -> Option<PawnState> {
+        self.others.get(&peer).map(|(_, [_, to])| *to)
+    }
+
     pub(super) fn left(&mut self, scene: &mut Scene, peer: PeerId) {
         if let Some((handle, _)) = self.others.remove(&peer) {
             scene.remove_transient(handle);

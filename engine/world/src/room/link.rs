@@ -35,6 +35,11 @@ pub trait Link: Send {
     fn listen(&mut self, _options: Option<ListenOptions>) -> io::Result<()> {
         Err(io::Error::other("this session is in somebody else's room"))
     }
+
+    /// Whether it takes no time. On any other, the replica predicts its pawn and shows the rest late.
+    fn is_local(&self) -> bool {
+        false
+    }
 }
 
 /// A link to a server in this process.
@@ -82,6 +87,10 @@ impl LocalLink {
 }
 
 impl Link for LocalLink {
+    fn is_local(&self) -> bool {
+        true
+    }
+
     fn send(&mut self, ticket: Ticket, request: Request) {
         self.queue.push((ticket, request));
     }

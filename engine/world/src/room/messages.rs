@@ -41,6 +41,8 @@ pub enum Request {
     Editing(bool),
     /// What the player is pressing. It stands until the next input.
     Input(PawnInput),
+    /// Plays from the editor, or gives numbered inputs.
+    Play(super::PlayRequest),
     /// Puts this session's feet here. It takes what entering the editor does.
     Teleport(Vec3),
     /// Carries this session's frozen body along with its camera. Outside the editor it does nothing.
@@ -158,6 +160,8 @@ pub enum Update {
         /// Where it is.
         to: PawnState,
     },
+    /// News of play from the editor, or for prediction.
+    Play(super::PlayUpdate),
     /// Who this session is in the room. It is told once, as it joins.
     Joined(PeerId),
     /// Another session's body came, moved, turned or changed its stance.

@@ -12,6 +12,7 @@ impl Request {
     pub fn is_answered(&self) -> bool {
         match self {
             Self::Input(_) | Self::Follow { .. } => false,
+            Self::Play(super::PlayRequest::Inputs { .. }) => false,
             Self::Room(request) => request.is_answered(),
             _ => true,
         }

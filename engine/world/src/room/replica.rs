@@ -32,6 +32,8 @@ pub struct Replica {
     /// The pawn before and after the last tick.
     pawn: OnceLock<[PawnState; 2]>,
     pub(super) bodies: Bodies,
+    pub(super) play: super::PlayState,
+    pub(super) remote: Option<super::play::Remote>,
     pub(super) previewed: FxHashSet<Handle>,
     /// The answer that the previews of a finished drag are waiting for.
     previews_end: Option<Ticket>,
@@ -50,6 +52,8 @@ impl Replica {
     /// Follows a server, from the scene that it held when the link joined.
     pub fn new(scene: Scene, link: impl Link + 'static) -> Self {
         let mut replica = Self {
+            play: Default::default(),
+            remote: (!link.is_local()).then(Default::default),
             scene,
             link: Box::new(link),
             supply: Supply::default(),
@@ -80,6 +84,9 @@ impl Replica {
         let Some(request) = self.send_in_room(request) else {
             return self.sent;
         };
+        if matches!(request, Request::Input(input) if self.predicts(input)) {
+            return self.sent;
+        }
         if matches!(request, Request::Input(_) | Request::Follow { .. }) {
             self.sent.0 += 1;
             self.link.send(self.sent, request);
@@ -113,12 +120,16 @@ impl Replica {
         self.supply.release(&mut *self.link);
         self.logic.move_on();
         self.link.advance(seconds);
-        self.clock.advance(seconds);
+        let ticks = self.clock.advance(seconds);
+        self.age_playback(seconds);
         while let Some(update) = self.link.receive() {
-            if let Err(refusal) = self.follow(update) {
+            if let Some(update) = self.follow_play(update)
+                && let Err(refusal) = self.follow(update)
+            {
                 log::error!("this session's world is out of step with the server's: {refusal}");
             }
         }
+        self.run_ahead(ticks);
         (self.bodies).stand_others(&mut self.scene, self.clock.phase());
     }
 
@@ -159,6 +170,11 @@ impl Replica {
 
     /// This session's pawn, smoothed between ticks. Before its first tick, it is where it will start.
     pub fn pawn(&self) -> PawnState {
+        if let Some(predicted) =
+            (self.remote.as_ref()).and_then(|it| it.predicted(self.clock.phase()))
+        {
+            return predicted;
+        }
         let waiting = || [Pawn::start(&self.scene).state(); 2];
         let [from, to] = self.pawn.get_or_init(waiting);
         from.towards(to, self.clock.phase())
@@ -174,9 +190,9 @@ impl Replica {
         self.bodies.stand_own(&mut self.scene, state, opacity);
     }
 
-    /// Whether another player's body is on its way between two ticks.
+    /// Whether another player's body, or anything that is shown late, is on its way.
     pub fn others_are_moving(&self) -> bool {
-        self.bodies.any_moving()
+        self.bodies.any_moving() || self.remote.as_ref().is_some_and(|it| it.is_playing_back())
     }
 
     /// Shows an object at a pose in this session alone, for the length of a drag. Whatever reads the
@@ -256,6 +272,7 @@ impl Replica {
                 self.scene.clear_played();
             }
             Update::Body { peer, from, to } => self.bodies.moved(&mut self.scene, peer, [from, to]),
+            Update::Play(_) => {}
             Update::Left(peer) => self.bodies.left(&mut self.scene, peer),
             Update::Played(news) => news.lay_over(&mut self.scene),
             Update::Answer(answer) => {

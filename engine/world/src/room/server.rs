@@ -29,6 +29,8 @@ pub struct Server {
     joined: u64,
     pub(super) cheats: bool,
     clock: Clock,
+    pub(super) ticks: u64,
+    pub(super) trial: super::play::Trial,
     pub(super) simulation: Simulation,
     played: PlayedNews,
     pub(super) told: super::logic::Told,
@@ -38,9 +40,14 @@ pub struct Server {
 pub(super) struct Peer {
     pub(super) admin: bool,
     pub(super) editing: bool,
-    controls: Controls,
+    pub(super) controls: Controls,
+    pub(super) inputs: super::play::Inputs,
+    /// There is one while the session plays from the editor.
+    pub(super) body_before_play: Option<PawnState>,
+    pub(super) play_told: super::PlayState,
+    pub(super) tick_told: Option<u64>,
     /// Made on the first tick that the session spends in play.
-    pawn: Option<Pawn>,
+    pub(super) pawn: Option<Pawn>,
     pawn_moving: bool,
     /// The pawn's last move, until the rest of the room has been told of it.
     news: Option<[PawnState; 2]>,
@@ -57,6 +64,8 @@ impl Server {
             joined: 0,
             cheats: false,
             clock: Clock::default(),
+            ticks: 0,
+            trial: Default::default(),
             simulation: Simulation::default(),
             played: PlayedNews::default(),
             told: Default::default(),
@@ -85,6 +94,7 @@ impl Server {
         newcomer.outbox.push_back(self.told.catch_up());
         self.peers.insert(peer, newcomer);
         self.set_admin(peer, admin);
+        self.review_play();
         peer
     }
 
@@ -94,6 +104,7 @@ impl Server {
             self.tell_room(&Update::Left(peer));
         }
         self.unseat(peer);
+        self.review_play();
     }
 
     /// Gives or takes a session's world authority.
@@ -120,13 +131,14 @@ impl Server {
         let authority = peer.authority(self.cheats);
         let result = match request {
             Request::Input(input) => {
-                if !peer.editing {
+                if peer.is_live() {
+                    peer.inputs.stop_numbering();
                     peer.controls.press(input);
                 }
                 return;
             }
             Request::Follow { feet, yaw, pitch } => {
-                if peer.editing && is_in_reach(feet) && yaw.is_finite() && pitch.is_finite() {
+                if !peer.is_live() && is_in_reach(feet) && yaw.is_finite() && pitch.is_finite() {
                     let pawn = peer.pawn.get_or_insert_with(|| Pawn::standing(feet, yaw));
                     pawn.relocate(feet);
                     pawn.turn(yaw, pitch);
@@ -154,6 +166,10 @@ impl Server {
                     Applied::default()
                 })
             }
+            Request::Play(request) => match self.handle_play(from, request) {
+                Some(result) => result,
+                None => return,
+            },
             Request::Room(request) => match self.handle_room(from, request) {
                 Some(result) => result,
                 None => return,
@@ -161,6 +177,7 @@ impl Server {
             request => (authority.may_edit()).and_then(|()| self.change(from, request)),
         };
         self.review_company();
+        self.review_play();
         if let Some(peer) = self.peers.get_mut(&from) {
             let answer = Answer { ticket, result };
             peer.outbox.push_back(Update::Answer(answer));
@@ -177,8 +194,11 @@ impl Server {
 
     /// Lets time pass, and runs the ticks that fall in it.
     pub fn advance(&mut self, seconds: f32) {
+        self.review_play();
         for _ in 0..self.clock.advance(seconds) {
-            self.tick();
+            if !self.trial.paused {
+                self.tick();
+            }
         }
         self.tell_of_logic();
         self.tell_of_play();
@@ -188,23 +208,26 @@ impl Server {
 
     /// Runs exactly one tick: the simulation, then the pawns.
     pub fn tick(&mut self) {
-        let playing = self.peers.values().any(|peer| !peer.editing);
+        self.ticks += 1;
+        let playing = self.peers.values().any(Peer::is_live);
         self.simulation.tick(&mut self.scene, playing);
         self.tell_of_play();
-        for peer in self.peers.values_mut().filter(|peer| !peer.editing) {
+        for peer in self.peers.values_mut().filter(|peer| peer.is_live()) {
             peer.tick(&self.scene, self.simulation.physics.collision());
             if let Some(pawn) = peer.pawn.as_ref().filter(|_| peer.controls.take_use()) {
                 (self.simulation.logic).use_from(&mut self.scene, &pawn.state());
             }
         }
         let peers = self.peers.iter();
-        let walkers = peers.filter_map(|(&id, it)| Some(it.pawn.as_ref()?.walker(id, it.editing)));
+        let walkers =
+            peers.filter_map(|(&id, it)| Some(it.pawn.as_ref()?.walker(id, !it.is_live())));
         self.simulation.physics.meet(&self.scene, walkers);
     }
 
     /// Tells the room what has changed in the played layer.
     pub(super) fn tell_of_play(&mut self) {
         if self.scene.has_played_news() {
+            self.tell_the_time();
             self.played.renew(&mut self.scene);
             self.tell_room(&Update::Played(self.played.clone()));
         }
@@ -219,6 +242,9 @@ impl Server {
                 peer.pawn = Some(Pawn::start(&self.scene));
                 peer.report_standing();
             }
+        }
+        if self.peers.len() > 1 && self.peers.values().any(|peer| peer.news.is_some()) {
+            self.tell_the_time();
         }
         let take = |(&id, peer): (&PeerId, &mut Peer)| Some((id, peer.news.take()?));
         while let Some((peer, [from, to])) = self.peers.iter_mut().find_map(take) {
@@ -266,14 +292,17 @@ impl Server {
                 self.scene.switch(&prepared)?;
                 self.simulation = self.simulation.afresh();
                 self.company_switched();
+                self.trial = Default::default();
                 for peer in self.peers.values_mut() {
-                    (peer.pawn, peer.news) = (None, None);
+                    (peer.pawn, peer.news, peer.body_before_play) = (None, None, None);
+                    peer.inputs.stop_numbering();
                 }
                 Update::Switched(prepared)
             }
             Request::Editing(_)
             | Request::Room(_)
             | Request::Input(_)
+            | Request::Play(_)
             | Request::Teleport(_)
             | Request::Follow { .. } => return Ok(Applied::default()),
         };
@@ -322,24 +351,34 @@ impl Peer {
         if std::mem::replace(&mut self.editing, editing) == editing {
             return;
         }
-        self.controls = Controls::default();
-        self.report_standing();
+        self.stop_playing();
+        self.let_go();
         self.outbox.push_back(Update::Editing(editing));
     }
 
     /// Says where the pawn is, with no move to be smoothed.
-    fn report_standing(&mut self) {
+    pub(super) fn report_standing(&mut self) {
         if let Some(state) = self.pawn.as_ref().map(Pawn::state) {
             self.report(state, state);
         }
     }
 
     fn report(&mut self, from: PawnState, to: PawnState) {
-        self.outbox.push_back(Update::Pawn { from, to });
+        self.outbox.push_back(self.inputs.report(from, to));
         self.news = Some([from, to]);
     }
 
     fn tick(&mut self, scene: &Scene, collision: &mut Collision) {
+        self.inputs.begin_tick();
+        while self.inputs.step(&mut self.controls, self.pawn_moving) {
+            self.step(scene, collision);
+        }
+        if let Some(pawn) = self.pawn.as_ref().filter(|_| self.inputs.has_waited()) {
+            self.news = Some([pawn.state(); 2]);
+        }
+    }
+
+    fn step(&mut self, scene: &Scene, collision: &mut Collision) {
         let is_new = self.pawn.is_none();
         let pawn = self.pawn.get_or_insert_with(|| Pawn::start(scene));
         let before = pawn.state();
@@ -348,12 +387,12 @@ impl Peer {
         // A new start is a cut, not a move to be smoothed.
         let from = if before.lives == to.lives { before } else { to };
         let was_moving = std::mem::replace(&mut self.pawn_moving, before != to);
-        if is_new || was_moving || self.pawn_moving {
+        if is_new || was_moving || self.pawn_moving || self.inputs.owes_answer() {
             self.report(from, to);
         }
     }
 }
 
-fn is_in_reach(feet: Vec3) -> bool {
+pub(super) fn is_in_reach(feet: Vec3) -> bool {
     feet.abs().cmple(Vec3::splat(FARTHEST)).all()
 }

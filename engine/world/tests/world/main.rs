@@ -3,6 +3,7 @@
 mod colliders;
 mod costs;
 mod edits;
+mod far_link;
 mod fields;
 mod filing;
 mod fixtures;
@@ -16,8 +17,10 @@ mod pawn;
 mod pending;
 mod picking;
 mod platforms;
+mod playing;
 mod props;
 mod random;
+mod remote_play;
 mod removing;
 mod revisions;
 mod room;
