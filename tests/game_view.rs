@@ -129,7 +129,7 @@ fn a_view_behind_a_tab_or_with_no_room_is_not_drawn() {
     assert!(game.falls_asleep());
     assert_eq!(game.client.game().view.pictures_drawn(), 0);
 
-    game.host.resize([400, 300], 1.0);
+    game.host.resize([400, 400], 1.0);
     game.frames(3);
     game.draw();
     assert_eq!(game.client.game().view.pictures_drawn(), 1);
