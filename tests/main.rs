@@ -64,6 +64,7 @@ mod steady;
 mod tangles;
 mod teams;
 mod thumbnails;
+mod together;
 mod toolbox;
 mod touch_and_pad;
 mod viewport;

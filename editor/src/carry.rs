@@ -104,6 +104,11 @@ impl Carry {
         })
     }
 
+    /// Whether this session may move them all: it has the authority, and no colleague has one in hand.
+    pub(crate) fn is_allowed(&self, game: &Game) -> bool {
+        may_move(game, self.members.iter().map(|member| member.handle))
+    }
+
     /// Previews every member at its start, carried by `motion`.
     pub(crate) fn preview(&mut self, game: &mut Game, motion: Motion) {
         for member in &mut self.members {
@@ -237,6 +242,13 @@ impl Member {
             game.preview(self.handle, pose);
         }
     }
+}
+
+/// Whether this session has the authority to move these objects, and no colleague has one in hand.
+pub(crate) fn may_move(game: &Game, mut handles: impl Iterator<Item = Handle>) -> bool {
+    let room = game.room();
+    let is_free = |handle| room.mover_of(game.scene().id(handle)).is_none();
+    game.authority().may_edit().is_ok() && (room.locked().next().is_none() || handles.all(is_free))
 }
 
 /// Rounds the numbers that changed to what a person would type, and leaves the others exact.

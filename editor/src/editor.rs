@@ -37,6 +37,7 @@ pub(crate) struct Editor {
     pub hierarchy: Hierarchy,
     pub inspector: Inspector,
     pub bar: bar::Bar,
+    pub colleagues: crate::room::Colleagues,
     /// An action that waits for a field to commit what was typed into it.
     pub after_typing: Option<&'static Action>,
     /// Where Add puts an object, while its rows are shown in the view's menu.
@@ -75,6 +76,7 @@ impl Editor {
             hierarchy: Hierarchy::default(),
             inspector: Inspector::default(),
             bar: bar::Bar::default(),
+            colleagues: Default::default(),
             after_typing: None,
             add_at: None,
             layout: None,
@@ -151,7 +153,7 @@ impl Module for Editor {
 
     fn switched(&mut self, game: &mut Game) {
         (self.assets.files).switched(game, self.building.goes_to_a_copy);
-        let source = self.building.switched(game);
+        let source = self.building.switched(game, &self.map);
         let source = self.network.switched().unwrap_or(source);
         let arrived = Self::new(game, self.map.switched_to(source), Recovery::new(None));
         let left = std::mem::replace(self, arrived);
@@ -171,6 +173,8 @@ impl Module for Editor {
         if self.holds_a_player {
             self.selection = self.selection.surviving(game.scene());
         }
+        crate::room::follow(self, game);
+        crate::saving::errand::follow(self, game);
         files::update(ui, self, game);
         if !self.assets.files.is_writing() && self.saving.update(game, &self.map) {
             self.building.saved(game, &self.map);
@@ -213,6 +217,7 @@ impl Module for Editor {
         self.viewport.hiding.follow(ui, game);
         self.typing = ui.is_typing();
         self.holds_a_player = self.selection.holds_a_transient(game.scene());
+        crate::room::present(self, game);
         bar::window_title(ui, game);
     }
 

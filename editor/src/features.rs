@@ -76,6 +76,7 @@ static ALL: &[Feature] = &[
     panels::FEATURE,
     crate::options::FEATURE,
     crate::palette::FEATURE,
+    crate::room::FEATURE,
     crate::shortcuts::FEATURE,
     verbs::FEATURE,
     crate::wiring::FEATURE,

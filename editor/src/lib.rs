@@ -28,6 +28,7 @@ mod palette;
 mod panels;
 mod playing;
 mod recovery;
+mod room;
 mod saving;
 mod selection;
 mod shortcuts;
@@ -75,6 +76,7 @@ pub fn plug_with(workspace: Workspace, source: MapSource, options: Options) -> P
     let handed_over = in_play.clone();
     let plug = Plug::new(move |game| {
         let (map, building) = &mut *handed_over.borrow_mut();
+        building.follow_room(game, map);
         let recovery = recovery::Recovery::new(options.recovery);
         let mut editor = editor::Editor::new(game, map.clone(), recovery);
         editor.building = std::mem::take(building);
@@ -85,6 +87,7 @@ pub fn plug_with(workspace: Workspace, source: MapSource, options: Options) -> P
     let plug = plug.standby(move |ui, game| {
         wires.draw_in_play(ui, game, &mut markers);
         let (map, building) = &mut *in_play.borrow_mut();
+        building.follow_room(game, map);
         building.update(ui, game, map);
     });
     features::preferences()

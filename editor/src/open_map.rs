@@ -81,6 +81,18 @@ impl OpenMap {
         }
     }
 
+    /// The room's map on this machine, for when a colleague has opened it. It may have no file here.
+    pub(crate) fn locate_rooms(&self, game: &Game) -> MapSource {
+        let barcode = game.scene().barcode();
+        let found = (self.workspace).locate_beside(barcode.as_str(), Some(&self.source));
+        let found = found.ok().filter(|it| it.barcode == *barcode);
+        found.unwrap_or_else(|| MapSource {
+            barcode: barcode.clone(),
+            file: None,
+            pallet: None,
+        })
+    }
+
     /// Compiles any asset of the map's workspace.
     pub(crate) fn supplier(&self) -> dh_world::Supplier {
         let (workspace, source) = (self.workspace.clone(), self.source.clone());

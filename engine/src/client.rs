@@ -90,6 +90,7 @@ fn table(module: &[Verb<()>]) -> Vec<Verb<()>> {
         .chain(queries::VERBS.iter().map(Verb::described))
         .chain(verbs::VERBS.iter().map(Verb::described))
         .chain(crate::logic::VERBS.iter().map(Verb::described))
+        .chain(crate::company::VERBS.iter().map(Verb::described))
         .chain([verbs::HELP])
         .chain(module.iter().copied())
         .collect();
@@ -103,6 +104,7 @@ impl Client {
         preferences.declare(player::PREFERENCES);
         preferences.declare(crate::body::PREFERENCES);
         preferences.declare(crate::outline::PREFERENCES);
+        preferences.declare(crate::company::PREFERENCES);
         preferences.declare(draft::PREFERENCES);
         preferences.declare(crate::interface::PREFERENCES);
         preferences.declare(crate::touch::PREFERENCES);
@@ -183,7 +185,8 @@ impl Client {
         let mut of_game = queries::VERBS
             .iter()
             .chain(verbs::VERBS)
-            .chain(crate::logic::VERBS);
+            .chain(crate::logic::VERBS)
+            .chain(crate::company::VERBS);
         if let Some(verb) = of_game.find(|verb| verb.name == name) {
             return (verb.run)(
                 &mut self.game,
@@ -207,6 +210,7 @@ impl Client {
     /// Whether a request or a module's job has yet to finish.
     pub(crate) fn is_busy(&self) -> bool {
         !self.game.is_settled()
+            || self.game.room().awaits_save()
             || self.game.quit_wanted
             || !self.game.queued.is_empty()
             || self.module.as_ref().is_some_and(|module| module.is_busy())
@@ -410,6 +414,7 @@ impl App for Client {
         }
         self.game.follow_network(ui);
         self.announce(ui);
+        self.game.keep_streaming(ui);
         self.game.console.listen(ui, lines_shown);
         let game = &mut self.game;
         let playing = game.is_in_body() && !game.paused;

@@ -202,6 +202,7 @@ impl Game {
     /// Ends the preview once the server has answered, so that nothing jumps back for a frame.
     pub fn end_preview_once_settled(&mut self) {
         self.preview_ending = true;
+        self.replica.let_go();
         if self.is_settled() {
             self.end_preview();
         }
@@ -287,8 +288,10 @@ impl Game {
             self.replica.replace(*next);
             self.is_wakeable = false;
         }
+        self.follow_name();
         self.replica.update(seconds);
         self.hear_logic();
+        self.hear_room();
         let answers = self.replica.take_answers();
         for answer in &answers {
             if let Some(index) = self.quiet.iter().position(|it| *it == answer.ticket) {

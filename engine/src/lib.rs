@@ -6,6 +6,7 @@
 
 mod body;
 mod client;
+mod company;
 mod console;
 mod debug_view;
 mod delta;

@@ -7,6 +7,7 @@ use dh_world::{Handle, Object};
 use halcyon::{Chord, Key};
 
 use super::{Action, Obstacle};
+use crate::editing::needs_authority;
 use crate::editor::Editor;
 use crate::features::Feature;
 use crate::history::Direction;
@@ -32,9 +33,10 @@ pub(crate) const UNDO: Action = Action {
     help: "Takes back your last act.",
     shortcuts: &[Chord::ctrl(Key::Z)],
     detail: |editor, _, out| name_the_act(editor, Direction::Undo, out),
-    obstacle: |editor, _| {
+    obstacle: |editor, game| {
         let empty = editor.history.next(Direction::Undo).is_none();
-        empty.then_some(Obstacle::Idle("There is nothing to undo"))
+        needs_authority(editor, game)
+            .or(empty.then_some(Obstacle::Idle("There is nothing to undo")))
     },
     run: |editor, game| editor.history.step(Direction::Undo, game),
     ..Action::PLAIN
@@ -46,9 +48,10 @@ pub(crate) const REDO: Action = Action {
     help: "Does again the act that you last took back.",
     shortcuts: &[Chord::ctrl(Key::Y), Chord::ctrl(Key::Z).shift()],
     detail: |editor, _, out| name_the_act(editor, Direction::Redo, out),
-    obstacle: |editor, _| {
+    obstacle: |editor, game| {
         let empty = editor.history.next(Direction::Redo).is_none();
-        empty.then_some(Obstacle::Idle("There is nothing to redo"))
+        needs_authority(editor, game)
+            .or(empty.then_some(Obstacle::Idle("There is nothing to redo")))
     },
     run: |editor, game| editor.history.step(Direction::Redo, game),
     ..Action::PLAIN

@@ -6,8 +6,9 @@ use halcyon::{Chord, Key};
 
 use super::{Action, Obstacle};
 use crate::assets::files::{self, Borrowed};
+use crate::editing::needs_authority;
 use crate::features::Feature;
-use crate::saving::{Question, pending_names};
+use crate::saving::{Question, errand, pending_names};
 
 pub(crate) const FEATURE: Feature = Feature {
     actions: &[
@@ -27,8 +28,16 @@ pub(crate) const FEATURE: Feature = Feature {
 /// Why a map cannot be saved or built, as the bar says it.
 pub(crate) const SOURCELESS: &str = "no one holds the source; use Save a Copy…";
 const NO_SOURCE: Obstacle = Obstacle::Refused(SOURCELESS);
+const NOT_HERE: Obstacle = Obstacle::Refused("This map has no source on this machine");
+const SAVING: Obstacle = Obstacle::Refused("A save is already running");
 const BUILDING: Obstacle = Obstacle::Refused("A build is already running");
 const NOTHING_PENDING: Obstacle = Obstacle::Idle("There are no unsaved edits");
+
+/// What runs on this machine needs the source here, whoever holds it.
+fn needs_source(editor: &crate::editor::Editor, game: &dh_engine::Game) -> Option<Obstacle> {
+    let reason = game.room().holder().map_or(NO_SOURCE, |_| NOT_HERE);
+    (!editor.map.has_source()).then_some(reason)
+}
 
 pub(crate) const SAVE: Action = Action {
     verb: "editor.save",
@@ -45,12 +54,13 @@ pub(crate) const SAVE: Action = Action {
             count => write!(out, " ({count})"),
         }
     },
-    stand_in: |editor| (!editor.map.has_source()).then_some(&SAVE_COPY),
+    stand_in: |editor, game| (!errand::is_possible(editor, game)).then_some(&SAVE_COPY),
     obstacle: |editor, game| {
-        if game.scene().unsaved_count() == 0 && game.is_settled() {
-            return Some(NOTHING_PENDING);
-        }
-        (!editor.map.has_source()).then_some(NO_SOURCE)
+        let is_idle = game.scene().unsaved_count() == 0 && game.is_settled();
+        needs_authority(editor, game)
+            .or(game.room().is_saving().then_some(SAVING))
+            .or(is_idle.then_some(NOTHING_PENDING))
+            .or((!errand::is_possible(editor, game)).then_some(NO_SOURCE))
     },
     run: |editor, _| {
         files::save_materials(editor, Borrowed::Leave);
@@ -63,7 +73,9 @@ pub(crate) const SAVE_COPY: Action = Action {
     verb: "editor.askForCopy",
     label: "Save a Copy…",
     help: "Asks where to save a copy of the map as it stands.",
-    obstacle: |editor, _| editor.building.is_building().then_some(BUILDING),
+    obstacle: |editor, game| {
+        needs_authority(editor, game).or(editor.building.is_building().then_some(BUILDING))
+    },
     run: |editor, game| editor.building.ask_for_copy(game),
     ..Action::PLAIN
 };
@@ -72,7 +84,10 @@ pub(crate) const DISCARD: Action = Action {
     verb: "editor.discard",
     label: "Discard Changes",
     help: "Asks whether to put the map back as it was last saved.",
-    obstacle: |_, game| (game.scene().unsaved_count() == 0).then_some(NOTHING_PENDING),
+    obstacle: |editor, game| {
+        needs_authority(editor, game)
+            .or((game.scene().unsaved_count() == 0).then_some(NOTHING_PENDING))
+    },
     run: |editor, _| editor.saving.ask(Question::Discard),
     ..Action::PLAIN
 };
@@ -80,6 +95,7 @@ pub(crate) const DISCARD: Action = Action {
 pub(crate) const DISCARD_UNASKED: Action = Action {
     verb: "scene.discard",
     help: "Puts the map back as it was last saved, and clears the history.",
+    obstacle: needs_authority,
     run: |editor, game| {
         game.send(Request::Discard);
         editor.history.clear();
@@ -90,7 +106,7 @@ pub(crate) const DISCARD_UNASKED: Action = Action {
 pub(crate) const RELOAD: Action = Action {
     verb: "editor.reload",
     help: "Drops the unsaved edits, and builds the map as its source now has it.",
-    obstacle: |editor, _| (!editor.map.has_source()).then_some(NO_SOURCE),
+    obstacle: |editor, game| needs_authority(editor, game).or(needs_source(editor, game)),
     run: |editor, game| {
         if game.scene().unsaved_count() > 0 {
             let names = pending_names(game.scene());
@@ -118,11 +134,11 @@ pub(crate) const BUILD: Action = Action {
             ""
         })
     },
-    obstacle: |editor, _| {
+    obstacle: |editor, game| {
         if editor.building.is_building() {
             return Some(BUILDING);
         }
-        (!editor.map.has_source()).then_some(NO_SOURCE)
+        needs_source(editor, game)
     },
     run: |editor, _| editor.building.build(&editor.map.source),
     ..Action::PLAIN

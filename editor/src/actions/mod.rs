@@ -27,7 +27,7 @@ pub(crate) struct Action {
     pub checked: Option<fn(&Editor, &Game) -> bool>,
     pub obstacle: fn(&Editor, &Game) -> Option<Obstacle>,
     /// The action that its shortcut runs in its place, for now.
-    pub stand_in: fn(&Editor) -> Option<&'static Action>,
+    pub stand_in: fn(&Editor, &Game) -> Option<&'static Action>,
     pub run: fn(&mut Editor, &mut Game),
     /// With any, its row only opens a submenu of them.
     pub rows: &'static [&'static Action],
@@ -61,7 +61,7 @@ impl Action {
         detail: |_, _, _| Ok(()),
         checked: None,
         obstacle: |_, _| None,
-        stand_in: |_| None,
+        stand_in: |_, _| None,
         run: |_, _| {},
         rows: &[],
         submenu: None,
@@ -138,7 +138,7 @@ pub(crate) fn shortcuts(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
             }
         });
         if pressed {
-            let action = (action.stand_in)(editor).unwrap_or(action);
+            let action = (action.stand_in)(editor, game).unwrap_or(action);
             if ui.is_typing() {
                 editor.after_typing = Some(action);
             } else {

@@ -152,7 +152,9 @@ pub(crate) fn create(editor: &mut Editor, game: &mut Game, arguments: &mut Argum
 
 pub(crate) fn why_not(editor: &Editor, game: &Game) -> Option<&'static str> {
     let sourceless = "This map is built in, so nothing added to it could be saved";
-    crate::editing::lacks_authority(game).or((!editor.map.has_source()).then_some(sourceless))
+    let is_kept =
+        crate::saving::errand::is_possible(editor, game) || game.room().outlives_session();
+    crate::editing::lacks_authority(game).or((!is_kept).then_some(sourceless))
 }
 
 /// Adds an object with the component `kind`, as `dress` leaves it.

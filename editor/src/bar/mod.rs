@@ -170,6 +170,7 @@ fn menus(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
 }
 
 fn corner(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
+    crate::room::list::show(ui, editor, game);
     if ui.window_rect().width() >= BUTTONS_FROM {
         let has_selection = !editor.selection.is_empty() || editor.selection.is_root();
         let clear = BarItem::new("Clear").enabled(has_selection);

@@ -13,14 +13,19 @@ const FLOOR: f32 = 130.0;
 /// What git says of the source, or that there is none. A narrow bar keeps the marks alone.
 pub(super) fn source(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
     let width = ui.window_rect().width();
-    if width < super::BUTTONS_FROM {
+    let may_edit = game.authority().may_edit().is_ok();
+    if width < super::BUTTONS_FROM && may_edit {
         return;
     }
     let has_words = width >= super::WORDS_FROM;
     let style = Style::row().gap(4.0).padding((6.0, 0.0));
     let style = style.align_self(Align::Stretch);
-    if editor.map.has_source() {
+    if !may_edit {
+        return crate::room::list::read_only(ui, style, has_words);
+    } else if editor.map.has_source() {
         return editor.git.show(ui, style, has_words);
+    } else if game.room().holder().is_some() {
+        return;
     }
     let response = {
         let mut node = ui.node(Role::Button, style, Sense::CLICK);

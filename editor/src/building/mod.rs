@@ -53,6 +53,8 @@ pub(crate) struct Building {
     pub is_held: bool,
     /// Whether the map that was last set out for is a copy of the open one.
     pub goes_to_a_copy: bool,
+    /// How many changes of map [`Self::follow_room`] has seen.
+    switches: u64,
 }
 
 impl Building {
@@ -166,15 +168,18 @@ impl Building {
     }
 
     /// Hears that the session is on another map, and gives that map's source.
-    pub(crate) fn switched(&mut self, game: &Game) -> MapSource {
+    pub(crate) fn switched(&mut self, game: &Game, left: &OpenMap) -> MapSource {
         (self.reload, self.has_greeted) = (Reload::default(), false);
         match std::mem::take(&mut self.opening) {
             Opening::Sent(source) => source,
-            _ => MapSource {
-                barcode: game.scene().barcode().clone(),
-                file: None,
-                pallet: None,
-            },
+            _ => left.locate_rooms(game),
+        }
+    }
+
+    /// Before there is an editor to hear of it, follows the room to another map.
+    pub(crate) fn follow_room(&mut self, game: &Game, map: &mut OpenMap) {
+        if std::mem::replace(&mut self.switches, game.switches()) != game.switches() {
+            *map = map.switched_to(self.switched(game, map));
         }
     }
 

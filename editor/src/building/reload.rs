@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use dh_content::Library;
 use dh_engine::{Game, Notice};
+use dh_world::together::RoomRequest;
 use dh_world::{Prepared, Refusal, Request};
 use halcyon::Ui;
 
@@ -193,7 +194,9 @@ impl Reload {
     fn hear(&mut self, news: News, game: &mut Game, map: &OpenMap) {
         let was_stale = self.is_stale();
         self.outdated = Some(news.stale);
-        if let Some(revision) = news.rebuilt {
+        // One session brings in a build that was made outside, or a shared folder would send it twice.
+        let is_ours = game.authority().may_edit().is_ok() && !game.room().saves_elsewhere();
+        if let Some(revision) = news.rebuilt.filter(|_| is_ours) {
             self.offer(revision, game, map);
         }
         if news.stale && !was_stale && self.held.is_none() {
@@ -212,6 +215,7 @@ impl Reload {
             (self.saved, self.outdated) = (false, Some(false));
             if let Some(changes) = sent.changes {
                 game.notify(Notice::Success, format!("Map rebuilt: {changes}"));
+                game.send(Request::Room(RoomRequest::Built { changes }));
                 if let Some(strays) = revision::strays(game.scene()) {
                     game.notify(Notice::Warning, strays);
                 }

@@ -60,15 +60,17 @@ impl Editing {
     }
 }
 
+/// The words of the server's own gate.
+pub(crate) const NO_AUTHORITY: &str =
+    "editing this map: requires world authority (admin or server console)";
+
 /// Why this player can change nothing, if that is so.
 pub(crate) fn lacks_authority(game: &Game) -> Option<&'static str> {
     let may_edit = game.authority().may_edit();
-    may_edit
-        .err()
-        .map(|_| "Editing this map requires world authority")
+    may_edit.err().map(|_| NO_AUTHORITY)
 }
 
-fn needs_authority(_: &Editor, game: &Game) -> Option<Obstacle> {
+pub(crate) fn needs_authority(_: &Editor, game: &Game) -> Option<Obstacle> {
     lacks_authority(game).map(Obstacle::Refused)
 }
 

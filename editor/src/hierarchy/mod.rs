@@ -48,9 +48,10 @@ const RENAME: Action = Action {
     verb: "editor.rename",
     label: "Rename",
     help: "Edits the active object's name in its Hierarchy row.",
-    obstacle: |editor, _| {
+    obstacle: |editor, game| {
         let has_none = editor.selection.active().is_none();
-        has_none.then_some(Obstacle::Idle("No object is selected"))
+        crate::editing::needs_authority(editor, game)
+            .or(has_none.then_some(Obstacle::Idle("No object is selected")))
     },
     run: |editor, _| {
         editor.hierarchy.wish = Some(Wish::Rename);
@@ -149,6 +150,7 @@ impl Hierarchy {
             selection: &self.seen,
             listing: &self.listing,
             arrangement: Arrangement::Authored,
+            may_edit: false,
         };
         let world = scene.handle("world").map(Entry::Object);
         for entry in [Entry::Root]
@@ -188,6 +190,7 @@ impl Hierarchy {
             selection,
             listing,
             arrangement,
+            may_edit: true,
         };
         tree.sync(&source);
         (source, tree)

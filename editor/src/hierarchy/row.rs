@@ -10,14 +10,15 @@ use crate::kinds::{Kind, kind_of};
 use crate::selection::Selection;
 use crate::viewport::hiding::Hiding;
 
-/// The hidden mark, the lock, the chips and the count of the rest.
-const MOST_MARKS: usize = MOST_CHIPS + 3;
+/// A colleague's mark, the hidden mark, the lock, the chips and the count of the rest.
+const MOST_MARKS: usize = MOST_CHIPS + 4;
 
 /// What all the rows of one frame are dressed from.
 pub(super) struct Dresser<'a> {
     pub scene: &'a Scene,
     pub hiding: &'a Hiding,
     pub look: &'a Look,
+    pub colleagues: &'a crate::room::Colleagues,
     pub selection: &'a Selection,
     /// The row of what the pointer is over in the world.
     pub lit: Option<Entry>,
@@ -74,6 +75,10 @@ impl<'a> Dresser<'a> {
             false => ui.theme().faint,
         };
         let states = [
+            (self.colleagues.color_on(handle)).map(|color| {
+                let mark = Mark::new(icons::USER.filled()).color(color);
+                mark.spoken("Selected by a colleague")
+            }),
             (self.hiding.is_hidden(handle))
                 .then(|| Mark::new(icons::EYE_SLASH).color(ink).spoken("Hidden mark")),
             is_locked.then(|| {

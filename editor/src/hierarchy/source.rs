@@ -21,6 +21,7 @@ pub(super) struct Source<'a> {
     pub selection: &'a Selection,
     pub listing: &'a Listing,
     pub arrangement: Arrangement,
+    pub may_edit: bool,
 }
 
 impl Source<'_> {
@@ -109,11 +110,11 @@ impl TreeSource for Source<'_> {
     }
 
     fn can_rename(&self, entry: &Entry) -> bool {
-        self.object(entry).is_some()
+        self.may_edit && self.object(entry).is_some()
     }
 
     fn can_drag(&self, entry: &Entry) -> bool {
-        self.object(entry).is_some()
+        self.may_edit && self.object(entry).is_some()
     }
 
     fn accepts(&self, parent: Option<&Entry>, child: &Entry) -> bool {

@@ -118,12 +118,14 @@ fn rows(ui: &mut Ui, editor: &mut Editor, game: &mut Game, enters_list: bool) ->
         selection,
         viewport,
         inspector,
+        colleagues,
         ..
     } = editor;
     let (scene, in_world) = (game.scene(), hierarchy.hovered_in_world);
     let look = Look::read(&game.preferences, ui.theme());
     let is_searching = hierarchy.search.is_active();
-    let (source, tree) = hierarchy.shown(scene, selection);
+    let (mut source, tree) = hierarchy.shown(scene, selection);
+    source.may_edit = game.authority().may_edit().is_ok();
     let mut intents = Vec::new();
     if enters_list {
         intents.extend(tree.go_to(&source, tree.cursor().unwrap_or(0), Modifiers::NONE));
@@ -132,6 +134,7 @@ fn rows(ui: &mut Ui, editor: &mut Editor, game: &mut Game, enters_list: bool) ->
         scene,
         hiding: &viewport.hiding,
         look: &look,
+        colleagues,
         selection,
         lit: in_world.map(|handle| tree.nearest_shown(&source, &Entry::Object(handle))),
     };

@@ -53,7 +53,10 @@ pub(crate) const FEATURE: Feature = Feature {
         title: "History",
         floor: Vec2::new(140.0, 80.0),
         open: Some(&OPEN),
-        show: |ui, _, editor, game| editor.history.show(ui, game),
+        show: |ui, _, editor, game| {
+            let may_edit = game.authority().may_edit().is_ok();
+            ui.enabled(may_edit, |ui| editor.history.show(ui, game));
+        },
     }],
     ..Feature::EMPTY
 };
@@ -131,11 +134,13 @@ impl History {
         let mut gesture = Gesture::default();
         gesture.after = game.awaited();
         self.gestures.push_back(gesture);
+        game.set_scrubbing(true);
     }
 
     /// Ends the gesture in hand, if there is one. Send its last edit first.
     pub(crate) fn end_gesture(&mut self, game: &mut Game) {
         if let Some(gesture) = self.in_hand() {
+            game.set_scrubbing(false);
             gesture.until = game.awaited();
             if gesture.until.is_none() {
                 self.close_gesture(game);
@@ -166,6 +171,11 @@ impl History {
             let label = label::of_selection(selection, game.scene());
             self.record(label, Applied::default(), before, game);
         }
+    }
+
+    /// Lets what a colleague has deleted leave the selection, which is no act of this editor's.
+    pub(crate) fn forget_deleted(&mut self, scene: &Scene) {
+        self.selection = self.selection.surviving(scene);
     }
 
     /// Every edit of this client passes here, whether a drag, a field or a console line sent it.

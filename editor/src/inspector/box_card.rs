@@ -29,7 +29,8 @@ fn body(ui: &mut Ui, sheet: &mut Sheet, description: &Description) {
 }
 
 /// A material that is dropped here dresses these boxes alone, as the field is theirs.
-fn material(ui: &mut Ui, sheet: &mut Sheet, row: Row) {
+fn material(ui: &mut Ui, sheet: &mut Sheet, mut row: Row) {
+    row.guards_itself = true;
     let (editor, game, scene) = (sheet.editor, sheet.game, sheet.scene);
     let summary = sheet.summary(row.property);
     let slot = summary.value.as_str().filter(|_| !summary.is_mixed());
@@ -37,7 +38,9 @@ fn material(ui: &mut Ui, sheet: &mut Sheet, row: Row) {
     let whole = material_row::around(ui, editor, worn, |ui, whole| {
         sheet.row(ui, row, |ui, sheet, field, name| {
             material_row::disc(ui, (editor, game), worn);
-            sheet.control(ui, field, name, &FieldKind::Slot);
+            sheet.writing(ui, |ui, sheet| {
+                sheet.control(ui, field, name, &FieldKind::Slot)
+            });
             if let Some(worn) = worn {
                 material_row::open(ui, editor, (whole, name), worn);
             }

@@ -36,7 +36,8 @@ impl fmt::Display for Fields {
 /// `editor.saveField OBJ PROPERTY [FIELD]`.
 pub(crate) fn save(editor: &mut Editor, game: &mut Game, arguments: &mut Arguments) -> Outcome {
     let (object, property) = named(arguments, game.scene())?;
-    if !editor.map.has_source() {
+    game.authority().may_edit().map_err(|it| it.to_string())?;
+    if !crate::saving::errand::is_possible(editor, game) {
         return Err(NO_SOURCE.to_owned());
     }
     editor

@@ -129,7 +129,7 @@ fn body(ui: &mut Ui, sheet: &mut Sheet, _: &Description) {
     let heading = |ui: &mut Ui, sheet: &mut Sheet| {
         let revert = IconButton::new(icons::ARROW_COUNTER_CLOCKWISE, "Revert Materials");
         let revert = revert.size(18.0).color(ui.theme().accent);
-        if !drawn.reverting.is_empty() && ui.add(revert).clicked() {
+        if !drawn.reverting.is_empty() && sheet.writing(ui, |ui, _| ui.add(revert)).clicked() {
             sheet.edit(drawn.reverting.iter().cloned());
         }
         ui.add(Label::new(format_args!("{count}")).dim());

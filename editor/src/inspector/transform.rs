@@ -59,6 +59,11 @@ impl TransformCard {
         let Some(posing) = posing.filter(|it| !it.cancelled) else {
             return self.cancel(game);
         };
+        if (self.carry.as_ref())
+            .is_some_and(|it| !it.is_allowed(game) || !it.is_whole(game.scene()))
+        {
+            return self.cancel(game);
+        }
         if posing.numbers.as_flattened().iter().any(Option::is_some) {
             let carry = self.carry.get_or_insert_with(|| {
                 let leaders: Vec<Handle> = posing.placed.0.iter().flatten().copied().collect();
@@ -113,7 +118,13 @@ pub(super) fn card(ui: &mut Ui, sheet: &mut Sheet) -> Option<Posing> {
         cancelled: false,
     };
     let icon = icons::ARROWS_OUT_CARDINAL;
-    let card = Card::new(KEY, "Transform", icon, &PROPERTIES);
+    let (scene, room) = (sheet.scene, sheet.game.room());
+    let mut members = placed.0.iter().flatten();
+    let mover =
+        (room.locked().next()).and_then(|_| members.find_map(|it| room.mover_of(scene.id(*it))));
+    let held = mover.map(|it| sheet.word(format_args!("{} is moving this object", it.name)));
+    let mut card = Card::new(KEY, "Transform", icon, &PROPERTIES);
+    card.refusal = held.as_deref();
     if let Some(fields) = sheet.pasted(ui, &card) {
         posing.numbers = PROPERTIES.each_ref().map(|property| {
             let vector = fields.get(property.key()).and_then(Value::as_vec3);

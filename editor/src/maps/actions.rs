@@ -58,8 +58,10 @@ pub(crate) const COPY_ROWS: &[&Action] = &[
 const NO_SOURCE: Obstacle = Obstacle::Refused("This map has no source on this machine");
 const NO_RECENT: &str = "No other map has been opened yet";
 
-fn is_occupied(editor: &Editor, _: &Game) -> Option<Obstacle> {
-    editor.building.may_open().err().map(Obstacle::Refused)
+fn is_occupied(editor: &Editor, game: &Game) -> Option<Obstacle> {
+    // Another map takes the whole room along.
+    let reason = crate::editing::lacks_authority(game).or(editor.building.may_open().err());
+    reason.map(Obstacle::Refused)
 }
 
 pub(crate) const NEW: Action = Action {

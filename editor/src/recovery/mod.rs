@@ -59,7 +59,9 @@ impl Recovery {
 
     /// Call it last in a frame, so that it hears of a decision to quit.
     pub(crate) fn frame(&mut self, ui: &mut Ui, game: &mut Game, map: &OpenMap, saving: &Saving) {
-        let file = map.source.file.as_deref().filter(|_| !game.is_scripted());
+        // The edits of a room that runs elsewhere are not lost with this program.
+        let is_at_risk = !game.is_scripted() && !game.room().outlives_session();
+        let file = map.source.file.as_deref().filter(|_| is_at_risk);
         if let Some(mut left) = self.watch.take_if(|watch| Some(&*watch.map) != file) {
             left.retire();
         }

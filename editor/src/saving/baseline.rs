@@ -50,6 +50,16 @@ impl Baseline {
         (self.before_build).rename(renaming, scene.library().registry());
     }
 
+    /// Hears of a colleague's Save, after which the edits count as made over the room's baseline.
+    pub(super) fn forget_builds(&mut self) {
+        self.before_build = Changes::default();
+    }
+
+    /// Takes a source that holds the colleagues' Saves and nothing else as the one that was read.
+    pub(super) fn adopt(&mut self, scene: &Scene, digest: Digest) {
+        self.saved = Some((Arc::downgrade(scene.library()), digest));
+    }
+
     /// Notes a Save of everything, or of `only` these changes.
     pub(super) fn saved(&mut self, scene: &Scene, written: Digest, only: Option<&Changes>) {
         self.saved = Some((Arc::downgrade(scene.library()), written));

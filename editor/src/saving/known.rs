@@ -68,6 +68,17 @@ impl Known {
         }
     }
 
+    /// Hears of a colleague's Save, which the world has too.
+    pub(super) fn splice(&mut self, splice: impl FnOnce(&str) -> Option<String>) {
+        if let Some(text) = self.text.as_ref().and_then(|text| splice(text)) {
+            self.text = Some(Arc::new(text));
+        }
+    }
+
+    pub(super) fn is(&self, text: &str) -> bool {
+        self.text.as_ref().is_some_and(|known| **known == text)
+    }
+
     /// How `changes` cross what others have done to the source, which is `now` this text.
     pub(super) fn tangles(&self, scene: &Scene, changes: &Changes, now: &str) -> Vec<Tangle> {
         let inherited = |id: &str| scene.get(scene.handle(id)?)?.inherited();

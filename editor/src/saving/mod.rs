@@ -5,6 +5,7 @@ mod clash_boxes;
 mod conflict;
 mod deleted;
 mod dispute;
+pub(crate) mod errand;
 mod known;
 pub(crate) mod parts;
 mod question;
@@ -45,11 +46,14 @@ pub(crate) struct Saving {
     clash: Option<ClashBoxes>,
     deleted: deleted::Deleted,
     known: known::Known,
+    errand: Option<errand::Errand>,
+    /// What other holders have saved, which this machine's copy of the source may lack.
+    missed: Vec<std::sync::Arc<Changes>>,
 }
 
 impl Saving {
     pub(crate) fn is_busy(&self) -> bool {
-        self.wanted
+        self.wanted || self.is_on_errand()
     }
 
     pub(crate) fn is_asking(&self) -> bool {
@@ -89,7 +93,8 @@ impl Saving {
 
     /// With unsaved work it asks instead.
     pub(crate) fn may_quit(&mut self, game: &Game, is_writing: bool) -> bool {
-        let free = game.scene().unsaved_count() == 0 && game.is_settled() && !is_writing;
+        let is_kept = game.scene().unsaved_count() == 0 || game.room().outlives_session();
+        let free = is_kept && game.is_settled() && !is_writing && !self.wanted;
         if !free {
             self.ask(Question::Quit);
         }
@@ -102,14 +107,18 @@ impl Saving {
             return false;
         }
         self.clash = None;
+        if self.goes_elsewhere(game) {
+            self.send_to_holder(game);
+            return false;
+        }
         let written = match map.source.file.as_deref() {
             Some(file) => {
                 self.known.follow(game.scene(), file);
-                self.write(game, map, file)
+                (self.catch_up(game, file)).and_then(|()| self.write(game, map, file))
             }
             None => Ok(false),
         };
-        let written = written.map_err(|cause| game.notify(Notice::Refusal, cause));
+        let written = written.map_err(|cause| self.say(game, Notice::Refusal, cause));
         written == Ok(true)
     }
 
@@ -205,7 +214,7 @@ impl Saving {
                 if conflict.rows.is_empty() {
                     let file = file_name(file);
                     return Err(format!("{file} changed while it was saved · save again"));
-                } else if game.is_scripted() {
+                } else if game.is_scripted() || self.is_on_errand() {
                     return Err(conflict.refusal(file).to_string());
                 }
                 (self.clash, self.clashing_field) = (Some(ClashBoxes::new(conflict)), only);
@@ -226,7 +235,7 @@ impl Saving {
         self.baseline
             .saved(scene, saved.written, only.as_ref().map(|_| &changes));
         self.known.saved(scene, &changes, saved, only.is_none());
-        game.notify(Notice::Success, message);
+        self.say(game, Notice::Success, message);
         announce(game, changes, settled, only);
         Ok(true)
     }

@@ -38,8 +38,12 @@ pub(crate) fn guard(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
     let Some(question) = &saving.guard.question else {
         return;
     };
-    let edits = game.scene().unsaved_count();
-    let is_settled = game.is_settled() && !saving.wanted && !editor.assets.files.is_writing();
+    let edits = match question {
+        Question::Quit if game.room().outlives_session() => 0,
+        _ => game.scene().unsaved_count(),
+    };
+    let is_writing = saving.wanted || editor.assets.files.is_writing() || game.room().awaits_save();
+    let is_settled = game.is_settled() && !is_writing;
     let goes_on = if edits == 0 {
         // A Save to core builds too, and no map opens during a build.
         let waits = matches!(question, Question::Open(_)) && editor.building.is_building();
@@ -54,7 +58,7 @@ pub(crate) fn guard(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
         // The Save failed or met a clash, and has said so.
         false
     } else {
-        let has_source = editor.map.has_source();
+        let has_source = editor.map.has_source() || game.room().holder().is_some();
         match ask(ui, question, edits, has_source) {
             None => return,
             Some(Answer::Save) if has_source => {

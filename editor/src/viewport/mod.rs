@@ -115,6 +115,7 @@ impl Viewport {
         self.picker.targets.markers.sweeping = self.picker.is_sweeping(ui);
         self.wires.draw(ui, game, &shown, &hidden);
         (self.picker.targets.markers).draw(ui, game, &shown, self.hovered, &hidden);
+        markers::colleagues::draw(ui, game);
         self.manipulator.draw(ui, game, selection);
         self.picker.draw_name(ui, game, self.hovered);
         if self.manipulator.mode != Mode::ViewOnly && !self.manipulator.is_held() {

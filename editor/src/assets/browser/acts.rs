@@ -10,6 +10,7 @@ use super::pane::{Ground, Pane};
 use crate::assets::carried::{self, Carried};
 use crate::assets::listing::{self, Entry, What, file_part, join, leaf_of, parent_of, place};
 use crate::assets::{Kind, Wish, files};
+use crate::editing::lacks_authority;
 use crate::editor::Editor;
 use crate::maps;
 
@@ -113,6 +114,7 @@ impl Pane {
     pub(super) fn may_change(&self, ground: Ground, entry: &Entry) -> bool {
         let barcode = entry.barcode.as_str();
         !self.is_picking()
+            && lacks_authority(ground.game).is_none()
             && entry.what != What::Pallet
             && file_part(barcode) == barcode
             && is_writable(ground.listing, barcode)
@@ -177,7 +179,10 @@ impl Pane {
         let (barcode, manages) = (&entry.barcode, !self.is_picking());
         let verb = match entry.kind() {
             _ if !manages || entry.fault.is_some() => None,
-            Some(Kind::Map) => Some(("Load Map", ground.editor.building.may_open().err())),
+            Some(Kind::Map) => Some((
+                "Load Map",
+                lacks_authority(ground.game).or(ground.editor.building.may_open().err()),
+            )),
             Some(Kind::Material) => Some(("Open in Inspector", None)),
             Some(Kind::Texture) => Some(("Open Picture", None)),
             Some(Kind::Model) => Some(("Show Meshes and Materials", None)),
@@ -189,7 +194,9 @@ impl Pane {
         let is_texture = verb.is_some() && entry.kind() == Some(Kind::Texture);
         if is_texture
             && is_writable(ground.listing, barcode.as_str())
-            && ui.menu_item("New Material from Texture").clicked()
+            && ui
+                .add(MenuItem::new("New Material from Texture").dead(lacks_authority(ground.game)))
+                .clicked()
         {
             let folder = place(parent_of(barcode.as_str()).unwrap_or(":"));
             self.act = Some(Act::NewMaterial(folder, Some(barcode.clone())));
@@ -225,7 +232,8 @@ impl Pane {
         self.source_row(ui, ground, folder);
         if !self.is_picking() && is_writable(ground.listing, folder) {
             ui.separator();
-            ui.submenu("New", |ui| self.act = new_rows(ui, folder));
+            let new = MenuItem::new("New").dead(lacks_authority(ground.game));
+            new.submenu(ui, |ui| self.act = new_rows(ui, folder));
         }
     }
 

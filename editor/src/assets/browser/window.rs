@@ -91,6 +91,7 @@ pub(crate) fn strip_tools(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
             false,
         ),
     };
+    let can_write = can_write && game.authority().may_edit().is_ok();
     let new = ui.add(IconButton::new(icons::PLUS, label).enabled(can_write));
     let act = new.menu(ui, |ui| new_rows(ui, folder)).flatten();
     if (ui.icon_button(icons::ARROW_CLOCKWISE, "Refresh Assets")).clicked() {

@@ -9,6 +9,7 @@ use dh_content::{
     Value,
 };
 use dh_engine::{Game, Notice};
+use dh_world::together::SaveOrder;
 use dh_world::{Edit, Scene};
 
 use super::{Sequel, Work, dependency_note, once_fetched, refusal};
@@ -17,6 +18,7 @@ use crate::assets::Wish;
 use crate::dialog::counted;
 use crate::editor::Editor;
 use crate::history::Act;
+use crate::saving::errand;
 
 const NOTHING_RETUNED: &str = "Nothing is retuned, so there is nothing to save";
 
@@ -91,7 +93,7 @@ pub(crate) fn saving_label(editor: &Editor, game: &Game, material: &Barcode) -> 
         text: if is_own { "Save" } else { "Make variant" },
         refusal: match () {
             _ if game.authority().may_edit().is_err() => Some("You may not edit this world"),
-            _ if !editor.map.has_source() => Some(SOURCELESS),
+            _ if !errand::is_possible(editor, game) => Some(SOURCELESS),
             _ => (is_own && !is_tuned).then_some(NOTHING_RETUNED),
         },
     }
@@ -114,13 +116,21 @@ pub(crate) fn save_material(
     }
     let (material, only) = (material.clone(), only.map(<[_]>::to_vec));
     (editor.assets.files).order(move |editor, game| {
-        prepare(editor, game, material, only.as_deref(), true).map(Some)
+        if editor.saving.goes_elsewhere(game) {
+            errand::forward(game, SaveOrder::Material { material, only });
+            return Ok(None);
+        }
+        let inspects = !editor.saving.is_on_errand();
+        prepare(editor, game, material, only.as_deref(), inspects).map(Some)
     });
 }
 
 /// Saves every retuned material.
 pub(crate) fn save_materials(editor: &mut Editor, borrowed: Borrowed) {
     editor.assets.files.order(move |editor, game| {
+        if editor.saving.goes_elsewhere(game) {
+            return Ok(None);
+        }
         let scene = game.scene();
         let (saved, left): (Vec<_>, Vec<_>) = (scene.assets().tuned().cloned())
             .partition(|it| borrowed == Borrowed::MakeVariants || is_own(scene, it));
@@ -134,7 +144,7 @@ pub(crate) fn save_materials(editor: &mut Editor, borrowed: Borrowed) {
             let names: Vec<&str> = left.iter().map(Barcode::as_str).collect();
             let names = names.join(", ");
             let message = format!("left unsaved: {names} · Make variant keeps borrowed materials");
-            game.notify(Notice::Warning, message);
+            editor.saving.say(game, Notice::Warning, message);
         }
         Ok(None)
     });
@@ -245,7 +255,7 @@ fn saved_in_place(
         Err(error) => return refusal(error),
     };
     Box::new(move |editor, game| {
-        game.notify(notice, message);
+        editor.saving.say(game, notice, message);
         once_fetched(editor, game, &material.clone(), move |editor, _| {
             let retuning = &mut editor.assets.files.retuning;
             retuning.forget(|it, path| *it == material && settled.iter().any(|it| **it == *path));
@@ -282,7 +292,7 @@ fn hand_over(editor: &mut Editor, game: &mut Game, base: &Barcode, written: &Wri
     editor.history.perform(act, edits, game);
     let added = dependency_note(&written.dependencies);
     let message = format!("made {} and bound it to {slots}{added}", variant.path());
-    game.notify(Notice::Success, message);
+    editor.saving.say(game, Notice::Success, message);
 }
 
 fn slots_wearing(scene: &Scene, material: &Barcode) -> Vec<Arc<str>> {

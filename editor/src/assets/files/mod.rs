@@ -80,7 +80,7 @@ pub(crate) fn update(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
         files.running = None;
         match result {
             Ok(sequel) => sequel(editor, game),
-            Err(stopped) => game.notify(Notice::Refusal, stopped.to_string()),
+            Err(stopped) => (editor.saving).say(game, Notice::Refusal, stopped.to_string()),
         }
         ui.request_frame();
     }
@@ -97,7 +97,7 @@ pub(crate) fn update(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
                 editor.assets.files.running = Some(Task::start(ui.waker(), || work(files)));
             }
             Ok(None) => {}
-            Err(refusal) => game.notify(Notice::Refusal, refusal),
+            Err(refusal) => editor.saving.say(game, Notice::Refusal, refusal),
         }
         ui.request_frame();
     }
@@ -143,7 +143,7 @@ fn mark_stale(editor: &mut Editor, game: &mut Game, pallet: &str) {
 
 fn refusal(reason: impl ToString) -> Sequel {
     let reason = reason.to_string();
-    Box::new(|_, game| game.notify(Notice::Refusal, reason))
+    Box::new(|editor, game| editor.saving.say(game, Notice::Refusal, reason))
 }
 
 /// What a message ends in when pallets have joined the dependencies.

@@ -44,7 +44,12 @@ pub(super) fn button(ui: &mut Ui, sheet: &mut Sheet, kinds: &[Arc<str>]) {
         return;
     }
     let height = ui.theme().row_height;
-    let button = ui.add(Button::new("Add Component").wide().height(height));
+    let button = ui.add(
+        Button::new("Add Component")
+            .wide()
+            .height(height)
+            .enabled(sheet.read_only().is_none()),
+    );
     let style = Style::column().width(WIDTH.max(button.rect.width()));
     let popover = Popover::new(&button, "Components").style(style.padding(6.0).gap(6.0));
     let chosen = popover.show(ui, |ui| {

@@ -216,7 +216,7 @@ impl Sheet<'_> {
             None
         };
         if ui
-            .add(MenuItem::new("Remove Component").dead(dead))
+            .add(MenuItem::new("Remove Component").dead(self.read_only().or(dead)))
             .clicked()
         {
             let objects = self.owners().iter().filter_map(|&owner| scene.get(owner?));

@@ -52,7 +52,7 @@ pub(super) fn card(ui: &mut Ui, sheet: &mut Sheet) {
         ui.container(foot, |ui| {
             let name = TextField::new("").label("Add Slot");
             let name = name.placeholder("Type a name to add a slot");
-            let name = ui.add(name.style(Style::new().grow(1.0)));
+            let name = sheet.writing(ui, |ui, _| ui.add(name.style(Style::new().grow(1.0))));
             if let Some(name) = name.committed().map(str::trim).filter(|it| !it.is_empty()) {
                 add(sheet, name, offered.as_deref().unwrap_or_default());
             }
@@ -73,7 +73,10 @@ pub(crate) fn row(
     let (editor, game) = (sheet.editor, sheet.game);
     let worn = sheet.scene.settings().slot(slot).or(own);
     let tooltip = "A slot of the map. Everything that goes by it wears this material.";
-    let row = Row::new(caption, tooltip, &property);
+    let row = Row {
+        guards_itself: true,
+        ..Row::new(caption, tooltip, &property)
+    };
     let whole = material_row::around(ui.keyed(slot), editor, worn, |ui, whole| {
         sheet.row(ui, row, |ui, sheet, _, name| {
             material_row::disc(ui, (editor, game), worn);
@@ -81,11 +84,11 @@ pub(crate) fn row(
                 Some(worn) => material_row::words(ui, (editor, game), worn),
                 None => material_row::absence(ui, "No such slot"),
             }
-            chooser(ui, sheet, slot, worn);
+            sheet.writing(ui, |ui, sheet| chooser(ui, sheet, slot, worn));
             if let Some(worn) = worn {
                 material_row::open(ui, editor, (whole, name), worn);
             }
-            end(ui, sheet);
+            sheet.writing(ui, end);
         });
     });
     if let Some(material) = material_row::dropped(ui, game, &whole, worn) {

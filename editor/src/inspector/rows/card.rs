@@ -204,7 +204,8 @@ impl Sheet<'_> {
             let mut on = summary.value == Value::Bool(true);
             let label = format_args!("{} Enabled", card.title);
             let checkbox = Checkbox::new(&mut on, label).bare();
-            if ui.add(checkbox.mixed(summary.is_mixed())).changed() {
+            let checkbox = checkbox.mixed(summary.is_mixed());
+            if self.writing(ui, |ui, _| ui.add(checkbox)).changed() {
                 self.state(switch, Some(on.into()));
             }
         }
@@ -241,7 +242,9 @@ impl Sheet<'_> {
             ui.separator();
         }
         if summary.inherits {
-            let dead = (!summary.own).then_some("It is as it is inherited");
+            let dead = self
+                .read_only()
+                .or((!summary.own).then_some("It is as it is inherited"));
             if (ui.add(MenuItem::new("Revert to Inherited").dead(dead))).clicked() {
                 let scene = self.scene;
                 // A member that has it of its own would lose it.

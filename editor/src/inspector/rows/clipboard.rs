@@ -15,7 +15,9 @@ impl Sheet<'_> {
         if (ui.menu_item(format_args!("Copy {}", card.title))).clicked() {
             ui.copy(self.copy_of(card).to_string());
         }
-        if (ui.menu_item(format_args!("Paste {}", card.title))).clicked() {
+        let paste = format_args!("Paste {}", card.title);
+        let dead = self.read_only().or(card.refusal);
+        if ui.add(halcyon::MenuItem::new(paste).dead(dead)).clicked() {
             ui.request_paste();
             self.rows.pasting = Some(card.key.into());
         }

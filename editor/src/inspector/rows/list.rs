@@ -57,7 +57,7 @@ impl Sheet<'_> {
         let add = Button::new(label)
             .icon(icons::PLUS)
             .wide()
-            .enabled(length < most);
+            .enabled(length < most && self.read_only().is_none());
         let foot = Style::row().padding(Edges::new(5.0, 4.0, 0.0, 4.0));
         let add = ui.container(foot, |ui| ui.add(add));
         if length >= most {
@@ -94,7 +94,9 @@ impl Sheet<'_> {
                 .filter(|_| matches!(kind, FieldKind::Group(_)))
             {
                 let name = format_args!("Move {label} {way}");
-                let arrow = IconButton::new(icon, name).size(20.0).enabled(to.is_some());
+                let arrow = IconButton::new(icon, name)
+                    .size(20.0)
+                    .enabled(to.is_some() && sheet.read_only().is_none());
                 if ui.keyed(way).add(arrow).clicked()
                     && let Some(to) = to
                 {
@@ -106,7 +108,7 @@ impl Sheet<'_> {
             }
             let label = format_args!("Remove {label}");
             let cross = IconButton::new(icons::X, label).size(20.0);
-            if ui.add(cross).clicked() {
+            if ui.add(cross.enabled(sheet.read_only().is_none())).clicked() {
                 sheet.change(list, |value| match value {
                     Value::List(all) if index < all.len() => drop(all.remove(index)),
                     _ => {}
@@ -158,10 +160,15 @@ impl Sheet<'_> {
         let label = self.word(format_args!("Add to {}", list.label));
         if *kind == FieldKind::Asset {
             // There is no empty barcode to start from.
-            return self.new_asset(ui, &label, list.takes);
+            return self.writing(ui, |ui, sheet| sheet.new_asset(ui, &label, list.takes));
         }
         let added = ui
-            .add(Button::new(&*label).icon(icons::PLUS).wide())
+            .add(
+                Button::new(&*label)
+                    .icon(icons::PLUS)
+                    .wide()
+                    .enabled(self.read_only().is_none()),
+            )
             .clicked();
         added.then(|| match kind.plainest() {
             Value::Null => "".into(),
@@ -194,10 +201,12 @@ impl Sheet<'_> {
                     self.fact(ui, &*name, tooltip, |ui, sheet, name| {
                         let split = sheet.split;
                         sheet.split.controls -= CROSS_ROOM * f32::from(described.is_none());
-                        match described.is_some_and(|it| it.default == Value::Null) {
-                            true => sheet.optional(ui, field, name, kind),
-                            false => sheet.control(ui, field, name, kind),
-                        }
+                        sheet.controls_of(ui, field, name, |ui, sheet, name| {
+                            match described.is_some_and(|it| it.default == Value::Null) {
+                                true => sheet.optional(ui, field, name, kind),
+                                false => sheet.control(ui, field, name, kind),
+                            }
+                        });
                         sheet.split = split;
                         end(ui, sheet);
                     });

@@ -287,6 +287,20 @@ impl<'a> Sheet<'a> {
         })
     }
 
+    /// Why nothing may be changed, if that is so. A control outside [`Self::row`] asks it.
+    pub(crate) fn read_only(&self) -> Option<&'static str> {
+        crate::editing::lacks_authority(self.game)
+    }
+
+    /// Describes controls that change the map, and so are dead with no authority.
+    pub(crate) fn writing<R>(
+        &mut self,
+        ui: &mut Ui,
+        controls: impl FnOnce(&mut Ui, &mut Self) -> R,
+    ) -> R {
+        ui.enabled(self.read_only().is_none(), |ui| controls(ui, self))
+    }
+
     /// Adds edits to this frame's one message.
     pub(crate) fn edit(&mut self, edits: impl IntoIterator<Item = Edit>) {
         self.asked.edits.extend(edits);

@@ -1,10 +1,11 @@
 //! The one row: a gutter, a label with its tooltip and menu, and controls.
 
-use dh_content::{AssetKind, FieldKind, Property};
-use halcyon::{IconButton, MenuItem, Response, Style, Text, Ui, icons, vec2};
+use dh_content::{AssetKind, Barcode, FieldKind, Property};
+use halcyon::{IconButton, MenuItem, Response, Role, Sense, Style, Text, Ui, icons, vec2};
 
 use super::summary::{discarding, is_own, is_pending, pieces, stating};
 use super::{Field, Sheet};
+use crate::assets::Wish;
 use crate::assets::files::saving_label;
 use crate::inspector::field::NO_SOURCE;
 
@@ -19,6 +20,8 @@ pub(crate) struct Row<'a> {
     /// The kinds of asset that its picker offers. With none, it offers all.
     pub takes: &'a [AssetKind],
     pub property: &'a Property,
+    /// Whether it has controls that only look, and so puts the others in [`Sheet::writing`] itself.
+    pub guards_itself: bool,
 }
 
 impl<'a> Row<'a> {
@@ -29,6 +32,7 @@ impl<'a> Row<'a> {
             unit: None,
             takes: &[],
             property,
+            guards_itself: false,
         }
     }
 }
@@ -58,7 +62,12 @@ impl Sheet<'_> {
             .accented(summary.persisted);
         let line = line.marked(summary.pending).name_width(self.split.label);
         line.show(ui.keyed(row.property), |ui, name| {
-            controls(ui, self, &field, name);
+            match row.guards_itself {
+                true => controls(ui, self, &field, name),
+                false => self.controls_of(ui, &field, name, |ui, sheet, name| {
+                    controls(ui, sheet, &field, name)
+                }),
+            }
             if let Some(ghost) = field.ghost {
                 let top = (ui.theme().row_height - WAY_BACK_SIZE) / 2.0;
                 let place = Style::new().pin(vec2(0.0, 0.0), vec2(-WAY_BACK_SIZE - 2.0, top));
@@ -66,6 +75,34 @@ impl Sheet<'_> {
             }
             name.context_menu(ui, |ui| self.field_menu(ui, row.label, row.property));
         });
+    }
+
+    /// A row's controls. With no authority they are dead, and a material can still be inspected.
+    pub(super) fn controls_of(
+        &mut self,
+        ui: &mut Ui,
+        field: &Field,
+        name: &Response,
+        controls: impl FnOnce(&mut Ui, &mut Self, &Response),
+    ) {
+        if self.read_only().is_none() {
+            return controls(ui, self, name);
+        }
+        ui.enabled(false, |ui| {
+            // The label keeps its tooltip and its menu, but nothing is scrubbed by it.
+            let inert = ui.node(Role::Group, Style::new(), Sense::NONE).response();
+            controls(ui, self, &inert);
+        });
+        let material = field.value.as_str().filter(|it| it.ends_with(".dh-mat"));
+        if let Some(material) = material {
+            let label = format_args!("Inspect {}", field.label);
+            let button = ui.add(IconButton::new(icons::EYE, label).size(20.0));
+            if button.clicked()
+                && let Ok(material) = Barcode::parse(material, self.scene.barcode().pallet())
+            {
+                self.editor.assets.wish(Wish::Inspect(material));
+            }
+        }
     }
 
     /// A row that is about no property, such as an id or a size.
@@ -85,7 +122,7 @@ impl Sheet<'_> {
         let label = format_args!("{} {ghost}", row.label);
         let button = IconButton::new(icons::ARROW_COUNTER_CLOCKWISE, label);
         let button = button.size(WAY_BACK_SIZE).color(ui.theme().accent);
-        if ui.add(button).clicked() {
+        if ui.add(button.enabled(self.read_only().is_none())).clicked() {
             self.reset(row.property);
         }
     }
@@ -103,7 +140,10 @@ impl Sheet<'_> {
         ui.separator();
         let label = format_args!("{verb} {label}");
         let item = MenuItem::new(label);
-        if ui.add(item.dead((!summary.own).then_some(idle))).clicked() {
+        if ui
+            .add(item.dead(self.read_only().or((!summary.own).then_some(idle))))
+            .clicked()
+        {
             self.reset(property);
         }
     }
@@ -121,7 +161,9 @@ impl Sheet<'_> {
     pub(super) fn save_item(&mut self, ui: &mut Ui, label: &str, properties: &[Property]) {
         let no_source = match self.material {
             Some(material) => saving_label(self.editor, self.game, material).refusal,
-            None => (!self.editor.map.has_source()).then_some(NO_SOURCE),
+            None => {
+                (!crate::saving::errand::is_possible(self.editor, self.game)).then_some(NO_SOURCE)
+            }
         };
         let dead = self.why_settled(properties).or(no_source);
         if (ui.add(MenuItem::new(format_args!("Save {label}")).dead(dead))).clicked() {
@@ -140,6 +182,9 @@ impl Sheet<'_> {
 
     /// Why there is nothing to save or to discard, if there is not.
     fn why_settled(&mut self, properties: &[Property]) -> Option<&'static str> {
+        if let Some(reason) = self.read_only() {
+            return Some(reason);
+        }
         let mut reason = "It is as the file has it";
         for property in properties {
             let summary = self.summary(property);

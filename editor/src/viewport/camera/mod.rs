@@ -274,6 +274,18 @@ impl FreeCamera {
         self.set_orthographic(view.orthographic);
     }
 
+    /// Starts a glide to where another camera stands, as it is turned.
+    pub(crate) fn glide_to(&mut self, eye: Vec3, rotation: glam::Quat) {
+        self.return_to(
+            &Self::detached_from(&Camera {
+                eye,
+                rotation,
+                ..self.camera()
+            })
+            .viewpoint(),
+        );
+    }
+
     /// Carries the glides on. `speed` is the share of a journey for each second, and 0 cuts.
     pub(crate) fn advance(&mut self, seconds: f32, speed: f32) {
         let share = if speed > 0.0 { seconds * speed } else { 1.0 };

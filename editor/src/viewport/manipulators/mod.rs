@@ -22,7 +22,7 @@ use halcyon::{Key, PointerMode, Response, Ui};
 pub(crate) use self::controls::{position_switch, snap_switch};
 pub(crate) use self::settings::{SPACE, is_local};
 use super::hiding::Hiding;
-use crate::carry::Motion;
+use crate::carry::{Motion, may_move};
 use crate::features::Feature;
 use crate::kinds::has_place;
 use crate::selection::Selection;
@@ -173,6 +173,7 @@ impl Manipulator {
             return;
         };
         let lost = view.cancelled() || !(view.held() || view.released()) || !has_room(game);
+        let lost = lost || !drag.carry.is_allowed(game);
         if lost || ui.take_key(Key::Escape) || !drag.still_stands(game.scene()) {
             return self.cancel(game);
         }
@@ -231,6 +232,10 @@ impl Manipulator {
         let (scene, preferences) = (game.scene(), &game.preferences);
         let active = (selection.active()).filter(|_| preferences.on(&ENABLED) && has_room(game))?;
         let object = scene.get(active)?;
+        if game.room().locked().next().is_some() {
+            self.members.follow(scene, selection);
+        }
+        may_move(game, self.members.placed(scene).map(|(handle, _)| handle)).then_some(())?;
         let mode = self.vertex.map_or(self.mode, |_| Mode::Move);
         // A folder stands nowhere, so its handles always stand in the middle.
         let pivot = if settings::is_centred(preferences) || !has_place(object) {

@@ -1,5 +1,6 @@
 //! What the editor draws over the world to show what has no triangles: dots, names and wireframes.
 
+pub(crate) mod colleagues;
 mod colliders;
 mod feet;
 mod figures;
