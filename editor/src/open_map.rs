@@ -81,11 +81,14 @@ impl OpenMap {
         }
     }
 
-    /// The room's map on this machine, for when a colleague has opened it. It may have no file here.
+    /// The room's map on this machine, for when a colleague has opened it. It is looked for in the
+    /// open map's pallet alone, so that nobody else can point this machine's Save at another.
     pub(crate) fn locate_rooms(&self, game: &Game) -> MapSource {
         let barcode = game.scene().barcode();
-        let found = (self.workspace).locate_beside(barcode.as_str(), Some(&self.source));
-        let found = found.ok().filter(|it| it.barcode == *barcode);
+        let is_beside = self.has_source() && barcode.pallet() == self.source.barcode.pallet();
+        let locate = || (self.workspace).locate_beside(barcode.as_str(), Some(&self.source));
+        let found = is_beside.then(locate).and_then(Result::ok);
+        let found = found.filter(|it| it.barcode == *barcode && it.pallet == self.source.pallet);
         found.unwrap_or_else(|| MapSource {
             barcode: barcode.clone(),
             file: None,

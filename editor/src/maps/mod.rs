@@ -85,7 +85,6 @@ impl Maps {
 
 /// Sets out for another map, asking first about unsaved work.
 pub(crate) fn go(editor: &mut Editor, game: &Game, destination: Destination) -> Outcome {
-    game.authority().may_edit().map_err(|it| it.to_string())?;
     editor.building.may_open()?;
     if game.is_settled() && game.scene().unsaved_count() == 0 && !editor.assets.files.is_writing() {
         return depart(editor, destination).map(|()| None);
