@@ -205,6 +205,16 @@ fn a_later_holder_sees_no_clash_on_the_same_disk_or_on_its_own() {
 }
 
 #[test]
+fn one_who_comes_after_a_save_brings_their_copy_up_to_date() {
+    let (mut room, own) = (Room::new(), Scratch::with_map(QUAY));
+    room.run(0, "scene.transform post 1 1 1\neditor.save\neditor");
+    room.join("bo", located(&own));
+    room.run(2, "scene.transform post 2 2 2\neditor.save");
+    room.until_told(2, "brought quay.dh-map up to date");
+    assert!(own.source().contains("[2, 2, 2]") && room.unsaved() == 0);
+}
+
+#[test]
 fn a_drag_is_seen_live_and_withheld_from_the_others() {
     let mut room = Room::new();
     (0..2).for_each(|who| room.run(who, "editor.select bale"));

@@ -81,19 +81,12 @@ impl OpenMap {
         }
     }
 
-    /// The room's map on this machine, for when a colleague has opened it. It is looked for in the
-    /// open map's pallet alone, so that nobody else can point this machine's Save at another.
+    /// The room's map on this machine, for when a colleague has opened it. It is looked for only in
+    /// the folder named on joining, or in the open map's pallet, so nobody else can aim Save elsewhere.
     pub(crate) fn locate_rooms(&self, game: &Game) -> MapSource {
-        let barcode = game.scene().barcode();
-        let is_beside = self.has_source() && barcode.pallet() == self.source.barcode.pallet();
-        let locate = || (self.workspace).locate_beside(barcode.as_str(), Some(&self.source));
-        let found = is_beside.then(locate).and_then(Result::ok);
-        let found = found.filter(|it| it.barcode == *barcode && it.pallet == self.source.pallet);
-        found.unwrap_or_else(|| MapSource {
-            barcode: barcode.clone(),
-            file: None,
-            pallet: None,
-        })
+        let own = self.source.pallet.as_deref().filter(|_| self.has_source());
+        let folder = self.sources.as_deref().or(own);
+        self.workspace.source_in(folder, game.scene().barcode())
     }
 
     /// Compiles any asset of the map's workspace.

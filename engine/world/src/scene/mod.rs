@@ -75,7 +75,7 @@ pub struct Scene {
     filing: Filing,
     pending: Pending,
     /// What has moved the baseline since the build.
-    saves: Vec<Arc<dh_content::Changes>>,
+    pub(crate) saves: Vec<Arc<dh_content::Changes>>,
     overlay: overlay::Overlay,
     names: OnceLock<Names>,
     tree: OnceLock<BoxTree>,

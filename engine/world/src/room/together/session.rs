@@ -189,6 +189,8 @@ impl Replica {
     pub(in crate::room) fn room_joined(&mut self, me: PeerId) {
         self.forget_room();
         self.room.me = Some(me);
+        // What was saved before this session came may be missing from its copy of the source too.
+        self.room.colleagues_saves.clone_from(&self.scene.saves);
         self.outgoing.forget_editor();
         self.outgoing.name.is_sent = false;
     }
