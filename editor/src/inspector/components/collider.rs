@@ -25,7 +25,8 @@ pub(super) const SWITCH: Action = Action {
     help: "Switches the selected colliders off, or back on as what each was: solid or a trigger.",
     obstacle: |editor, game| {
         let is_none = selected(editor, game).next().is_none();
-        is_none.then_some(Obstacle::Refused("Select something with a collider"))
+        crate::editing::needs_authority(editor, game)
+            .or(is_none.then_some(Obstacle::Refused("Select something with a collider")))
     },
     checked: Some(is_on),
     run: |editor, game| {
@@ -153,7 +154,8 @@ pub(super) fn revert_item(ui: &mut Ui, sheet: &mut Sheet) {
         objects.any(|object| object.committed().get(property).is_some())
     };
     let stated = fields.each_ref().map(is_stated);
-    let dead = (stated == [false; 2]).then_some("It has the map's shapes and surface");
+    let idle = (stated == [false; 2]).then_some("It has the map's shapes and surface");
+    let dead = sheet.read_only().or(idle);
     if ui
         .add(MenuItem::new("Revert to Map Default").dead(dead))
         .clicked()
