@@ -49,7 +49,7 @@ pub(crate) fn show(ui: &mut Ui, sheet: &mut Sheet) {
     sheet.card(ui, card, |ui, sheet| {
         if is_wired || can_fire {
             let outbound = sheet.derived(|_| Outbound::of(handle, scene));
-            outbound.show(ui, sheet);
+            sheet.writing(ui, |ui, sheet| outbound.show(ui, sheet));
         }
         let inbound = sheet.derived(|_| Inbound::of(handle, scene, graph));
         inbound.show(ui, sheet);
