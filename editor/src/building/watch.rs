@@ -187,6 +187,8 @@ fn watch(places: Places, events: Sender<Message>) -> notify::Result<RecommendedW
         let paths = match event {
             Ok(event) if !matters(&event, &watched) => return,
             Ok(event) if !event.need_rescan() => event.paths,
+            // A folder that cannot be watched fails again in each new watch, which would never rest.
+            Err(error) if !error.paths.is_empty() => return,
             _ => Vec::new(),
         };
         events.send(Message::Changed(paths)).ok();

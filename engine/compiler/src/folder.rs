@@ -198,7 +198,8 @@ fn list_on_disk(root: &Path, paths: &mut Vec<String>) -> Result<(), Diagnostic> 
                     paths.push(within(root, entry.path())?);
                 }
             }
-            // A link that leads nowhere, or back up the tree, adds no file.
+            // A link that leads nowhere, to itself, or back up the tree, adds no file.
+            Err(error) if (error.path()).is_some_and(|it| it.is_symlink() && !it.exists()) => {}
             Err(error) => {
                 if let Some(io) = error
                     .io_error()

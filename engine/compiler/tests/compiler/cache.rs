@@ -156,6 +156,7 @@ fn a_symbolic_link_may_not_lead_out_of_the_pallet() {
     let project = noisy(1);
     symlink("wall.dh-mat", project.path("demo/twin.dh-mat")).unwrap();
     symlink(".", project.path("demo/circle")).unwrap();
+    symlink("itself", project.path("demo/itself")).unwrap();
     symlink("demo", project.path("linked")).unwrap();
     let built = (project.workspace).build_folder(&project.path("linked"), &Progress::new());
     let library = built.unwrap().library;
