@@ -107,3 +107,39 @@ fn a_picture_that_becomes_a_cutout_gets_the_mipmaps_of_one() {
     session.run("editor\nmaterial.set port:materials/stone.dh-mat alphaMode cutout\neditor");
     until_ground(&scratch, &mut session, [0, 1, 0]);
 }
+
+#[test]
+fn a_bad_picture_is_said_once_whoever_finds_it_until_it_changes() {
+    let scratch = textured_quay([0; 4]);
+    scratch.write("port/a.png", &png([9; 4])[..60]);
+    let lacking = unlit(r#""textures": { "baseColor": "gone.png" }"#);
+    scratch.write("port/lacking.dh-mat", &lacking);
+    #[cfg(unix)]
+    std::os::unix::fs::symlink("itself", scratch.path("port/itself")).unwrap();
+    let mut session = scratch.edit_with(&["--ask", "--size", "1280x720"]);
+    session.run("editor.preview a.png\neditor.preview gone.png\neditor.inspect lacking\nwait 0.1");
+    session.run("editor.inspect materials/stone\nwait 0.1");
+    let counts = |session: &mut Session| {
+        ["a.png:", "gone.png"].map(|name| {
+            session
+                .said()
+                .lines()
+                .filter(|it| it.contains(name))
+                .count()
+        })
+    };
+    assert_eq!(counts(&mut session), [1, 1], "{}", session.said());
+
+    save(&scratch, "port/lacking.dh-mat", format!("\n{lacking}"));
+    save(&scratch, "port/a.png", "no picture");
+    until(&mut session, |session| counts(session)[0] > 1);
+    save(
+        &scratch,
+        "port/materials/stone.dh-mat",
+        unlit(r#""tint": [0, 1, 0]"#),
+    );
+    until(&mut session, |session| {
+        session.widget("Tint Hex").value == "#00FF00"
+    });
+    assert_eq!(counts(&mut session), [2, 1], "{}", session.said());
+}

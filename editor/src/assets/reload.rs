@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use dh_compiler::{MapSource, Workspace};
 use dh_content::{Asset, AssetKind, Assets, Barcode, Pallet, PalletWriter, PictureUse, Texture};
 use dh_engine::{Game, Notice};
 use dh_world::{Need, Request, Supplier};
@@ -52,6 +53,8 @@ impl Refresh {
             let job = Job {
                 assets: assets.clone(),
                 supplier: map.unasked_supplier(game),
+                workspace: map.workspace.clone(),
+                source: map.source.clone(),
                 served: std::mem::take(&mut self.served),
                 pallets: Vec::new(),
                 messages: BTreeSet::new(),
@@ -76,6 +79,8 @@ struct Job {
     /// The session's, with what has been compiled so far.
     assets: Assets,
     supplier: Supplier,
+    workspace: Workspace,
+    source: MapSource,
     served: BTreeSet<Use>,
     pallets: Vec<Pallet>,
     messages: BTreeSet<String>,
@@ -88,10 +93,7 @@ impl Job {
             if is_among(material.as_str(), changed) {
                 match (self.supplier)(&material.clone().into()) {
                     Ok(pallets) => self.take(pallets),
-                    Err(why) => drop(
-                        self.messages
-                            .insert(format!("{why}; the material stays as it was")),
-                    ),
+                    Err(why) => self.say(material, &why, "the material stays as it was"),
                 }
             }
         }
@@ -106,8 +108,7 @@ impl Job {
                 Ok(pallets) => self.take(pallets),
                 Err(why) => {
                     if purpose == PictureUse::Sky || used.contains(&picture) {
-                        self.messages
-                            .insert(format!("{why}; a placeholder is shown"));
+                        self.say(&picture, &why, "a placeholder is shown");
                     }
                     let mut writer = PalletWriter::new(picture.pallet(), Vec::new());
                     writer.add(texture.path(), Asset::Texture(Texture::placeholder()));
@@ -119,6 +120,24 @@ impl Job {
             }
         }
         self
+    }
+
+    /// Says what is wrong with a file, unless that was said. A folder that is gone speaks for its files.
+    fn say(&mut self, asset: &Barcode, why: &str, outcome: &str) {
+        if !self.workspace.note_fault(&self.source, asset) {
+            return;
+        }
+        let root = self.workspace.root_of(&self.source, asset.pallet());
+        let file = root.map(|root| root.join(asset.path())).unwrap_or_default();
+        let folders = file.ancestors().skip(1).filter(|it| it.is_absolute());
+        let message = match folders.take_while(|it| !it.exists()).last() {
+            Some(gone) => format!(
+                "{}: the folder is gone; its materials stay, and its pictures are placeholders",
+                gone.display()
+            ),
+            None => format!("{why}; {outcome}"),
+        };
+        self.messages.insert(message);
     }
 
     fn take(&mut self, pallets: Vec<Pallet>) {

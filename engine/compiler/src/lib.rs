@@ -11,6 +11,7 @@ mod compiled;
 mod copy;
 mod declarations;
 mod export;
+mod faulty;
 mod folder;
 mod freshness;
 mod limits;

@@ -53,7 +53,7 @@ impl Workspace {
         self.decoded(map, barcode).inspect_err(|problem| {
             let message = format!("{}; {MARKED}", problem.message);
             let warning = Diagnostic::warning(&problem.file, message).to_string();
-            if self.is_news(&warning) {
+            if self.note_fault(map, barcode) {
                 log::warn!("{warning}");
             }
         })

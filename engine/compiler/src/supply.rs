@@ -45,6 +45,7 @@ impl Workspace {
         }
         gathering.follow(barcode)?;
         let pallets = gathering.finish(barcode, purpose)?;
+        self.review_fault(map, barcode);
         for warning in gathering.problems.iter().map(ToString::to_string) {
             if self.is_news(&warning) {
                 log::warn!("{warning}");
@@ -190,7 +191,15 @@ impl Gathering<'_> {
         });
         let mut made: Vec<_> = made.collect();
         pictures::say_once(&jobs, &mut made);
-        for (job, output) in jobs.iter().zip(made) {
+        for (job, mut output) in jobs.iter().zip(made) {
+            if output.problems.is_empty() {
+                self.workspace.review_fault(self.map, &job.picture);
+            } else if !output.problems.has_errors() {
+                let warnings = std::mem::take(&mut output.problems);
+                if self.workspace.note_fault(self.map, &job.picture) {
+                    warnings.iter().for_each(|warning| log::warn!("{warning}"));
+                }
+            }
             self.shelf(&job.picture)?.outputs.push(output);
         }
         let pallets = self.pallets();

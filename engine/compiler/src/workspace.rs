@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use dh_content::{Barcode, Diagnostic, Diagnostics, Library, Pallet, PalletHeader};
 
 use crate::build::Build;
+use crate::faulty::Faulty;
 use crate::folder::{self, Folder};
 use crate::plan::{Source, plan};
 use crate::{Progress, REVISION, compiled, remedy};
@@ -74,6 +75,7 @@ pub struct Workspace {
     recent: Arc<Mutex<Vec<Pallet>>>,
     /// The warnings that supplying has logged.
     logged: Arc<Mutex<BTreeSet<String>>>,
+    pub(crate) faulty: Faulty,
     cache: PathBuf,
     pub(crate) default_workspace: PathBuf,
 }
@@ -85,6 +87,7 @@ impl Workspace {
         Self {
             recent: Arc::default(),
             logged: Arc::default(),
+            faulty: Faulty::default(),
             cache,
             default_workspace,
         }
@@ -123,7 +126,8 @@ impl Workspace {
     /// The map's pallets, of which only the missing and the stale are built. Other maps that are
     /// broken are left out, with a warning. No source is written.
     pub fn load(&self, map: &MapSource, progress: &Progress) -> Result<Built, Diagnostics> {
-        Run::for_map(self, map, progress).pallet(map.folder(), Goal::Fresh)
+        let built = Run::for_map(self, map, progress).pallet(map.folder(), Goal::Fresh);
+        built.inspect(|built| self.note_placeholders(map, built))
     }
 
     /// The map's pallets as they were last built, stale or not. It compiles none but the one that
@@ -140,13 +144,15 @@ impl Workspace {
     /// Like [`Self::load`], but first it mends those of the pallet's maps whose records share an id.
     pub fn open(&self, map: &MapSource, progress: &Progress) -> Result<Built, Diagnostics> {
         let run = Run::for_map(self, map, progress);
-        run.repairing().pallet(map.folder(), Goal::Fresh)
+        let built = run.repairing().pallet(map.folder(), Goal::Fresh);
+        built.inspect(|built| self.note_placeholders(map, built))
     }
 
     /// Like [`Self::open`], but the map's own pallet is built whether or not it is stale.
     pub fn build(&self, map: &MapSource, progress: &Progress) -> Result<Built, Diagnostics> {
         let run = Run::for_map(self, map, progress);
-        run.repairing().pallet(map.folder(), Goal::Cache)
+        let built = run.repairing().pallet(map.folder(), Goal::Cache);
+        built.inspect(|built| self.note_placeholders(map, built))
     }
 
     /// Builds the pallet that is or holds `path`. Any broken map fails it, and none is mended.
