@@ -428,3 +428,24 @@ fn a_model_takes_its_files_along_and_its_deleted_instance_saves_without_a_clash(
     );
     assert_builds(&scratch, "port");
 }
+
+#[test]
+fn inspectors_windows_and_the_history_follow_a_rename() {
+    let scratch = Scratch::with_map(QUAY);
+    picture(&scratch, "port/materials/a.png", 9);
+    let mut session = scratch.edit();
+    session.run(
+        "editor.inspect materials/stone\nmaterial.set materials/stone metallic 1
+         editor.preview materials/stone.dh-mat\neditor.preview materials/a.png
+         ui.click Lock Inspector\nasset.rename materials looks\nwait 0.1",
+    );
+    assert!(session.shows("port:looks/a.png"));
+    let shown = |session: &mut Session| -> Vec<Value> {
+        let previews: Vec<Value> = session.ask("editor.previews");
+        previews.iter().map(|it| it["material"].clone()).collect()
+    };
+    assert_eq!(shown(&mut session), ["port:looks/stone.dh-mat"; 2]);
+    session.run("ui.click Unlock Inspector\neditor.undo\nwait 0.1");
+    assert_eq!(shown(&mut session), ["port:looks/stone.dh-mat"; 2]);
+    assert!(!session.said().contains("no such"), "{}", session.said());
+}

@@ -322,7 +322,7 @@ fn a_model_opens_into_its_meshes_and_materials() {
     let mut session = edit(&scratch);
     session.run("ui.click Show Model");
     double_click(&mut session, "shed");
-    assert_eq!(listed(&mut session), "wall, Material default");
+    assert_eq!(listed(&mut session), "wall, shed.default");
 }
 
 #[test]

@@ -95,6 +95,22 @@ fn a_drop_binds_the_slot_of_the_triangle_under_the_pointer() {
 }
 
 #[test]
+fn a_variant_of_a_models_own_material_takes_its_place_on_the_model() {
+    let scratch = yard();
+    let session = &mut open(&scratch);
+    let own = "models/shed.gltf#material/1";
+    session.run(&format!(
+        "editor.inspect {own:?}\nmaterial.set {own:?} metallic 1"
+    ));
+    assert!(session.shows("shed.gltf#Plank.2"));
+    session.run("ui.click Make variant");
+    assert!(session.shows("port:shed-Plank.2"));
+    let slots = saved_slots(&scratch, session);
+    assert_eq!(slots["Plank.2"], "materials/shed-Plank.2.dh-mat");
+    assert_eq!(slots["Plank"], Value::Null);
+}
+
+#[test]
 fn with_ctrl_or_with_no_slot_one_box_is_dressed_alone() {
     let scratch = yard();
     let session = &mut open(&scratch);

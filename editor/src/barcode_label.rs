@@ -1,6 +1,8 @@
 //! How every barcode and path is spelled: a quiet prefix, then a bright name.
 
-use dh_content::Barcode;
+use std::sync::Arc;
+
+use dh_content::{AssetKind, Assets, Barcode};
 use halcyon::{
     Align, Color, Face, Painter, Response, Role, Sense, Style, Text, TextStyle, Ui, Widget, vec2,
 };
@@ -14,19 +16,76 @@ pub(crate) struct BarcodeLabel<P, N> {
     title_size: Option<f32>,
 }
 
-/// A pallet's id and its colon.
-pub(crate) struct Pallet<'a>(&'a str);
+/// A pallet's id and its colon, or a model's file and its `#`.
+pub(crate) struct Owner<'a>(&'a str, char);
 
-impl std::fmt::Display for Pallet<'_> {
+impl std::fmt::Display for Owner<'_> {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(out, "{}:", self.0)
+        write!(out, "{}{}", self.0, self.1)
     }
 }
 
-impl<'a> BarcodeLabel<Pallet<'a>, &'a str> {
+/// What an asset is called. A material inside a model goes by its name there, not by its number.
+pub(crate) enum AssetName<'a> {
+    Spelled(&'a str),
+    Stated(Arc<str>),
+}
+
+impl<'a> AssetName<'a> {
+    pub(crate) fn of(barcode: &'a Barcode, assets: &Assets) -> Self {
+        let Some((_, inner)) = inside(barcode) else {
+            return Self::Spelled(barcode.name());
+        };
+        let is_material = assets.kind(barcode) == Some(AssetKind::Material);
+        let stated = is_material.then(|| assets.stated(barcode).ok()).flatten();
+        match stated.as_ref().and_then(|it| it.get("name")) {
+            Some(dh_content::Value::Text(name)) => Self::Stated(name.clone()),
+            _ => Self::Spelled(inner),
+        }
+    }
+
+    pub(crate) fn as_str(&self) -> &str {
+        match self {
+            Self::Spelled(name) => name,
+            Self::Stated(name) => name,
+        }
+    }
+}
+
+impl Text for AssetName<'_> {
+    fn write(&self, out: &mut String) {
+        out.push_str(self.as_str());
+    }
+}
+
+impl std::fmt::Display for AssetName<'_> {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str(self.as_str())
+    }
+}
+
+/// The name of the model's file that an asset lies inside, and its path there.
+fn inside(barcode: &Barcode) -> Option<(&str, &str)> {
+    let (file, inner) = barcode.path().rsplit_once('#')?;
+    let file = file.rsplit('/').next().unwrap_or(file);
+    (!inner.contains('.')).then_some((file, inner))
+}
+
+impl<'a> BarcodeLabel<Owner<'a>, AssetName<'a>> {
+    /// Like [`BarcodeLabel::new`], but what lies inside a model reads `shed.glb#Plank`.
+    pub(crate) fn of_asset(barcode: &'a Barcode, assets: &Assets) -> Self {
+        let owner = match inside(barcode) {
+            Some((file, _)) => Owner(file, '#'),
+            None => Owner(barcode.pallet(), ':'),
+        };
+        Self::parts(owner, AssetName::of(barcode, assets))
+    }
+}
+
+impl<'a> BarcodeLabel<Owner<'a>, &'a str> {
     /// `demo:courtyard`, with neither folder nor extension.
     pub(crate) fn new(barcode: &'a Barcode) -> Self {
-        Self::parts(Pallet(barcode.pallet()), barcode.name())
+        Self::parts(Owner(barcode.pallet(), ':'), barcode.name())
     }
 }
 

@@ -1,7 +1,5 @@
 //! The workspace's assets: the browser, their pictures, and what is done with them.
 
-#![allow(dead_code, unused_imports)]
-
 pub(crate) mod browser;
 pub(crate) mod carried;
 pub(crate) mod drops;
@@ -17,8 +15,9 @@ pub(crate) mod thumbnails;
 
 use std::cell::RefCell;
 
-use dh_content::Barcode;
+use dh_content::{Barcode, Renaming};
 use dh_engine::Game;
+use dh_world::Scene;
 use halcyon::Ui;
 
 pub(crate) use self::kind::Kind;
@@ -55,6 +54,20 @@ impl Assets {
     pub(crate) fn wish(&self, wish: Wish) {
         self.wishes.borrow_mut().push(wish);
     }
+
+    /// The preview and picture windows go on showing what was renamed.
+    fn follow_rename(&mut self, renaming: &Renaming) {
+        self.previews.rename(renaming);
+        self.pictures.rename(renaming);
+    }
+}
+
+/// Whether an asset lies inside a model of which the map has an instance.
+pub(crate) fn is_in_a_placed_model(scene: &Scene, asset: &Barcode) -> bool {
+    asset.path().rsplit_once('#').is_some_and(|(file, _)| {
+        let model = Barcode::new(asset.pallet(), file);
+        scene.objects().any(|(_, it)| it.source() == Some(&model))
+    })
 }
 
 /// Runs once in each frame, whether or not the editor is open.
@@ -65,9 +78,7 @@ pub(crate) fn frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
         ui.request_frame();
         match wish {
             Wish::Inspect(material) => crate::inspector::Inspector::inspect(editor, material),
-
             Wish::Reveal(barcode) => browser::reveal(editor, &barcode),
-
             Wish::View(texture) => editor.assets.pictures.open(&texture),
             Wish::Preview(material) => editor.assets.previews.open(&material),
         }

@@ -235,6 +235,13 @@ impl History {
         (self.entries.iter_mut()).flat_map(|entry| entry.edits.iter_mut().chain(&mut entry.inverse))
     }
 
+    /// Every selection that it remembers.
+    pub(crate) fn selections_mut(&mut self) -> impl Iterator<Item = &mut Selection> {
+        let entries = self.entries.iter_mut();
+        (entries.flat_map(|entry| [&mut entry.before, &mut entry.after]))
+            .chain([&mut self.selection])
+    }
+
     /// Forgets every act, for when the edits that they name have been thrown away.
     pub(crate) fn clear(&mut self) {
         self.entries.clear();

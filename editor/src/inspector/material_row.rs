@@ -86,20 +86,15 @@ pub(super) fn words(ui: &mut Ui, (editor, game): (&Editor, &Game), material: &Ba
     let lines = Style::column().grow(1.0).min_width(0.0).align(Align::Start);
     ui.container(lines, |ui| {
         let line = Style::row().align_self(Align::Stretch);
-        ui.container(line, |ui| match material.path().rsplit_once('#') {
-            // One that lies inside a model is known by the file and its name there.
-            Some((file, inner)) => {
-                let file = file.rsplit('/').next().unwrap_or(file);
-                let name = text("name").unwrap_or(inner);
-                ui.add(BarcodeLabel::parts(format_args!("{file}#"), name))
-            }
-            None => ui.add(BarcodeLabel::new(material)),
-        });
+        let name = BarcodeLabel::of_asset(material, game.scene().assets());
+        ui.container(line, |ui| ui.add(name));
         let Some(base) = text("inherits") else {
             return;
         };
         let (pallet, path) = base.split_once(':').unwrap_or((material.pallet(), base));
-        let name = (path.rsplit('/').next().unwrap_or(path)).trim_end_matches(".dh-mat");
+        // A base inside a model keeps its file's name, since its own is only a number.
+        let folder_end = path[..path.rfind('#').unwrap_or(path.len())].rfind('/');
+        let name = path[folder_end.map_or(0, |it| it + 1)..].trim_end_matches(".dh-mat");
         let mut node = ui.node(Role::Button, line.gap(3.0), Sense::CLICK);
         node.set_label(format_args!("Inherits {pallet}:{name}"));
         let (link, theme) = (node.response(), node.theme());
@@ -142,7 +137,7 @@ pub(super) fn open(
     (row, name): (&Response, &Response),
     material: &Barcode,
 ) {
-    let button = match row.rect.width() >= ROOMY {
+    let button = match is_roomy(row) {
         true => ui.add(Button::new("Open")),
         false => ui.add(IconButton::new(icons::ARROW_SQUARE_OUT, "Open").size(DISC_SIZE)),
     };
@@ -150,7 +145,11 @@ pub(super) fn open(
     opens(ui, editor, name, material);
 }
 
-fn opens(ui: &mut Ui, editor: &Editor, widget: &Response, material: &Barcode) {
+pub(super) fn is_roomy(row: &Response) -> bool {
+    row.rect.width() >= ROOMY
+}
+
+pub(super) fn opens(ui: &mut Ui, editor: &Editor, widget: &Response, material: &Barcode) {
     if widget.hovered() && !ui.is_dragging() {
         ui.set_cursor(Cursor::Hand);
     }

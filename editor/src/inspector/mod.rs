@@ -24,6 +24,7 @@ use halcyon::{Rect, Ui};
 use crate::editor::Editor;
 use crate::features::Feature;
 use crate::panels::Window;
+use crate::selection::Selection;
 use crate::window_family::Family;
 use pane::Pane;
 
@@ -92,6 +93,13 @@ impl Inspector {
         if inspector.pane(FIRST).locked.is_none() {
             editor.to_raise = Some(FIRST);
         }
+    }
+
+    /// What each padlock holds.
+    pub(crate) fn locks_mut(&mut self) -> impl Iterator<Item = &mut Selection> {
+        self.panes
+            .iter_mut()
+            .filter_map(|pane| pane.locked.as_mut())
     }
 
     pub(crate) fn answered(&mut self, answer: &Answer, scene: &Scene) {

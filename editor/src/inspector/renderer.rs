@@ -153,7 +153,7 @@ fn row(ui: &mut Ui, sheet: &mut Sheet, worn: &Worn) {
         let map = sheet.derived(|_| MapAlone([None].into()));
         return sheet.among(&map.0, |sheet| {
             let words = (&*worn.caption, slot);
-            slots::row(ui, sheet, words, worn.own.as_ref(), |_, _| {});
+            slots::row(ui, sheet, words, worn.own.as_ref(), false);
         });
     }
     let (editor, game) = (sheet.editor, sheet.game);

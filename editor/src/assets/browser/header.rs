@@ -20,6 +20,8 @@ const CHIPS: [Option<Kind>; 5] = [
 const ONE_LINE: f32 = 520.0;
 /// In less room than this, a kind's icon stands for its name, so that the breadcrumb can be read.
 const ROOMY: f32 = 760.0;
+/// How many steps of the breadcrumb are spelled out beside the chips, in less room than [`ROOMY`].
+const CRAMPED_STEPS: usize = 3;
 
 impl Pane {
     pub(super) fn show_header(&mut self, ui: &mut Ui, ground: Ground, width: f32) {
@@ -27,7 +29,7 @@ impl Pane {
         let style = Style::column().padding(Edges::new(4.0, 5.0, 8.0, 5.0));
         let mut header = ui.node(Role::Group, style.gap(4.0), Sense::NONE);
         header.container(Style::row().gap(6.0), |ui| {
-            self.breadcrumb(ui, ground);
+            self.breadcrumb(ui, ground, (ONE_LINE..ROOMY).contains(&width));
             if has_chips && width >= ONE_LINE {
                 self.chips(ui, width < ROOMY);
             }
@@ -38,14 +40,16 @@ impl Pane {
         }
     }
 
-    fn breadcrumb(&mut self, ui: &mut Ui, ground: Ground) {
+    fn breadcrumb(&mut self, ui: &mut Ui, ground: Ground, is_cramped: bool) {
         let at = self.query.at.clone();
         let trail = || std::iter::successors(Some(at.as_str()), |it| parent_of(it));
         let style = Style::row().grow(1.0).min_width(0.0).gap(0.0).clip();
         ui.container(style, |ui| {
             for steps_up in (0..trail().count()).rev() {
                 let step = trail().nth(steps_up).unwrap_or_default();
-                let response = crumb(ui, leaf_of(step), steps_up == 0);
+                // On a long trail, the steps farthest back leave their room to the nearest.
+                let is_elided = is_cramped && steps_up >= CRAMPED_STEPS;
+                let response = crumb(ui, leaf_of(step), steps_up == 0, is_elided);
                 if steps_up > 0 {
                     self.take_drops(ui, ground, &response, step);
                 }
@@ -128,7 +132,7 @@ impl Pane {
 }
 
 /// One step of the trail. Those before the last give way when there is no room.
-fn crumb(ui: &mut Ui, name: &str, is_last: bool) -> Response {
+fn crumb(ui: &mut Ui, name: &str, is_last: bool, is_elided: bool) -> Response {
     let style = Style::new().padding((4.0, 0.0)).min_width(22.0);
     let style = match is_last {
         true => style.max_width(180.0),
@@ -137,7 +141,7 @@ fn crumb(ui: &mut Ui, name: &str, is_last: bool) -> Response {
     let mut node = ui.node(Role::Button, style, Sense::CLICK | Sense::FOCUS);
     let (response, theme) = (node.response(), node.theme());
     let (font, height) = (theme.body, theme.control_height);
-    node.text(name, font);
+    node.text(if is_elided { "…" } else { name }, font);
     node.set_label(format_args!("Go to {name}"));
     node.set_content_size(vec2(node.shaped(0).natural_width().ceil(), height));
     let look = (is_last, response.hovered(), response.focus_visible());

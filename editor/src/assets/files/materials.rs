@@ -14,7 +14,7 @@ use dh_world::{Edit, Scene};
 
 use super::{Sequel, Work, dependency_note, once_fetched, refusal};
 use crate::actions::file::SOURCELESS;
-use crate::assets::Wish;
+use crate::assets::{Wish, is_in_a_placed_model};
 use crate::dialog::counted;
 use crate::editor::Editor;
 use crate::history::Act;
@@ -298,5 +298,11 @@ fn hand_over(editor: &mut Editor, game: &mut Game, base: &Barcode, written: &Wri
 fn slots_wearing(scene: &Scene, material: &Barcode) -> Vec<Arc<str>> {
     let slots = scene.settings().slots();
     let bound = slots.filter(|(_, bound)| *bound == material);
-    bound.map(|(slot, _)| slot.clone()).collect()
+    let mut slots: Vec<_> = bound.map(|(slot, _)| slot.clone()).collect();
+    // A placed model wears its own material through a slot that the table does not have yet.
+    if is_in_a_placed_model(scene, material) {
+        let own = scene.assets().slot_of(material);
+        slots.extend(scene.settings().slot(&own).is_none().then_some(own));
+    }
+    slots
 }

@@ -80,8 +80,11 @@ fn prepare(editor: &Editor, scene: &Scene, from: Barcode, to: Barcode) -> Result
         })
     };
     Ok(Box::new(move |files| {
-        let confirm = |renaming: &Renaming| is_concerned.then(|| follow(renaming)).transpose();
-        let (rewritten, renamed) = match files.rename(&from, &to, confirm) {
+        let confirm = |renaming: &Renaming| {
+            let renamed = is_concerned.then(|| follow(renaming)).transpose()?;
+            Ok((renaming.clone(), renamed))
+        };
+        let (rewritten, (renaming, renamed)) = match files.rename(&from, &to, confirm) {
             Ok(done) => done,
             Err(problems) => return refusal(format!("nothing was renamed: {problems}")),
         };
@@ -90,6 +93,7 @@ fn prepare(editor: &Editor, scene: &Scene, from: Barcode, to: Barcode) -> Result
             let message = format!("{old} is now {new} · rewrote the references in {files}");
             game.notify(Notice::Success, message);
             editor.assets.wish(Wish::Reveal(to));
+            editor.assets.follow_rename(&renaming);
             editor.git.refresh();
             if let Some(renamed) = renamed {
                 take_along(editor, game, Arc::new(renamed));
@@ -111,6 +115,14 @@ fn take_along(editor: &mut Editor, game: &mut Game, renamed: Arc<Renamed>) {
         } = &*renamed;
         for edit in editor.history.edits_mut() {
             edit.visit_assets(library, &mut |_, barcode| renaming.apply(barcode));
+        }
+        let selections = (editor.history.selections_mut())
+            .chain(editor.inspector.locks_mut())
+            .chain([&mut editor.selection]);
+        for selection in selections {
+            if let Some(new) = selection.material().and_then(|it| renaming.of(it)) {
+                *selection = selection.inspecting(Some(new));
+            }
         }
         editor.saving.renamed(renaming, game.scene());
         editor.building.adopt(game, &editor.map);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use dh_content::{Barcode, Library};
+use dh_content::{Assets, Barcode, Library};
 use dh_world::{Need, Supplier};
 
 use super::folder::{Entry, Folder, What, compare, is_workspace};
@@ -136,10 +136,12 @@ impl Walker {
 /// A model's meshes, each named after the first part that draws it, and then its materials.
 pub(super) fn inside_model(supplier: &Supplier, barcode: &Barcode) -> Folder {
     let need = Need::from(barcode.clone());
-    let model = supplier(&need)
-        .and_then(|pallets| (Library::new(pallets).model(barcode)).map_err(|it| it.to_string()));
-    let model = match model {
-        Ok(model) => model,
+    let loaded = supplier(&need).and_then(|pallets| {
+        let assets = Assets::new(Arc::new(Library::new(pallets)));
+        Ok((assets.model(barcode).map_err(|it| it.to_string())?, assets))
+    });
+    let (model, assets) = match loaded {
+        Ok(loaded) => loaded,
         Err(fault) => return Folder::broken(fault.trim()),
     };
     let mut names = vec![None; model.meshes.len()];
@@ -155,7 +157,7 @@ pub(super) fn inside_model(supplier: &Supplier, barcode: &Barcode) -> Folder {
     let surfaces = model.meshes.iter().flat_map(|mesh| &mesh.surfaces);
     let mut materials: Vec<_> = surfaces
         .map(|surface| Entry {
-            name: format!("Material {}", surface.material.name()).into(),
+            name: assets.slot_of(&surface.material),
             ..Entry::new(surface.material.clone(), What::Asset(Kind::Material))
         })
         .collect();

@@ -3,10 +3,10 @@
 pub(crate) mod viewer;
 
 use dh_compiler::{MapSource, Workspace};
-use dh_content::{Barcode, Digest};
+use dh_content::{Barcode, Digest, Renaming};
 use dh_engine::{Game, Preference, preferences};
 use glam::{Vec2, vec2};
-use halcyon::{Align, Id, Justify, Label, Picture, Style, Ui, icons};
+use halcyon::{Align, Justify, Label, Picture, Style, Ui, icons};
 use image::DynamicImage;
 
 use super::floating::Floating;
@@ -66,6 +66,14 @@ impl Pictures {
         }
     }
 
+    pub(super) fn rename(&mut self, renaming: &Renaming) {
+        for window in &mut self.0 {
+            if let Some(new) = renaming.of(&window.barcode) {
+                (window.barcode, window.loading, window.loaded_for) = (new, None, None);
+            }
+        }
+    }
+
     pub(super) fn is_busy(&self) -> bool {
         let waits = |it: &Window| it.loading.is_some() || it.is_fresh || it.floating.is_to_rise();
         self.0.iter().any(waits)
@@ -77,8 +85,7 @@ impl Pictures {
         self.0.retain_mut(|window| {
             window.follow(ui, game, map, shared);
             let (name, shown) = (window.barcode.as_str(), &window.shown);
-            let names = (Id::new(("picture", name)), name);
-            window.floating.show(ui, names, size, |ui| match shown {
+            window.floating.show(ui, name, size, |ui| match shown {
                 Some(Ok(it)) => viewer::show(ui, &game.preferences, name, (&it.picture, it.size)),
                 Some(Err(problem)) => notice(ui, Some(problem)),
                 None => notice(ui, None),

@@ -26,6 +26,8 @@ const STRIP: f32 = 26.0;
 const LEFT_ABOVE: f32 = 120.0;
 /// In a narrower drawer, the pickers need the room of its name.
 const NAMED_FROM: f32 = 360.0;
+/// What the strip takes with no gap between its pickers.
+const GAPLESS: f32 = 275.0;
 
 /// The drawer, as the last child of a pane's column. `hover` is a field as it would be, which is
 /// shown and not sent.
@@ -120,6 +122,6 @@ fn strip(ui: &mut Ui, view: &View, preferences: &mut Preferences, width: f32) {
                 ui.request_frame();
             }
         });
-        view.pickers(ui, preferences);
+        view.pickers(ui, preferences, (width - GAPLESS).max(2.0));
     });
 }

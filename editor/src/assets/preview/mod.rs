@@ -9,7 +9,7 @@ mod view;
 
 use std::cell::RefCell;
 
-use dh_content::Barcode;
+use dh_content::{Barcode, Renaming};
 use dh_engine::{Game, Preference, Verb, preferences, reply};
 use dh_render::Studio;
 use glam::{Vec2, vec2};
@@ -21,7 +21,8 @@ pub(crate) use self::drawer::drawer;
 pub(super) use self::turntable::{PAN_LIMIT, ZOOM_STEP};
 use self::view::View;
 use super::floating::Floating;
-use super::{Kind, Wish, thumbnails};
+use super::{Kind, Wish};
+use crate::barcode_label::AssetName;
 use crate::editor::Editor;
 use crate::features::Feature;
 use crate::inspector::material_row;
@@ -95,6 +96,14 @@ impl Previews {
         }
     }
 
+    pub(super) fn rename(&mut self, renaming: &Renaming) {
+        for (_, view) in &mut self.windows {
+            if let Some(new) = renaming.of(&view.sitter.barcode) {
+                view.seat(&new);
+            }
+        }
+    }
+
     pub(super) fn begin_frame(&mut self) {
         self.views().for_each(|view| view.is_shown = false);
     }
@@ -142,13 +151,13 @@ pub(super) fn windows(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
     let size = Vec2::splat(game.preferences.number(&SIZE)) + ABOVE;
     windows.retain_mut(|(floating, view)| {
         let barcode = view.sitter.barcode.clone();
-        let names = (Id::new(("preview", &barcode)), barcode.name());
-        let is_open = floating.show(ui, names, size, |ui| {
+        let name = AssetName::of(&barcode, game.scene().assets());
+        let is_open = floating.show(ui, name.as_str(), size, |ui| {
             view.sitter.follow(ui, (editor, game), None);
             let heading = Style::column().min_height(ABOVE.y - 26.0).gap(6.0);
             ui.container(heading.padding(8.0), |ui| {
                 material_row::row(ui, (editor, game), "Material", &barcode);
-                view.pickers(ui, &mut game.preferences);
+                view.pickers(ui, &mut game.preferences, f32::INFINITY);
             });
             view.picture(ui, &game.preferences);
         });

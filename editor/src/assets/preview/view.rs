@@ -104,8 +104,8 @@ impl View {
     }
 
     /// The choices of body and of light, side by side in a row.
-    pub(super) fn pickers(&self, ui: &mut Ui, preferences: &mut Preferences) {
-        let gap = preferences.number(&GROUP_GAP);
+    pub(super) fn pickers(&self, ui: &mut Ui, preferences: &mut Preferences, widest_gap: f32) {
+        let gap = preferences.number(&GROUP_GAP).min(widest_gap);
         ui.container(Style::row().gap(gap), |ui| {
             let (bodies, remembered) = self.bodies();
             let mut body = self.body(preferences);

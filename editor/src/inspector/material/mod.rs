@@ -81,7 +81,8 @@ fn header(ui: &mut Ui, sheet: &Sheet, material: &Barcode, standing: &Standing) {
             editor.assets.wish(Wish::Preview(material.clone()));
         }
         ui.container(Style::column().grow(1.0).gap(1.0), |ui| {
-            (ui.add(BarcodeLabel::new(material).title(14.0))).tooltip(ui, material.as_str());
+            let name = BarcodeLabel::of_asset(material, sheet.game.scene().assets());
+            ui.add(name.title(14.0)).tooltip(ui, material.as_str());
             let (dim, danger) = (ui.theme().dim, ui.theme().danger);
             let mut caption = |words: std::fmt::Arguments, ink| {
                 ui.add(Label::new(words).size(11.0).color(ink).wrap());

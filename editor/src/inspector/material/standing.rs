@@ -5,6 +5,8 @@ use dh_engine::Game;
 use dh_world::{Answer, Scene, Ticket};
 use halcyon::Ui;
 
+use crate::assets::is_in_a_placed_model;
+
 pub(super) enum Standing {
     Absent,
     Unreadable(String),
@@ -28,12 +30,7 @@ impl Standing {
             worn == material || bases.any(|base| base == material.as_str())
         };
         let is_in_a_slot = scene.settings().slots().any(|(_, worn)| is_built_on(worn));
-        let model = material
-            .path()
-            .rsplit_once('#')
-            .map(|(file, _)| Barcode::new(material.pallet(), file));
-        let is_placed = |model: Barcode| scene.objects().any(|(_, it)| it.source() == Some(&model));
-        match is_in_a_slot || model.is_some_and(is_placed) {
+        match is_in_a_slot || is_in_a_placed_model(scene, material) {
             true => Self::Worn,
             false => Self::Unworn,
         }

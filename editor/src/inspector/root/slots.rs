@@ -15,6 +15,7 @@ use crate::inspector::rows::{Card, Row, Sheet};
 const SECTION: &str = "materials";
 /// A longer list scrolls by itself, and only the rows in view cost anything.
 const MOST_ROWS: usize = 10;
+const SCROLL_BAR_ROOM: f32 = 8.0;
 
 /// The slots that the map has, then those that only its file still has.
 struct Slots {
@@ -42,9 +43,7 @@ pub(super) fn card(ui: &mut Ui, sheet: &mut Sheet) {
             slots.any_has_base,
             |ui, index| {
                 let slot = &slots.names[index];
-                row(ui, sheet, (slot, slot), None, |ui, sheet| {
-                    cross(ui, sheet, slot)
-                });
+                row(ui, sheet, (slot, slot), None, true);
             },
         );
         let offered = listing::all_of(sheet.editor, &[Kind::Material]);
@@ -61,13 +60,13 @@ pub(super) fn card(ui: &mut Ui, sheet: &mut Sheet) {
 }
 
 /// A slot's row, on a sheet that is about the map. `own` is what a model's surface wears while the
-/// map has no such slot. `end` follows Open.
+/// map has no such slot. One that `is_removable` ends in a cross.
 pub(crate) fn row(
     ui: &mut Ui,
     sheet: &mut Sheet,
     (caption, slot): (&str, &Arc<str>),
     own: Option<&Barcode>,
-    end: impl FnOnce(&mut Ui, &mut Sheet),
+    is_removable: bool,
 ) {
     let property = property_of(sheet, slot);
     let (editor, game) = (sheet.editor, sheet.game);
@@ -85,10 +84,17 @@ pub(crate) fn row(
                 None => material_row::absence(ui, "No such slot"),
             }
             sheet.writing(ui, |ui, sheet| chooser(ui, sheet, slot, worn));
-            if let Some(worn) = worn {
-                material_row::open(ui, editor, (whole, name), worn);
+            match worn {
+                // The whole row opens it too, so in a narrow one Open leaves its room to the name.
+                Some(worn) if is_removable && !material_row::is_roomy(whole) => {
+                    material_row::opens(ui, editor, name, worn);
+                }
+                Some(worn) => material_row::open(ui, editor, (whole, name), worn),
+                None => {}
             }
-            sheet.writing(ui, end);
+            if is_removable {
+                sheet.writing(ui, |ui, sheet| cross(ui, sheet, slot));
+            }
         });
     });
     if let Some(material) = material_row::dropped(ui, game, &whole, worn) {
@@ -138,7 +144,10 @@ pub(crate) fn few_rows(
     };
     // Half a row more shows that the list goes on.
     let style = Style::column().height(height * (MOST_ROWS as f32 + 0.5));
-    (List::new(name, count).row_height(height).style(style)).show(ui, row);
+    let clear = Style::column().padding(Edges::new(0.0, 0.0, SCROLL_BAR_ROOM, 0.0));
+    (List::new(name, count).row_height(height).style(style)).show(ui, |ui, index| {
+        ui.container(clear, |ui| row(ui, index));
+    });
 }
 
 fn property_of(sheet: &mut Sheet, slot: &str) -> Property {

@@ -348,7 +348,7 @@ impl<'a> Picker<'a> {
             words.add(Label::new(self.placeholder).color(faint));
             return;
         };
-        let name = BarcodeLabel::new(barcode);
+        let name = BarcodeLabel::of_asset(barcode, sheet.game.scene().assets());
         words.add(if self.is_missing {
             name.inks(danger, danger)
         } else {

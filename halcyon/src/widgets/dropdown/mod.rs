@@ -207,7 +207,10 @@ fn paint(painter: &mut Painter, look: &Look) {
     } else {
         theme.ink
     };
-    painter.text(0, painter.content(), Align::Start, ink);
+    // A face that is its chevron alone has no room even for an ellipsis.
+    if painter.content().width() >= 1.0 {
+        painter.text(0, painter.content(), Align::Start, ink);
+    }
     let ink = if look.enabled { theme.dim } else { theme.faint };
     painter.icon(
         icons::CARET_DOWN,
