@@ -7,7 +7,7 @@ use crate::packages::{self, BUILD};
 use crate::process::{self, Failure};
 
 /// Each is the package `bench-NAME` in `benches/NAME`.
-const BENCHMARKS: &[&str] = &["assets", "content", "editor", "ui", "viewport"];
+const BENCHMARKS: &[&str] = &["assets", "content", "editor", "room", "ui", "viewport"];
 
 pub(crate) fn bench(arguments: &[OsString]) -> Result<(), Failure> {
     let (names, options): (Vec<_>, Vec<_>) =

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
-use dh_compiler::{Progress, Workspace};
+use dh_compiler::{MapSource, Progress, Workspace};
 use dh_editor::{MapReload, Options};
 use dh_engine::{Client, Preferences};
 use dh_world::{Link, LocalLink, Replica, Request, Scene, Server, Ticket, Update};
@@ -21,6 +21,7 @@ pub fn ensure(holds: bool, otherwise: &str) -> Outcome {
     holds.then_some(()).ok_or_else(|| otherwise.into())
 }
 
+const PALLET: &str = "bench";
 const MATERIALS: usize = 8;
 /// The records of a room: a folder, a lamp and boxes.
 pub const ROOM: usize = 100;
@@ -62,18 +63,8 @@ impl Session {
         furnish: impl FnOnce(&Path) -> Outcome,
     ) -> Outcome<Self> {
         let folder = tempfile::tempdir()?;
-        let pallet = folder.path().join("bench");
-        fs::create_dir(&pallet)?;
-        fs::write(pallet.join("pallet.dh"), r#"{"id": "bench"}"#)?;
-        for index in 0..MATERIALS {
-            fs::write(pallet.join(format!("paint{index}.dh-mat")), "{}")?;
-        }
-        let file = pallet.join("level.dh-map");
-        fs::write(&file, map(objects))?;
-        furnish(&pallet)?;
-
-        let workspace = Workspace::new(folder.path().join("cache"), folder.path().join("work"));
-        let source = workspace.locate(&file.to_string_lossy())?;
+        let (workspace, source) = level(folder.path(), objects)?;
+        furnish(&folder.path().join(PALLET))?;
         let library = workspace.load(&source, &Progress::new())?.library;
         let server = Server::new(Scene::new(source.barcode.clone(), Arc::new(library))?);
         let (link, scene) = LocalLink::host(Arc::new(Mutex::new(server)));
@@ -151,6 +142,21 @@ impl Session {
         let object = scene.handle(id).and_then(|handle| scene.get(handle));
         Ok(object.ok_or("a box is missing")?.world().translation.into())
     }
+}
+
+/// Writes a pallet into `folder`, with a map of this many records. Its boxes are `box2`, `box3` and so on.
+pub fn level(folder: &Path, objects: usize) -> Outcome<(Workspace, MapSource)> {
+    let pallet = folder.join(PALLET);
+    fs::create_dir(&pallet)?;
+    fs::write(pallet.join("pallet.dh"), r#"{"id": "bench"}"#)?;
+    for index in 0..MATERIALS {
+        fs::write(pallet.join(format!("paint{index}.dh-mat")), "{}")?;
+    }
+    let file = pallet.join("level.dh-map");
+    fs::write(&file, map(objects))?;
+    let workspace = Workspace::new(folder.join("cache"), folder.join("work"));
+    let source = workspace.locate(&file.to_string_lossy())?;
+    Ok((workspace, source))
 }
 
 struct Counted(LocalLink, Arc<AtomicUsize>);
