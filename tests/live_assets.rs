@@ -143,3 +143,21 @@ fn a_bad_picture_is_said_once_whoever_finds_it_until_it_changes() {
     });
     assert_eq!(counts(&mut session), [2, 1], "{}", session.said());
 }
+
+#[test]
+fn a_map_opens_with_the_placeholder_for_a_circle_of_bases_which_is_named_once() {
+    let scratch = Scratch::with_map(QUAY);
+    for (name, base) in [("stone", "hen"), ("hen", "egg"), ("egg", "hen")] {
+        let fields = format!(r#""inherits": "materials/{base}.dh-mat""#);
+        scratch.write(&format!("port/materials/{name}.dh-mat"), unlit(&fields));
+    }
+    for _ in 0..2 {
+        let mut session = Session::start(&scratch, &scratch.map(), &SMALL);
+        until_ground(&scratch, &mut session, [1, 0, 1]);
+        let said = session.said();
+        assert_eq!(said.matches("in a circle").count(), 1, "{said}");
+        assert!(said.contains("egg.dh-mat(1,"), "{said}");
+    }
+    let pallet = scratch.path("port");
+    assert_eq!(scratch.command(&["build", pallet.to_str().unwrap()]).status, 1);
+}

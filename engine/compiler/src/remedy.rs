@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 
 use dh_content::source::read_text;
 use dh_content::{
-    AssetKind, Barcode, Diagnostic, Diagnostics, Pallet, Severity, Texture, repair_map,
+    AssetKind, Barcode, Diagnostic, Diagnostics, Library, Pallet, Severity, Texture, repair_map,
     write_atomically,
 };
 
+use crate::build::inheritance_fault;
 use crate::folder::kind_of;
 use crate::plan::Source;
 
@@ -60,6 +61,14 @@ pub(crate) fn is_whole(pallet: &Pallet) -> bool {
         .entries()
         .filter_map(|(path, _)| pallet.fingerprint(path));
     if fingerprints.any(Texture::is_placeholder) {
+        return false;
+    }
+    let library = Library::new(vec![pallet.clone()]);
+    let is_endless = |(path, kind): (&str, AssetKind)| {
+        kind == AssetKind::Material
+            && inheritance_fault(&library, &Barcode::new(pallet.id(), path)).is_some()
+    };
+    if pallet.entries().any(is_endless) {
         return false;
     }
     let paths = pallet.sources().iter().map(|file| &file.path);

@@ -32,7 +32,7 @@ pub(crate) struct Build<'a> {
     pub(crate) previous: Option<&'a Pallet>,
     /// Leaves out everything but this file and what it refers to.
     pub(crate) only: Option<&'a str>,
-    /// Whether a picture that is damaged or missing is only a warning, and a placeholder.
+    /// Whether a bad picture, or a circle of materials, is only a warning, and a placeholder.
     pub(crate) is_lenient: bool,
     pub(crate) progress: &'a Progress,
 }

@@ -53,8 +53,13 @@ pub(super) fn check(
         }
         if let Some(base) = &document.base
             && let Some(message) = inheritance_fault(&checker.library, &document.barcode())
+            && answers_for_its_line(&checker.library, &document.barcode())
         {
-            problems.push(at_reference(Diagnostic::error(&file, message), base));
+            let problem = match build.is_lenient {
+                true => Diagnostic::warning(&file, message + "; a placeholder is drawn"),
+                false => Diagnostic::error(&file, message),
+            };
+            problems.push(at_reference(problem, base));
         }
         if let Some(parent) = &document.inherits {
             for message in checker.idle_entries(document, parent) {
@@ -69,25 +74,35 @@ pub(super) fn check(
 
 /// Why a material's line of bases has no end, if it has none.
 pub(crate) fn inheritance_fault(library: &Library, material: &Barcode) -> Option<String> {
-    let mut chain = vec![material.clone()];
-    while chain.len() <= limits::INHERITANCE_DEPTH + 1 {
-        let stated = library.stated(&chain[chain.len() - 1]).ok()?;
+    let (line, is_circle) = endless_line(library, material)?;
+    if !is_circle {
+        let most = limits::INHERITANCE_DEPTH;
+        return Some(format!("it inherits through more than {most} materials"));
+    }
+    let names = Vec::from_iter(line.iter().map(|it| it.relative_to(material.pallet())));
+    Some(format!("materials inherit in a circle: {}", names.join(" → ")))
+}
+
+/// A circle is reported once, at the first of its files by name.
+fn answers_for_its_line(library: &Library, material: &Barcode) -> bool {
+    endless_line(library, material).is_some_and(|(line, is_circle)| {
+        !is_circle || (line.last() == Some(material) && line.iter().min() == Some(material))
+    })
+}
+
+/// A material and its bases, until one comes again or there are too many, and whether one came again.
+fn endless_line(library: &Library, material: &Barcode) -> Option<(Vec<Barcode>, bool)> {
+    let mut line = vec![material.clone()];
+    while line.len() <= limits::INHERITANCE_DEPTH + 1 {
+        let stated = library.stated(&line[line.len() - 1]).ok()?;
         let base = Barcode::from_value(stated.get("inherits")?)?;
-        let is_circle = chain.contains(&base);
-        chain.push(base);
+        let is_circle = line.contains(&base);
+        line.push(base);
         if is_circle {
-            let names: Vec<_> = chain
-                .iter()
-                .map(|it| it.relative_to(material.pallet()))
-                .collect();
-            return Some(format!(
-                "materials inherit in a circle: {}",
-                names.join(" → ")
-            ));
+            return Some((line, true));
         }
     }
-    let most = limits::INHERITANCE_DEPTH;
-    Some(format!("it inherits through more than {most} materials"))
+    Some((line, false))
 }
 
 struct Checker<'a> {

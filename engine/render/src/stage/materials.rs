@@ -244,7 +244,9 @@ impl Materials {
     }
 
     fn report(&mut self, error: &LoadError) {
-        if self.reported.insert(error.to_string()) {
+        // No edit can make an endless line, so the build that let one through has named it.
+        let is_named = matches!(error, LoadError::EndlessInheritance(_));
+        if !is_named && self.reported.insert(error.to_string()) {
             log::warn!("{error}; a placeholder is drawn");
         }
     }
