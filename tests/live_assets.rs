@@ -159,5 +159,8 @@ fn a_map_opens_with_the_placeholder_for_a_circle_of_bases_which_is_named_once() 
         assert!(said.contains("egg.dh-mat(1,"), "{said}");
     }
     let pallet = scratch.path("port");
-    assert_eq!(scratch.command(&["build", pallet.to_str().unwrap()]).status, 1);
+    assert_eq!(
+        scratch.command(&["build", pallet.to_str().unwrap()]).status,
+        1
+    );
 }

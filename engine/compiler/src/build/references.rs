@@ -80,7 +80,10 @@ pub(crate) fn inheritance_fault(library: &Library, material: &Barcode) -> Option
         return Some(format!("it inherits through more than {most} materials"));
     }
     let names = Vec::from_iter(line.iter().map(|it| it.relative_to(material.pallet())));
-    Some(format!("materials inherit in a circle: {}", names.join(" → ")))
+    Some(format!(
+        "materials inherit in a circle: {}",
+        names.join(" → ")
+    ))
 }
 
 /// A circle is reported once, at the first of its files by name.
