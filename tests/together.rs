@@ -370,3 +370,19 @@ fn the_bar_lists_who_is_here_and_goes_to_their_view() {
         room.is_live(0, "Who is here").is_none() && !room.editors[1].client.game().is_editing()
     );
 }
+
+#[test]
+fn a_body_has_its_players_name_and_is_not_drawn_from_inside() {
+    let mut room = Room::new();
+    let opacity = |room: &mut Room| {
+        let scene = room.editors[0].client.game().scene();
+        let body = scene
+            .depicted(scene.find("@live/player2").unwrap())
+            .unwrap();
+        assert_eq!(body.name(), "ada");
+        body.opacity()
+    };
+    assert_eq!(opacity(&mut room), 0.0);
+    room.run(0, "camera.look 9 4 7 2 0.5 -1");
+    assert_eq!(opacity(&mut room), 1.0);
+}

@@ -67,5 +67,6 @@ impl Game {
             opacity = (distance - near) / (far - near).max(f32::EPSILON);
         }
         self.replica.show_own_body(opacity);
+        self.replica.look_from(self.view.camera.eye);
     }
 }

@@ -36,13 +36,8 @@ pub(crate) const FEATURE: Feature = Feature {
 /// How far ahead of a colleague's eye a visit ends, in metres. Their body would be in the picture.
 const CLEAR_OF_BODY: f32 = 0.5;
 
-/// One for each seat. None is near the accent, the amber of unsaved work or the hover's yellow.
-const COLORS: [u32; 8] = [
-    0x6cb2ff, 0xff7eb6, 0xb79cff, 0xff9457, 0xa5dd5a, 0x55d7f0, 0xf06a6a, 0xd9c7a3,
-];
-
 pub(crate) fn color_of(member: &Member) -> Color {
-    Color::hex(COLORS[member.seat as usize % COLORS.len()])
+    Color::hex(member.color())
 }
 
 /// What is worked out from the room, and again only when that changes.

@@ -3,7 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, TAU};
 use std::sync::{Arc, OnceLock};
 
-use dh_content::{AlphaMode, Barcode, Material, ModelMesh, Surface};
+use dh_content::{AlphaMode, Barcode, Color, Material, ModelMesh, Surface};
 use dh_geometry::{Mesh, Vertex};
 use glam::{Vec2, Vec3};
 
@@ -13,28 +13,35 @@ use super::{CROUCHING_HEIGHT, RADIUS, STANDING_HEIGHT};
 const SUIT: &str = ":figure/suit";
 const VISOR: &str = ":figure/visor";
 
-/// Linear red, green, blue and alpha.
-const SUITS: [[u8; 4]; 6] = [
-    [30, 160, 116, 255],
-    [230, 84, 18, 255],
-    [36, 84, 220, 255],
-    [226, 164, 20, 255],
-    [130, 56, 200, 255],
-    [210, 44, 84, 255],
+/// In sRGB, one for each seat. None is near the editor's accent, amber or yellow.
+const SUITS: [u32; 8] = [
+    0x6cb2ff, 0xff7eb6, 0xb79cff, 0xff9457, 0xa5dd5a, 0x55d7f0, 0xf06a6a, 0xd9c7a3,
 ];
+/// Linear red, green, blue and alpha.
 const BELT: [u8; 4] = [12, 13, 17, 255];
 const GLASS: [u8; 4] = [3, 5, 9, 255];
 
 const AROUND: u32 = 32;
 const ROWS: u32 = 8;
 
-/// The figure of the player with this number. Its feet are at the origin, and it faces -Z.
-pub(crate) fn figure(player: u64, crouching: bool) -> &'static Arc<ModelMesh> {
+/// The colour of whoever has this seat in a room, as `0xRRGGBB` in sRGB.
+pub(crate) fn seat_color(seat: u32) -> u32 {
+    SUITS[seat as usize % SUITS.len()]
+}
+
+/// The figure of the player in this seat. Its feet are at the origin, and it faces -Z.
+pub(crate) fn figure(seat: u32, crouching: bool) -> &'static Arc<ModelMesh> {
     static MADE: [[OnceLock<Arc<ModelMesh>>; 2]; SUITS.len()] =
         [const { [const { OnceLock::new() }; 2] }; SUITS.len()];
-    let suit = (player.saturating_sub(1) % SUITS.len() as u64) as usize;
+    let suit = seat as usize % SUITS.len();
     let height = [STANDING_HEIGHT, CROUCHING_HEIGHT][usize::from(crouching)];
-    MADE[suit][usize::from(crouching)].get_or_init(|| Arc::new(model(SUITS[suit], height)))
+    MADE[suit][usize::from(crouching)].get_or_init(|| Arc::new(model(linear(SUITS[suit]), height)))
+}
+
+fn linear(color: u32) -> [u8; 4] {
+    let [_, red, green, blue] = color.to_be_bytes().map(|it| f32::from(it) / 255.0);
+    let linear = Color::new(red, green, blue).linear().extend(1.0);
+    (linear * 255.0).round().to_array().map(|it| it as u8)
 }
 
 /// The material of a body's surface. It is in no pallet, so that every map can show bodies.

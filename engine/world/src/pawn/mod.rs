@@ -9,7 +9,10 @@ mod start;
 use glam::{Vec2, Vec3};
 
 pub use self::figure::figure_material;
-pub(crate) use self::{figure::figure, movement::Pawn};
+pub(crate) use self::{
+    figure::{figure, seat_color},
+    movement::Pawn,
+};
 pub(crate) use crate::physics::Collision;
 
 /// Seconds from one step of the simulation to the next.

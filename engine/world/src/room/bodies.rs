@@ -6,12 +6,16 @@ use dh_geometry::Pose;
 use glam::Vec3;
 
 use super::PeerId;
+use super::together::Room;
 use crate::pawn::figure;
 use crate::scene::Presence;
 use crate::{Handle, ObjectKind, PawnState, Scene};
 
 /// A dither has this many levels, so a finer change of opacity would show nothing.
 const OPACITY_STEPS: f32 = 16.0;
+
+/// Within this many metres of a body, the near plane would cut it open.
+const ELBOW_ROOM: f32 = 0.1;
 
 #[derive(Default)]
 pub(super) struct Bodies {
@@ -20,6 +24,8 @@ pub(super) struct Bodies {
     pub(super) me: Option<PeerId>,
     /// There is none until this session's body first shows.
     own: Option<Handle>,
+    /// Where this session's picture is taken from.
+    pub(super) eye: Option<Vec3>,
 }
 
 impl Bodies {
@@ -56,18 +62,45 @@ impl Bodies {
     }
 
     /// Stands the others' bodies `phase` of the way through the last tick.
-    pub(super) fn stand_others(&self, scene: &mut Scene, phase: f32) {
-        for (peer, (handle, [from, to])) in &self.others {
-            stand(scene, *handle, *peer, from.towards(to, phase), None);
+    pub(super) fn stand_others(&self, scene: &mut Scene, phase: f32, room: &Room) {
+        for member in room.members() {
+            let Some((handle, [from, to])) = self.others.get(&member.peer) else {
+                continue;
+            };
+            let state = from.towards(to, phase);
+            let presence = Presence {
+                kind: ObjectKind::Player,
+                private: false,
+                opacity: f32::from(!self.eye.is_some_and(|eye| surrounds(state, eye))),
+            };
+            scene.name_transient(*handle, &member.name);
+            stand(scene, *handle, member.seat, state, presence);
         }
     }
 
-    pub(super) fn stand_own(&mut self, scene: &mut Scene, state: PawnState, opacity: f32) {
+    pub(super) fn stand_own(
+        &mut self,
+        scene: &mut Scene,
+        state: PawnState,
+        opacity: f32,
+        room: &Room,
+    ) {
         let opacity = (opacity.min(1.0) * OPACITY_STEPS).round() / OPACITY_STEPS;
         match (self.me.filter(|_| opacity > 0.0), self.own) {
             (Some(me), _) => {
                 let handle = *self.own.get_or_insert_with(|| reserve(scene, me));
-                stand(scene, handle, me, state, Some(opacity));
+                let presence = Presence {
+                    kind: ObjectKind::Player,
+                    private: true,
+                    opacity,
+                };
+                stand(
+                    scene,
+                    handle,
+                    room.me().map_or(0, |it| it.seat),
+                    state,
+                    presence,
+                );
             }
             (None, Some(handle)) => scene.remove_transient(handle),
             (None, None) => {}
@@ -79,17 +112,18 @@ fn reserve(scene: &mut Scene, PeerId(number): PeerId) -> Handle {
     scene.reserve_transient(&format!("player{number}"), &format!("Player {number}"))
 }
 
-/// Only this session's own body has an opacity.
-fn stand(scene: &mut Scene, handle: Handle, peer: PeerId, state: PawnState, opacity: Option<f32>) {
-    let presence = Presence {
-        kind: ObjectKind::Player,
-        private: opacity.is_some(),
-        opacity: opacity.unwrap_or(1.0),
-    };
+/// Two who start at one place would each see the other's visor from inside.
+fn surrounds(body: PawnState, eye: Vec3) -> bool {
+    let offset = eye - body.feet;
+    offset.with_y(0.0).length() < PawnState::RADIUS + ELBOW_ROOM
+        && (0.0..PawnState::HEIGHT + ELBOW_ROOM).contains(&offset.y)
+}
+
+fn stand(scene: &mut Scene, handle: Handle, seat: u32, state: PawnState, presence: Presence) {
     let pose = Pose {
         position: state.feet,
         rotation: Vec3::Y * state.yaw,
         scale: Vec3::ONE,
     };
-    scene.place_transient(handle, presence, pose, figure(peer.0, state.crouching));
+    scene.place_transient(handle, presence, pose, figure(seat, state.crouching));
 }

@@ -130,7 +130,7 @@ impl Replica {
             }
         }
         self.run_ahead(ticks);
-        (self.bodies).stand_others(&mut self.scene, self.clock.phase());
+        (self.bodies).stand_others(&mut self.scene, self.clock.phase(), &self.room);
     }
 
     /// The answers that have come since the last call, in the order of their requests.
@@ -187,7 +187,14 @@ impl Replica {
             true => self.pawn(),
             false => PawnState::default(),
         };
-        self.bodies.stand_own(&mut self.scene, state, opacity);
+        self.bodies
+            .stand_own(&mut self.scene, state, opacity, &self.room);
+    }
+
+    /// Says where this session's picture is taken from. A body that surrounds it is not drawn.
+    pub fn look_from(&mut self, eye: glam::Vec3) {
+        self.bodies.eye = Some(eye);
+        (self.bodies).stand_others(&mut self.scene, self.clock.phase(), &self.room);
     }
 
     /// Whether another player's body, or anything that is shown late, is on its way.

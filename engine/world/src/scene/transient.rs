@@ -65,6 +65,16 @@ impl Scene {
         handle
     }
 
+    /// Gives a transient a name, unless it has that one.
+    pub(crate) fn name_transient(&mut self, handle: Handle, name: &Arc<str>) {
+        let object = self.slot_mut(handle);
+        if !object.held && object.given_name() != Some(name) {
+            Arc::make_mut(&mut object.stated).properties.name = Some(name.clone());
+            self.journal.push(handle);
+            self.versions.any += 1;
+        }
+    }
+
     /// Brings a transient in, or changes it. One that stands so already disturbs no reader.
     pub(crate) fn place_transient(
         &mut self,

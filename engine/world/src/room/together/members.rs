@@ -37,6 +37,13 @@ pub struct Member {
     pub selection: Arc<[ObjectId]>,
 }
 
+impl Member {
+    /// The colour of their body and their marks, as `0xRRGGBB` in sRGB.
+    pub fn color(&self) -> u32 {
+        crate::pawn::seat_color(self.seat)
+    }
+}
+
 /// Where an editor looks from.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Viewpoint {
