@@ -62,8 +62,8 @@ pub(crate) const SAVE: Action = Action {
             .or(is_idle.then_some(NOTHING_PENDING))
             .or((!errand::is_possible(editor, game)).then_some(NO_SOURCE))
     },
-    run: |editor, _| {
-        files::save_materials(editor, Borrowed::Leave);
+    run: |editor, game| {
+        files::save_materials(editor, game, Borrowed::Leave);
         editor.saving.save();
     },
     ..Action::PLAIN

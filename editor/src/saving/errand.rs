@@ -76,7 +76,7 @@ fn start(editor: &mut Editor, game: &mut Game, order: SaveOrder) -> Result<(), S
     }
     match order {
         SaveOrder::Everything => {
-            files::save_materials(editor, Borrowed::Leave);
+            files::save_materials(editor, game, Borrowed::Leave);
             editor.saving.save();
         }
         SaveOrder::Fields(fields) => {

@@ -63,7 +63,7 @@ pub(crate) fn guard(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
             None => return,
             Some(Answer::Save) if has_source => {
                 (saving.wanted, saving.only, saving.guard.is_saving) = (true, None, true);
-                files::save_materials(editor, Borrowed::MakeVariants);
+                files::save_materials(editor, game, Borrowed::MakeVariants);
                 return ui.request_frame();
             }
             Some(Answer::Save) => {

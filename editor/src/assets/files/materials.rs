@@ -126,7 +126,11 @@ pub(crate) fn save_material(
 }
 
 /// Saves every retuned material.
-pub(crate) fn save_materials(editor: &mut Editor, borrowed: Borrowed) {
+pub(crate) fn save_materials(editor: &mut Editor, game: &Game, borrowed: Borrowed) {
+    // An order waits for a running Build, and the map's own Save waits for the order.
+    if game.is_settled() && game.scene().assets().tuned().len() == 0 {
+        return;
+    }
     editor.assets.files.order(move |editor, game| {
         if editor.saving.goes_elsewhere(game) {
             return Ok(None);
