@@ -375,3 +375,11 @@ fn the_rows_are_the_scenes_tree_after_any_run_of_edits() {
     fresh.run("input.up alt\nwait 0.1");
     assert_eq!(rows(&mut fresh), followed);
 }
+
+#[test]
+fn chips_give_way_to_the_name_in_a_narrow_window() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut session = scratch.edit_with(&["--size", "1000x700"]);
+    let shown = marks(&mut session, "post");
+    assert_eq!((shown.len(), shown[1].value.as_str()), (2, "+2"));
+}

@@ -39,7 +39,7 @@ pub(crate) const FEATURE: Feature = Feature {
         title: "Hierarchy",
         floor: Vec2::new(140.0, 80.0),
         open: Some(&OPEN),
-        show: |ui, _, editor, game| window::show(ui, editor, game),
+        show: |ui, area, editor, game| window::show(ui, area.width(), editor, game),
     }],
     ..Feature::EMPTY
 };

@@ -40,6 +40,9 @@ preferences! {
 }
 
 pub(super) const MOST_CHIPS: usize = 12;
+/// What a row keeps for its indent, its name and the count of the chips left out, in pixels.
+const KEPT_FROM_CHIPS: f32 = 146.0;
+const CHIP_WIDTH: f32 = 16.0;
 
 pub(super) struct Look {
     pub height: f32,
@@ -55,6 +58,13 @@ pub(super) struct Look {
 }
 
 impl Look {
+    /// With no more chips than leave a name readable in a window this wide.
+    pub(super) fn within(mut self, width: f32) -> Self {
+        let fitting = (width - KEPT_FROM_CHIPS) / CHIP_WIDTH;
+        self.chips = self.chips.min(fitting as usize);
+        self
+    }
+
     pub(super) fn read(preferences: &Preferences, theme: &Theme) -> Self {
         let unless_unset = |preference, color| {
             let chosen: Color = preferences.color(preference);

@@ -27,7 +27,7 @@ const MENU: &[&[&Action]] = &[
     &[&DELETE],
 ];
 
-pub(super) fn show(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
+pub(super) fn show(ui: &mut Ui, width: f32, editor: &mut Editor, game: &mut Game) {
     // A drag in the world changes many poses in every frame, and none of them moves a row.
     let is_carrying = editor.is_carrying();
     let hierarchy = &mut editor.hierarchy;
@@ -42,7 +42,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
     }
     hierarchy.grant_wish(game.scene(), &editor.selection);
 
-    let (response, has_menu) = rows(ui, editor, game, enters_list);
+    let (response, has_menu) = rows(ui, width, editor, game, enters_list);
     status(ui, &editor.hierarchy, game.scene());
     editor.hierarchy.seen = editor.selection.clone();
     if has_menu {
@@ -112,7 +112,13 @@ fn search_bar(ui: &mut Ui, hierarchy: &mut Hierarchy, game: &mut Game) -> bool {
 }
 
 /// Shows the tree and does what it asks. Returns it, and whether a row's menu may show on it.
-fn rows(ui: &mut Ui, editor: &mut Editor, game: &mut Game, enters_list: bool) -> (Response, bool) {
+fn rows(
+    ui: &mut Ui,
+    width: f32,
+    editor: &mut Editor,
+    game: &mut Game,
+    enters_list: bool,
+) -> (Response, bool) {
     let Editor {
         hierarchy,
         selection,
@@ -122,7 +128,7 @@ fn rows(ui: &mut Ui, editor: &mut Editor, game: &mut Game, enters_list: bool) ->
         ..
     } = editor;
     let (scene, in_world) = (game.scene(), hierarchy.hovered_in_world);
-    let look = Look::read(&game.preferences, ui.theme());
+    let look = Look::read(&game.preferences, ui.theme()).within(width);
     let is_searching = hierarchy.search.is_active();
     let (mut source, tree) = hierarchy.shown(scene, selection);
     source.may_edit = game.authority().may_edit().is_ok();
