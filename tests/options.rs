@@ -205,3 +205,11 @@ fn set_reads_a_decimal_comma_and_null_gives_the_default() {
     let unset: [u8; 4] = session.ask("get client.editor.selectionColor");
     assert_eq!(unset, [0; 4]);
 }
+
+#[test]
+fn f2_does_not_leave_the_editor_from_under_the_options() {
+    let scratch = crate::harness::Scratch::with_map(crate::harness::QUAY);
+    let mut session = scratch.edit();
+    session.run("editor.options\nwait 0.3\ninput.key f2\nwait 0.5");
+    assert!(session.shows("Hierarchy"));
+}

@@ -267,7 +267,7 @@ impl Module for Editor {
     }
 
     fn keeps_f2(&self) -> bool {
-        self.open && self.assets.browser.renames_on_f2
+        self.open && (self.assets.browser.renames_on_f2 || self.options.open)
     }
 
     fn may_quit(&mut self, game: &mut Game) -> bool {

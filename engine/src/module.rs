@@ -39,7 +39,7 @@ pub trait Module {
     /// Whether it has a question up, which needs the pointer even in play.
     fn is_asking(&self) -> bool;
 
-    /// Whether F2 is its own for now, as where it renames, and does not switch to play.
+    /// Whether F2 is its own for now, as where it renames or has a settings window up, and does not switch to play.
     fn keeps_f2(&self) -> bool {
         false
     }
