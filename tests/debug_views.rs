@@ -22,7 +22,7 @@ fn assert_up(pixel: &image::Rgb<u8>) {
 #[test]
 fn the_menu_chooses_a_debug_view_and_the_preference_follows() {
     let scratch = Scratch::with_map(QUAY);
-    let mut session = scratch.edit_with(&["--size", "800x450"]);
+    let mut session = scratch.edit_with(&["--size", "800x540"]);
     for label in ["View", "Debug View", "Normals"] {
         let row = session.widget(label).centre();
         session.click(row);

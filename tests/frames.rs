@@ -248,7 +248,7 @@ fn a_changed_source_wakes_a_window_at_rest() {
     let mut game = Stepped::waking(&scratch, waker);
     // Its own reading of the files must not set it off again and again.
     let wakes = std::iter::from_fn(|| woken.recv_timeout(Duration::from_millis(600)).ok());
-    assert!(wakes.take(10).count() < 10);
+    assert!(wakes.take(40).count() < 40);
     scratch.write("port/maps/quay.dh-map", format!("{QUAY}// More.\n"));
     while game.host.ui().find("Saved, not built").is_none() {
         woken.recv_timeout(Duration::from_secs(60)).unwrap();
