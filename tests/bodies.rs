@@ -297,7 +297,7 @@ fn your_own_body_fades_in_with_distance_and_is_never_picked() {
         let middle = game.client.game().view.rect().center().as_uvec2();
         let picture = game.host.capture(&mut game.client).unwrap();
         let pixels = (0..16).map(|at| picture.get_pixel(middle.x + at % 4, middle.y + at / 4));
-        let is_suit = |[red, green, blue, _]: [u8; 4]| green > blue && green / 4 * 3 > red;
+        let is_suit = |[red, green, blue, _]: [u8; 4]| blue > green && blue / 3 * 2 > red;
         pixels.filter(|pixel| is_suit(pixel.0)).count()
     };
     // The feet are 3.23 m away.

@@ -381,5 +381,5 @@ fn chips_give_way_to_the_name_in_a_narrow_window() {
     let scratch = Scratch::with_map(QUAY);
     let mut session = scratch.edit_with(&["--size", "1000x700"]);
     let shown = marks(&mut session, "post");
-    assert_eq!((shown.len(), shown[1].value.as_str()), (2, "+2"));
+    assert_eq!((shown.len(), shown[0].value.as_str()), (1, "+3"));
 }

@@ -153,7 +153,8 @@ fn a_map_opens_with_the_placeholder_for_a_circle_of_bases_which_is_named_once() 
     }
     for _ in 0..2 {
         let mut session = Session::start(&scratch, &scratch.map(), &SMALL);
-        until_ground(&scratch, &mut session, [1, 0, 1]);
+        let [red, green, blue] = ground(&scratch, &mut session);
+        assert!(red.min(blue) / 4 * 3 > green, "{red} {green} {blue}");
         let said = session.said();
         assert_eq!(said.matches("in a circle").count(), 1, "{said}");
         assert!(said.contains("egg.dh-mat(1,"), "{said}");
