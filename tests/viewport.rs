@@ -165,18 +165,34 @@ fn a_hidden_light_goes_out_but_isolating_leaves_it_on() {
 }
 
 #[test]
-fn a_build_in_mid_drag_leaves_no_edit_and_the_next_drag_works() {
+fn a_drag_goes_on_through_a_build_of_other_things() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut session = scratch.edit();
+    session.run("editor.select bale");
+    let [from, to] = [60.0, 200.0].map(|reach| session.along(BALE, Vec3::X, reach));
+    session.pull("left", from, to);
+    let held = session.position("bale");
+    scratch.write("port/maps/quay.dh-map", QUAY.replace("[-3, 1,", "[-4, 1,"));
+    session.run("editor.build\ninput.up left");
+    assert_eq!(session.position("post").x, -4.0);
+    assert_eq!(session.position("bale"), held);
+    assert_eq!(session.pending(), ["bale", "lid"]);
+}
+
+#[test]
+fn a_build_that_moves_what_is_dragged_leaves_no_edit_and_the_next_drag_works() {
     let scratch = Scratch::with_map(QUAY);
     let mut session = scratch.edit();
     session.run("editor.select bale");
     let [from, to] = [60.0, 200.0].map(|reach| session.along(BALE, Vec3::X, reach));
     session.pull("left", from, to);
     assert!(session.position("bale").x > 2.5);
-    scratch.write("port/maps/quay.dh-map", QUAY.replace("[-3, 1,", "[-4, 1,"));
+    scratch.write("port/maps/quay.dh-map", QUAY.replace("1.05", "1.5"));
     session.run("editor.build");
     session.point(to + Vec2::X * 20.0);
     session.run("input.up left");
-    assert_eq!(session.position("post").x, -4.0);
+    assert_eq!(session.position("lid").y, 1.5);
+    assert!(session.said().contains("the drag was canceled"));
     assert_eq!(session.position("bale"), BALE);
     assert!(session.pending().is_empty());
     session.drag(from, to);

@@ -104,6 +104,12 @@ impl Carry {
         })
     }
 
+    /// Whether any member is a part, whose frame a new build of its model may change.
+    pub(crate) fn holds_a_part(&self, scene: &Scene) -> bool {
+        let mut objects = self.members.iter().filter_map(|it| scene.get(it.handle));
+        objects.any(|object| object.part().is_some())
+    }
+
     /// Whether this session may move them all: it has the authority, and no colleague has one in hand.
     pub(crate) fn is_allowed(&self, game: &Game) -> bool {
         may_move(game, self.members.iter().map(|member| member.handle))

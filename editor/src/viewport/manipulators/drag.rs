@@ -96,9 +96,10 @@ impl Drag {
         })
     }
 
-    /// Whether the map is still the one that it began in.
+    /// Whether all that it carries is still as it was at the grab.
     pub(super) fn still_stands(&self, scene: &Scene) -> bool {
-        Arc::ptr_eq(&self.library, scene.library()) && self.carry.is_whole(scene)
+        let is_rebuilt = !Arc::ptr_eq(&self.library, scene.library());
+        self.carry.is_whole(scene) && !(is_rebuilt && self.carry.holds_a_part(scene))
     }
 
     /// Works out the motion. With nothing to land on, a move follows its handle as usual.

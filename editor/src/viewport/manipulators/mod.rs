@@ -174,7 +174,11 @@ impl Manipulator {
         };
         let lost = view.cancelled() || !(view.held() || view.released()) || !has_room(game);
         let lost = lost || !drag.carry.is_allowed(game);
-        if lost || ui.take_key(Key::Escape) || !drag.still_stands(game.scene()) {
+        if lost || ui.take_key(Key::Escape) {
+            return self.cancel(game);
+        } else if !drag.still_stands(game.scene()) {
+            let message = "the drag was canceled: what it carried has changed";
+            game.notify(dh_engine::Notice::Warning, message);
             return self.cancel(game);
         }
         let asked = asked_landing(ui);
