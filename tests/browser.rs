@@ -392,3 +392,15 @@ fn an_older_layout_gets_the_window_beside_the_console() {
     session.run("ui.click View\nui.click Assets");
     assert!(!session.shows("Asset list"));
 }
+
+#[test]
+fn an_obj_file_is_a_model_too() {
+    let scratch = imported_shed();
+    scratch.write(
+        "port/shapes/wedge.obj",
+        "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n",
+    );
+    let mut session = edit(&scratch);
+    session.run("assets.reveal shapes/wedge.obj\nwait 0.1");
+    assert!(session.shows("Show Model 1"));
+}

@@ -1,6 +1,6 @@
 //! What kind of asset a file is, told from its name alone.
 
-use dh_content::Barcode;
+use dh_content::{AssetKind, Barcode};
 use halcyon::{Icon, icons};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -23,15 +23,11 @@ impl Kind {
             Some(("image" | "packed", _)) => return Self::Texture,
             _ => {}
         }
-        let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
-        let is_among = |known: &[&str]| known.iter().any(|it| it.eq_ignore_ascii_case(extension));
-        match extension {
-            "dh-map" => Self::Map,
-            "dh-mat" => Self::Material,
-            _ if is_among(&["png", "jpg", "jpeg", "tga", "webp", "bmp", "hdr", "exr"]) => {
-                Self::Texture
-            }
-            _ if is_among(&["glb", "gltf", "fbx"]) => Self::Model,
+        match dh_compiler::source_kind(path) {
+            Some(AssetKind::Map) => Self::Map,
+            Some(AssetKind::Material) => Self::Material,
+            Some(AssetKind::Texture) => Self::Texture,
+            Some(AssetKind::Model) => Self::Model,
             _ => Self::Other,
         }
     }

@@ -45,6 +45,17 @@ pub(crate) fn kind_of(path: &str) -> Option<AssetKind> {
     }
 }
 
+/// What kind of asset a source file is, told from its name alone.
+pub fn source_kind(path: &str) -> Option<AssetKind> {
+    kind_of(path).or_else(|| is_picture(path).then_some(AssetKind::Texture))
+}
+
+pub(crate) fn is_picture(path: &str) -> bool {
+    let extension = path.rsplit_once('.').map(|(_, it)| it.to_lowercase());
+    let known = ["png", "jpg", "jpeg", "tga", "webp", "bmp", "hdr", "exr"];
+    extension.is_some_and(|it| known.contains(&&*it))
+}
+
 impl Folder {
     /// The pallet that a path is or lies in, and the path within it: empty for the pallet itself.
     pub(crate) fn holding(path: &Path) -> Result<(Self, String), Diagnostic> {

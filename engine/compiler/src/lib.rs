@@ -34,6 +34,7 @@ pub use catalogue::Listed;
 pub use copy::Original;
 pub use declarations::registry_of;
 pub use export::{ExportNode, ExportShape, export};
+pub use folder::source_kind;
 pub use freshness::Places;
 pub use originals::Decoded;
 pub use progress::{Progress, Stage};

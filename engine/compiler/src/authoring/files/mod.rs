@@ -16,7 +16,7 @@ pub use self::materials::Written;
 pub use self::references::{Referrer, Referrers};
 use super::Delivery;
 use super::import::portable;
-use crate::folder::{CORE, Folder, MANIFEST};
+use crate::folder::{CORE, Folder, MANIFEST, is_picture};
 use crate::plan::{Source, plan};
 use crate::{MapSource, Workspace};
 
@@ -155,10 +155,4 @@ fn names(folder: &str, stem: &str, ending: &str) -> impl Iterator<Item = String>
 fn free_name(pallet: &Folder, folder: &str, stem: &str, ending: &str) -> String {
     let is_free = |path: &String| pallet.file(path).symlink_metadata().is_err();
     (names(folder, stem, ending).find(is_free)).expect("some number is free")
-}
-
-fn is_picture(path: &str) -> bool {
-    let extension = path.rsplit_once('.').map(|(_, it)| it.to_lowercase());
-    let known = ["png", "jpg", "jpeg", "tga", "webp", "bmp", "hdr", "exr"];
-    extension.is_some_and(|it| known.contains(&&*it))
 }
