@@ -17,10 +17,11 @@ const ARROWS: &[(&str, &[&str])] = &[
     ("dh-geometry", &[]),
     ("dh-content", &["dh-geometry", "halcyon-fonts"]),
     ("dh-compiler", &["dh-content"]),
+    ("dh-baker", &["dh-content"]),
     ("dh-world", &["dh-content"]),
     ("dh-render", &["dh-world"]),
     ("dh-engine", &["dh-render", "halcyon"]),
-    ("dh-editor", &["dh-engine", "dh-compiler"]),
+    ("dh-editor", &["dh-engine", "dh-compiler", "dh-baker"]),
     ("dh-capture", &["dh-editor"]),
     ("xtask", &[]),
 ];

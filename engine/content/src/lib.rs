@@ -5,6 +5,7 @@
 //! compiled [`Pallet`]s.
 
 mod atomic;
+pub mod bake;
 mod barcode;
 mod components;
 mod diagnostic;

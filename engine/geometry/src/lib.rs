@@ -4,6 +4,7 @@
 
 mod aabb;
 mod camera;
+mod charts;
 mod frustum;
 mod mesh;
 mod pose;
@@ -13,6 +14,7 @@ mod tree;
 
 pub use aabb::Aabb;
 pub use camera::{Camera, Projection};
+pub use charts::{Chart, ChartCorner, Charts};
 pub use frustum::Frustum;
 pub use mesh::{Mesh, Vertex};
 pub use pose::Pose;

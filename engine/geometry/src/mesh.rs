@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::Aabb;
+use crate::{Aabb, Chart, ChartCorner, Charts};
 
 /// One corner of one or more triangles.
 #[repr(C)]
@@ -43,6 +43,8 @@ pub struct Mesh {
     pub indices: Vec<u32>,
     /// Further texture coordinates, one for each vertex. Most meshes have none.
     pub second_uvs: Vec<Vec2>,
+    /// Its lightmap charts.
+    pub charts: Charts,
 }
 
 impl Mesh {
@@ -61,7 +63,15 @@ impl Mesh {
         for (normal, right) in faces {
             let first = mesh.vertices.len() as u32;
             let up = normal.cross(right);
+            mesh.charts.pieces.push(Chart {
+                across: right,
+                along: -up,
+            });
             for uv in [Vec2::Y, Vec2::ONE, Vec2::X, Vec2::ZERO] {
+                mesh.charts.corners.push(ChartCorner {
+                    chart: first / 4,
+                    place: uv.to_array().map(|it| it as u16 * u16::MAX),
+                });
                 mesh.vertices.push(Vertex {
                     position: normal * 0.5 + right * (uv.x - 0.5) + up * (0.5 - uv.y),
                     normal,

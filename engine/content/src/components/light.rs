@@ -31,6 +31,8 @@ crate::choice! {
         Realtime = "realtime",
         /// In the bake.
         Baked = "baked",
+        /// Every frame, with its bounce in the bake.
+        Mixed = "mixed",
     }
 }
 
@@ -67,6 +69,17 @@ crate::component! {
         outer_angle: f32 = 35.0,
         /// Whether it is computed every frame or belongs in the bake.
         mode: LightMode = LightMode::Realtime,
+        /// Metres from a lamp's middle to its rim. A larger one bakes softer shadows.
+        #[range(0.0..)]
+        #[unit("m")]
+        #[when("light" = "point" | "spot")]
+        radius: f32 = 0.05,
+        /// Degrees across a directional light's disc. A wider one bakes softer shadows.
+        #[range(0.0..=90.0)]
+        #[label("Disc")]
+        #[unit("°")]
+        #[when("light" = "directional")]
+        angular_size: f32 = 0.53,
     }
     inputs { turnOn, turnOff, toggle, setOn: boolean, setIntensity: number, setColor: color }
     marker { "lightbulb" }

@@ -68,5 +68,11 @@ crate::component! {
         /// The most times that light bounces.
         #[range(0.0..=1024.0)]
         bounces: u32 = 8,
+        /// Whether suns belong in the bake: a daylight sky's own, and directional lights that are not realtime.
+        bake_sun: bool = true,
+        /// Whether the sky belongs in the bake.
+        bake_ambient: bool = true,
+        /// Whether the noise is filtered out.
+        denoise: bool = true,
     }
 }

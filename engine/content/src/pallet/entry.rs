@@ -164,7 +164,7 @@ fn decode_model(mut rest: Remainder) -> Result<Model, String> {
         let mesh = Mesh {
             vertices: rest.array(head.vertices)?,
             indices: rest.array(head.indices)?,
-            second_uvs: Vec::new(),
+            ..Mesh::default()
         };
         let inside = |surface: &Surface| {
             let range = surface.indices.start as usize..surface.indices.end as usize;

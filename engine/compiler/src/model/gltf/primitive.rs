@@ -82,7 +82,7 @@ pub(super) fn read(
     let mut mesh = Mesh {
         vertices: positions.into_iter().map(vertex).collect(),
         indices: triangle_list(corners, primitive.mode.unwrap_or(TRIANGLES)),
-        second_uvs: Vec::new(),
+        ..Mesh::default()
     };
 
     let uvs = |set: usize| attributes.read(&format!("TEXCOORD_{set}"));

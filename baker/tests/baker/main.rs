@@ -1,0 +1,1 @@
+//! The baker, through its public interface.

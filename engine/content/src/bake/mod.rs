@@ -1,0 +1,11 @@
+//! Baked light: what a bake is of, where its texels lie, and the files that hold it.
+
+mod layout;
+mod level;
+mod lightmap;
+mod probes;
+
+pub use layout::{ChartRect, Layout, Plot};
+pub use level::{Lamp, Level, LightSet, Receiver, Zone};
+pub use lightmap::{BakedLightmap, Page};
+pub use probes::{BakedProbes, BakedVolume, Probe, ProbeGrid};
