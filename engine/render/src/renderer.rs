@@ -101,6 +101,14 @@ impl Renderer {
     /// What the device must have been opened with.
     pub const FEATURES: wgpu::Features = wgpu::Features::INDIRECT_FIRST_INSTANCE;
 
+    /// The least limits that the device must have been opened with: wgpu's defaults, with more textures.
+    pub fn limits() -> wgpu::Limits {
+        wgpu::Limits {
+            max_sampled_textures_per_shader_stage: 20,
+            ..wgpu::Limits::default()
+        }
+    }
+
     /// A renderer of the quality that suits the device.
     ///
     /// # Panics

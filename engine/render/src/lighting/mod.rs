@@ -56,10 +56,11 @@ pub(crate) struct Features {
 }
 
 impl Features {
-    pub(crate) const ALL: Self = Self {
-        sun: true,
-        lamps: true,
-    };
+    /// With the kinds that most maps have, for a device on which unused ones cost little.
+    pub(crate) fn or_all(mut self) -> Self {
+        (self.sun, self.lamps) = (true, true);
+        self
+    }
 }
 
 /// The frame that is to be lit.

@@ -52,6 +52,11 @@ fn sky_light(direction: vec3f, roughness: f32) -> vec3f {
     return textureSampleLevel(sky_table, smooth_sampler, vec3f(sky_table_coordinates(direction), slice), 0.0).rgb;
 }
 
+// What a point mirrors along `lobe`, given what the sky alone would send it from there.
+fn surroundings(point: SurfacePoint, lobe: vec3f, sky: vec3f) -> vec3f {
+    return sky;
+}
+
 fn ambient_light(point: SurfacePoint) -> vec3f {
     // Karis's fit to the GGX lobe's integral.
     let eye_cosine = saturate(dot(point.normal, point.toward_eye));
@@ -67,7 +72,7 @@ fn ambient_light(point: SurfacePoint) -> vec3f {
     let open = point.occlusion;
     let bounced = open / (1.0 - 0.45 * point.diffuse * (1.0 - open));
     let diffuse = point.diffuse * (1.0 - specular) * bounced;
-    return diffuse * sky_light(point.normal, 1.0) + specular * open * open * sky_light(lobe, point.roughness);
+    return diffuse * sky_light(point.normal, 1.0) + specular * open * open * surroundings(point, lobe, sky_light(lobe, point.roughness));
 }
 
 fn lamp_light(lamp: Lamp, point: SurfacePoint) -> vec3f {

@@ -79,7 +79,10 @@ impl SurfacePass {
             let (maps, features) = if self.quality.specialised_shaders {
                 (material.traits.maps, setting.features)
             } else {
-                (material.traits.maps.max(Maps::All), Features::ALL)
+                (
+                    material.traits.maps.max(Maps::All),
+                    setting.features.or_all(),
+                )
             };
             let variant = Variant {
                 blended: material.traits.alpha == Alpha::Blend,

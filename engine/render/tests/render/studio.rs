@@ -21,6 +21,7 @@ pub(crate) static DEVICE: LazyLock<(wgpu::Device, wgpu::Queue)> = LazyLock::new(
         adapter.expect("an adapter: install a Vulkan driver, such as mesa-vulkan-drivers");
     let descriptor = wgpu::DeviceDescriptor {
         required_features: Renderer::FEATURES | wgpu::Features::TIMESTAMP_QUERY,
+        required_limits: Renderer::limits(),
         ..Default::default()
     };
     pollster::block_on(adapter.request_device(&descriptor)).expect("a device")
