@@ -2,5 +2,6 @@
 
 mod control;
 pub mod trace;
+pub mod tree;
 
 pub use control::{BakeError, Control, Pace};

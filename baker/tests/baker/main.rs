@@ -1,1 +1,3 @@
 //! The baker, through its public interface.
+
+mod tree;
