@@ -17,3 +17,12 @@ pub const ENTRY_BYTES: u64 = 4 << 30;
 
 /// The largest table of a pallet, in bytes. A million entries take about half of it.
 pub const TABLE_BYTES: u64 = 512 << 20;
+
+/// The most texels along the side of a lightmap's page.
+pub const ATLAS_SIDE: u32 = 8192;
+
+/// The most pages of a lightmap. A zone's count once for each of its sets.
+pub const ATLAS_PAGES: u32 = 256;
+
+/// The most texels on all of those pages.
+pub const ATLAS_TEXELS: u32 = 1 << 28;

@@ -95,6 +95,7 @@ pub struct ModelMesh {
     /// Which triangles wear what.
     pub surfaces: Vec<Surface>,
     tree: OnceLock<TriangleTree>,
+    shape: OnceLock<crate::Digest>,
 }
 
 impl ModelMesh {
@@ -105,6 +106,7 @@ impl ModelMesh {
             mesh,
             surfaces,
             tree: OnceLock::new(),
+            shape: OnceLock::new(),
         }
     }
 
@@ -116,6 +118,11 @@ impl ModelMesh {
     /// The tree that rays are cast through, built on first use.
     pub fn tree(&self) -> &TriangleTree {
         self.tree.get_or_init(|| TriangleTree::new(&self.mesh))
+    }
+
+    /// A digest of what a bake depends on, worked out on first use.
+    pub(crate) fn shape(&self) -> &crate::Digest {
+        self.shape.get_or_init(|| crate::bake::shape_of(&self.mesh))
     }
 }
 

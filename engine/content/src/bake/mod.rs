@@ -1,10 +1,14 @@
 //! Baked light: what a bake is of, where its texels lie, and the files that hold it.
 
+mod geometry;
 mod layout;
 mod level;
 mod lightmap;
+mod packing;
 mod probes;
+mod shelves;
 
+pub(crate) use geometry::shape_of;
 pub use layout::{ChartRect, Layout, Plot};
 pub use level::{Lamp, Level, LightSet, Receiver, Zone};
 pub use lightmap::{BakedLightmap, Page};

@@ -54,6 +54,16 @@ crate::component! {
     }
 }
 
+crate::choice! {
+    /// Where a map's lightmap came from.
+    pub enum LightmapOrigin {
+        /// A bake, which the next one replaces.
+        Baked = "baked",
+        /// Another program. No bake replaces it.
+        Imported = "imported",
+    }
+}
+
 crate::component! {
     /// What a bake of this map makes.
     "lighting.lightmap" => pub struct Lightmap {
@@ -74,5 +84,13 @@ crate::component! {
         bake_ambient: bool = true,
         /// Whether the noise is filtered out.
         denoise: bool = true,
+        /// Texels between two charts.
+        #[range(0.0..=32.0)]
+        padding: u32 = 2,
+        /// Texels along a page's side, rounded up to a power of two. A small map gets a smaller page, and a long chart a larger one.
+        #[range(64.0..=8192.0)]
+        page_size: u32 = 2048,
+        /// Whether it was baked here, or imported. A bake refuses to replace an imported one.
+        origin: LightmapOrigin = LightmapOrigin::Baked,
     }
 }

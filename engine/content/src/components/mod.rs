@@ -21,7 +21,7 @@ pub use camera_lens::CameraLens;
 pub use collider::{Collider, ColliderShape, ColliderShapeKind, ColliderState};
 pub use gates::{AndGate, NotGate, OrGate};
 pub use light::{Light, LightFalloff, LightKind, LightMode};
-pub use lighting::{Exposure, Fog, Lightmap, Sky};
+pub use lighting::{Exposure, Fog, Lightmap, LightmapOrigin, Sky};
 pub use map_start::MapStart;
 pub use mover::{Mover, MoverMotion};
 pub use physics_prop::PhysicsProp;

@@ -2,6 +2,7 @@
 
 mod any_edits;
 mod any_merges;
+mod atlases;
 mod baselines;
 mod carrying;
 mod files;
