@@ -164,6 +164,11 @@ impl Completion {
                 let field = described(1).and_then(|it| it.field(before.last()?));
                 match field.map(|field| &field.kind) {
                     Some(FieldKind::Bool) => self.offer_booleans(),
+                    Some(FieldKind::OneOf(numbers)) => {
+                        for number in numbers {
+                            self.offer_value(number.to_string(), "");
+                        }
+                    }
                     Some(FieldKind::Choice(words)) => {
                         for word in words {
                             self.offer_value(serde_json::json!(word).to_string(), "");

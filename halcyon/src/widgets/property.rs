@@ -29,6 +29,7 @@ pub struct Property<'a, T> {
     tooltip: &'a str,
     marked: bool,
     accented: bool,
+    faint: bool,
     name_width: Option<f32>,
 }
 
@@ -40,6 +41,7 @@ impl<'a, T: Text> Property<'a, T> {
             tooltip: "",
             marked: false,
             accented: false,
+            faint: false,
             name_width: None,
         }
     }
@@ -59,6 +61,12 @@ impl<'a, T: Text> Property<'a, T> {
     /// With `true`, sets the name in the accent, for a value that overrides what it would inherit.
     pub fn accented(mut self, accented: bool) -> Self {
         self.accented = accented;
+        self
+    }
+
+    /// With `true`, sets the name faintly, for a value that nothing states.
+    pub fn faint(mut self, faint: bool) -> Self {
+        self.faint = faint;
         self
     }
 
@@ -95,10 +103,15 @@ impl<'a, T: Text> Property<'a, T> {
             (true, true) => node.set_value("overrides, changed"),
             (true, false) => node.set_value("overrides"),
             (false, true) => node.set_value("changed"),
+            (false, false) if self.faint => node.set_value("default"),
             (false, false) => {}
         }
         node.paint(
-            (self.marked, self.accented, response.enabled()),
+            (
+                self.marked,
+                self.accented,
+                response.enabled() && !self.faint,
+            ),
             |painter, &(marked, accented, enabled)| {
                 let theme = painter.theme();
                 if marked {

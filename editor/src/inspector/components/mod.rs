@@ -41,6 +41,8 @@ pub(crate) struct Extension {
     /// In place of the usual controls of the fields at these paths.
     pub controls: &'static [(&'static str, Control)],
     pub foot: &'static [&'static Action],
+    /// Fields that, unstated, take the field with the same key in a section of the map's settings.
+    pub map_defaults: &'static [(&'static str, &'static str)],
 }
 
 impl Extension {
@@ -51,11 +53,18 @@ impl Extension {
         body: None,
         controls: &[],
         foot: &[],
+        map_defaults: &[],
     };
 }
 
 pub(crate) fn extension(kind: &str) -> Option<&'static Extension> {
     features::cards().find(|extension| extension.kind == kind)
+}
+
+/// The section of settings that a field takes its value from while it is unstated.
+pub(crate) fn defaulting_section(kind: &str, path: &str) -> Option<&'static str> {
+    let mut defaults = extension(kind)?.map_defaults.iter();
+    Some(defaults.find(|(field, _)| *field == path)?.1)
 }
 
 /// One of an object's component cards.

@@ -41,7 +41,7 @@ impl Sheet<'_> {
         // These dim themselves: a swatch, a picture or a lit segment would be another colour.
         if matches!(
             kind,
-            FieldKind::Color | FieldKind::Asset | FieldKind::Choice(_)
+            FieldKind::Color | FieldKind::Asset | FieldKind::Choice(_) | FieldKind::OneOf(_)
         ) {
             return self.undimmed(ui, field, name, kind);
         }
@@ -56,6 +56,7 @@ impl Sheet<'_> {
             FieldKind::Vector { length, range } => self.vector(ui, field, *length, range),
             FieldKind::Color => self.color(ui, field),
             FieldKind::Choice(words) => self.choice(ui, field, words),
+            FieldKind::OneOf(numbers) => self.one_of(ui, field, numbers),
             FieldKind::Slot => self.slot(ui, field),
             FieldKind::Object => self.reference(ui, field),
             FieldKind::Asset => self.asset(ui, field, false),
@@ -264,6 +265,27 @@ impl Sheet<'_> {
         }
         if let Some(index) = chosen {
             self.set(field, words[index].as_str());
+        }
+    }
+
+    fn one_of(&mut self, ui: &mut Ui, field: &Field, numbers: &[u32]) {
+        let is_current = |&number: &u32| Value::from(number) == *field.value && !field.is_mixed();
+        let current = numbers.iter().position(is_current);
+        let mut chosen = current;
+        if numbers.len() <= MOST_SEGMENTS {
+            let titles: [Arc<str>; MOST_SEGMENTS] = std::array::from_fn(|index| {
+                self.word(format_args!("{}", numbers.get(index).unwrap_or(&0)))
+            });
+            let choices: [_; MOST_SEGMENTS] = std::array::from_fn(|at| (Some(at), &*titles[at]));
+            let row = Segmented::new(&mut chosen, &choices[..numbers.len()]);
+            ui.add(row.wide().quiet(field.unstated));
+        } else {
+            let list = Dropdown::new(field.label, numbers.len(), current).placeholder(MIXED);
+            let title = |index: usize| halcyon::Number::new(f64::from(numbers[index]), 0);
+            chosen = list.style(filling()).show(ui, title).changed();
+        }
+        if let Some(index) = chosen.filter(|_| chosen != current) {
+            self.set(field, numbers[index]);
         }
     }
 

@@ -6,7 +6,7 @@ use dh_content::{Description, FieldDescription, FieldKind, Property, Value};
 use halcyon::Ui;
 
 use super::{Row, Sheet};
-use crate::inspector::components::extension;
+use crate::inspector::components::{defaulting_section, extension};
 
 impl Sheet<'_> {
     /// A row for each field of a component, or of a section of settings, that applies.
@@ -56,6 +56,8 @@ impl Sheet<'_> {
         described: &FieldDescription,
     ) {
         let custom = extension(kind).and_then(|it| it.controls.iter().find(|it| it.0 == path));
+        let is_optional =
+            described.default == Value::Null && defaulting_section(kind, path).is_none();
         match (&described.kind, custom) {
             (_, Some((_, control))) => self.row(ui, row, control),
             (FieldKind::Group(members), _) => {
@@ -71,7 +73,7 @@ impl Sheet<'_> {
                 let key = self.word(format_args!("{kind}/{path}"));
                 self.list(ui, row, &key, element);
             }
-            (kind, _) if described.default == Value::Null => {
+            (kind, _) if is_optional => {
                 self.row(ui, row, |ui, sheet, field, name| {
                     sheet.optional(ui, field, name, kind)
                 });

@@ -59,7 +59,8 @@ impl Sheet<'_> {
         let name = format_args!("{name}");
         let line = halcyon::Property::new(name)
             .tooltip(row.tooltip)
-            .accented(summary.persisted);
+            .accented(summary.persisted)
+            .faint(summary.unstated && self.material.is_none());
         let line = line.marked(summary.pending).name_width(self.split.label);
         line.show(ui.keyed(row.property), |ui, name| {
             match row.guards_itself {

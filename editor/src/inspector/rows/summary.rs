@@ -7,7 +7,7 @@ use dh_content::{Barcode, Property, Value};
 use dh_world::{Edit, FieldAddress, Handle, Scene};
 use halcyon::Number;
 
-use crate::inspector::components::IMPLIED;
+use crate::inspector::components::{IMPLIED, defaulting_section};
 
 /// Who has a property: an object, or with `None` the map or the material that is shown.
 pub(crate) type Owner = Option<Handle>;
@@ -50,7 +50,7 @@ pub(crate) struct Summary {
     pub(super) ghost: Option<Rc<str>>,
     /// Whether a material's own file states it.
     pub(super) persisted: bool,
-    /// Whether neither a material nor any of its bases states it.
+    /// Whether neither a material nor any of its bases states it, or the map's default stands in.
     pub(super) unstated: bool,
     /// What a reset would leave in a material's field.
     pub(super) under: Value,
@@ -91,6 +91,8 @@ impl Summary {
             summary.inherits = stating.by_ref().skip(1).any(|states| states);
             summary.under = ghost.unwrap_or_else(|| summary.value.clone());
         } else {
+            let follows_the_map = |&owner| map_default(scene, owner, property).is_some();
+            summary.unstated = !owners.is_empty() && owners.iter().all(follows_the_map);
             summary.ghost = ghost.map(|value| format!("inherits {}", spell(&value)).into());
         }
         summary
@@ -108,8 +110,8 @@ pub(super) fn value_of(scene: Source, owner: Owner, property: &Property) -> Valu
     let value = match (property, object) {
         (Property::Field(kind, path), _) => {
             let slot = || scene.settings().get(&format!("{kind}.{path}"));
-            address(scene, owner, kind, path)
-                .value(&scene)
+            map_default(scene, owner, property)
+                .or_else(|| address(scene, owner, kind, path).value(&scene))
                 .or_else(slot)
         }
         (Property::Component(kind), Some(object)) => {
@@ -121,6 +123,17 @@ pub(super) fn value_of(scene: Source, owner: Owner, property: &Property) -> Valu
         (_, None) => None,
     };
     value.unwrap_or_default()
+}
+
+/// The setting that stands in for a field, if the field has one and is unstated.
+fn map_default(scene: Source, owner: Owner, property: &Property) -> Option<Value> {
+    let Property::Field(kind, path) = property else {
+        return None;
+    };
+    let section = defaulting_section(kind, path)?;
+    let stated = address(scene, owner, kind, path).value(&scene);
+    stated.is_none_or(|it| it == Value::Null).then_some(())?;
+    address(scene, None, &section.into(), path).value(&scene)
 }
 
 /// The edit that gives a property a value, or with `None` resets it.

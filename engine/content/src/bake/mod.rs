@@ -7,9 +7,11 @@ mod lightmap;
 mod packing;
 mod probes;
 mod shelves;
+mod reflections;
 
 pub(crate) use geometry::shape_of;
 pub use layout::{ChartRect, Layout, Plot};
 pub use level::{Lamp, Level, LightSet, Receiver, Zone};
 pub use lightmap::{BakedLightmap, Page};
 pub use probes::{BakedProbes, BakedVolume, Probe, ProbeGrid};
+pub use reflections::{BakedCube, BakedReflections, CubePlace};

@@ -11,6 +11,7 @@ mod map_start;
 mod mover;
 mod physics_prop;
 mod pressure_plate;
+mod reflection_probe;
 mod spawn_point;
 mod timer;
 mod visibility;
@@ -26,6 +27,7 @@ pub use map_start::MapStart;
 pub use mover::{Mover, MoverMotion};
 pub use physics_prop::PhysicsProp;
 pub use pressure_plate::PressurePlate;
+pub use reflection_probe::{FaceSize, ReflectionProbe, Reflections};
 pub use spawn_point::SpawnPoint;
 pub use timer::Timer;
 pub use visibility::Visibility;
@@ -37,6 +39,7 @@ pub(crate) fn register(registry: &mut Registry) {
     registry.add(Light::description());
     registry.add(SpawnPoint::description());
     registry.add(CameraLens::description());
+    registry.add(ReflectionProbe::description());
     registry.add(Collider::description());
     registry.add(PhysicsProp::description());
     registry.add(Visibility::description());
@@ -52,5 +55,6 @@ pub(crate) fn register(registry: &mut Registry) {
     registry.add_as(Category::Settings, Sky::description());
     registry.add_as(Category::Settings, Fog::description());
     registry.add_as(Category::Settings, Exposure::description());
+    registry.add_as(Category::Settings, Reflections::description());
     registry.add_as(Category::Settings, Lightmap::description());
 }

@@ -200,6 +200,8 @@ pub enum FieldKind {
     Object,
     /// What a wire passes: a boolean, a number or a colour.
     Argument,
+    /// One of some whole numbers.
+    OneOf(Vec<u32>),
 }
 
 impl FieldKind {
@@ -212,6 +214,7 @@ impl FieldKind {
             Self::Vector { length, range } => Value::List(vec![range.clamp(0.0).into(); *length]),
             Self::Color => crate::Color::WHITE.0.into(),
             Self::Choice(words) => words.first().map_or(Value::Null, |it| it.as_str().into()),
+            Self::OneOf(numbers) => numbers.first().map_or(Value::Null, |&it| it.into()),
             Self::Asset | Self::Slot | Self::Object => Value::Null,
             Self::List(_) => Value::List(Vec::new()),
             Self::Group(_) => Value::Object(Fields::new()),
@@ -235,6 +238,9 @@ impl FieldKind {
             (Self::Argument, _) => Argument::from_value(value).is_some(),
             (Self::Color, _) => numbers(3, &NumberRange::new(0.0..=1.0)),
             (Self::Choice(words), Value::Text(text)) => words.iter().any(|word| **word == **text),
+            (Self::OneOf(all), Value::Number(number)) => {
+                all.iter().any(|&it| f64::from(it) == *number)
+            }
             (Self::Asset, Value::Text(text)) => return Barcode::parse(text, "").map(drop),
             (Self::List(kind), Value::List(elements)) => {
                 return elements.iter().try_for_each(|element| kind.check(element));
@@ -323,6 +329,10 @@ impl FieldKind {
             Self::Vector { length, range } => format!("{length} numbers{}", range.words()),
             Self::Color => "a colour of 3 numbers from 0 to 1".into(),
             Self::Choice(words) => format!("one of {}", words.join(", ")),
+            Self::OneOf(numbers) => {
+                let words: Vec<_> = numbers.iter().map(u32::to_string).collect();
+                format!("one of {}", words.join(", "))
+            }
             Self::Asset => "a path or a barcode".into(),
             Self::Slot => "a material slot's name".into(),
             Self::Object => "an object's id".into(),

@@ -260,6 +260,7 @@ fn of_kind(kind: &FieldKind) -> Json {
             range: NumberRange::new(0.0..=1.0),
         }),
         FieldKind::Choice(words) => json!({ "type": "string", "enum": words }),
+        FieldKind::OneOf(numbers) => json!({ "type": "integer", "enum": numbers }),
         FieldKind::List(element) => json!({ "type": "array", "items": of_kind(element) }),
         FieldKind::Group(fields) => closed(members(fields)),
     }

@@ -9,6 +9,7 @@ mod files;
 mod merging;
 mod pallets;
 mod reading;
+mod reflections;
 mod removals;
 mod saving;
 
