@@ -95,7 +95,8 @@ fn a_new_pallet_adds_its_line_to_the_attributes_that_are_there() {
     assert!(!import("second").said.contains("git config"));
     assert_eq!(
         fs::read_to_string(scratch.path("port/.gitattributes")).unwrap(),
-        "*.png binary\r\n*.glb binary\r\n*.dh-map merge=dh\r\n"
+        "*.png binary\r\n*.glb binary\r\n*.dh-map merge=dh\r\n\
+         *.dh-lightmap binary\r\n*.dh-lightprobes binary\r\n*.dh-reflcook binary\r\n"
     );
 }
 

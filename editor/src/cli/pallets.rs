@@ -1,12 +1,15 @@
 //! The commands that make, fill, check and compile a pallet.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::Args;
 use dh_compiler::Progress;
-use dh_content::Diagnostics;
+use dh_content::bake::Sidecar;
+use dh_content::{AssetKind, Barcode, Diagnostic, Diagnostics, Library, Lightmap, Map};
 use dh_engine::Folders;
+use dh_world::Scene;
 
 use super::{Status, merge, print, session};
 
@@ -66,8 +69,14 @@ impl Import {
 
 impl Check {
     pub(super) fn run(self) -> Status {
-        let diagnostics = dh_compiler::check(&self.path);
+        let (diagnostics, library) = dh_compiler::check_and_build(&self.path);
         report(&diagnostics);
+        if let Some(library) = library {
+            let is_whole = self.path.is_dir() || self.path.ends_with("pallet.dh");
+            report_bakes(library, |map| {
+                is_whole || Path::new(map).file_name() == self.path.file_name()
+            });
+        }
         Ok(if diagnostics.has_errors() {
             ExitCode::FAILURE
         } else {
@@ -90,8 +99,26 @@ impl Build {
             }
         };
         report(&built.warnings);
+        report_bakes(built.library, |_| true);
         print(out.display())?;
         Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// Warns of each map of the first pallet that lacks a bake which fits it. Only a scene can tell.
+fn report_bakes(library: Library, is_wanted: impl Fn(&str) -> bool) {
+    let library = Arc::new(library);
+    let pallet = &library.pallets()[0];
+    let maps = (pallet.entries()).filter(|(path, kind)| *kind == AssetKind::Map && is_wanted(path));
+    for map in maps.map(|(path, _)| Barcode::new(pallet.id(), path)) {
+        let has_bake = Sidecar::ALL.iter().any(|it| library.holds(&it.of(&map)));
+        let is_enabled = |map: Arc<Map>| map.settings.section::<Lightmap>().enabled;
+        if (has_bake || library.map(&map).is_ok_and(is_enabled))
+            && let Ok(scene) = Scene::new(map.clone(), library.clone())
+            && let Some(warning) = scene.bake_warning()
+        {
+            eprintln!("{}", Diagnostic::warning(map.as_str(), warning));
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use dh_content::{Barcode, FieldKind, Property, Value};
+use dh_content::{Barcode, FieldKind, LightProbeVolume, NumberRange, Properties, Property, Value};
 use dh_world::{Handle, Object, ObjectKind};
 use halcyon::{Checkbox, Label, Style, TextField, Ui, icons};
 
@@ -11,25 +11,44 @@ use crate::barcode_label::BarcodeLabel;
 
 pub(super) const KEY: &str = "identity";
 
-const PROPERTIES: [Property; 4] = [
+const PROPERTIES: [Property; 5] = [
     Property::Name,
     Property::Enabled,
     Property::Static,
+    Property::LightmapScale,
     Property::Locked,
 ];
 
-/// The members that are geometry, which alone can be static.
-struct Geometry(Rc<[Owner]>);
+/// The members that a bake reads.
+struct Baked {
+    /// Those that light can be baked onto.
+    surfaces: Rc<[Owner]>,
+    /// Those, and the light probe volumes.
+    statics: Rc<[Owner]>,
+}
 
 pub(super) fn card(ui: &mut Ui, sheet: &mut Sheet, active: Handle) {
     let alone = sheet.scene.get(active);
     let alone = alone.filter(|_| sheet.owners().len() == 1);
-    let geometry = sheet.derived(|sheet| {
-        let is_geometry = |it: &Object| it.shape().is_some() || it.kind() == ObjectKind::Instance;
-        Geometry(sheet.owners_that(is_geometry))
+    let baked = sheet.derived(|sheet| {
+        let scene = sheet.scene;
+        let is_surface = |it: &Object| {
+            let moves = || {
+                scene
+                    .handle(it.id())
+                    .and_then(|it| scene.moved_by(it))
+                    .is_some()
+            };
+            (it.shape().is_some() || it.kind() == ObjectKind::Instance) && !moves()
+        };
+        let is_volume = |it: &Object| it.component::<LightProbeVolume>().is_some();
+        Baked {
+            surfaces: sheet.owners_that(is_surface),
+            statics: sheet.owners_that(|it| is_surface(it) || is_volume(it)),
+        }
     });
     let card = Card::new(KEY, "Identity", icons::TAG, &PROPERTIES);
-    paste(ui, sheet, &card, &geometry);
+    paste(ui, sheet, &card, &baked);
     sheet.card(ui, card, |ui, sheet| {
         let tooltip = "What the editor calls it. Its id stays the same.";
         let row = Row::new("Name", tooltip, &Property::Name);
@@ -46,15 +65,30 @@ pub(super) fn card(ui: &mut Ui, sheet: &mut Sheet, active: Handle) {
                 sheet.state(&Property::Enabled, Some(on.into()));
             }
         });
-        if !geometry.0.is_empty() {
-            let tooltip = "It does not move in play, so light can be baked onto it.";
-            let row = Row::new("Static", tooltip, &Property::Static);
-            sheet.among(&geometry.0, |sheet| sheet.plain(ui, row, &FieldKind::Bool));
-        }
+        baking(ui, sheet, &baked);
         let tooltip = "Clicks in the view pass through it and all that is filed under it.";
         let row = Row::new("Locked", tooltip, &Property::Locked);
         sheet.plain(ui, row, &FieldKind::Bool);
     });
+}
+
+fn baking(ui: &mut Ui, sheet: &mut Sheet, baked: &Baked) {
+    if !baked.statics.is_empty() {
+        let tooltip = "It is in the next bake. Switch it off for what is often moved or replaced.";
+        let row = Row::new("Static", tooltip, &Property::Static);
+        sheet.among(&baked.statics, |sheet| {
+            sheet.plain(ui, row, &FieldKind::Bool)
+        });
+    }
+    if !baked.surfaces.is_empty() {
+        let tooltip =
+            "A multiplier on its texel density. At 0 it casts shadows, but has no texels.";
+        let row = Row::new("Lightmap Scale", tooltip, &Property::LightmapScale);
+        let range = NumberRange::new(Properties::LIGHTMAP_SCALES);
+        sheet.among(&baked.surfaces, |sheet| {
+            sheet.plain(ui, row, &FieldKind::Number { range })
+        });
+    }
 }
 
 fn name(ui: &mut Ui, sheet: &mut Sheet, field: &Field) {
@@ -98,7 +132,7 @@ pub(super) fn origin(ui: &mut Ui, sheet: &mut Sheet, label: &str, tooltip: &str,
 }
 
 /// Each pasted value goes the way that its row would send it.
-fn paste(ui: &mut Ui, sheet: &mut Sheet, card: &Card, geometry: &Geometry) {
+fn paste(ui: &mut Ui, sheet: &mut Sheet, card: &Card, baked: &Baked) {
     let Some(fields) = sheet.pasted(ui, card) else {
         return;
     };
@@ -106,7 +140,14 @@ fn paste(ui: &mut Ui, sheet: &mut Sheet, card: &Card, geometry: &Geometry) {
         match (property, fields.get(property.key())) {
             (_, None | Some(Value::Null)) => {}
             (Property::Static, value) => {
-                sheet.among(&geometry.0, |sheet| sheet.state(property, value.cloned()));
+                sheet.among(&baked.statics, |sheet| {
+                    sheet.state(property, value.cloned())
+                });
+            }
+            (Property::LightmapScale, value) => {
+                sheet.among(&baked.surfaces, |sheet| {
+                    sheet.state(property, value.cloned())
+                });
             }
             (_, value) => sheet.state(property, value.cloned()),
         }

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
+use dh_content::bake::Sidecar;
 use dh_content::{AssetKind, Diagnostic, Digest, PalletHeader};
 use include_dir::{Dir, DirEntry, include_dir};
 use rayon::prelude::*;
@@ -143,7 +144,7 @@ impl Folder {
         })
     }
 
-    /// Its maps, materials and models, sorted. Hidden files and other pallets inside it are passed over.
+    /// Its maps, bakes, materials and models, sorted. Hidden files and other pallets inside it are passed over.
     pub(crate) fn list(&self) -> Result<Vec<String>, Diagnostic> {
         let mut paths = Vec::new();
         match self {
@@ -204,7 +205,9 @@ fn list_on_disk(root: &Path, paths: &mut Vec<String>) -> Result<(), Diagnostic> 
             Ok(entry) => {
                 let name = entry.file_name().to_string_lossy();
                 let inside = entry.path().strip_prefix(root).unwrap_or(entry.path());
-                let compiled = kind_of(&name).is_some() || crate::texture::sky::is_on_offer(inside);
+                let compiled = kind_of(&name).is_some()
+                    || Sidecar::split(&name).is_some()
+                    || crate::texture::sky::is_on_offer(inside);
                 if entry.file_type().is_file() && compiled {
                     paths.push(within(root, entry.path())?);
                 }

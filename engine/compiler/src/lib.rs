@@ -40,7 +40,7 @@ pub use originals::Decoded;
 pub use progress::{Progress, Stage};
 pub use survey::{Home, LastBuild};
 pub use undescribed::{Undescribed, UndescribedMembers};
-pub use workspace::{Built, MapSource, Workspace, build_to, check};
+pub use workspace::{Built, MapSource, Workspace, build_to, check, check_and_build};
 
 /// Counts the changes to what the compiler makes of the same sources. It is part of every cache
 /// key, so raising it builds everything anew.

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use dh_content::bake::Sidecar;
 use dh_content::{Diagnostic, Diagnostics, Pallet, PalletHeader, SourceFile};
 use include_dir::{Dir, DirEntry};
 
@@ -115,7 +116,9 @@ impl LastBuild {
 
     /// Whether a build would take in the file at this path, and this one did not.
     pub fn lacks(&self, path: &str) -> bool {
-        let is_compiled = folder::kind_of(path).is_some() || sky::is_on_offer(Path::new(path));
+        let is_compiled = folder::kind_of(path).is_some()
+            || Sidecar::split(path).is_some()
+            || sky::is_on_offer(Path::new(path));
         let place = (self.inputs).binary_search_by(|input| input.path.as_str().cmp(path));
         is_compiled && place.is_err()
     }

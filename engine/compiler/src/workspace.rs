@@ -208,8 +208,17 @@ pub fn build_to(path: &Path, out: &Path, progress: &Progress) -> Result<Built, D
 ///
 /// A compiled pallet is checked for damage.
 pub fn check(path: &Path) -> Diagnostics {
+    check_and_build(path).0
+}
+
+/// As [`check`], with what was compiled of the sources on the way, if they have no error.
+pub fn check_and_build(path: &Path) -> (Diagnostics, Option<Library>) {
     if compiled::is_compiled(path) {
-        return compiled::read(path, &[]).map_or_else(Diagnostics::from, |_| Diagnostics::new());
+        let damage = compiled::read(path, &[]).err();
+        return (
+            damage.map_or_else(Diagnostics::new, Diagnostics::from),
+            None,
+        );
     }
     let checked = Folder::holding(path)
         .map_err(Diagnostics::from)
@@ -222,7 +231,10 @@ pub fn check(path: &Path) -> Diagnostics {
             }
             Run::new(None, &Progress::new()).pallet(folder, Goal::Check((!whole).then_some(&inner)))
         });
-    checked.map_or_else(|problems| problems, |built| built.warnings)
+    checked.map_or_else(
+        |problems| (problems, None),
+        |built| (built.warnings, Some(built.library)),
+    )
 }
 
 /// What is wanted of one pallet.

@@ -26,3 +26,9 @@ pub const ATLAS_PAGES: u32 = 256;
 
 /// The most texels on all of those pages.
 pub const ATLAS_TEXELS: u32 = 1 << 28;
+
+/// The largest bake once decompressed, in bytes.
+pub const BAKE_BYTES: u64 = 3 << 30;
+
+/// The most light probes of a map, where a zone's count once for each of its sets.
+pub const LIGHT_PROBES: u64 = 1 << 24;

@@ -11,8 +11,16 @@ use crate::Preferences;
 const MOST: usize = 100;
 /// How many of the scene's slots one frame searches.
 const SLICE: usize = 4096;
-const PROPERTIES: [&str; 8] = [
-    "name", "parent", "enabled", "static", "locked", "position", "rotation", "scale",
+const PROPERTIES: [&str; 9] = [
+    "name",
+    "parent",
+    "enabled",
+    "static",
+    "lightmapScale",
+    "locked",
+    "position",
+    "rotation",
+    "scale",
 ];
 
 /// All that a line can name.

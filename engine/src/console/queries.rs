@@ -84,6 +84,24 @@ pub(crate) const VERBS: &[Verb<Run>] = &[
         },
     },
     Verb {
+        name: "lightmap.sample",
+        usage: "x y z nx ny nz",
+        help: "Prints the lightmap's irradiance at a point of a surface with that normal.",
+        run: |game, arguments| {
+            let (point, normal) = (arguments.vector()?, arguments.vector()?);
+            reply(&game.scene().sample_lightmap(point, normal)?)
+        },
+    },
+    Verb {
+        name: "probes.sample",
+        usage: "x y z nx ny nz",
+        help: "Prints the light probes' irradiance at a point, on a surface with that normal.",
+        run: |game, arguments| {
+            let (point, normal) = (arguments.vector()?, arguments.vector()?);
+            reply(&game.scene().sample_probes(point, normal)?)
+        },
+    },
+    Verb {
         name: "pawn.get",
         usage: "",
         help: "Prints where your body's feet and eye are.",

@@ -131,6 +131,7 @@ fn is_passed_over(name: &str) -> bool {
     name.starts_with('.')
         || name == "pallet.dh"
         || COMPANIONS.iter().any(|ending| name.ends_with(ending))
+        || dh_content::bake::Sidecar::split(name).is_some()
 }
 
 impl Entry {

@@ -8,6 +8,7 @@ mod origin;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use dh_content::bake::Sidecar;
 use dh_content::{Diagnostic, Diagnostics};
 
 use self::delivery::Delivery;
@@ -96,11 +97,12 @@ fn add_manifest(delivery: &mut Delivery, folder: &Path) -> Result<(), Diagnostic
     };
     let text = format!("{{ \"id\": \"{id}\", \"dependencies\": [] }}\n");
     delivery.add(&folder.join(MANIFEST), text.as_bytes())?;
-    name_merge_driver(&folder.join(".gitattributes"))
+    add_attributes(&folder.join(".gitattributes"))
 }
 
-/// Adds the line that sends maps to `dh merge`. It comes last, since a delivery cannot take it back.
-fn name_merge_driver(attributes: &Path) -> Result<(), Diagnostic> {
+/// Adds the lines that send maps to `dh merge` and mark their bakes as binary. It comes last, since a
+/// delivery cannot take it back.
+fn add_attributes(attributes: &Path) -> Result<(), Diagnostic> {
     let mut bytes = match std::fs::read(attributes) {
         Err(cause) if cause.kind() == ErrorKind::NotFound => Vec::new(),
         read => {
@@ -108,13 +110,16 @@ fn name_merge_driver(attributes: &Path) -> Result<(), Diagnostic> {
         }
     };
     let text = String::from_utf8_lossy(&bytes);
-    if text.lines().any(|line| line.trim() == MERGE_ATTRIBUTE) {
+    let binaries = Sidecar::ALL.map(|sidecar| format!("*.{} binary", sidecar.extension()));
+    let mut lacking = Vec::from_iter([MERGE_ATTRIBUTE.to_owned()].into_iter().chain(binaries));
+    lacking.retain(|wanted| text.lines().all(|line| line.trim() != wanted));
+    if lacking.is_empty() {
         return Ok(());
     }
     let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
     if !text.is_empty() && !text.ends_with('\n') {
         bytes.extend(line_end.bytes());
     }
-    bytes.extend(MERGE_ATTRIBUTE.bytes().chain(line_end.bytes()));
+    bytes.extend((lacking.join(line_end) + line_end).bytes());
     folder::write_file(attributes, &bytes)
 }

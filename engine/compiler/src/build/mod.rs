@@ -2,6 +2,7 @@
 //! gathers the results in the order of their paths, so that no byte or message depends on timing.
 
 mod assets;
+mod bakes;
 mod borrowing;
 mod documents;
 pub(crate) mod pictures;
@@ -9,6 +10,7 @@ mod references;
 
 use std::collections::BTreeSet;
 
+use dh_content::bake::Sidecar;
 use dh_content::{
     AssetKind, Diagnostic, Diagnostics, Digest, Entry, Library, Pallet, PalletWriter,
 };
@@ -76,6 +78,8 @@ impl Build<'_> {
         self.progress.enter(Stage::Resolve, 1);
         let mut paths = self.source.folder.list()?;
         paths.retain(|path| self.source.left_out.iter().all(|(out, _)| out != path));
+        let is_bake = |path: &mut String| Sidecar::split(path).is_some();
+        let bakes: Vec<String> = paths.extract_if(.., is_bake).collect();
         let (mut skies, others): (Vec<_>, Vec<_>) =
             (paths.iter().map(String::as_str)).partition(|path| kind_of(path).is_none());
         let (mut models, texts): (Vec<_>, Vec<_>) = others
@@ -125,6 +129,7 @@ impl Build<'_> {
         pictures::say_once(&jobs, &mut textures);
 
         self.progress.enter(Stage::Package, 1);
+        outputs.extend(bakes::package(self, &bakes, &documents));
         let pallet = self.package(outputs.into_iter().chain(textures), problems);
         if self.only.is_none() {
             documents.push(Document::of_manifest(self.source));

@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
+use dh_content::bake::Sidecar;
 use dh_content::{Barcode, Changes, Diagnostic, Library, Map, Value};
 
 use crate::folder::{self, CORE, MANIFEST};
@@ -55,10 +56,17 @@ impl Workspace {
 
         let (text, passed_over) = text::of(original, id)?;
         let barcode = Barcode::new(id, &format!("maps/{name}.dh-map"));
-        let files = [
-            (MANIFEST, manifest(id, origin, library)),
-            (barcode.path(), text),
+        let mut files = vec![
+            (
+                MANIFEST.to_owned(),
+                manifest(id, origin, library).into_bytes(),
+            ),
+            (barcode.path().to_owned(), text.into_bytes()),
         ];
+        files.extend(Sidecar::ALL.into_iter().filter_map(|sidecar| {
+            let bytes = bake_of(origin, library, &sidecar.of(&origin.barcode))?;
+            Some((sidecar.of(&barcode).path().to_owned(), bytes))
+        }));
         deliver(&workspace, &root, &files)
             .map_err(|error| Diagnostic::error(&root, error).to_string())?;
         let copy = MapSource {
@@ -67,6 +75,14 @@ impl Workspace {
             barcode,
         };
         Ok((copy, passed_over))
+    }
+}
+
+/// A sidecar as it is beside the source, or as the build has it where there is no source.
+fn bake_of(origin: &MapSource, library: &Library, entry: &Barcode) -> Option<Vec<u8>> {
+    match origin.folder().contains(origin.barcode.path()) {
+        true => origin.folder().read(entry.path()).ok(),
+        false => library.sidecar(entry).ok(),
     }
 }
 
@@ -96,12 +112,12 @@ fn manifest(id: &str, origin: &MapSource, library: &Library) -> String {
 }
 
 /// The pallet is made out of sight and then renamed, so that half of one is never found.
-fn deliver(workspace: &Path, root: &Path, files: &[(&str, String)]) -> std::io::Result<()> {
+fn deliver(workspace: &Path, root: &Path, files: &[(String, Vec<u8>)]) -> std::io::Result<()> {
     fs::create_dir_all(workspace)?;
     let aside = tempfile::tempdir_in(workspace)?;
     let whole = aside.path().join("pallet");
-    for (path, text) in files {
-        folder::write_file(&whole.join(path), text.as_bytes())
+    for (path, bytes) in files {
+        folder::write_file(&whole.join(path), bytes)
             .map_err(|problem| std::io::Error::other(problem.message))?;
     }
     fs::rename(whole, root)

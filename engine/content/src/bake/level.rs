@@ -96,6 +96,24 @@ pub struct Lamp {
 }
 
 impl Lamp {
+    /// The sun that a daylight sky gives a map with no directional light. Other skies have none.
+    pub fn of_sky(sky: &Sky) -> Option<Self> {
+        let strength = Sky::SUNLIGHT.max_element();
+        (sky.color.is_none() && sky.texture.is_none()).then(|| Self {
+            id: None,
+            light: Light {
+                light: crate::LightKind::Directional,
+                color: crate::Color::from_linear(Sky::SUNLIGHT / strength),
+                intensity: strength * sky.intensity,
+                mode: crate::LightMode::Baked,
+                ..Light::default()
+            },
+            position: Vec3::ZERO,
+            direction: -Sky::toward_sun(),
+            direct: true,
+        })
+    }
+
     /// A light that is baked whole, standing at the origin of `world`.
     pub fn new(id: Option<ObjectId>, light: Light, world: Affine3A) -> Self {
         let direction = world.transform_vector3(Vec3::NEG_Z);

@@ -1,5 +1,7 @@
 //! The sections of a map's `lighting`.
 
+use glam::Vec3;
+
 use crate::{Barcode, Color};
 
 crate::component! {
@@ -16,6 +18,16 @@ crate::component! {
         /// Degrees by which the picture is turned about Y.
         #[unit("°")]
         rotation: f32 = 0.0,
+    }
+}
+
+impl Sky {
+    /// The linear irradiance from a daylight sky's own sun, at an intensity of 1.
+    pub const SUNLIGHT: Vec3 = Vec3::new(3.2, 0.93 * 3.2, 0.8 * 3.2);
+
+    /// The unit vector toward that sun.
+    pub fn toward_sun() -> Vec3 {
+        Vec3::new(0.6, 0.72, 0.28).normalize()
     }
 }
 
@@ -92,5 +104,15 @@ crate::component! {
         page_size: u32 = 2048,
         /// Whether it was baked here, or imported. A bake refuses to replace an imported one.
         origin: LightmapOrigin = LightmapOrigin::Baked,
+    }
+}
+
+crate::component! {
+    /// What the map's light probe volumes have in common.
+    "lighting.giVolume" => pub struct GiVolume {
+        /// Metres from one probe to the next, in a volume that states no spacing of its own.
+        #[range(0.05..=1000.0)]
+        #[unit("m")]
+        probe_spacing: f32 = 2.0,
     }
 }

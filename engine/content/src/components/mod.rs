@@ -1,11 +1,13 @@
 //! The engine's own components and sections of settings.
 
+mod bake_zone;
 mod box_shape;
 mod button;
 mod camera_lens;
 mod collider;
 mod gates;
 mod light;
+mod light_probe_volume;
 mod lighting;
 mod map_start;
 mod mover;
@@ -16,13 +18,15 @@ mod spawn_point;
 mod timer;
 mod visibility;
 
+pub use bake_zone::{BakeZone, ZoneSet};
 pub use box_shape::BoxShape;
 pub use button::Button;
 pub use camera_lens::CameraLens;
 pub use collider::{Collider, ColliderShape, ColliderShapeKind, ColliderState};
 pub use gates::{AndGate, NotGate, OrGate};
 pub use light::{Light, LightFalloff, LightKind, LightMode};
-pub use lighting::{Exposure, Fog, Lightmap, LightmapOrigin, Sky};
+pub use light_probe_volume::LightProbeVolume;
+pub use lighting::{Exposure, Fog, GiVolume, Lightmap, LightmapOrigin, Sky};
 pub use map_start::MapStart;
 pub use mover::{Mover, MoverMotion};
 pub use physics_prop::PhysicsProp;
@@ -37,6 +41,8 @@ use crate::{Category, Described, Registry};
 pub(crate) fn register(registry: &mut Registry) {
     registry.add(BoxShape::description());
     registry.add(Light::description());
+    registry.add(LightProbeVolume::description());
+    registry.add(BakeZone::description());
     registry.add(SpawnPoint::description());
     registry.add(CameraLens::description());
     registry.add(ReflectionProbe::description());
@@ -57,4 +63,5 @@ pub(crate) fn register(registry: &mut Registry) {
     registry.add_as(Category::Settings, Exposure::description());
     registry.add_as(Category::Settings, Reflections::description());
     registry.add_as(Category::Settings, Lightmap::description());
+    registry.add_as(Category::Settings, GiVolume::description());
 }

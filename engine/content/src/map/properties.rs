@@ -20,6 +20,8 @@ pub struct Properties {
     pub enabled: bool,
     /// Whether it takes part in a bake.
     pub is_static: bool,
+    /// A multiplier on its texel density. An instance's multiplies those of its parts.
+    pub lightmap_scale: f32,
     /// Whether clicks in the view pass through it, and through all that is filed under it.
     pub locked: bool,
     /// Whether a part is deleted. A record never is: it leaves the file.
@@ -34,9 +36,26 @@ pub struct Properties {
 const REMOVED: u8 = 1;
 const LOCKED: u8 = 2;
 
+/// The first four are written as that byte is, which is all that older pallets hold here.
+#[derive(Serialize, Deserialize)]
+enum Marks {
+    Neither,
+    Removed,
+    Locked,
+    Both,
+    WithLightmapScale(u8, f32),
+}
+
 impl Serialize for Properties {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let marks = (u8::from(self.removed) * REMOVED) | (u8::from(self.locked) * LOCKED);
+        let marks = match marks {
+            _ if self.lightmap_scale != 1.0 => Marks::WithLightmapScale(marks, self.lightmap_scale),
+            0 => Marks::Neither,
+            REMOVED => Marks::Removed,
+            LOCKED => Marks::Locked,
+            _ => Marks::Both,
+        };
         let switches = (self.enabled, self.is_static, marks);
         let pose = (self.pose.position, self.pose.rotation, self.pose.scale);
         (&self.name, &self.parent, switches, pose, &self.components).serialize(serializer)
@@ -46,13 +65,21 @@ impl Serialize for Properties {
 impl<'de> Deserialize<'de> for Properties {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let (name, parent, switches, pose, components) = Deserialize::deserialize(deserializer)?;
-        let (enabled, is_static, marks): (bool, bool, u8) = switches;
+        let (enabled, is_static, marks): (bool, bool, Marks) = switches;
+        let (marks, lightmap_scale) = match marks {
+            Marks::Neither => (0, 1.0),
+            Marks::Removed => (REMOVED, 1.0),
+            Marks::Locked => (LOCKED, 1.0),
+            Marks::Both => (REMOVED | LOCKED, 1.0),
+            Marks::WithLightmapScale(marks, scale) => (marks, scale),
+        };
         let (position, rotation, scale) = pose;
         Ok(Self {
             name,
             parent,
             enabled,
             is_static,
+            lightmap_scale,
             locked: marks & LOCKED != 0,
             removed: marks & REMOVED != 0,
             pose: Pose {
@@ -90,15 +117,18 @@ pub enum Property {
     Field(Arc<str>, Arc<str>),
     /// A switch.
     Locked,
+    /// A factor in [`Properties::LIGHTMAP_SCALES`].
+    LightmapScale,
 }
 
 impl Property {
     /// Those that are not components, in the order that a new record writes them.
-    pub const PLAIN: [Self; 9] = [
+    pub const PLAIN: [Self; 10] = [
         Self::Name,
         Self::Parent,
         Self::Enabled,
         Self::Static,
+        Self::LightmapScale,
         Self::Locked,
         Self::Removed,
         Self::Position,
@@ -113,6 +143,7 @@ impl Property {
             Self::Parent => "parent",
             Self::Enabled => "enabled",
             Self::Static => "static",
+            Self::LightmapScale => "lightmapScale",
             Self::Locked => "locked",
             Self::Removed => "removed",
             Self::Position => "position",
@@ -144,6 +175,7 @@ impl Default for Properties {
             parent: None,
             enabled: true,
             is_static: true,
+            lightmap_scale: 1.0,
             locked: false,
             removed: false,
             pose: Pose::IDENTITY,
@@ -153,6 +185,9 @@ impl Default for Properties {
 }
 
 impl Properties {
+    /// What a `lightmapScale` may be.
+    pub const LIGHTMAP_SCALES: std::ops::RangeInclusive<f64> = 0.0..=64.0;
+
     /// The typed view of a component, if it has one of that kind.
     pub fn component<Type: Described>(&self) -> Option<Type> {
         self.stated(Type::KIND).map(Type::read)
@@ -175,6 +210,7 @@ impl Properties {
             Property::Parent => self.parent.clone()?.into(),
             Property::Enabled => self.enabled.into(),
             Property::Static => self.is_static.into(),
+            Property::LightmapScale => self.lightmap_scale.into(),
             Property::Locked => self.locked.into(),
             Property::Removed => self.removed.into(),
             Property::Position => self.pose.position.into(),
@@ -198,6 +234,12 @@ impl Properties {
             Property::Parent => self.parent = text()?.map(ObjectId::from),
             Property::Enabled => self.enabled = switch()?.unwrap_or(true),
             Property::Static => self.is_static = switch()?.unwrap_or(true),
+            Property::LightmapScale => {
+                let range = crate::NumberRange::new(Self::LIGHTMAP_SCALES);
+                let kind = crate::FieldKind::Number { range };
+                let read = |value: &Value| kind.check(value).ok().and(value.as_f32());
+                self.lightmap_scale = typed(property, stated, &kind.words(), read)?.unwrap_or(1.0);
+            }
             Property::Locked => self.locked = switch()?.unwrap_or(false),
             Property::Removed => self.removed = switch()?.unwrap_or(false),
             Property::Position => self.pose.position = vector()?.unwrap_or(Vec3::ZERO),
@@ -259,12 +301,13 @@ impl Properties {
     }
 
     /// In the order of [`Property::PLAIN`].
-    fn plain_matches(&self, other: &Self) -> [bool; 9] {
+    fn plain_matches(&self, other: &Self) -> [bool; 10] {
         [
             self.name == other.name,
             self.parent == other.parent,
             self.enabled == other.enabled,
             self.is_static == other.is_static,
+            self.lightmap_scale == other.lightmap_scale,
             self.locked == other.locked,
             self.removed == other.removed,
             self.pose.position == other.pose.position,
@@ -276,7 +319,7 @@ impl Properties {
 
 impl PartialEq for Properties {
     fn eq(&self, other: &Self) -> bool {
-        self.plain_matches(other) == [true; 9]
+        self.plain_matches(other) == [true; 10]
             && self.components.len() == other.components.len()
             && self
                 .components

@@ -190,8 +190,10 @@ impl Assets {
             let is_placed = |path: &str| before.kind(&barcode_of(path)) == Some(AssetKind::Model);
             for (path, kind) in pallet.entries() {
                 let file = path.rsplit_once('#').map_or(path, |(file, _)| file);
-                let is_wanted = !matches!(kind, AssetKind::Map | AssetKind::Undescribed)
-                    && !is_placed(file)
+                let is_wanted = !matches!(
+                    kind,
+                    AssetKind::Map | AssetKind::Undescribed | AssetKind::Bake
+                ) && !is_placed(file)
                     && before.fingerprint(&barcode_of(path)) != pallet.fingerprint(path);
                 if is_wanted {
                     Arc::make_mut(&mut self.residents).insert(barcode_of(path), holder.clone());

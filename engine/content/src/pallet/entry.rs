@@ -31,6 +31,8 @@ pub enum Asset {
     Texture(Texture),
     /// The keys and components of a map that nothing describes.
     Undescribed(Vec<crate::Value>),
+    /// The bytes of a [`Sidecar`](crate::bake::Sidecar), as its file has them.
+    Bake(Vec<u8>),
 }
 
 impl From<Material> for Asset {
@@ -54,6 +56,8 @@ pub enum AssetKind {
     Texture,
     /// The keys and components of a map that nothing describes.
     Undescribed,
+    /// A map's [`Sidecar`](crate::bake::Sidecar).
+    Bake,
 }
 
 /// An asset as a pallet stores it. Entries can be made on any thread, in any order.
@@ -72,6 +76,7 @@ impl Entry {
             Asset::Model(model) => (AssetKind::Model, encode_model(model)),
             Asset::Texture(texture) => (AssetKind::Texture, encode_texture(texture)),
             Asset::Undescribed(rows) => (AssetKind::Undescribed, head(rows)),
+            Asset::Bake(bytes) => (AssetKind::Bake, bytes.clone()),
         };
         let mut bytes = lz4_flex::block::compress(&plain);
         bytes.shrink_to_fit();
@@ -127,6 +132,7 @@ pub(super) fn decode(row: &Row, stored: &[u8]) -> Result<Asset, String> {
         AssetKind::Model => Asset::Model(decode_model(rest)?),
         AssetKind::Texture => Asset::Texture(decode_texture(rest)?),
         AssetKind::Undescribed => Asset::Undescribed(rest.head()?),
+        AssetKind::Bake => Asset::Bake(plain),
     })
 }
 

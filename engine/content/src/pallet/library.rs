@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
+use crate::bake::{BakedLightmap, BakedProbes};
 use crate::material::lineage;
 use crate::{
     Asset, AssetKind, Barcode, Digest, FieldKind, Fields, Map, Material, Model, ModelMesh, Pallet,
@@ -59,6 +60,8 @@ pub struct Library {
     materials: Cache<Fields>,
     models: Cache<Model>,
     textures: Cache<Texture>,
+    lightmaps: Cache<BakedLightmap>,
+    probes: Cache<BakedProbes>,
 }
 
 impl Library {
@@ -80,6 +83,8 @@ impl Library {
             materials: Cache::default(),
             models: Cache::default(),
             textures: Cache::default(),
+            lightmaps: Cache::default(),
+            probes: Cache::default(),
         }
     }
 
@@ -182,6 +187,8 @@ impl Library {
     /// Decodes the models that `older` has decoded, so that each mesh which did not change is the
     /// same `Arc` in both. Call it before this library is used.
     pub fn share(&self, older: &Self) {
+        self.share_unchanged(older, |library| &library.lightmaps);
+        self.share_unchanged(older, |library| &library.probes);
         let known = (older.models.lock().unwrap_or_else(PoisonError::into_inner)).clone();
         for (barcode, mut model) in known {
             if self.fingerprint(&barcode) != older.fingerprint(&barcode) {
@@ -214,6 +221,12 @@ impl Library {
             }
             (self.models.lock().unwrap_or_else(PoisonError::into_inner)).insert(barcode, model);
         }
+    }
+
+    fn share_unchanged<Content>(&self, older: &Self, cache: fn(&Self) -> &Cache<Content>) {
+        let mut known = (cache(older).lock().unwrap_or_else(PoisonError::into_inner)).clone();
+        known.retain(|barcode, _| self.fingerprint(barcode) == older.fingerprint(barcode));
+        (cache(self).lock().unwrap_or_else(PoisonError::into_inner)).extend(known);
     }
 
     /// A map, folded over those that it inherits. Its barcode may leave off `.dh-map`.
@@ -275,28 +288,63 @@ impl Library {
         })
     }
 
+    /// The bytes of the entry that [`Sidecar::of`](crate::bake::Sidecar::of) names. They are not kept.
+    pub fn sidecar(&self, entry: &Barcode) -> Result<Vec<u8>, LoadError> {
+        match self.decode(entry)? {
+            Asset::Bake(bytes) => Ok(bytes),
+            _ => Err(LoadError::WrongKind(entry.clone(), "bake")),
+        }
+    }
+
+    /// The lightmap in such an entry.
+    pub fn lightmap(&self, entry: &Barcode) -> Result<Arc<BakedLightmap>, LoadError> {
+        cached(&self.lightmaps, entry, || {
+            let read = BakedLightmap::from_bytes(&self.sidecar(entry)?);
+            read.map_err(|why| LoadError::Damaged(entry.clone(), why))
+        })
+    }
+
+    /// The probes in such an entry.
+    pub fn probes(&self, entry: &Barcode) -> Result<Arc<BakedProbes>, LoadError> {
+        cached(&self.probes, entry, || {
+            let read = BakedProbes::from_bytes(&self.sidecar(entry)?);
+            read.map_err(|why| LoadError::Damaged(entry.clone(), why))
+        })
+    }
+
     fn load<Content>(
         &self,
         cache: &Cache<Content>,
         barcode: &Barcode,
         unwrap: fn(Asset) -> Result<Content, &'static str>,
     ) -> Result<Arc<Content>, LoadError> {
-        let lock = || cache.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(content) = lock().get(barcode) {
-            return Ok(content.clone());
-        }
-        // Decoding holds no lock, so several threads can load at once.
+        cached(cache, barcode, || {
+            let content = unwrap(self.decode(barcode)?);
+            content.map_err(|wanted| LoadError::WrongKind(barcode.clone(), wanted))
+        })
+    }
+
+    fn decode(&self, barcode: &Barcode) -> Result<Asset, LoadError> {
         let (pallet, path) =
             self.locate(barcode)
                 .ok_or_else(|| match self.pallet(barcode.pallet()) {
                     Some(_) => LoadError::Missing(barcode.clone()),
                     None => LoadError::NoPallet(barcode.clone()),
                 })?;
-        let content = unwrap(pallet.decode(path)?);
-        let content = content.map_err(|wanted| LoadError::WrongKind(barcode.clone(), wanted))?;
-        Ok(lock()
-            .entry(barcode.clone())
-            .or_insert(Arc::new(content))
-            .clone())
+        pallet.decode(path)
     }
+}
+
+fn cached<Content>(
+    cache: &Cache<Content>,
+    barcode: &Barcode,
+    load: impl FnOnce() -> Result<Content, LoadError>,
+) -> Result<Arc<Content>, LoadError> {
+    let lock = || cache.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(content) = lock().get(barcode) {
+        return Ok(content.clone());
+    }
+    // Decoding holds no lock, so several threads can load at once.
+    let content = Arc::new(load()?);
+    Ok(lock().entry(barcode.clone()).or_insert(content).clone())
 }

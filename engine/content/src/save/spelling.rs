@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// A new key goes after the last of the keys before it here that its record has.
-const KEY_ORDER: [&str; 17] = [
+const KEY_ORDER: [&str; 18] = [
     "$type",
     "id",
     "path",
@@ -18,6 +18,7 @@ const KEY_ORDER: [&str; 17] = [
     "source",
     "enabled",
     "static",
+    "lightmapScale",
     "locked",
     "removed",
     "position",
@@ -137,7 +138,10 @@ impl Spelling<'_> {
                 let key = property.key();
                 // A record's own line stays, so that switching back or moving home changes one value.
                 let stays = owner.is_some()
-                    && !matches!(property, Property::Static | Property::Locked)
+                    && !matches!(
+                        property,
+                        Property::Static | Property::LightmapScale | Property::Locked
+                    )
                     && fields.get(key).is_some();
                 let default = Properties::default().get(property);
                 let value = value.filter(|value| stays || Some(value) != default.as_ref());

@@ -6,7 +6,7 @@
 /// be a field of another, as a group. After `range` may come, in this order, `#[label("Kind")]`,
 /// `#[unit("m")]`, `#[when("light" = "point" | "spot")]` and `#[takes(Texture, Model)]`, which
 /// shape the field's row. An input that takes a value is written `setOn: boolean`, or with `number`
-/// or `color`.
+/// or `color`. `marker { "selection", Region }` also gives its marker a [`Volume`](crate::Volume).
 ///
 /// ```text
 /// component! {
@@ -38,7 +38,7 @@ macro_rules! component {
         }
         $(inputs { $($input:ident $(: $argument:ident)?),* $(,)? })?
         $(outputs { $($output:ident),* $(,)? })?
-        $(marker { $icon:literal })?
+        $(marker { $icon:literal $(, $volume:ident)? })?
     ) => {
         $(#[doc = $doc])*
         #[derive(Clone, Debug, PartialEq)]
@@ -73,7 +73,7 @@ macro_rules! component {
                     ))),*],
                     inputs: vec![$($(concat!(stringify!($input) $(, ":", stringify!($argument))?).into()),*)?],
                     outputs: vec![$($(stringify!($output).into()),*)?],
-                    marker: $crate::expansion::marker(&[$($icon)?]),
+                    marker: $crate::expansion::marker(&[$($icon)?], &[$($($crate::Volume::$volume)?)?]),
                 }
             }
 
@@ -172,11 +172,11 @@ pub mod expansion {
     }
 
     /// The marker with the icon that is named, if one is.
-    pub fn marker(icon: &[&str]) -> Option<Marker> {
+    pub fn marker(icon: &[&str], volume: &[crate::Volume]) -> Option<Marker> {
         icon.first().map(|&icon| Marker {
             icon: icon.into(),
             color: None,
-            volume: None,
+            volume: volume.first().cloned(),
         })
     }
 

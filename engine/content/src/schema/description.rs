@@ -47,6 +47,11 @@ impl Description {
         Ok(field)
     }
 
+    /// Whether its object is a region: the unturned box that a position and a scale describe.
+    pub fn is_region(&self) -> bool {
+        (self.marker.as_ref()).is_some_and(|it| it.volume == Some(crate::Volume::Region))
+    }
+
     /// What is stated, with every other field at its default, in groups too.
     pub fn with_defaults(&self, stated: &Fields) -> Fields {
         with_defaults(&self.fields, stated)

@@ -59,6 +59,12 @@ pub(super) fn properties() -> Vec<FieldDescription> {
             Property::Parent => (FieldKind::Text, "The id of what it is filed under."),
             Property::Enabled => (FieldKind::Bool, "Whether it is in the world."),
             Property::Static => (FieldKind::Bool, "Whether it takes part in a bake."),
+            Property::LightmapScale => (
+                FieldKind::Number {
+                    range: NumberRange::new(Properties::LIGHTMAP_SCALES),
+                },
+                "A multiplier on its texel density. At 0 it blocks and bounces light, but has no texels.",
+            ),
             Property::Locked => (
                 FieldKind::Bool,
                 "Whether clicks in the view pass through it and all that is filed under it.",

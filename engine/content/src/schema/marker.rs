@@ -27,6 +27,8 @@ pub enum Volume {
     Scale,
     /// The component's field with this key, times the object's scale.
     Field(Arc<str>),
+    /// The object's scale, in metres, along the world's axes. The object cannot be turned.
+    Region,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
@@ -89,6 +90,25 @@ impl Registry {
         let description = self.find(Category::Component, &component.kind)?;
         let mut fields = component.fields.iter().filter(|_| !component.is_removal());
         fields.try_for_each(|(key, value)| check_member(&description.fields, key, value))
+    }
+
+    /// The description of the first of these components that makes its object a region.
+    pub fn region_among(&self, components: &[Component]) -> Option<&Description> {
+        let present = components.iter().filter(|it| !it.is_removal());
+        (present.filter_map(|it| self.get(&it.kind))).find(|it| it.is_region())
+    }
+
+    /// Whether an object with these components may have this rotation.
+    pub fn check_unturned(&self, rotation: Vec3, components: &[Component]) -> Result<(), String> {
+        if rotation == Vec3::ZERO {
+            return Ok(());
+        }
+        self.region_among(components).map_or(Ok(()), |region| {
+            Err(format!(
+                "a {} lies along the world's axes, so its rotation must be 0",
+                region.label
+            ))
+        })
     }
 
     /// A component as JSON, with the defaults filled in for the fields that it does not state.

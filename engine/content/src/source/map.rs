@@ -38,6 +38,7 @@ pub(super) fn scan<'a>(
         Ok(()) => {
             reader.check_filing();
             reader.check_slots();
+            super::regions::check(&reader.map, &reader.spans, registry, &mut reader.report);
             super::wires::check(&reader.map, &reader.spans, registry, &mut reader.report);
         }
         Err(fault) => reader.report.fault(fault),

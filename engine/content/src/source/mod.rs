@@ -9,6 +9,7 @@ mod material;
 mod patch;
 mod reading;
 mod record;
+mod regions;
 mod report;
 mod text;
 mod wires;

@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use super::{Argument, ArgumentKind};
 use crate::schema::unknown;
-use crate::{Collider, Component, Described, Description, Registry};
+use crate::{BakeZone, Collider, Component, Described, Description, Registry};
 
 /// An input or an output of one component. It prints in the shortest form that means it alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,6 +55,9 @@ impl<'a> Signals<'a> {
     /// Each of them, in the order of the components.
     pub fn iter(self) -> impl Iterator<Item = Signal<'a>> {
         self.unqualified().map(move |signal| {
+            if signal.qualifier.is_some() {
+                return signal;
+            }
             let is_shared = |qualifier: Option<&str>| {
                 self.unqualified().any(|other| {
                     other.component != signal.component
@@ -115,8 +118,8 @@ impl<'a> Signals<'a> {
             |it: &Component| it.get("state").and_then(|it| it.as_str()) == Some("trigger");
         (self.components.iter())
             .filter(move |it| !it.is_removal() && (&*it.kind != Collider::KIND || is_trigger(it)))
-            .filter_map(move |component| self.registry.get(&component.kind))
-            .flat_map(move |description| self.side.of(description))
+            .filter_map(move |it| Some((self.registry.get(&it.kind)?, it)))
+            .flat_map(move |(description, it)| self.side.of(description).chain(self.side.sets(it)))
     }
 }
 
@@ -158,6 +161,14 @@ impl Side {
         value: Option<Argument>,
         registry: &Registry,
     ) -> Result<(), String> {
+        // Only the zone itself knows what its sets are called.
+        let owner = spelled.rsplit_once('.').map(|(owner, _)| owner);
+        let is_of_zone = [BakeZone::KIND, short(BakeZone::KIND)]
+            .map(Some)
+            .contains(&owner);
+        if self == Self::Input && is_of_zone && value.is_none() {
+            return Ok(());
+        }
         let all = || (registry.all(crate::Category::Component)).flat_map(|it| self.of(it));
         let outcomes = all().filter(|it| it.is_spelled(spelled));
         let best = outcomes.map(|it| it.accepts(value)).reduce(Result::or);
@@ -184,6 +195,22 @@ impl Side {
                 takes: ArgumentKind::named(takes),
                 qualifier: None,
             }
+        })
+    }
+
+    /// Each named set of a bake zone is an input, which is always spelled with its qualifier.
+    fn sets(self, component: &Component) -> impl Iterator<Item = Signal<'_>> {
+        let is_wanted = self == Self::Input && &*component.kind == BakeZone::KIND;
+        let sets = is_wanted
+            .then(|| component.get("sets")?.as_list())
+            .flatten();
+        let names =
+            (sets.into_iter().flatten()).filter_map(|set| set.as_object()?.get("name")?.as_str());
+        names.filter(|name| !name.is_empty()).map(|name| Signal {
+            component: BakeZone::KIND,
+            name,
+            takes: None,
+            qualifier: Some(short(BakeZone::KIND)),
         })
     }
 

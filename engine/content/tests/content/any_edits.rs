@@ -75,6 +75,7 @@ fn edit_properties(random: &mut Rng, properties: &mut Properties) {
         0 => (Property::Name, name.into()),
         1 => (Property::Enabled, false.into()),
         2 if random.bool() => (Property::Locked, true.into()),
+        2 if random.bool() => (Property::LightmapScale, 0.25_f32.into()),
         2 => (Property::Static, false.into()),
         3 => (Property::Position, vector),
         4 => (Property::Scale, vector),

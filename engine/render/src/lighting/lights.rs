@@ -30,8 +30,8 @@ impl Sun {
     /// For a map with no directional light.
     fn of_daylight(intensity: f32) -> Self {
         Self {
-            toward: Vec3::new(0.6, 0.72, 0.28).normalize(),
-            color: Vec3::new(1.0, 0.93, 0.8) * 3.2 * intensity,
+            toward: dh_content::Sky::toward_sun(),
+            color: dh_content::Sky::SUNLIGHT * intensity,
         }
     }
 }

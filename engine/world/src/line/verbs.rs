@@ -1,7 +1,7 @@
 //! The verbs that edit the map, and how each reads its words.
 
 use dh_content::wiring::Wiring;
-use dh_content::{Described, Material, ObjectId, Place, Property, Record, Value};
+use dh_content::{Described, LightProbeVolume, Material, ObjectId, Place, Property, Record, Value};
 
 use super::{Verb, verb};
 use crate::{Edit, Refusal, Scene};
@@ -117,6 +117,20 @@ pub static VERBS: &[Verb] = &[
         value_at: Some(4),
     },
     Verb {
+        name: "scene.spacing",
+        usage: "OBJ METRES",
+        help: "Sets the distance between a light probe volume's probes; null gives it the map's.",
+        parse: |words, scene| grid(exactly(words, "scene.spacing")?, scene, "probeSpacing"),
+        value_at: None,
+    },
+    Verb {
+        name: "scene.inset",
+        usage: "OBJ true|false",
+        help: "Stands a light probe volume's probes at the centres of its cells, or at their corners.",
+        parse: |words, scene| grid(exactly(words, "scene.inset")?, scene, "insetProbes"),
+        value_at: None,
+    },
+    Verb {
         name: "scene.wire",
         usage: "OBJ JSON",
         help: "States an object's whole list of connections; [] cuts every wire.",
@@ -126,7 +140,7 @@ pub static VERBS: &[Verb] = &[
     Verb {
         name: "scene.put",
         usage: "OBJ PROPERTY JSON",
-        help: "States name, parent, enabled, static, locked, removed, position, rotation, scale or a whole component.",
+        help: "States name, parent, enabled, static, lightmapScale, locked, removed, position, rotation, scale or a whole component.",
         parse: |words, scene| {
             let [object, name, value] = exactly(words, "scene.put")?;
             state(object, property(name), Some(json(value)?), scene)
@@ -267,6 +281,11 @@ fn tune(material: &str, path: &str, mut value: Option<Value>, scene: &Scene) -> 
 }
 
 /// A target may be given by its name. The wire holds its id.
+fn grid([object, value]: &[String; 2], scene: &Scene, key: &str) -> Parsed {
+    let property = field(LightProbeVolume::KIND, key);
+    state(object, property, json(value)?.stated(), scene)
+}
+
 fn wire(words: &[String], scene: &Scene) -> Parsed {
     let [object, list] = exactly(words, "scene.wire")?;
     let handle = scene.find(object).map_err(|refusal| refusal.to_string())?;

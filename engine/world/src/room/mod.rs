@@ -1,5 +1,6 @@
 //! A room: one authoritative server, and a replica for each session in it.
 
+mod bakes;
 mod bodies;
 mod clock;
 mod link;

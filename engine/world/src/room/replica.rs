@@ -39,6 +39,7 @@ pub struct Replica {
     previews_end: Option<Ticket>,
     pub(super) logic: super::logic::Heard,
     pub(super) switches: u64,
+    pub(super) bake_warning: Option<String>,
 }
 
 impl Replica {
@@ -70,8 +71,10 @@ impl Replica {
             previewed: FxHashSet::default(),
             previews_end: None,
             switches: 0,
+            bake_warning: None,
             logic: Default::default(),
         };
+        replica.warn_of_bakes();
         replica.update(0.0);
         replica
     }
@@ -243,6 +246,8 @@ impl Replica {
     }
 
     fn follow(&mut self, update: Update) -> Result<(), Refusal> {
+        let build = Arc::as_ptr(self.scene.library());
+        let switches = self.switches;
         match update {
             Update::Edited(edits) => {
                 for edit in edits.iter() {
@@ -290,6 +295,9 @@ impl Replica {
                 }
                 self.answers.extend(self.supply.explain(answer));
             }
+        }
+        if (build, switches) != (Arc::as_ptr(self.scene.library()), self.switches) {
+            self.warn_of_bakes();
         }
         Ok(())
     }

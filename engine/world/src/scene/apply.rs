@@ -268,6 +268,7 @@ impl Scene {
         }
         self.versions.any += 1;
         self.versions.settings += 1;
+        self.follow_lightmap_switch();
         self.reassess_setting(path);
         if let Some(slot) = path.strip_prefix("materials.") {
             let wears = |object: &Object| {

@@ -1,8 +1,8 @@
 //! Whether an edit asks for something that a map may hold.
 
 use dh_content::{
-    Barcode, BoxShape, Category, Collider, Component, Described, Place, Properties, Property,
-    Record, RecordKind, Value, Visibility,
+    BakeZone, Barcode, BoxShape, Category, Collider, Component, Described, Place, Properties,
+    Property, Record, RecordKind, Value, Visibility,
 };
 use rustc_hash::FxHashSet;
 
@@ -28,6 +28,8 @@ impl Scene {
                         value.as_ref().and_then(Value::as_str).or_else(inherited),
                     )?;
                 }
+                (self.check_turn(handle, property, value.as_ref()))
+                    .map_err(|reason| Refusal::invalid(object, reason))?;
                 // What the file says can always be said again, or its change could not be undone.
                 let restores = (self.baseline(handle))
                     .is_some_and(|saved| value.is_some() && saved.get(property) == *value);
@@ -117,6 +119,33 @@ impl Scene {
         false
     }
 
+    /// Refuses to turn a region, or to make one of something turned, unless the map was loaded so.
+    fn check_turn(
+        &self,
+        handle: Handle,
+        property: &Property,
+        value: Option<&Value>,
+    ) -> Result<(), String> {
+        let (object, registry) = (self.slot(handle), self.library.registry());
+        let (rotation, components) = match (property, value) {
+            (Property::Rotation, Some(value)) => {
+                (value.as_vec3().unwrap_or_default(), object.components())
+            }
+            (Property::Component(kind), Some(_)) if !is_removal(value) => (
+                object.committed().pose.rotation,
+                &[Component::new(kind.clone())][..],
+            ),
+            _ => return Ok(()),
+        };
+        let was_so = self.baseline(handle).is_some_and(|saved| {
+            saved.pose.rotation == rotation && registry.region_among(&saved.components).is_some()
+        });
+        match was_so {
+            true => Ok(()),
+            false => registry.check_unturned(rotation, components),
+        }
+    }
+
     fn check_value(
         &self,
         handle: Handle,
@@ -124,8 +153,7 @@ impl Scene {
         value: Option<&Value>,
     ) -> Result<(), String> {
         let object = self.slot(handle);
-        let is_removal = (value.and_then(Value::as_object))
-            .is_some_and(|fields| fields.get(Component::REMOVED) == Some(&true.into()));
+        let is_removal = is_removal(value);
         match (property, value) {
             (Property::Removed, _) if object.kind() != ObjectKind::Part => {
                 Err("only a part is marked as removed; a record is deleted".into())
@@ -169,7 +197,9 @@ impl Scene {
             }
             (Property::Field(kind, key), Some(value)) => {
                 self.library.registry().check_field(kind, key, value)?;
-                self.check_wiring(&Component::new(kind.clone()).with(key, value.clone()))?;
+                let alone = Component::new(kind.clone()).with(key, value.clone());
+                self.check_wiring(&alone)?;
+                check_zone(&alone)?;
                 // Everything is drawn and solid without saying so, so these two are always there to set.
                 let implied = [Collider::KIND, Visibility::KIND].contains(&&**kind);
                 if implied || object.components().iter().any(|each| each.kind == *kind) {
@@ -199,6 +229,7 @@ impl Scene {
     fn check_properties(&self, properties: &Properties) -> Result<(), String> {
         check_pose(properties)?;
         let registry = self.library.registry();
+        registry.check_unturned(properties.pose.rotation, &properties.components)?;
         for component in &properties.components {
             let Some(description) = registry.get(&component.kind) else {
                 continue;
@@ -209,12 +240,29 @@ impl Scene {
                 }
             }
             self.check_wiring(component)?;
+            check_zone(component)?;
         }
         Ok(())
     }
 }
 
+fn is_removal(value: Option<&Value>) -> bool {
+    (value.and_then(Value::as_object))
+        .is_some_and(|fields| fields.get(Component::REMOVED) == Some(&true.into()))
+}
+
+/// An id in `off` that nothing has must pass, or an undo could not bring back its set.
+fn check_zone(component: &Component) -> Result<(), String> {
+    match &*component.kind {
+        BakeZone::KIND => BakeZone::read(component).check(),
+        _ => Ok(()),
+    }
+}
+
 fn check_pose(properties: &Properties) -> Result<(), String> {
+    if !Properties::LIGHTMAP_SCALES.contains(&properties.lightmap_scale.into()) {
+        return Err("its lightmapScale is out of range".into());
+    }
     let pose = properties.pose;
     if pose.position.is_finite() && pose.rotation.is_finite() && pose.scale.is_finite() {
         return Ok(());

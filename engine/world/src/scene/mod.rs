@@ -1,6 +1,8 @@
 //! The state of a map that the server and every replica hold.
 
 mod apply;
+mod baked_light;
+mod bakes;
 mod check;
 mod collider;
 mod field;
@@ -8,6 +10,7 @@ mod filing;
 mod inheritance;
 mod instances;
 mod journal;
+mod level;
 mod materials;
 mod names;
 mod needs;
@@ -71,6 +74,7 @@ pub struct Scene {
     /// The objects that stand in the world and are not in the map.
     transients: Vec<Handle>,
     play: played::Play,
+    bakes: bakes::Bakes,
     order: Order,
     filing: Filing,
     pending: Pending,
@@ -90,6 +94,7 @@ struct Versions {
     previews: u64,
     structure: u64,
     settings: u64,
+    bake: u64,
 }
 
 impl Scene {
@@ -100,6 +105,16 @@ impl Scene {
 
     /// Opens a map, with the first handles going to `ids`.
     fn load<'a>(
+        barcode: Barcode,
+        library: Arc<Library>,
+        ids: impl Iterator<Item = &'a ObjectId>,
+    ) -> Result<Self, Refusal> {
+        let mut scene = Self::load_unlit(barcode, library, ids)?;
+        scene.load_bakes();
+        Ok(scene)
+    }
+
+    fn load_unlit<'a>(
         barcode: Barcode,
         library: Arc<Library>,
         ids: impl Iterator<Item = &'a ObjectId>,
@@ -117,6 +132,7 @@ impl Scene {
             blank: Arc::new(Record::new("", RecordKind::Object)),
             transients: Vec::new(),
             play: played::Play::default(),
+            bakes: bakes::Bakes::default(),
             order: Order::default(),
             filing: Filing::default(),
             pending: Pending::default(),

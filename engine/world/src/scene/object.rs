@@ -117,6 +117,15 @@ impl Node {
     pub(super) fn part(&self) -> &Part {
         &self.model.parts[self.index]
     }
+
+    /// Where an override's pose stands it in the model: turned and scaled about its own origin, and
+    /// offset along the model's axes.
+    pub(super) fn placed(&self, delta: Affine3A) -> Affine3A {
+        let mut placed = self.part().transform;
+        placed.matrix3 = delta.matrix3 * placed.matrix3;
+        placed.translation += delta.translation;
+        placed
+    }
 }
 
 /// What follows from an object's properties.
@@ -129,6 +138,7 @@ pub(super) struct Standing {
     pub(super) components: Option<Box<[Component]>>,
     pub(super) active: bool,
     pub(super) visible: bool,
+    pub(super) is_region: bool,
     pub(super) colliding: Colliding,
     pub(super) stamp: u64,
 }

@@ -171,6 +171,7 @@ impl Scene {
             previews: self.versions.previews,
             structure: self.versions.structure + 1,
             settings: self.versions.settings + 1,
+            bake: revised.bake_version_after(self),
         };
         *self = revised;
         Ok(())
@@ -190,6 +191,7 @@ impl Scene {
         self.overlay = older.standing_overlay();
         self.lay_overlay();
         self.keep_played_of(older);
+        self.keep_bakes_of(older);
         Ok(())
     }
 

@@ -57,12 +57,14 @@ pub struct Played {
     pub motion: Option<Displacement>,
     /// A word for what it is doing, such as `opening`.
     pub state: Option<Cow<'static, str>>,
-    /// A lamp's switch.
+    /// A lamp's switch, or a light probe volume's.
     pub on: Option<bool>,
-    /// The strength that a wire has given a lamp.
+    /// The strength that a wire has given a lamp, or the multiplier on a volume's light.
     pub intensity: Option<f32>,
-    /// The colour that a wire has given a lamp.
+    /// The colour that a wire has given a lamp, or the tint of a volume's light.
     pub color: Option<dh_content::Color>,
+    /// The set that a bake zone is in, unless that is its first.
+    pub set: Option<u32>,
 }
 
 static UNPLAYED: Played = Played {
@@ -71,6 +73,7 @@ static UNPLAYED: Played = Played {
     on: None,
     intensity: None,
     color: None,
+    set: None,
 };
 
 /// What an object holds once play has touched it or something that carries it.

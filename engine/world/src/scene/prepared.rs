@@ -50,9 +50,10 @@ impl Prepared {
     pub fn revision(roster: Roster, library: Arc<Library>) -> Result<Self, Refusal> {
         library.share(&roster.library);
         let load = |library: &Arc<Library>| {
-            Scene::load(roster.barcode.clone(), library.clone(), roster.ids.iter())
+            Scene::load_unlit(roster.barcode.clone(), library.clone(), roster.ids.iter())
         };
-        let (old, new) = (load(&roster.library)?, load(&library)?);
+        let (old, mut new) = (load(&roster.library)?, load(&library)?);
+        new.load_bakes();
         let handles = || (0..new.capacity() as u32).map(Handle);
         let changed = handles().filter(|&handle| !stands_alike(&old, &new, handle));
         let basis = Basis {
@@ -157,6 +158,7 @@ impl Scene {
             previews: self.versions.previews,
             structure: self.versions.structure + u64::from(restructured),
             settings: self.versions.settings + 1,
+            bake: new.bake_version_after(self),
         };
         let old = std::mem::replace(self, new);
         // Freeing a large map takes several frames' time. With no thread, it is freed here.

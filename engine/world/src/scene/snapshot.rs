@@ -49,6 +49,7 @@ impl Scene {
         let mut scene = Self::restore(snapshot, ids)?;
         if is_same {
             scene.keep_transients_of(self);
+            scene.keep_bakes_of(self);
         }
         self.give_way_to(scene, true);
         Ok(())
@@ -60,6 +61,7 @@ impl Scene {
         self.versions.previews += older.versions.previews;
         self.versions.structure += older.versions.structure + 1;
         self.versions.settings += older.versions.settings + 1;
+        self.versions.bake += older.versions.bake + 1;
     }
 
     fn restore<'a>(

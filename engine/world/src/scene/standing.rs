@@ -193,6 +193,7 @@ impl Scene {
             world: properties.pose.matrix(),
             active: properties.enabled,
             visible: read::<Visibility>(components).is_none_or(|renderer| renderer.enabled),
+            is_region: self.library.registry().region_among(components).is_some(),
             stamp: fresh_stamp(),
             shape: read::<BoxShape>(components).map(|shape| Shape::Box {
                 size: shape.size,
@@ -204,11 +205,7 @@ impl Scene {
         };
         if let Some(node) = &object.node {
             let instance = &self.slot(node.instance).standing;
-            // The override turns and scales about the node's origin, and offsets along the model's axes.
-            let mut placed = node.part().transform;
-            placed.matrix3 = standing.world.matrix3 * placed.matrix3;
-            placed.translation += standing.world.translation;
-            standing.world = self.slot(node.instance).rest() * placed;
+            standing.world = self.slot(node.instance).rest() * node.placed(standing.world);
             standing.active &= instance.active;
             standing.visible &= instance.visible;
             if let Some(mesh) = node.part().mesh {

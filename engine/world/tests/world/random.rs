@@ -76,7 +76,10 @@ fn edit(random: &mut Rng, scene: &Scene) -> Edit {
         4 => {
             let bits = random.u8(..);
             let switch = [Property::Static, Property::Locked][usize::from(bits & 1)].clone();
-            (switch, (bits & 2 != 0).into())
+            match bits >> 6 {
+                0 => (Property::LightmapScale, f32::from(bits & 3).into()),
+                _ => (switch, (bits & 2 != 0).into()),
+            }
         }
         5 => (Property::Position, vector.into()),
         6 => (Property::Rotation, vector.into()),

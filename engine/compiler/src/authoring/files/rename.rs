@@ -1,5 +1,6 @@
 //! Renames or moves a file or a folder within its pallet, and rewrites all that names it.
 
+use dh_content::bake::Sidecar;
 use dh_content::{AssetKind, Barcode, Diagnostic, Diagnostics, Renaming};
 use walkdir::WalkDir;
 
@@ -137,6 +138,14 @@ impl<'a> Plan<'a> {
             models: Vec::new(),
         };
         plan.add(from.path(), to.path());
+        if file.is_file() && kind_of(from.path()) == Some(AssetKind::Map) {
+            for sidecar in Sidecar::ALL {
+                let (old, new) = (sidecar.of(from), sidecar.of(to));
+                if plan.folder.contains(old.path()) {
+                    plan.moves.push((old.path().into(), new.path().into()));
+                }
+            }
+        }
         Ok(plan)
     }
 

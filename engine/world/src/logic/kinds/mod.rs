@@ -5,8 +5,10 @@ mod gate;
 mod lamp;
 mod map_start;
 mod mover;
+mod probe_volume;
 mod sensor;
 mod timer;
+mod zone;
 
 use dh_content::{AndGate, NotGate, OrGate};
 
@@ -21,8 +23,10 @@ pub(super) fn standard() -> Vec<Kind> {
         Kind::of::<lamp::Lamp>(),
         Kind::of::<map_start::Starter>(),
         Kind::of::<mover::Travel>(),
+        Kind::of::<probe_volume::Dimmer>(),
         Kind::of::<sensor::Plate>(),
         Kind::of::<sensor::Trigger>(),
         Kind::of::<timer::Countdown>(),
+        Kind::of::<zone::Chooser>(),
     ]
 }
