@@ -59,6 +59,7 @@ mod saving;
 mod selecting;
 mod shortcuts;
 mod side_views;
+mod sidecars;
 mod skies;
 mod steady;
 mod tangles;

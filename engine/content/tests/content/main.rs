@@ -12,6 +12,7 @@ mod reading;
 mod reflections;
 mod removals;
 mod saving;
+mod sidecars;
 
 use std::sync::LazyLock;
 

@@ -1,5 +1,6 @@
 //! The world's tests, through its public interface.
 
+mod bakes;
 mod colliders;
 mod costs;
 mod edits;
