@@ -1,3 +1,4 @@
 //! The baker, through its public interface.
 
+mod closed_forms;
 mod tree;

@@ -1,5 +1,7 @@
 //! The light component.
 
+use glam::{Vec3, Vec4};
+
 use crate::Color;
 
 crate::choice! {
@@ -83,4 +85,17 @@ crate::component! {
     }
     inputs { turnOn, turnOff, toggle, setOn: boolean, setIntensity: number, setColor: color }
     marker { "lightbulb" }
+}
+
+impl Light {
+    /// For one that points along `direction`, its strength in another is this vector's dot product
+    /// with that one and 1, clamped to between 0 and 1, and squared.
+    pub fn cone(&self, direction: Vec3) -> Vec4 {
+        let outer = self.outer_angle.to_radians().cos();
+        let steepness = 1.0 / (self.inner_angle.to_radians().cos() - outer).max(1e-4);
+        match self.light {
+            LightKind::Spot => direction.extend(-outer) * steepness,
+            _ => Vec4::W,
+        }
+    }
 }

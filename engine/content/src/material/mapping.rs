@@ -1,6 +1,6 @@
 //! How a texture lies on a surface.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 crate::choice! {
     /// What a texture shows past its edge.
@@ -59,5 +59,16 @@ crate::component! {
         occlusion: Option<TextureMapping> = None,
         /// The emissive texture's.
         emissive: Option<TextureMapping> = None,
+    }
+}
+
+impl TextureMapping {
+    /// The two rows that take a mesh's `(u, v, 1)` to the texture's coordinates.
+    pub fn rows(&self) -> [Vec3; 2] {
+        let (sine, cosine) = self.uv_rotation.to_radians().sin_cos();
+        [
+            (Vec2::new(cosine, sine) * self.uv_scale).extend(self.uv_offset.x),
+            (Vec2::new(-sine, cosine) * self.uv_scale).extend(self.uv_offset.y),
+        ]
     }
 }

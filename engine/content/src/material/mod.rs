@@ -171,6 +171,14 @@ impl Material {
     /// The most decals that one material has.
     pub const MOST_DECALS: usize = 4;
 
+    /// The grey that a surface with no material wears.
+    pub fn plain() -> Self {
+        Self {
+            tint: Color::new(0.72, 0.72, 0.72),
+            ..Self::default()
+        }
+    }
+
     /// What a surface is shaded with, given all that a material and its bases state.
     pub fn resolve(folded: &Fields) -> Self {
         let mut material = Self::from_fields(folded);
