@@ -5,6 +5,7 @@
 mod aabb;
 mod camera;
 mod charts;
+mod cutter;
 mod frustum;
 mod mesh;
 mod pose;

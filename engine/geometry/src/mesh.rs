@@ -113,7 +113,14 @@ impl Mesh {
     }
 
     /// Adds another mesh's triangles after its own, leaving behind the vertices that none uses.
+    /// The result has charts only if both had.
     pub fn append(&mut self, other: &Self) {
+        let is_cut = |mesh: &Self| mesh.charts.corners.len() == mesh.vertices.len();
+        let (has_charts, first_chart) = (is_cut(self) && is_cut(other), self.charts.pieces.len());
+        match has_charts {
+            true => self.charts.pieces.extend(&other.charts.pieces),
+            false => self.charts = Charts::default(),
+        }
         let has_second = !(self.second_uvs.is_empty() && other.second_uvs.is_empty());
         if has_second {
             let lacking = self.vertices.iter().skip(self.second_uvs.len());
@@ -127,6 +134,11 @@ impl Mesh {
                 self.vertices.push(other.vertices[index as usize]);
                 if has_second {
                     self.second_uvs.push(other.second_uv(index as usize));
+                }
+                if has_charts {
+                    let mut corner = other.charts.corners[index as usize];
+                    corner.chart += first_chart as u32;
+                    self.charts.corners.push(corner);
                 }
             }
             *place
@@ -147,7 +159,7 @@ impl Mesh {
     pub(crate) fn revise_corners(&mut self, revise: impl Fn(usize, &mut Vertex)) {
         let mut shared = std::collections::HashMap::with_capacity(self.vertices.len());
         let mut vertices = Vec::with_capacity(self.vertices.len());
-        let mut second_uvs = Vec::new();
+        let (mut second_uvs, mut chart_corners) = (Vec::new(), Vec::new());
         self.indices.truncate(self.triangle_count() * 3);
         for (corner, index) in self.indices.iter_mut().enumerate() {
             let mut vertex = self.vertices[*index as usize];
@@ -155,12 +167,18 @@ impl Mesh {
             let bits: [u32; 13] = bytemuck::cast(vertex);
             let second = self.second_uvs.get(*index as usize);
             let second_bits: u64 = bytemuck::cast(second.copied().unwrap_or_default());
-            *index = *shared.entry((bits, second_bits)).or_insert_with(|| {
-                second_uvs.extend(second);
-                vertices.push(vertex);
-                vertices.len() as u32 - 1
-            });
+            let in_chart = self.charts.corners.get(*index as usize);
+            let chart_bits: Option<u64> = in_chart.copied().map(bytemuck::cast);
+            *index = *shared
+                .entry((bits, second_bits, chart_bits))
+                .or_insert_with(|| {
+                    chart_corners.extend(in_chart);
+                    second_uvs.extend(second);
+                    vertices.push(vertex);
+                    vertices.len() as u32 - 1
+                });
         }
         (self.vertices, self.second_uvs) = (vertices, second_uvs);
+        self.charts.corners = chart_corners;
     }
 }

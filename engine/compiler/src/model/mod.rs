@@ -143,7 +143,8 @@ impl Format {
             }
             entries.push(Entry::encode(barcode.path(), &Asset::from(material)));
         }
-        let meshes = imported.meshes;
+        let mut meshes = imported.meshes;
+        cut_charts(&mut meshes, &imported.nodes, input.progress)?;
         let shapes: Vec<u64> = meshes
             .par_iter()
             .map(|it| parts::shape_of(&it.mesh))
@@ -154,6 +155,25 @@ impl Format {
         };
         Ok((model, entries))
     }
+}
+
+/// Each mesh is cut for the largest scale that a node draws it at.
+fn cut_charts(meshes: &mut [ModelMesh], nodes: &[Node], progress: &Progress) -> Result<(), String> {
+    let mut scales = vec![0.0_f32; meshes.len()];
+    for node in nodes {
+        if let Some(mesh) = node.mesh {
+            let axes = [0, 1, 2].map(|axis| node.transform.matrix3.col(axis).length());
+            scales[mesh] = axes.into_iter().fold(scales[mesh], f32::max);
+        }
+    }
+    let each = meshes.par_iter_mut().zip(scales);
+    each.try_for_each(|(shared, scale)| {
+        progress.proceed()?;
+        // The nearest power of two, so that an exporter's noise changes no chart.
+        let rough = f32::from_bits((scale * 1.414).to_bits() & f32::INFINITY.to_bits());
+        shared.mesh.cut_scaled_charts(rough);
+        Ok(())
+    })
 }
 
 /// Of several failures, gives the first in the list and not the first in time.

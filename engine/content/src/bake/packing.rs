@@ -104,9 +104,10 @@ fn texels(length: f32, density: f32) -> u32 {
 
 fn chart_middles(mesh: &Mesh) -> Vec<Vec3> {
     let mut bounds = vec![Aabb::EMPTY; mesh.charts.pieces.len()];
-    for (vertex, corner) in mesh.vertices.iter().zip(&mesh.charts.corners) {
-        let chart = &mut bounds[corner.chart as usize];
-        *chart = chart.union(&Aabb::new(vertex.position, vertex.position));
+    for &index in &mesh.indices {
+        let position = mesh.vertices[index as usize].position;
+        let chart = &mut bounds[mesh.charts.corners[index as usize].chart as usize];
+        *chart = chart.union(&Aabb::new(position, position));
     }
     bounds.iter().map(Aabb::center).collect()
 }

@@ -160,6 +160,14 @@ fn encode_model(model: &Model) -> Vec<u8> {
             plain.extend_from_slice(bytemuck::cast_slice(&shared.mesh.second_uvs));
         }
     }
+    for (index, shared) in model.meshes.iter().enumerate() {
+        let charts = &shared.mesh.charts;
+        if !charts.corners.is_empty() {
+            plain.extend(head(&(model.meshes.len() + index, charts.pieces.len())));
+            plain.extend_from_slice(bytemuck::cast_slice(&charts.pieces));
+            plain.extend_from_slice(bytemuck::cast_slice(&charts.corners));
+        }
+    }
     plain
 }
 
@@ -184,10 +192,22 @@ fn decode_model(mut rest: Remainder) -> Result<Model, String> {
         }
         meshes.push(ModelMesh::new(mesh, head.surfaces));
     }
+    // What only some meshes have follows, each under its mesh's index: second UVs, and then charts,
+    // for which the indices count on from the last mesh's.
     while !rest.0.is_empty() {
-        let owner = meshes.get_mut(rest.head::<usize>()?);
+        let (tag, count) = (rest.head::<usize>()?, meshes.len());
+        let owner = meshes.get_mut(tag.checked_sub(count).unwrap_or(tag));
         let mesh = &mut owner.ok_or_else(|| damaged("UVs belong to no mesh"))?.mesh;
-        mesh.second_uvs = rest.array(mesh.vertices.len())?;
+        if tag < count {
+            mesh.second_uvs = rest.array(mesh.vertices.len())?;
+            continue;
+        }
+        let pieces: usize = rest.head()?;
+        mesh.charts.pieces = rest.array(pieces)?;
+        mesh.charts.corners = rest.array(mesh.vertices.len())?;
+        if (mesh.charts.corners.iter()).any(|corner| corner.chart as usize >= pieces) {
+            return Err(damaged("a vertex lies in no chart"));
+        }
     }
     let meshes: Vec<_> = meshes.into_iter().map(Arc::new).collect();
     let sound = parts.iter().enumerate().all(|(index, part)| {

@@ -1,5 +1,6 @@
 //! Geometry, held against brute force and against its own inverses.
 
+mod charts;
 mod frustums;
 mod searches;
 mod shapes;
