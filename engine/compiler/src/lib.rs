@@ -33,7 +33,7 @@ pub use authoring::{
 pub use catalogue::Listed;
 pub use copy::Original;
 pub use declarations::registry_of;
-pub use export::{ExportNode, ExportShape, export};
+pub use export::{ExportNode, ExportPlot, ExportShape, export};
 pub use folder::source_kind;
 pub use freshness::Places;
 pub use originals::Decoded;

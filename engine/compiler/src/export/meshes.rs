@@ -1,5 +1,8 @@
-//! Meshes, each written once however often it is placed.
+//! Meshes, each written once however often it is placed. Only lightmap coordinates are not shared.
 
+use std::collections::BTreeMap;
+use std::collections::hash_map::Entry;
+use std::ops::Range;
 use std::sync::Arc;
 
 use dh_content::{Barcode, ModelMesh};
@@ -10,12 +13,20 @@ use serde_json::{Value, json};
 
 use super::buffer::{Buffer, FLOAT, UNSIGNED_BYTE, UNSIGNED_INT};
 use super::materials::Materials;
-use super::{ExportNode, ExportShape};
+use super::{ExportNode, ExportPlot, ExportShape};
 
 #[derive(Default)]
 pub(super) struct Meshes {
     pub(super) written: Vec<Value>,
-    known: FxHashMap<Key, Option<usize>>,
+    known: FxHashMap<Key, Written>,
+}
+
+/// A shape whose vertices are in the buffer.
+struct Written {
+    /// Each with its range of the shape's indices.
+    primitives: Vec<(Range<u32>, Value)>,
+    /// The mesh of the nodes that have no plot.
+    unlit: Option<usize>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -48,9 +59,57 @@ impl Meshes {
             ),
             ExportShape::Mesh(mesh) => Key::Mesh(Arc::as_ptr(mesh)),
         };
-        if let Some(known) = self.known.get(&key).filter(|_| rest.is_none()) {
-            return Ok(*known);
+        let mut own;
+        let written = match rest {
+            Some(_) => {
+                own = Written::of(shape, scale, rest, materials, buffer)?;
+                &mut own
+            }
+            None => match self.known.entry(key) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => {
+                    new.insert(Written::of(shape, scale, None, materials, buffer)?)
+                }
+            },
+        };
+        if written.primitives.is_empty() {
+            return Ok(None);
         }
+        let index = self.written.len();
+        let mut entry = json!({ "name": node.name });
+        match (&node.plot, written.unlit) {
+            (Some(plot), _) => {
+                let mesh = match shape {
+                    ExportShape::Box(..) => &Mesh::unit_box(),
+                    ExportShape::Mesh(model) => &model.mesh,
+                };
+                if plot.rects.is_empty() || plot.rects.len() != mesh.charts.pieces.len() {
+                    return Err(format!(
+                        "the lightmap has other charts than '{}'",
+                        node.name
+                    ));
+                }
+                written.state_lit(mesh, plot, &mut entry, buffer);
+            }
+            (None, Some(unlit)) => return Ok(Some(unlit)),
+            (None, None) => {
+                written.unlit = Some(index);
+                entry["primitives"] = written.primitives.iter().map(|it| it.1.clone()).collect();
+            }
+        }
+        self.written.push(entry);
+        Ok(Some(index))
+    }
+}
+
+impl Written {
+    fn of(
+        shape: &ExportShape,
+        scale: Vec3,
+        rest: Option<Affine3A>,
+        materials: &mut Materials,
+        buffer: &mut Buffer,
+    ) -> Result<Self, String> {
         let (mut mesh, mut surfaces) = match shape {
             ExportShape::Box(size, material) => {
                 (box_mesh(*size, scale), vec![(0..36, material.as_ref())])
@@ -63,9 +122,13 @@ impl Meshes {
                 (model.mesh.clone(), surfaces.collect())
             }
         };
+        let mut written = Self {
+            primitives: Vec::new(),
+            unlit: None,
+        };
         surfaces.retain(|(range, _)| !range.is_empty());
         if surfaces.is_empty() {
-            return Ok(None);
+            return Ok(written);
         }
         if let Some(rest) = rest {
             bake(&mut mesh, rest);
@@ -82,7 +145,6 @@ impl Meshes {
                 .collect();
             attributes["TEXCOORD_1"] = buffer.accessor(&uvs, "VEC2", FLOAT).into();
         }
-        let mut primitives: Vec<Value> = Vec::new();
         for (range, material) in surfaces {
             let indices = buffer.accessor(
                 &mesh.indices[range.start as usize..range.end as usize],
@@ -90,17 +152,46 @@ impl Meshes {
                 UNSIGNED_INT,
             );
             let material = materials.index(material, buffer)?;
-            primitives.push(
-                json!({ "attributes": attributes, "indices": indices, "material": material }),
-            );
+            let primitive =
+                json!({ "attributes": attributes, "indices": indices, "material": material });
+            written.primitives.push((range, primitive));
         }
-        self.written
-            .push(json!({ "name": node.name, "primitives": primitives }));
-        let index = Some(self.written.len() - 1);
-        if rest.is_none() {
-            self.known.insert(key, index);
+        Ok(written)
+    }
+
+    /// States its primitives with a plot's coordinates, split so that each lies on one page.
+    fn state_lit(&self, mesh: &Mesh, plot: &ExportPlot, entry: &mut Value, buffer: &mut Buffer) {
+        let corners = &mesh.charts.corners;
+        let rect = |vertex: usize| plot.rects[corners[vertex].chart as usize];
+        let uvs: Vec<Vec2> = (0..corners.len())
+            .map(|vertex| rect(vertex).place(corners[vertex].uv()) / plot.side as f32)
+            .collect();
+        let uvs = buffer.accessor(&uvs, "VEC2", FLOAT);
+        let set = 1 + u32::from(
+            self.primitives[0].1["attributes"]
+                .get("TEXCOORD_1")
+                .is_some(),
+        );
+        let (mut primitives, mut pages) = (Vec::new(), Vec::new());
+        for (range, whole) in &self.primitives {
+            let mut by_page: BTreeMap<u16, Vec<u32>> = BTreeMap::new();
+            for face in mesh.indices[range.start as usize..range.end as usize].chunks(3) {
+                let page = rect(face[0] as usize).page;
+                by_page.entry(page).or_default().extend(face);
+            }
+            for (&page, indices) in &by_page {
+                let mut primitive = whole.clone();
+                if by_page.len() > 1 {
+                    primitive["indices"] = buffer.accessor(indices, "SCALAR", UNSIGNED_INT).into();
+                }
+                primitive["attributes"][format!("TEXCOORD_{set}")] = uvs.into();
+                primitive["extras"] = json!({ "lightmap": { "texCoord": set, "page": page } });
+                primitives.push(primitive);
+                pages.push(page);
+            }
         }
-        Ok(index)
+        entry["primitives"] = primitives.into();
+        entry["extras"] = json!({ "lightmap": { "texCoord": set, "pages": pages } });
     }
 }
 

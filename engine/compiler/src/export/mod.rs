@@ -8,6 +8,7 @@ mod meshes;
 use std::path::Path;
 use std::sync::Arc;
 
+use dh_content::bake::ChartRect;
 use dh_content::{Barcode, Component, Diagnostic, Library, ModelMesh, write_atomically};
 use glam::{Affine3A, Quat, Vec3};
 use serde_json::{Value, json};
@@ -35,6 +36,17 @@ pub struct ExportNode {
     pub components: Vec<Component>,
     /// Its keys and components that nothing describes, which go into `extras` too.
     pub undescribed: crate::UndescribedMembers,
+    /// Where its shape lies in the lightmap.
+    pub plot: Option<ExportPlot>,
+}
+
+/// An object's share of a lightmap, which becomes one more set of texture coordinates.
+#[derive(Clone, Debug)]
+pub struct ExportPlot {
+    /// Texels along a page's side.
+    pub side: u32,
+    /// A rectangle for each of its mesh's charts.
+    pub rects: Vec<ChartRect>,
 }
 
 /// What an [`ExportNode`] draws.
@@ -74,6 +86,14 @@ fn glb(nodes: &[ExportNode], library: &Library) -> Result<Vec<u8>, String> {
             entry["mesh"] = mesh.into();
         }
         fixtures.attach(node, library.registry(), &mut entry);
+        // Most programs read no primitive's extras.
+        let mesh = entry
+            .get("mesh")
+            .and_then(Value::as_u64)
+            .map(|it| &meshes.written[it as usize]);
+        if let Some(lightmap) = mesh.and_then(|mesh| mesh.pointer("/extras/lightmap")) {
+            entry["extras"]["lightmap"] = lightmap.clone();
+        }
         written.push(entry);
         match parent.map(|parent| &mut written[parent]["children"]) {
             Some(Value::Array(children)) => children.push(index.into()),

@@ -3,6 +3,7 @@
 mod authoring;
 mod builds;
 mod cache;
+mod charts;
 mod fbx;
 mod fbx_file;
 mod fixture;
