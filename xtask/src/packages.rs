@@ -52,6 +52,12 @@ pub(crate) const TESTS: &[Package] = &[
     package("fonts-wqy-microhei", "a fallback font for Chinese"),
 ];
 
+pub(crate) const BAKE_PEERS: &[Package] = &[
+    package("libembree-dev", "Embree, the peer for rays"),
+    package("blender", "Cycles, the peer for bakes"),
+    package("python3-numpy", "Blender's glTF importer"),
+];
+
 /// Installs those of the packages that are missing. Other distributions get a list to follow.
 pub(crate) fn ensure(groups: &[&[Package]]) -> Result<(), Failure> {
     if !cfg!(target_os = "linux") {

@@ -60,7 +60,9 @@ impl Report {
 
     fn print_table(&self) {
         let metrics = self.distinct(|figure| figure.metric);
-        print!("{:<16}{:<12}{:>12}", "scene", "subject", "ours/peer");
+        let names = self.figures.iter().map(|figure| figure.scene.len() + 1);
+        let width = names.fold(16, usize::max);
+        print!("{:<width$}{:<12}{:>12}", "scene", "subject", "ours/peer");
         for metric in &metrics {
             print!("{:>14}", metric.replace(SECONDS, "time"));
         }
@@ -71,7 +73,7 @@ impl Report {
                 Some((ours, theirs)) if subject != OURS => format!("{:.3}", ours / theirs),
                 _ => String::new(),
             };
-            print!("{scene:<16}{subject:<12}{ratio:>12}");
+            print!("{scene:<width$}{subject:<12}{ratio:>12}");
             for metric in &metrics {
                 let value = self.value(scene, subject, metric);
                 let cell = value.map(|value| spell(metric, value));
