@@ -46,6 +46,9 @@ impl Serve {
         pallets::report(&built.warnings);
         let mut keep = keep_of(&folders, &source)?;
         let scene = keep.resume(Scene::new(source.barcode, Arc::new(built.library))?);
+        if let Some(warning) = scene.bake_warning() {
+            log::warn!("{}: {warning}", scene.barcode());
+        }
         if scene.unsaved_count() > 0 {
             let (count, map) = (scene.unsaved_count(), scene.barcode());
             log::info!("{map} has unsaved edits from the last run: {count}");

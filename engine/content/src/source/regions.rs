@@ -1,19 +1,21 @@
 //! Checks a map's regions: none is turned, and a bake zone's sets are sound.
 
+use std::cell::LazyCell;
 use std::ops::Range;
+
+use rustc_hash::FxHashMap;
 
 use super::Report;
 use crate::{BakeZone, Map, RecordKind, Registry, Severity};
 
 /// `spans` says where each of the map's records lies.
 pub(super) fn check(map: &Map, spans: &[Range<usize>], registry: &Registry, report: &mut Report) {
+    let kinds: LazyCell<FxHashMap<&str, RecordKind>, _> =
+        LazyCell::new(|| (map.records.iter().map(|it| (it.id.as_str(), it.kind))).collect());
+    // Only the model knows whether a part exists.
     let exists = |id: &str| {
-        map.records
-            .iter()
-            .any(|record| match id.strip_prefix(record.id.as_str()) {
-                Some(rest) if rest.starts_with('/') => record.kind == RecordKind::Instance,
-                rest => rest == Some(""),
-            })
+        let mut prefixes = id.match_indices('/').map(|(end, _)| kinds.get(&id[..end]));
+        kinds.contains_key(id) || prefixes.any(|kind| kind == Some(&RecordKind::Instance))
     };
     for (record, span) in map.records.iter().zip(spans) {
         let parts = record

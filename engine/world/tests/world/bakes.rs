@@ -9,6 +9,7 @@ use dh_content::source::{SourceText, read_map};
 use dh_content::{Asset, Diagnostics, Library, Map, Material, PalletWriter, Registry, Sky};
 use dh_geometry::Pose;
 use dh_world::logic::LogicRequest;
+use dh_world::net::{ListenOptions, Listener, RemoteLink, Store};
 use dh_world::{LocalLink, PlayRequest, Prepared, Replica, Request, Scene, Server, TICK};
 use glam::{Vec3, vec3};
 
@@ -409,4 +410,17 @@ fn a_button_chooses_a_set_for_latecomers_too_until_play_stops() {
     }
     ask(&mut room, Request::Play(PlayRequest::Stop)).unwrap();
     assert_eq!(light(&room), (Some(1.0), Some(Vec3::ONE)));
+}
+
+#[test]
+fn a_joined_machine_gets_the_bake_with_the_pallet() {
+    let mut scene = Scene::new(barcode(), built(HALL, &baked(2.0))).unwrap();
+    run(&mut scene, "scene.put floor lightmapScale 0.5");
+    let server = Arc::new(Mutex::new(Server::new(scene)));
+    let listener = Listener::start(server, ListenOptions::default()).unwrap();
+    let invite = &listener.invites().guest;
+    let (link, scene) = RemoteLink::join(invite, Store::default(), |_| true).unwrap();
+    let guest = Replica::new(scene, link);
+    assert_eq!(on_floor(&guest), Some(2.0));
+    assert_eq!(guest.scene().level().receivers[0].lightmap_scale, 0.5);
 }
