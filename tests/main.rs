@@ -34,6 +34,7 @@ mod imports;
 mod inheriting;
 mod inspector;
 mod keeping;
+mod lightmap_exchange;
 mod live_assets;
 mod logic;
 mod manipulators;

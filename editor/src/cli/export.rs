@@ -1,12 +1,13 @@
-//! `dh export`: the map as one GLB file.
+//! `dh export`: the map as one GLB file, with its lightmap beside it.
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::Args;
-use dh_compiler::{ExportNode, ExportShape, Undescribed};
-use dh_content::ModelMesh;
+use dh_compiler::{ExportNode, ExportPlot, ExportShape, Undescribed};
+use dh_content::bake::{Layout, Level};
+use dh_content::{Diagnostic, ModelMesh};
 use dh_engine::Folders;
 use dh_world::{Handle, Scene, Shape};
 use rustc_hash::FxHashMap;
@@ -27,10 +28,39 @@ impl Export {
         let (_, replica) = session::world(&session::workspace(&Folders::of_user()?), &self.map)?;
         let scene = replica.scene();
         let undescribed = Undescribed::of(scene.library(), scene.barcode())
-            .map_err(|cause| dh_content::Diagnostic::error(&self.map, cause))?;
-        dh_compiler::export(&nodes(scene, &undescribed), scene.library(), &self.out)?;
+            .map_err(|cause| Diagnostic::error(&self.map, cause))?;
+        let (mut nodes, level) = (nodes(scene, &undescribed), scene.level());
+        match scene.lightmap() {
+            Some(lightmap) => give_plots(&mut nodes, &lightmap.layout),
+            None if level.settings.enabled => give_plots(&mut nodes, &self.pack(&level)?),
+            None => {}
+        }
+        dh_compiler::export(&nodes, scene.library(), &self.out)?;
         print(self.out.display())?;
+        if let Some(lightmap) = scene.lightmap() {
+            for page in dh_compiler::export_lightmap(lightmap, &level.zones, &self.out)? {
+                print(page.display())?;
+            }
+        }
         Ok(ExitCode::SUCCESS)
+    }
+
+    fn pack(&self, level: &Level) -> Result<Layout, Diagnostic> {
+        let layout = Layout::pack(level).map_err(|cause| Diagnostic::error(&self.map, cause))?;
+        for warning in layout.warnings(level) {
+            eprintln!("{}", Diagnostic::warning(&self.map, warning));
+        }
+        Ok(layout)
+    }
+}
+
+fn give_plots(nodes: &mut [ExportNode], layout: &Layout) {
+    let plots: FxHashMap<&str, _> = layout.plots.iter().map(|it| (it.id.as_str(), it)).collect();
+    for node in nodes {
+        node.plot = plots.get(&*node.id).map(|plot| ExportPlot {
+            side: layout.side,
+            rects: layout.rects_of(plot).to_vec(),
+        });
     }
 }
 

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::Args;
-use dh_compiler::Progress;
+use dh_compiler::{LightmapFiles, Progress};
 use dh_content::bake::Sidecar;
 use dh_content::{AssetKind, Barcode, Diagnostic, Diagnostics, Library, Lightmap, Map};
 use dh_engine::Folders;
@@ -29,6 +29,12 @@ pub(super) struct Import {
     /// The map's name [default: the model's]
     #[arg(long)]
     name: Option<String>,
+    /// A lightmap that the model's second UVs refer to, as OpenEXR or Radiance. Give one for each page
+    #[arg(long, value_name = "PICTURE", num_args = 1..)]
+    lightmap: Vec<PathBuf>,
+    /// What turns those pictures' values into irradiance: 3.1416 for a diffuse bake of Blender's
+    #[arg(long, value_name = "FACTOR", default_value_t = 1.0, requires = "lightmap", value_parser = factor)]
+    lightmap_intensity: f32,
 }
 
 #[derive(Args)]
@@ -57,7 +63,25 @@ impl New {
 impl Import {
     pub(super) fn run(self) -> Status {
         let is_new = !self.into.join("pallet.dh").exists();
-        let (map, warnings) = dh_compiler::import(&self.file, &self.into, self.name.as_deref())?;
+        let (file, into, name) = (&self.file, &self.into, self.name.as_deref());
+        let (map, warnings) = if self.lightmap.is_empty() {
+            dh_compiler::import(file, into, name)?
+        } else {
+            let workspace = session::workspace(&Folders::of_user()?);
+            let level_of = |map: &Path| {
+                // Its warnings are left out, since one is that the lightmap is missing.
+                let source = workspace.locate(&map.to_string_lossy());
+                let source = source.map_err(|cause| cause.to_string())?;
+                let built = workspace.load(&source, &Progress::new());
+                let library = built.map_err(|cause| cause.to_string())?.library;
+                Ok(session::replica(&source, library)?.scene().level())
+            };
+            let files = LightmapFiles {
+                pages: self.lightmap,
+                intensity: self.lightmap_intensity,
+            };
+            dh_compiler::import_lit(file, into, name, &files, level_of)?
+        };
         report(&warnings);
         print(map.display())?;
         if is_new {
@@ -120,6 +144,14 @@ fn report_bakes(library: Library, is_wanted: impl Fn(&str) -> bool) {
             eprintln!("{}", Diagnostic::warning(map.as_str(), warning));
         }
     }
+}
+
+fn factor(text: &str) -> Result<f32, String> {
+    let factor = text
+        .parse()
+        .ok()
+        .filter(|it: &f32| it.is_finite() && *it > 0.0);
+    factor.ok_or_else(|| "write a number above 0".to_owned())
 }
 
 pub(super) fn report(diagnostics: &Diagnostics) {

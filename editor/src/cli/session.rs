@@ -107,7 +107,7 @@ pub(super) fn world(
     Ok((source, replica))
 }
 
-fn replica(source: &MapSource, library: Library) -> Result<Replica, String> {
+pub(super) fn replica(source: &MapSource, library: Library) -> Result<Replica, String> {
     Replica::local(source.barcode.clone(), Arc::new(library))
         .map_err(|refusal| format!("{}: {refusal}", source.barcode))
 }

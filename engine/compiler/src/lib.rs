@@ -28,12 +28,13 @@ mod undescribed;
 mod workspace;
 
 pub use authoring::{
-    AssetFiles, Imported, Referrer, Referrers, Template, Written, import, new_pallet,
+    AssetFiles, Imported, LightmapFiles, Referrer, Referrers, Template, Written, import,
+    import_lit, new_pallet,
 };
 pub use catalogue::Listed;
 pub use copy::Original;
 pub use declarations::registry_of;
-pub use export::{ExportNode, ExportPlot, ExportShape, export};
+pub use export::{ExportNode, ExportPlot, ExportShape, export, export_lightmap};
 pub use folder::source_kind;
 pub use freshness::Places;
 pub use originals::Decoded;

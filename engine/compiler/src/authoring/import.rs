@@ -3,9 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use dh_content::bake::{Level, Sidecar};
 use dh_content::{Barcode, Described, Diagnostic, Diagnostics, Light, LightKind, Model, Value};
 use dh_geometry::Aabb;
 
+use super::lightmap::{Foreign, LightmapFiles};
 use super::origin::Origin;
 use super::{Delivery, add_manifest};
 use crate::folder::{self, Folder, MANIFEST};
@@ -26,6 +28,30 @@ pub fn import(
     into: &Path,
     name: Option<&str>,
 ) -> Result<(PathBuf, Diagnostics), Diagnostics> {
+    deliver(file, into, name, None)
+}
+
+/// Does what [`import`] does, and resamples the model's lightmap into the new map's sidecar.
+///
+/// `level_of` loads that map from its path. If anything fails, the pallet is left as it was.
+pub fn import_lit(
+    file: &Path,
+    into: &Path,
+    name: Option<&str>,
+    lightmap: &LightmapFiles,
+    level_of: impl Fn(&Path) -> Result<Level, String>,
+) -> Result<(PathBuf, Diagnostics), Diagnostics> {
+    deliver(file, into, name, Some((lightmap, &level_of)))
+}
+
+type Loader<'a> = &'a dyn Fn(&Path) -> Result<Level, String>;
+
+fn deliver(
+    file: &Path,
+    into: &Path,
+    name: Option<&str>,
+    lit: Option<(&LightmapFiles, Loader)>,
+) -> Result<(PathBuf, Diagnostics), Diagnostics> {
     let stem = portable(&file.file_stem().unwrap_or_default().to_string_lossy());
     let name = name.map_or(&*stem, |name| name.strip_suffix(".dh-map").unwrap_or(name));
     if portable(name) != name {
@@ -38,6 +64,8 @@ pub fn import(
     });
     let bundle =
         Bundle::read(file, &stem, home.as_ref()).map_err(|cause| Diagnostic::error(file, cause))?;
+    let foreign = lit.map(|(files, _)| Foreign::read(file, &bundle, files));
+    let foreign = foreign.transpose()?;
 
     let mut delivery = Delivery::default();
     let source = match home {
@@ -45,15 +73,20 @@ pub fn import(
         None => bundle.copy(file, &stem, into, "models/", &mut delivery)?,
     };
     let map = into.join("maps").join(format!("{name}.dh-map"));
-    delivery.add(&map, map_text(&source, &bundle.model).as_bytes())?;
+    let density = foreign.as_ref().map(Foreign::density);
+    delivery.add(&map, map_text(&source, &bundle.model, density).as_bytes())?;
     if !into.join(MANIFEST).exists() {
         add_manifest(&mut delivery, into)?;
     }
+    let mut warnings = bundle.warnings.clone();
+    if let Some((foreign, (_, level_of))) = foreign.zip(lit) {
+        let made = level_of(&map).and_then(|level| foreign.resample(level));
+        let (lightmap, shrunk) = made.map_err(|cause| Diagnostic::error(file, cause))?;
+        delivery.add(&Sidecar::Lightmap.beside(&map), &lightmap.to_bytes())?;
+        warnings.extend(foreign.warning().into_iter().chain(shrunk));
+    }
     delivery.keep();
-    let warnings = bundle
-        .warnings
-        .iter()
-        .map(|text| Diagnostic::warning(file, text));
+    let warnings = warnings.iter().map(|text| Diagnostic::warning(file, text));
     Ok((map, warnings.collect()))
 }
 
@@ -63,7 +96,7 @@ pub(super) struct Bundle {
     pub(super) companions: Companions,
     /// The folders above it that its files' names lead out of, each with its `/`.
     nest: String,
-    model: Model,
+    pub(super) model: Model,
     pub(super) warnings: Vec<String>,
 }
 
@@ -193,7 +226,8 @@ pub(super) fn portable(name: &str) -> String {
 }
 
 /// A map of the model in daylight: under its own sun if it brings one, and a new one otherwise.
-fn map_text(source: &str, model: &Model) -> String {
+/// `density` is that of its imported lightmap.
+fn map_text(source: &str, model: &Model, density: Option<f32>) -> String {
     let components = model.parts.iter().flat_map(|part| &part.components);
     let lights = components
         .filter(|it| &*it.kind == Light::KIND)
@@ -203,15 +237,23 @@ fn map_text(source: &str, model: &Model) -> String {
     let stops = (brightest / SUN_INTENSITY).log2().round().min(20.0);
 
     let mut text = String::from("{\n  \"$type\": \"dh.map\",\n  \"version\": 1,\n");
+    let mut lighting = String::new();
     if stops > 1.0 {
         let sky = stops.exp2();
-        text += &format!(
-            r#"  "lighting": {{
-    "sky": {{ "intensity": {sky} }},
+        lighting += &format!(
+            r#"    "sky": {{ "intensity": {sky} }},
     "exposure": {{ "stops": -{stops} }},
-  }},
 "#
         );
+    }
+    if let Some(density) = density {
+        lighting += &format!(
+            r#"    "lightmap": {{ "enabled": true, "origin": "imported", "texelDensity": {density} }},
+"#
+        );
+    }
+    if !lighting.is_empty() {
+        text += &format!("  \"lighting\": {{\n{lighting}  }},\n");
     }
     let source = Value::Text(source.into());
     text += &format!(
@@ -221,9 +263,10 @@ fn map_text(source: &str, model: &Model) -> String {
     );
     if stops < -3.0 {
         let height = bounds(model).max.y.clamp(0.0, 1e6).ceil() + 4.0;
+        let mode = density.map_or("", |_| r#", "mode": "baked""#);
         text += &format!(
             r#"    {{ "$type": "object", "id": "sun", "name": "Sun", "position": [0, {height}, 0], "rotation": [-50, 35, 0], "components": [
-      {{ "$type": "dh.light", "light": "directional", "color": [1, 0.96, 0.9], "intensity": {SUN_INTENSITY} }},
+      {{ "$type": "dh.light", "light": "directional", "color": [1, 0.96, 0.9], "intensity": {SUN_INTENSITY}{mode} }},
     ] }},
 "#
         );

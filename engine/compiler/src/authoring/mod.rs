@@ -3,6 +3,7 @@
 mod delivery;
 mod files;
 mod import;
+mod lightmap;
 mod origin;
 
 use std::io::ErrorKind;
@@ -13,9 +14,10 @@ use dh_content::{Diagnostic, Diagnostics};
 
 use self::delivery::Delivery;
 pub use self::files::{AssetFiles, Imported, Referrer, Referrers, Written};
-pub use self::import::import;
+pub use self::import::{import, import_lit};
 use crate::folder::{self, CORE, Folder, MANIFEST};
 use crate::{MapSource, Workspace};
+pub use lightmap::LightmapFiles;
 
 const MERGE_ATTRIBUTE: &str = "*.dh-map merge=dh";
 

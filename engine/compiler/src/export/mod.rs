@@ -4,6 +4,9 @@ mod buffer;
 mod components;
 mod materials;
 mod meshes;
+mod pages;
+
+pub use pages::export_lightmap;
 
 use std::path::Path;
 use std::sync::Arc;

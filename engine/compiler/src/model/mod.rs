@@ -37,6 +37,18 @@ pub(crate) struct Format {
     pub(crate) survey: fn(&[u8], &Surroundings) -> Result<Survey, String>,
     /// The whole import, which a build skips when no input has changed.
     read: for<'a> fn(&Input<'a>) -> Result<Imported<'a>, String>,
+    /// Finds the triangles in a lightmap from another program, if the format says where they are.
+    pub(crate) lit_triangles: Option<LightmapReader>,
+}
+
+/// Gives each triangle of each of the import's meshes, or none for one that is not in the lightmap.
+type LightmapReader = fn(&[u8], &Companions) -> Result<Vec<Vec<Option<LitTriangle>>>, String>;
+
+/// Where a triangle lies in such a lightmap.
+#[derive(Clone, Copy)]
+pub(crate) struct LitTriangle {
+    pub(crate) page: usize,
+    pub(crate) uvs: [glam::Vec2; 3],
 }
 
 /// What is known of a model without reading its meshes or pictures.

@@ -8,7 +8,7 @@ pub(crate) mod sky;
 pub(crate) use dh_content::PictureUse as Usage;
 use dh_content::Texture;
 
-pub(crate) use self::picture::{decode, decode_for, size};
+pub(crate) use self::picture::{decode, decode_for, decode_light, size};
 
 /// Makes a texture of a picture file.
 pub(crate) fn compile(bytes: &[u8], usage: Usage) -> Result<Texture, String> {

@@ -27,6 +27,14 @@ pub(crate) fn decode_for(bytes: &[u8], usage: Usage) -> Result<RgbaImage, String
     }))
 }
 
+/// The linear values of a Radiance or an OpenEXR file.
+pub(crate) fn decode_light(bytes: &[u8]) -> Result<image::Rgb32FImage, String> {
+    match holds_light(bytes) {
+        true => Ok(read(bytes)?.into_rgb32f()),
+        false => Err("it is not an OpenEXR or Radiance picture".into()),
+    }
+}
+
 pub(super) fn read(bytes: &[u8]) -> Result<DynamicImage, String> {
     DynamicImage::from_decoder(open(bytes)?).map_err(damaged)
 }

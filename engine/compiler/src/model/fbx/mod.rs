@@ -20,12 +20,14 @@ pub(super) const FBX: Format = Format {
     extensions: &["fbx"],
     survey: |bytes, around| survey(FileFormat::Fbx, bytes, around),
     read: |input| read(FileFormat::Fbx, input),
+    lit_triangles: None,
 };
 
 pub(super) const OBJ: Format = Format {
     extensions: &["obj"],
     survey: |bytes, around| survey(FileFormat::Obj, bytes, around),
     read: |input| read(FileFormat::Obj, input),
+    lit_triangles: None,
 };
 
 fn survey(format: FileFormat, bytes: &[u8], around: &Surroundings) -> Result<Survey, String> {

@@ -2,6 +2,7 @@
 
 mod accessor;
 mod container;
+mod lightmap;
 mod materials;
 mod nodes;
 mod packed;
@@ -28,6 +29,7 @@ pub(super) const FORMAT: Format = Format {
     extensions: &["gltf", "glb"],
     survey,
     read,
+    lit_triangles: Some(lightmap::lit_triangles),
 };
 
 fn survey(bytes: &[u8], _: &Surroundings) -> Result<Survey, String> {

@@ -83,6 +83,7 @@ objects! {
         weights: Vec<f32>,
     }
     Primitive {
+        extras: serde_json::Value,
         attributes: BTreeMap<String, usize>,
         indices: Option<usize>,
         material: Option<usize>,
