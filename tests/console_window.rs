@@ -94,7 +94,7 @@ fn tab_completes_verbs_keys_objects_components_fields_and_values() {
     }
     write(&mut session, "editor.debugView.");
     session.run("input.key tab\ninput.key tab");
-    assert_eq!(value(&mut session, PROMPT), "editor.debugView.lights");
+    assert_eq!(value(&mut session, PROMPT), "editor.debugView.lightmap");
     session.run("ui.click editor.debugView.normals\ninput.key enter");
     let view: String = session.ask("get client.render.debugView");
     assert_eq!(view, "normals");

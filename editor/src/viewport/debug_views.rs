@@ -21,9 +21,12 @@ pub(crate) const MENU: Action = Action {
 /// A macro, because an action's functions can capture nothing.
 macro_rules! row {
     ($view:ident, $name:literal, $help:literal) => {
+        row!($view as stringify!($view), $name, $help)
+    };
+    ($view:ident as $label:expr, $name:literal, $help:literal) => {
         &Action {
             verb: concat!("editor.debugView.", $name),
-            label: stringify!($view),
+            label: $label,
             help: $help,
             checked: Some(|_, game| game.preferences.debug_view() == DebugView::$view),
             run: |_, game| game.preferences.set_debug_view(DebugView::$view),
@@ -42,6 +45,12 @@ const ROWS: &[&Action] = &[
     row!(Wireframe, "wireframe", "Shows the triangles' edges."),
     row!(Overdraw, "overdraw", "Counts the surfaces at a pixel."),
     row!(Lights, "lights", "Counts the lamps in a cluster."),
+    row!(Lightmap, "lightmap", "Shows the baked light alone."),
+    row!(
+        LightmapTexels as "Lightmap Texels",
+        "lightmapTexels",
+        "Shows each texel: green at the density, blue under it, red over it."
+    ),
 ];
 
 /// The choice outlasts the session, so the picture says why it is not lit, and offers the way back.
@@ -49,7 +58,7 @@ pub(super) fn chip(ui: &mut Ui, game: &mut Game) {
     let view = game.preferences.debug_view();
     let row = ROWS
         .iter()
-        .find(|row| row.label.eq_ignore_ascii_case(view.name()));
+        .find(|row| row.verb.rsplit('.').next() == Some(view.name()));
     let Some(row) = row.filter(|_| view != DebugView::Off) else {
         return;
     };

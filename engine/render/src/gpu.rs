@@ -192,6 +192,10 @@ impl Gpu {
         raster: Raster,
     ) -> wgpu::RenderPipeline {
         let targets = [raster.target];
+        let options = wgpu::PipelineCompilationOptions {
+            constants: raster.constants,
+            ..Default::default()
+        };
         self.device
             .create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some(raster.fragment.unwrap_or(raster.vertex)),
@@ -199,7 +203,7 @@ impl Gpu {
                 vertex: wgpu::VertexState {
                     module: raster.module,
                     entry_point: Some(raster.vertex),
-                    compilation_options: wgpu::PipelineCompilationOptions::default(),
+                    compilation_options: options.clone(),
                     buffers: raster.buffers,
                 },
                 primitive: wgpu::PrimitiveState {
@@ -216,10 +220,7 @@ impl Gpu {
                 fragment: raster.fragment.map(|entry| wgpu::FragmentState {
                     module: raster.module,
                     entry_point: Some(entry),
-                    compilation_options: wgpu::PipelineCompilationOptions {
-                        constants: raster.constants,
-                        ..Default::default()
-                    },
+                    compilation_options: options,
                     targets: if targets[0].is_some() { &targets } else { &[] },
                 }),
                 multiview_mask: None,

@@ -57,7 +57,9 @@ pub struct Stats {
     pub triangles: u64,
     /// Objects' matrices sent to the device.
     pub matrices_written: u32,
-    /// Lights other than the sun that reach into the view.
+    /// Pages of the lightmap sent to the device. Each of a zone's sets counts.
+    pub pages_written: u32,
+    /// Lights other than the sun that reach into the view, less the baked ones that nothing there needs.
     pub lamps: u32,
     /// Cascades and sides of lamps whose shadows had to be drawn again.
     pub shadow_maps_drawn: u32,
@@ -141,6 +143,7 @@ impl Renderer {
             &viewpoints.layout,
             &stage.materials.layout,
             &lighting.layout,
+            &lighting.baked.layout,
         ];
         let passes = Passes {
             cull: Cull::new(&gpu, &viewpoints),
@@ -177,10 +180,9 @@ impl Renderer {
         recording.sheet = self.timings.begin(&self.gpu);
 
         let delta = scene.changes(&mut self.cursor);
-        let matrices = self
-            .stage
-            .follow(&self.gpu, &mut recording, scene, delta, view);
-        self.lighting.follow(scene, delta, view.hidden);
+        let pages = self.lighting.follow(&self.gpu, scene, delta, view);
+        let marks = self.lighting.baked.marks();
+        let matrices = (self.stage).follow(&self.gpu, &mut recording, scene, delta, view, marks);
         self.passes.cull.prepare(&self.gpu, &self.stage);
         let subject = Subject {
             scene,
@@ -200,6 +202,7 @@ impl Renderer {
             draw_calls: recording.draw_calls,
             triangles: self.stage.batches.triangles,
             matrices_written: matrices as u32,
+            pages_written: pages,
             lamps: plan.lamp_count,
             shadow_maps_drawn: (plan.sun_jobs.len() + plan.lamp_jobs.len()) as u32,
             draws_sorted: self.stage.batches.was_sorted,
@@ -319,6 +322,7 @@ impl Renderer {
             stage,
             viewpoint: bound,
             lighting: &self.lighting.group(gpu, &targets.occlusion),
+            baked: &self.lighting.baked.group,
             features,
             debug: view.debug,
         };

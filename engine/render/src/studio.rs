@@ -130,7 +130,8 @@ pub struct Studio {
 }
 
 impl Studio {
-    /// The device must have [`Renderer::FEATURES`](crate::Renderer::FEATURES).
+    /// The device must have [`Renderer::FEATURES`](crate::Renderer::FEATURES) and
+    /// [`Renderer::limits`](crate::Renderer::limits).
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
         let quality = Quality::for_device(device).within(&device.limits());
         let gpu = Gpu {
@@ -140,7 +141,12 @@ impl Studio {
         let stage = Stage::new(&gpu, quality.anisotropy);
         let lit = Lighting::new(&gpu, &quality);
         let viewpoints = Viewpoints::new(&gpu, 1);
-        let groups = [&viewpoints.layout, &stage.materials.layout, &lit.layout];
+        let groups = [
+            &viewpoints.layout,
+            &stage.materials.layout,
+            &lit.layout,
+            &lit.baked.layout,
+        ];
         let files = [frame::SCREEN_SHADER, include_str!("studio.wgsl")];
         let module = gpu.shader("studio", &files);
         Self {
@@ -205,6 +211,7 @@ impl Studio {
             stage,
             viewpoint: bound,
             lighting: &lighting.group(gpu, &targets.occlusion),
+            baked: &lighting.baked.group,
             features,
             debug: DebugView::Off,
         };

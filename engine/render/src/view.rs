@@ -122,6 +122,10 @@ pub enum DebugView {
     Overdraw,
     /// How many lamps each pixel's cluster lists.
     Lights,
+    /// A white surface under the baked irradiance, from texels or from light probes.
+    Lightmap,
+    /// A square for each texel that a bake would have, coloured by how dense they are.
+    LightmapTexels,
 }
 
 impl DebugView {
@@ -146,6 +150,8 @@ impl DebugView {
         "wireframe",
         "overdraw",
         "lights",
+        "lightmap",
+        "lightmapTexels",
     ];
 
     /// The view that has one of [`Self::NAMES`].
@@ -160,6 +166,8 @@ impl DebugView {
             Self::Wireframe,
             Self::Overdraw,
             Self::Lights,
+            Self::Lightmap,
+            Self::LightmapTexels,
         ];
         all.into_iter().find(|view| view.name() == name)
     }

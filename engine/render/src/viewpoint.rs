@@ -20,6 +20,8 @@ pub(crate) struct Viewpoint {
     /// In `w`, the diagonal of the largest fitting.
     origin: Vec4,
     planes: [Vec4; 6],
+    loose_only: u32,
+    padding: [u32; 3],
 }
 
 impl Viewpoint {
@@ -29,6 +31,7 @@ impl Viewpoint {
             clip,
             origin: origin.extend(0.0),
             planes: [w + x, w - x, w + y, w - y, w - z, z],
+            ..Self::zeroed()
         }
     }
 
@@ -46,6 +49,12 @@ impl Viewpoint {
     /// Culls a mesh whose box holds the origin and has a diagonal shorter than this.
     pub(crate) fn inside_a_fitting(mut self, diagonal: f32) -> Self {
         self.origin.w = diagonal;
+        self
+    }
+
+    /// Culls every object that has texels in the lightmap.
+    pub(crate) fn of_loose_objects(mut self) -> Self {
+        self.loose_only = 1;
         self
     }
 

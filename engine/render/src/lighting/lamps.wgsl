@@ -10,14 +10,17 @@ struct Lamp {
     cone: vec4f,
     // In texels of the atlas: the corner of its six tiles, and the side of each.
     tiles: vec3f,
-    unity_falloff: u32,
+    // The bakes that hold it, and `UNITY_FALLOFF`.
+    flags: u32,
 }
+
+const UNITY_FALLOFF: u32 = 4u;
 
 // The share of its colour that is left at a squared distance.
 fn lamp_falloff(lamp: Lamp, squared: f32) -> f32 {
     let reach = min(squared / (lamp.range * lamp.range), 1.0);
     let fade = 1.0 - reach * reach * reach * reach;
-    return fade * fade / select(squared, 1.0 + 25.0 * reach, lamp.unity_falloff != 0u);
+    return fade * fade / select(squared, 1.0 + 25.0 * reach, (lamp.flags & UNITY_FALLOFF) != 0u);
 }
 
 const MAX_LAMPS: u32 = 1024u;

@@ -3,17 +3,19 @@
 use std::collections::BTreeMap;
 
 use bytemuck::{Pod, Zeroable};
-use dh_content::{Light, LightFalloff, LightKind};
+use dh_content::{Light, LightFalloff, LightKind, ObjectId};
 use dh_geometry::Aabb;
 use dh_world::{Delta, Handle, Object, Scene};
 use glam::{Vec3, Vec4};
 use rustc_hash::FxHashSet;
 
+use super::baked::Baked;
 use crate::Hidden;
 use crate::viewpoint::Viewpoint;
 
 /// As in `lamps.wgsl`.
 pub(super) const MAX_LAMPS: usize = 1024;
+const UNITY_FALLOFF: u32 = 4;
 
 /// A directional light other than the sun is drawn as a lamp this many metres away.
 const DISTANT: f32 = 1e6;
@@ -47,7 +49,7 @@ pub(super) struct Lamp {
     pub(super) shadow: f32,
     cone: Vec4,
     pub(super) tiles: Vec3,
-    unity_falloff: u32,
+    flags: u32,
 }
 
 impl Lamp {
@@ -70,6 +72,7 @@ pub(super) struct Chosen {
 }
 
 struct Source {
+    id: ObjectId,
     kind: LightKind,
     position: Vec3,
     direction: Vec3,
@@ -93,6 +96,7 @@ impl Source {
         let outer = light.outer_angle.to_radians().cos();
         let steepness = 1.0 / (light.inner_angle.to_radians().cos() - outer).max(1e-4);
         let source = Self {
+            id: object.id().clone(),
             kind: light.light,
             position: world.translation.into(),
             direction,
@@ -110,18 +114,22 @@ impl Source {
         (source.position.is_finite() && source.color.is_finite()).then_some(source)
     }
 
-    fn brightness(&self) -> f32 {
-        self.color.element_sum()
+    fn shown_color(&self, baked: &Baked) -> Vec3 {
+        self.color * f32::from(!baked.is_dark(&self.id))
     }
 
-    fn as_lamp(&self, handle: Handle, eye: Vec3) -> Chosen {
+    fn brightness(&self, baked: &Baked) -> f32 {
+        self.shown_color(baked).element_sum()
+    }
+
+    fn as_lamp(&self, handle: Handle, eye: Vec3, holders: u32) -> Chosen {
         let mut lamp = Lamp {
             position: self.position - eye,
             range: self.range,
             color: self.color,
             shadow: 0.0,
             tiles: Vec3::ZERO,
-            unity_falloff: u32::from(self.falloff == LightFalloff::Unity),
+            flags: holders | (UNITY_FALLOFF * u32::from(self.falloff == LightFalloff::Unity)),
             cone: self.cone,
         };
         let directional = self.kind == LightKind::Directional;
@@ -178,42 +186,49 @@ impl Lights {
         (self.sources.iter()).filter(|(handle, _)| !self.hidden.contains(handle))
     }
 
-    fn brightest_directional(&self) -> Option<(&Handle, &Source)> {
+    fn brightest_directional(&self, baked: &Baked) -> Option<(&Handle, &Source)> {
         self.shining()
             .filter(|(_, source)| source.kind == LightKind::Directional)
-            .max_by(|(_, a), (_, b)| a.brightness().total_cmp(&b.brightness()))
+            .max_by(|(_, a), (_, b)| a.brightness(baked).total_cmp(&b.brightness(baked)))
     }
 
     /// The brightest directional light; with none at all, the sun of a daylight sky of this intensity.
-    pub(super) fn sun(&self, daylight: f32) -> Sun {
-        let stated = self.brightest_directional().map(|(_, source)| Sun {
+    pub(super) fn sun(&self, daylight: f32, baked: &Baked) -> Sun {
+        let stated = self.brightest_directional(baked).map(|(_, source)| Sun {
             toward: -source.direction,
-            color: source.color,
+            color: source.shown_color(baked),
         });
         stated.unwrap_or_else(|| Sun::of_daylight(daylight))
     }
 
-    /// Lists the lamps that reach into the view, most important first, and returns how many the scene
+    /// The bakes that hold the sun.
+    pub(super) fn sun_holders(&self, baked: &Baked) -> u32 {
+        baked.holders_of(self.brightest_directional(baked).map(|(_, sun)| &sun.id))
+    }
+
+    /// Lists the lamps that the view needs, most important first, and returns how many the scene
     /// has, in view or not.
     pub(super) fn choose(
         &self,
         viewpoint: &Viewpoint,
         eye: Vec3,
+        baked: &Baked,
         chosen: &mut Vec<Chosen>,
     ) -> usize {
-        let sun = self.brightest_directional().map(|(&handle, _)| handle);
+        let sun = self.brightest_directional(baked).map(|(&handle, _)| handle);
         let mut count = 0;
         chosen.clear();
         for (&handle, source) in self.shining() {
-            let each = source.as_lamp(handle, eye);
-            if Some(handle) == sun || source.brightness() <= 0.0 || each.lamp.range <= 0.0 {
+            let holders = baked.holders_of(Some(&source.id));
+            let each = source.as_lamp(handle, eye, holders);
+            if Some(handle) == sun || source.brightness(baked) <= 0.0 || each.lamp.range <= 0.0 {
                 continue;
             }
             count += 1;
             let reach = |center| Aabb::from_center_size(center, Vec3::splat(2.0 * source.range));
-            if each
-                .position
-                .is_none_or(|center| viewpoint.sees(&reach(center)))
+            let reach = each.position.map(reach);
+            if reach.is_none_or(|reach| viewpoint.sees(&reach))
+                && baked.demand.needs(holders, reach.as_ref())
             {
                 chosen.push(each);
             }

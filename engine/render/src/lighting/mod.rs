@@ -1,6 +1,7 @@
-//! Everything that lights a frame: the sky, the sun, the lamps and their shadows.
+//! Everything that lights a frame: the bakes, the sky, the sun, the lamps and their shadows.
 
 mod atlas;
+mod baked;
 mod cascades;
 mod clusters;
 mod lamp_shadows;
@@ -18,6 +19,7 @@ use glam::{Vec2, Vec3};
 use wgpu::BindingResource::{Sampler, TextureView};
 use wgpu::{BindingType, SamplerBindingType, TextureSampleType, TextureViewDimension};
 
+use self::baked::{Baked, IN_LIGHTMAP};
 use self::cascades::Cascades;
 use self::clusters::Clusters;
 use self::lamp_shadows::LampShadows;
@@ -27,12 +29,12 @@ use self::shadow_maps::ShadowMaps;
 use self::sky::{SkyState, SkyTable};
 use self::sky_picture::SkyPicture;
 pub(crate) use self::tile_eraser::TileEraser;
-use crate::Quality;
 use crate::frame::{Frame, padded};
 use crate::gpu::{Gpu, buffer_binding, texture_binding};
 use crate::recording::Recording;
 use crate::stage::Stage;
 use crate::viewpoint::Viewpoint;
+use crate::{Quality, View};
 
 pub(crate) const SKY_SHADER: &str = include_str!("sky.wgsl");
 pub(crate) const SKY_PICTURE_SHADER: &str = include_str!("sky_picture.wgsl");
@@ -40,7 +42,10 @@ pub(crate) const FOG_SHADER: &str = include_str!("fog.wgsl");
 const LAMPS_SHADER: &str = include_str!("lamps.wgsl");
 
 /// What a shader includes, beside the frame's, in order to call `shade`.
-pub(crate) const SHADERS: [&str; 5] = [
+pub(crate) const SHADERS: [&str; 8] = [
+    include_str!("baked/baked.wgsl"),
+    include_str!("baked/lightmap.wgsl"),
+    include_str!("baked/probes.wgsl"),
     FOG_SHADER,
     SKY_SHADER,
     LAMPS_SHADER,
@@ -48,11 +53,13 @@ pub(crate) const SHADERS: [&str; 5] = [
     include_str!("shading.wgsl"),
 ];
 
-/// The kinds of direct light that a scene has.
+/// The kinds of light that a scene has.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Features {
     pub(crate) sun: bool,
     pub(crate) lamps: bool,
+    pub(crate) lightmap: bool,
+    pub(crate) probes: bool,
 }
 
 impl Features {
@@ -85,6 +92,7 @@ pub(crate) struct Lighting {
     pub(crate) layout: wgpu::BindGroupLayout,
     /// Holds a [`Frame`].
     pub(crate) frame: wgpu::Buffer,
+    pub(crate) baked: Baked,
     lights: Lights,
     chosen: Vec<Chosen>,
     clusters: Clusters,
@@ -99,7 +107,7 @@ pub(crate) struct Lighting {
 
 /// The most shadow maps that one frame can draw.
 pub(crate) fn shadow_map_limit(quality: &Quality) -> usize {
-    cascades::COUNT + quality.shadowed_lamps as usize * lamp_shadows::SIDES
+    2 * cascades::COUNT + quality.shadowed_lamps as usize * lamp_shadows::SIDES
 }
 
 impl Lighting {
@@ -115,6 +123,7 @@ impl Lighting {
         };
         Self {
             layout: layout(gpu),
+            baked: Baked::new(gpu),
             lights: Lights::default(),
             chosen: Vec::new(),
             clusters: Clusters::new(gpu, &frame),
@@ -129,8 +138,10 @@ impl Lighting {
         }
     }
 
-    pub(crate) fn follow(&mut self, scene: &Scene, delta: Delta, hidden: crate::Hidden) {
-        self.lights.follow(scene, delta, hidden);
+    /// Takes on the changes, and returns how many pages of the lightmap were written for them.
+    pub(crate) fn follow(&mut self, gpu: &Gpu, scene: &Scene, delta: Delta, view: &View) -> u32 {
+        self.lights.follow(scene, delta, view.hidden);
+        self.baked.follow(gpu, scene, delta, view)
     }
 
     /// Writes the frame's buffer, and records all but the shadow maps, which the plan lists.
@@ -142,11 +153,19 @@ impl Lighting {
     ) -> Plan {
         let (stage, eye) = (subject.stage, subject.camera.eye);
         let sky = self.sky_of(gpu, subject.scene);
-        let lamp_count = self.lights.choose(subject.viewpoint, eye, &mut self.chosen);
+        self.baked.survey(gpu, &subject);
+        let lamp_count =
+            (self.lights).choose(subject.viewpoint, eye, &self.baked, &mut self.chosen);
+        let sun_holders = self.lights.sun_holders(&self.baked);
+        let is_sun_baked = sun_holders & IN_LIGHTMAP != 0;
         let sun_frame = cascades::sun_frame(sky.sun.toward);
         let features = Features {
-            sun: sky.sun.color != Vec3::ZERO && !stage.bounds.is_empty(),
+            sun: sky.sun.color != Vec3::ZERO
+                && !stage.bounds.is_empty()
+                && !(is_sun_baked && stage.loose.is_empty()),
             lamps: lamp_count > 0,
+            lightmap: self.baked.has_texels(),
+            probes: self.baked.has_probes(),
         };
         let mut plan = Plan {
             features,
@@ -185,10 +204,9 @@ impl Lighting {
             let from_eye = (sun_frame * eye).extend(0.0);
             frame.cascades = fitted.squares.map(|square| square - from_eye);
             frame.sun_depth_scale = fitted.depth_scale;
-            self.sun_shadows.reserve(gpu, cascades::COUNT);
-            let job = |index| self.sun_shadows.show(index, fitted.viewpoint(index));
-            plan.sun_jobs.extend((0..cascades::COUNT).filter_map(job));
+            self.list_cascades(gpu, &fitted, sun_holders, &mut plan.sun_jobs);
         }
+        (self.baked).write(gpu, sun_holders, features.sun && is_sun_baked);
         self.lamp_shadows.assign(
             gpu,
             &subject,
@@ -204,6 +222,30 @@ impl Lighting {
         plan
     }
 
+    /// A baked sun has a second set, of the objects without texels alone. Their shadows are all
+    /// that the lightmap lacks.
+    fn list_cascades(
+        &mut self,
+        gpu: &Gpu,
+        fitted: &Cascades,
+        holders: u32,
+        jobs: &mut Vec<ShadowJob>,
+    ) {
+        let is_baked = holders & IN_LIGHTMAP != 0;
+        let maps = &mut self.sun_shadows;
+        maps.reserve(gpu, cascades::COUNT * (1 + usize::from(is_baked)));
+        let is_needed = self.baked.demand.needs(holders, None);
+        for index in 0..cascades::COUNT {
+            let viewpoint = fitted.viewpoint(index);
+            if is_needed {
+                jobs.extend(maps.show(index, viewpoint));
+            }
+            if is_baked {
+                jobs.extend(maps.show(cascades::COUNT + index, viewpoint.of_loose_objects()));
+            }
+        }
+    }
+
     fn sky_of(&mut self, gpu: &Gpu, scene: &Scene) -> SkyState {
         let sky = scene.settings().section::<Sky>();
         self.sky_picture.show(gpu, scene.assets(), sky.texture);
@@ -215,7 +257,9 @@ impl Lighting {
             picture,
             color: color.map_or(Vec3::ONE, |color| color.linear()) * sky.intensity,
             daylight,
-            sun: self.lights.sun(sky.intensity * f32::from(daylight)),
+            sun: self
+                .lights
+                .sun(sky.intensity * f32::from(daylight), &self.baked),
         }
     }
 

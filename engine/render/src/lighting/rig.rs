@@ -46,6 +46,8 @@ impl Lighting {
         Features {
             sun: true,
             lamps: false,
+            lightmap: false,
+            probes: false,
         }
     }
 }

@@ -1,4 +1,4 @@
-// Metallic-roughness shading of a point by the sky, the sun and the lamps of its cluster.
+// Metallic-roughness shading of a point by its baked light, the sky, the sun and the lamps of its cluster.
 
 // A software adapter runs both sides of every branch, so what a frame lacks is compiled out.
 override SUN: bool = true;
@@ -27,7 +27,12 @@ struct SurfacePoint {
     diffuse: vec3f,
     reflectance: vec3f,
     roughness: f32,
+    // By its material, and by what is seen round it.
     occlusion: f32,
+    screen_occlusion: f32,
+    // Its place in the lightmap. Without one the layer is negative.
+    texel: vec2f,
+    layer: i32,
 }
 
 // The radiance sent to the eye for each unit of light from a direction: Lambert and GGX.
@@ -57,7 +62,12 @@ fn surroundings(point: SurfacePoint, lobe: vec3f, sky: vec3f) -> vec3f {
     return sky;
 }
 
-fn ambient_light(point: SurfacePoint) -> vec3f {
+// Light that a crevice blocks partly returns in the surface's own colour.
+fn bounced(point: SurfacePoint, open: f32) -> vec3f {
+    return open / (1.0 - 0.45 * point.diffuse * (1.0 - open));
+}
+
+fn ambient_light(point: SurfacePoint, baked: BakedLight) -> vec3f {
     // Karis's fit to the GGX lobe's integral.
     let eye_cosine = saturate(dot(point.normal, point.toward_eye));
     let fit = point.roughness * vec4f(-1.0, -0.0275, -0.572, 0.022) + vec4f(1.0, 0.0425, 1.04, -0.04);
@@ -68,20 +78,26 @@ fn ambient_light(point: SurfacePoint) -> vec3f {
 
     let mirrored = reflect(-point.toward_eye, point.normal);
     let lobe = normalize(mix(mirrored, point.normal, point.roughness * point.roughness * 0.9));
-    // Light that a crevice blocks partly returns in the surface's own colour.
-    let open = point.occlusion;
-    let bounced = open / (1.0 - 0.45 * point.diffuse * (1.0 - open));
-    let diffuse = point.diffuse * (1.0 - specular) * bounced;
-    return diffuse * sky_light(point.normal, 1.0) + specular * open * open * surroundings(point, lobe, sky_light(lobe, point.roughness));
+    var open = point.occlusion * point.screen_occlusion;
+    let sky = sky_light(point.normal, 1.0);
+    var diffuse = sky * bounced(point, open);
+    var reflection = sky_light(lobe, point.roughness);
+    if LIGHTMAP || PROBES {
+        // Texels already hold the occlusion that the screen shows.
+        open = mix(open, point.occlusion, baked.lightmapped);
+        diffuse = diffuse * unbaked_share(baked, bake.sky_holders) + baked.ambient * bounced(point, open);
+        reflection = baked_reflection(baked, sky, reflection);
+    }
+    return point.diffuse * (1.0 - specular) * diffuse + specular * open * open * surroundings(point, lobe, reflection);
 }
 
-fn lamp_light(lamp: Lamp, point: SurfacePoint) -> vec3f {
+fn lamp_light(lamp: Lamp, point: SurfacePoint, baked: BakedLight) -> vec3f {
     let offset = lamp.position - point.position;
     let squared = max(dot(offset, offset), 1e-4);
     let distance = sqrt(squared);
     let toward_light = offset / distance;
     let cone = saturate(lamp.cone.w - dot(lamp.cone.xyz, toward_light));
-    var strength = lamp_falloff(lamp, squared) * cone * cone;
+    var strength = lamp_falloff(lamp, squared) * cone * cone * unbaked_share(baked, lamp.flags);
     if lamp.shadow > 0.0 && strength * dot(point.normal, toward_light) > 0.0 {
         strength *= mix(1.0, lamp_shadow(lamp, point, distance), lamp.shadow);
     }
@@ -102,15 +118,28 @@ fn lamps_at(pixel: vec2f, depth: f32) -> u32 {
 }
 
 fn shade(point: SurfacePoint) -> vec3f {
-    var radiance = ambient_light(point);
+    let has_baked_sun = has_texels(point) && (bake.sun_holders & IN_LIGHTMAP) != 0u;
+    var sunlit = 1.0;
+    if SUN && (!has_baked_sun || bake.has_loose_cascades != 0u) {
+        sunlit = sun_shadow(point, select(0, LOOSE_CASCADES, has_baked_sun));
+    }
+    var baked: BakedLight;
+    if has_texels(point) {
+        baked = lightmap_light(point, select(0.0, 1.0 - sunlit, has_baked_sun));
+    } else if PROBES {
+        baked = probe_light(point);
+    }
+
+    var radiance = ambient_light(point, baked) + baked.direct;
     if SUN {
-        radiance += frame.sun_color * reflected(point, toward_sun()) * sun_shadow(point) * relief_shadow(toward_sun());
+        let share = sunlit * unbaked_share(baked, bake.sun_holders) * relief_shadow(toward_sun());
+        radiance += frame.sun_color * reflected(point, toward_sun()) * share;
     }
     if LAMPS {
         let start = cluster_start(cluster_at(point.pixel, point.depth));
         for (var word = 0u; word * 32u < frame.lamp_count; word++) {
             for (var bits = clusters[start + word]; bits != 0u; bits &= bits - 1u) {
-                radiance += lamp_light(lamps[word * 32u + firstTrailingBit(bits)], point);
+                radiance += lamp_light(lamps[word * 32u + firstTrailingBit(bits)], point, baked);
             }
         }
     }

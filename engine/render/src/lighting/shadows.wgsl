@@ -106,7 +106,10 @@ fn cascade_share(cascade: Cascade, point: vec2f) -> f32 {
     return saturate((0.99 - max(offset.x, offset.y)) * 12.0);
 }
 
-fn sun_shadow(point: SurfacePoint) -> f32 {
+// The cascades from this layer on show only the objects that have no texels.
+const LOOSE_CASCADES: i32 = 4;
+
+fn sun_shadow(point: SurfacePoint, first_layer: i32) -> f32 {
     let size = f32(textureDimensions(sun_shadows).x);
     let position = frame.sun_frame * point.position;
     let smooth_normal = frame.sun_frame * point.smooth_normal;
@@ -126,7 +129,7 @@ fn sun_shadow(point: SurfacePoint) -> f32 {
         let lifted = position + (smooth_normal * 1.5 + vec3f(0.0, 0.0, 2.5)) * texel - cascade.center;
         let query = ShadowQuery(
             lifted.xy / cascade.radius * vec2f(0.5, -0.5) + 0.5,
-            layer,
+            first_layer + layer,
             lifted.z * frame.sun_depth_scale + 0.5,
             tilt * vec2f(2.0, -2.0) * cascade.radius * frame.sun_depth_scale,
         );

@@ -3,7 +3,7 @@
 // The table's slices are reflections of growing roughness, and last the diffuse light.
 const SKY_SLICES: f32 = 8.0;
 
-// Without the sun's disc, whose light is counted as a direct one.
+// Without the sun's disc, whose light is counted as a direct one. The baker has the same gradient.
 fn sky_radiance(direction: vec3f) -> vec3f {
     let sun = toward_sun();
     let height = saturate(direction.y);

@@ -4,6 +4,7 @@
 struct Instance {
     rows: array<vec4f, 3>,
     flags: u32,
+    plot: u32,
     slot: u32,
 }
 
@@ -61,7 +62,7 @@ fn cull(@builtin(global_invocation_id) thread: vec3u) {
             continue;
         }
         let instance = instances[slot];
-        if in_view(instance, batch.center, batch.extent) {
+        if (viewpoint.loose_only == 0u || instance.plot == 0u) && in_view(instance, batch.center, batch.extent) {
             survivors[batch.first_instance + count] = instance;
             count++;
         }

@@ -35,6 +35,7 @@ pub(crate) struct Setting<'a> {
     pub(crate) stage: &'a Stage,
     pub(crate) viewpoint: Bound<'a>,
     pub(crate) lighting: &'a wgpu::BindGroup,
+    pub(crate) baked: &'a wgpu::BindGroup,
     pub(crate) features: Features,
     pub(crate) debug: DebugView,
 }
@@ -47,8 +48,8 @@ pub(crate) struct SurfacePass {
 }
 
 impl SurfacePass {
-    /// The groups are the viewpoint's, a material's and the lighting's.
-    pub(crate) fn new(gpu: &Gpu, groups: [&wgpu::BindGroupLayout; 3], quality: Quality) -> Self {
+    /// The groups are the viewpoint's, a material's, the lighting's and the bakes'.
+    pub(crate) fn new(gpu: &Gpu, groups: [&wgpu::BindGroupLayout; 4], quality: Quality) -> Self {
         let own = [
             viewpoint::SHADER,
             frame::SHADER,
@@ -73,6 +74,7 @@ impl SurfacePass {
         let Bound { group, offset } = setting.viewpoint;
         pass.commands.set_bind_group(0, group, &[offset]);
         pass.commands.set_bind_group(2, setting.lighting, &[]);
+        pass.commands.set_bind_group(3, setting.baked, &[]);
         setting.stage.meshes.bind(pass, draws.instances);
         for run in draws.runs {
             let material = &setting.stage.materials[run.material];
@@ -107,6 +109,8 @@ impl SurfacePass {
             let constants = [
                 ("SUN", variant.features.sun),
                 ("LAMPS", variant.features.lamps),
+                ("LIGHTMAP", variant.features.lightmap),
+                ("PROBES", variant.features.probes),
                 ("WIDE_SHADOWS", self.quality.wide_shadow_filter),
                 ("COLOR_MAP", variant.maps >= Maps::Color),
                 ("DETAIL_MAPS", variant.maps >= Maps::Detail),

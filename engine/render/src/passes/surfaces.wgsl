@@ -18,6 +18,12 @@ struct Varyings {
     @location(5) uv_sets: vec4f,
     // The place in the world, and 1 on a box.
     @location(6) anchor: vec4f,
+    @location(7) @interpolate(perspective, centroid) texel: vec2f,
+    // At the pixel's centre, which derivatives need.
+    @location(8) even_texel: vec2f,
+    @location(9) @interpolate(flat) texel_limits: vec4f,
+    // The lightmap's layer, its target density, and the share of the emission that shows.
+    @location(10) @interpolate(flat) baked: vec3f,
 }
 
 fn coordinates(in: Varyings, mapping: Mapping) -> vec2f {
@@ -35,6 +41,9 @@ fn place_surface(
     @location(3) uv: vec2f,
     @location(4) color: vec4f,
     @location(9) second_uv: vec2f,
+    @location(10) chart: u32,
+    @location(11) chart_uv: vec2f,
+    @location(12) plot: u32,
     instance: Instance,
 ) -> Varyings {
     let axes = axes_of(instance);
@@ -52,6 +61,11 @@ fn place_surface(
     out.uv_sets = vec4f(first_uv, select(second_uv, first_uv, (instance.flags & BOX) != 0u));
     out.anchor = vec4f(out.position + viewpoint.origin, f32((instance.flags & BOX) != 0u));
     out.color = color * material.tint;
+    let charted = place_in_chart(plot, chart, chart_uv);
+    out.texel = charted.texel;
+    out.even_texel = charted.texel;
+    out.texel_limits = charted.limits;
+    out.baked = vec3f(charted.layer, charted.target_density, f32((instance.flags & DARK) == 0u));
     return out;
 }
 
@@ -96,6 +110,7 @@ fn shade_surface(in: Varyings, @builtin(front_facing) front: bool) -> @location(
         metallic = finish.metallic;
         emission = finish.emission;
     }
+    emission *= in.baked.z;
     if WATER {
         normal = rippled(smooth_normal, in.anchor.xyz);
     }
@@ -119,12 +134,15 @@ fn shade_surface(in: Varyings, @builtin(front_facing) front: bool) -> @location(
     point.reflectance = mix(vec3f(0.04), base.rgb, metallic);
     point.roughness = clamp(sqrt(sqrt(alpha * alpha + variance)), 0.06, 1.0);
     point.occlusion = occlusion;
+    point.screen_occlusion = 1.0;
+    point.texel = clamp(in.texel, in.texel_limits.xy, in.texel_limits.zw);
+    point.layer = i32(in.baked.x);
     if WATER {
         point.reflectance = vec3f(material.water_reflectance);
         base.a = water_opacity(point, base.a);
     }
     if DEBUG_VIEW != 0u {
-        return vec4f(debug_color(point, base.rgb, roughness, metallic), 1.0) * select(1.0, base.a, BLENDED);
+        return vec4f(debug_color(point, in, base.rgb, roughness, metallic), 1.0) * select(1.0, base.a, BLENDED);
     }
     if BLENDED {
         // Glass keeps its reflections however clear it is, but what is wholly transparent vanishes.
@@ -133,7 +151,7 @@ fn shade_surface(in: Varyings, @builtin(front_facing) front: bool) -> @location(
         let lit = shade(point) * saturate(base.a * 8.0) + emission * base.a;
         return vec4f(exposed(point, lit, base.rgb * base.a, base.a), base.a);
     }
-    point.occlusion *= screen_occlusion(point.pixel, point.depth);
+    point.screen_occlusion = screen_occlusion(point.pixel, point.depth);
     return vec4f(exposed(point, shade(point) + emission, base.rgb, 1.0), 1.0);
 }
 

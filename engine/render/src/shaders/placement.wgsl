@@ -2,6 +2,7 @@
 
 const BOX: u32 = 1u;
 const ACTIVE: u32 = 2u;
+const DARK: u32 = 4u;
 
 struct Instance {
     @location(5) row_x: vec4f,

@@ -8,6 +8,8 @@ struct Viewpoint {
     fitting: f32,
     // Inward planes, relative to `origin` as well.
     planes: array<vec4f, 6>,
+    // Whether it sees only the objects that have no texels in the lightmap.
+    loose_only: u32,
 }
 
 @group(0) @binding(0) var<uniform> viewpoint: Viewpoint;

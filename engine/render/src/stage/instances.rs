@@ -13,8 +13,10 @@ use crate::recording::Recording;
 pub(crate) struct Instance {
     rows: [Vec4; 3],
     pub(crate) flags: u32,
+    /// One more than its first rectangle in the lightmap, or zero.
+    plot: u32,
     slot: u32,
-    padding: [u32; 2],
+    padding: u32,
 }
 
 impl Instance {
@@ -22,11 +24,15 @@ impl Instance {
     pub(crate) const BOX: u32 = 1;
     /// The active member of a selection.
     pub(crate) const ACTIVE: u32 = 2;
+    /// It does not glow, because its zone's set has it off.
+    pub(crate) const DARK: u32 = 4;
 
     pub(crate) const LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
         array_stride: size_of::<Self>() as u64,
         step_mode: wgpu::VertexStepMode::Instance,
-        attributes: &wgpu::vertex_attr_array![5 => Float32x4, 6 => Float32x4, 7 => Float32x4, 8 => Uint32],
+        attributes: &wgpu::vertex_attr_array![
+            5 => Float32x4, 6 => Float32x4, 7 => Float32x4, 8 => Uint32, 12 => Uint32
+        ],
     };
 
     /// The flags that leave out all but this share of a cut-out surface's pixels, in sixteenths.
@@ -34,13 +40,19 @@ impl Instance {
         (((1.0 - opacity) * 16.0).round() as u32) << 8
     }
 
-    pub(crate) fn new(slot: usize, transform: Affine3A, flags: u32) -> Self {
+    pub(crate) fn new(
+        slot: usize,
+        transform: Affine3A,
+        flags: u32,
+        first_rect: Option<u32>,
+    ) -> Self {
         let rows = Mat4::from(transform).transpose();
         Self {
             rows: [rows.x_axis, rows.y_axis, rows.z_axis],
             flags,
+            plot: first_rect.map_or(0, |first| first + 1),
             slot: slot as u32,
-            padding: [0; 2],
+            padding: 0,
         }
     }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use dh_geometry::Mesh;
+use dh_geometry::{ChartCorner, Mesh};
 use glam::{Vec2, Vec3};
 use wgpu::BufferUsages;
 
@@ -21,11 +21,13 @@ pub(crate) struct Vertex {
     uv: Vec2,
     color: [u8; 4],
     second_uv: Vec2,
+    corner: ChartCorner,
 }
 
 impl Vertex {
     pub(super) fn all_of(mesh: &Mesh) -> impl ExactSizeIterator<Item = Self> {
         let short = |value: f32| (value * f32::from(i16::MAX)) as i16;
+        let corners = &mesh.charts.corners;
         mesh.vertices
             .iter()
             .enumerate()
@@ -36,6 +38,7 @@ impl Vertex {
                 uv: vertex.uv,
                 color: vertex.color,
                 second_uv: mesh.second_uv(index),
+                corner: *corners.get(index).unwrap_or(&ChartCorner::zeroed()),
             })
     }
 }
@@ -47,7 +50,7 @@ pub(crate) const VERTEX_BUFFERS: [Option<wgpu::VertexBufferLayout>; 2] = [
         step_mode: wgpu::VertexStepMode::Vertex,
         attributes: &wgpu::vertex_attr_array![
             0 => Float32x3, 1 => Float32x3, 2 => Snorm16x4, 3 => Float32x2, 4 => Unorm8x4,
-            9 => Float32x2
+            9 => Float32x2, 10 => Uint32, 11 => Unorm16x2
         ],
     }),
     Some(Instance::LAYOUT),

@@ -4,6 +4,7 @@ mod batches;
 mod extent;
 mod instances;
 mod looks;
+mod marks;
 mod materials;
 mod meshes;
 mod numbers;
@@ -16,7 +17,7 @@ use std::sync::{Arc, Weak};
 
 use dh_content::{Assets, Library};
 use dh_geometry::Aabb;
-use dh_world::{Delta, Handle, Object, Scene, Shape};
+use dh_world::{Delta, Handle, Scene, Shape};
 use glam::Affine3A;
 use rustc_hash::FxHashSet;
 
@@ -26,6 +27,7 @@ use self::extent::Extent;
 pub(crate) use self::instances::Instance;
 use self::instances::Instances;
 use self::looks::{LookId, Looks, Stock};
+pub(crate) use self::marks::Marks;
 pub(crate) use self::materials::MaterialId;
 use self::materials::Materials;
 use self::meshes::Meshes;
@@ -60,6 +62,8 @@ pub(crate) struct Stage {
     pub(crate) materials: Materials,
     pub(crate) instances: Instances,
     pub(crate) batches: Batches,
+    /// While there is a lightmap, the slots of the objects that are drawn and have no texels in it.
+    pub(crate) loose: FxHashSet<usize>,
     hidden: FxHashSet<Handle>,
     hidden_version: u64,
     wardrobe: Wardrobe,
@@ -81,6 +85,7 @@ impl Stage {
             materials: Materials::new(gpu, anisotropy),
             instances: Instances::new(gpu),
             batches: Batches::new(gpu),
+            loose: FxHashSet::default(),
             hidden: FxHashSet::default(),
             hidden_version: 0,
             wardrobe: Wardrobe::default(),
@@ -102,6 +107,7 @@ impl Stage {
         scene: &Scene,
         delta: Delta,
         view: &View,
+        marks: Marks,
     ) -> usize {
         self.disturbed.clear();
         let library = scene.library();
@@ -111,21 +117,20 @@ impl Stage {
         toggled.extend(self.wardrobe.follow(scene, view.dressing, anew));
         let assets = view.dressing.map_or(scene.assets(), |it| &it.assets);
         match delta {
-            Delta::Some(_) if is_revised && self.is_mostly_unused() => {
-                self.read_all(gpu, scene, assets)
+            Delta::Some(_) if marks.has_new_plots || (is_revised && self.is_mostly_unused()) => {
+                self.read_all(gpu, scene, assets, marks)
             }
             Delta::Some(handles) => {
                 self.library = Arc::downgrade(library);
                 self.revise(gpu, assets);
-                for handle in handles.iter().chain(&toggled) {
-                    let shown = scene
-                        .depicted(*handle)
-                        .filter(|_| !self.hidden.contains(handle));
-                    self.place(gpu, assets, handle.index(), shown.and_then(drawn));
+                for handle in handles.iter().chain(&toggled).chain(marks.switched) {
+                    let shown =
+                        drawn(scene, *handle, marks).filter(|_| !self.hidden.contains(handle));
+                    self.show(gpu, assets, handle.index(), shown, marks);
                 }
                 self.materials.textures.drop_retired();
             }
-            Delta::Everything => self.read_all(gpu, scene, assets),
+            Delta::Everything => self.read_all(gpu, scene, assets, marks),
         }
         self.rebind(gpu, assets);
         self.upload(gpu, recording)
@@ -233,28 +238,55 @@ impl Stage {
         self.assets_version = assets.version();
     }
 
-    fn read_all(&mut self, gpu: &Gpu, scene: &Scene, assets: &Assets) {
+    fn read_all(&mut self, gpu: &Gpu, scene: &Scene, assets: &Assets, marks: Marks) {
         let library = scene.library();
         if self.library.as_ptr() != Arc::as_ptr(library) {
             self.library = Arc::downgrade(library);
             self.clear(gpu, assets);
         }
         self.revise(gpu, assets);
-        let mut objects = vec![None; scene.capacity().max(self.placed.len())];
+        self.loose.clear();
+        let mut handles = vec![None; scene.capacity().max(self.placed.len())];
         for handle in scene.handles().filter(|it| !self.hidden.contains(it)) {
-            objects[handle.index()] = scene.depicted(handle);
+            handles[handle.index()] = Some(handle);
         }
-        for (slot, object) in objects.into_iter().enumerate() {
-            self.place(gpu, assets, slot, object.and_then(drawn));
+        for (slot, handle) in handles.into_iter().enumerate() {
+            let shown = handle.and_then(|handle| drawn(scene, handle, marks));
+            self.show(gpu, assets, slot, shown, marks);
         }
         self.materials.textures.drop_retired();
+    }
+
+    fn show(
+        &mut self,
+        gpu: &Gpu,
+        assets: &Assets,
+        slot: usize,
+        drawn: Option<Drawn>,
+        marks: Marks,
+    ) {
+        if !marks.plots.is_empty() {
+            match drawn {
+                Some(Drawn {
+                    first_rect: None, ..
+                }) => self.loose.insert(slot),
+                _ => self.loose.remove(&slot),
+            };
+        }
+        self.place(gpu, assets, slot, drawn);
     }
 
     fn place(&mut self, gpu: &Gpu, assets: &Assets, slot: usize, drawn: Option<Drawn>) {
         let before = self.placed(slot);
         let before_look = before.map(|placed| placed.look);
         let mut moved = false;
-        let after = drawn.map(|(shape, transform, flags)| {
+        let after = drawn.map(|drawn| {
+            let Drawn {
+                shape,
+                transform,
+                flags,
+                first_rect,
+            } = drawn;
             let stock = Stock {
                 gpu,
                 assets,
@@ -266,7 +298,9 @@ impl Stage {
             let shape = stand_in.as_ref().unwrap_or(shape);
             let mirrored = transform.matrix3.determinant() < 0.0;
             let look = self.looks.id(stock, shape, mirrored, before_look);
-            moved = self.instances.set(Instance::new(slot, transform, flags));
+            moved = self
+                .instances
+                .set(Instance::new(slot, transform, flags, first_rect));
             let bounds = self.looks[look].bounds.transformed(&transform);
             self.bounds = self.bounds.union(&bounds);
             self.extent.include(slot, &bounds);
@@ -300,12 +334,21 @@ impl Stage {
     }
 }
 
-/// The shape, matrix and flags of something that shows.
-type Drawn<'a> = (&'a Shape, Affine3A, u32);
+/// Something that shows.
+struct Drawn<'a> {
+    shape: &'a Shape,
+    transform: Affine3A,
+    flags: u32,
+    first_rect: Option<u32>,
+}
 
-fn drawn(object: &Object) -> Option<Drawn<'_>> {
+fn drawn<'a>(scene: &'a Scene, handle: Handle, marks: Marks) -> Option<Drawn<'a>> {
+    let object = scene.depicted(handle)?;
     let shape = object.shape().filter(|_| object.visible())?;
-    standing(shape, object.world(), object.opacity())
+    let mut drawn = standing(shape, object.world(), object.opacity())?;
+    drawn.first_rect = marks.first_rect(scene, handle, shape);
+    drawn.flags |= Instance::DARK * u32::from(marks.dark.contains(object.id()));
+    Some(drawn)
 }
 
 fn standing(shape: &Shape, world: Affine3A, opacity: f32) -> Option<Drawn<'_>> {
@@ -314,5 +357,10 @@ fn standing(shape: &Shape, world: Affine3A, opacity: f32) -> Option<Drawn<'_>> {
         Shape::Mesh(mesh) if mesh.mesh.indices.is_empty() => return None,
         Shape::Mesh(_) => (world, Instance::fade(opacity)),
     };
-    transform.is_finite().then_some((shape, transform, flags))
+    transform.is_finite().then_some(Drawn {
+        shape,
+        transform,
+        flags,
+        first_rect: None,
+    })
 }

@@ -3,6 +3,7 @@
 struct Instance {
     rows: array<vec4f, 3>,
     flags: u32,
+    plot: u32,
     slot: u32,
 }
 

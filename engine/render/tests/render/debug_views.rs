@@ -44,7 +44,7 @@ fn assert_reads(shown: Vec3, numbers: Vec3) {
 fn every_view_is_found_by_its_name() {
     for &name in DebugView::NAMES {
         let view = DebugView::named(name).unwrap();
-        assert_eq!(format!("{view:?}").to_lowercase(), name);
+        assert_eq!(format!("{view:?}").to_lowercase(), name.to_lowercase());
     }
     assert_eq!(DebugView::named("x-ray"), None);
 }

@@ -1,5 +1,6 @@
 //! Draws small scenes on a real adapter, and holds the pixels and counts to what they should be.
 
+mod bakes;
 mod costs;
 mod debug_views;
 mod effects;
@@ -8,6 +9,8 @@ mod grid;
 mod hiding;
 mod lamps;
 mod light;
+mod light_probes;
+mod lightmaps;
 mod material_fields;
 mod outline;
 mod skies;

@@ -164,11 +164,21 @@ impl Set {
 
     /// It points straight down.
     pub(crate) fn light(&mut self, id: &str, at: [f32; 3], light: Light) -> &mut Pose {
-        let mut record = Record::new(id, RecordKind::Object);
-        record.properties.components.push(light.to_component());
-        let pose = self.add(record, at);
+        let pose = self.holding(id, at, &light);
         pose.rotation.x = -90.0;
         pose
+    }
+
+    /// An object with one component.
+    pub(crate) fn holding(
+        &mut self,
+        id: &str,
+        at: [f32; 3],
+        component: &impl Described,
+    ) -> &mut Pose {
+        let mut record = Record::new(id, RecordKind::Object);
+        record.properties.components.push(component.to_component());
+        self.add(record, at)
     }
 
     /// Places a model with a part for each mesh.

@@ -13,7 +13,11 @@ use crate::{DebugView, frame};
 
 const HEAT_SHADER: &str = include_str!("heat.wgsl");
 /// What the surfaces' shader needs for `debug_color`.
-pub(super) const SURFACE_SHADERS: [&str; 2] = [HEAT_SHADER, include_str!("surface.wgsl")];
+pub(super) const SURFACE_SHADERS: [&str; 3] = [
+    HEAT_SHADER,
+    include_str!("lightmap.wgsl"),
+    include_str!("surface.wgsl"),
+];
 
 /// Behind the surfaces. No roughness or other grey is this colour.
 const BACKGROUND: wgpu::Color = wgpu::Color {

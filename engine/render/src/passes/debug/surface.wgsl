@@ -8,6 +8,8 @@ const ROUGHNESS: u32 = 3u;
 const METALLIC: u32 = 4u;
 const OCCLUSION: u32 = 5u;
 const LIGHTS: u32 = 8u;
+const BAKED_LIGHT: u32 = 9u;
+const BAKED_TEXELS: u32 = 10u;
 
 // The colour whose sRGB bytes are these numbers, so that they can be read off the picture.
 fn as_bytes(value: vec3f) -> vec3f {
@@ -15,7 +17,7 @@ fn as_bytes(value: vec3f) -> vec3f {
     return select(pow((held + 0.055) / 1.055, vec3f(2.4)), held / 12.92, held <= vec3f(0.04045));
 }
 
-fn debug_color(point: SurfacePoint, albedo: vec3f, roughness: f32, metallic: f32) -> vec3f {
+fn debug_color(point: SurfacePoint, in: Varyings, albedo: vec3f, roughness: f32, metallic: f32) -> vec3f {
     let facing = abs(dot(point.face_normal, point.toward_eye));
     switch DEBUG_VIEW {
         case ALBEDO: {
@@ -36,6 +38,12 @@ fn debug_color(point: SurfacePoint, albedo: vec3f, roughness: f32, metallic: f32
         case LIGHTS: {
             let count = lamps_at(point.pixel, point.depth);
             return max(heat(f32(count)), vec3f(0.02)) * mix(0.5, 1.0, facing);
+        }
+        case BAKED_LIGHT: {
+            return lightmap_color(point);
+        }
+        case BAKED_TEXELS: {
+            return texels_color(point, in.even_texel, in.baked.y) * mix(0.5, 1.0, facing);
         }
         default: {
             // Clay, under the wireframe.
