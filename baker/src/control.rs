@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU32};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
 use std::time::Duration;
 
 /// How much of the machine a bake takes. It changes no byte of the result.
@@ -38,6 +38,7 @@ struct State {
     canceled: AtomicBool,
     gentle: AtomicBool,
     dispatch_microseconds: AtomicU32,
+    device_memory: AtomicUsize,
 }
 
 impl Default for State {
@@ -46,6 +47,7 @@ impl Default for State {
             canceled: false.into(),
             gentle: false.into(),
             dispatch_microseconds: 40_000.into(),
+            device_memory: usize::MAX.into(),
         }
     }
 }
@@ -80,6 +82,15 @@ impl Control {
     pub fn set_dispatch_time(&self, time: Duration) {
         let microseconds = time.as_micros().clamp(100, 1_000_000) as u32;
         self.0.dispatch_microseconds.store(microseconds, Relaxed);
+    }
+
+    /// The most bytes of a device's memory that a bake which starts later takes. It never takes over half.
+    pub fn set_device_memory(&self, bytes: usize) {
+        self.0.device_memory.store(bytes, Relaxed);
+    }
+
+    pub(crate) fn device_memory(&self) -> usize {
+        self.0.device_memory.load(Relaxed)
     }
 
     pub(crate) fn dispatch_time(&self) -> Duration {

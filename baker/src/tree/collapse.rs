@@ -37,7 +37,7 @@ pub enum Child {
 
 impl Wide {
     /// The most nodes on the way from the root to a leaf, whatever the triangles.
-    pub const MOST_DEPTH: u32 = 24;
+    pub const MOST_DEPTH: u32 = 14;
 
     /// The tree in which a ray costs least, given what it costs to test a node and a triangle.
     pub fn collapse(

@@ -379,6 +379,24 @@ fn slices_passes_and_batches_change_no_bit() {
 }
 
 #[test]
+fn more_than_the_devices_memory_is_baked_in_parts_or_refused_with_what_fits() {
+    let (scene, sites) = clutter(2000);
+    let whole = gather(&mut scene.tracer(Device::Gpu), &sites, 2);
+    let control = Control::default();
+    control.set_device_memory(1_600_000);
+    let mut tracer = scene.open(Device::Gpu, &control).unwrap();
+    assert!(gather(&mut tracer, &sites, 2) == whole);
+
+    control.set_device_memory(100_000);
+    let refusal = scene.open(Device::Gpu, &control).err().unwrap().to_string();
+    let fitting = refusal.split_once("holds about ").unwrap().1;
+    let (fitting, rest) = fitting.split_once(' ').unwrap();
+    assert!((1..3600).contains(&fitting.parse().unwrap()), "{refusal}");
+    assert!(rest.starts_with("of the map's 3600 static triangles"));
+    assert!(!scene.open(Device::Auto, &control).unwrap().is_gpu());
+}
+
+#[test]
 fn a_cancel_ends_a_gather_that_would_take_hours() {
     let (scene, sites) = clutter(4096);
     for device in BOTH {

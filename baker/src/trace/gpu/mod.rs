@@ -24,6 +24,7 @@ use super::lights::Lights;
 use super::scenery::Scenery;
 use super::sky::SkyTable;
 use super::{Site, Sums};
+use crate::tree::Wide;
 use crate::{BakeError, Control, Pace};
 
 const KERNELS: [&[u8]; 2] = [
@@ -54,6 +55,7 @@ const PATHS: usize = 15;
 const SHADE_SLOTS: usize = 128;
 const TRACE_LANES: usize = 64;
 const RAYS_PER_LANE: usize = 4;
+const _: () = assert!(Wide::MOST_DEPTH == 14, "`DEPTH` in trace.wgsl follows it");
 const PATH_PLANES: usize = 8;
 const ENTRY_BYTES: usize = 16;
 const RAYS_PER_SLOT: usize = 3;
@@ -61,7 +63,7 @@ const SLOT_BYTES: usize = size_of::<Site>()
     + size_of::<Sums>()
     + PATH_PLANES * ENTRY_BYTES
     + RAYS_PER_SLOT * (size_of::<QueuedRay>() + size_of::<Answer>());
-const MOST_SLOTS: usize = 1 << 21;
+const MOST_SLOTS: usize = 1 << 22;
 const SOFTWARE_SLOTS: usize = 1 << 13;
 
 /// `Round` in `queue.wgsl`.
@@ -147,7 +149,9 @@ impl Opening {
             (TEXELS, bytemuck::cast_slice(&scenery.looks.texels)),
             (SKY, bytemuck::cast_slice(&sky.cells)),
         ];
-        let slots = slots_beside(&vulkan, tables.map(|(_, it)| it.len()), scenery)?;
+        // Half of the memory is left to the editor.
+        let room = (vulkan.memory_size / 2).min(control.device_memory());
+        let slots = slots_beside(&vulkan, room, tables.map(|(_, it)| it.len()), scenery)?;
         for (binding, bytes) in tables {
             control.check()?;
             vulkan.write(binding, bytes)?;
@@ -167,13 +171,14 @@ impl Opening {
     }
 }
 
-/// How many sites fit on the device beside the level. Half its memory is left to the editor.
+/// How many sites fit on the device beside the level.
 fn slots_beside(
     vulkan: &Vulkan,
+    room: usize,
     tables: [usize; 5],
     scenery: &Scenery,
 ) -> Result<usize, BakeError> {
-    let (total, room) = (tables.iter().sum::<usize>(), vulkan.memory_size / 2);
+    let total: usize = tables.iter().sum();
     let largest = tables.into_iter().max().unwrap_or(0);
     let fitting =
         (0.9 * room as f64 / total as f64).min(vulkan.largest_buffer as f64 / largest as f64);

@@ -25,21 +25,34 @@ struct Triangle {
     edge_v: vec3f,
 }
 
-@group(0) @binding(6) var<storage> nodes: array<Node>;
-@group(0) @binding(7) var<storage> triangles: array<Triangle>;
+// As whole vectors, since a driver loads a structure's members one by one.
+@group(0) @binding(6) var<storage> nodes: array<array<vec4u, 5>>;
+@group(0) @binding(7) var<storage> triangles: array<array<vec4u, 3>>;
 
 const LANES: u32 = 64u;
-const DEPTH: u32 = 24u;
+// One less than `Wide::MOST_DEPTH`. Deeper stacks would leave room for fewer groups at once.
+const DEPTH: u32 = 13u;
 // `RAYS_PER_LANE` in `mod.rs`: a lane takes at least this many, if there are any left.
 const RAYS_PER_LANE: u32 = 4u;
 // Steps after which a lane takes no more. Mesa's software device cuts a lane off at 65,535.
 const LIFETIME: u32 = 4096u;
-// In 32nds of a subgroup: the lanes that must be idle before they take rays, and that must have
-// triangles for another turn at triangles.
+// The lanes, in 32nds of a subgroup, that must be idle before they take rays.
 const REFILL: u32 = 6u;
-const TRIANGLE_TURN: u32 = 10u;
 // Triangles overlap by this share, so that no ray slips between two.
 const OVERLAP: f32 = 4e-6;
+
+fn node_at(index: u32) -> Node {
+    let a = nodes[index][0];
+    let b = nodes[index][1];
+    return Node(bitcast<vec3f>(a.xyz), a.w, b.x, b.y, b.z, bitcast<f32>(b.w), nodes[index][2], nodes[index][3], nodes[index][4]);
+}
+
+fn triangle_at(index: u32) -> Triangle {
+    let a = triangles[index][0];
+    let b = triangles[index][1];
+    let c = triangles[index][2];
+    return Triangle(bitcast<vec3f>(a.xyz), a.w, bitcast<vec3f>(b.xyz), b.w, bitcast<vec3f>(c.xyz));
+}
 
 fn lanes_that(holds: bool) -> u32 {
     let ballot = subgroupBallot(holds);
@@ -80,11 +93,12 @@ fn nearest_first(slots: u32, octant: u32) -> u32 {
 const SLOTS_LOW: vec4u = vec4u(0x01000007u, 0x02000038u, 0x040001c0u, 0x08000e00u);
 const SLOTS_HIGH: vec4u = vec4u(0x10007000u, 0x20038000u, 0x401c0000u, 0x80e00000u);
 
+var<workgroup> stacks: array<array<vec2u, LANES>, DEPTH>;
+
 @compute @workgroup_size(LANES)
-fn main() {
+fn main(@builtin(local_invocation_index) lane: u32) {
     let asked = atomicLoad(&tallies[round.tally].asked);
     let width = lanes_that(true);
-    var stack: array<vec2u, DEPTH>;
     var height = 0u;
     var ray: Ray;
     var inverse: vec3f;
@@ -126,9 +140,9 @@ fn main() {
             let bit = firstLeadingBit(siblings.y);
             siblings.y ^= 1u << bit;
             let slot = (bit - 24u) ^ octant;
-            let node = nodes[siblings.x + countOneBits(siblings.y & ((1u << slot) - 1u))];
+            let node = node_at(siblings.x + countOneBits(siblings.y & ((1u << slot) - 1u)));
             if siblings.y > 0x00ffffffu {
-                stack[height] = siblings;
+                stacks[height][lane] = siblings;
                 height++;
             }
             let sizes = vec3f(bitcast<f32>(node.steps_xy & 0xffff0000u), bitcast<f32>(node.steps_xy << 16u), node.step_z);
@@ -144,33 +158,28 @@ fn main() {
             leaves = vec3u(node.first_triangle, entered & 0x00ffffffu, node.holds);
         }
 
-        loop {
-            if leaves.y != 0u {
-                let rest = leaves.y & (leaves.y - 1u);
-                let triangle = triangles[leaves.x + countOneBits(leaves.z & ((leaves.y ^ rest) - 1u))];
-                leaves.y = rest;
-                let across = cross(ray.direction, triangle.edge_v);
-                let scale = 1.0 / dot(triangle.edge_u, across);
-                let offset = ray.origin - triangle.corner;
-                let along = cross(offset, triangle.edge_u);
-                let at = vec2f(dot(offset, across), dot(ray.direction, along)) * scale;
-                let distance = dot(triangle.edge_v, along) * scale;
-                let inside = (at.x >= -OVERLAP) & (at.y >= -OVERLAP) & (at.x + at.y <= 1.0 + OVERLAP);
-                if inside & (distance > 0.0) & (distance < ray.reach) {
-                    if triangle.has_holes == 0u || is_solid(facets[triangle.index], at) {
-                        ray.reach = distance;
-                        found = triangle.index;
-                        weights = at;
-                        if ray.answer >= round.capacity {
-                            leaves.y = 0u;
-                            siblings.y = 0u;
-                            height = 0u;
-                        }
+        if leaves.y != 0u {
+            let rest = leaves.y & (leaves.y - 1u);
+            let triangle = triangle_at(leaves.x + countOneBits(leaves.z & ((leaves.y ^ rest) - 1u)));
+            leaves.y = rest;
+            let across = cross(ray.direction, triangle.edge_v);
+            let scale = 1.0 / dot(triangle.edge_u, across);
+            let offset = ray.origin - triangle.corner;
+            let along = cross(offset, triangle.edge_u);
+            let at = vec2f(dot(offset, across), dot(ray.direction, along)) * scale;
+            let distance = dot(triangle.edge_v, along) * scale;
+            let inside = (at.x >= -OVERLAP) & (at.y >= -OVERLAP) & (at.x + at.y <= 1.0 + OVERLAP);
+            if inside & (distance > 0.0) & (distance < ray.reach) {
+                if triangle.has_holes == 0u || is_solid(facets[triangle.index], at) {
+                    ray.reach = distance;
+                    found = triangle.index;
+                    weights = at;
+                    if ray.answer >= round.capacity {
+                        leaves.y = 0u;
+                        siblings.y = 0u;
+                        height = 0u;
                     }
                 }
-            }
-            if lanes_that(leaves.y != 0u) * 32u < TRIANGLE_TURN * width {
-                break;
             }
         }
 
@@ -180,7 +189,7 @@ fn main() {
                 busy = false;
             } else {
                 height--;
-                siblings = stack[height];
+                siblings = stacks[height][lane];
             }
         }
     }
