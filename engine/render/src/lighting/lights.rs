@@ -93,8 +93,6 @@ impl Source {
         let direction = world
             .transform_vector3(Vec3::NEG_Z)
             .normalize_or(Vec3::NEG_Z);
-        let outer = light.outer_angle.to_radians().cos();
-        let steepness = 1.0 / (light.inner_angle.to_radians().cos() - outer).max(1e-4);
         let source = Self {
             id: object.id().clone(),
             kind: light.light,
@@ -106,10 +104,7 @@ impl Source {
                 LightKind::Directional => LightFalloff::Physical,
                 _ => light.falloff,
             },
-            cone: match light.light {
-                LightKind::Spot => direction.extend(-outer) * steepness,
-                _ => Vec4::W,
-            },
+            cone: light.cone(direction),
         };
         (source.position.is_finite() && source.color.is_finite()).then_some(source)
     }

@@ -4,8 +4,7 @@ use std::ops::Index;
 use std::sync::Arc;
 
 use dh_content::{
-    Assets, Barcode, Color, Digest, Fields, LoadError, Material, MaterialMappings, TextureMapping,
-    Wrap,
+    Assets, Barcode, Digest, Fields, LoadError, Material, MaterialMappings, TextureMapping, Wrap,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use wgpu::{BindingResource, TextureView};
@@ -233,13 +232,7 @@ impl Materials {
                 marked[BASE_COLOR] = Some(self.textures.placeholder.clone());
                 self.bind(gpu, &Material::default(), marked)
             }
-            None => {
-                let plain = Material {
-                    tint: Color::new(0.72, 0.72, 0.72),
-                    ..Material::default()
-                };
-                self.bind(gpu, &plain, Pictures::default())
-            }
+            None => self.bind(gpu, &Material::plain(), Pictures::default()),
         }
     }
 

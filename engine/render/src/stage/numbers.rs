@@ -44,12 +44,11 @@ struct Mapping {
 
 impl Mapping {
     fn new(mapping: TextureMapping) -> Self {
-        let (sine, cosine) = mapping.uv_rotation.to_radians().sin_cos();
-        let (scale, offset) = (mapping.uv_scale, mapping.uv_offset);
+        let [row_u, row_v] = mapping.rows();
         Self {
-            row_u: (Vec2::new(cosine, sine) * scale).extend(offset.x),
+            row_u,
             second_set: f32::from(mapping.uv_set == UvSet::Second),
-            row_v: (Vec2::new(-sine, cosine) * scale).extend(offset.y),
+            row_v,
             padding: 0.0,
         }
     }
