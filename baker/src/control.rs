@@ -1,9 +1,13 @@
 //! What another thread may ask of a bake while it runs.
 
-use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
+
+use dh_content::bake::BakedLightmap;
+
+use crate::progress::{Phase, Progress, Span, ZoneSet};
 
 /// How much of the machine a bake takes. It changes no byte of the result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +43,8 @@ struct State {
     gentle: AtomicBool,
     dispatch_microseconds: AtomicU32,
     device_memory: AtomicUsize,
+    progress: Mutex<Progress>,
+    preview: Mutex<Option<BakedLightmap>>,
 }
 
 impl Default for State {
@@ -48,6 +54,8 @@ impl Default for State {
             gentle: false.into(),
             dispatch_microseconds: 40_000.into(),
             device_memory: usize::MAX.into(),
+            progress: Mutex::default(),
+            preview: Mutex::default(),
         }
     }
 }
@@ -93,6 +101,37 @@ impl Control {
         self.0.device_memory.load(Relaxed)
     }
 
+    /// What it is doing now.
+    pub fn progress(&self) -> Progress {
+        held(&self.0.progress).clone()
+    }
+
+    /// The newest picture of a bake that was asked for previews, if it has not been taken yet.
+    pub fn take_preview(&self) -> Option<BakedLightmap> {
+        held(&self.0.preview).take()
+    }
+
+    pub(crate) fn offer_preview(&self, preview: Option<BakedLightmap>) {
+        *held(&self.0.preview) = preview;
+    }
+
+    pub(crate) fn begin(&self, phase: Phase) {
+        *held(&self.0.progress) = Progress {
+            phase,
+            ..Progress::default()
+        };
+    }
+
+    /// Says how much of the present phase is done.
+    pub(crate) fn advance(&self, fraction: f32) {
+        let mut progress = held(&self.0.progress);
+        progress.fraction = progress.fraction.max(fraction.min(1.0));
+    }
+
+    pub(crate) fn name_set(&self, set: Option<ZoneSet>) {
+        held(&self.0.progress).set = set;
+    }
+
     pub(crate) fn dispatch_time(&self) -> Duration {
         let full = Duration::from_micros(self.0.dispatch_microseconds.load(Relaxed).into());
         match self.pace() {
@@ -115,7 +154,7 @@ impl Control {
         pieces: impl Iterator<Item = Piece> + Send,
         work: impl Fn(Piece) + Sync,
     ) -> Result<(), BakeError> {
-        let (pieces, done) = (std::sync::Mutex::new(pieces), AtomicBool::new(false));
+        let (pieces, done) = (Mutex::new(pieces), AtomicBool::new(false));
         let cores = rayon::current_num_threads();
         let run = |core: usize| {
             while !self.is_canceled() && !done.load(Relaxed) {
@@ -139,4 +178,37 @@ impl Control {
         });
         self.check()
     }
+
+    /// Does as [`Self::each`] does, while the bar crosses a span.
+    pub(crate) fn each_within<Piece: Send>(
+        &self,
+        span: Span,
+        pieces: impl ExactSizeIterator<Item = Piece> + Send,
+        work: impl Fn(Piece) + Sync,
+    ) -> Result<(), BakeError> {
+        let count = pieces.len() as f32;
+        self.each(pieces.enumerate(), |(index, piece)| {
+            work(piece);
+            self.advance(span.at((index + 1) as f32 / count));
+        })
+    }
+
+    /// What some work makes of each piece, in the pieces' order.
+    pub(crate) fn map<Piece: Sync, Made: Send + Default>(
+        &self,
+        span: Span,
+        pieces: &[Piece],
+        work: impl Fn(&Piece) -> Made + Sync,
+    ) -> Result<Vec<Made>, BakeError> {
+        let mut made: Vec<Made> = pieces.iter().map(|_| Made::default()).collect();
+        let pairs = pieces.iter().zip(&mut made);
+        self.each_within(span, pairs, |(piece, made)| *made = work(piece))?;
+        Ok(made)
+    }
+}
+
+fn held<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex
+        .lock()
+        .expect("nothing panics while it holds the state")
 }

@@ -92,7 +92,9 @@ impl Tracer {
         let opening = (device != Device::Cpu).then(|| Gpu::open_aside(device == Device::Gpu));
         let mut scenery = Scenery::read(level, assets, control)?;
         let sky = SkyTable::new(level, assets, &mut scenery.report);
+        control.advance(0.2);
         let binary = Binary::build(&scenery.corners, control)?;
+        control.advance(0.7);
         let wants_device = opening.is_some();
         let (rays, nodes) = rayon::join(
             || Rays::new(&binary, &scenery.corners, |it| scenery.has_holes(it)),
@@ -210,12 +212,12 @@ impl Tracer {
     }
 }
 
-fn luminance(light: Vec3) -> f32 {
+pub(crate) fn luminance(light: Vec3) -> f32 {
     light.dot(Vec3::new(0.2126, 0.7152, 0.0722))
 }
 
 /// Whether an object is one of these, or a part of one.
-fn is_among(id: &ObjectId, others: &[ObjectId]) -> bool {
+pub(crate) fn is_among(id: &ObjectId, others: &[ObjectId]) -> bool {
     others.iter().any(|other| {
         let rest = id.as_str().strip_prefix(other.as_str());
         rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))

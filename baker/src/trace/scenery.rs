@@ -10,7 +10,7 @@ use glam::{Vec2, Vec3, Vec4};
 
 use super::looks::{Look, Looks, Worn};
 use super::{Report, luminance};
-use crate::{BakeError, Control};
+use crate::{BakeError, Control, Phase};
 
 /// The most triangles in a bake, with each instance counted.
 const MOST_TRIANGLES: usize = 50_000_000;
@@ -71,7 +71,9 @@ impl Scenery {
                 looks.wear(&receiver.id, material, assets, &mut report)
             });
             wardrobes.push(wardrobe.collect());
+            control.advance(wardrobes.len() as f32 / level.receivers.len() as f32);
         }
+        control.begin(Phase::Geometry);
 
         // Pieces are cut from the run of all triangles, so one huge mesh is shared out too.
         let mut starts = vec![0];
