@@ -3,6 +3,7 @@
 mod adding;
 mod architecture;
 mod asset_files;
+mod baking;
 mod bar;
 mod bodies;
 mod browser;
@@ -54,6 +55,7 @@ mod play_here;
 mod playing;
 mod previews;
 mod recovery;
+mod regions;
 mod rooms;
 mod sample;
 mod saving;

@@ -146,3 +146,11 @@ fn refiling_one_row_rebuilds_nothing_that_grows_with_the_map() {
     let (small, huge) = (cost_of_refiling(200), cost_of_refiling(40_000));
     assert!(huge < small + 20_000, "{small} bytes, then {huge}");
 }
+
+#[test]
+fn with_the_lighting_window_and_a_volumes_probes() {
+    check(&[
+        "editor.create dh.lightProbeVolume 2 2 -1",
+        "editor.lighting",
+    ]);
+}

@@ -242,7 +242,11 @@ impl Member {
         }
     }
 
-    fn show(&mut self, game: &mut Game, pose: Pose) {
+    fn show(&mut self, game: &mut Game, mut pose: Pose) {
+        // A region goes round with what is turned, and stays square to the world.
+        if (game.scene().get(self.handle)).is_some_and(|it| it.region().is_some()) {
+            pose.rotation = self.start.rotation;
+        }
         if pose != self.now && pose.matrix().is_finite() {
             self.now = pose;
             game.preview(self.handle, pose);

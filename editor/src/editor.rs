@@ -30,6 +30,7 @@ pub(crate) struct Editor {
     pub git: Git,
     recovery: Recovery,
     pub building: Building,
+    pub lighting: crate::lighting::Lighting,
     pub maps: crate::maps::Maps,
     pub network: crate::network::Network,
     pub assets: crate::assets::Assets,
@@ -69,6 +70,7 @@ impl Editor {
             git: Git::default(),
             recovery,
             building: Building::default(),
+            lighting: Default::default(),
             maps: Default::default(),
             network: Default::default(),
             assets: Default::default(),
@@ -159,6 +161,7 @@ impl Module for Editor {
         let left = std::mem::replace(self, arrived);
         self.maps = left.maps.switched();
         self.network = left.network;
+        self.lighting = left.lighting.switched(game);
         let navigation = &mut self.viewport.navigation;
         navigation.carry_on_from(left.viewport.navigation, game);
         (self.layout, self.building, self.recovery) = (left.layout, left.building, left.recovery);
@@ -199,6 +202,7 @@ impl Module for Editor {
         {
             action.invoke(self, game);
         }
+        crate::lighting::frame(ui, self, game);
         crate::maps::frame(ui, self, game);
         crate::network::frame(ui, self, game);
         files::show_references(ui, self, game);
@@ -244,6 +248,7 @@ impl Module for Editor {
         self.saving.is_busy()
             || self.building.is_busy()
             || self.assets.files.is_busy()
+            || self.lighting.is_busy(self.open)
             || self.maps.is_busy()
             || self.network.is_busy()
             || self.git.is_busy()
@@ -258,6 +263,7 @@ impl Module for Editor {
 
     fn is_asking(&self) -> bool {
         self.maps.is_asking()
+            || self.lighting.is_asking()
             || self.network.is_asking()
             || self.options.is_asking(self.open)
             || (self.open && self.palette.is_some())

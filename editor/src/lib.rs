@@ -20,6 +20,7 @@ mod hierarchy;
 mod history;
 mod inspector;
 mod kinds;
+mod lighting;
 mod maps;
 mod network;
 mod open_map;
@@ -45,6 +46,7 @@ use dh_compiler::{MapSource, Workspace};
 use dh_engine::Plug;
 
 pub use building::announce_repairs;
+pub use lighting::order::{Order as BakeOrder, Parts as BakeParts, Written as WrittenBake};
 pub use maps::viewpoint::choose as viewpoint;
 pub use open_map::{MapReload, Whereabouts};
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use dh_content::Diagnostics;
+use dh_content::bake::{BakedLightmap, BakedProbes};
 use dh_geometry::Pose;
 use dh_world::{Answer, Edit, Handle, Prepared, Replica, Request, Scene, Ticket};
 use halcyon::{Style, Ui};
@@ -206,6 +207,16 @@ impl Game {
         if self.is_settled() {
             self.end_preview();
         }
+    }
+
+    /// Shades the world with a lightmap, or with none, on this client alone.
+    pub fn bind_lightmap(&mut self, lightmap: Option<Arc<BakedLightmap>>) {
+        self.replica.bind_lightmap(lightmap);
+    }
+
+    /// The same for light probes.
+    pub fn bind_probes(&mut self, probes: Option<Arc<BakedProbes>>) {
+        self.replica.bind_probes(probes);
     }
 
     /// Tells the player something, in a toast, the console and the log.

@@ -45,6 +45,7 @@ pub(crate) const TESTS: &[Package] = &[
     package("xvfb", "a display for the window tests"),
     package("xauth", "access to that display"),
     package("xdotool", "input for the window tests"),
+    package("parallel", "the test of baking in shards"),
     package("git", "the tests of merging and of the git state"),
     package("libfontconfig1", "finding the system's fonts"),
     package("fonts-noto-core", "fallback fonts for many scripts"),

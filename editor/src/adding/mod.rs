@@ -2,6 +2,7 @@
 
 mod components;
 pub(crate) mod logic;
+pub(crate) mod volumes;
 
 use dh_content::{BoxShape, CameraLens, Component, Described, Light, Record, SpawnPoint};
 use dh_engine::{Arguments, Game, Notice, Outcome, Preference, preferences, reply};
@@ -37,7 +38,15 @@ pub(crate) const FEATURE: Feature = Feature {
 
 /// The Add menu's groups of rows.
 pub(crate) const MENU: &[&[&Action]] = &[
-    &[&BOX, &LIGHTS, &logic::MENU, &CAMERA, &SPAWN_POINT, &LISTED],
+    &[
+        &BOX,
+        &volumes::MENU,
+        &LIGHTS,
+        &logic::MENU,
+        &CAMERA,
+        &SPAWN_POINT,
+        &LISTED,
+    ],
     &[&EMPTY, &FOLDER],
 ];
 
@@ -144,7 +153,7 @@ pub(crate) fn create(editor: &mut Editor, game: &mut Game, arguments: &mut Argum
         true => ahead(editor, game),
         false => arguments.vector()?,
     };
-    let record = fresh_record(kind, position, game.scene()).map_err(|why| why.to_string())?;
+    let record = made(kind, position, game).map_err(|why| why.to_string())?;
     let answer = reply(&serde_json::json!({ "id": record.id }));
     insert(game, record);
     answer
@@ -162,13 +171,22 @@ pub(crate) fn add(editor: &Editor, game: &mut Game, kind: &str, dress: fn(&mut R
     let place = editor
         .add_at
         .map_or_else(|| ahead(editor, game), |point| rounded(point, 0.0));
-    match fresh_record(kind, place, game.scene()) {
+    match made(kind, place, game) {
         Ok(mut record) => {
             dress(&mut record);
             insert(game, record);
         }
         Err(refusal) => game.notify(Notice::Refusal, refusal.to_string()),
     }
+}
+
+fn made(kind: &str, place: Vec3, game: &Game) -> Result<Record, dh_world::Refusal> {
+    let mut record = fresh_record(kind, place, game.scene())?;
+    let described = game.scene().library().registry().get(kind);
+    if described.is_some_and(|it| it.is_region()) {
+        record.properties.pose.scale = Vec3::splat(game.preferences.number(&volumes::SIZE));
+    }
+    Ok(record)
 }
 
 pub(crate) fn insert(game: &mut Game, record: Record) {

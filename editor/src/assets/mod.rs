@@ -4,7 +4,7 @@ pub(crate) mod browser;
 pub(crate) mod carried;
 pub(crate) mod drops;
 pub(crate) mod files;
-mod floating;
+pub(crate) mod floating;
 mod kind;
 pub(crate) mod listing;
 pub(crate) mod pictures;

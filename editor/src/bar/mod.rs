@@ -62,7 +62,13 @@ pub(crate) const MENUS: &[(&str, &[&[&Action]])] = &[
         ],
     ),
     ("Add", crate::adding::MENU),
-    ("Map", &[&[&maps::SETTINGS], &[&maps::CAPTURE]]),
+    (
+        "Map",
+        &[
+            &[&maps::SETTINGS, &crate::lighting::OPEN],
+            &[&maps::CAPTURE],
+        ],
+    ),
     (
         "View",
         &[

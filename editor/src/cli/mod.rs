@@ -1,5 +1,6 @@
 //! The command line. Results go to standard output, and everything else to standard error.
 
+mod bake;
 mod export;
 #[cfg(unix)]
 mod interrupt;
@@ -45,6 +46,8 @@ enum Command {
     Check(pallets::Check),
     /// Compiles a pallet
     Build(pallets::Build),
+    /// Bakes a map's lightmap and probes into files beside its source
+    Bake(bake::Bake),
     /// Edits a map's source
     #[command(subcommand)]
     Map(map::Map),
@@ -74,6 +77,7 @@ impl Arguments {
             Some(Command::Import(command)) => command.run(),
             Some(Command::Check(command)) => command.run(),
             Some(Command::Build(command)) => command.run(),
+            Some(Command::Bake(command)) => command.run(),
             Some(Command::Map(command)) => command.run(),
             Some(Command::Merge(command)) => command.run(),
             Some(Command::Schema(command)) => command.run(),

@@ -1,6 +1,8 @@
 //! What a row stands for, and the headings that the lens gathers records under.
 
-use dh_content::{BoxShape, CameraLens, Component, Described, Light, PhysicsProp, wiring};
+use dh_content::{
+    BakeZone, BoxShape, CameraLens, Component, Described, Light, PhysicsProp, wiring,
+};
 use dh_world::{Handle, Object, ObjectKind, Scene};
 use halcyon::{Icon, icons};
 
@@ -82,6 +84,7 @@ impl Heading {
             Light::KIND => Some(Self::Lights),
             CameraLens::KIND => Some(Self::Cameras),
             PhysicsProp::KIND => Some(Self::Logic),
+            BakeZone::KIND => Some(Self::Probes),
             _ if kind.contains("Probe") => Some(Self::Probes),
             _ => {
                 let (alone, registry) =

@@ -35,6 +35,11 @@ pub(super) struct TransformCard {
 /// The members that stand somewhere.
 struct Placed(Rc<[Owner]>);
 
+/// Whether all of those are regions.
+struct Unturned(bool);
+
+const UNTURNED: &str = "A region is square to the world, and cannot be turned.";
+
 /// What the card reported in one frame.
 pub(super) struct Posing {
     placed: Rc<Placed>,
@@ -111,6 +116,8 @@ pub(super) fn card(ui: &mut Ui, sheet: &mut Sheet) -> Option<Posing> {
     if placed.0.is_empty() {
         return None;
     }
+    let unturned =
+        sheet.derived(|sheet| Unturned(sheet.owners_that(|it| it.region().is_some()) == placed.0));
     let mut posing = Posing {
         placed: placed.clone(),
         numbers: Default::default(),
@@ -135,10 +142,14 @@ pub(super) fn card(ui: &mut Ui, sheet: &mut Sheet) -> Option<Posing> {
     sheet.among(&placed.0, |sheet| {
         sheet.card(ui, card, |ui, sheet| {
             for (index, (label, tooltip)) in WORDS.into_iter().enumerate() {
+                let is_fixed = PROPERTIES[index] == Property::Rotation && unturned.0;
+                let tooltip = if is_fixed { UNTURNED } else { tooltip };
                 let row = Row::new(label, tooltip, &PROPERTIES[index]);
                 sheet.row(ui, row, |ui, sheet, field, _| {
                     ui.container(sheet.room_for_axes(ui, field, 3), |ui| {
-                        ui.container(Style::row().gap(4.0), |ui| posing.cells(ui, index, field));
+                        ui.container(Style::row().gap(4.0), |ui| {
+                            ui.enabled(!is_fixed, |ui| posing.cells(ui, index, field))
+                        });
                     });
                 });
             }

@@ -43,6 +43,7 @@ pub(crate) const SECTIONS: &[Section] = &[
         &["bar", "barcode_label", "console", "overlay", "readouts"],
     ),
     section("Maps", icons::MAP_TRIFOLD, &["maps", "building", "saving"]),
+    section("Lighting", icons::SUN, &["lighting", "reflections"]),
     section("Windows", icons::LAYOUT, &["panels"]),
     section("Player", icons::PERSON, &["player", "body"]),
     section("Other", icons::DOTS_THREE, &[]),

@@ -18,6 +18,7 @@ use dh_world::Handle;
 use halcyon::{Response, Ui};
 
 use crate::features::Feature;
+use crate::lighting::Dots;
 use crate::selection::Selection;
 use manipulators::{Manipulator, Mode};
 use navigation::Navigation;
@@ -68,6 +69,14 @@ impl Viewport {
         self.navigation = Navigation::new(&game.view.camera);
         self.manipulator.mode = Mode::Move;
         self.clean = false;
+    }
+
+    pub(crate) fn dots(&self) -> &Dots {
+        &self.picker.targets.markers.dots
+    }
+
+    pub(crate) fn dots_mut(&mut self) -> &mut Dots {
+        &mut self.picker.targets.markers.dots
     }
 
     /// Takes the camera on from the body's eye.

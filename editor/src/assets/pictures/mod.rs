@@ -141,7 +141,7 @@ fn decode(
 }
 
 /// In the place of a picture: what is wrong with it, or else that it is on its way.
-pub(super) fn notice(ui: &mut Ui, problem: Option<&str>) {
+pub(crate) fn notice(ui: &mut Ui, problem: Option<&str>) {
     let style = Style::column().grow(1.0).justify(Justify::Center);
     ui.container(style.padding(12.0).gap(6.0), |ui| {
         if problem.is_some() {

@@ -48,7 +48,10 @@ pub(super) fn cards(ui: &mut Ui, sheet: &mut Sheet) -> Option<Restoring> {
         }
     });
     let restoring = restore::card(ui, sheet);
-    for section in [SKY, FOG, EXPOSURE] {
+    for section in [SKY, FOG, EXPOSURE]
+        .into_iter()
+        .chain(crate::lighting::SECTIONS)
+    {
         let kind = sheet.word(section.kind);
         components::card(ui, sheet, &kind);
     }

@@ -241,6 +241,10 @@ impl Manipulator {
         }
         may_move(game, self.members.placed(scene).map(|(handle, _)| handle)).then_some(())?;
         let mode = self.vertex.map_or(self.mode, |_| Mode::Move);
+        let is_alone = selection.members().len() == 1 && !scene.has_children(active);
+        if mode == Mode::Rotate && is_alone && object.region().is_some() {
+            return None;
+        }
         // A folder stands nowhere, so its handles always stand in the middle.
         let pivot = if settings::is_centred(preferences) || !has_place(object) {
             self.members.follow(scene, selection);

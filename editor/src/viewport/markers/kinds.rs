@@ -1,13 +1,15 @@
 //! The one table of gizmo kinds: the menu lists it, and the overlay and picking read it.
 
-use dh_content::{CameraLens, Collider, Described, Description, Light, SpawnPoint};
+use dh_content::{
+    BakeZone, CameraLens, Collider, Described, Description, Light, LightProbeVolume, SpawnPoint,
+};
 use dh_engine::{Preference, preferences};
 use glam::{Affine3A, Vec3};
 use halcyon::{Color, Icon, icons};
 
 use super::figures::{self, Subject};
 use super::lines::Lines;
-use super::{Overlay, colliders, settings};
+use super::{Overlay, colliders, probes, settings};
 
 preferences! {
     pub(super) const PREFERENCES;
@@ -27,6 +29,16 @@ preferences! {
     SPAWNS: bool = Preference::switch("client.editor.gizmos.spawnPoints.shape", true);
     /// Whether spawn points show their names.
     SPAWN_NAMES: bool = Preference::switch("client.editor.gizmos.spawnPoints.label", true);
+    /// Whether light probe volumes are marked.
+    PROBE_VOLUMES: bool = Preference::switch("client.editor.gizmos.probeVolumes.shape", true);
+    /// Whether light probe volumes show their names.
+    PROBE_VOLUME_NAMES: bool = Preference::switch("client.editor.gizmos.probeVolumes.label", true);
+    /// Whether the probes of a volume that is selected, or asked to show them, have their dots.
+    PROBE_PREVIEW: bool = Preference::switch("client.editor.gizmos.probePreview.shape", true);
+    /// Whether bake zones are marked, with their cages.
+    ZONES: bool = Preference::switch("client.editor.gizmos.bakeZones.shape", true);
+    /// Whether bake zones show their names.
+    ZONE_NAMES: bool = Preference::switch("client.editor.gizmos.bakeZones.label", true);
     /// Whether volumes are marked, with their cages.
     VOLUMES: bool = Preference::switch("client.editor.gizmos.volumes.shape", true);
     /// Whether volumes show their names.
@@ -133,6 +145,39 @@ pub(crate) static KINDS: &[GizmoKind] = &[
             color: &settings::SPAWN_COLOR,
             body: figures::hull,
             figure: Some(figures::pawn),
+        }),
+    },
+    GizmoKind {
+        name: "Probe volumes",
+        icon: icons::DOTS_NINE,
+        shape: &PROBE_VOLUMES,
+        label: Some(&PROBE_VOLUME_NAMES),
+        drawing: Drawing::Marker(MarkerKind {
+            claims: is::<LightProbeVolume>,
+            marks_solids: true,
+            color: &settings::VOLUME_COLOR,
+            body: figures::region,
+            figure: Some(probes::cage),
+        }),
+    },
+    GizmoKind {
+        name: "Probe preview",
+        icon: icons::DOTS_SIX,
+        shape: &PROBE_PREVIEW,
+        label: None,
+        drawing: Drawing::Overlay(probes::preview),
+    },
+    GizmoKind {
+        name: "Bake zones",
+        icon: icons::SELECTION_BACKGROUND,
+        shape: &ZONES,
+        label: Some(&ZONE_NAMES),
+        drawing: Drawing::Marker(MarkerKind {
+            claims: is::<BakeZone>,
+            marks_solids: true,
+            color: &settings::ZONE_COLOR,
+            body: figures::region,
+            figure: Some(figures::cage),
         }),
     },
     GizmoKind {

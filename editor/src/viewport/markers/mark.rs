@@ -42,12 +42,22 @@ pub(super) fn subject<'a>(entry: &Entry, game: &'a Game) -> Option<Subject<'a>> 
     })
 }
 
+/// With the size that its dot has for a camera.
+pub(super) fn seen<'a>(entry: &Entry, game: &'a Game, reach: &Reach) -> Option<Subject<'a>> {
+    let mut subject = subject(entry, game)?;
+    let at = subject.object.pivot();
+    subject.dot = dot_pixels(game) * reach.camera.metres_per_pixel(at, reach.size);
+    Some(subject)
+}
+
+fn dot_pixels(game: &Game) -> f32 {
+    2.0 * labels::DOT_RADIUS * game.preferences.number(&settings::SIZE)
+}
+
 /// There is none for a marker that the eye stands in, as it does in the spawn point on entering.
 pub(super) fn mark(entry: &Entry, game: &Game, reach: &Reach) -> Option<Mark> {
-    let (camera, mut subject) = (&reach.camera, subject(entry, game)?);
-    let at = subject.object.pivot();
-    let dot = 2.0 * labels::DOT_RADIUS * game.preferences.number(&settings::SIZE);
-    subject.dot = dot * camera.metres_per_pixel(at, reach.size);
+    let (camera, subject) = (&reach.camera, seen(entry, game, reach)?);
+    let (at, dot) = (subject.object.pivot(), dot_pixels(game));
     let shape = (entry.kind.body)(&subject);
     let holds_the_eye = match shape {
         PickShape::Ball { center, .. } => center.distance(camera.eye) < TOO_NEAR,

@@ -9,6 +9,7 @@ mod kinds;
 mod labels;
 mod lines;
 mod mark;
+mod probes;
 mod reach;
 mod rings;
 mod selected;
@@ -23,6 +24,7 @@ use halcyon::{Rect, Style, Ui};
 use serde_json::{Value, json};
 
 use crate::features::Feature;
+use crate::lighting::Dots;
 use crate::selection::Selection;
 use colliders::Colliders;
 use figures::Subject;
@@ -45,7 +47,7 @@ pub(crate) const FEATURE: Feature = Feature {
     verbs: &[Verb {
         name: "editor.markers",
         usage: "",
-        help: "Prints the markers that were last drawn, and how many lines were drawn with them.",
+        help: "Prints the markers that were last drawn, and how many lines and probes were drawn with them.",
         run: |editor, game, _| reply(&editor.viewport.picker.targets.markers.report(game)),
     }],
     ..Feature::EMPTY
@@ -71,6 +73,7 @@ struct Overlay<'a> {
     hidden: Hidden<'a>,
     selected_shapes: &'a [Handle],
     colliders: &'a mut Colliders,
+    dots: &'a mut Dots,
     edges_spent: usize,
     has_drawn_selected_colliders: bool,
 }
@@ -84,6 +87,7 @@ pub(crate) struct Markers {
     index: Index,
     selected: Selected,
     colliders: Colliders,
+    pub(super) dots: Dots,
     /// What the pointer is over in the Hierarchy.
     row: Option<Handle>,
     /// Scratch: what is in reach, with its distance. That of the selection is below zero.
@@ -110,7 +114,7 @@ impl Markers {
         self.withheld = withheld;
         if withheld {
             self.drawn.clear();
-            self.lines_drawn = 0;
+            (self.lines_drawn, self.dots.drawn) = (0, 0);
         }
     }
 
@@ -123,10 +127,15 @@ impl Markers {
     ) -> impl Iterator<Item = (Handle, PickShape)> + use<'a> {
         let reach = Reach::new(*camera, game);
         self.gather(game, &reach, hidden);
-        let marks = self.near.iter();
-        let index = &self.index;
-        let marks = marks.filter_map(move |near| mark(index.get(near.1)?, game, &reach));
-        marks.map(|mark| (mark.handle, mark.shape))
+        let markers = &*self;
+        markers.near.iter().filter_map(move |near| {
+            let entry = markers.index.get(near.1)?;
+            let shape = mark(entry, game, &reach)?.shape;
+            Some((
+                entry.handle,
+                markers.dot_alone(entry, game, &reach).unwrap_or(shape),
+            ))
+        })
     }
 
     /// Rings the marker of the Hierarchy row that the pointer is over.
@@ -151,6 +160,7 @@ impl Markers {
         let reach = Reach::new(camera, game);
         self.gather(game, &reach, hidden);
         self.make_marks(game, &reach, selection, self.row.or(hovered));
+        self.list_volumes(game, hidden);
         self.lines_drawn = 0;
         if !game.preferences.on(&settings::ENABLED) {
             return;
@@ -166,6 +176,7 @@ impl Markers {
                     false => &self.selected.shapes,
                 },
                 colliders: &mut self.colliders,
+                dots: &mut self.dots,
                 edges_spent: 0,
                 has_drawn_selected_colliders: false,
             };
@@ -287,6 +298,6 @@ impl Markers {
                 "label": mark.plate.map(|plate| [plate.min, plate.max]),
             })
         });
-        json!({ "markers": marks.collect::<Vec<Value>>(), "lines": self.lines_drawn })
+        json!({ "markers": marks.collect::<Vec<Value>>(), "lines": self.lines_drawn, "probes": self.dots.drawn })
     }
 }

@@ -1,0 +1,271 @@
+//! The Lighting window: what the map's lightmap is, what the next bake obeys, and the three verbs.
+
+use std::fmt::Display;
+
+use dh_baker::Pace;
+use dh_content::Lightmap;
+use dh_engine::{Game, Preference};
+use dh_world::{Scene, Shape};
+use halcyon::{
+    Button, Chip, Color, Icon, Label, Modal, Property, ScrollArea, Style, Text, Toggle, Ui,
+    WindowFrame, icons, vec2,
+};
+
+use super::actions::{BAKE, CLEAR, VIEW};
+use super::settings;
+use crate::actions::Action;
+use crate::dialog::buttons;
+use crate::editor::Editor;
+
+/// What the loaded map's lightmap is.
+#[derive(Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) enum Standing {
+    Bound,
+    Unbound,
+    Uncharted,
+}
+
+#[derive(Default)]
+pub(super) struct Window {
+    is_open: bool,
+    is_to_rise: bool,
+    /// Whether the scene's models lack charts, and the structure version that this was true of.
+    lacks_charts: Option<(u64, bool)>,
+}
+
+impl Window {
+    pub(super) fn raise(&mut self) {
+        (self.is_open, self.is_to_rise) = (true, true);
+    }
+
+    pub(super) fn switched(self) -> Self {
+        Self {
+            lacks_charts: None,
+            ..self
+        }
+    }
+
+    pub(super) fn standing(&mut self, scene: &Scene) -> Standing {
+        if scene.lightmap().is_some() {
+            return Standing::Bound;
+        }
+        let version = scene.structure_version();
+        let known = self.lacks_charts.filter(|known| known.0 == version);
+        let (_, lacks) =
+            *(self.lacks_charts).insert(known.unwrap_or_else(|| (version, lacks_charts(scene))));
+        match lacks {
+            true => Standing::Uncharted,
+            false => Standing::Unbound,
+        }
+    }
+}
+
+fn lacks_charts(scene: &Scene) -> bool {
+    scene.objects().any(|(_, object)| match object.shape() {
+        Some(Shape::Mesh(model)) if !object.is_transient() => {
+            model.mesh.charts.corners.is_empty() && model.mesh.triangles().next().is_some()
+        }
+        _ => false,
+    })
+}
+
+pub(super) fn show(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
+    if !editor.lighting.window.is_open {
+        return;
+    }
+    let mut room = ui.window_rect();
+    room.cut_top(ui.theme().bar_height);
+    let frame = WindowFrame::new("lighting", "Lighting").within(room);
+    let frame = frame.size(vec2(372.0, 410.0)).min_size(vec2(320.0, 160.0));
+    let frame = frame.raise(std::mem::take(&mut editor.lighting.window.is_to_rise));
+    let (mut is_open, mut pressed) = (true, None);
+    frame
+        .resizable()
+        .collapsible()
+        .show(ui, &mut is_open, |ui| {
+            let style = Style::column().grow(1.0).min_height(0.0).gap(6.0);
+            ScrollArea::new().style(style).show(ui, |ui| {
+                standing(
+                    ui,
+                    editor.lighting.window.standing(game.scene()),
+                    game.scene(),
+                );
+                ui.separator();
+                pressed = authored(ui, game.scene().settings().section());
+                ui.separator();
+                pressed = pressed.or(verbs(ui, editor, game));
+                switches(ui, game);
+                if editor.lighting.unshipped.is_some() {
+                    let note = "Preview only — build the pallet to ship this bake";
+                    ui.add(Label::new(note).color(ui.theme().warning).wrap());
+                }
+            });
+        });
+    if let Some(action) = pressed {
+        action.invoke(editor, game);
+    }
+    if !is_open || pressed.is_some() {
+        editor.lighting.window.is_open = is_open;
+        ui.request_frame();
+    }
+}
+
+fn standing(ui: &mut Ui, standing: Standing, scene: &Scene) {
+    let theme = ui.theme();
+    let (icon, ink, words): (Icon, Color, _) = match standing {
+        Standing::Bound => (icons::CHECK_CIRCLE, theme.accent, "Atlas bound"),
+        Standing::Unbound => (icons::CIRCLE_DASHED, theme.dim, "No atlas bound"),
+        Standing::Uncharted => (
+            icons::WARNING,
+            theme.warning,
+            "No lightmap UVs — build the map first",
+        ),
+    };
+    let (size, bright) = (theme.icon_size, theme.bright);
+    ui.row(|ui| {
+        ui.icon_with(icon, size, ink);
+        ui.add(Label::new(words).bold().color(bright));
+    });
+    // Both lines are always there, so that nothing below them moves as a bake lands.
+    match scene.lightmap() {
+        Some(bound) => {
+            let (side, pages) = (bound.layout.side, bound.layout.pages.len() as u64);
+            let lights = bound.lights.len() as u64 + u64::from(bound.holds_daylight_sun);
+            let (pages, lights) = (counted(pages, "page"), counted(lights, "light"));
+            quiet(
+                ui,
+                format_args!("{side} × {side} texels · {pages} · {lights} baked"),
+            );
+        }
+        None => quiet(ui, "Every light is drawn in real time"),
+    }
+    match scene.probes() {
+        Some(bound) => {
+            let probes = counted(
+                bound.volumes.iter().map(|it| it.grid.count()).sum(),
+                "probe",
+            );
+            let volumes = counted(bound.volumes.len() as u64, "volume");
+            quiet(ui, format_args!("{probes} in {volumes}"));
+        }
+        None => quiet(ui, "No probes bound"),
+    }
+}
+
+fn quiet(ui: &mut Ui, text: impl Text) {
+    ui.add(Label::new(text).dim());
+}
+
+fn counted(count: u64, noun: &str) -> impl Display {
+    std::fmt::from_fn(move |out| write!(out, "{count} {noun}{}", if count == 1 { "" } else { "s" }))
+}
+
+fn authored(ui: &mut Ui, settings: Lightmap) -> Option<&'static Action> {
+    let rows: [(&str, &dyn Display); 6] = [
+        ("bakeSun", &settings.bake_sun),
+        ("bakeAmbient", &settings.bake_ambient),
+        ("samples", &settings.samples),
+        ("texelDensity", &settings.texel_density),
+        ("bounces", &settings.bounces),
+        ("denoise", &settings.denoise),
+    ];
+    ui.container(Style::column(), |ui| {
+        for (key, value) in rows {
+            Property::new(key).show(ui.keyed(key), |ui, _| ui.label(format_args!("{value}")));
+        }
+    });
+    ui.row(|ui| {
+        let origin = Label::new("The map authors these, under lighting.lightmap.");
+        ui.add(origin.dim().wrap().style(Style::new().grow(1.0)));
+        let edit = ui.button("Edit…").tooltip(ui, super::cards::REVEAL.help);
+        edit.clicked().then_some(&super::cards::REVEAL)
+    })
+}
+
+fn verbs(ui: &mut Ui, editor: &Editor, game: &Game) -> Option<&'static Action> {
+    let lighting = &editor.lighting;
+    let mut pressed = None;
+    ui.container(Style::row().gap(4.0), |ui| {
+        for (action, meanwhile) in [
+            (&BAKE, lighting.is_baking().then_some("Baking…")),
+            (&CLEAR, None),
+            (&VIEW, lighting.viewers.is_opening().then_some("Decoding…")),
+        ] {
+            let obstacle = (action.obstacle)(editor, game);
+            let mut button = Button::new(meanwhile.unwrap_or(action.label)).wide();
+            if action.verb == BAKE.verb {
+                button = button.primary();
+            }
+            let button = ui
+                .keyed(action.verb)
+                .add(button.enabled(obstacle.is_none()));
+            let help = obstacle.map_or(action.help, |obstacle| obstacle.reason());
+            if button.tooltip(ui, help).clicked() {
+                pressed = Some(action);
+            }
+        }
+    });
+    pressed
+}
+
+fn switches(ui: &mut Ui, game: &mut Game) {
+    let preferences = &mut game.preferences;
+    let before = preferences.revision();
+    ui.container(Style::row().gap(14.0).wrap(), |ui| {
+        for (label, preference) in [
+            ("Lightmap", &settings::LIGHTMAP),
+            ("Probes", &settings::PROBES),
+        ] {
+            let mut on = preferences.on(preference);
+            let toggle = ui.keyed(label).add(Toggle::new(&mut on, label));
+            if toggle.tooltip(ui, help(preference)).changed() {
+                preferences.set(preference, on);
+            }
+        }
+        let mut is_full = settings::pace(preferences) == Pace::Full;
+        let toggle = ui.add(Toggle::new(&mut is_full, "Full speed"));
+        let help = "Off, a bake leaves room for other programs. The result is the same.";
+        if toggle.tooltip(ui, help).changed() {
+            settings::switch_pace(preferences);
+        }
+    });
+    let on = preferences.on(&settings::ALL_DOTS);
+    let chip = Chip::new("Show Probes").icon(icons::DOTS_NINE).selected(on);
+    let chip = ui.row(|ui| ui.add(chip));
+    if chip.tooltip(ui, help(&settings::ALL_DOTS)).clicked() {
+        preferences.set(&settings::ALL_DOTS, !on);
+    }
+    if preferences.revision() != before {
+        ui.request_frame();
+    }
+}
+
+fn help(preference: &Preference<bool>) -> &'static str {
+    preference.declaration().doc()
+}
+
+/// Asks before an imported lightmap is deleted.
+pub(super) fn question(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
+    let Some(parts) = editor.lighting.clearing else {
+        return;
+    };
+    let modal = Modal::new("Clear the imported lightmap?").show(ui, |ui| {
+        let text =
+            "It was imported, so it cannot be made again without the file that it came from.";
+        ui.add(Label::new(text).wrap());
+        buttons(ui, |ui| {
+            let clears = ui.button("Clear Bake").clicked();
+            (ui.add(Button::new("Keep").primary()).clicked() || clears).then_some(clears)
+        })
+    });
+    let Some(clears) = (modal.inner).or((modal.dismissed || modal.accepted).then_some(false))
+    else {
+        return;
+    };
+    editor.lighting.clearing = None;
+    if clears {
+        super::clear(parts, editor, game);
+    }
+    ui.request_frame();
+}
