@@ -62,7 +62,7 @@ impl Stepped {
 
     /// Runs frames until something has happened on another thread.
     #[track_caller]
-    fn until(&mut self, mut happened: impl FnMut(&mut Self) -> bool) {
+    pub(crate) fn until(&mut self, mut happened: impl FnMut(&mut Self) -> bool) {
         for _ in 0..60_000 {
             if happened(self) {
                 return;

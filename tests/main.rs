@@ -55,6 +55,7 @@ mod play_here;
 mod playing;
 mod previews;
 mod recovery;
+mod reflections;
 mod regions;
 mod rooms;
 mod sample;

@@ -154,3 +154,11 @@ fn with_the_lighting_window_and_a_volumes_probes() {
         "editor.lighting",
     ]);
 }
+
+#[test]
+fn with_a_reflection_probes_capture_point() {
+    check(&[
+        "editor.create dh.reflectionProbe 2 2 -1",
+        "reflection.editCapturePoint",
+    ]);
+}

@@ -47,6 +47,7 @@ pub(crate) struct Editor {
     pub options: crate::options::OptionsWindow,
     pub palette: Option<crate::palette::Palette>,
     pub toolbox: Toolbox,
+    pub reflections: crate::reflections::Baking,
     playing: crate::playing::Playing,
     /// The name of a window to open and bring to the front on the next frame.
     pub to_raise: Option<&'static str>,
@@ -86,6 +87,7 @@ impl Editor {
             palette: None,
             toolbox: Toolbox::default(),
             playing: Default::default(),
+            reflections: Default::default(),
             to_raise: None,
             to_multiply: None,
             open: false,
@@ -183,6 +185,7 @@ impl Module for Editor {
             self.building.saved(game, &self.map);
             self.git.refresh();
         }
+        crate::reflections::frame(ui, self, game);
         self.building.update(ui, game, &mut self.map);
         self.saving.follow(game, &self.map);
         let is_coming = self.building.is_waiting_for_a_frame() || self.assets.files.is_awaiting();
@@ -217,6 +220,7 @@ impl Module for Editor {
         }
         files::end_frame(ui, self);
         crate::editing::clipboard::exchange(ui, self, game);
+        (self.viewport.manipulator).send_point(&mut self.history, game, &self.selection);
         self.history.end_abandoned_gesture(ui, game);
         self.viewport.hiding.follow(ui, game);
         self.typing = ui.is_typing();
@@ -257,6 +261,7 @@ impl Module for Editor {
             || self.editing.clipboard.is_busy()
             || (self.open && self.palette.as_ref().is_some_and(|up| up.is_searching()))
             || self.recovery.is_busy()
+            || self.reflections.is_busy()
             || self.assets.drops.is_busy()
             || (self.open && (self.after_typing.is_some() || self.toolbox.is_settling()))
     }

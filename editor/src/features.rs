@@ -78,6 +78,7 @@ static ALL: &[Feature] = &[
     panels::FEATURE,
     crate::options::FEATURE,
     crate::palette::FEATURE,
+    crate::reflections::FEATURE,
     crate::room::FEATURE,
     crate::shortcuts::FEATURE,
     verbs::FEATURE,

@@ -29,6 +29,7 @@ mod palette;
 mod panels;
 mod playing;
 mod recovery;
+mod reflections;
 mod room;
 mod saving;
 mod selection;

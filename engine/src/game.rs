@@ -219,6 +219,18 @@ impl Game {
         self.replica.bind_probes(probes);
     }
 
+    /// Shows these reflection cubes, or none, on this client alone, until a build brings others.
+    pub fn bind_reflections(&mut self, cubes: Option<Arc<dh_content::bake::BakedReflections>>) {
+        self.replica.bind_reflections(cubes);
+    }
+
+    /// Draws a mirror ball in this frame for each reflection probe among `objects`.
+    pub fn show_mirror_balls(&mut self, objects: impl Iterator<Item = Handle>, radius: f32) {
+        let scene = self.replica.scene();
+        let is_probe = |&it: &Handle| scene.get(it).is_some_and(|it| it.capture_point().is_some());
+        self.view.balls.show(objects.filter(is_probe), radius);
+    }
+
     /// Tells the player something, in a toast, the console and the log.
     pub fn notify(&mut self, notice: Notice, message: impl Into<String>) {
         let message = message.into();

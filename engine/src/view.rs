@@ -12,9 +12,10 @@ use dh_world::{Handle, Object, Scene};
 use glam::{Quat, UVec2, Vec2, Vec3};
 use halcyon::{Image, Rect, RenderContext, Response, Role, Sense, Style, TextureId, Ui};
 
-use crate::Preferences;
 use crate::draft::Draft;
+use crate::mirror_balls::Balls;
 use crate::readouts::{self, Meter};
+use crate::{CubeCapture, Preferences};
 
 /// In a draft the rings keep at least this share of their pixels, or they would break up.
 const THINNEST_RINGS: f32 = 0.5;
@@ -30,6 +31,11 @@ pub struct GameView {
     pub outlined: Outlined,
     /// The grid. Its lines are as wide in the interface's pixels as it says.
     pub grid: Option<Grid>,
+    /// The reflection cube that it is capturing.
+    pub cube: CubeCapture,
+    pub(crate) balls: Balls,
+    /// Whether the renderer has drawn something else since the picture.
+    has_looked_away: bool,
     debug: DebugView,
     /// The spare room in the images that the world is drawn into.
     pub headroom: Headroom,
@@ -81,6 +87,7 @@ struct Shot {
     scene_version: u64,
     hidden_version: u64,
     dressing_version: u64,
+    balls_version: u64,
     debug: DebugView,
     grid: Option<Grid>,
 }
@@ -92,6 +99,9 @@ impl GameView {
             outlined: Outlined::default(),
             debug: DebugView::Off,
             grid: None,
+            cube: CubeCapture::default(),
+            balls: Balls::default(),
+            has_looked_away: false,
             headroom: Headroom::default(),
             meter: Meter::default(),
             shown: false,
@@ -194,6 +204,7 @@ impl GameView {
 
     pub(crate) fn begin_frame(&mut self) {
         self.shown = false;
+        self.balls.begin_frame();
     }
 
     /// Ends a frame, and asks for those that must follow it. With no GPU, a picture that it changed
@@ -206,6 +217,7 @@ impl GameView {
         playing: bool,
     ) {
         self.debug = preferences.debug_view();
+        self.balls.end_frame();
         let shot = self.shot(scene);
         let before = self.asked;
         let counts = self.shown && (playing || before != Some(shot));
@@ -247,11 +259,18 @@ impl GameView {
     }
 
     pub(crate) fn render(&mut self, context: &mut RenderContext, scene: &Scene) {
-        if !self.shown {
+        if !self.shown && !self.cube.is_wanted() {
             return;
         }
         if self.renderer.is_none() && !context.gpu.is_software() {
             self.forbid_drafts();
+        }
+        let renderer = self
+            .renderer
+            .get_or_insert_with(|| Renderer::new(&context.gpu.device, &context.gpu.queue));
+        self.has_looked_away |= self.cube.go_on(renderer, scene);
+        if !self.shown {
+            return;
         }
         if let Some(renderer) = &mut self.renderer {
             renderer.timings().clone_into(&mut self.timings);
@@ -280,6 +299,7 @@ impl GameView {
             objects: &self.hidden,
             version: self.hidden_version,
         };
+        view.balls = self.balls.shown();
         view.dressing = self.dressing.as_ref();
         view.outlines = Outlines {
             selected: match self.outlined.usable.is_empty() {
@@ -293,6 +313,7 @@ impl GameView {
         let renderer = self
             .renderer
             .get_or_insert_with(|| Renderer::new(&context.gpu.device, &context.gpu.queue));
+        let same_world = !std::mem::take(&mut self.has_looked_away) && same_world;
         let outlined = same_world.then(|| renderer.outline_again(&view));
         let picture = (outlined.flatten()).unwrap_or_else(|| renderer.render(scene, &view));
         context.backend.set_texture(self.picture, &picture.view);
@@ -317,6 +338,7 @@ impl GameView {
             scene_version: scene.version(),
             hidden_version: self.hidden_version,
             dressing_version: self.dressing_version,
+            balls_version: self.balls.version,
             debug: self.debug,
             grid: self.grid,
         }

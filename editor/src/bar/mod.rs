@@ -67,6 +67,7 @@ pub(crate) const MENUS: &[(&str, &[&[&Action]])] = &[
         &[
             &[&maps::SETTINGS, &crate::lighting::OPEN],
             &[&maps::CAPTURE],
+            crate::reflections::ROWS,
         ],
     ),
     (

@@ -124,6 +124,7 @@ impl Viewport {
         self.picker.targets.markers.sweeping = self.picker.is_sweeping(ui);
         self.wires.draw(ui, game, &shown, &hidden);
         (self.picker.targets.markers).draw(ui, game, &shown, self.hovered, &hidden);
+        crate::reflections::balls::show(game, self.picker.targets.markers.drawn());
         markers::colleagues::draw(ui, game);
         self.manipulator.draw(ui, game, selection);
         self.picker.draw_name(ui, game, self.hovered);

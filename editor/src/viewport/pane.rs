@@ -100,6 +100,7 @@ fn show(ui: &mut Ui, rect: Rect, editor: &mut Editor, game: &mut Game) {
         }
         let view = game.view.show(ui, rect);
         editor.viewport.show(ui, view, game, &mut editor.selection);
+        crate::reflections::chip(ui, editor, game);
         crate::assets::drops::over_view(ui, &view, editor, game);
     });
     picking::menu::show(ui, editor, game);

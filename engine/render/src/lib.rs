@@ -9,6 +9,7 @@ mod passes;
 mod quality;
 mod read_back;
 mod recording;
+mod reflections;
 mod renderer;
 mod stage;
 mod studio;
@@ -19,6 +20,7 @@ mod viewpoint;
 
 pub use quality::Quality;
 pub use read_back::{ReadBackError, Reading};
+pub use reflections::MirrorBalls;
 pub use renderer::{Picture, Renderer, Stats};
 pub use studio::{Easel, Piece, Rig, Shot, Studio};
 pub use timings::PassTime;

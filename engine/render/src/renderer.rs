@@ -1,5 +1,6 @@
 //! The order of a frame's passes, and what a caller gets back.
 
+use dh_content::bake::{BakedCube, CubePlace};
 use dh_world::{Cursor, Scene};
 use glam::{UVec2, Vec2};
 
@@ -19,6 +20,7 @@ use crate::passes::surfaces::{Draws, Setting, SurfacePass};
 use crate::passes::tone_map::ToneMap;
 use crate::read_back::{self, ReadBackError};
 use crate::recording::{Canvas, Depth, Recording};
+use crate::reflections::{BallPass, Capture};
 use crate::stage::Stage;
 use crate::targets::Targets;
 use crate::timings::{PassTime, Timings};
@@ -80,6 +82,7 @@ pub struct Renderer {
     viewpoints: Viewpoints,
     targets: Option<Targets>,
     passes: Passes,
+    capture: Option<Capture>,
     stats: Stats,
     timings: Timings,
 }
@@ -95,6 +98,8 @@ struct Passes {
     tone_map: ToneMap,
     /// Made when a debug view is first asked for.
     debug: Option<DebugPass>,
+    /// Made when a mirror ball is first asked for.
+    balls: Option<BallPass>,
     grid: GridPass,
     outline: OutlinePass,
 }
@@ -155,6 +160,7 @@ impl Renderer {
             bloom: Bloom::new(&gpu, &lighting.frame),
             tone_map: ToneMap::new(&gpu),
             debug: None,
+            balls: None,
             grid: GridPass::new(&gpu),
             outline: OutlinePass::new(&gpu, &viewpoints.layout, &stage),
         };
@@ -167,6 +173,7 @@ impl Renderer {
             viewpoints,
             targets: None,
             passes,
+            capture: None,
             stats: Stats::default(),
         }
     }
@@ -184,6 +191,7 @@ impl Renderer {
         let marks = self.lighting.baked.marks();
         let matrices = (self.stage).follow(&self.gpu, &mut recording, scene, delta, view, marks);
         self.passes.cull.prepare(&self.gpu, &self.stage);
+        self.prepare_reflections(scene, view, &viewpoint);
         let subject = Subject {
             scene,
             stage: &self.stage,
@@ -235,6 +243,30 @@ impl Renderer {
         Some(Picture::of(targets))
     }
 
+    /// Draws the next of the six faces of a probe's cube, and after the last waits for the cube. The
+    /// last picture stays as it is, but cannot be outlined again.
+    pub fn capture_face(
+        &mut self,
+        scene: &Scene,
+        place: &CubePlace,
+    ) -> Result<Option<BakedCube>, ReadBackError> {
+        let mut capture = (self.capture.take()).unwrap_or_else(|| Capture::new(&self.gpu));
+        let (bodies, stats) = (Capture::bodies(scene), self.stats);
+        let view = capture.next_view(&self.gpu, place, &bodies);
+        std::mem::swap(&mut self.targets, &mut capture.targets);
+        self.render(scene, &view);
+        std::mem::swap(&mut self.targets, &mut capture.targets);
+        self.stats = stats;
+        (self.capture.insert(capture)).keep_face(&self.gpu, &self.lighting.frame)
+    }
+
+    /// Forgets the faces of an unfinished cube.
+    pub fn give_up_cube(&mut self) {
+        if let Some(capture) = &mut self.capture {
+            capture.give_up();
+        }
+    }
+
     /// Waits for the last picture, and returns its sRGB red, green, blue and alpha bytes from the top left.
     pub fn read_back(&self) -> Result<Vec<u8>, ReadBackError> {
         let targets = self
@@ -276,6 +308,22 @@ impl Renderer {
         }
         self.stats.targets_allocated += 1;
         Targets::new(&self.gpu, size, &view.headroom)
+    }
+
+    fn prepare_reflections(&mut self, scene: &Scene, view: &View, viewpoint: &Viewpoint) {
+        let (gpu, lighting) = (&self.gpu, &mut self.lighting);
+        lighting.cubes.prepare(gpu, scene, view, viewpoint);
+        if self.passes.balls.is_none() && !view.balls.probes.is_empty() {
+            let groups = [
+                &self.viewpoints.layout,
+                &lighting.layout,
+                &lighting.baked.layout,
+            ];
+            self.passes.balls = Some(BallPass::new(gpu, groups));
+        }
+        if let Some(balls) = &mut self.passes.balls {
+            balls.prepare(gpu, scene, view, &lighting.cubes);
+        }
     }
 
     fn draw_shadows(&mut self, recording: &mut Recording, plan: &Plan) {
@@ -384,6 +432,9 @@ impl Passes {
         self.backdrop.draw(&mut pass, setting.lighting);
         self.surfaces.draw(gpu, &mut pass, setting, blended);
         drop(pass);
+        if let Some(balls) = &self.balls {
+            balls.record(gpu, recording, setting, targets);
+        }
         self.bloom.record(gpu, recording, targets);
     }
 

@@ -32,6 +32,10 @@ pub struct View<'a> {
     pub headroom: Headroom,
     /// Whether lamps' shadows may trail what moves by some frames, to keep this one quick.
     pub hurried: bool,
+    /// The reflection probes that wear a mirror ball.
+    pub balls: crate::MirrorBalls<'a>,
+    /// Whether surfaces mirror the reflection probes' cubes.
+    pub(crate) reflects: bool,
 }
 
 impl View<'_> {
@@ -48,6 +52,8 @@ impl View<'_> {
             grid: None,
             headroom: Headroom::default(),
             hurried: false,
+            balls: crate::MirrorBalls::default(),
+            reflects: true,
         }
     }
 

@@ -14,7 +14,7 @@ use crate::{Arguments, Client, Outcome, Verb};
 /// The length of a frame that `wait` or an input runs.
 const FRAME: f64 = 1.0 / 60.0;
 
-/// Runs console lines against a [`Client`], each to its end. No GPU is opened until `capture`.
+/// Runs console lines against a [`Client`], each to its end. No GPU is opened until something needs a picture.
 pub struct Script {
     host: Offscreen,
     subject: Subject,
@@ -143,6 +143,16 @@ impl Script {
         }
     }
 
+    /// A script draws nothing unasked, but a reflection cube is made of frames.
+    fn draw_for_a_cube(&mut self) {
+        if let Subject::Game(client) = &mut self.subject
+            && client.game().view.cube.is_wanted()
+            && let Err(error) = self.host.draw(client.as_mut())
+        {
+            client.game().view.cube.finish(Err(error.to_string()));
+        }
+    }
+
     /// Runs frames, with the clock stopped, until nothing is left to finish.
     fn settle(&mut self) {
         for round in 0_u64.. {
@@ -150,6 +160,7 @@ impl Script {
             if !self.subject.is_busy() && !self.host.ui().has_pending_input() {
                 return;
             }
+            self.draw_for_a_cube();
             if round > 8 {
                 // By now it is a job on another thread, which needs the core more than we do.
                 std::thread::sleep(Duration::from_millis(1));

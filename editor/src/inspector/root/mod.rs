@@ -55,6 +55,8 @@ pub(super) fn cards(ui: &mut Ui, sheet: &mut Sheet) -> Option<Restoring> {
         let kind = sheet.word(section.kind);
         components::card(ui, sheet, &kind);
     }
+    let reflections = sheet.word(crate::reflections::SECTION.kind);
+    components::card(ui, sheet, &reflections);
     slots::card(ui, sheet);
     restoring
 }

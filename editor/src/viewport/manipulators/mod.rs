@@ -7,6 +7,7 @@ mod drag;
 mod landing;
 mod members;
 mod paint;
+mod point;
 mod readout;
 mod rotate;
 mod scale;
@@ -20,10 +21,12 @@ use glam::{Quat, Vec2, Vec3};
 use halcyon::{Key, PointerMode, Response, Ui};
 
 pub(crate) use self::controls::{position_switch, snap_switch};
+pub(crate) use self::point::FieldPoint;
 pub(crate) use self::settings::{SPACE, is_local};
 use super::hiding::Hiding;
 use crate::carry::{Motion, may_move};
 use crate::features::Feature;
+use crate::history::History;
 use crate::kinds::has_place;
 use crate::selection::Selection;
 use chassis::{Chassis, Grip};
@@ -31,6 +34,7 @@ use controls::Step;
 use drag::{Drag, Landing, Pointer};
 use landing::Sight;
 use members::Members;
+use point::{Ending, PointTool};
 pub(crate) use settings::SIZE;
 use settings::{CULL, ENABLED, GRAB, SNAP, VERTEX_REACH};
 use sketch::Sketch;
@@ -54,6 +58,7 @@ pub(crate) enum Mode {
 #[derive(Default)]
 pub(crate) struct Manipulator {
     pub mode: Mode,
+    pub point: PointTool,
     /// What the last click took, and the point that it met, in that object's own frame.
     pub(super) clicked: Option<(Handle, Vec3)>,
     members: Members,
@@ -79,6 +84,19 @@ impl Manipulator {
     pub(crate) fn cancel(&mut self, game: &mut Game) {
         if self.drag.take().is_some() {
             game.end_preview();
+            self.point.end(Ending::Cancelled);
+        }
+    }
+
+    /// Ends a frame: sends what a drag did to a field's point.
+    pub(crate) fn send_point(
+        &mut self,
+        history: &mut History,
+        game: &mut Game,
+        selection: &Selection,
+    ) {
+        if self.point.send(history, game, selection) {
+            self.cancel(game);
         }
     }
 
@@ -141,7 +159,8 @@ impl Manipulator {
         let Some((pointer, (_, chassis))) = pointer.zip(self.lay_out(game, selection)) else {
             return;
         };
-        if asked_landing(ui) == Some(Landing::Vertex) {
+        let is_on_point = self.point.position(game.scene()).is_some();
+        if asked_landing(ui) == Some(Landing::Vertex) && !is_on_point {
             self.members.follow(game.scene(), selection);
             self.vertex = sight(game, &chassis, &self.members, is_shown, pointer).own_vertex();
         }
@@ -154,8 +173,14 @@ impl Manipulator {
             self.owns_press = true;
             self.members.follow(game.scene(), selection);
             let widget = self.lay_out(game, selection);
-            self.drag =
-                widget.and_then(|widget| Drag::begin(widget, grip, pointer, game, selection));
+            let nothing = Selection::default();
+            let carried = if is_on_point { &nothing } else { selection };
+            self.drag = widget.and_then(|widget| Drag::begin(widget, grip, pointer, game, carried));
+            if let Some(drag) = self.drag.as_mut().filter(|_| is_on_point) {
+                // A point belongs in the air, and rests on nothing.
+                drag.seeks = None;
+                self.point.grab(game.scene());
+            }
             if let Some(drag) = self.drag.as_mut().filter(|_| self.vertex.is_some()) {
                 drag.seeks = Some(Landing::Vertex);
             }
@@ -181,7 +206,7 @@ impl Manipulator {
             game.notify(dh_engine::Notice::Warning, message);
             return self.cancel(game);
         }
-        let asked = asked_landing(ui);
+        let asked = asked_landing(ui).filter(|_| !self.point.is_held());
         let sliding = drag.mode == Mode::Move && asked == Some(Landing::Surface);
         let snapping = game.preferences.on(&SNAP) != (ui.input().modifiers().ctrl() && !sliding);
         let pointer = Pointer {
@@ -193,12 +218,14 @@ impl Manipulator {
         let sight = sight(game, &chassis, &self.members, is_shown, pointer.position);
         drag.follow(&pointer, asked, &sight);
         drag.carry.preview(game, drag.motion);
+        self.point.carry(drag.offset());
         if drag.stroke.wraps() {
             ui.set_pointer_mode(PointerMode::Wrapped);
         }
         let Some(drag) = self.drag.take_if(|_| view.released()) else {
             return;
         };
+        self.point.end(Ending::Committed);
         // A second click on the spot that the handles came to still reaches what lies behind.
         if self.on_click && drag.grip == Grip::Whole && !drag.has_travelled {
             (self.owns_press, self.hot) = (false, None);
@@ -254,18 +281,21 @@ impl Manipulator {
         };
         let on_grid = (has_place(object).then_some(object))
             .or_else(|| Some(self.members.placed(scene).next()?.1))?;
+        let point = self.point.position(scene);
+        (point.is_none() || mode == Mode::Move).then_some(())?;
         // A move is the same from anywhere, and a level's walls often have their origin far away.
         let in_sight = (game.view.project(pivot)).is_some_and(|at| game.view.rect().contains(at));
         let spot = (self.clicked)
             .filter(|(clicked, _)| *clicked == active && mode == Mode::Move && !in_sight)
             .map(|(_, point)| object.world().transform_point3(point))
             .filter(|spot| spot.is_finite());
-        self.on_click = spot.is_some() && self.vertex.is_none();
+        let held_to = point.or(self.vertex);
+        self.on_click = spot.is_some() && held_to.is_none();
         let chassis = Chassis {
             camera: game.view.camera,
             view: game.view.rect(),
-            pivot: self.vertex.or(spot).unwrap_or(pivot),
-            origin: self.vertex.unwrap_or(on_grid.pivot()),
+            pivot: held_to.or(spot).unwrap_or(pivot),
+            origin: held_to.unwrap_or(on_grid.pivot()),
             frame: if mode == Mode::Scale || is_local(preferences) {
                 members::frame_of(scene, object)
             } else {

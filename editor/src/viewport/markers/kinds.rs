@@ -1,7 +1,8 @@
 //! The one table of gizmo kinds: the menu lists it, and the overlay and picking read it.
 
 use dh_content::{
-    BakeZone, CameraLens, Collider, Described, Description, Light, LightProbeVolume, SpawnPoint,
+    BakeZone, CameraLens, Collider, Described, Description, Light, LightProbeVolume,
+    ReflectionProbe, SpawnPoint,
 };
 use dh_engine::{Preference, preferences};
 use glam::{Affine3A, Vec3};
@@ -39,6 +40,10 @@ preferences! {
     ZONES: bool = Preference::switch("client.editor.gizmos.bakeZones.shape", true);
     /// Whether bake zones show their names.
     ZONE_NAMES: bool = Preference::switch("client.editor.gizmos.bakeZones.label", true);
+    /// Whether reflection probes are marked, with their mirror balls.
+    MIRRORS: bool = Preference::switch("client.editor.gizmos.reflectionProbes.shape", true);
+    /// Whether reflection probes show their names.
+    MIRROR_NAMES: bool = Preference::switch("client.editor.gizmos.reflectionProbes.label", true);
     /// Whether volumes are marked, with their cages.
     VOLUMES: bool = Preference::switch("client.editor.gizmos.volumes.shape", true);
     /// Whether volumes show their names.
@@ -178,6 +183,23 @@ pub(crate) static KINDS: &[GizmoKind] = &[
             color: &settings::ZONE_COLOR,
             body: figures::region,
             figure: Some(figures::cage),
+        }),
+    },
+    GizmoKind {
+        name: "Reflection probes",
+        icon: icons::SPHERE,
+        shape: &MIRRORS,
+        label: Some(&MIRROR_NAMES),
+        drawing: Drawing::Marker(MarkerKind {
+            claims: is::<ReflectionProbe>,
+            marks_solids: true,
+            color: &settings::VOLUME_COLOR,
+            body: figures::region,
+            figure: Some(|lines, subject| {
+                if subject.selected {
+                    figures::cage(lines, subject);
+                }
+            }),
         }),
     },
     GizmoKind {

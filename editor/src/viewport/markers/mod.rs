@@ -138,6 +138,11 @@ impl Markers {
         })
     }
 
+    /// The objects whose markers were last drawn.
+    pub(super) fn drawn(&self) -> impl Iterator<Item = Handle> {
+        self.drawn.iter().map(|mark| mark.handle)
+    }
+
     /// Rings the marker of the Hierarchy row that the pointer is over.
     pub(super) fn hover_row(&mut self, ui: &mut Ui, row: Option<Handle>) {
         let row = row.filter(|row| self.index.get(*row).is_some());

@@ -125,6 +125,8 @@ impl Targets {
         }
         for (handle, shape) in self.markers.seen_from(game, camera, &is_hidden) {
             offer(handle, meet(ray, shape));
+            let ball = crate::reflections::balls::shape(handle, game, camera.eye);
+            offer(handle, ball.and_then(|ball| meet(ray, ball)));
         }
         // What has both triangles and a marker counts once, at the nearer.
         let nearer = |a: &Target, b: &Target| a.distance.total_cmp(&b.distance);

@@ -6,10 +6,9 @@ use dh_geometry::Aabb;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::Sidecar;
 use crate::{FaceSize, ObjectId};
 
-const MAGIC: &[u8; 8] = b"DHREFL\r\n";
-const VERSION: u32 = 1;
 /// Texels along a face at the roughest level.
 const SMALLEST_FACE: u32 = 8;
 /// Metres by which a saved number may differ from the one that was baked.
@@ -71,7 +70,6 @@ struct Stored {
     /// The box's corners and the eye.
     points: [Vec3; 3],
     size: u32,
-    packed: Vec<u8>,
 }
 
 impl BakedReflections {
@@ -89,52 +87,44 @@ impl BakedReflections {
 
     /// The bytes of a `.dh-reflcook` file. They do not depend on the order of baking.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let store = |cube: &Arc<BakedCube>| Stored {
-            id: cube.place.id.clone(),
-            points: [cube.place.region.min, cube.place.region.max, cube.place.eye],
-            size: cube.place.size.texels(),
-            packed: lz4_flex::block::compress(&to_planes(&cube.texels)),
-        };
-        let mut stored: Vec<Stored> = self.cubes.iter().map(store).collect();
-        stored.sort_by(|a, b| a.id.as_str().cmp(b.id.as_str()));
-        let body = postcard::to_stdvec(&stored).expect("plain data can be written");
-        let digest = blake3::hash(&body);
-        [&MAGIC[..], &VERSION.to_le_bytes(), digest.as_bytes(), &body].concat()
+        let mut cubes: Vec<&BakedCube> = self.cubes.iter().map(|it| &**it).collect();
+        cubes.sort_by_key(|cube| cube.place.id.as_str());
+        let head: Vec<Stored> = cubes.iter().map(|it| Stored::of(&it.place)).collect();
+        let mut contents = postcard::to_stdvec(&head).expect("plain data can be written");
+        for cube in cubes {
+            contents.extend(to_planes(&cube.texels));
+        }
+        Sidecar::Reflections.seal(&contents)
     }
 
     /// Reads what [`Self::to_bytes`] wrote, or says what is wrong with it.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, String> {
-        let rest = (bytes.strip_prefix(MAGIC)).ok_or("it is not a file of reflections")?;
-        let (version, rest) = rest.split_first_chunk().ok_or(DAMAGED)?;
-        match u32::from_le_bytes(*version) {
-            VERSION => {}
-            other => return Err(format!("its format is version {other}, not {VERSION}")),
+        let contents = Sidecar::Reflections.open(bytes)?;
+        let (head, mut rest): (Vec<Stored>, _) =
+            postcard::take_from_bytes(&contents).map_err(|_| DAMAGED)?;
+        let mut cubes = Vec::new();
+        for stored in head {
+            let place = stored.place().ok_or(DAMAGED)?;
+            let texels = from_planes(rest.split_off(..place.texel_count() * 4).ok_or(DAMAGED)?);
+            cubes.push(Arc::new(BakedCube { place, texels }));
         }
-        let (digest, body) = rest.split_first_chunk::<32>().ok_or(DAMAGED)?;
-        if blake3::hash(body) != *digest {
-            return Err(DAMAGED.into());
+        let is_sound = cubes.is_sorted_by(|a, b| a.place.id.as_str() < b.place.id.as_str());
+        match is_sound && rest.is_empty() {
+            true => Ok(Self { cubes }),
+            false => Err(DAMAGED.into()),
         }
-        let stored: Vec<Stored> = postcard::from_bytes(body).map_err(|_| DAMAGED)?;
-        let places: Option<Vec<CubePlace>> = stored.iter().map(Stored::place).collect();
-        let places = places.ok_or(DAMAGED)?;
-        if places.iter().map(CubePlace::texel_count).sum::<usize>() > Self::MOST_TEXELS {
-            return Err("it holds more than 1 GiB of texels".into());
-        }
-        let mut reflections = Self::default();
-        for (place, stored) in places.into_iter().zip(&stored) {
-            let mut planes = vec![0; place.texel_count() * 4];
-            let length = lz4_flex::block::decompress_into(&stored.packed, &mut planes);
-            if length.ok() != Some(planes.len()) {
-                return Err(DAMAGED.into());
-            }
-            let texels = from_planes(&planes);
-            reflections.insert(Arc::new(BakedCube { place, texels }));
-        }
-        Ok(reflections)
     }
 }
 
 impl Stored {
+    fn of(place: &CubePlace) -> Self {
+        Self {
+            id: place.id.clone(),
+            points: [place.region.min, place.region.max, place.eye],
+            size: place.size.texels(),
+        }
+    }
+
     fn place(&self) -> Option<CubePlace> {
         let [min, max, eye] = self.points;
         Some(CubePlace {
@@ -147,7 +137,7 @@ impl Stored {
 }
 
 /// Neighbours differ little, so each texel is stored as its change from the last, with the four
-/// bytes of all changes kept apart. The high ones then compress to almost nothing.
+/// bytes of all changes kept apart. The high ones then compress well.
 fn to_planes(texels: &[u32]) -> Vec<u8> {
     let mut planes = vec![0; texels.len() * 4];
     let mut last = 0;

@@ -57,7 +57,7 @@ crate::component! {
         #[unit("m")]
         blend_distance: Option<f32> = None,
     }
-    marker { "sphere" }
+    marker { "sphere", Region }
 }
 
 crate::component! {

@@ -32,6 +32,7 @@ pub(crate) use self::tile_eraser::TileEraser;
 use crate::frame::{Frame, padded};
 use crate::gpu::{Gpu, buffer_binding, texture_binding};
 use crate::recording::Recording;
+use crate::reflections::Cubes;
 use crate::stage::Stage;
 use crate::viewpoint::Viewpoint;
 use crate::{Quality, View};
@@ -42,7 +43,8 @@ pub(crate) const FOG_SHADER: &str = include_str!("fog.wgsl");
 const LAMPS_SHADER: &str = include_str!("lamps.wgsl");
 
 /// What a shader includes, beside the frame's, in order to call `shade`.
-pub(crate) const SHADERS: [&str; 8] = [
+pub(crate) const SHADERS: [&str; 9] = [
+    crate::reflections::SHADER,
     include_str!("baked/baked.wgsl"),
     include_str!("baked/lightmap.wgsl"),
     include_str!("baked/probes.wgsl"),
@@ -60,6 +62,7 @@ pub(crate) struct Features {
     pub(crate) lamps: bool,
     pub(crate) lightmap: bool,
     pub(crate) probes: bool,
+    pub(crate) reflections: bool,
 }
 
 impl Features {
@@ -93,6 +96,7 @@ pub(crate) struct Lighting {
     /// Holds a [`Frame`].
     pub(crate) frame: wgpu::Buffer,
     pub(crate) baked: Baked,
+    pub(crate) cubes: Cubes,
     lights: Lights,
     chosen: Vec<Chosen>,
     clusters: Clusters,
@@ -124,6 +128,7 @@ impl Lighting {
         Self {
             layout: layout(gpu),
             baked: Baked::new(gpu),
+            cubes: Cubes::new(gpu),
             lights: Lights::default(),
             chosen: Vec::new(),
             clusters: Clusters::new(gpu, &frame),
@@ -166,6 +171,7 @@ impl Lighting {
             lamps: lamp_count > 0,
             lightmap: self.baked.has_texels(),
             probes: self.baked.has_probes(),
+            reflections: self.cubes.are_bound,
         };
         let mut plan = Plan {
             features,
@@ -265,6 +271,7 @@ impl Lighting {
 
     /// The bindings of `shading.wgsl` and of the backdrop.
     pub(crate) fn group(&self, gpu: &Gpu, occlusion: &wgpu::TextureView) -> wgpu::BindGroup {
+        let [mirrored, small_cubes, large_cubes, cube_sampler] = self.cubes.resources();
         let resources = [
             (0, self.frame.as_entire_binding()),
             (1, self.clusters.lamps.as_entire_binding()),
@@ -276,6 +283,10 @@ impl Lighting {
             (7, Sampler(&self.smooth_sampler)),
             (8, TextureView(occlusion)),
             (9, TextureView(&self.sky_picture.view)),
+            (10, mirrored),
+            (11, small_cubes),
+            (12, large_cubes),
+            (13, cube_sampler),
         ];
         gpu.group(&self.layout, resources)
     }
@@ -309,5 +320,8 @@ fn layout(gpu: &Gpu) -> wgpu::BindGroupLayout {
         texture_binding(color, TextureViewDimension::D2),
         texture_binding(color, TextureViewDimension::D2),
     ];
-    gpu.group_layout(wgpu::ShaderStages::FRAGMENT, &bindings)
+    gpu.group_layout(
+        wgpu::ShaderStages::FRAGMENT,
+        &[&bindings[..], &Cubes::bindings()].concat(),
+    )
 }

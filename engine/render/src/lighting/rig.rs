@@ -48,6 +48,7 @@ impl Lighting {
             lamps: false,
             lightmap: false,
             probes: false,
+            reflections: false,
         }
     }
 }

@@ -57,11 +57,6 @@ fn sky_light(direction: vec3f, roughness: f32) -> vec3f {
     return textureSampleLevel(sky_table, smooth_sampler, vec3f(sky_table_coordinates(direction), slice), 0.0).rgb;
 }
 
-// What a point mirrors along `lobe`, given what the sky alone would send it from there.
-fn surroundings(point: SurfacePoint, lobe: vec3f, sky: vec3f) -> vec3f {
-    return sky;
-}
-
 // Light that a crevice blocks partly returns in the surface's own colour.
 fn bounced(point: SurfacePoint, open: f32) -> vec3f {
     return open / (1.0 - 0.45 * point.diffuse * (1.0 - open));
@@ -88,7 +83,7 @@ fn ambient_light(point: SurfacePoint, baked: BakedLight) -> vec3f {
         diffuse = diffuse * unbaked_share(baked, bake.sky_holders) + baked.ambient * bounced(point, open);
         reflection = baked_reflection(baked, sky, reflection);
     }
-    return point.diffuse * (1.0 - specular) * diffuse + specular * open * open * surroundings(point, lobe, reflection);
+    return point.diffuse * (1.0 - specular) * diffuse + specular * surroundings(point, lobe, reflection, open);
 }
 
 fn lamp_light(lamp: Lamp, point: SurfacePoint, baked: BakedLight) -> vec3f {

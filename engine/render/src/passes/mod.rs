@@ -14,7 +14,7 @@ pub(crate) mod outline;
 pub(crate) mod surfaces;
 pub(crate) mod tone_map;
 
-const PLACEMENT_SHADER: &str = include_str!("../shaders/placement.wgsl");
+pub(crate) const PLACEMENT_SHADER: &str = include_str!("../shaders/placement.wgsl");
 const MATERIAL_SHADER: &str = concat!(
     include_str!("../shaders/material.wgsl"),
     include_str!("../shaders/stochastic.wgsl"),

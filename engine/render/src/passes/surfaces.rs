@@ -111,6 +111,7 @@ impl SurfacePass {
                 ("LAMPS", variant.features.lamps),
                 ("LIGHTMAP", variant.features.lightmap),
                 ("PROBES", variant.features.probes),
+                ("REFLECTIONS", variant.features.reflections),
                 ("WIDE_SHADOWS", self.quality.wide_shadow_filter),
                 ("COLOR_MAP", variant.maps >= Maps::Color),
                 ("DETAIL_MAPS", variant.maps >= Maps::Detail),

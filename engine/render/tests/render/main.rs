@@ -13,6 +13,7 @@ mod light_probes;
 mod lightmaps;
 mod material_fields;
 mod outline;
+mod reflections;
 mod skies;
 mod studio;
 mod surfaces;

@@ -209,7 +209,7 @@ impl Set {
         self.add(record, [0.0; 3])
     }
 
-    fn add(&mut self, mut record: Record, at: [f32; 3]) -> &mut Pose {
+    pub(crate) fn add(&mut self, mut record: Record, at: [f32; 3]) -> &mut Pose {
         record.properties.pose.position = at.into();
         &mut self.map.records.push_mut(record).properties.pose
     }

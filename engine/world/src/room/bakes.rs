@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use dh_content::bake::{BakedLightmap, BakedProbes};
+use dh_content::bake::{BakedLightmap, BakedProbes, BakedReflections};
 
 use super::Replica;
 
@@ -15,6 +15,11 @@ impl Replica {
     /// As [`Self::bind_lightmap`], for the probes.
     pub fn bind_probes(&mut self, probes: Option<Arc<BakedProbes>>) {
         self.scene.bind_probes(probes);
+    }
+
+    /// As [`Self::bind_lightmap`], for the cubes of the reflection probes.
+    pub fn bind_reflections(&mut self, cubes: Option<Arc<BakedReflections>>) {
+        self.scene.bind_reflections(cubes);
     }
 
     /// Logs what is wrong with the build's bakes, unless it was the last thing said of them.

@@ -65,6 +65,11 @@ impl Scene {
 
     /// Why the build has no bake to bind where it should, and what to do about that.
     pub fn bake_warning(&self) -> Option<String> {
+        let warnings = self.light_warning().into_iter().chain(self.cube_warning());
+        warnings.reduce(|first, second| format!("{first}; and {second}"))
+    }
+
+    fn light_warning(&self) -> Option<String> {
         let Bakes {
             lightmap, probes, ..
         } = &self.bakes;
@@ -98,6 +103,7 @@ impl Scene {
 
     /// Decodes what the pallet carries, and checks it against the map as it was built.
     pub(super) fn load_bakes(&mut self) {
+        self.load_cubes();
         let mut geometry = None;
         let mut measure = || *geometry.get_or_insert_with(|| self.level().geometry());
         self.bakes = Bakes {
@@ -115,6 +121,7 @@ impl Scene {
 
     /// Takes on an older scene's own bakes, unless this build settles the matter.
     pub(super) fn keep_bakes_of(&mut self, older: &Self) {
+        self.keep_cubes_of(older);
         // With unsaved edits, a bake may fit the scene although it does not fit the build.
         let geometry = self.bakes.geometry.filter(|_| self.pending_count() == 0);
         (self.bakes.lightmap).succeed(&older.bakes.lightmap, geometry);

@@ -22,6 +22,7 @@ mod pending;
 mod picking;
 mod played;
 mod prepared;
+mod reflections;
 mod region;
 mod renaming;
 mod reorder;
@@ -75,6 +76,7 @@ pub struct Scene {
     transients: Vec<Handle>,
     play: played::Play,
     bakes: bakes::Bakes,
+    cubes: reflections::Cubes,
     order: Order,
     filing: Filing,
     pending: Pending,
@@ -133,6 +135,7 @@ impl Scene {
             transients: Vec::new(),
             play: played::Play::default(),
             bakes: bakes::Bakes::default(),
+            cubes: reflections::Cubes::default(),
             order: Order::default(),
             filing: Filing::default(),
             pending: Pending::default(),
