@@ -3,6 +3,7 @@
 //! A [`Binary`] tree is built once and collapsed to a [`Wide`] one for each kind of device. No
 //! result depends on the number of threads, or on the instructions that the processor has.
 
+mod arena;
 mod binary;
 mod bins;
 mod collapse;

@@ -3,14 +3,17 @@
 //! Nothing here may use a fused multiply-add: two triangles must find exactly opposite values for
 //! the edge between them, and every processor the same hit.
 
+use std::hint::select_unpredictable;
+
+use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use wide::f32x4;
 
 use super::Hit;
 
 /// The triangles of one leaf.
-#[derive(Clone, Copy)]
-#[repr(C, align(32))]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub(super) struct Packet {
     /// By axis, then by corner. The lanes that are not used hold NaN.
     corners: [[f32x4; 3]; 3],
@@ -28,12 +31,13 @@ pub(super) struct Shear {
 impl Shear {
     #[inline(always)]
     pub(super) fn new(origin: Vec3, direction: Vec3) -> Self {
-        let (size, origin, direction) = (direction.abs(), origin.to_array(), direction.to_array());
-        let flat = usize::from(size.y > size.x);
-        let z = std::hint::select_unpredictable(size.z > size.x.max(size.y), 2, flat);
+        let size = direction.abs();
+        let (origin, direction) = (origin.to_array(), direction.to_array());
+        let (flat, longer) = select_unpredictable(size.y > size.x, (1, size.y), (0, size.x));
+        let z: usize = select_unpredictable(size.z > longer, 2, flat);
         // The other two change places for a ray that runs backward, to keep the winding.
-        let backward = usize::from(direction[z] < 0.0);
-        let (x, y) = ([1, 2, 0, 1][z + backward], [1, 2, 0, 1][z + 1 - backward]);
+        let (next, last) = ((z + 1) % 3, (z + 2) % 3);
+        let (x, y) = select_unpredictable(direction[z] < 0.0, (last, next), (next, last));
         let inverse = 1.0 / direction[z];
         Self {
             axes: [x, y, z],
@@ -83,6 +87,9 @@ impl Packet {
         let (a, b, c) = (bx * cy - by * cx, cx * ay - cy * ax, ax * by - ay * bx);
         let (least, most) = (a.fast_min(b).fast_min(c), a.fast_max(b).fast_max(c));
         let inside = least.simd_ge(f32x4::ZERO) | most.simd_le(f32x4::ZERO);
+        if !inside.any() {
+            return false;
+        }
         let inverse = f32x4::ONE / (a + b + c);
         let distance = (a * az + b * bz + c * cz) * ray.factors[2] * inverse;
         let within = distance.simd_gt(f32x4::ZERO) & distance.simd_le(f32x4::splat(best.distance));

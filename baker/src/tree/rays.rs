@@ -1,15 +1,19 @@
 //! Casts single rays on the processor.
 
+use std::mem::MaybeUninit;
+
+use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use rayon::prelude::*;
 
+use super::arena::Arena;
 use super::collapse::Costs;
 use super::packet::{Packet, Shear};
-use super::simd::{self, Boxes, Instructions, Portable, Slopes};
-use super::{Binary, Child, Wide};
+use super::simd::{self, Boxes, Instructions, Portable, Slopes, Stack};
+use super::{Binary, Child, Wide, WideNode};
 
-/// Marks a child that is an index into the packets, not the nodes.
-const LEAF: u32 = 1 << 31;
+/// A link is a place in the arena, doubled, with this bit if a packet is there and not a node.
+const LEAF: u32 = 1;
 /// Each level of the tree leaves at most seven children waiting.
 const STACK: usize = 7 * Wide::MOST_DEPTH as usize + 1;
 const COSTS: Costs = Costs {
@@ -36,13 +40,14 @@ pub struct Hit {
 
 /// Triangles arranged for the processor's rays. Both sides of a triangle are hit.
 pub struct Rays {
-    nodes: Vec<Node>,
-    packets: Vec<Packet>,
+    /// Each node, followed by the packets of its leaves.
+    arena: Arena,
     #[cfg(target_arch = "x86_64")]
     avx2: Option<simd::Avx2>,
 }
 
-#[repr(C, align(64))]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 struct Node {
     boxes: Boxes,
     children: [u32; 8],
@@ -57,34 +62,43 @@ impl Rays {
         special: impl Fn(u32) -> bool + Sync,
     ) -> Self {
         let wide = Wide::cheapest(binary, &COSTS);
-        let mut leaves = Vec::new();
-        let mut link = |child: &Child| match child {
-            Child::Node(index) => *index,
-            Child::Leaf(range) => {
-                leaves.push(&wide.order[range.start as usize..range.end as usize]);
-                LEAF | (leaves.len() as u32 - 1)
-            }
+        let length = |node: &WideNode| {
+            let leaves = node.children.iter();
+            let leaves = leaves.filter(|(_, child)| matches!(child, Child::Leaf(_)));
+            Arena::places::<Node>() + Arena::places::<Packet>() * leaves.count() as u32
         };
-        // A slot that is not used leads to an empty packet, in case overflow lets a ray into it.
-        let nothing = link(&Child::Leaf(0..0));
-        let mut links = vec![[nothing; 8]; wide.nodes.len()];
-        for (links, node) in links.iter_mut().zip(&wide.nodes) {
-            for (slot, (_, child)) in links.iter_mut().zip(&node.children) {
-                *slot = link(child);
+        let lengths: Vec<u32> = wide.nodes.par_iter().map(length).collect();
+        let mut end = 0;
+        let advance = |length: &u32| {
+            end += length;
+            end - length
+        };
+        let places: Vec<u32> = lengths.iter().map(advance).collect();
+        let mut arena = Arena::new(end + Arena::places::<Packet>());
+        let fill = |(run, node, place): (&mut [u8], &WideNode, &u32)| {
+            let (head, packets) = run.split_at_mut(size_of::<Node>());
+            let (packets, mut packed) = (bytemuck::cast_slice_mut(packets), 0);
+            // A slot that is not used leads to a packet of zeros, should overflow let a ray in.
+            let mut children = [end << 1 | LEAF; 8];
+            for (link, (_, child)) in children.iter_mut().zip(&node.children) {
+                *link = match child {
+                    Child::Node(index) => places[*index as usize] << 1,
+                    Child::Leaf(range) => {
+                        let leaf = &wide.order[range.start as usize..range.end as usize];
+                        packets[packed as usize] = Packet::new(leaf, triangles, &special);
+                        let offset = Arena::places::<Node>() + Arena::places::<Packet>() * packed;
+                        packed += 1;
+                        (place + offset) << 1 | LEAF
+                    }
+                };
             }
-        }
-        let nodes = wide
-            .nodes
-            .par_iter()
-            .zip(links)
-            .map(|(node, children)| Node {
-                boxes: Boxes::new(node.children.iter().map(|child| child.0)),
-                children,
-            });
-        let pack = |leaf| Packet::new(leaf, triangles, &special);
+            let boxes = Boxes::new(node.children.iter().map(|child| child.0));
+            *bytemuck::from_bytes_mut(head) = Node { boxes, children };
+        };
+        let runs = arena.runs(lengths.into_iter());
+        (runs, &wide.nodes, &places).into_par_iter().for_each(fill);
         Self {
-            nodes: nodes.collect(),
-            packets: leaves.into_par_iter().map(pack).collect(),
+            arena,
             #[cfg(target_arch = "x86_64")]
             avx2: simd::Avx2::detect(),
         }
@@ -163,11 +177,11 @@ impl Rays {
             ..Hit::default()
         };
         // A waiting child is its distance's bits above its link, so that they sort as integers.
-        let (mut stack, mut waiting) = ([0_u64; STACK], 0);
-        let mut current = 0;
+        let mut room = [MaybeUninit::uninit(); STACK];
+        let (mut stack, mut current) = (Stack::new(&mut room), 0);
         loop {
             while current & LEAF == 0 {
-                let node = &self.nodes[current as usize];
+                let node: &Node = self.arena.get(current >> 1);
                 let (mut lanes, distances) =
                     instructions.enter(&node.boxes, &slopes, best.distance);
                 if lanes == 0 {
@@ -176,35 +190,33 @@ impl Rays {
                 let take = |lanes: &mut u32| {
                     let lane = lanes.trailing_zeros() as usize % 8;
                     *lanes &= *lanes - 1;
+                    instructions.prefetch(self.arena.address(node.children[lane] >> 1));
                     u64::from(distances[lane]) << 32 | u64::from(node.children[lane])
                 };
-                let (mut nearest, floor) = (take(&mut lanes), waiting);
+                let (mut nearest, floor) = (take(&mut lanes), stack.entries().len());
                 while lanes != 0 {
                     let other = take(&mut lanes);
                     let mut sinking = nearest.max(other);
                     nearest = nearest.min(other);
                     if !ANY {
-                        for entry in &mut stack[floor..waiting] {
+                        for entry in &mut stack.entries()[floor..] {
                             (*entry, sinking) = (sinking.max(*entry), sinking.min(*entry));
                         }
                     }
-                    stack[waiting] = sinking;
-                    waiting += 1;
+                    stack.push(sinking);
                 }
                 current = nearest as u32;
             }
             if current & LEAF != 0 {
-                let packet = &self.packets[(current ^ LEAF) as usize];
+                let packet: &Packet = self.arena.get(current >> 1);
                 if packet.improve(&shear, &mut best, accept) && ANY {
                     return Some(best);
                 }
             }
             current = loop {
-                if waiting == 0 {
+                let Some(entry) = stack.pop() else {
                     return (best.distance < max).then_some(best);
-                }
-                waiting -= 1;
-                let entry = stack[waiting];
+                };
                 if ANY || (entry >> 32) as u32 <= best.distance.to_bits() {
                     break entry as u32;
                 }

@@ -2,6 +2,9 @@
 
 #![allow(unsafe_code)]
 
+use std::mem::MaybeUninit;
+
+use bytemuck::{Pod, Zeroable};
 use dh_geometry::Aabb;
 use glam::{Vec3, Vec3A};
 use wide::f32x8;
@@ -9,8 +12,8 @@ use wide::f32x8;
 use super::ROUNDING;
 
 /// Eight boxes: for each axis their least planes, then their greatest.
-#[derive(Clone, Copy)]
-#[repr(C, align(32))]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub(super) struct Boxes([[f32; 8]; 6]);
 
 impl Boxes {
@@ -68,6 +71,42 @@ pub(super) trait Instructions: Copy {
     /// A bit for each box that the ray meets before `max`, and the bits of the distances at which
     /// it enters them. Those are not negative, so they sort as the distances do.
     fn enter(self, boxes: &Boxes, ray: &Slopes, max: f32) -> (u32, [u32; 8]);
+
+    /// Starts to load the four cache lines from an address.
+    #[inline(always)]
+    fn prefetch(self, _address: *const u8) {}
+}
+
+/// The children that wait for a ray. Clearing its room would cost as much as a short ray does.
+pub(super) struct Stack<'a> {
+    room: &'a mut [MaybeUninit<u64>],
+    height: usize,
+}
+
+impl<'a> Stack<'a> {
+    #[inline(always)]
+    pub(super) fn new(room: &'a mut [MaybeUninit<u64>]) -> Self {
+        Self { room, height: 0 }
+    }
+
+    #[inline(always)]
+    pub(super) fn push(&mut self, entry: u64) {
+        self.room[self.height].write(entry);
+        self.height += 1;
+    }
+
+    #[inline(always)]
+    pub(super) fn pop(&mut self) -> Option<u64> {
+        let top = *self.entries().last()?;
+        self.height -= 1;
+        Some(top)
+    }
+
+    #[inline(always)]
+    pub(super) fn entries(&mut self) -> &mut [u64] {
+        // SAFETY: the height rises only past an entry of the room that `push` has written.
+        unsafe { self.room.get_unchecked_mut(..self.height).assume_init_mut() }
+    }
 }
 
 /// What every processor has.
@@ -123,6 +162,14 @@ mod avx2 {
     }
 
     impl Instructions for Avx2 {
+        #[inline(always)]
+        fn prefetch(self, address: *const u8) {
+            for line in 0..4 {
+                // SAFETY: a prefetch never faults, whatever the address.
+                unsafe { _mm_prefetch::<_MM_HINT_T0>(address.wrapping_add(64 * line).cast()) };
+            }
+        }
+
         #[inline(always)]
         fn enter(self, boxes: &Boxes, ray: &Slopes, max: f32) -> (u32, [u32; 8]) {
             // SAFETY: `self` exists only where the features were detected, and each load reads one
