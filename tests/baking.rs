@@ -238,40 +238,55 @@ fn the_command_and_the_editor_write_the_same_files() {
     assert!(scratch.source() == YARD && !lightmap(&scratch).exists());
 }
 
+/// Breaks into an endless `dh bake` once it is tracing, and expects a refusal and the old bake.
 #[cfg(unix)]
-#[test]
-fn an_interrupt_leaves_the_old_bake_whole() {
+fn check_broken_off(
+    scratch: &Scratch,
+    mut dh: std::process::Command,
+    break_in: impl FnOnce(u32),
+    cause: &str,
+) {
     use std::io::{BufRead, BufReader, Read};
-    use std::process::{Command, Stdio};
 
-    let scratch = baked();
-    let before = fs::read(lightmap(&scratch)).unwrap();
+    let before = fs::read(lightmap(scratch)).unwrap();
     let endless = scratch
         .source()
         .replace(r#""samples": 8"#, r#""samples": 1000000"#);
     scratch.write("port/maps/quay.dh-map", endless);
-    let mut command = scratch.dh();
-    command
-        .arg("bake")
-        .arg(scratch.map())
-        .stderr(Stdio::piped());
-    let mut child = command.spawn().unwrap();
+    dh.arg("bake").arg(scratch.map()).args(["--device", "gpu"]);
+    let mut child = dh.stderr(std::process::Stdio::piped()).spawn().unwrap();
     let mut said = BufReader::new(child.stderr.take().unwrap());
     (&mut said)
         .lines()
-        .find(|line| line.as_ref().unwrap().ends_with('%'));
-    let interrupt = format!("kill -INT {}", child.id());
-    Command::new("sh")
-        .args(["-c", &interrupt])
-        .status()
-        .unwrap();
+        .find(|line| line.as_ref().unwrap().starts_with("baking"));
+    break_in(child.id());
     let mut rest = String::new();
     said.read_to_string(&mut rest).unwrap();
     assert!(
-        child.wait().unwrap().code() == Some(1) && rest.contains("canceled"),
+        child.wait().unwrap().code() == Some(1) && rest.contains(cause),
         "{rest}"
     );
-    assert!(fs::read(lightmap(&scratch)).unwrap() == before);
+    assert!(fs::read(lightmap(scratch)).unwrap() == before);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_leaves_the_old_bake_whole() {
+    let scratch = baked();
+    let interrupt = |id| {
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &format!("kill -INT {id}")]);
+        shell.status().unwrap();
+    };
+    check_broken_off(&scratch, scratch.dh(), interrupt, "canceled");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_lost_device_leaves_the_old_bake_whole() {
+    let scratch = baked();
+    let lose = |_| scratch.write("layer/lose-device", "");
+    check_broken_off(&scratch, scratch.dh_with_losing_layer(), lose, "lost");
 }
 
 #[cfg(unix)]

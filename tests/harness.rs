@@ -80,6 +80,27 @@ impl Scratch {
         command
     }
 
+    /// `dh` under `losing_layer.rs`, whose folder is `layer`.
+    pub(crate) fn dh_with_losing_layer(&self) -> Command {
+        self.write("layer/layer.rs", include_str!("losing_layer.rs"));
+        let manifest = r#"{"file_format_version": "1.0.0", "layer": {
+        "name": "VK_LAYER_DH_losing", "type": "GLOBAL", "library_path": "./liblayer.so",
+        "api_version": "1.3.0", "implementation_version": "1", "description": "Loses things"}}"#;
+        self.write("layer/layer.json", manifest);
+        let built = Command::new("rustc")
+            .args(["--edition=2024", "--crate-type=cdylib", "--out-dir"])
+            .args([self.path("layer"), self.path("layer/layer.rs")])
+            .status();
+        assert!(built.expect("rustc is needed").success());
+
+        let mut command = self.dh();
+        command
+            .env("VK_LAYER_PATH", self.path("layer"))
+            .env("VK_INSTANCE_LAYERS", "VK_LAYER_DH_losing")
+            .env("LOSING_LAYER_FOLDER", self.path("layer"));
+        command
+    }
+
     /// Runs a whole script against the map.
     pub(crate) fn script(&self, text: impl AsRef<[u8]>, options: &[&str]) -> Finished {
         self.write("script.txt", text);

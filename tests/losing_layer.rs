@@ -1,7 +1,8 @@
-//! A Vulkan layer that loses a window's surface on request. `window.rs` builds it as a library of its own.
+//! A Vulkan layer that loses a surface or a device on request. `harness.rs` builds it as a library.
 //!
-//! A file named `lose` in `LOSING_LAYER_FOLDER` is the request. From then on no picture can be had
-//! until another surface is made, and the first one that is presented after that writes `recovered`.
+//! Once `LOSING_LAYER_FOLDER` holds a file named `lose`, no picture can be had until another surface
+//! is made, and the first one that is presented after that writes `recovered`. While it holds
+//! `lose-device`, every submission fails.
 //! Every `unsafe` here rests on the loader's layer interface, whose structures and calls it mirrors.
 
 use std::collections::BTreeMap;
@@ -16,7 +17,9 @@ type CreateInstance = unsafe extern "system" fn(*mut Chain, Pointer, *mut Pointe
 type Create = unsafe extern "system" fn(Pointer, *mut Chain, Pointer, *mut Pointer) -> i32;
 type Acquire = unsafe extern "system" fn(Pointer, u64, u64, u64, u64, *mut u32) -> i32;
 type Present = unsafe extern "system" fn(Pointer, Pointer) -> i32;
+type Submit = unsafe extern "system" fn(Pointer, u32, Pointer, u64) -> i32;
 
+const DEVICE_LOST: i32 = -4;
 const SURFACE_LOST: i32 = -1_000_000_000;
 const LOADER_INSTANCE_INFO: i32 = 47;
 const LOADER_DEVICE_INFO: i32 = 48;
@@ -57,8 +60,9 @@ fn below(name: &CStr) -> Pointer {
 }
 
 /// Must be done while `handle` is being made. Later, a lookup leads back to the first layer.
-unsafe fn remember(lookup: Lookup, own: &'static CStr, handle: Pointer, names: [&'static CStr; 2]) {
-    let found = names.map(|name| (name, unsafe { lookup(handle, name.as_ptr()) } as usize));
+unsafe fn remember(lookup: Lookup, own: &'static CStr, handle: Pointer, names: &[&'static CStr]) {
+    let find = |&name: &&'static CStr| (name, unsafe { lookup(handle, name.as_ptr()) } as usize);
+    let found: Vec<_> = names.iter().map(find).collect();
     let mut below = BELOW.lock().unwrap();
     below.extend(found);
     below.insert(own, lookup as usize);
@@ -86,7 +90,7 @@ unsafe extern "system" fn create_instance(
         let create = lookup(std::ptr::null_mut(), c"vkCreateInstance".as_ptr());
         let result = transmute::<Pointer, CreateInstance>(create)(info, allocator, made);
         let names = [c"vkCreateDevice", c"vkCreateXlibSurfaceKHR"];
-        remember(lookup, c"vkGetInstanceProcAddr", *made, names);
+        remember(lookup, c"vkGetInstanceProcAddr", *made, &names);
         result
     }
 }
@@ -101,8 +105,12 @@ unsafe extern "system" fn create_device(
         let lookup = take_link(info, LOADER_DEVICE_INFO).device_lookup.unwrap();
         let create = transmute::<Pointer, Create>(below(c"vkCreateDevice"));
         let result = create(adapter, info, allocator, made);
-        let names = [c"vkAcquireNextImageKHR", c"vkQueuePresentKHR"];
-        remember(lookup, c"vkGetDeviceProcAddr", *made, names);
+        let names = [
+            c"vkAcquireNextImageKHR",
+            c"vkQueuePresentKHR",
+            c"vkQueueSubmit",
+        ];
+        remember(lookup, c"vkGetDeviceProcAddr", *made, &names);
         result
     }
 }
@@ -151,6 +159,13 @@ unsafe extern "system" fn present(queue: Pointer, info: Pointer) -> i32 {
     result
 }
 
+unsafe extern "system" fn submit(queue: Pointer, count: u32, infos: Pointer, fence: u64) -> i32 {
+    if file("lose-device").exists() {
+        return DEVICE_LOST;
+    }
+    unsafe { transmute::<Pointer, Submit>(below(c"vkQueueSubmit"))(queue, count, infos, fence) }
+}
+
 #[unsafe(export_name = "vkGetInstanceProcAddr")]
 unsafe extern "system" fn instance_lookup(handle: Pointer, name: *const c_char) -> Pointer {
     let name = unsafe { CStr::from_ptr(name) };
@@ -173,6 +188,7 @@ unsafe extern "system" fn device_lookup(handle: Pointer, name: *const c_char) ->
         b"vkGetDeviceProcAddr" => device_lookup as Pointer,
         b"vkAcquireNextImageKHR" => acquire as Pointer,
         b"vkQueuePresentKHR" => present as Pointer,
+        b"vkQueueSubmit" => submit as Pointer,
         _ => unsafe {
             transmute::<Pointer, Lookup>(below(c"vkGetDeviceProcAddr"))(handle, name.as_ptr())
         },

@@ -170,27 +170,13 @@ fn f2_click_drag_save_resize_and_close() {
 #[test]
 fn a_lost_surface_is_made_again_and_no_edit_goes_with_it() {
     let scratch = Scratch::with_map(QUAY);
-    scratch.write("layer/layer.rs", include_str!("losing_layer.rs"));
-    let manifest = r#"{"file_format_version": "1.0.0", "layer": {
-        "name": "VK_LAYER_DH_losing", "type": "GLOBAL", "library_path": "./liblayer.so",
-        "api_version": "1.3.0", "implementation_version": "1", "description": "Loses a surface"}}"#;
-    scratch.write("layer/layer.json", manifest);
-    let built = Command::new("rustc")
-        .args(["--edition=2024", "--crate-type=cdylib", "--out-dir"])
-        .args([scratch.path("layer"), scratch.path("layer/layer.rs")])
-        .status();
-    assert!(built.expect("rustc is needed").success());
-
     let desktop = Desktop::start();
-    let mut command = scratch.dh();
+    let mut command = scratch.dh_with_losing_layer();
     command
         .arg(scratch.map())
         .args(["--size", "480x300", "--edit"])
         .env("DISPLAY", &desktop.display)
-        .env_remove("WAYLAND_DISPLAY")
-        .env("VK_LAYER_PATH", scratch.path("layer"))
-        .env("VK_INSTANCE_LAYERS", "VK_LAYER_DH_losing")
-        .env("LOSING_LAYER_FOLDER", scratch.path("layer"));
+        .env_remove("WAYLAND_DISPLAY");
     let _game = Running(command.spawn().unwrap());
     let find = |title: &str| desktop.xdotool(&format!("search --onlyvisible --name {title}"));
     eventually("the editor", || !find("DH.Editor").is_empty());

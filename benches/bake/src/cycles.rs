@@ -1,10 +1,10 @@
 //! Has Blender's Cycles bake a level, exported as `dh export` does it, into our atlas coordinates.
 
 use std::f32::consts::PI;
+use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
 use std::process::Command;
-use std::fs;
 
 use dh_compiler::{ExportNode, ExportPlot, ExportShape};
 use dh_content::bake::{Layout, Level};
@@ -20,7 +20,11 @@ use crate::converge::{Picture, SEEDS};
 pub(crate) fn bake(scene: &Scene, level: &Level, layout: &Layout) -> Outcome<Option<Vec<Picture>>> {
     let root = tempfile::tempdir()?;
     let folder = root.path();
-    dh_compiler::export(&nodes(scene, layout), scene.library(), &folder.join("level.glb"))?;
+    dh_compiler::export(
+        &nodes(scene, layout),
+        scene.library(),
+        &folder.join("level.glb"),
+    )?;
     let sky = level.sky.color.ok_or("the level's sky is not one colour")?;
     let job = json!({
         "side": layout.side,
@@ -36,7 +40,12 @@ pub(crate) fn bake(scene: &Scene, level: &Level, layout: &Layout) -> Outcome<Opt
     fs::write(folder.join("cycles.py"), include_str!("cycles.py"))?;
 
     let mut blender = Command::new("blender");
-    blender.args(["--background", "--factory-startup", "--python-exit-code", "1"]);
+    blender.args([
+        "--background",
+        "--factory-startup",
+        "--python-exit-code",
+        "1",
+    ]);
     blender.arg("--python").arg(folder.join("cycles.py"));
     let output = match blender.arg("--").arg(folder).output() {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),

@@ -1,6 +1,10 @@
 //! Measures the baker: its rays on each device, whole bakes, and its time to a given error.
 
+mod bakes;
+mod converge;
+mod cycles;
 mod embree;
+mod gpu;
 mod levels;
 mod paths;
 mod rays;
@@ -9,6 +13,7 @@ mod town;
 use std::path::PathBuf;
 
 use clap::{Parser, ValueEnum};
+use dh_baker::trace::Device;
 use measure::Report;
 
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
@@ -19,7 +24,7 @@ struct Options {
     /// Run only these scenes
     #[arg(long, value_delimiter = ',')]
     scenes: Vec<Scene>,
-    /// Cast rays in these models too
+    /// Measure in these models too
     #[arg(long, value_name = "FILE", num_args = 1..)]
     models: Vec<PathBuf>,
     /// Write the generated town as a pallet, and measure nothing
@@ -34,6 +39,16 @@ struct Options {
 enum Scene {
     /// Incoherent rays on one core, against Embree
     Rays,
+    /// Incoherent rays on the GPU
+    Gpu,
+    /// A whole bake of a 2048² page on the GPU, by phase
+    Bake,
+    /// The same light from the GPU and from the processor
+    Agree,
+    /// 500 lamps against 10
+    Lamps,
+    /// The processor's time to a given error, against Cycles
+    Converge,
 }
 
 fn main() -> Outcome {
@@ -49,10 +64,27 @@ fn main() -> Outcome {
         levels.push((format!("/{name}"), levels::model(file)?));
     }
     let mut report = Report::default();
+    let has_gpu = gpu::is_present(&levels::town(1)?)?;
     for (suffix, scene) in &levels {
         if wanted(Scene::Rays) {
             rays::run(&mut report, suffix, &scene.level())?;
         }
+        if wanted(Scene::Gpu) && has_gpu {
+            gpu::run(&mut report, suffix, scene)?;
+        }
+        if wanted(Scene::Bake) && has_gpu {
+            bakes::whole(&mut report, suffix, scene)?;
+        }
+        if wanted(Scene::Agree) && has_gpu {
+            bakes::agree(&mut report, suffix, scene)?;
+        }
+    }
+    if wanted(Scene::Lamps) {
+        let device = if has_gpu { Device::Gpu } else { Device::Cpu };
+        bakes::lamps(&mut report, &levels[0].1, device)?;
+    }
+    if wanted(Scene::Converge) {
+        converge::run(&mut report)?;
     }
     report.print();
     Ok(())
