@@ -55,6 +55,9 @@ pub(super) struct Viewers {
     shipped: Option<(Arc<Library>, Option<Barcode>)>,
 }
 
+/// A bake, and the picture of its first page.
+type Decoded = (Arc<BakedLightmap>, Picture);
+
 struct Viewer {
     title: String,
     floating: Floating,
@@ -63,7 +66,7 @@ struct Viewer {
     sheets: Vec<((usize, usize), String)>,
     chosen: usize,
     shown: Option<Result<(Picture, Vec2), String>>,
-    decoding: Option<Task<Result<(Arc<BakedLightmap>, Picture), String>>>,
+    decoding: Option<Task<Result<Decoded, String>>>,
     /// The sheet and the exposure that were last asked for.
     decoded_for: Option<(usize, f32)>,
     /// Whether the picture came in this frame. The bar reads its zoom from the next one's layout.
