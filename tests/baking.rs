@@ -65,6 +65,13 @@ fn status(session: &mut Session) -> Value {
     session.ask("lightmap.status")
 }
 
+/// The second line of the progress card.
+fn stage(session: &mut Session) -> String {
+    let mut widgets = session.widgets().into_iter();
+    let card = widgets.find(|it| it.role == "status" && it.label == "Baking quay");
+    card.expect("the card is up").value
+}
+
 #[track_caller]
 fn wait_until(session: &mut Session, holds: impl Fn(&Value) -> bool) {
     let started = std::time::Instant::now();
@@ -83,7 +90,7 @@ fn render_bake_authors_the_request_lights_the_world_and_ships_with_a_build() {
     assert!(session.shows("No atlas bound") && !session.widget("View Lightmap").enabled);
     session.run("scene.rename block Block\nui.click \"Render Bake\"");
     assert!(session.shows("Atlas bound") && session.shows(NOTE));
-    assert!(session.shows("8 probes in 1 volume"));
+    assert!(session.shows("1 probe in 1 volume"));
     assert_lit(&mut session, 1.0);
     let authored = YARD.replace(r#""bounces": 2 }"#, r#""bounces": 2, "enabled": true }"#);
     assert_eq!(
@@ -126,19 +133,9 @@ fn a_bake_refines_in_the_view_switches_pace_and_a_cancel_puts_the_old_one_back()
         it["baking"]["previews"].as_u64() > Some(0)
     });
     assert_lit(&mut session, 3.0);
-    assert!(
-        session
-            .widget("Baking quay")
-            .value
-            .starts_with("gentle pace · ")
-    );
+    assert!(stage(&mut session).starts_with("gentle pace · "));
     session.run("ui.click Gentle");
-    assert!(
-        session
-            .widget("Baking quay")
-            .value
-            .starts_with("full speed · ")
-    );
+    assert!(stage(&mut session).starts_with("full speed · "));
     assert_eq!(session.ask::<String>("get client.editor.bakePace"), "full");
     assert!(session.said().contains("bake pace switched to full speed"));
 

@@ -76,7 +76,11 @@ fn tab_completes_verbs_keys_objects_components_fields_and_values() {
             "editor.select lamp \"Big b",
             "editor.select lamp \"Big bale\" ",
         ),
-        ("scene.set lamp dh.ligh", "scene.set lamp dh.light "),
+        ("scene.set lamp dh.lig", "scene.set lamp dh.light"),
+        (
+            "scene.set lamp dh.lightP",
+            "scene.set lamp dh.lightProbeVolume ",
+        ),
         (
             "scene.set lamp dh.light inten",
             "scene.set lamp dh.light intensity ",

@@ -123,6 +123,42 @@ fn bake_takes_each_selected_probe_and_keeps_the_other_cubes() {
 }
 
 #[test]
+fn the_command_line_bakes_the_cubes_alone_or_after_the_light() {
+    let scratch = hall();
+    let bake = |options: &str| {
+        let line = format!("bake port/maps/quay.dh-map --device cpu {options}");
+        scratch.command(&Vec::from_iter(line.split(' ')))
+    };
+    let done = bake("--bakeReflections");
+    let files: Vec<&str> = done.out.lines().collect();
+    assert!(
+        matches!(files[..], [one] if one.ends_with(".dh-reflcook")),
+        "{done:?}"
+    );
+    assert_eq!(scratch.source(), HALL);
+    assert!(rendered(&scratch).0);
+
+    let lit = r#"[0, 0, 1] }, "lightmap": { "texelDensity": 1, "samples": 2 }"#;
+    fs::write(scratch.map(), HALL.replace("[0, 0, 0] }", lit)).unwrap();
+    let done = bake("--reflections --lightmap");
+    let endings = done.out.lines().filter_map(|it| it.rsplit('.').next());
+    assert_eq!(
+        Vec::from_iter(endings),
+        ["dh-lightmap", "dh-reflcook"],
+        "{done:?}"
+    );
+
+    let bare = HALL.replace(r#"{ "$type": "dh.reflectionProbe" }"#, "");
+    fs::write(scratch.map(), bare).unwrap();
+    let done = bake("--reflections");
+    assert!(
+        done.status == 1 && done.said.contains("no reflection probe"),
+        "{done:?}"
+    );
+    assert_eq!(bake("--reflections --shard 1/2").status, 2);
+}
+
+#[test]
 fn a_stale_or_damaged_file_is_a_warning_and_the_sky_stands_in() {
     let scratch = hall();
     assert_eq!(scratch.script("reflection.bake", &[]).status, 0);

@@ -36,6 +36,17 @@ fn add_makes_each_at_the_preferred_size_and_none_can_be_turned() {
 }
 
 #[test]
+fn a_selection_with_a_region_in_it_turns_and_the_region_stays_square() {
+    let scratch = Scratch::with_map(YARD);
+    let mut session = scratch.edit();
+    session.run("editor.select air block\nui.click \"Rotation Y\"");
+    session.run("input.key ctrl+a\ninput.text 30\ninput.key enter");
+    assert_eq!(session.field::<Vec3>("block", "rotation"), Vec3::Y * 30.0);
+    assert_eq!(session.field::<Vec3>("air", "rotation"), Vec3::ZERO);
+    assert_eq!(session.pending(), ["block"]);
+}
+
+#[test]
 fn a_volume_on_screen_is_picked_at_its_far_wall_and_otherwise_by_its_dot() {
     let scratch = Scratch::with_map(YARD);
     let mut session = scratch.edit();

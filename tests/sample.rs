@@ -58,8 +58,10 @@ fn its_door_lift_plate_and_crates_work() {
 
     stand(session, vec3(-2.9, 0.03, 1.9), vec3(-6.5, 1.6, -2.3));
     assert_eq!(played(session, "lantern-vault", "on"), true);
+    assert_eq!(played(session, "vault", "set"), 1);
     stand(session, vec3(-0.6, 0.0, 4.0), vec3(-0.6, 1.7, 0.0));
     assert_eq!(played(session, "lantern-vault", "on"), false);
+    assert_eq!(played(session, "vault", "set"), 0);
 
     session.run("input.down w\nwait 1.5\ninput.up w");
     let bounds: Value = session.field("crate", "bounds");

@@ -51,7 +51,7 @@ impl Room {
         let preferences = Preferences::open(&self.scratch.path(name));
         let client = Client::new(Replica::new(scene, link), preferences);
         self.editors.push(Stepped {
-            host: Offscreen::new([1280, 900], 1.0),
+            host: Offscreen::new([1280, 1000], 1.0),
             client: client.with_module(dh_editor::plug(workspace, source)),
         });
         let lines = format!("set client.name {name}\nset client.softwareDraftRows 0\neditor");

@@ -80,6 +80,9 @@ fn get(game: &mut Game, arguments: &mut Arguments) -> Outcome {
         state: Option<&'a str>,
         on: bool,
         highlighted: bool,
+        /// A bake zone's, counted from 0.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        set: Option<usize>,
     }
     let scene = game.scene();
     let handle = arguments.object(scene)?;
@@ -94,5 +97,7 @@ fn get(game: &mut Game, arguments: &mut Arguments) -> Outcome {
         state: object.played().state.as_deref(),
         on: object.played().on != Some(false),
         highlighted: game.view.outlined.usable.contains(&handle),
+        set: (object.component::<dh_content::BakeZone>())
+            .map(|_| object.played().set.unwrap_or(0) as usize),
     })
 }

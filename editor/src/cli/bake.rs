@@ -1,4 +1,4 @@
-//! `dh bake`: the map's lightmap and probes, in one run or in shards.
+//! `dh bake`: the map's lightmap and probes, in one run or in shards, and its reflections.
 
 use std::collections::BTreeSet;
 use std::error::Error;
@@ -12,12 +12,15 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 use dh_baker::trace::Device;
 use dh_baker::{BakeError, Control};
-use dh_compiler::Progress;
+use dh_compiler::{MapSource, Progress, Workspace};
+use dh_content::bake::{BakedReflections, Sidecar};
 use dh_content::source::{read_map, read_text};
 use dh_content::{Diagnostic, Diagnostics, Lightmap, Registry, save_map, write_atomically};
 use dh_editor::{BakeOrder, BakeParts};
 use dh_engine::Folders;
+use dh_render::Renderer;
 use dh_world::{FieldAddress, Scene};
+use halcyon::Gpu;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Status, pallets, print, session};
@@ -34,12 +37,15 @@ pub(super) struct Bake {
     /// What traces the rays
     #[arg(long, value_enum, default_value = "auto")]
     device: Choice,
-    /// Bakes the lightmap. With neither this nor --probes, both are baked
+    /// Bakes the lightmap. With no part named, this and the light probes are baked
     #[arg(long, alias = "bakeLightmaps")]
     lightmap: bool,
     /// Bakes the light probes
     #[arg(long, alias = "bakeLightProbes")]
     probes: bool,
+    /// Bakes the reflection probes, after any light. It draws, so it needs a graphics adapter
+    #[arg(long, alias = "bakeReflections", conflicts_with = "shard")]
+    reflections: bool,
     /// Traces the K-th of N shares, counted from 1, into a file beside the source
     #[arg(long, value_name = "K/N", value_parser = parse_shard)]
     shard: Option<(u32, u32)>,
@@ -60,16 +66,35 @@ enum Choice {
 
 impl Bake {
     pub(super) fn run(self) -> Status {
+        let is_unnamed = !self.lightmap && !self.probes && (self.gather || !self.reflections);
         let parts = BakeParts {
-            lightmap: self.lightmap || !self.probes,
-            probes: self.probes || !self.lightmap,
+            lightmap: self.lightmap || is_unnamed,
+            probes: self.probes || is_unnamed,
         };
         let workspace = session::workspace(&Folders::of_user()?);
         let source = workspace.locate(&self.map)?;
         let sourceless = || Diagnostic::error(&self.map, "it has no source here to bake beside");
         let file = source.file.clone().ok_or_else(sourceless)?;
-        let refused = |cause: BakeError| Diagnostic::error(&file, cause);
-        if let Some(settings) = stated_settings(&file, source.barcode.pallet()) {
+        if parts.lightmap || parts.probes {
+            self.light(parts, &workspace, source, &file)?;
+        }
+        if self.reflections {
+            // Opened anew, so that the cubes see the light that has just been baked.
+            let (_, world) = session::world(&workspace, &self.map)?;
+            print(reflections(world.scene(), &file)?.display())?;
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn light(
+        &self,
+        parts: BakeParts,
+        workspace: &Workspace,
+        source: MapSource,
+        file: &Path,
+    ) -> Result<(), Box<dyn Error>> {
+        let refused = |cause: BakeError| Diagnostic::error(file, cause);
+        if let Some(settings) = stated_settings(file, source.barcode.pallet()) {
             parts.spare_import(&settings).map_err(refused)?;
         }
         let built = workspace.load(&source, &Progress::new())?;
@@ -80,17 +105,17 @@ impl Bake {
             Choice::Gpu => Device::Gpu,
             Choice::Cpu => Device::Cpu,
         };
-        let order = BakeOrder::new(&scene, &file, parts, device).map_err(refused)?;
+        let order = BakeOrder::new(&scene, file, parts, device).map_err(refused)?;
         if let Some((index, count)) = self.shard {
             let shard = watched(|control| order.bake_shard(index, count, control))?;
-            let target = with_suffix(&file, &format!("{SHARD}{index}-of-{count}"));
+            let target = with_suffix(file, &format!("{SHARD}{index}-of-{count}"));
             write_atomically(&target, &shard.map_err(refused)?)?;
             print(target.display())?;
-            return Ok(ExitCode::SUCCESS);
+            return Ok(());
         }
         let (mut shard_files, mut shards) = (Vec::new(), Vec::new());
         if self.gather {
-            shard_files = shards_beside(&file)?;
+            shard_files = shards_beside(file)?;
             for file in &shard_files {
                 shards.push(std::fs::read(file).map_err(|cause| Diagnostic::error(file, cause))?);
             }
@@ -101,18 +126,53 @@ impl Bake {
         })?;
         let written = order.write(baked.map_err(refused)?)?;
         for warning in &written.warnings {
-            eprintln!("{}", Diagnostic::warning(&file, warning));
+            eprintln!("{}", Diagnostic::warning(file, warning));
         }
         if let Some(request) = parts.request_to_author(&scene) {
-            author(&request, scene, &file)?;
+            author(&request, scene, file)?;
         }
         for file in &shard_files {
             std::fs::remove_file(file).map_err(|cause| Diagnostic::error(file, cause))?;
         }
         eprintln!("{} ({})", written.headline, written.phases);
         (written.files.iter()).try_for_each(|file| print(file.display()))?;
-        Ok(ExitCode::SUCCESS)
+        Ok(())
     }
+}
+
+/// Captures every reflection probe, and gives the file that holds the cubes.
+fn reflections(scene: &Scene, source: &Path) -> Result<PathBuf, Box<dyn Error>> {
+    let refused = |cause: &str| Diagnostic::error(source, cause);
+    scene.check_cubes_fit().map_err(refused)?;
+    let places: Vec<_> = scene.cube_places().collect();
+    if places.is_empty() {
+        return Err(refused("it has no reflection probe").into());
+    }
+    let (gpu, interrupted) = (Gpu::open()?, interruption()?);
+    let mut renderer = Renderer::new(&gpu.device, &gpu.queue);
+    let (mut baked, count) = (BakedReflections::default(), places.len());
+    for (number, place) in (1..).zip(&places) {
+        eprintln!("baking reflections · {number} of {count}, \"{}\"", place.id);
+        let cube = loop {
+            if interrupted.load(Relaxed) {
+                return Err(Diagnostic::error(source, BakeError::Canceled).into());
+            }
+            if let Some(cube) = renderer.capture_face(scene, place)? {
+                break cube;
+            }
+        };
+        baked.insert(Arc::new(cube));
+    }
+    Sidecar::Reflections.write(source, &baked.to_bytes())?;
+    Ok(Sidecar::Reflections.beside(source))
+}
+
+/// A flag that Ctrl+C raises, where it would have ended the program.
+fn interruption() -> std::io::Result<Arc<AtomicBool>> {
+    let interrupted = Arc::<AtomicBool>::default();
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGINT, interrupted.clone())?;
+    Ok(interrupted)
 }
 
 /// What the source says, before any model is read. What is wrong with it is the build's to report.
@@ -135,9 +195,7 @@ fn author(request: &FieldAddress, mut scene: Scene, file: &Path) -> Result<(), B
 /// Ctrl+C cancels it.
 fn watched<T: Send>(work: impl FnOnce(&Control) -> T + Send) -> Result<T, Box<dyn Error>> {
     let control = Control::default();
-    let interrupted = Arc::<AtomicBool>::default();
-    #[cfg(unix)]
-    signal_hook::flag::register(signal_hook::consts::SIGINT, interrupted.clone())?;
+    let interrupted = interruption()?;
     let style = ProgressStyle::with_template("{bar:30} {percent:>3}% {elapsed:>4}  {wide_msg}")?;
     let bar = ProgressBar::new(STEPS).with_style(style);
     let result = std::thread::scope(|scope| {

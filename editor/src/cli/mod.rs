@@ -46,7 +46,7 @@ enum Command {
     Check(pallets::Check),
     /// Compiles a pallet
     Build(pallets::Build),
-    /// Bakes a map's lightmap and probes into files beside its source
+    /// Bakes a map's lightmap, probes or reflections into files beside its source
     Bake(bake::Bake),
     /// Edits a map's source
     #[command(subcommand)]

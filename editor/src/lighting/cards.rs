@@ -121,7 +121,12 @@ fn volume(ui: &mut Ui, sheet: &mut Sheet, description: &Description) {
 struct Sets(Vec<Arc<str>>);
 
 fn zone(ui: &mut Ui, sheet: &mut Sheet, description: &Description) {
+    // First, since the list of sets can run past the foot of the panel.
+    showing(ui, sheet);
     sheet.fields(ui, description);
+}
+
+fn showing(ui: &mut Ui, sheet: &mut Sheet) {
     let &[Some(only)] = sheet.owners() else {
         return;
     };
