@@ -14,8 +14,8 @@ const STEPS_PER_METRE: f64 = 1000.0;
 const STEPS_PER_UNIT: f64 = 10_000.0;
 
 impl Level {
-    /// A digest of the receivers' ids, meshes, placements and `lightmapScale`, and of the zones and
-    /// densities. Order, names, materials and lights are no part of it.
+    /// A digest of the receivers' ids, meshes, placements and `lightmapScale`, and of the zones, their
+    /// sets and the densities. The order of records, names, materials and lights are no part of it.
     pub fn geometry(&self) -> Digest {
         let mut receivers: Vec<&Receiver> = self.receivers.iter().collect();
         receivers.sort_unstable_by_key(|it| &it.id);
@@ -31,6 +31,13 @@ impl Level {
             facts.place(zone.bounds.max);
             facts.measure(zone.texel_density, STEPS_PER_UNIT);
             facts.count(zone.sets.len());
+            // Pages go by a set's place in the list, so a reordered zone must not keep them.
+            for set in &zone.sets {
+                let mut off: Vec<_> = set.off.iter().collect();
+                off.sort_unstable();
+                facts.count(off.len());
+                off.into_iter().for_each(|id| facts.text(id));
+            }
         }
         for receiver in receivers {
             let (world, bounds) = (&receiver.world, &receiver.mesh.bounds);

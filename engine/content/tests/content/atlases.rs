@@ -198,3 +198,16 @@ fn the_digest_follows_the_geometry_and_nothing_else() {
         assert_ne!(after(change), level.geometry(), "{index}");
     }
 }
+
+#[test]
+fn a_zones_sets_may_be_renamed_but_not_reordered() {
+    let mut level = scattered(2, 5, 4.0);
+    level.zones = vec![zone("a", 4.0, 8.0, 2)];
+    level.zones[0].sets[1].off = vec!["lamp".into(), "neon".into()];
+    let baked = level.geometry();
+    level.zones[0].sets[1].name = "night".into();
+    level.zones[0].sets[1].off.reverse();
+    assert_eq!(level.geometry(), baked);
+    level.zones[0].sets.reverse();
+    assert_ne!(level.geometry(), baked);
+}
