@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use dh_content::ObjectId;
-use glam::Vec3;
 
 use crate::progress::Span;
 use crate::trace::{Site, Sums, Tracer};
@@ -84,33 +83,4 @@ impl<'a> Gatherer<'a> {
 pub(crate) fn scatter(index: u64) -> u32 {
     let mixed = index.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     ((mixed ^ mixed >> 31).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 32) as u32
-}
-
-/// Whether a point is inside a solid, given the share of its rays that met a back.
-///
-/// That share alone misleads both ways: solids that overlap show each other their fronts, and an
-/// awning shows its back to the open air. So unless it is plain, rays all round count the walls.
-pub(crate) fn is_buried(tracer: &Tracer, point: Vec3, up: Vec3, backs: f32) -> bool {
-    const TURNS: [f32; 6] = [0.3, 1.35, 2.4, 3.45, 4.5, 5.55];
-    if !(0.02..=0.9).contains(&backs) {
-        return backs > 0.9;
-    }
-    let (right, ahead) = up.normalize().any_orthonormal_pair();
-    let stays_outside = |turn: &&f32| {
-        let direction = (right * turn.cos() + ahead * turn.sin() + up * 0.3).normalize();
-        let (mut origin, mut depth) = (point, 0);
-        for _ in 0..6 {
-            let Some(struck) = tracer.cast(origin, direction, f32::MAX) else {
-                break;
-            };
-            depth += if struck.back { -1 } else { 1 };
-            if depth < 0 {
-                return false;
-            }
-            origin += direction * struck.distance;
-            origin += direction * tracer.lift(origin);
-        }
-        true
-    };
-    TURNS.iter().filter(stays_outside).nth(1).is_none()
 }

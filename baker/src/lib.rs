@@ -3,6 +3,7 @@
 //! [`bake`] does it all, and a [`Control`] watches, paces and cancels it from another thread.
 
 mod atlas;
+mod burial;
 mod control;
 mod gathering;
 mod pipeline;

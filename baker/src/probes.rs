@@ -6,7 +6,8 @@ use dh_content::bake::{Probe, ProbeGrid, pack_light, unpack_light};
 use glam::{IVec3, Vec3};
 
 use crate::BakeError;
-use crate::gathering::{BLOCK, Gatherer, Sites, is_buried, scatter};
+use crate::burial::{PERHAPS, PLAINLY, is_enclosed};
+use crate::gathering::{BLOCK, Gatherer, Sites, scatter};
 use crate::progress::Span;
 use crate::trace::{Site, Sums, luminance};
 
@@ -64,8 +65,13 @@ impl<'a> Slab<'a> {
                 for (index, probe) in (piece * BLOCK / 8..).zip(probes) {
                     let faces = &sums[index * 6..][..6];
                     let backs = faces.iter().map(Sums::buried).sum::<f32>() / 6.0;
-                    let buried = |up| is_buried(&gatherer.tracer, self.position(index), up, backs);
-                    if !(buried(Vec3::Y) && buried(Vec3::NEG_Y)) {
+                    let is_black = faces.iter().all(|it| it.irradiance() == Vec3::ZERO);
+                    let enclosed = |up| is_enclosed(&gatherer.tracer, self.position(index), up);
+                    let is_buried = backs > PLAINLY
+                        || ((backs >= PERHAPS || is_black)
+                            && enclosed(Vec3::Y)
+                            && enclosed(Vec3::NEG_Y));
+                    if !is_buried {
                         *probe = Some(std::array::from_fn(|it| pack_light(faces[it].irradiance())));
                     }
                 }

@@ -12,10 +12,12 @@ use crate::progress::Span;
 use crate::trace::{Sums, luminance};
 use crate::{BakeError, Control};
 
-const STRIDES: [usize; 4] = [1, 2, 4, 8];
+/// Each round's stride, and the standard deviations at which a difference is an edge and nothing is
+/// exchanged. A wide round treats neighbours unalike, which leaves streaks for the last to smooth.
+const ROUNDS: [(usize, f32); 5] = [(1, 5.0), (2, 5.0), (4, 5.0), (8, 5.0), (1, 15.0)];
 
-/// The standard deviations at which a difference is an edge, and nothing is exchanged.
-const EDGE: f32 = 5.0;
+/// The correlation that the passes before have left between two texels a stride apart.
+const OVERLAP: f32 = 0.25;
 
 /// A texel's light.
 #[repr(C)]
@@ -43,9 +45,9 @@ impl Texel {
     }
 
     /// The share of their difference that two texels exchange.
-    fn weight(&self, other: &Self) -> f32 {
+    fn weight(&self, other: &Self, edge: f32) -> f32 {
         let difference = luminance((self.light - other.light).abs());
-        let explained = EDGE * EDGE * (self.variance + other.variance) + 1e-30;
+        let explained = edge * edge * (self.variance + other.variance) + 1e-30;
         let likeness = (1.0 - difference * difference / explained).max(0.0);
         let turn =
             |axis: usize| (i32::from(self.normal[axis]) - i32::from(other.normal[axis])).pow(2);
@@ -62,15 +64,20 @@ pub(super) fn denoise(
     span: Span,
 ) -> Result<(), BakeError> {
     let mut filtered: Vec<Texel> = bytemuck::zeroed_vec(texels.len());
-    let passes = STRIDES.iter().flat_map(|&it| [(it, RIGHT), (it, DOWN)]);
-    for (pass, (stride, way)) in passes.enumerate() {
-        let apart = stride * sheet.step(0, way);
+    for pass in 0..2 * ROUNDS.len() {
+        let ((stride, edge), way) = (ROUNDS[pass / 2], [RIGHT, DOWN][pass % 2]);
+        let step = (stride * sheet.step(0, way), way);
+        let overlap = if pass < 2 { 0.0 } else { OVERLAP };
+        let narrows = ROUNDS.get(pass / 2 + 1).is_some_and(|next| next.0 == 1);
         let bands = filtered.chunks_mut(BAND * sheet.side).enumerate();
-        let span = span.share(pass, 2 * STRIDES.len());
+        let span = span.share(pass, 2 * ROUNDS.len());
         control.each_within(span, bands, |(band, filtered)| {
             if !sheet.band(band).is_empty() {
                 for (index, out) in (band * BAND * sheet.side..).zip(filtered) {
-                    *out = exchange(texels, index, apart, way);
+                    *out = exchange(texels, index, step, edge, overlap);
+                    if narrows {
+                        out.links |= sheet.links[index] & way;
+                    }
                 }
             }
         })?;
@@ -79,22 +86,30 @@ pub(super) fn denoise(
     Ok(())
 }
 
-fn exchange(texels: &[Texel], index: usize, apart: usize, way: Way) -> Texel {
+fn exchange(
+    texels: &[Texel],
+    index: usize,
+    (apart, way): (usize, Way),
+    edge: f32,
+    overlap: f32,
+) -> Texel {
     let here = &texels[index];
     let before = texels
         .get(index.wrapping_sub(apart))
         .filter(|it| it.links & way != 0);
     let after = (here.links & way != 0).then(|| &texels[index + apart]);
     let mut out = *here;
-    let (mut kept, mut variance) = (1.0, 0.0);
+    let (mut kept, mut squares) = (1.0, 0.0);
     for other in [before, after].into_iter().flatten() {
-        let weight = here.weight(other);
+        let weight = here.weight(other, edge);
         out.light += (other.light - here.light) * weight;
         out.flow += (other.flow - here.flow) * weight;
-        variance += weight * weight * other.variance;
+        // A few samples tell little of a variance, so that is pooled as the light is.
+        out.variance += (other.variance - here.variance) * weight;
+        squares += weight * weight;
         kept -= weight;
     }
-    out.variance = variance + kept * kept * here.variance;
+    out.variance *= squares + kept * kept + 2.0 * overlap * kept * (1.0 - kept);
     // The next stride is two of these.
     out.links &= !way | after.map_or(0, |it| it.links);
     out

@@ -7,7 +7,8 @@ use super::denoise::{Texel, denoise};
 use super::sheet::{BAND, Sheet};
 use super::walls::{BURIED, WALLED};
 use crate::BakeError;
-use crate::gathering::{Gatherer, is_buried};
+use crate::burial::PLAINLY;
+use crate::gathering::Gatherer;
 use crate::progress::Span;
 use crate::trace::{Sums, luminance};
 
@@ -41,8 +42,8 @@ impl Sheet {
                 let spot = &self.spots[texel];
                 let mut mark = if self.is_walled(texel) { WALLED } else { 0 };
                 // Away from walls nothing that is seen blends with it, so doubt costs no rays.
-                if (mark == WALLED || sums.buried() > 0.9)
-                    && is_buried(&gatherer.tracer, spot.position, spot.face(), sums.buried())
+                if sums.buried() > PLAINLY
+                    || (mark == WALLED && self.is_buried(texel, sums, &gatherer.tracer))
                 {
                     mark |= BURIED;
                 }

@@ -14,6 +14,13 @@ use crate::{BakeError, Control};
 /// Two grids that are out of step agree exactly only on a straight ramp, so more rounds would blur.
 const ROUNDS: usize = 12;
 
+/// The share of its last move that a texel repeats. Where three charts meet, each seam undoes some of
+/// the others' work, and plain steps would not get there in these rounds.
+const MOMENTUM: f32 = 0.45;
+
+/// The share of a mismatch that each side makes up in a round.
+const STEP: f32 = 0.8;
+
 const PIECE: usize = 8192;
 
 /// `pages` has each page in each of its sets.
@@ -48,6 +55,7 @@ pub(crate) fn stitch(
 /// A texel that a seam reads.
 struct Texel {
     light: Vec3,
+    last_move: Vec3,
     /// Beside a wall it may only grow darker, or stitching would open the leak again.
     most: Vec3,
     index: u32,
@@ -118,6 +126,7 @@ impl Seams {
                     let is_walled = pages[side].marks[index] & WALLED != 0;
                     self.texels.push(Texel {
                         light,
+                        last_move: Vec3::ZERO,
                         most: if is_walled { light } else { Vec3::MAX },
                         index: index as u32,
                         page,
@@ -136,7 +145,7 @@ impl Seams {
         (self.meetings).push((first..self.taps.len() as u32, meeting.weight));
     }
 
-    /// In each round, every texel moves by half of the mean mismatch that it has a part in.
+    /// In each round, every texel moves against the mean mismatch that it has a part in.
     fn relax(&mut self, control: &Control, span: Span) -> Result<(), BakeError> {
         let mut mismatches = vec![Vec3::ZERO; self.meetings.len()];
         for round in 0..ROUNDS {
@@ -165,8 +174,9 @@ impl Seams {
                         }
                     }
                     // A texel that a seam barely reads is barely moved.
-                    let moved = texel.light - pull / (2.0 * f32::max(total, 0.5));
-                    texel.light = moved.clamp(Vec3::ZERO, texel.most);
+                    let step = texel.last_move * MOMENTUM - pull * (STEP / f32::max(total, 0.5));
+                    let moved = (texel.light + step).clamp(Vec3::ZERO, texel.most);
+                    (texel.last_move, texel.light) = (moved - texel.light, moved);
                 }
             })?;
             control.advance(span.share(round, ROUNDS).at(1.0));

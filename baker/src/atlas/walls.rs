@@ -10,7 +10,8 @@ use glam::Vec3;
 
 use super::denoise::Texel;
 use super::sheet::{DOWN, LEFT, RIGHT, Sheet, UP, Way};
-use crate::trace::luminance;
+use crate::burial::{PERHAPS, is_enclosed};
+use crate::trace::{Sums, Tracer, luminance};
 
 /// A mark on a texel that has a blocked link within its reach.
 pub(super) const WALLED: u8 = 1;
@@ -29,6 +30,10 @@ const MIDDLE: usize = 4;
 /// A texel goes wholly over to a side that has less of its light than the first share, and keeps
 /// its own beside one that has more than the second.
 const YIELDING: Range<f32> = 0.4..0.8;
+
+/// The share of backs that a texel must have met, to be buried by standing behind a surface. A blade
+/// of grass hides less.
+const BEHIND: f32 = 0.1;
 
 /// Irradiance, and its direction times its luminance.
 #[derive(Clone, Copy)]
@@ -75,6 +80,31 @@ impl Sheet {
             (at % 3 < 2 && is_blocked(at, at + 1, RIGHT))
                 || (at < 6 && is_blocked(at, at + 3, DOWN))
         })
+    }
+
+    /// Whether a texel beside a wall is inside that wall.
+    pub(super) fn is_buried(&self, texel: usize, sums: &Sums, tracer: &Tracer) -> bool {
+        let (spot, share) = (&self.spots[texel], sums.buried());
+        let is_black = sums.irradiance() == Vec3::ZERO;
+        // A solid whose hidden faces were left out encloses nothing, but its texels stand behind it.
+        (share >= BEHIND && self.is_behind(texel, tracer))
+            || ((share >= PERHAPS || is_black) && is_enclosed(tracer, spot.position, spot.face()))
+    }
+
+    /// Whether what blocks its links turns its back to it, for the most part.
+    fn is_behind(&self, texel: usize, tracer: &Tracer) -> bool {
+        let from = self.spots[texel].position;
+        let ways = [LEFT, RIGHT, UP, DOWN].into_iter();
+        let blockers = ways
+            .filter(|&way| !self.is_open(texel, way))
+            .filter_map(|way| {
+                let to = self.spots[self.neighbour(texel, way)?].position;
+                tracer.cast(from, (to - from).try_normalize()?, from.distance(to))
+            });
+        let (backs, all) = blockers.fold((0, 0), |(backs, all), it| {
+            (backs + u8::from(it.back), all + 1)
+        });
+        backs > 0 && 2 * backs >= all
     }
 
     /// For each texel of a window, the first that it is connected to within the window.

@@ -89,13 +89,27 @@ fn a_small_bright_emitter_by_a_wall_makes_no_blotches() {
         .block("bulb", [-1.42, 1.5, 0.0], [-1.4, 1.52, 0.02])
         .lightmap_scale = 0.0;
     stage.glow(20_000.0);
-    let light = floor(&stage);
-    (stage.level.settings.samples, stage.level.settings.denoise) = (8192, false);
-    let truth = floor(&stage);
-    assert!(error(&light, &truth) < 0.06, "{}", error(&light, &truth));
-    for (index, (got, wanted)) in light.iter().zip(truth).enumerate() {
-        assert_near(*got, wanted, 0.2, index);
+    // Few paths find the hot patch of wall behind the bulb, and each that does is a firefly.
+    let steepest = |light: &[f32]| {
+        let pairs = (0..17 * 16).flat_map(|at| [(at, at + 17), (at + at / 16, at + at / 16 + 1)]);
+        pairs
+            .map(|(a, b)| (light[a] / light[b]).ln().abs())
+            .fold(0.0, f32::max)
+    };
+    let few = floor(&stage);
+    stage.level.settings.samples = 1024;
+    let many = floor(&stage);
+    (stage.level.settings.samples, stage.level.settings.denoise) = (64, false);
+    let noisy = floor(&stage);
+    assert!(steepest(&noisy) > 2.0, "{}", steepest(&noisy));
+    assert_near(few.iter().sum(), noisy.iter().sum(), 0.01, "energy");
+    for light in [&few, &many] {
+        assert!(steepest(light) < 0.2, "{}", steepest(light));
     }
+    (stage.level.settings.samples, stage.level.settings.denoise) = (8192, true);
+    let truth = floor(&stage);
+    let errors = [&few, &many].map(|it| error(it, &truth));
+    assert!(errors[0] < 0.25 && errors[1] < 0.1, "{errors:?}");
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 use std::f32::consts::PI;
 
+use dh_content::bake::unpack_light;
+use dh_content::{Material, RenderFace};
 use glam::{Affine3A, Quat, Vec3};
 
 use crate::stage::{Stage, assert_near, square, steps};
@@ -113,6 +115,73 @@ fn a_solid_sunk_into_another_leaves_no_dark_smear() {
                 0.01,
                 (turn, x, z),
             );
+        }
+    }
+}
+
+fn two_sided() -> Material {
+    Material {
+        render_face: RenderFace::Both,
+        ..Material::default()
+    }
+}
+
+fn ground_at_noon() -> Stage {
+    let mut stage = Stage::new(4.0, 16, 0);
+    stage.sun([0.0, -1.0, 0.0]);
+    stage.level.lamps[0].light.angular_size = 0.0;
+    stage.block("ground", [-2.0, -0.25, -2.0], [2.0, 0.0, 2.0]);
+    stage
+}
+
+#[test]
+fn a_two_sided_solid_darkens_neither_the_ground_around_it_nor_a_probe() {
+    let mut stage = ground_at_noon();
+    stage.block("crate", [-0.6, -0.1, -0.6], [0.6, 0.7, 0.6]);
+    stage.paint(two_sided());
+    stage.volume("probes", [-1.0, 0.3, -1.0], [1.0, 1.3, 1.0], 1.0);
+    let baked = stage.bake();
+    for (x, z) in square(-0.905, 0.905, 41).filter(|it| it.0.abs().max(it.1.abs()) > 0.6) {
+        assert_near(
+            stage.read(&baked, "ground", [x, 0.0, z]),
+            10.0,
+            0.01,
+            (x, z),
+        );
+    }
+    for probe in &baked.probes.unwrap().volumes[0].sets[0] {
+        assert_near(unpack_light(probe[2]).y, 10.0, 0.01, "a probe's top");
+    }
+}
+
+#[test]
+fn a_step_without_its_hidden_faces_leaves_no_dark_smear() {
+    let mut stage = ground_at_noon();
+    stage.sheet("riser", 1, |uv| {
+        (Vec3::new(0.1, uv.y * 0.4, uv.x * 4.0 - 2.0), Vec3::X)
+    });
+    stage.sheet("tread", 1, |uv| {
+        (Vec3::new(0.1 - uv.y * 0.6, 0.4, uv.x * 4.0 - 2.0), Vec3::Y)
+    });
+    let baked = stage.bake();
+    for z in steps(-1.5, 1.5, 20) {
+        assert_near(stage.read(&baked, "ground", [0.11, 0.0, z]), 10.0, 0.01, z);
+    }
+}
+
+#[test]
+fn a_two_sided_partition_lets_no_light_under_it_whichever_way_it_is_wound() {
+    for facing in [Vec3::X, Vec3::NEG_X] {
+        let mut stage = Stage::new(4.0, 16, 0);
+        stage.lamp("lamp", [1.0, 0.5, 0.0]);
+        stage.block("ground", [-2.0, -0.25, -2.0], [2.0, 0.0, 2.0]);
+        stage.sheet("wall", 1, |uv| {
+            (Vec3::new(0.1, uv.y * 2.0, uv.x * 6.0 - 3.0), facing)
+        });
+        stage.paint(two_sided());
+        let baked = stage.bake();
+        for z in steps(-1.9, 1.9, 20) {
+            assert!(stage.read(&baked, "ground", [0.09, 0.0, z]) < 1e-3, "{z}");
         }
     }
 }

@@ -84,12 +84,17 @@ impl Stage {
 
     /// Makes the last object glow.
     pub(crate) fn glow(&mut self, emissive_intensity: f32) {
-        let barcode = Barcode::new("test", &format!("{}.dh-mat", self.materials.len()));
-        self.materials.push(Material {
+        self.paint(Material {
             emissive: Color::WHITE,
             emissive_intensity,
             ..Material::default()
         });
+    }
+
+    /// Gives the last object a material.
+    pub(crate) fn paint(&mut self, material: Material) {
+        let barcode = Barcode::new("test", &format!("{}.dh-mat", self.materials.len()));
+        self.materials.push(material);
         self.level.receivers.last_mut().unwrap().materials = vec![Some(barcode)];
     }
 
