@@ -77,7 +77,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
     let mut room = ui.window_rect();
     room.cut_top(ui.theme().bar_height);
     let frame = WindowFrame::new("lighting", "Lighting").within(room);
-    let frame = frame.size(vec2(372.0, 410.0)).min_size(vec2(320.0, 160.0));
+    let frame = frame.size(vec2(372.0, 446.0)).min_size(vec2(320.0, 160.0));
     let frame = frame.raise(std::mem::take(&mut editor.lighting.window.is_to_rise));
     let (mut is_open, mut pressed) = (true, None);
     frame
