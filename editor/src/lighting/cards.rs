@@ -29,6 +29,7 @@ const LIGHTMAP: Extension = Extension {
 
 const GI_VOLUME: Extension = Extension {
     kind: GiVolume::KIND,
+    title: Some("Light Probes"),
     icon: Some(icons::DOTS_NINE),
     ..Extension::PLAIN
 };

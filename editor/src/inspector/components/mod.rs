@@ -31,6 +31,8 @@ pub(crate) type Control = fn(&mut Ui, &mut Sheet, &Field, &Response);
 /// What a feature changes about the card of one kind of component.
 pub(crate) struct Extension {
     pub kind: &'static str,
+    /// In place of the one that is spelled from its kind.
+    pub title: Option<&'static str>,
     /// In place of its marker's.
     pub icon: Option<Icon>,
     /// The switch on its heading. By default the object's own, if the component has a marker and
@@ -48,6 +50,7 @@ pub(crate) struct Extension {
 impl Extension {
     pub(crate) const PLAIN: Self = Self {
         kind: "",
+        title: None,
         icon: None,
         switch: None,
         body: None,
@@ -195,7 +198,7 @@ pub(crate) fn card(ui: &mut Ui, sheet: &mut Sheet, kind: &Arc<str>) {
     let card = Card {
         switch: switch.as_ref(),
         folds: has_rows || extension.body.is_some() || !extension.foot.is_empty(),
-        ..Card::new(kind, title, icon, &whole)
+        ..Card::new(kind, extension.title.unwrap_or(title), icon, &whole)
     };
     sheet.card(ui, card, |ui, sheet| {
         match extension.body {
