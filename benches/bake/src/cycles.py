@@ -46,15 +46,38 @@ def join_receivers() -> None:
     receivers[0].data.uv_layers.active_index = 1
 
 
-def make_lambertian(target: bpy.types.Image) -> None:
-    for material in bpy.data.materials:
-        nodes = material.node_tree.nodes
-        diffuse = nodes.new("ShaderNodeBsdfDiffuse")
-        colour = nodes["Principled BSDF"].inputs["Base Color"].default_value
-        diffuse.inputs["Color"].default_value = colour
-        material.node_tree.links.new(diffuse.outputs[0], nodes["Material Output"].inputs["Surface"])
-        nodes.active = nodes.new("ShaderNodeTexImage")
-        nodes.active.image = target
+def make_lambertian(material: bpy.types.Material, target: bpy.types.Image) -> None:
+    """Keeps what our baker reads: the base colour, the glow and a cutout's holes."""
+    nodes, links = material.node_tree.nodes, material.node_tree.links
+    nodes.active = nodes.new("ShaderNodeTexImage")
+    nodes.active.image = target
+    stated = nodes.get("Principled BSDF")
+
+    def carry(name: str, to: bpy.types.NodeSocket) -> None:
+        to.default_value = stated.inputs[name].default_value
+        for link in stated.inputs[name].links:
+            links.new(link.from_socket, to)
+
+    def join(kind: str, first: bpy.types.Node, second: bpy.types.Node) -> bpy.types.Node:
+        both = nodes.new(kind)
+        links.new(first.outputs[0], both.inputs[-2])
+        links.new(second.outputs[0], both.inputs[-1])
+        return both
+
+    if stated is None or material.blend_method == "BLEND":
+        surface = nodes.new("ShaderNodeBsdfTransparent")
+    else:
+        surface = nodes.new("ShaderNodeBsdfDiffuse")
+        carry("Base Color", surface.inputs["Color"])
+        if stated.inputs["Emission"].links or any(stated.inputs["Emission"].default_value[:3]):
+            glow = nodes.new("ShaderNodeEmission")
+            carry("Emission", glow.inputs["Color"])
+            carry("Emission Strength", glow.inputs["Strength"])
+            surface = join("ShaderNodeAddShader", surface, glow)
+        if material.blend_method == "CLIP":
+            surface = join("ShaderNodeMixShader", nodes.new("ShaderNodeBsdfTransparent"), surface)
+            carry("Alpha", surface.inputs[0])
+    links.new(surface.outputs[0], nodes["Material Output"].inputs["Surface"])
 
 
 def light(job: Job) -> None:
@@ -88,7 +111,8 @@ def main(folder: Path) -> None:
     load(folder / "level.glb")
     target = bpy.data.images.new("page", job.side, job.side, float_buffer=True)
     join_receivers()
-    make_lambertian(target)
+    for material in bpy.data.materials:
+        make_lambertian(material, target)
     light(job)
     configure(job)
     for seed in job.seeds:

@@ -21,7 +21,7 @@ pub(crate) fn bake(scene: &Scene, level: &Level, layout: &Layout) -> Outcome<Opt
     let root = tempfile::tempdir()?;
     let folder = root.path();
     dh_compiler::export(
-        &nodes(scene, layout),
+        &nodes(scene, level, layout),
         scene.library(),
         &folder.join("level.glb"),
     )?;
@@ -71,13 +71,15 @@ fn read(folder: &Path, seed: u32, side: u32) -> Outcome<Picture> {
     })
 }
 
-fn nodes(scene: &Scene, layout: &Layout) -> Vec<ExportNode> {
+fn nodes(scene: &Scene, level: &Level, layout: &Layout) -> Vec<ExportNode> {
     let mut nodes = Vec::new();
     for (_, object) in scene.objects() {
         let mut node = ExportNode::default();
         (node.id, node.name) = (object.id().to_string(), object.id().to_string());
         node.world = object.world();
-        node.components = object.components().to_vec();
+        if (level.lamps.iter()).any(|lamp| lamp.id.as_ref() == Some(object.id())) {
+            node.components = object.components().to_vec();
+        }
         node.shape = object.shape().map(|shape| match shape {
             Shape::Box { size, material } => ExportShape::Box(*size, material.clone()),
             Shape::Mesh(model) => {

@@ -78,13 +78,13 @@ fn main() -> Outcome {
         if wanted(Scene::Agree) && has_gpu {
             bakes::agree(&mut report, suffix, scene)?;
         }
+        if wanted(Scene::Converge) {
+            converge::run(&mut report, suffix, scene)?;
+        }
     }
     if wanted(Scene::Lamps) {
         let device = if has_gpu { Device::Gpu } else { Device::Cpu };
         bakes::lamps(&mut report, &levels[0].1, device)?;
-    }
-    if wanted(Scene::Converge) {
-        converge::run(&mut report)?;
     }
     report.print();
     Ok(())
