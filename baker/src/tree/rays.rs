@@ -193,17 +193,31 @@ impl Rays {
                     instructions.prefetch(self.arena.address(node.children[lane] >> 1));
                     u64::from(distances[lane]) << 32 | u64::from(node.children[lane])
                 };
-                let (mut nearest, floor) = (take(&mut lanes), stack.entries().len());
-                while lanes != 0 {
-                    let other = take(&mut lanes);
-                    let mut sinking = nearest.max(other);
+                let mut nearest = take(&mut lanes);
+                // Up to three children are the common cases, and each has a branch to itself.
+                if lanes != 0 {
+                    let (other, floor) = (take(&mut lanes), stack.entries().len());
+                    stack.push(nearest.max(other));
                     nearest = nearest.min(other);
-                    if !ANY {
-                        for entry in &mut stack.entries()[floor..] {
-                            (*entry, sinking) = (sinking.max(*entry), sinking.min(*entry));
+                    if lanes != 0 {
+                        let other = take(&mut lanes);
+                        let (sinking, top) = (nearest.max(other), &mut stack.entries()[floor]);
+                        let lesser = sinking.min(*top);
+                        *top = sinking.max(*top);
+                        stack.push(lesser);
+                        nearest = nearest.min(other);
+                        while lanes != 0 {
+                            let other = take(&mut lanes);
+                            let mut sinking = nearest.max(other);
+                            nearest = nearest.min(other);
+                            if !ANY {
+                                for entry in &mut stack.entries()[floor..] {
+                                    (*entry, sinking) = (sinking.max(*entry), sinking.min(*entry));
+                                }
+                            }
+                            stack.push(sinking);
                         }
                     }
-                    stack.push(sinking);
                 }
                 current = nearest as u32;
             }
