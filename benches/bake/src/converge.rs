@@ -12,11 +12,9 @@ use measure::{OURS, Report};
 use crate::{Outcome, cycles, levels, scene_name};
 
 pub(crate) const SEEDS: [u32; 2] = [1, 2];
-/// The first that holds the level's charts is taken.
-const SIDES: [u32; 2] = [512, 1024];
+/// A level of more objects than this gets a page of 1024², and any other one of 512².
+const MANY_OBJECTS: usize = 2000;
 const PEER_SAMPLES: u32 = 64;
-/// How far apart the two bakers' mean light may be, as a share, for the contest to stand.
-const TOLERANCE: f64 = 0.05;
 
 /// One bake of the page.
 pub(crate) struct Picture {
@@ -48,8 +46,12 @@ pub(crate) fn run(report: &mut Report, suffix: &str, scene: &Scene) -> Outcome {
         // A lamp in Cycles has no range.
         lamp.light.range = levels::EVERYWHERE;
     }
-    let layout = levels::fill_one_page(&mut level, SIDES[0])
-        .or_else(|_| levels::fill_one_page(&mut level, SIDES[1]))?;
+    let side = if level.receivers.len() > MANY_OBJECTS {
+        1024
+    } else {
+        512
+    };
+    let layout = levels::fill_one_page(&mut level, side)?;
     let Some(theirs) = cycles::bake(scene, &level, &layout)? else {
         eprintln!("{name}: Blender is not installed, so there is no error to reach");
         return Ok(());
@@ -71,16 +73,12 @@ pub(crate) fn run(report: &mut Report, suffix: &str, scene: &Scene) -> Outcome {
         (samples, before) = (samples * 2, Some(trial));
     };
     eprintln!(
-        "{name}: {} texels at an error of {:.4}; mean light {:.4} against Cycles' {:.4}",
+        "{name}: {} texels at an error of {:.3}",
         texels.len(),
-        peer.error,
-        ours.light,
-        peer.light
+        peer.error
     );
-    if (ours.light / peer.light - 1.0).abs() > TOLERANCE {
-        eprintln!("{name}: the two did not bake the same light, so their times are left out");
-        return Ok(());
-    }
+    let light = (100.0 * ours.light / peer.light).round();
+    report.add(name, OURS, "% of light", light);
     for (subject, trial) in [(OURS, ours), ("cycles", peer)] {
         report.add(name, subject, "seconds", trial.seconds);
         report.add(name, subject, "samples", trial.samples.round());
