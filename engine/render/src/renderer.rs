@@ -57,6 +57,8 @@ pub struct Stats {
     pub draw_calls: u32,
     /// The triangles of every shown object, before culling.
     pub triangles: u64,
+    /// The device's memory for vertices and indices, with what is free for the next mesh.
+    pub geometry_bytes: u64,
     /// Objects' matrices sent to the device.
     pub matrices_written: u32,
     /// Pages of the lightmap sent to the device. Each of a zone's sets counts.
@@ -209,6 +211,7 @@ impl Renderer {
         self.stats = Stats {
             draw_calls: recording.draw_calls,
             triangles: self.stage.batches.triangles,
+            geometry_bytes: self.stage.meshes.bytes(),
             matrices_written: matrices as u32,
             pages_written: pages,
             lamps: plan.lamp_count,

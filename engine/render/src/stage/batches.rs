@@ -1,5 +1,6 @@
 //! Sorts the looks' surfaces into indirect draws. An object that comes or goes only takes or leaves
 //! a seat: the draws are laid out again when a look outgrows its room, or is first or last worn.
+//! A look that only changes its shape has its own draws rewritten.
 
 use std::ops::Range;
 
@@ -7,7 +8,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use wgpu::BufferUsages;
 
-use super::looks::{Look, LookId};
+use super::looks::{Look, LookId, Surface};
 use super::materials::{MaterialId, Materials};
 use super::seats::Seats;
 use super::traits::Alpha;
@@ -28,6 +29,29 @@ pub(crate) struct Batch {
     index_count: u32,
     first_index: u32,
     base_vertex: i32,
+    first_instance: u32,
+}
+
+impl Batch {
+    fn new(surface: &Surface, members: Range<u32>, first_instance: u32) -> Self {
+        Self {
+            center: surface.bounds.center(),
+            first_member: members.start,
+            extent: surface.bounds.size() * 0.5,
+            member_count: members.len() as u32,
+            index_count: surface.triangles.indices.len() as u32,
+            first_index: surface.triangles.indices.start,
+            base_vertex: surface.triangles.base_vertex,
+            first_instance,
+        }
+    }
+}
+
+/// Where the first batch of a solid surface is.
+struct Spot {
+    look: LookId,
+    surface: usize,
+    batch: usize,
     first_instance: u32,
 }
 
@@ -70,6 +94,10 @@ pub(crate) struct Batches {
     /// The looks that are worn and have a blended surface, each with that surface, in order.
     blended_surfaces: Vec<(LookId, usize)>,
     blended_stale: bool,
+    /// In the order of their looks.
+    spots: Vec<Spot>,
+    /// The looks, each with one seat, whose surfaces have other triangles.
+    pub(super) reshaped: Vec<LookId>,
     /// Set when a material may have changed its kind.
     pub(super) stale: bool,
     /// Whether the last upload laid the draws out anew.
@@ -88,6 +116,8 @@ impl Batches {
             triangles: 0,
             blended_surfaces: Vec::new(),
             blended_stale: false,
+            spots: Vec::new(),
+            reshaped: Vec::new(),
             stale: false,
             was_sorted: false,
         }
@@ -96,14 +126,18 @@ impl Batches {
     /// Notes that an object has put a look on, or has taken it off.
     pub(super) fn set(&mut self, slot: usize, look: LookId, worn: bool, looks: &[Look]) {
         self.members.set(slot, look, worn);
-        let surfaces = looks[look].surfaces.iter();
+        self.count_triangles(&looks[look], worn);
+        let blended = (self.blended_surfaces).binary_search_by_key(&look, |&(look, _)| look);
+        self.blended_stale |= blended.is_ok();
+    }
+
+    pub(super) fn count_triangles(&mut self, look: &Look, worn: bool) {
+        let surfaces = look.surfaces.iter();
         let triangles = surfaces.map(|surface| surface.triangles.indices.len() as u64 / 3);
         match worn {
             true => self.triangles += triangles.sum::<u64>(),
             false => self.triangles -= triangles.sum::<u64>(),
         }
-        let blended = (self.blended_surfaces).binary_search_by_key(&look, |&(look, _)| look);
-        self.blended_stale |= blended.is_ok();
     }
 
     pub(super) fn upload(&mut self, gpu: &Gpu, looks: &[Look], materials: &Materials) {
@@ -111,6 +145,20 @@ impl Batches {
         if self.was_sorted {
             self.lay_out(gpu, looks, materials);
             self.blended_stale = true;
+            self.reshaped.clear();
+        }
+        for look in self.reshaped.drain(..) {
+            let first = self.spots.partition_point(|spot| spot.look < look);
+            for spot in self.spots[first..].iter().take_while(|it| it.look == look) {
+                let members = self.members.rows()[look].room.clone();
+                let surface = &looks[look].surfaces[spot.surface];
+                let batch = Batch::new(surface, members, spot.first_instance);
+                gpu.write(
+                    &self.buffer.buffer,
+                    spot.batch * size_of::<Batch>(),
+                    &[batch],
+                );
+            }
         }
         if std::mem::take(&mut self.blended_stale) {
             self.blended.clear();
@@ -134,32 +182,32 @@ impl Batches {
                 if materials[surface.material].traits.alpha == Alpha::Blend {
                     self.blended_surfaces.push((look, index));
                 } else {
-                    solid.push((surface, row.room.clone()));
+                    solid.push((surface, row.room.clone(), look, index));
                 }
             }
         }
-        solid.sort_by_key(|(surface, _)| (materials[surface.material].traits, surface.material));
+        solid.sort_by_key(|(surface, ..)| (materials[surface.material].traits, surface.material));
 
         self.runs.clear();
+        self.spots.clear();
         let mut batches = Vec::new();
         let mut first_instance = 0;
-        for (surface, members) in solid {
+        for (surface, members, look, index) in solid {
+            self.spots.push(Spot {
+                look,
+                surface: index,
+                batch: batches.len(),
+                first_instance,
+            });
             for first_member in members.clone().step_by(BATCH_SIZE as usize) {
                 let member_count = BATCH_SIZE.min(members.end - first_member);
                 Run::extend(&mut self.runs, surface.material, batches.len() as u32);
-                batches.push(Batch {
-                    center: surface.bounds.center(),
-                    first_member,
-                    extent: surface.bounds.size() * 0.5,
-                    member_count,
-                    index_count: surface.triangles.indices.len() as u32,
-                    first_index: surface.triangles.indices.start,
-                    base_vertex: surface.triangles.base_vertex,
-                    first_instance,
-                });
+                let members = first_member..first_member + member_count;
+                batches.push(Batch::new(surface, members, first_instance));
                 first_instance += member_count;
             }
         }
+        self.spots.sort_unstable_by_key(|spot| spot.look);
         self.count = batches.len();
         self.instance_count = first_instance as usize;
         self.buffer.fill(gpu, &batches);

@@ -1,7 +1,8 @@
 //! A look is a mesh with its materials, plain or mirrored. Objects that share one are instances of it.
 
-use std::ops::Deref;
-use std::sync::Arc;
+use std::collections::VecDeque;
+use std::ops::{Deref, Range};
+use std::sync::{Arc, Weak};
 
 use dh_content::{Assets, Barcode, ModelMesh};
 use dh_geometry::{Aabb, Mesh};
@@ -10,15 +11,20 @@ use rustc_hash::FxHashMap;
 
 use super::materials::{MaterialId, Materials};
 use super::meshes::{Meshes, Triangles, Vertex};
+use super::seats::Seats;
 use super::wardrobe::Wardrobe;
 use crate::gpu::Gpu;
 
 pub(crate) type LookId = usize;
 
+/// How many of the looks that nobody wears are asked in a frame whether their meshes have gone, on
+/// top of those that came off in it.
+const SWEPT: usize = 64;
+
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Source {
     Box(Option<Barcode>),
-    /// The mesh's address, which stays its own because the look holds the mesh.
+    /// The mesh's address, which stays its own because the look keeps a weak hold on it.
     Mesh(usize),
 }
 
@@ -33,7 +39,10 @@ impl Source {
 
 pub(crate) struct Look {
     key: (Source, bool),
-    held: Option<Arc<ModelMesh>>,
+    mesh: Option<Weak<ModelMesh>>,
+    /// Shared with its mirrored twin. A vacant look has none.
+    vertices: Option<Arc<Range<u32>>>,
+    is_idle: bool,
     /// The whole mesh.
     pub(crate) triangles: Triangles,
     pub(crate) bounds: Aabb,
@@ -44,6 +53,8 @@ pub(crate) struct Surface {
     pub(crate) triangles: Triangles,
     pub(crate) bounds: Aabb,
     pub(crate) material: MaterialId,
+    /// The material that its mesh names.
+    own: Option<Barcode>,
 }
 
 /// Where a new look's geometry and materials come from and go.
@@ -59,44 +70,111 @@ pub(super) struct Stock<'a> {
 pub(crate) struct Looks {
     all: Vec<Look>,
     ids: FxHashMap<(Source, bool), LookId>,
+    /// The looks of meshes that nobody wore when they were last seen, and how many are new there.
+    idle: VecDeque<LookId>,
+    newly_idle: usize,
+    vacant: Vec<LookId>,
 }
 
 impl Looks {
     /// `last` is the object's look so far, which spares a move the search.
-    pub(super) fn id(
-        &mut self,
-        stock: Stock,
+    pub(super) fn find(
+        &self,
         shape: &Shape,
         mirrored: bool,
         last: Option<LookId>,
-    ) -> LookId {
+    ) -> Option<LookId> {
         let key = (Source::of(shape), mirrored);
         let known = last.filter(|&id| self.all[id].key == key);
-        if let Some(id) = known.or_else(|| self.ids.get(&key).copied()) {
-            return id;
+        known.or_else(|| self.ids.get(&key).copied())
+    }
+
+    pub(super) fn add(&mut self, stock: Stock, shape: &Shape, mirrored: bool) -> LookId {
+        let look = self.make(stock, shape, mirrored);
+        let id = self.vacant.pop().unwrap_or(self.all.len());
+        self.ids.insert(look.key.clone(), id);
+        match self.all.get_mut(id) {
+            Some(vacant) => *vacant = look,
+            None => self.all.push(look),
         }
-        let twin = self.ids.get(&(key.0.clone(), !mirrored));
-        let base_vertex = twin.map(|&id| self.all[id].triangles.base_vertex);
-        self.all
-            .push(Look::new(stock, shape, mirrored, base_vertex));
-        self.ids.insert(key, self.all.len() - 1);
-        self.all.len() - 1
+        id
+    }
+
+    /// Gives a look another shape under the same id, and says whether its surfaces wear what they did.
+    pub(super) fn replace(
+        &mut self,
+        stock: Stock,
+        id: LookId,
+        shape: &Shape,
+        mirrored: bool,
+    ) -> bool {
+        let before = self.empty(id, stock.meshes);
+        self.all[id] = Look {
+            is_idle: self.all[id].is_idle,
+            ..self.make(stock, shape, mirrored)
+        };
+        self.ids.insert(self.all[id].key.clone(), id);
+        let material = |surface: &Surface| surface.material;
+        (before.iter().map(material)).eq(self.all[id].surfaces.iter().map(material))
+    }
+
+    /// Notes that a look has lost its last wearer.
+    pub(super) fn set_aside(&mut self, id: LookId) {
+        let look = &mut self.all[id];
+        if look.is_of_a_mesh() && !std::mem::replace(&mut look.is_idle, true) {
+            self.idle.push_front(id);
+            self.newly_idle += 1;
+        }
+    }
+
+    /// Frees some of the looks whose meshes nothing holds any longer.
+    pub(super) fn sweep(&mut self, meshes: &mut Meshes, seats: &mut Seats) {
+        let count = (SWEPT + std::mem::take(&mut self.newly_idle)).min(self.idle.len());
+        for _ in 0..count {
+            let id = self.idle.pop_front().expect("they were counted");
+            let look = &mut self.all[id];
+            look.is_idle = seats.is_unworn(id);
+            let is_held = look.mesh.as_ref().is_some_and(|it| it.strong_count() > 0);
+            if look.is_idle && is_held {
+                self.idle.push_back(id);
+            } else if look.is_idle {
+                self.empty(id, meshes);
+                seats.forget(id);
+                self.vacant.push(id);
+            }
+        }
+    }
+
+    fn make(&self, stock: Stock, shape: &Shape, mirrored: bool) -> Look {
+        let twin = self.ids.get(&(Source::of(shape), !mirrored));
+        let vertices = twin.and_then(|&id| self.all[id].vertices.clone());
+        Look::new(stock, shape, mirrored, vertices)
+    }
+
+    /// Gives back a look's geometry, and returns the surfaces that it had.
+    fn empty(&mut self, id: LookId, meshes: &mut Meshes) -> Vec<Surface> {
+        let look = &mut self.all[id];
+        self.ids.remove(&look.key);
+        look.mesh = None;
+        let indices = std::mem::take(&mut look.triangles).indices;
+        meshes.indices.give_back(indices);
+        if let Some(vertices) = look.vertices.take().and_then(Arc::into_inner) {
+            meshes.vertices.give_back(vertices);
+        }
+        std::mem::take(&mut look.surfaces)
     }
 
     /// Gives the models' surfaces what their slots wear now, and says if that changed any. It costs
     /// the same however often a mesh is placed.
     pub(super) fn rebind(&mut self, stock: Stock) -> bool {
         let mut any = false;
-        for look in &mut self.all {
-            let own = look.held.iter().flat_map(|model| &model.surfaces);
-            let own = own.filter(|surface| !surface.indices.is_empty());
-            for (surface, own) in look.surfaces.iter_mut().zip(own) {
-                // A look outlives the build that had its model.
-                if stock.assets.kind(&own.material).is_some() {
-                    let bound = stock.wardrobe.bound(stock.assets, &own.material);
-                    let material = stock.materials.id(stock.gpu, stock.assets, Some(bound));
-                    any |= std::mem::replace(&mut surface.material, material) != material;
-                }
+        let looks = self.all.iter_mut().filter(|it| it.is_of_a_mesh());
+        for surface in looks.flat_map(|look| &mut look.surfaces) {
+            // A look outlives the build that had its model.
+            if let Some(own) = (surface.own.as_ref()).filter(|it| stock.assets.kind(it).is_some()) {
+                let bound = stock.wardrobe.bound(stock.assets, own);
+                let material = stock.materials.id(stock.gpu, stock.assets, Some(bound));
+                any |= std::mem::replace(&mut surface.material, material) != material;
             }
         }
         any
@@ -112,7 +190,11 @@ impl Deref for Looks {
 }
 
 impl Look {
-    fn new(stock: Stock, shape: &Shape, mirrored: bool, base_vertex: Option<i32>) -> Self {
+    pub(super) fn is_of_a_mesh(&self) -> bool {
+        self.mesh.is_some()
+    }
+
+    fn new(stock: Stock, shape: &Shape, mirrored: bool, twins: Option<Arc<Range<u32>>>) -> Self {
         let unit_box;
         let (mesh, held, mut runs): (&Mesh, _, Vec<_>) = match shape {
             Shape::Box { material, .. } => {
@@ -122,19 +204,31 @@ impl Look {
             }
             Shape::Mesh(model) => {
                 let runs = model.surfaces.iter();
-                let bound = |own| Some(stock.wardrobe.bound(stock.assets, own));
-                let runs = runs.map(|surface| (surface.indices.clone(), bound(&surface.material)));
-                (&model.mesh, Some(model.clone()), runs.collect())
+                let runs = runs.map(|surface| (surface.indices.clone(), Some(&surface.material)));
+                (&model.mesh, Some(Arc::downgrade(model)), runs.collect())
             }
         };
-        let triangles = shelve(stock.meshes, mesh, mirrored, base_vertex).unwrap_or_else(|| {
+        let vertices = twins.or_else(|| {
+            stock
+                .meshes
+                .vertices
+                .add(Vertex::all_of(mesh))
+                .map(Arc::new)
+        });
+        let shelved =
+            (vertices.as_ref()).and_then(|it| shelve(stock.meshes, mesh, mirrored, it.start));
+        let triangles = shelved.unwrap_or_else(|| {
             log::error!("a mesh is not drawn: the device's largest buffer is full");
             runs.clear();
             Triangles::default()
         });
         runs.retain(|(range, _)| !range.is_empty());
         let first = triangles.indices.start;
-        let surfaces = runs.into_iter().map(|(range, material)| {
+        let surfaces = runs.into_iter().map(|(range, own)| {
+            let material = match (own, &held) {
+                (Some(own), Some(_)) => Some(stock.wardrobe.bound(stock.assets, own)),
+                _ => own,
+            };
             let indices = &mesh.indices[range.start as usize..range.end as usize];
             let position = |&index: &u32| mesh.vertices[index as usize].position;
             Surface {
@@ -144,13 +238,16 @@ impl Look {
                 },
                 bounds: Aabb::from_points(indices.iter().map(position)),
                 material: stock.materials.id(stock.gpu, stock.assets, material),
+                own: own.cloned(),
             }
         });
         Self {
             key: (Source::of(shape), mirrored),
-            held,
             bounds: mesh.bounds(),
             surfaces: surfaces.collect(),
+            mesh: held,
+            vertices,
+            is_idle: false,
             triangles,
         }
     }
@@ -161,11 +258,9 @@ fn shelve(
     meshes: &mut Meshes,
     mesh: &Mesh,
     mirrored: bool,
-    base_vertex: Option<i32>,
+    first_vertex: u32,
 ) -> Option<Triangles> {
-    let base_vertex =
-        base_vertex.or_else(|| Some(meshes.vertices.add(Vertex::all_of(mesh))? as i32))?;
-    let first = if mirrored {
+    let indices = if mirrored {
         let corners = mesh.indices.chunks_exact(3);
         let rewound: Vec<u32> = corners
             .flat_map(|corner| [corner[0], corner[2], corner[1]])
@@ -175,7 +270,7 @@ fn shelve(
         meshes.indices.add(mesh.indices.iter().copied())?
     };
     Some(Triangles {
-        indices: first..first + mesh.indices.len() as u32,
-        base_vertex,
+        indices,
+        base_vertex: first_vertex as i32,
     })
 }

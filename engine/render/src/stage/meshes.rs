@@ -8,8 +8,9 @@ use glam::{Vec2, Vec3};
 use wgpu::BufferUsages;
 
 use super::Instance;
+use super::shelf::Shelf;
 use crate::gpu::{Gpu, GrowingBuffer};
-use crate::recording::{Pass, Recording};
+use crate::recording::Pass;
 
 /// A vertex on the device. Its short tangent makes room for the second UVs, so they cost nothing.
 #[repr(C)]
@@ -76,9 +77,13 @@ impl Meshes {
         }
     }
 
-    pub(crate) fn upload(&mut self, gpu: &Gpu, recording: &mut Recording) {
-        self.vertices.upload(gpu, recording);
-        self.indices.upload(gpu, recording);
+    pub(crate) fn upload(&mut self, gpu: &Gpu) {
+        self.vertices.upload(gpu);
+        self.indices.upload(gpu);
+    }
+
+    pub(crate) fn bytes(&self) -> u64 {
+        self.vertices.bytes() + self.indices.bytes()
     }
 
     pub(crate) fn index_buffer(&self) -> &GrowingBuffer {
@@ -91,45 +96,5 @@ impl Meshes {
         commands.set_vertex_buffer(1, instances.slice(..));
         let indices = self.indices.buffer.buffer.slice(..);
         commands.set_index_buffer(indices, wgpu::IndexFormat::Uint32);
-    }
-}
-
-/// A buffer that is only added to.
-pub(crate) struct Shelf<T> {
-    buffer: GrowingBuffer,
-    uploaded: usize,
-    waiting: Vec<T>,
-    capacity: usize,
-}
-
-impl<T: Pod> Shelf<T> {
-    fn new(gpu: &Gpu, label: &'static str, usage: BufferUsages) -> Self {
-        let limit = gpu.device.limits().max_buffer_size.min(u32::MAX.into());
-        Self {
-            buffer: GrowingBuffer::new(gpu, label, usage | BufferUsages::COPY_SRC),
-            uploaded: 0,
-            waiting: Vec::new(),
-            capacity: limit as usize / size_of::<T>(),
-        }
-    }
-
-    /// Returns the index of the first item, or nothing if the device cannot hold them.
-    pub(crate) fn add(&mut self, items: impl ExactSizeIterator<Item = T>) -> Option<u32> {
-        let first = self.uploaded + self.waiting.len();
-        (first + items.len() <= self.capacity).then(|| {
-            self.waiting.extend(items);
-            first as u32
-        })
-    }
-
-    fn upload(&mut self, gpu: &Gpu, recording: &mut Recording) {
-        let waiting = std::mem::take(&mut self.waiting);
-        let used = self.uploaded * size_of::<T>();
-        if let Some(old) = self.buffer.reserve(gpu, used + size_of_val(&*waiting)) {
-            let encoder = &mut recording.encoder;
-            encoder.copy_buffer_to_buffer(&old, 0, &self.buffer.buffer, 0, used as u64);
-        }
-        gpu.write(&self.buffer.buffer, used, &waiting);
-        self.uploaded += waiting.len();
     }
 }

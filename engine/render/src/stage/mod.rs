@@ -9,6 +9,7 @@ mod materials;
 mod meshes;
 mod numbers;
 mod seats;
+mod shelf;
 pub(crate) mod textures;
 mod traits;
 mod wardrobe;
@@ -40,9 +41,6 @@ use crate::{Hidden, Piece, View};
 
 /// Past this many, a changed region is merged into the last one.
 const DISTURBED_REGIONS: usize = 16;
-
-/// This much unused geometry is never worth reading the scene again for.
-const SPARE_INDICES: usize = 1 << 20;
 
 /// An object that is drawn.
 #[derive(Clone, Copy)]
@@ -111,15 +109,12 @@ impl Stage {
     ) -> usize {
         self.disturbed.clear();
         let library = scene.library();
-        let is_revised = self.library.as_ptr() != Arc::as_ptr(library);
         let anew = delta == Delta::Everything;
         let mut toggled = self.take_hidden(view.hidden, anew);
         toggled.extend(self.wardrobe.follow(scene, view.dressing, anew));
         let assets = view.dressing.map_or(scene.assets(), |it| &it.assets);
         match delta {
-            Delta::Some(_) if marks.has_new_plots || (is_revised && self.is_mostly_unused()) => {
-                self.read_all(gpu, scene, assets, marks)
-            }
+            Delta::Some(_) if marks.has_new_plots => self.read_all(gpu, scene, assets, marks),
             Delta::Some(handles) => {
                 self.library = Arc::downgrade(library);
                 self.revise(gpu, assets);
@@ -164,7 +159,9 @@ impl Stage {
     fn upload(&mut self, gpu: &Gpu, recording: &mut Recording) -> usize {
         self.batches.upload(gpu, &self.looks, &self.materials);
         self.bounds = self.extent.tighten(&self.placed).unwrap_or(self.bounds);
-        self.meshes.upload(gpu, recording);
+        self.meshes.upload(gpu);
+        self.looks
+            .sweep(&mut self.meshes, &mut self.batches.members);
         self.instances.upload(gpu, recording)
     }
 
@@ -207,24 +204,6 @@ impl Stage {
             self.batches.stale = true;
             self.disturb(self.bounds);
         }
-    }
-
-    /// Whether earlier builds have left more geometry on the device than is drawn. The buffers are
-    /// only added to, so starting afresh is what frees it.
-    fn is_mostly_unused(&self) -> bool {
-        let mut worn = vec![false; self.looks.len()];
-        for placed in self.placed.iter().flatten() {
-            worn[placed.look] = true;
-        }
-        let indices = |wanted: bool| -> usize {
-            let looks = self
-                .looks
-                .iter()
-                .zip(&worn)
-                .filter(|(_, worn)| **worn == wanted);
-            looks.map(|(look, _)| look.triangles.indices.len()).sum()
-        };
-        indices(false) > indices(true).max(SPARE_INDICES)
     }
 
     fn clear(&mut self, gpu: &Gpu, assets: &Assets) {
@@ -279,7 +258,7 @@ impl Stage {
     fn place(&mut self, gpu: &Gpu, assets: &Assets, slot: usize, drawn: Option<Drawn>) {
         let before = self.placed(slot);
         let before_look = before.map(|placed| placed.look);
-        let mut moved = false;
+        let (mut moved, mut reshaped) = (false, false);
         let after = drawn.map(|drawn| {
             let Drawn {
                 shape,
@@ -297,7 +276,26 @@ impl Stage {
             let stand_in = self.wardrobe.stand_in(slot, shape);
             let shape = stand_in.as_ref().unwrap_or(shape);
             let mirrored = transform.matrix3.determinant() < 0.0;
-            let look = self.looks.id(stock, shape, mirrored, before_look);
+            let is_its_own = |&look: &LookId| {
+                matches!(shape, Shape::Mesh(_))
+                    && self.looks[look].is_of_a_mesh()
+                    && self.batches.members.has_one_owner(look)
+            };
+            let known = self.looks.find(shape, mirrored, before_look);
+            let look = match (known, before_look.filter(is_its_own)) {
+                (Some(look), _) => look,
+                (None, None) => self.looks.add(stock, shape, mirrored),
+                // So a frame of a drag costs its mesh, and no sorting of all the draws.
+                (None, Some(look)) => {
+                    self.batches.count_triangles(&self.looks[look], false);
+                    self.batches.stale |= !self.looks.replace(stock, look, shape, mirrored);
+                    self.batches.count_triangles(&self.looks[look], true);
+                    self.batches.reshaped.push(look);
+                    self.extent.exclude(slot);
+                    reshaped = true;
+                    look
+                }
+            };
             moved = self
                 .instances
                 .set(Instance::new(slot, transform, flags, first_rect));
@@ -310,11 +308,14 @@ impl Stage {
         if restyled && let Some(before) = before {
             self.batches.set(slot, before.look, false, &self.looks);
             self.extent.exclude(slot);
+            if self.batches.members.is_unworn(before.look) {
+                self.looks.set_aside(before.look);
+            }
         }
         if restyled && let Some(after) = after {
             self.batches.set(slot, after.look, true, &self.looks);
         }
-        if moved || restyled {
+        if moved || restyled || reshaped {
             for placed in before.iter().chain(&after) {
                 self.disturb(placed.bounds);
             }

@@ -28,6 +28,8 @@ pub(crate) struct Seats {
 #[derive(Default)]
 pub(super) struct Row {
     slots: Vec<u32>,
+    /// Whose each seat is, here or away.
+    owners: Vec<u32>,
     taken: u32,
     /// Its place in the device's buffer.
     pub(super) room: Range<u32>,
@@ -67,6 +69,7 @@ impl Seats {
         let seat = self.seat_of.entry((slot as u32, look as u32));
         let seat = *seat.or_insert_with(|| {
             row.slots.push(VACANT);
+            row.owners.push(slot as u32);
             row.slots.len() as u32 - 1
         }) as usize;
         (row.slots[seat], row.taken) = match present {
@@ -79,6 +82,27 @@ impl Seats {
         } else {
             row.unsent.start.min(seat)..row.unsent.end.max(seat + 1)
         };
+    }
+
+    pub(super) fn is_unworn(&self, look: LookId) -> bool {
+        self.rows[look].taken == 0
+    }
+
+    /// Whether just one object has ever worn a look, and it has no room for more.
+    pub(super) fn has_one_owner(&self, look: LookId) -> bool {
+        self.rows[look].owners.len() == 1 && self.rows[look].room.len() <= 1
+    }
+
+    /// Frees the seats of a look that is gone. A room for one waits for the next look with its id.
+    pub(super) fn forget(&mut self, look: LookId) {
+        let row = &mut self.rows[look];
+        if row.room.len() > 1 {
+            row.room = 0..0;
+        }
+        row.slots.clear();
+        for owner in row.owners.drain(..) {
+            self.seat_of.remove(&(owner, look as u32));
+        }
     }
 
     /// Sends the changes, and returns whether a row moved, or lost its last wearer or got its first.
