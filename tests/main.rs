@@ -74,6 +74,7 @@ mod toolbox;
 mod touch_and_pad;
 mod viewport;
 mod watching;
+mod water;
 #[cfg(target_os = "linux")]
 mod window;
 mod wiring;

@@ -9,6 +9,7 @@ pub(crate) enum Kind {
     Material,
     Texture,
     Model,
+    Sea,
     Other,
 }
 
@@ -28,6 +29,7 @@ impl Kind {
             Some(AssetKind::Material) => Self::Material,
             Some(AssetKind::Texture) => Self::Texture,
             Some(AssetKind::Model) => Self::Model,
+            Some(AssetKind::Sea) => Self::Sea,
             _ => Self::Other,
         }
     }
@@ -42,6 +44,7 @@ impl Kind {
             Self::Material => "Material",
             Self::Texture => "Texture",
             Self::Model => "Model",
+            Self::Sea => "Sea State",
             Self::Other => "File",
         }
     }
@@ -52,6 +55,7 @@ impl Kind {
             Self::Material => icons::SPHERE,
             Self::Texture => icons::IMAGE,
             Self::Model => icons::CUBE,
+            Self::Sea => icons::WAVES,
             Self::Other => icons::FILE,
         }
     }

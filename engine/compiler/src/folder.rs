@@ -42,6 +42,7 @@ pub(crate) fn kind_of(path: &str) -> Option<AssetKind> {
     match path.rsplit_once('.')?.1 {
         "dh-map" => Some(AssetKind::Map),
         "dh-mat" => Some(AssetKind::Material),
+        dh_content::SeaState::EXTENSION => Some(AssetKind::Sea),
         _ => Format::of(path).map(|_| AssetKind::Model),
     }
 }
@@ -274,7 +275,9 @@ pub(crate) fn read_file(file: &Path) -> Result<Vec<u8>, String> {
 fn open_file(file: &Path) -> Result<(io::Take<File>, u64), String> {
     let facts = file.metadata().map_err(|error| cause(&error))?;
     let limit = match kind_of(&file.to_string_lossy()) {
-        Some(AssetKind::Map | AssetKind::Material) => dh_content::limits::SOURCE_BYTES,
+        Some(AssetKind::Map | AssetKind::Material | AssetKind::Sea) => {
+            dh_content::limits::SOURCE_BYTES
+        }
         _ => limits::FILE_BYTES,
     };
     if !facts.is_file() {

@@ -134,7 +134,7 @@ impl Gathering<'_> {
                     waiting.extend(shelf.copy(path))
                 }
                 _ if !shelf.source.folder.contains(path) => {}
-                Some(AssetKind::Material) => {
+                Some(AssetKind::Material | AssetKind::Sea) => {
                     let mut document = Document::read(&shelf.source, path, &registry);
                     waiting.extend(document.references.iter().map(|it| it.barcode.clone()));
                     shelf.outputs.push(std::mem::take(&mut document.output));

@@ -10,8 +10,10 @@ mod frustum;
 mod mesh;
 mod pose;
 mod ray;
+mod spline;
 mod tangents;
 mod tree;
+pub mod water;
 
 pub use aabb::Aabb;
 pub use camera::{Camera, Projection};
@@ -20,4 +22,5 @@ pub use frustum::Frustum;
 pub use mesh::{Mesh, Vertex};
 pub use pose::Pose;
 pub use ray::Ray;
+pub use spline::{Spline, SplineFrame};
 pub use tree::{BoxTree, TriangleHit, TriangleTree};

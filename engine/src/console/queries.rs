@@ -102,6 +102,36 @@ pub(crate) const VERBS: &[Verb<Run>] = &[
         },
     },
     Verb {
+        name: "water.sample",
+        usage: "x y z",
+        help: "Prints the water that a point is in or over, as it is now, or null.",
+        run: |game, arguments| {
+            let (scene, time) = (game.scene(), game.replica.water_time());
+            let column = game.replica.waters().column(scene, arguments.vector()?);
+            reply(&column.map(|column| {
+                let now = column.at(time);
+                Sampled {
+                    id: scene.id(column.object).as_str(),
+                    level: column.level,
+                    depth: column.depth,
+                    flow: Vec3::new(column.flow.x, 0.0, column.flow.y),
+                    density: column.density,
+                    time,
+                    surface: now.surface,
+                    immersion: now.immersion,
+                    normal: now.normal,
+                    velocity: now.velocity,
+                }
+            }))
+        },
+    },
+    Verb {
+        name: "water.counts",
+        usage: "",
+        help: "Prints how many zones, bodies and volumes of water there are, and how many are at fault.",
+        run: |game, _| reply(&game.replica.waters().counts()),
+    },
+    Verb {
         name: "pawn.get",
         usage: "",
         help: "Prints where your body's feet and eye are.",
@@ -133,6 +163,20 @@ struct Totals {
     objects: usize,
     triangles: usize,
     bounds: Option<Aabb>,
+}
+
+#[derive(Serialize)]
+struct Sampled<'a> {
+    id: &'a str,
+    level: f32,
+    depth: f32,
+    flow: Vec3,
+    density: f32,
+    time: f64,
+    surface: f32,
+    immersion: f32,
+    normal: Vec3,
+    velocity: Vec3,
 }
 
 #[derive(Serialize)]

@@ -2,7 +2,7 @@
 
 use dh_content::{
     BoxShape, Button, Category, Collider, Component, Described, Mover, ObjectId, PhysicsProp,
-    PressurePlate, Record, RecordKind, Visibility,
+    PressurePlate, Record, RecordKind, Visibility, WaterBody, WaterPoint,
 };
 use glam::Vec3;
 
@@ -12,7 +12,8 @@ use crate::{Refusal, Scene};
 ///
 /// `kind` is `folder`, `object`, `trigger`, or a component that the scene's library knows, which the
 /// record then carries at its defaults. A box is one metre each way, in the map's first material. A
-/// button, a door, a pressure plate, a prop and a trigger are boxes too, each of its own size.
+/// button, a door, a pressure plate, a prop and a trigger are boxes too, each of its own size. A water
+/// body is a round lake.
 pub fn fresh_record(kind: &str, position: Vec3, scene: &Scene) -> Result<Record, Refusal> {
     let mut record = Record::new(ObjectId::mint(), RecordKind::Object);
     let properties = &mut record.properties;
@@ -21,6 +22,14 @@ pub fn fresh_record(kind: &str, position: Vec3, scene: &Scene) -> Result<Record,
     let mut stem = stem.unwrap_or(kind);
     match (kind, boxed(kind)) {
         ("object", _) => {}
+        (WaterBody::KIND, _) => {
+            let shore = [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z];
+            let lake = WaterBody {
+                points: shore.map(|way| WaterPoint::at(way * 8.0 + 0.0)).into(),
+                ..WaterBody::default()
+            };
+            properties.components.push(lake.to_component());
+        }
         ("folder", _) => {
             record.kind = RecordKind::Folder;
             properties.pose.position = Vec3::ZERO;

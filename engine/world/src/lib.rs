@@ -19,20 +19,22 @@ mod refusal;
 mod room;
 mod scene;
 mod simulation;
+mod water;
 
 pub use edit::{Applied, Edit};
 pub use fresh::fresh_record;
 pub use pawn::{PawnInput, PawnState, TICK, figure_material};
-pub use physics::{Touch, Toucher, hull_edges};
+pub use physics::{Afloat, Pontoon, Touch, Toucher, hull_edges};
 pub use refusal::Refusal;
 pub use room::together;
 pub use room::{
     Answer, Authority, Link, LocalLink, PeerId, Replica, Request, Server, Supplier, Ticket, Update,
 };
 pub use room::{PlayRequest, PlayState, PlayUpdate};
-pub use room::{PlayedNews, Snapshot};
+pub use room::{PlayedNews, Snapshot, WaterNews};
 pub use scene::{
     Cursor, Delta, FieldAddress, Handle, Hit, Need, Object, ObjectKind, Prepared, Renamed, Roster,
     Scene, SceneSnapshot, Shape, Stats,
 };
-pub use scene::{Displacement, Played, Solid};
+pub use scene::{Displacement, Played, Solid, Wet};
+pub use water::{Resolved, Ripple, Volume, WaterColumn, WaterCounts, WaterSample, Waters, Zone};

@@ -1,8 +1,8 @@
 //! All that runs by itself in a room, one tick at a time.
 
-use crate::Scene;
 use crate::logic::Logic;
 use crate::physics::Physics;
+use crate::{Scene, Waters};
 
 /// What a server simulates, apart from its pawns. What it moves is in the scene's played layer.
 #[derive(Default)]
@@ -21,8 +21,8 @@ impl Simulation {
     }
 
     /// Runs what comes before the pawns in a tick. Props rest unless somebody is `playing`.
-    pub(crate) fn tick(&mut self, scene: &mut Scene, playing: bool) {
+    pub(crate) fn tick(&mut self, scene: &mut Scene, water: (&Waters, f64), playing: bool) {
         self.logic.tick(scene, self.physics.touches());
-        self.physics.tick(scene, playing);
+        self.physics.tick(scene, water, playing);
     }
 }

@@ -80,7 +80,7 @@ impl Act {
                 }
                 Kind::Material => editor.assets.wish(Wish::Inspect(asset)),
                 Kind::Texture => editor.assets.wish(Wish::View(asset)),
-                Kind::Model | Kind::Other => {}
+                Kind::Model | Kind::Sea | Kind::Other => {}
             },
             Some(Self::NewMaterial(folder, texture)) => {
                 files::new_material(editor, game, folder.pallet(), folder.path(), texture);

@@ -50,6 +50,7 @@ pub(crate) fn plural(kind: Kind) -> &'static str {
         Kind::Material => "Materials",
         Kind::Texture => "Textures",
         Kind::Model => "Models",
+        Kind::Sea => "Sea States",
         Kind::Other => "Other files",
     }
 }

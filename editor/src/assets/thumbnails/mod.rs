@@ -84,7 +84,7 @@ pub(crate) fn picture(
         Kind::Material | Kind::Model => Some(if shown <= least { least } else { rung }),
         Kind::Texture => Some(rung),
         Kind::Map => Some(MAP_SIDE),
-        Kind::Other => None,
+        Kind::Sea | Kind::Other => None,
     };
     let mut node = ui.node(Role::Image, Style::new().width(side).height(side), sense);
     let face = pixels.map_or(Face::Nothing, |pixels| {

@@ -12,11 +12,12 @@ use crate::assets::carried::{Carried, lift};
 use crate::assets::{Kind, Wish, browser, listing, thumbnails};
 use crate::barcode_label::BarcodeLabel;
 
-const KINDS: [(AssetKind, Kind); 4] = [
+const KINDS: [(AssetKind, Kind); 5] = [
     (AssetKind::Map, Kind::Map),
     (AssetKind::Material, Kind::Material),
     (AssetKind::Texture, Kind::Texture),
     (AssetKind::Model, Kind::Model),
+    (AssetKind::Sea, Kind::Sea),
 ];
 const FACE_HEIGHT: f32 = 38.0;
 const PICTURE_SIDE: f32 = 30.0;

@@ -1,4 +1,4 @@
-//! Reads a map or a material, and keeps what the later stages ask about it.
+//! Reads a map, a material or a sea state, and keeps what the later stages ask about it.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use dh_content::source::{self, Reference, SourceText};
 use dh_content::{
     Asset, AssetKind, Barcode, BoxShape, Described, Diagnostic, Entry, Material, Override,
-    Registry, Sky,
+    Registry, Sky, WaterBody, WaterZone,
 };
 
 use super::Output;
@@ -130,7 +130,18 @@ impl Document {
             self.expected = expected
                 .map(|(barcode, kind)| (barcode.clone(), kind))
                 .collect();
+            for properties in map.records.iter().map(|record| &record.properties) {
+                let sea = properties.component::<WaterZone>().and_then(|it| it.sea);
+                let worn = properties
+                    .component::<WaterBody>()
+                    .and_then(|it| it.material);
+                self.expected.extend(sea.map(|it| (it, AssetKind::Sea)));
+                self.expected
+                    .extend(worn.map(|it| (it, AssetKind::Material)));
+            }
             Some(Asset::Map(map))
+        } else if kind_of(&self.path) == Some(AssetKind::Sea) {
+            source::read_sea(text, problems).map(Asset::Sea)
         } else {
             let (fields, references) = source::read_material(text, pallet, registry, problems)?;
             let material = Material::from_fields(&fields);

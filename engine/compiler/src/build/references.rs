@@ -35,8 +35,12 @@ pub(super) fn check(
         let at_reference = |problem, barcode| document.at(barcode, problem);
         for reference in &document.references {
             if let Err(message) = checker.exists(&reference.barcode) {
-                problems
-                    .push(Diagnostic::error(&file, message).at(reference.line, reference.column));
+                let problem = match kind_of(reference.barcode.path()) {
+                    // A zone has waves of its own to fall back to.
+                    Some(AssetKind::Sea) => Diagnostic::warning(&file, message),
+                    _ => Diagnostic::error(&file, message),
+                };
+                problems.push(problem.at(reference.line, reference.column));
             }
         }
         for (barcode, wanted) in &document.expected {

@@ -17,6 +17,8 @@ mod reflection_probe;
 mod spawn_point;
 mod timer;
 mod visibility;
+mod water_body;
+mod water_zone;
 
 pub use bake_zone::{BakeZone, ZoneSet};
 pub use box_shape::BoxShape;
@@ -35,6 +37,8 @@ pub use reflection_probe::{FaceSize, ReflectionProbe, Reflections};
 pub use spawn_point::SpawnPoint;
 pub use timer::Timer;
 pub use visibility::Visibility;
+pub use water_body::{WaterBody, WaterKind, WaterPoint};
+pub use water_zone::{SeaState, WaterZone};
 
 use crate::{Category, Described, Registry};
 
@@ -43,6 +47,8 @@ pub(crate) fn register(registry: &mut Registry) {
     registry.add(Light::description());
     registry.add(LightProbeVolume::description());
     registry.add(BakeZone::description());
+    registry.add(WaterZone::description());
+    registry.add(WaterBody::description());
     registry.add(SpawnPoint::description());
     registry.add(CameraLens::description());
     registry.add(ReflectionProbe::description());

@@ -89,6 +89,20 @@ impl Assets {
         self.holder(barcode).texture(barcode)
     }
 
+    /// A sea state.
+    pub fn sea(&self, barcode: &Barcode) -> Result<crate::SeaState, LoadError> {
+        self.holder(barcode).sea(barcode)
+    }
+
+    /// Whether a material's shader is water, at less cost than resolving all of it.
+    pub fn is_water(&self, barcode: &Barcode) -> bool {
+        let lineage = self.lineage(barcode).unwrap_or_default();
+        match lineage.iter().find_map(|fields| fields.get("shader")) {
+            Some(shader) => crate::FieldType::from_value(shader) == Some(crate::Shader::Water),
+            None => lineage.iter().any(|fields| fields.get("water").is_some()),
+        }
+    }
+
     /// What a surface that wears a material is shaded with.
     pub fn material(&self, barcode: &Barcode) -> Result<Material, LoadError> {
         Ok(Material::resolve(&self.folded(barcode)?))

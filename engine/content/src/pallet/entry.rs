@@ -33,6 +33,8 @@ pub enum Asset {
     Undescribed(Vec<crate::Value>),
     /// The bytes of a [`Sidecar`](crate::bake::Sidecar), as its file has them.
     Bake(Vec<u8>),
+    /// What a sea state states.
+    Sea(Fields),
 }
 
 impl From<Material> for Asset {
@@ -58,6 +60,8 @@ pub enum AssetKind {
     Undescribed,
     /// A map's [`Sidecar`](crate::bake::Sidecar).
     Bake,
+    /// A sea state.
+    Sea,
 }
 
 /// An asset as a pallet stores it. Entries can be made on any thread, in any order.
@@ -77,6 +81,7 @@ impl Entry {
             Asset::Texture(texture) => (AssetKind::Texture, encode_texture(texture)),
             Asset::Undescribed(rows) => (AssetKind::Undescribed, head(rows)),
             Asset::Bake(bytes) => (AssetKind::Bake, bytes.clone()),
+            Asset::Sea(fields) => (AssetKind::Sea, head(fields)),
         };
         let mut bytes = lz4_flex::block::compress(&plain);
         bytes.shrink_to_fit();
@@ -133,6 +138,7 @@ pub(super) fn decode(row: &Row, stored: &[u8]) -> Result<Asset, String> {
         AssetKind::Texture => Asset::Texture(decode_texture(rest)?),
         AssetKind::Undescribed => Asset::Undescribed(rest.head()?),
         AssetKind::Bake => Asset::Bake(plain),
+        AssetKind::Sea => Asset::Sea(rest.head()?),
     })
 }
 

@@ -288,6 +288,14 @@ impl Library {
         })
     }
 
+    /// A sea state. It is not kept.
+    pub fn sea(&self, barcode: &Barcode) -> Result<crate::SeaState, LoadError> {
+        match self.decode(barcode)? {
+            Asset::Sea(fields) => Ok(crate::Described::from_fields(&fields)),
+            _ => Err(LoadError::WrongKind(barcode.clone(), "sea state")),
+        }
+    }
+
     /// The bytes of the entry that [`Sidecar::of`](crate::bake::Sidecar::of) names. They are not kept.
     pub fn sidecar(&self, entry: &Barcode) -> Result<Vec<u8>, LoadError> {
         match self.decode(entry)? {

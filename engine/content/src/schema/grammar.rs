@@ -95,11 +95,12 @@ pub(super) fn record_doc(kind: RecordKind) -> &'static str {
 }
 
 /// The words of a declared field's `takes`.
-pub(crate) const TAKEN: [(&str, crate::AssetKind); 4] = [
+pub(crate) const TAKEN: [(&str, crate::AssetKind); 5] = [
     ("map", crate::AssetKind::Map),
     ("material", crate::AssetKind::Material),
     ("texture", crate::AssetKind::Texture),
     ("model", crate::AssetKind::Model),
+    ("sea", crate::AssetKind::Sea),
 ];
 
 /// A field with no default.

@@ -12,7 +12,7 @@ impl Registry {
     /// One JSON Schema, of draft 7, for every source file. It also marks unknown keys, of which
     /// the readers only warn.
     pub fn json_schema(&self) -> String {
-        let files = ["map", "material", "pallet"];
+        let files = ["map", "material", "pallet", "sea"];
         let types = files.map(|file| format!("dh.{file}"));
         let mut by_type = files.map(|file| when("$type", &format!("dh.{file}"), link(file)));
         // A file need not state its type, and `pallet.dh` seldom does.
@@ -38,7 +38,7 @@ impl Registry {
         material["properties"]["decals"]["maxItems"] = Material::MOST_DECALS.into();
         let schema = json!({
             "$schema": "http://json-schema.org/draft-07/schema#",
-            "title": "A DigitalHeaven map, material or pallet.dh",
+            "title": "A DigitalHeaven map, material, sea state or pallet.dh",
             "allowComments": true,
             "allowTrailingCommas": true,
             "type": "object",
@@ -48,6 +48,7 @@ impl Registry {
                 "map": self.map_schema(),
                 "material": material,
                 "pallet": pallet(),
+        "sea": file(members(&crate::SeaState::description().fields)),
                 "record": any_record(),
                 "override": part_override(),
                 "component": tagged("$type", self.all(Category::Component).map(component)),

@@ -1,7 +1,10 @@
 //! The reference page: every key of every source file, in Markdown.
 
 use super::grammar::{self, TYPES};
-use crate::{Category, Description, FieldDescription, FieldKind, RecordKind, Registry, Value};
+use crate::{
+    Category, Described, Description, FieldDescription, FieldKind, Material, RecordKind, Registry,
+    SeaState, Value,
+};
 
 const OPENING: &str = "# Reference
 
@@ -21,11 +24,12 @@ impl Registry {
         for (heading, category) in [
             ("Components", Category::Component),
             ("A map's settings", Category::Settings),
-            ("Materials", Category::Asset),
         ] {
             page += &format!("\n## {heading}\n");
             page.extend(self.all(category).map(section));
         }
+        page += &format!("\n## Materials\n{}", section(&Material::description()));
+        page += &format!("\n## Sea states\n{}", section(&SeaState::description()));
         page += "\n## Types of a declared field\n\n";
         page += "| `type` | Its own keys | Holds | Without a `default` |\n";
         page += "| --- | --- | --- | --- |\n";

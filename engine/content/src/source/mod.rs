@@ -11,6 +11,7 @@ mod reading;
 mod record;
 mod regions;
 mod report;
+mod sea;
 mod text;
 mod wires;
 
@@ -19,6 +20,7 @@ pub use map::read_map;
 pub use material::read_material;
 pub(crate) use reading::Reading;
 pub(crate) use report::Report;
+pub use sea::read_sea;
 pub(crate) use text::read_bytes;
 pub use text::{SourceText, read_text};
 

@@ -1,4 +1,4 @@
-//! Checks a map's regions: none is turned, and a bake zone's sets are sound.
+//! Checks a map's regions: none is turned, a bake zone's sets are sound, and its water can be folded.
 
 use std::cell::LazyCell;
 use std::ops::Range;
@@ -6,7 +6,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::Report;
-use crate::{BakeZone, Map, RecordKind, Registry, Severity};
+use crate::{BakeZone, Map, RecordKind, Registry, Severity, Water, WaterBody, WaterZone};
 
 /// `spans` says where each of the map's records lies.
 pub(super) fn check(map: &Map, spans: &[Range<usize>], registry: &Registry, report: &mut Report) {
@@ -29,6 +29,26 @@ pub(super) fn check(map: &Map, spans: &[Range<usize>], registry: &Registry, repo
             let rotation = properties.pose.rotation;
             if let Err(why) = registry.check_unturned(rotation, &properties.components) {
                 say(Severity::Error, "rotation", why);
+            }
+            // What overrides a parent's or a model's water states only a part of it.
+            let is_whole = map.inherits.is_none() && within.is_none();
+            let zone = properties.component::<WaterZone>().filter(|_| is_whole);
+            if let Some(Err(why)) = zone.map(|zone| zone.validate()) {
+                say(
+                    Severity::Warning,
+                    "components",
+                    format!("the zone holds no water: {why}"),
+                );
+            }
+            let body = properties.component::<WaterBody>().filter(|_| is_whole);
+            if let Some(Err(why)) =
+                body.map(|it| it.resolve(properties.pose.matrix(), &Water::default()))
+            {
+                say(
+                    Severity::Warning,
+                    "components",
+                    format!("the body is no water: {why}"),
+                );
             }
             let Some(zone) = properties.component::<BakeZone>() else {
                 continue;

@@ -5,6 +5,7 @@ mod frustums;
 mod searches;
 mod shapes;
 mod trees;
+mod water;
 
 use glam::Vec3;
 

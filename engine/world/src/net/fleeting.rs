@@ -45,6 +45,7 @@ impl Message for Update {
             Self::Play(crate::PlayUpdate::Acknowledged { .. }) => {
                 name(Subject("acknowledged", None, None));
             }
+            Self::Water(_) => name(Subject("water", None, None)),
             Self::Body { peer, .. } => name(Subject("body", Some(*peer), None)),
             Self::Played(news) => {
                 (news.entries().iter()).for_each(|(id, _)| name(Subject("played", None, Some(id))));

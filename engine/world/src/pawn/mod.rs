@@ -5,6 +5,7 @@ mod grip;
 mod movement;
 mod riding;
 mod start;
+mod swimming;
 
 use glam::{Vec2, Vec3};
 
@@ -12,6 +13,7 @@ pub use self::figure::figure_material;
 pub(crate) use self::{
     figure::{figure, seat_color},
     movement::Pawn,
+    swimming::Tide,
 };
 pub(crate) use crate::physics::Collision;
 
@@ -65,6 +67,11 @@ pub struct PawnState {
     pub grounded: bool,
     /// Whether it is crouching, by choice or under a low ceiling.
     pub crouching: bool,
+    /// Whether it is in water too deep to walk in.
+    pub swimming: bool,
+    /// The tick of the waves that it last felt, or zero. It counts its own ticks, so that a
+    /// prediction meets the same waves as the server will.
+    pub(crate) wave_tick: u64,
     /// How many times it has started. When this changes, the view should turn to `start_yaw`.
     pub lives: u32,
     /// The way that it faced when it last started.

@@ -1,4 +1,4 @@
-//! One tick of walking, jumping, crouching and falling.
+//! One tick of walking, jumping, crouching, falling and swimming.
 //!
 //! The body is a capsule that floats a step's height above the feet and slides along walls. The legs
 //! are rays that find the ground under it. So a step is climbed at any speed and from any angle, and
@@ -11,6 +11,7 @@ use rapier3d::prelude::{Capsule, ColliderHandle, Pose, QueryPipeline, Ray};
 
 use super::grip::Grip;
 use super::riding::Riding;
+use super::swimming::{Immersion, Tide};
 use super::{
     CROUCHING_HEIGHT, Collision, EYE_BELOW_CROWN, PawnInput, PawnState, RADIUS, STANDING_HEIGHT,
     STEP_HEIGHT, TICK, WALKABLE, start,
@@ -103,6 +104,8 @@ impl Pawn {
             eye: feet + Vec3::Y * self.state.eye_height(),
             velocity: Vec3::ZERO,
             grounded: false,
+            swimming: false,
+            wave_tick: 0,
             ..self.state
         };
         self.rest = None;
@@ -118,6 +121,7 @@ impl Pawn {
         input: Option<PawnInput>,
         scene: &Scene,
         collision: &mut Collision,
+        tide: Tide,
     ) {
         let mut input = input.unwrap_or_else(|| PawnInput {
             yaw: self.state.yaw,
@@ -125,9 +129,9 @@ impl Pawn {
             ..PawnInput::default()
         });
         self.turn(input.yaw, input.pitch);
-        input.pitch = 0.0;
+        input.pitch = self.state.pitch;
         if input.walk == Vec2::ZERO {
-            input.yaw = 0.0;
+            (input.yaw, input.pitch) = (0.0, 0.0);
         }
         self.wish = wish(&input, self.state.crouching);
         let conditions = Some((scene.version(), input));
@@ -144,7 +148,12 @@ impl Pawn {
         let reach = 2.0 * (STANDING_HEIGHT + FASTEST_FALL * TICK);
         let region = Aabb::from_center_size(before.feet, Vec3::splat(reach));
         collision.gather(scene, &region);
-        let ground = self.step(&input, scene, collision);
+        let ground = self.step(
+            &input,
+            scene,
+            collision,
+            Immersion::of(&before, scene, tide),
+        );
         let footing = ground.and_then(|ground| collision.owner(ground));
         self.riding
             .look(scene, &region, footing.map(|(object, _)| object));
@@ -157,10 +166,13 @@ impl Pawn {
         input: &PawnInput,
         scene: &Scene,
         collision: &Collision,
+        water: Immersion,
     ) -> Option<ColliderHandle> {
         let (before, world) = (self.state, &collision.queries());
         let standing = Body::new(world, false);
-        let crouching = input.crouch || (before.crouching && !standing.fits(before.feet));
+        // In deep water, the same key dives.
+        let crouching =
+            (input.crouch && !water.swims) || (before.crouching && !standing.fits(before.feet));
         let body = Body::new(world, crouching);
         let start = self
             .riding
@@ -173,17 +185,29 @@ impl Pawn {
             None => self.grip.under(legs().map(|leg| start + leg), scene),
         };
 
-        let mut velocity = steered(before, input, crouching, grip);
-        let supported = before.grounded && !input.jump;
+        let mut velocity = steered(before, input, wish(input, crouching) * water.pace(), grip);
+        let supported = before.grounded && !input.jump && !water.swims;
         velocity.y = match (before.grounded, input.jump) {
             (true, true) => JUMP_SPEED,
             (true, false) => 0.0,
             (false, _) => (velocity.y - GRAVITY * TICK).max(-FASTEST_FALL),
         };
+        if water.swims {
+            velocity = water.stroke(before.velocity, input);
+            let ahead = self.wish.normalize_or_zero();
+            let bank = water
+                .reach()
+                .and_then(|highest| body.bank(start, ahead, highest));
+            if let Some(bank) = bank.filter(|_| !input.crouch) {
+                velocity.y = (2.0 * GRAVITY * (bank - start.y)).sqrt().max(JUMP_SPEED);
+            }
+        }
         let (mut feet, stopped) = body.slide(start, &mut velocity);
 
         let reach = if supported { STEP_HEIGHT } else { 0.0 };
-        let footing = body.footing(feet, reach);
+        let is_lifted =
+            |&(ground, _): &(f32, _)| water.swims && velocity.y > 0.0 && ground < feet.y;
+        let footing = body.footing(feet, reach).filter(|it| !is_lifted(it));
         let ground = footing.map(|(height, _)| height);
         let mut stepped = 0.0;
         if let Some(ground) = ground.filter(|ground| (ground - feet.y).abs() > 1e-4) {
@@ -216,6 +240,8 @@ impl Pawn {
             velocity,
             grounded,
             crouching,
+            swimming: water.swims,
+            wave_tick: water.wave_tick,
             ..before
         };
         footing.filter(|_| grounded).map(|(_, collider)| collider)
@@ -234,13 +260,12 @@ fn wish(input: &PawnInput, crouching: bool) -> Vec3 {
 }
 
 /// The velocity after a tick of turning its level part toward what the input asks for.
-fn steered(state: PawnState, input: &PawnInput, crouching: bool, grip: f32) -> Vec3 {
+fn steered(state: PawnState, input: &PawnInput, wish: Vec3, grip: f32) -> Vec3 {
     let acceleration = match (state.grounded, input.walk == Vec2::ZERO) {
         (true, true) => GROUND_ACCELERATION * grip,
         (true, false) => GROUND_ACCELERATION * grip.max(LEAST_GRIP),
         (false, _) => AIR_ACCELERATION,
     };
-    let wish = wish(input, crouching);
     let level = (state.velocity.xz()).move_towards(wish.xz(), acceleration * TICK);
     Vec3::new(level.x, state.velocity.y, level.y)
 }
@@ -277,6 +302,21 @@ impl<'a> Body<'a> {
         let pose = Pose::from_translation(feet);
         let mut overlaps = self.world.intersect_shape(pose, &self.capsule);
         overlaps.next().is_none()
+    }
+
+    /// The height of a ledge that is in the way `ahead`, no higher than `highest`, with room on it.
+    fn bank(&self, feet: Vec3, ahead: Vec3, highest: f32) -> Option<f32> {
+        if self.fits(feet + ahead * 0.1) {
+            return None;
+        }
+        [0.5, 0.8, 1.1].into_iter().find_map(|distance| {
+            let above = (feet + ahead * distance).with_y(highest);
+            let (ray, length) = (Ray::new(above, Vec3::NEG_Y), highest - feet.y - STEP_HEIGHT);
+            let (_, hit) = self.world.cast_ray_and_get_normal(&ray, length, true)?;
+            let top = highest - hit.time_of_impact;
+            let is_ledge = hit.time_of_impact > 0.0 && hit.normal.y.abs() >= WALKABLE;
+            (is_ledge && self.fits(above.with_y(top)) && self.fits(feet.with_y(top))).then_some(top)
+        })
     }
 
     fn is_sunk(&self, feet: Vec3) -> bool {

@@ -1,5 +1,6 @@
 //! What is solid, what falls and what touches what.
 
+mod buoyancy;
 mod collision;
 mod hull;
 mod pieces;
@@ -10,6 +11,7 @@ mod walkers;
 
 use glam::Vec3;
 
+pub use self::buoyancy::{Afloat, Pontoon};
 pub(crate) use self::collision::{Collision, Sighting};
 pub use self::hull::hull_edges;
 pub(crate) use self::props::Momentum;
@@ -17,7 +19,7 @@ use self::props::Props;
 use self::touches::Touches;
 pub use self::touches::{Touch, Toucher};
 pub(crate) use self::walkers::Walker;
-use crate::{Handle, Scene};
+use crate::{Handle, Scene, Waters};
 
 /// Metres from the origin along any axis. Nothing collides beyond it.
 const FARTHEST: f32 = 1_000_000.0;
@@ -34,11 +36,13 @@ struct Running {
 }
 
 impl Physics {
-    /// Moves the props by a tick, if somebody is `playing`.
-    pub(crate) fn tick(&mut self, scene: &mut Scene, playing: bool) {
+    /// Moves the props by a tick, if somebody is `playing`. The water comes with its time.
+    pub(crate) fn tick(&mut self, scene: &mut Scene, water: (&Waters, f64), playing: bool) {
         if playing {
             let running = self.0.get_or_insert_default();
-            running.props.tick(scene, &mut running.collision.pieces);
+            running
+                .props
+                .tick(scene, water, &mut running.collision.pieces);
         } else if let Some(running) = &mut self.0 {
             running.props.pause();
         }
@@ -62,6 +66,13 @@ impl Physics {
         self.0
             .as_ref()
             .map_or(&[], |running| running.touches.news())
+    }
+
+    /// What the last tick did to each prop in the water.
+    pub(crate) fn afloat(&self, scene: &Scene) -> impl Iterator<Item = Afloat> {
+        self.0
+            .iter()
+            .flat_map(move |running| running.props.afloat(scene))
     }
 
     /// How each prop that is not asleep is moving.

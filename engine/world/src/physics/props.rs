@@ -6,10 +6,11 @@ use glam::Vec3;
 use rapier3d::prelude::{PhysicsWorld, Pose, RigidBodyBuilder, RigidBodyHandle};
 use rustc_hash::FxHashMap;
 
+use super::buoyancy::{Afloat, Hull};
 use super::pieces::{Pieces, pose_of};
 use super::scenery::{Scenery, bounds_of, collider};
 use super::walkers::{Walker, Walkers};
-use crate::{Cursor, Delta, Displacement, Handle, Scene, TICK};
+use crate::{Cursor, Delta, Displacement, Handle, Scene, TICK, Waters};
 
 /// Kilograms a cubic metre, for a prop that states no mass.
 const DENSITY: f32 = 200.0;
@@ -36,6 +37,8 @@ pub(super) struct Props {
     cursor: Cursor,
     /// The version of the assets that the frictions are from.
     assets: u64,
+    /// The version of the water that the props have felt.
+    waters: u64,
     is_paused: bool,
     /// The props that move, or did in the last tick.
     awake: Vec<Handle>,
@@ -51,6 +54,7 @@ struct Prop {
     members: Vec<Handle>,
     /// The motion that the scene was last known to have.
     motion: Option<Displacement>,
+    hull: Hull,
 }
 
 impl Props {
@@ -73,18 +77,37 @@ impl Props {
         moving.chain(self.momenta.iter().map(|(handle, it)| (*handle, *it)))
     }
 
-    pub(super) fn tick(&mut self, scene: &mut Scene, pieces: &mut Pieces) {
+    pub(super) fn afloat(&self, scene: &Scene) -> impl Iterator<Item = Afloat> {
+        let wet = (self.props.iter()).filter(|(_, prop)| !prop.hull.pontoons.is_empty());
+        wet.filter_map(|(&handle, prop)| {
+            Some(Afloat {
+                id: scene.get(handle)?.id().clone(),
+                pontoons: prop.hull.pontoons.clone(),
+            })
+        })
+    }
+
+    pub(super) fn tick(
+        &mut self,
+        scene: &mut Scene,
+        (waters, seconds): (&Waters, f64),
+        pieces: &mut Pieces,
+    ) {
         self.follow(scene);
         while let Some(handle) = self.stale.pop() {
             self.make(scene, pieces, handle);
         }
         self.momenta.clear();
+        self.follow_water(scene, waters);
         self.wake(scene);
         if self.awake.is_empty() {
             return self.scenery.settle(&mut self.world);
         }
         for handle in &self.awake {
-            if let Some(body) = self.props.get(handle).and_then(|prop| prop.body) {
+            if let Some(prop) = self.props.get_mut(handle)
+                && let Some(body) = prop.body
+            {
+                (prop.hull).float((&mut self.world, body), (scene, waters), seconds);
                 let travel = 2.0 * TICK * self.world.bodies[body].linvel().length();
                 let region = grown(bounds_of(&self.world, body), LOOKOUT + travel);
                 self.scenery.gather(&mut self.world, scene, pieces, &region);
@@ -211,8 +234,25 @@ impl Props {
                 body,
                 members,
                 motion,
+                hull: Hull::default(),
             },
         );
+    }
+
+    /// Disturbs the props that were in the water before it changed, or are now.
+    fn follow_water(&mut self, scene: &Scene, waters: &Waters) {
+        if std::mem::replace(&mut self.waters, waters.version()) == waters.version() {
+            return;
+        }
+        for prop in self.props.values() {
+            let Some(bounds) = prop.body.map(|body| bounds_of(&self.world, body)) else {
+                continue;
+            };
+            let column = waters.column(scene, bounds.center());
+            if !prop.hull.pontoons.is_empty() || column.is_some_and(|it| it.level > bounds.min.y) {
+                self.disturbed.push(bounds);
+            }
+        }
     }
 
     fn wake(&mut self, scene: &Scene) {

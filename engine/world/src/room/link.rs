@@ -36,6 +36,11 @@ pub trait Link: Send {
         Err(io::Error::other("this session is in somebody else's room"))
     }
 
+    /// The server's water clock, if it can be read at once.
+    fn water_time(&self) -> Option<f64> {
+        None
+    }
+
     /// Whether it takes no time. On any other, the replica predicts its pawn and shows the rest late.
     fn is_local(&self) -> bool {
         false
@@ -89,6 +94,10 @@ impl LocalLink {
 impl Link for LocalLink {
     fn is_local(&self) -> bool {
         true
+    }
+
+    fn water_time(&self) -> Option<f64> {
+        Some(lock(&self.server).water_time())
     }
 
     fn send(&mut self, ticket: Ticket, request: Request) {

@@ -181,6 +181,8 @@ pub enum Update {
     Played(super::PlayedNews),
     /// Something about the people in the room.
     Room(super::together::RoomUpdate),
+    /// The water clock, and the pontoons for one who watches them.
+    Water(super::WaterNews),
     /// The outcome of one of this session's requests.
     Answer(Answer),
 }

@@ -14,6 +14,7 @@ mod server;
 mod snapshot;
 mod supply;
 pub mod together;
+mod water;
 
 pub use self::link::{Link, LocalLink};
 pub use self::logic::{LogicRequest, LogicUpdate};
@@ -24,3 +25,4 @@ pub use self::replica::Replica;
 pub use self::server::{PeerId, Server};
 pub use self::snapshot::Snapshot;
 pub use self::supply::Supplier;
+pub use self::water::WaterNews;

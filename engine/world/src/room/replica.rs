@@ -38,6 +38,7 @@ pub struct Replica {
     /// The answer that the previews of a finished drag are waiting for.
     previews_end: Option<Ticket>,
     pub(super) logic: super::logic::Heard,
+    pub(super) water: super::water::Seen,
     pub(super) switches: u64,
     pub(super) bake_warning: Option<String>,
 }
@@ -70,6 +71,7 @@ impl Replica {
             bodies: Bodies::default(),
             previewed: FxHashSet::default(),
             previews_end: None,
+            water: Default::default(),
             switches: 0,
             bake_warning: None,
             logic: Default::default(),
@@ -125,6 +127,7 @@ impl Replica {
         self.link.advance(seconds);
         let ticks = self.clock.advance(seconds);
         self.age_playback(seconds);
+        self.water.let_time_pass(seconds);
         while let Some(update) = self.link.receive() {
             if let Some(update) = self.follow_play(update)
                 && let Err(refusal) = self.follow(update)
@@ -134,6 +137,7 @@ impl Replica {
         }
         self.run_ahead(ticks);
         (self.bodies).stand_others(&mut self.scene, self.clock.phase(), &self.room);
+        self.watch_the_water();
     }
 
     /// The answers that have come since the last call, in the order of their requests.
@@ -216,6 +220,7 @@ impl Replica {
             self.previewed.insert(handle);
             self.outgoing.carry(handle);
             self.scene.set_preview(handle, Some(pose));
+            self.water.waters.follow(&self.scene);
         }
     }
 
@@ -235,6 +240,7 @@ impl Replica {
         for handle in self.previewed.drain() {
             self.scene.set_preview(handle, None);
         }
+        self.water.waters.follow(&self.scene);
     }
 
     /// Forgets all that was about the last map.
@@ -285,6 +291,7 @@ impl Replica {
             }
             Update::Body { peer, from, to } => self.bodies.moved(&mut self.scene, peer, [from, to]),
             Update::Play(_) => {}
+            Update::Water(news) => self.water.hear(news),
             Update::Left(peer) => self.bodies.left(&mut self.scene, peer),
             Update::Played(news) => news.lay_over(&mut self.scene),
             Update::Answer(answer) => {

@@ -7,10 +7,10 @@ use glam::Vec3;
 
 use super::clock::Clock;
 use super::{Answer, Authority, PlayedNews, Request, Ticket, Update};
-use crate::pawn::{Collision, Controls, Pawn};
+use crate::pawn::{Collision, Controls, Pawn, Tide};
 use crate::scene::Handles;
 use crate::simulation::Simulation;
-use crate::{Applied, Edit, PawnState, Refusal, Scene};
+use crate::{Applied, Edit, PawnState, Refusal, Scene, TICK, Waters};
 
 /// Metres from the origin along any axis. Much further out, a step is lost in rounding.
 const FARTHEST: f32 = 100_000.0;
@@ -28,7 +28,8 @@ pub struct Server {
     pub(super) company: super::together::Company,
     joined: u64,
     pub(super) cheats: bool,
-    clock: Clock,
+    pub(super) clock: Clock,
+    pub(super) waters: Waters,
     pub(super) ticks: u64,
     pub(super) trial: super::play::Trial,
     pub(super) simulation: Simulation,
@@ -45,6 +46,7 @@ pub(super) struct Peer {
     /// There is one while the session plays from the editor.
     pub(super) body_before_play: Option<PawnState>,
     pub(super) play_told: super::PlayState,
+    pub(super) water: super::water::Watcher,
     pub(super) tick_told: Option<u64>,
     /// Made on the first tick that the session spends in play.
     pub(super) pawn: Option<Pawn>,
@@ -64,6 +66,7 @@ impl Server {
             joined: 0,
             cheats: false,
             clock: Clock::default(),
+            waters: Waters::default(),
             ticks: 0,
             trial: Default::default(),
             simulation: Simulation::default(),
@@ -203,6 +206,7 @@ impl Server {
         self.tell_of_logic();
         self.tell_of_play();
         self.tell_of_bodies();
+        self.tell_of_water();
         self.advance_company(seconds);
     }
 
@@ -210,10 +214,17 @@ impl Server {
     pub fn tick(&mut self) {
         self.ticks += 1;
         let playing = self.peers.values().any(Peer::is_live);
-        self.simulation.tick(&mut self.scene, playing);
+        self.waters.follow(&self.scene);
+        let seconds = self.ticks as f64 * f64::from(TICK);
+        (self.simulation).tick(&mut self.scene, (&self.waters, seconds), playing);
         self.tell_of_play();
+        let tide = Tide {
+            waters: &self.waters,
+            tick: self.ticks,
+            is_exact: true,
+        };
         for peer in self.peers.values_mut().filter(|peer| peer.is_live()) {
-            peer.tick(&self.scene, self.simulation.physics.collision());
+            peer.tick(&self.scene, self.simulation.physics.collision(), tide);
             if let Some(pawn) = peer.pawn.as_ref().filter(|_| peer.controls.take_use()) {
                 (self.simulation.logic).use_from(&mut self.scene, &pawn.state());
             }
@@ -368,21 +379,21 @@ impl Peer {
         self.news = Some([from, to]);
     }
 
-    fn tick(&mut self, scene: &Scene, collision: &mut Collision) {
+    fn tick(&mut self, scene: &Scene, collision: &mut Collision, tide: Tide) {
         self.inputs.begin_tick();
         while self.inputs.step(&mut self.controls, self.pawn_moving) {
-            self.step(scene, collision);
+            self.step(scene, collision, tide);
         }
         if let Some(pawn) = self.pawn.as_ref().filter(|_| self.inputs.has_waited()) {
             self.news = Some([pawn.state(); 2]);
         }
     }
 
-    fn step(&mut self, scene: &Scene, collision: &mut Collision) {
+    fn step(&mut self, scene: &Scene, collision: &mut Collision, tide: Tide) {
         let is_new = self.pawn.is_none();
         let pawn = self.pawn.get_or_insert_with(|| Pawn::start(scene));
         let before = pawn.state();
-        pawn.tick(self.controls.take(), scene, collision);
+        pawn.tick(self.controls.take(), scene, collision, tide);
         let to = pawn.state();
         // A new start is a cut, not a move to be smoothed.
         let from = if before.lives == to.lives { before } else { to };

@@ -279,6 +279,7 @@ impl Scene {
             for handle in wearers.map(|(handle, _)| handle).collect::<Vec<_>>() {
                 self.derive(handle);
             }
+            self.review_wetness();
         }
         Ok(Some(Edit::Setting {
             path: path.clone(),

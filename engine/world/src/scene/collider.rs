@@ -89,6 +89,12 @@ impl Default for Colliding {
 }
 
 impl Colliding {
+    /// Water's own geometry stops nothing. It can still be a trigger.
+    pub(super) fn let_through(&mut self) {
+        let is_trigger = self.inheritable.state == ColliderState::Trigger;
+        self.inheritable.geometry.take_if(|_| !is_trigger);
+    }
+
     pub(super) fn of(stated: Option<Collider>, instance: Option<&Self>, active: bool) -> Self {
         let above = instance.map(|it| it.inheritable);
         let mut stated = stated.unwrap_or_default();

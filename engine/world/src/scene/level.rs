@@ -35,7 +35,8 @@ impl Scene {
             if !object.active() || !world.is_finite() {
                 continue;
             }
-            if object.visible() && self.is_static(handle) {
+            let is_body = object.wet() == Some(super::Wet::Body);
+            if object.visible() && !is_body && self.is_static(handle) {
                 level.receivers.extend(self.receiver(object, world));
             }
             if let Some(light) = light.filter(|light| light.mode != LightMode::Realtime)

@@ -37,13 +37,17 @@ impl Scene {
     pub fn supply(&mut self, pallets: &[Pallet]) {
         let before = self.assets.version();
         self.assets.supply(pallets);
-        self.versions.any += u64::from(self.assets.version() != before);
+        if self.assets.version() != before {
+            self.versions.any += 1;
+            self.review_wetness();
+        }
     }
 
     pub(super) fn discard_tuning(&mut self) {
         if self.assets.tuned().len() > 0 {
             self.assets.discard();
             self.versions.any += 1;
+            self.review_wetness();
         }
     }
 
@@ -60,6 +64,12 @@ impl Scene {
         let old = self.assets.tune(material, path, value.clone());
         let value = old.map_err(Refusal::unloadable)?;
         self.versions.any += 1;
+        let now = self.assets.stated(material).map_err(Refusal::unloadable)?;
+        if ["shader", "inherits"].contains(&&**path)
+            || stated.get("water").is_some() != now.get("water").is_some()
+        {
+            self.review_wetness();
+        }
         Ok(Some(Edit::Material {
             material: material.clone(),
             path: path.clone(),

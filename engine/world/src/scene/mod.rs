@@ -31,6 +31,7 @@ mod slots;
 mod snapshot;
 mod standing;
 mod transient;
+mod wet;
 mod wires;
 
 use std::sync::{Arc, OnceLock};
@@ -51,6 +52,8 @@ pub use self::prepared::{Prepared, Roster};
 pub use self::renaming::Renamed;
 pub use self::snapshot::SceneSnapshot;
 pub(crate) use self::transient::Presence;
+pub use self::wet::Wet;
+pub(crate) use self::wet::has;
 use self::{filing::Filing, journal::Journal, names::Names, order::Order, pending::Pending};
 use crate::Refusal;
 

@@ -139,6 +139,7 @@ pub(super) struct Standing {
     pub(super) active: bool,
     pub(super) visible: bool,
     pub(super) is_region: bool,
+    pub(super) wet: Option<super::Wet>,
     pub(super) colliding: Colliding,
     pub(super) stamp: u64,
 }

@@ -185,6 +185,9 @@ impl Scene {
 
     fn take_on(&mut self, older: &Self, assets: Assets, changes: &Changes) -> Result<(), Refusal> {
         self.assets = assets;
+        if self.assets.tuned().len() > 0 || self.assets.residents().next().is_some() {
+            self.review_wetness();
+        }
         self.carry(changes)?;
         self.remember_removed_parts(older);
         self.keep_transients_of(older);

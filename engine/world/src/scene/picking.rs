@@ -147,7 +147,7 @@ impl Scene {
         })
     }
 
-    fn hit(&self, handle: Handle, ray: &Ray, reach: f32) -> Option<Hit> {
+    pub(super) fn hit(&self, handle: Handle, ray: &Ray, reach: f32) -> Option<Hit> {
         let object = self.slot(handle);
         let inverse = object.world().inverse();
         let mut triangle = 0;

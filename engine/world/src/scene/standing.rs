@@ -215,6 +215,10 @@ impl Scene {
         standing.visible &= standing.active;
         let instance = (object.instance()).map(|it| &self.slot(it).standing.colliding);
         standing.colliding = Colliding::of(read::<Collider>(components), instance, standing.active);
+        self.moisten(&mut standing, components);
+        if standing.wet.is_some() {
+            standing.colliding.let_through();
+        }
         standing.components = merged;
         standing
     }

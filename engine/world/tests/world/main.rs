@@ -28,5 +28,7 @@ mod room;
 mod round_trip;
 mod sources;
 mod storm;
+mod swimming;
 mod together;
+mod water;
 mod wire;

@@ -124,6 +124,13 @@ impl Arrival<'_> {
                 self.underway.pop();
                 self.put(folder, stem, ending, text?.as_bytes())?
             }
+            Some(AssetKind::Sea) => {
+                let bytes = read_file(file).map_err(refuse)?;
+                let text = dh_content::source::SourceText::from_bytes(file, bytes.clone())?;
+                let mut problems = Diagnostics::new();
+                dh_content::source::read_sea(&text, &mut problems).ok_or(problems)?;
+                self.put(folder, stem, ending, &bytes)?
+            }
             None if is_picture(&name) => {
                 let bytes = read_file(file).map_err(refuse)?;
                 texture::decode(&bytes).map_err(refuse)?;

@@ -173,7 +173,7 @@ impl<'a> Plan<'a> {
         let is_text = |it: &Barcode| {
             matches!(
                 kind_of(it.path()),
-                Some(AssetKind::Map | AssetKind::Material)
+                Some(AssetKind::Map | AssetKind::Material | AssetKind::Sea)
             )
         };
         if self.renaming.files().all(is_text) {

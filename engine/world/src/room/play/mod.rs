@@ -34,6 +34,8 @@ pub enum PlayRequest {
     Pause(bool),
     /// Pauses, and runs one tick.
     Step,
+    /// Asks to be told what the water does to each prop in it, or no longer.
+    WatchBuoyancy(bool),
     /// What was pressed in each of the last ticks. It is not answered, and may be lost.
     Inputs {
         /// The number of the last. Those before it count down.

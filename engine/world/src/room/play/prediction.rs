@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::inputs::standing;
 use super::{MOST_INPUTS, PlayRequest};
-use crate::pawn::{Collision, Controls, Pawn};
+use crate::pawn::{Collision, Controls, Pawn, Tide};
 use crate::{PawnInput, PawnState, Scene};
 
 /// With this many inputs unacknowledged the server is gone, and the pawn waits.
@@ -53,7 +53,7 @@ impl Prediction {
     }
 
     /// Takes in the server's word, and runs again what it had not seen when it spoke.
-    pub(super) fn reconcile(&mut self, scene: &Scene) {
+    pub(super) fn reconcile(&mut self, scene: &Scene, tide: Tide) {
         let Some((acknowledged, state)) = self.confirmed.take() else {
             return;
         };
@@ -71,7 +71,7 @@ impl Prediction {
         for guess in &mut self.guesses {
             let collision = self.collision.get_or_insert_default();
             self.before = pawn.state();
-            pawn.tick(Some(guess.input), scene, collision);
+            pawn.tick(Some(guess.input), scene, collision, tide);
             guess.outcome = pawn.state();
         }
         let now = pawn.state();
@@ -82,7 +82,7 @@ impl Prediction {
     }
 
     /// Runs one tick. One in which nothing is pressed and nothing moves gets no number.
-    pub(super) fn tick(&mut self, scene: &Scene) {
+    pub(super) fn tick(&mut self, scene: &Scene, tide: Tide) {
         let Some(pawn) = &mut self.pawn else {
             return;
         };
@@ -96,7 +96,12 @@ impl Prediction {
             ..PawnInput::default()
         });
         input.using |= self.controls.take_use();
-        pawn.tick(Some(input), scene, self.collision.get_or_insert_default());
+        pawn.tick(
+            Some(input),
+            scene,
+            self.collision.get_or_insert_default(),
+            tide,
+        );
         let outcome = pawn.state();
         // The first still tick is sent, which is how the server knows that no more are coming.
         let is_still = outcome == self.before && input == standing(input);

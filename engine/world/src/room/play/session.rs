@@ -3,6 +3,7 @@
 use super::playback::Playback;
 use super::prediction::Prediction;
 use super::{PlayState, PlayUpdate};
+use crate::pawn::Tide;
 use crate::{PawnInput, PawnState, Replica, Request, Update};
 
 /// What a replica holds only on a link that takes time.
@@ -124,8 +125,14 @@ impl Replica {
         if !is_live {
             return remote.prediction.abandon(remote.pawn);
         }
-        remote.prediction.reconcile(&self.scene);
-        (0..ticks).for_each(|_| remote.prediction.tick(&self.scene));
+        self.water.waters.follow(&self.scene);
+        let tide = Tide {
+            waters: &self.water.waters,
+            tick: self.water.tick(),
+            is_exact: false,
+        };
+        remote.prediction.reconcile(&self.scene, tide);
+        (0..ticks).for_each(|_| remote.prediction.tick(&self.scene, tide));
         if ticks > 0
             && let Some(inputs) = remote.prediction.unacknowledged()
         {

@@ -66,6 +66,10 @@ impl Server {
                 peer.stop_playing();
                 Ok(())
             }
+            PlayRequest::WatchBuoyancy(watches) => {
+                peer.water.watches_buoyancy = watches;
+                Ok(())
+            }
             PlayRequest::Pause(paused) => self.hold_time(from, "pause", paused, 0),
             PlayRequest::Step => self.hold_time(from, "step", true, 1),
         };
