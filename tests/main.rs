@@ -1,6 +1,7 @@
 //! Black-box tests of `dh`: real processes, real files and real input events.
 
 mod adding;
+mod aligning;
 mod architecture;
 mod asset_files;
 mod baking;
@@ -51,6 +52,7 @@ mod options;
 mod palette;
 mod panels;
 mod pictures;
+mod placement;
 mod play_here;
 mod playing;
 mod previews;

@@ -119,6 +119,11 @@ fn with_a_material_in_the_inspector() {
 }
 
 #[test]
+fn with_a_tool_on() {
+    check(&["editor.select bale", "editor.tool placement"]);
+}
+
+#[test]
 fn with_everything_selected() {
     check(&["editor.selectAll"]);
 }

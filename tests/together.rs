@@ -273,6 +273,22 @@ fn a_role_lost_in_mid_gesture_leaves_nothing_half_made() {
 }
 
 #[test]
+fn a_placement_is_seen_live_and_ends_with_the_role() {
+    let mut room = Room::new();
+    let high = BALE.with_y(6.0);
+    room.run(0, "world.cheats 1\nscene.transform bale 2 6 -1");
+    room.run(1, "editor.select bale\neditor.place");
+    room.frames(20);
+    assert!(room.bale(0).y < 5.9);
+    room.run(0, "room.role ada guest");
+    assert_eq!((room.bale(0), room.bale(1)), (high, high));
+    assert_eq!(room.ask(1, "editor.tool")["mode"], Value::Null);
+    assert_eq!(room.is_live(1, "Physics Placement"), Some(false));
+    let refusal = room.editors[1].client.run("editor.tool placement");
+    assert_eq!(refusal, Err(NO_AUTHORITY.to_owned()));
+}
+
+#[test]
 fn a_colleagues_delete_takes_the_object_out_of_the_hand_and_the_selection() {
     let mut room = Room::new();
     room.run(1, "editor.select bale");

@@ -3,7 +3,7 @@
 
 use dh_engine::Game;
 use dh_geometry::Pose;
-use dh_world::{Edit, Handle, Object, Scene};
+use dh_world::{Displacement, Edit, Handle, Object, Scene};
 use glam::{Affine3A, Mat3, Quat, Vec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -46,9 +46,17 @@ struct Member {
 
 impl Carry {
     pub(crate) fn begin(scene: &Scene, selection: &Selection, pivot: Vec3) -> Self {
-        let handles = selection.with_subtrees(scene);
+        let Self { members, .. } = Self::about(scene, &selection.with_subtrees(scene), pivot);
+        // The handles stand where play has taken the object, and the drag writes its rest pose.
+        let carry = members.first().and_then(|it| scene.get(it.handle)?.carry());
+        let pivot = carry.map_or(pivot, |carry| carry.inverse().transform_point3(pivot));
+        Self { members, pivot }
+    }
+
+    /// Takes exactly these objects, about a pivot among their rest poses.
+    pub(crate) fn about(scene: &Scene, handles: &[Handle], pivot: Vec3) -> Self {
         let taken: FxHashSet<Handle> = handles.iter().copied().collect();
-        let members = handles.into_iter().filter_map(|handle| {
+        let members = handles.iter().filter_map(|&handle| {
             let object = scene.get(handle)?;
             // A part follows its instance by itself, and must not be moved twice.
             let follows = object
@@ -56,10 +64,7 @@ impl Carry {
                 .is_some_and(|instance| taken.contains(&instance));
             (has_place(object) && !follows).then(|| Member::new(handle, object))
         });
-        let members: Vec<Member> = members.collect();
-        // The handles stand where play has taken the object, and the drag writes its rest pose.
-        let carry = members.first().and_then(|it| scene.get(it.handle)?.carry());
-        let pivot = carry.map_or(pivot, |carry| carry.inverse().transform_point3(pivot));
+        let members = members.collect();
         Self { members, pivot }
     }
 
@@ -123,6 +128,29 @@ impl Carry {
         }
     }
 
+    /// Previews every member at its start, turned about the pivot and then shifted.
+    pub(crate) fn preview_displaced(&mut self, game: &mut Game, by: Displacement) {
+        let (axis, radians) = by.turn.to_axis_angle();
+        let degrees = radians.to_degrees();
+        for member in &mut self.members {
+            let scene = game.scene();
+            let arm = Vec3::from(member.start_world.translation) - self.pivot;
+            let pose = Pose {
+                position: scene.translated(member.handle, by.turn * arm - arm + by.shift),
+                ..member.carried(scene, Motion::Turn { axis, degrees }, self.pivot)
+            };
+            member.show(game, tidied(pose, member.start));
+        }
+    }
+
+    /// Moves every member from its start for [`Self::edits`], and shows nothing.
+    pub(crate) fn shift(&mut self, scene: &Scene, offset: Vec3) {
+        for member in &mut self.members {
+            let pose = member.carried(scene, Motion::Move(offset), self.pivot);
+            member.now = tidied(pose, member.start);
+        }
+    }
+
     /// Previews each member where its leader takes it, and each leader with `restate` over that.
     pub(crate) fn preview_restated(&mut self, game: &mut Game, restate: impl Fn(&mut Pose)) {
         for index in 0..self.members.len() {
@@ -137,14 +165,15 @@ impl Carry {
         }
     }
 
+    /// What takes every member from its start to where it is now.
+    pub(crate) fn edits(&self, scene: &Scene) -> impl Iterator<Item = Edit> {
+        let members = self.members.iter();
+        members.flat_map(|member| Edit::pose(scene.id(member.handle), member.start, member.now))
+    }
+
     /// Sends what changed as one act. The picture keeps the preview until the server has answered.
     pub(crate) fn commit(self, game: &mut Game) {
-        let scene = game.scene();
-        let edits = self
-            .members
-            .iter()
-            .flat_map(|member| Edit::pose(scene.id(member.handle), member.start, member.now));
-        let edits = edits.collect();
+        let edits = self.edits(game.scene()).collect();
         game.edit(edits);
         game.end_preview_once_settled();
     }

@@ -18,6 +18,7 @@ use crate::saving::Saving;
 use crate::selection::Selection;
 use crate::viewport::Viewport;
 use crate::viewport::toolbox::Toolbox;
+use crate::viewport::tools::{self, Tools};
 use crate::{actions, bar, verbs};
 
 /// Everything that lasts from frame to frame. None of it is the truth about the map.
@@ -35,6 +36,7 @@ pub(crate) struct Editor {
     pub network: crate::network::Network,
     pub assets: crate::assets::Assets,
     pub viewport: Viewport,
+    pub tools: Tools,
     pub hierarchy: Hierarchy,
     pub inspector: Inspector,
     pub bar: bar::Bar,
@@ -76,6 +78,7 @@ impl Editor {
             network: Default::default(),
             assets: Default::default(),
             viewport: Viewport::new(game),
+            tools: Tools::default(),
             hierarchy: Hierarchy::default(),
             inspector: Inspector::default(),
             bar: bar::Bar::default(),
@@ -169,6 +172,7 @@ impl Module for Editor {
         (self.layout, self.building, self.recovery) = (left.layout, left.building, left.recovery);
         self.toolbox = left.toolbox;
         self.assets = left.assets;
+        tools::part(left.tools, self, game);
     }
 
     fn frame(&mut self, ui: &mut Ui, game: &mut Game) {
@@ -179,6 +183,7 @@ impl Module for Editor {
             self.selection = self.selection.surviving(game.scene());
         }
         crate::room::follow(self, game);
+        tools::follow(ui, self, game);
         crate::saving::errand::follow(self, game);
         files::update(ui, self, game);
         if !self.assets.files.is_writing() && self.saving.update(game, &self.map) {
@@ -220,8 +225,10 @@ impl Module for Editor {
         }
         files::end_frame(ui, self);
         crate::editing::clipboard::exchange(ui, self, game);
-        (self.viewport.manipulator).send_point(&mut self.history, game, &self.selection);
-        self.history.end_abandoned_gesture(ui, game);
+        (self.viewport.manipulator).send_point(&mut self.history, game, &mut self.selection);
+        if !self.tools.is_scrubbing() {
+            self.history.end_abandoned_gesture(ui, game);
+        }
         self.viewport.hiding.follow(ui, game);
         self.typing = ui.is_typing();
         self.holds_a_player = self.selection.holds_a_transient(game.scene());

@@ -6,6 +6,7 @@ use crate::actions::{self, Action};
 use crate::inspector::components::Extension;
 use crate::panels::{self, Window};
 use crate::verbs::{self, Run};
+use crate::viewport::tools::Mode;
 use crate::window_family::Family;
 use crate::{adding, bar, building, hierarchy, history, inspector, viewport};
 
@@ -22,6 +23,10 @@ pub(crate) struct Feature {
     pub cards: &'static [Extension],
     /// Its rows and submenus in the Add menu. List the rows among `actions` too.
     pub adds: &'static [&'static Action],
+    /// Its modal tools. Each gets a toolbox button and a row of the Tools menu, and its action is listed.
+    pub modes: &'static [&'static Mode],
+    /// Its other rows and submenus in the Tools menu. List the rows among `actions` too.
+    pub tool_rows: &'static [&'static Action],
 }
 
 impl Feature {
@@ -33,6 +38,8 @@ impl Feature {
         families: &[],
         cards: &[],
         adds: &[],
+        modes: &[],
+        tool_rows: &[],
     };
 }
 
@@ -70,6 +77,9 @@ static ALL: &[Feature] = &[
     viewport::markers::FEATURE,
     viewport::pane::FEATURE,
     viewport::toolbox::FEATURE,
+    viewport::tools::FEATURE,
+    crate::arranging::PLACEMENT,
+    crate::arranging::ALIGNMENT,
     hierarchy::FEATURE,
     crate::editing::FEATURE,
     history::FEATURE,
@@ -90,7 +100,18 @@ pub(crate) fn preferences() -> impl Iterator<Item = &'static [Declaration]> {
 }
 
 pub(crate) fn actions() -> impl Iterator<Item = &'static Action> {
-    ALL.iter().flat_map(|feature| feature.actions).copied()
+    let plain = ALL.iter().flat_map(|feature| feature.actions).copied();
+    plain.chain(modes().map(|mode| &mode.action))
+}
+
+pub(crate) fn modes() -> impl Iterator<Item = &'static Mode> {
+    ALL.iter().flat_map(|feature| feature.modes).copied()
+}
+
+/// A group for each feature that has any.
+pub(crate) fn tool_rows() -> impl Iterator<Item = &'static [&'static Action]> {
+    let groups = ALL.iter().map(|feature| feature.tool_rows);
+    groups.filter(|group| !group.is_empty())
 }
 
 pub(crate) fn adds() -> impl Iterator<Item = &'static Action> {

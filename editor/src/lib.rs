@@ -4,6 +4,7 @@
 
 mod actions;
 mod adding;
+mod arranging;
 mod assets;
 mod bar;
 mod barcode_label;

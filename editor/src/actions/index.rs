@@ -1,6 +1,7 @@
 //! Every action that can be run, with the menu that it is found in.
 
 use super::Action;
+use crate::viewport::tools;
 use crate::{bar, features};
 
 pub(crate) struct Listed {
@@ -18,6 +19,10 @@ pub(crate) fn all() -> Vec<Listed> {
         for action in groups.iter().copied().flatten() {
             add(&mut all, action, menu, "");
         }
+    }
+    let modes = features::modes().map(|mode| &mode.action);
+    for action in modes.chain(features::tool_rows().flatten().copied()) {
+        add(&mut all, action, tools::HEADING, "");
     }
     for action in features::actions() {
         add(&mut all, action, "", "");

@@ -126,8 +126,9 @@ pub(crate) fn shortcuts(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
     {
         return;
     }
-    // The body's keys include Ctrl and S, which must not save.
-    let is_held = game.holds_pointer();
+    crate::viewport::tools::keys(ui, editor, game);
+    // The body's keys include Ctrl and S, which must not save. Nor may an act join a tool's scrub.
+    let is_held = game.holds_pointer() || editor.tools.is_pressed() || editor.tools.is_scrubbing();
     let is_for_play = |it: &Action| crate::playing::ROWS.iter().any(|row| row.verb == it.verb);
     for action in features::actions().filter(|action| !is_held || is_for_play(action)) {
         let pressed = action.chords(&game.preferences).any(|chord| {

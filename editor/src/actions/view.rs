@@ -8,6 +8,7 @@ use crate::editor::Editor;
 use crate::features::Feature;
 use crate::selection::Selection;
 use crate::viewport::manipulators::{self, Mode};
+use crate::viewport::tools;
 use crate::{hierarchy, inspector, panels};
 
 pub(crate) const FEATURE: Feature = Feature {
@@ -66,7 +67,7 @@ pub(crate) const MOVE: Action = Action {
     label: "Move",
     help: "Gives the selection the arrows that move it.",
     shortcuts: &[Chord::new(Key::W), Chord::new(Key::Digit1)],
-    run: |editor, _| editor.viewport.manipulator.mode = Mode::Move,
+    run: |editor, game| tools::wear(editor, game, Mode::Move),
     ..Action::PLAIN
 };
 
@@ -75,7 +76,7 @@ pub(crate) const ROTATE: Action = Action {
     label: "Rotate",
     help: "Gives the selection the rings that turn it.",
     shortcuts: &[Chord::new(Key::E), Chord::new(Key::Digit2)],
-    run: |editor, _| editor.viewport.manipulator.mode = Mode::Rotate,
+    run: |editor, game| tools::wear(editor, game, Mode::Rotate),
     ..Action::PLAIN
 };
 
@@ -84,7 +85,7 @@ pub(crate) const SCALE: Action = Action {
     label: "Scale",
     help: "Gives the selection the boxes that size it.",
     shortcuts: &[Chord::new(Key::R), Chord::new(Key::Digit3)],
-    run: |editor, _| editor.viewport.manipulator.mode = Mode::Scale,
+    run: |editor, game| tools::wear(editor, game, Mode::Scale),
     ..Action::PLAIN
 };
 
@@ -93,8 +94,8 @@ pub(crate) const VIEW_ONLY: Action = Action {
     label: "View only",
     help: "Drops the selection. Nothing in the world answers the pointer.",
     shortcuts: &[Chord::new(Key::T)],
-    run: |editor, _| {
-        editor.viewport.manipulator.mode = Mode::ViewOnly;
+    run: |editor, game| {
+        tools::wear(editor, game, Mode::ViewOnly);
         editor.selection = Selection::default();
     },
     ..Action::PLAIN

@@ -11,7 +11,7 @@ use crate::editor::Editor;
 use crate::features::Feature;
 use crate::maps;
 use crate::viewport::navigation::{bookmarks, views};
-use crate::viewport::pane;
+use crate::viewport::{pane, tools};
 pub(crate) use name::{Bar, unsaved_badge, window_title};
 
 pub(crate) const FEATURE: Feature = Feature {
@@ -70,6 +70,7 @@ pub(crate) const MENUS: &[(&str, &[&[&Action]])] = &[
             crate::reflections::ROWS,
         ],
     ),
+    (tools::HEADING, tools::MENU),
     (
         "View",
         &[
@@ -108,10 +109,10 @@ pub(crate) const MENUS: &[(&str, &[&[&Action]])] = &[
 
 /// The narrowest windows that have room for how the source stands in words, for the selection, for
 /// Clear and the marks, and for every menu's heading.
-const WORDS_FROM: f32 = 1200.0;
-const READOUTS_FROM: f32 = 930.0;
-const BUTTONS_FROM: f32 = 730.0;
-const HEADINGS_FROM: f32 = 520.0;
+const WORDS_FROM: f32 = 1255.0;
+const READOUTS_FROM: f32 = 985.0;
+const BUTTONS_FROM: f32 = 785.0;
+const HEADINGS_FROM: f32 = 575.0;
 
 pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
     let width = ui.window_rect().width();

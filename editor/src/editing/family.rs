@@ -9,7 +9,7 @@ pub(crate) fn subtrees(scene: &Scene, handles: &[Handle]) -> Vec<Handle> {
 }
 
 /// The same, with those parts of an instance that are filed elsewhere, and what is under them.
-pub(super) fn with_parts(scene: &Scene, handles: &[Handle]) -> Vec<Handle> {
+pub(crate) fn with_parts(scene: &Scene, handles: &[Handle]) -> Vec<Handle> {
     walk(scene, handles, Object::parts)
 }
 

@@ -131,9 +131,11 @@ impl History {
     /// Folds every edit from now until [`Self::end_gesture`] into one entry.
     pub(crate) fn begin_gesture(&mut self, game: &mut Game) {
         self.end_gesture(game);
-        let mut gesture = Gesture::default();
-        gesture.after = game.awaited();
-        self.gestures.push_back(gesture);
+        self.gestures.push_back(Gesture {
+            after: game.awaited(),
+            before: self.selection.clone(),
+            ..Gesture::default()
+        });
         game.set_scrubbing(true);
     }
 
@@ -146,6 +148,22 @@ impl History {
                 self.close_gesture(game);
             }
         }
+    }
+
+    /// The same, for a gesture with a name of its own.
+    pub(crate) fn end_gesture_as(&mut self, act: Act, selection: &mut Selection, game: &mut Game) {
+        if let Some(gesture) = self.in_hand() {
+            gesture.act = Some(act);
+        }
+        let before = self.selection.clone();
+        self.end_gesture(game);
+        if self.selection != before {
+            *selection = self.selection.clone();
+        }
+    }
+
+    pub(crate) fn has_gesture(&self) -> bool {
+        self.gestures.back().is_some_and(|it| it.until.is_none())
     }
 
     /// Takes back what the gesture in hand did, and records nothing.
@@ -204,7 +222,7 @@ impl History {
                     self.selection = left;
                 }
             }
-            (None, Some(applied), Some(gesture)) => gesture.fold(applied),
+            (None, Some(applied), Some(gesture)) => gesture.scrub.fold(applied),
             (None, Some(applied), None) => {
                 let scene = game.scene();
                 let (label, selects) = match act {
@@ -221,10 +239,10 @@ impl History {
             }
             (None, None, _) => {}
         }
-        *selection = self.selection.clone();
         while (self.gestures.front().and_then(|it| it.until)).is_some_and(|last| last <= ticket) {
             self.close_gesture(game);
         }
+        *selection = self.selection.clone();
         if let Some((_, count)) = self.deferred.take_if(|(awaited, _)| *awaited <= ticket) {
             self.cross(count, game);
         }
@@ -256,13 +274,18 @@ impl History {
         let Some(gesture) = self.gestures.pop_front() else {
             return;
         };
-        let (cancelled, applied) = (gesture.cancelled, gesture.sum(game.scene()));
+        let applied = gesture.scrub.sum(game.scene());
         if applied.edits.is_empty() {
             return;
         }
-        if cancelled {
+        if gesture.cancelled {
             self.unrecorded
                 .push_back(game.send(Request::undo(&applied)));
+        } else if let Some(act) = gesture.act {
+            if let Some(selected) = selection_of(&act.selects, game.scene()) {
+                self.selection = selected;
+            }
+            self.record(act.label, applied, gesture.before, game);
         } else {
             let label = label::of_edits(&applied.edits, &self.selection, game.scene());
             self.record(label, applied, self.selection.clone(), game);

@@ -24,6 +24,7 @@ pub(crate) const SECTIONS: &[Section] = &[
     section("Camera", icons::VIDEO_CAMERA, &["navigation", "camera"]),
     section("Selecting", icons::CURSOR, &["picking", "outline"]),
     section("Handles", icons::ARROWS_OUT_CARDINAL, &["manipulators"]),
+    section("Modal Tools", icons::WRENCH, &["tools", "arranging"]),
     section("Markers", icons::LIGHTBULB, &["markers"]),
     section(
         "Picture",

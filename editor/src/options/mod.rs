@@ -3,7 +3,7 @@
 pub(crate) mod catalog;
 pub(crate) mod general;
 mod keys;
-mod row;
+pub(crate) mod row;
 mod scale;
 
 use dh_engine::{Game, Preferences, Verb, reply};

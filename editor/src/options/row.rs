@@ -14,7 +14,7 @@ const WIDEST_FRACTIONAL: f64 = 20.0;
 /// A slider whose ends are this many times apart is logarithmic.
 const LOGARITHMIC_RATIO: f64 = 100.0;
 
-pub(super) struct Row<'a> {
+pub(crate) struct Row<'a> {
     pub declaration: Declaration,
     pub name: &'a str,
     pub tooltip: &'a str,
@@ -25,11 +25,21 @@ pub(super) struct Row<'a> {
 impl Row<'_> {
     /// Returns the id of its control.
     pub(super) fn show(&self, ui: &mut Ui, preferences: &mut Preferences) -> Id {
+        self.show_split(ui, preferences, name_width(ui))
+    }
+
+    /// The same, with a name of this width.
+    pub(crate) fn show_split(
+        &self,
+        ui: &mut Ui,
+        preferences: &mut Preferences,
+        name_width: f32,
+    ) -> Id {
         let changed = preferences.is_changed(&self.declaration);
         let property = Property::new(self.name)
             .tooltip(self.tooltip)
             .marked(changed);
-        let property = property.name_width(name_width(ui));
+        let property = property.name_width(name_width);
         property.show(ui.keyed(self.declaration.key()), |ui, _| {
             let style = Style::row().grow(1.0).gap(6.0);
             let control = ui.container(style, |ui| self.control(ui, preferences));

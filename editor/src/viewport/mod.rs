@@ -1,4 +1,4 @@
-//! The game view while editing: the camera, picking, the outline and the manipulators.
+//! The game view while editing: the camera, picking, the outline, the manipulators and the tools.
 
 mod camera;
 pub(crate) mod debug_views;
@@ -12,11 +12,13 @@ mod outline;
 pub(crate) mod pane;
 pub(crate) mod picking;
 pub(crate) mod toolbox;
+pub(crate) mod tools;
 
 use dh_engine::Game;
 use dh_world::Handle;
 use halcyon::{Response, Ui};
 
+use crate::editor::Editor;
 use crate::features::Feature;
 use crate::lighting::Dots;
 use crate::selection::Selection;
@@ -84,41 +86,8 @@ impl Viewport {
         self.navigation.camera = camera::FreeCamera::detached_from(&game.view.camera);
     }
 
-    /// Gives the pointer to the first that wants it: the camera, a handle, then the world.
-    fn show(
-        &mut self,
-        ui: &mut Ui,
-        response: Response,
-        game: &mut Game,
-        selection: &mut Selection,
-    ) {
-        let sweeping = self.picker.is_sweeping(ui);
-        let targets = &mut self.picker.targets;
-        targets.markers.withhold(self.clean);
-        let place_under = |pointer| targets.place_under(game, &self.hiding, pointer);
-        let navigating = !self.manipulator.is_held()
-            && !sweeping
-            && self.navigation.update(ui, &response, game, place_under);
-        game.view.camera = self.navigation.camera.camera();
-        let on_a_handle = self.manipulator.update(
-            ui,
-            &response,
-            game,
-            selection,
-            &self.hiding,
-            !navigating && !sweeping && !self.clean,
-        );
-        let free = !navigating && !on_a_handle && self.manipulator.mode != Mode::ViewOnly;
-        self.hovered = (self.picker).update(ui, (&response, free), game, &self.hiding, selection);
-        if free && response.clicked() {
-            self.manipulator.clicked = selection
-                .active()
-                .and_then(|active| Some((active, self.picker.point_on(active, game)?)));
-        }
-        self.picker.draw_rectangle(ui, game);
-        if self.clean {
-            return;
-        }
+    /// Draws what lies under a tool's own drawing.
+    fn draw_markers(&mut self, ui: &mut Ui, game: &mut Game, selection: &Selection) {
         let hidden = |handle| self.hiding.is_hidden(handle);
         let shown = self.picker.previewing(ui, selection);
         self.picker.targets.markers.sweeping = self.picker.is_sweeping(ui);
@@ -126,9 +95,21 @@ impl Viewport {
         (self.picker.targets.markers).draw(ui, game, &shown, self.hovered, &hidden);
         crate::reflections::balls::show(game, self.picker.targets.markers.drawn());
         markers::colleagues::draw(ui, game);
-        self.manipulator.draw(ui, game, selection);
+    }
+
+    /// Draws what lies over it.
+    fn draw_controls(
+        &mut self,
+        ui: &mut Ui,
+        game: &mut Game,
+        selection: &Selection,
+        handles: bool,
+    ) {
+        if handles {
+            self.manipulator.draw(ui, game, selection);
+        }
         self.picker.draw_name(ui, game, self.hovered);
-        if self.manipulator.mode != Mode::ViewOnly && !self.manipulator.is_held() {
+        if handles && self.manipulator.mode != Mode::ViewOnly && !self.manipulator.is_held() {
             let sight = (&mut self.picker.targets, &self.hiding);
             self.hovered = (self.port.show(ui, game, selection, sight)).or(self.hovered);
         }
@@ -161,4 +142,49 @@ impl Viewport {
             self.outline.update(game, &shown, hovered, ui.scale());
         }
     }
+}
+
+/// Gives the pointer to the first that wants it: the camera, a handle, the tool, then the world.
+fn show(ui: &mut Ui, view: &Response, editor: &mut Editor, game: &mut Game) {
+    let (viewport, tools) = (&mut editor.viewport, &editor.tools);
+    let sweeping = viewport.picker.is_sweeping(ui);
+    let targets = &mut viewport.picker.targets;
+    targets.markers.withhold(viewport.clean);
+    let place_under = |pointer| targets.place_under(game, &viewport.hiding, pointer);
+    // A mouse has other buttons to fly with in the middle of a tool's press. A finger has none.
+    let is_taken = viewport.manipulator.is_held() || (tools.is_pressed() && ui.input().is_touch());
+    let navigating =
+        !is_taken && !sweeping && viewport.navigation.update(ui, view, game, place_under);
+    game.view.camera = viewport.navigation.camera.camera();
+    let free = !navigating && !sweeping && !viewport.clean;
+    let on_a_handle = viewport.manipulator.update(
+        ui,
+        view,
+        game,
+        &editor.selection,
+        &viewport.hiding,
+        free && tools.offers_handles(),
+    );
+    let free = free && !on_a_handle && !viewport.picker.has_menu();
+    let with_the_tool = tools::follow_pointer(ui, (view, free), editor, game);
+
+    let (viewport, selection) = (&mut editor.viewport, &mut editor.selection);
+    let looks_only = viewport.manipulator.mode == Mode::ViewOnly;
+    let free = !navigating && !on_a_handle && !with_the_tool && !looks_only;
+    viewport.hovered =
+        (viewport.picker).update(ui, (view, free), game, &viewport.hiding, selection);
+    if free && view.clicked() {
+        viewport.manipulator.clicked = selection
+            .active()
+            .and_then(|active| Some((active, viewport.picker.point_on(active, game)?)));
+    }
+    viewport.picker.draw_rectangle(ui, game);
+    if viewport.clean {
+        return;
+    }
+    viewport.draw_markers(ui, game, selection);
+    tools::draw(ui, editor, game);
+    let handles = editor.tools.offers_handles();
+    (editor.viewport).draw_controls(ui, game, &editor.selection, handles);
+    tools::show_plate(ui, editor, game);
 }

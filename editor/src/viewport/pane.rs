@@ -7,7 +7,7 @@ use glam::Vec2;
 use halcyon::{Chord, Key, Rect, Style, Ui};
 
 use super::toolbox::{self, Snap};
-use super::{GAME_VIEW, picking};
+use super::{GAME_VIEW, picking, tools};
 use crate::actions::view::flip;
 use crate::actions::{Action, Obstacle};
 use crate::editor::Editor;
@@ -94,12 +94,12 @@ fn show(ui: &mut Ui, rect: Rect, editor: &mut Editor, game: &mut Game) {
     // The pane's own clip takes in the toolbox, which nothing of the world may reach.
     ui.container(Style::column().at(rect).clip(), |ui| {
         if game.is_possessing() {
-            editor.viewport.manipulator.cancel(game);
+            tools::interrupt(editor, game);
             editor.viewport.navigation.let_go();
             return game.show_possessed(ui, rect);
         }
         let view = game.view.show(ui, rect);
-        editor.viewport.show(ui, view, game, &mut editor.selection);
+        super::show(ui, &view, editor, game);
         crate::reflections::chip(ui, editor, game);
         crate::assets::drops::over_view(ui, &view, editor, game);
     });
@@ -112,7 +112,7 @@ fn show(ui: &mut Ui, rect: Rect, editor: &mut Editor, game: &mut Game) {
 pub(crate) fn after_dock(editor: &mut Editor, game: &mut Game) {
     editor.viewport.covered = !game.view.is_shown();
     if editor.viewport.covered {
-        editor.viewport.manipulator.cancel(game);
+        tools::interrupt(editor, game);
         editor.viewport.navigation.let_go();
     }
 }

@@ -18,6 +18,7 @@ mod physics;
 mod refusal;
 mod room;
 mod scene;
+mod scrub;
 mod simulation;
 mod water;
 
@@ -25,6 +26,8 @@ pub use edit::{Applied, Edit};
 pub use fresh::fresh_record;
 pub use pawn::{PawnInput, PawnState, TICK, figure_material};
 pub use physics::{Afloat, Pontoon, Touch, Toucher, hull_edges};
+pub use physics::Placement;
+pub use physics::{Touch, Toucher, hull_edges};
 pub use refusal::Refusal;
 pub use room::together;
 pub use room::{
@@ -38,3 +41,5 @@ pub use scene::{
 };
 pub use scene::{Displacement, Played, Solid, Wet};
 pub use water::{Resolved, Ripple, Volume, WaterColumn, WaterCounts, WaterSample, Waters, Zone};
+pub use scene::{Displacement, Played, Solid};
+pub use scrub::Scrub;

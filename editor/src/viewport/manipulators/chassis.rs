@@ -115,8 +115,3 @@ impl Chassis {
             .then(|| corners.map(|(a, b)| first * a + second * b))
     }
 }
-
-/// `value` on the nearest multiple of `step`.
-pub(super) fn snapped(value: f32, step: f32) -> f32 {
-    (value / step).round() * step + 0.0
-}

@@ -4,9 +4,9 @@ use dh_geometry::{Aabb, Ray};
 use dh_world::{Handle, Hit, Object, Scene, Shape};
 use glam::{Vec2, Vec3};
 
-use super::chassis::{Chassis, snapped};
+use super::chassis::Chassis;
 use super::members::Members;
-use super::translate::fine_step;
+use crate::viewport::tools::{fine_step, snapped};
 
 /// What a vertex's score gains, in pixels, each time that its depth grows e-fold. Of two on one
 /// pixel, as the corners of a box are from above, the nearer wins.

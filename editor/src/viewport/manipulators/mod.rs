@@ -1,4 +1,4 @@
-//! The manipulators' one lifecycle: a grab begins a drag, each frame previews it, and it ends
+//! The manipulators: a grab begins a drag, each frame previews it, and it ends
 //! committed or cancelled.
 
 mod chassis;
@@ -24,6 +24,7 @@ pub(crate) use self::controls::{position_switch, snap_switch};
 pub(crate) use self::point::FieldPoint;
 pub(crate) use self::settings::{SPACE, is_local};
 use super::hiding::Hiding;
+use super::tools;
 use crate::carry::{Motion, may_move};
 use crate::features::Feature;
 use crate::history::History;
@@ -35,8 +36,8 @@ use drag::{Drag, Landing, Pointer};
 use landing::Sight;
 use members::Members;
 use point::{Ending, PointTool};
-pub(crate) use settings::SIZE;
-use settings::{CULL, ENABLED, GRAB, SNAP, VERTEX_REACH};
+use settings::{CULL, ENABLED, VERTEX_REACH};
+pub(crate) use settings::{GRAB, HIGHLIGHT, SIZE, SNAP, SNAP_METRES};
 use sketch::Sketch;
 
 pub(crate) const FEATURE: Feature = Feature {
@@ -93,7 +94,7 @@ impl Manipulator {
         &mut self,
         history: &mut History,
         game: &mut Game,
-        selection: &Selection,
+        selection: &mut Selection,
     ) {
         if self.point.send(history, game, selection) {
             self.cancel(game);
@@ -197,9 +198,7 @@ impl Manipulator {
         let Some(drag) = &mut self.drag else {
             return;
         };
-        let lost = view.cancelled() || !(view.held() || view.released()) || !has_room(game);
-        let lost = lost || !drag.carry.is_allowed(game);
-        if lost || ui.take_key(Key::Escape) {
+        if !drag.carry.is_allowed(game) || tools::is_broken(ui, view, game) {
             return self.cancel(game);
         } else if !drag.still_stands(game.scene()) {
             let message = "the drag was canceled: what it carried has changed";

@@ -4,8 +4,9 @@ use dh_engine::Game;
 use dh_world::{FieldAddress, Handle, Object, Scene};
 use glam::{Affine3A, Vec3};
 
-use crate::history::History;
+use crate::history::{self, History};
 use crate::selection::Selection;
+use crate::viewport::tools::Gesture;
 
 /// A field of three numbers that is a point in space.
 pub(crate) struct FieldPoint {
@@ -27,7 +28,7 @@ struct Held {
     start: Vec3,
     sent: Vec3,
     offset: Vec3,
-    has_begun: bool,
+    gesture: Gesture,
     ending: Option<Ending>,
 }
 
@@ -56,11 +57,12 @@ impl PointTool {
 
     /// Begins a drag if the mode is on.
     pub(super) fn grab(&mut self, scene: &Scene) {
+        let owner = self.on.as_ref().and_then(|(address, _)| address.object);
         self.held = self.read(scene).map(|(_, start)| Held {
             start,
             sent: start,
             offset: Vec3::ZERO,
-            has_begun: false,
+            gesture: Gesture::new(history::of_act("Change", owner.as_slice(), scene)),
             ending: None,
         });
     }
@@ -87,7 +89,7 @@ impl PointTool {
         &mut self,
         history: &mut History,
         game: &mut Game,
-        selection: &Selection,
+        selection: &mut Selection,
     ) -> bool {
         let owner = self.on.as_ref().and_then(|(address, _)| address.object);
         let stays = game.is_editing() && selection.members() == owner.as_slice();
@@ -95,17 +97,13 @@ impl PointTool {
         if frame.is_none() {
             self.on = None;
         }
-        let Some(held) = &mut self.held else {
+        let Some(mut held) = self.held.take() else {
             return false;
         };
-        if !std::mem::replace(&mut held.has_begun, true) {
-            history.begin_gesture(game);
-        }
         let (Some(frame), Some((address, _)), None | Some(Ending::Committed)) =
             (frame, &self.on, held.ending)
         else {
-            history.cancel_gesture(game);
-            self.held = None;
+            held.gesture.cancel(history, game);
             return true;
         };
         let moved = held.start + frame.inverse().transform_vector3(held.offset);
@@ -113,11 +111,12 @@ impl PointTool {
         let now = Vec3::select(moved.cmpeq(held.start), held.start, tidy);
         if now.is_finite() && std::mem::replace(&mut held.sent, now) != now {
             let edit = address.edit(game.scene(), Some(now.into()));
-            game.edit(vec![edit]);
+            held.gesture.preview(vec![edit], history, game);
         }
         if held.ending.is_some() {
-            history.end_gesture(game);
-            self.held = None;
+            (held.gesture).commit(Default::default(), (history, selection), game);
+        } else {
+            self.held = Some(held);
         }
         false
     }

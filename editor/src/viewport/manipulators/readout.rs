@@ -3,16 +3,15 @@
 use std::fmt;
 
 use glam::Vec2;
-use halcyon::{Label, Plate, Rect, Side, Style, Ui};
+use halcyon::{Label, Ui};
 
 use super::chassis::Grip;
 use super::drag::{Drag, Landing};
 use crate::carry::Motion;
+use crate::viewport::tools::readout::{SIZE, plate, rounded};
 
 /// How far the plate stands from the middle of the handles, in arrow lengths.
 const CLEAR: f32 = 1.25;
-/// The room that it needs under them, in pixels.
-const HEIGHT: f32 = 30.0;
 
 /// Shows it under the handles, or over them at the foot of the view.
 pub(super) fn show(ui: &mut Ui, drag: &Drag) {
@@ -20,19 +19,13 @@ pub(super) fn show(ui: &mut Ui, drag: &Drag) {
     let view = chassis.view;
     let centre = (chassis.project(chassis.pivot + drag.offset())).unwrap_or(view.center());
     let under = centre.y + chassis.size * CLEAR;
-    let top = if under + HEIGHT > view.max.y {
-        centre.y - chassis.size * CLEAR - HEIGHT
+    let top = if under + SIZE.y > view.max.y {
+        centre.y - chassis.size * CLEAR - SIZE.y
     } else {
         under
     };
-    let corner = (Vec2::new(centre.x - 30.0, top))
-        .min(view.max - Vec2::new(120.0, HEIGHT))
-        .max(view.min);
-    let style = (Style::row().padding((8.0, 4.0)).gap(5.0))
-        .beside(Rect::from_min_size(corner.round(), Vec2::ZERO), Side::Below);
-    let theme = ui.theme();
-    let plate = Plate::new(theme.panel.with_alpha(0.92)).radius(theme.radius);
-    ui.panel(style, plate.border(theme.line), |ui| match drag.motion {
+    let corner = Vec2::new(centre.x - 30.0, top);
+    plate(ui, view, corner, |ui| match drag.motion {
         Motion::Move(offset) => {
             let free =
                 |index: &usize| drag.grip.frees(*index) || drag.landed == Some(Landing::Surface);
@@ -75,8 +68,4 @@ fn letter(ui: &mut Ui, index: usize) {
 fn number(ui: &mut Ui, index: usize, text: fmt::Arguments) {
     let color = ui.theme().bright;
     ui.keyed(index + 3).add(Label::new(text).color(color));
-}
-
-fn rounded(value: f32) -> f64 {
-    (f64::from(value) * 1e3).round() / 1e3 + 0.0
 }

@@ -2,10 +2,11 @@
 
 use glam::{Quat, Vec2, Vec3};
 
-use super::chassis::{Chassis, Grip, snapped};
+use super::chassis::{Chassis, Grip};
 use super::drag::{Pointer, Stroke};
 use super::sketch::{Form, Sketch};
 use crate::carry::Motion;
+use crate::viewport::tools::snapped;
 
 const DEGREES_PER_SEGMENT: f32 = 4.0;
 const VIEW_RING_RADIUS: f32 = 1.15;

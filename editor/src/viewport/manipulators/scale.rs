@@ -2,10 +2,11 @@
 
 use glam::{BVec3, Vec2, Vec3};
 
-use super::chassis::{Chassis, Grip, snapped};
+use super::chassis::{Chassis, Grip};
 use super::drag::{Pointer, Stroke};
 use super::sketch::{Form, Sketch};
 use crate::carry::Motion;
+use crate::viewport::tools::snapped;
 
 /// Half the side of an arrow's box and of the middle one, in arrow lengths.
 const BOXES: (f32, f32) = (0.06, 0.075);

@@ -12,7 +12,7 @@ preferences! {
     /// The width of arrows, edges and rings, in interface pixels.
     pub(super) THICKNESS: f32 = Preference::number("client.editor.gizmo.thicknessPx", 2.5, 0.5, 12.0);
     /// How far from a handle the pointer can still take it, in interface pixels.
-    pub(super) GRAB: f32 = Preference::number("client.editor.gizmo.grabPx", 9.0, 1.0, 40.0);
+    pub(crate) GRAB: f32 = Preference::number("client.editor.gizmo.grabPx", 9.0, 1.0, 40.0);
     /// An arrow within this many degrees of your line of sight is not offered.
     pub(super) CULL: f32 = Preference::number("client.editor.gizmo.cullDegrees", 10.0, 0.0, 45.0);
     /// The opacity of a panel's fill.
@@ -20,7 +20,7 @@ preferences! {
     /// The opacity of each turn of the wedge that a rotation fills.
     pub(super) WEDGE_ALPHA: f32 = Preference::number("client.editor.gizmo.rotatePieAlpha", 0.2, 0.0, 1.0);
     /// The colour that a hovered or held handle brightens toward.
-    pub(super) HIGHLIGHT: Color = Preference::color("client.editor.gizmo.highlightColor", [255, 235, 130, 255]);
+    pub(crate) HIGHLIGHT: Color = Preference::color("client.editor.gizmo.highlightColor", [255, 235, 130, 255]);
     /// How much of their colour the other handles keep during a drag.
     pub(super) DRAG_DIM: f32 = Preference::number("client.editor.gizmo.dragDim", 0.6, 0.0, 1.0);
     /// Degrees of turn for each arrow length of pointer travel.
@@ -34,9 +34,9 @@ preferences! {
     /// How near to the pointer another object's vertex catches a drag, in interface pixels.
     pub(super) VERTEX_REACH: f32 = Preference::number("client.editor.snapVertexPx", 32.0, 4.0, 400.0);
     /// Whether drags go in steps. Ctrl inverts it while held.
-    pub(super) SNAP: bool = Preference::switch("client.editor.snap", false);
+    pub(crate) SNAP: bool = Preference::switch("client.editor.snap", false);
     /// The grid that a snapped move lands on, in metres.
-    pub(super) SNAP_METRES: f32 = Preference::number("client.editor.snapTranslate", 0.5, 0.001, 100.0);
+    pub(crate) SNAP_METRES: f32 = Preference::number("client.editor.snapTranslate", 0.5, 0.001, 100.0);
     /// The step of a snapped turn, in degrees.
     pub(super) SNAP_DEGREES: f32 = Preference::number("client.editor.snapRotate", 15.0, 0.1, 180.0);
     /// The step of a snapped scale factor.

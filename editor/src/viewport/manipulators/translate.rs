@@ -2,17 +2,16 @@
 
 use glam::{Vec2, Vec3};
 
-use super::chassis::{Chassis, Grip, snapped};
+use super::chassis::{Chassis, Grip};
 use super::drag::{Pointer, Stroke};
 use super::sketch::{Form, Sketch};
 use crate::carry::Motion;
+use crate::viewport::tools::{Rail, fine_step, stepped};
 
 /// An arrow head's length and radius, in arrow lengths.
 const HEAD: (f32, f32) = (0.23, 0.075);
 /// Half the side of the square in the middle, in arrow lengths.
 const SQUARE: f32 = 0.065;
-/// The sine of the angle under which a ray is too flat against an axis or a plane to be trusted.
-const GRAZING: f32 = 0.035;
 
 pub(super) fn sketch(chassis: &Chassis, sketch: &mut Sketch) {
     sketch.panels(chassis);
@@ -55,20 +54,10 @@ impl Stroke for Slide {
             self.travel = point - *self.hold.get_or_insert(point);
         }
         let fine = fine_step(chassis.metres_per_pixel(chassis.pivot));
-        let offsets = (0..3).filter(|index| self.grip.frees(*index)).map(|index| {
-            let axis = chassis.axis(index);
-            let travel = self.travel.dot(axis);
-            // Along a world axis the origin lands on the grid; along any other it moves in steps.
-            let start = if axis.abs().max_element() > 1.0 - 1e-6 {
-                chassis.origin.dot(axis.round())
-            } else {
-                0.0
-            };
-            axis * match pointer.snap {
-                Some(step) if travel.abs() > fine / 2.0 => snapped(start + travel, step) - start,
-                _ => snapped(travel, fine),
-            }
-        });
+        let free = (0..3).filter(|index| self.grip.frees(*index));
+        let steps = (pointer.snap, fine);
+        let offsets =
+            free.map(|index| stepped(chassis.axis(index), chassis.origin, self.travel, steps));
         Motion::Move(offsets.sum())
     }
 
@@ -92,26 +81,12 @@ impl Stroke for Slide {
     }
 }
 
-/// A power of ten finer than a pixel, so that the file gets no digits that no hand chose.
-pub(super) fn fine_step(metres_per_pixel: f32) -> f32 {
-    10_f32.powf(metres_per_pixel.log10().floor().clamp(-4.0, -2.0))
-}
-
 /// Where the ray through `pixel` meets a handle's axis or plane, from the pivot.
 fn meet(chassis: &Chassis, grip: Grip, pixel: Vec2) -> Option<Vec3> {
-    let ray = chassis.ray(pixel);
-    let origin = ray.origin - chassis.pivot;
-    let normal = match grip {
-        // An arrow is followed in the plane through it that faces the eye most squarely.
-        Grip::Axis(index) => {
-            let across = (chassis.toward_eye()).reject_from_normalized(chassis.axis(index));
-            (across.length() > GRAZING).then(|| across.normalize())?
-        }
-        Grip::Plane(index) => chassis.axis(index),
-        Grip::Whole => chassis.camera.forward(),
+    let rail = match grip {
+        Grip::Axis(index) => Rail::Axis(chassis.axis(index)),
+        Grip::Plane(index) => Rail::Plane(chassis.axis(index)),
+        Grip::Whole => Rail::Plane(chassis.camera.forward()),
     };
-    let slope = ray.direction.dot(normal);
-    let distance = -origin.dot(normal) / slope;
-    let ahead = distance > 0.0 || chassis.is_orthographic();
-    (slope.abs() > GRAZING && ahead).then(|| origin + ray.direction * distance)
+    rail.meet(chassis.pivot, &chassis.camera, &chassis.ray(pixel))
 }

@@ -1,7 +1,8 @@
-//! Draws lines of the world over the picture, cut at the near plane and at the picture's edges.
+//! Draws lines and polygons of the world over the picture, cut at the near plane and at the picture's edges.
 
 use std::f32::consts::TAU;
 
+use dh_engine::Game;
 use dh_geometry::{Camera, Projection};
 use glam::{Affine3A, DAffine3, DVec2, DVec3, Vec2, Vec3};
 use halcyon::{Color, Painter, Rect};
@@ -19,6 +20,24 @@ pub(crate) struct Lens {
 }
 
 impl Lens {
+    pub(crate) fn of(game: &Game) -> Self {
+        let (camera, rect) = (game.view.camera, game.view.rect());
+        Self { camera, rect }
+    }
+
+    /// The point of the interface that shows a point of the world, unless it is behind the eye.
+    pub(crate) fn project(&self, point: Vec3) -> Option<Vec2> {
+        let size = self.rect.size().max(Vec2::ONE);
+        Some(self.rect.min + self.camera.project(point, size)?)
+    }
+
+    /// The ends, in the interface, of what is in sight of a line in the world.
+    pub(crate) fn seen(&self, from: Vec3, to: Vec3) -> Option<[Vec2; 2]> {
+        let view = self.view_of(Affine3A::IDENTITY);
+        let [from, to] = [from, to].map(|end| view.transform_point3(end.as_dvec3()));
+        self.cut(from, to)
+    }
+
     /// From a frame in the world to the camera's own.
     fn view_of(&self, world: Affine3A) -> DAffine3 {
         DAffine3::from_quat(self.camera.rotation.as_dquat().inverse())
@@ -26,8 +45,9 @@ impl Lens {
             * world.as_daffine3()
     }
 
-    /// The ends, in the interface, of what is in sight of a line in the camera's own frame.
-    fn cut(&self, from: DVec3, to: DVec3) -> Option<[Vec2; 2]> {
+    /// For a point in the camera's own frame: how far inside each side of the picture it is, and
+    /// where the interface shows it.
+    fn sides(&self) -> (impl Fn(DVec3) -> [f64; 5], impl Fn(DVec3) -> Vec2) {
         let (slope, constant, near) = match self.camera.projection {
             Projection::Perspective { fov_y } => (
                 (f64::from(fov_y).to_radians() / 2.0).tan(),
@@ -37,8 +57,8 @@ impl Lens {
             Projection::Orthographic { height } => (0.0, f64::from(height) / 2.0, 0.0),
         };
         let size = self.rect.size().max(Vec2::ONE).as_dvec2();
-        let half_height = |point: DVec3| constant - slope * point.z;
-        let room = |point: DVec3| {
+        let half_height = move |point: DVec3| constant - slope * point.z;
+        let room = move |point: DVec3| {
             let (tall, depth) = (half_height(point), -point.z - f64::from(near));
             let wide = tall * size.x / size.y;
             [
@@ -49,6 +69,16 @@ impl Lens {
                 tall + point.y,
             ]
         };
+        let pixel = move |point: DVec3| {
+            let offset = DVec2::new(point.x, -point.y) / half_height(point) * size.y / 2.0;
+            self.rect.center() + offset.as_vec2()
+        };
+        (room, pixel)
+    }
+
+    /// The ends, in the interface, of what is in sight of a line in the camera's own frame.
+    fn cut(&self, from: DVec3, to: DVec3) -> Option<[Vec2; 2]> {
+        let (room, pixel) = self.sides();
         let (mut enter, mut leave) = (0.0_f64, 1.0_f64);
         for (start, end) in room(from).into_iter().zip(room(to)) {
             match (start < 0.0, end < 0.0) {
@@ -58,13 +88,17 @@ impl Lens {
                 (false, false) => {}
             }
         }
-        let ends = [enter, leave].map(|along| {
-            let point = from.lerp(to, along);
-            let offset = DVec2::new(point.x, -point.y) / half_height(point) * size.y / 2.0;
-            self.rect.center() + offset.as_vec2()
-        });
+        let ends = [enter, leave].map(|along| pixel(from.lerp(to, along)));
         (enter <= leave && ends.iter().all(|end| end.is_finite())).then_some(ends)
     }
+}
+
+/// The buffers in which polygons are cut, kept from frame to frame.
+#[derive(Default)]
+pub(crate) struct Offcuts {
+    corners: Vec<DVec3>,
+    kept: Vec<DVec3>,
+    pixels: Vec<Vec2>,
 }
 
 /// How a line looks. Lengths are in the interface's pixels.
@@ -142,6 +176,38 @@ impl<'a, 'p> Lines<'a, 'p> {
             let [start, end] = [start, length.min(start + dash)].map(|at| from + direction * at);
             self.painter.line(start, end, width, color);
         }
+    }
+
+    /// Fills what is in sight of a flat, convex polygon.
+    pub(crate) fn polygon(
+        &mut self,
+        points: impl IntoIterator<Item = Vec3>,
+        color: Color,
+        Offcuts {
+            corners,
+            kept,
+            pixels,
+        }: &mut Offcuts,
+    ) {
+        let (room, pixel) = self.lens.sides();
+        corners.clear();
+        corners.extend((points.into_iter()).map(|it| self.view.transform_point3(it.as_dvec3())));
+        for side in 0..5 {
+            kept.clear();
+            for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+                let (start, end) = (room(from)[side], room(to)[side]);
+                if start >= 0.0 {
+                    kept.push(from);
+                }
+                if (start >= 0.0) != (end >= 0.0) {
+                    kept.push(from.lerp(to, start / (start - end)));
+                }
+            }
+            std::mem::swap(corners, kept);
+        }
+        pixels.clear();
+        pixels.extend(corners.iter().copied().map(pixel));
+        self.painter.polygon(pixels, color);
     }
 
     /// An arc that leaves `center + from` and passes `center + toward` after a quarter turn.

@@ -31,7 +31,7 @@ use figures::Subject;
 use index::{Entry, Index};
 use kinds::Drawing;
 pub(crate) use kinds::{GizmoKind, KINDS, PickShape};
-pub(crate) use lines::{Lens, Lines, Stroke};
+pub(crate) use lines::{Lens, Lines, Offcuts, Stroke};
 use mark::{Mark, mark, subject};
 pub(crate) use reach::Reach;
 use rings::Ring;

@@ -124,6 +124,11 @@ impl Picker {
         name::draw(ui, game, hovered.filter(|_| !self.menu.is_open()));
     }
 
+    /// Whether the right-click menu is up, so that a press only shuts it.
+    pub(super) fn has_menu(&self) -> bool {
+        self.menu.is_open()
+    }
+
     /// Whether a rectangle is being dragged out.
     pub(crate) fn is_sweeping(&self, ui: &Ui) -> bool {
         self.rectangle.is_open(ui)

@@ -7,8 +7,8 @@ use halcyon::{Align, Button, Icon, IconButton, Role, Sense, Style, Ui, icons};
 use crate::actions::{Action, view};
 use crate::editor::Editor;
 use crate::playing;
-use crate::viewport::gizmos;
 use crate::viewport::manipulators::{self, Mode};
+use crate::viewport::{gizmos, tools};
 
 /// The room between the plate's edges and what it holds.
 pub(super) const PADDING: Vec2 = Vec2::new(8.0, 6.0);
@@ -36,6 +36,11 @@ const GROUPS: &[&[Control]] = &[
     &[|ui, _, game| manipulators::position_switch(ui, game)],
     &[|ui, editor, game| manipulators::snap_switch(ui, game, editor.viewport.manipulator.mode)],
     &[|ui, _, game| gizmos::button(ui, game)],
+    &[|ui, editor, game| {
+        ui.container(Style::row().gap(CONTROL_GAP), |ui| {
+            tools::buttons(ui, editor, game)
+        });
+    }],
     &[
         playing::play_button,
         |ui, editor, game| playing::button(ui, editor, game, icons::PAUSE, &playing::PAUSE),
@@ -99,7 +104,7 @@ fn mode(ui: &mut Ui, editor: &mut Editor, game: &mut Game, mode: Mode) {
         Mode::Scale => (icons::ARROWS_OUT_SIMPLE, &view::SCALE),
         Mode::ViewOnly => (icons::EYE, &view::VIEW_ONLY),
     };
-    let lit = editor.viewport.manipulator.mode == mode;
+    let lit = editor.viewport.manipulator.mode == mode && !editor.tools.hides_handles();
     button(ui, editor, game, icon, action, Some(lit));
 }
 

@@ -54,7 +54,7 @@ pub(super) fn pose_of(object: &Object) -> Pose {
     Pose::from_parts(object.pivot(), object.carry().map_or(Quat::IDENTITY, turn))
 }
 
-fn pieces(object: &Object, is_convex: bool) -> Vec<Piece> {
+pub(super) fn pieces(object: &Object, is_convex: bool) -> Vec<Piece> {
     if !is_in_reach(object.pivot()) {
         return Vec::new();
     }

@@ -6,7 +6,7 @@ use rapier3d::prelude::{
     CoefficientCombineRule, ColliderBuilder, PhysicsWorld, Pose, RigidBodyBuilder, RigidBodyHandle,
     RigidBodyType,
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pieces::{Piece, Pieces, pose_of};
 use crate::{Handle, Object, Scene, Shape};
@@ -22,10 +22,20 @@ pub(super) struct Scenery {
     bodies: FxHashMap<Handle, (u64, RigidBodyHandle)>,
     /// Those that are to move in the next step.
     moved: Vec<Handle>,
+    /// What is no scenery. With none, that is the props.
+    falling: Option<FxHashSet<Handle>>,
 }
 
 impl Scenery {
-    /// Gives a body to each solid in a region that is no part of a prop.
+    /// The scenery in which props stand still too, and only these objects move.
+    pub(super) fn all_but(falling: impl IntoIterator<Item = Handle>) -> Self {
+        Self {
+            falling: Some(falling.into_iter().collect()),
+            ..Self::default()
+        }
+    }
+
+    /// Gives a body to each solid in a region that is no part of what falls.
     pub(super) fn gather(
         &mut self,
         world: &mut PhysicsWorld,
@@ -35,7 +45,11 @@ impl Scenery {
     ) {
         scene.overlapping(region, |handle, object| {
             let is_new = object.solid() && !self.bodies.contains_key(&handle);
-            if is_new && scene.prop_of(handle).is_none() {
+            let falls = || match &self.falling {
+                Some(falling) => falling.contains(&handle),
+                None => scene.prop_of(handle).is_some(),
+            };
+            if is_new && !falls() {
                 let body = world.insert_body(RigidBodyBuilder::fixed().pose(pose_of(object)));
                 for piece in pieces.of(scene, handle).iter() {
                     world.insert_collider(collider(piece, object, scene).build(), Some(body));

@@ -17,6 +17,7 @@ mod parts;
 mod pawn;
 mod pending;
 mod picking;
+mod placement;
 mod platforms;
 mod playing;
 mod props;

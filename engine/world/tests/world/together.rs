@@ -297,6 +297,41 @@ fn the_loser_alone_hears_of_an_overwrite() {
 }
 
 #[test]
+fn a_scrub_that_makes_and_deletes_records_folds_and_is_taken_back_whole() {
+    let made = |id: &str| {
+        let (record, follows) = (brush(id, [0.0; 3], [1.0; 3]), dh_content::Place::First);
+        Request::edit(vec![dh_world::Edit::Insert { record, follows }])
+    };
+    let studio = Studio::new();
+    let (mut ada, mut wren) = (studio.join("ada", true), studio.join("wren", true));
+    let mut scrub = dh_world::Scrub::default();
+    wren.set_scrubbing(true);
+    for id in ["step", "step2", "step3"] {
+        scrub.fold(&ask(&mut wren, made(id)).unwrap());
+    }
+    for line in [
+        "scene.rename step one",
+        "scene.rename step2 two",
+        "scene.rename step2 three",
+        "scene.delete step",
+        "scene.rename crate gone",
+        "scene.delete crate",
+        "scene.rename step3 four",
+    ] {
+        scrub.fold(&say(&mut wren, line).unwrap());
+    }
+    let sum = scrub.sum(wren.scene());
+    let subjects = sum.edits.iter().map(|edit| edit.object().unwrap().as_str());
+    let wanted = ["step2", "step3", "step2", "crate", "crate", "step3"];
+    assert_eq!(subjects.collect::<Vec<_>>(), wanted);
+
+    studio.0.lock().unwrap().set_admin(peer(&wren), false);
+    ada.update(0.0);
+    assert_eq!(object(ada.scene(), "crate").name(), "crate");
+    assert!(pending(ada.scene()).is_empty());
+}
+
+#[test]
 fn a_scrub_that_cannot_be_finished_is_taken_back() {
     for (finishes, left) in [(false, "crate"), (true, "two")] {
         let studio = Studio::new();

@@ -16,14 +16,14 @@ const MOST_ALONE: usize = 1024;
 pub(super) struct Authors(FxHashMap<Subject, Vec<(Aspect, PeerId)>>);
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) enum Subject {
+enum Subject {
     Object(ObjectId),
     Setting(Arc<str>),
     Material(Barcode, Arc<str>),
 }
 
 #[derive(PartialEq, Eq, Hash)]
-pub(super) enum Aspect {
+enum Aspect {
     Property(Property),
     Order,
     /// That an object is there, or a setting's or a material's one value.
@@ -113,7 +113,7 @@ impl Server {
     }
 }
 
-pub(super) fn read(edit: &Edit) -> (Subject, Aspect) {
+fn read(edit: &Edit) -> (Subject, Aspect) {
     let of = |id: &ObjectId| Subject::Object(id.clone());
     match edit {
         Edit::Set {
