@@ -18,7 +18,7 @@ fn align_goes_by_the_active_objects_box_and_carries_subtrees() {
         session.run(&format!("editor.align{verb}"));
         assert_eq!(session.position("bale"), Vec3::from(bale), "{verb}");
         assert_eq!(session.position("lamp"), Vec3::from(lamp), "{verb}");
-        assert_eq!(session.pending(), ["bale", "lamp", "lid"]);
+        assert_eq!(session.pending(), ["bale", "lid", "lamp"]);
         let history: Value = session.ask("editor.history");
         assert_eq!(history["done"][1], "Align 2 objects");
         session.run("editor.undo");

@@ -26,6 +26,8 @@ const ABYSS: f32 = 2.0;
 const PULL: (f32, f32) = (20.0, 30.0);
 /// How far a body may rest inside another, in metres. The result is saved, so it is tighter than play's.
 const SLOP: f32 = 1e-4;
+/// How often the solver goes over the contacts. With play's one pass, a box that lands flat skids.
+const PASSES: usize = 16;
 /// A smaller shift, in metres, or turn, in radians, is the solver's noise and counts as none.
 const NOISE: (f32, f32) = (0.002, 0.002);
 
@@ -58,6 +60,7 @@ impl Placement {
         let mut world = PhysicsWorld::default();
         world.integration_parameters.dt = STEP;
         world.integration_parameters.normalized_allowed_linear_error = SLOP;
+        world.integration_parameters.num_internal_pgs_iterations = PASSES;
         let (mut bodies, mut falling) = (Vec::new(), Vec::new());
         for group in groups {
             falling.extend_from_slice(group);
