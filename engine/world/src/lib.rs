@@ -25,9 +25,7 @@ mod water;
 pub use edit::{Applied, Edit};
 pub use fresh::fresh_record;
 pub use pawn::{PawnInput, PawnState, TICK, figure_material};
-pub use physics::{Afloat, Pontoon, Touch, Toucher, hull_edges};
-pub use physics::Placement;
-pub use physics::{Touch, Toucher, hull_edges};
+pub use physics::{Afloat, Placement, Pontoon, Touch, Toucher, hull_edges};
 pub use refusal::Refusal;
 pub use room::together;
 pub use room::{
@@ -40,6 +38,5 @@ pub use scene::{
     Scene, SceneSnapshot, Shape, Stats,
 };
 pub use scene::{Displacement, Played, Solid, Wet};
-pub use water::{Resolved, Ripple, Volume, WaterColumn, WaterCounts, WaterSample, Waters, Zone};
-pub use scene::{Displacement, Played, Solid};
 pub use scrub::Scrub;
+pub use water::{Resolved, Ripple, Volume, WaterColumn, WaterCounts, WaterSample, Waters, Zone};

@@ -23,10 +23,10 @@ const LOOKOUT: f32 = 0.5;
 /// A body this many metres under the whole map has fallen out of it.
 const ABYSS: f32 = 2.0;
 /// The share of the way to the hand that a held body covers in a second, and its top speed.
-const PULL: (f32, f32) = (20.0, 30.0);
+const PULL: (f32, f32) = (20.0, 6.0);
 /// How far a body may rest inside another, in metres. The result is saved, so it is tighter than play's.
 const SLOP: f32 = 1e-4;
-/// How often the solver goes over the contacts. With play's one pass, a box that lands flat skids.
+/// How often the solver goes over the contacts. With fewer, or no friction in them, a flat landing skids.
 const PASSES: usize = 16;
 /// A smaller shift, in metres, or turn, in radians, is the solver's noise and counts as none.
 const NOISE: (f32, f32) = (0.002, 0.002);
@@ -61,6 +61,7 @@ impl Placement {
         world.integration_parameters.dt = STEP;
         world.integration_parameters.normalized_allowed_linear_error = SLOP;
         world.integration_parameters.num_internal_pgs_iterations = PASSES;
+        world.integration_parameters.friction_in_bias_pass = true;
         let (mut bodies, mut falling) = (Vec::new(), Vec::new());
         for group in groups {
             falling.extend_from_slice(group);

@@ -56,7 +56,7 @@ fn a_long_frame_takes_eight_steps_and_what_leaves_the_world_is_put_back() {
     assert_dropped(&placement, 0, 0.0);
 
     placement.hold(0, Vec3::new(10.0, 3.0, 0.0));
-    (0..200).for_each(|_| placement.advance(&scene, 1.0 / 60.0));
+    (0..500).for_each(|_| placement.advance(&scene, 1.0 / 60.0));
     placement.let_go();
     placement.settle(&scene);
     assert_eq!(placement.lost(), 0);
