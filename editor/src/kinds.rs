@@ -1,6 +1,6 @@
 //! The mark and the word for each kind of object, wherever one is named.
 
-use dh_content::{BoxShape, Collider, Described, Description, Marker};
+use dh_content::{BoxShape, BrushShape, Collider, Described, Description, Marker};
 use dh_world::{Object, ObjectKind, Scene};
 use halcyon::{Color, Icon, icons};
 
@@ -32,7 +32,7 @@ pub(crate) fn kind_of<'a>(object: &Object, scene: &'a Scene) -> Kind<'a> {
 /// The kind that its marked component gives it.
 pub(crate) fn by_component<'a>(object: &Object, scene: &'a Scene) -> Option<Kind<'a>> {
     let marked = marked_component(object, scene);
-    if marked.is_none_or(|(it, _)| &*it.kind == BoxShape::KIND) && is_trigger(object) {
+    if marked.is_none_or(|(it, _)| is_shape(&it.kind)) && is_trigger(object) {
         return Some(Kind {
             icon: icons::BOUNDING_BOX,
             color: None,
@@ -47,7 +47,7 @@ pub(crate) fn by_component<'a>(object: &Object, scene: &'a Scene) -> Option<Kind
     })
 }
 
-/// Its first component with a marker. A box is only a shape, and comes last.
+/// Its first component with a marker. A box or a brush is only a shape, and comes last.
 pub(crate) fn marked_component<'a>(
     object: &Object,
     scene: &'a Scene,
@@ -57,7 +57,12 @@ pub(crate) fn marked_component<'a>(
         let description = registry.get(&component.kind)?;
         Some((description, description.marker.as_ref()?))
     });
-    marked.min_by_key(|(it, _)| &*it.kind == BoxShape::KIND)
+    marked.min_by_key(|(it, _)| is_shape(&it.kind))
+}
+
+/// Whether a component is a box or a brush.
+pub(crate) fn is_shape(kind: &str) -> bool {
+    [BoxShape::KIND, BrushShape::KIND].contains(&kind)
 }
 
 fn is_trigger(object: &Object) -> bool {

@@ -18,6 +18,7 @@ pub(crate) enum Entry {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Heading {
     Boxes,
+    Brushes,
     Lights,
     Logic,
     Cameras,
@@ -54,8 +55,9 @@ impl Entry {
 }
 
 impl Heading {
-    pub(super) const ALL: [Self; 8] = [
+    pub(super) const ALL: [Self; 9] = [
         Self::Boxes,
+        Self::Brushes,
         Self::Lights,
         Self::Logic,
         Self::Cameras,
@@ -75,7 +77,15 @@ impl Heading {
         let kinds = || object.components().iter().map(|component| &*component.kind);
         let is_box = || kinds().any(|kind| kind == BoxShape::KIND);
         let telling = (object.components().iter()).find_map(|it| Self::of_component(it, scene));
-        telling.unwrap_or_else(|| if is_box() { Self::Boxes } else { Self::Objects })
+        telling.unwrap_or_else(|| {
+            if object.is_brush() {
+                Self::Brushes
+            } else if is_box() {
+                Self::Boxes
+            } else {
+                Self::Objects
+            }
+        })
     }
 
     fn of_component(component: &Component, scene: &Scene) -> Option<Self> {
@@ -102,6 +112,7 @@ impl Heading {
     pub(super) fn look(self) -> (&'static str, Icon) {
         match self {
             Self::Boxes => ("Boxes", icons::CUBE),
+            Self::Brushes => ("Brushes", icons::POLYGON),
             Self::Lights => ("Lights", icons::LIGHTBULB),
             Self::Logic => ("Logic", icons::PLUGS),
             Self::Cameras => ("Cameras", icons::VIDEO_CAMERA),

@@ -1,7 +1,7 @@
 //! The words for an act, read off the edits that it made.
 
 use dh_content::wiring::Wiring;
-use dh_content::{Described, Property};
+use dh_content::{BrushShape, Described, Property};
 use dh_world::{Edit, Handle, Scene};
 use rustc_hash::FxHashSet;
 
@@ -84,6 +84,12 @@ fn verb(edit: &Edit) -> &'static str {
             Property::Rotation => "Rotate",
             Property::Scale => "Scale",
             Property::Component(kind) if &**kind == Wiring::KIND => "Wire",
+            Property::Component(kind) if &**kind == BrushShape::KIND && value.is_some() => {
+                "Reshape"
+            }
+            Property::Field(kind, key) if (&**kind, &**key) == (BrushShape::KIND, "faces") => {
+                "Reshape"
+            }
             Property::Name => "Rename",
             Property::Parent => "File",
             Property::Enabled if *value == Some(false.into()) => "Disable",

@@ -1,6 +1,7 @@
 //! The Inspector: windows of cards that describe the selection or the map, and edit it.
 
 mod box_card;
+mod brush_card;
 pub(crate) mod components;
 pub(crate) mod field;
 mod folder;
@@ -58,6 +59,7 @@ pub(crate) const FEATURE: Feature = Feature {
     cards: &[
         material::CARD,
         box_card::CARD,
+        brush_card::CARD,
         renderer::CARD,
         root::SKY,
         root::FOG,

@@ -88,7 +88,9 @@ impl Drawn {
 fn each_surface(object: &Object, mut visit: impl FnMut(usize, Option<&Barcode>)) {
     match object.shape() {
         Some(Shape::Mesh(mesh)) => {
-            (mesh.surfaces.iter().enumerate()).for_each(|(at, it)| visit(at, Some(&it.material)));
+            (mesh.surfaces.iter().enumerate()).for_each(|(at, it)| {
+                visit(at, Some(&it.material).filter(|own| own.as_slot().is_none()))
+            });
         }
         Some(_) => visit(0, None),
         None => {}

@@ -158,9 +158,18 @@ fn find(text: &str, registry: &Registry) -> Vec<Value> {
         for record in root.get("objects").into_iter().flat_map(objects) {
             let own: &[_] = match record.get("$type").and_then(Value::as_str) {
                 Some("boxBrush") => &["$type", "id", "size", "material"],
+                Some("brush") => &["$type", "id", "material", "textureOffset", "faces"],
                 Some("instance") => &["$type", "id", "source", "children"],
                 Some(_) => &["$type", "id"],
-                None => &["id", "size", "material", "source", "children"],
+                None => &[
+                    "id",
+                    "size",
+                    "material",
+                    "textureOffset",
+                    "faces",
+                    "source",
+                    "children",
+                ],
             };
             let id = record.get("id").cloned().unwrap_or_default();
             finder.entry(&[id], record, own);

@@ -15,6 +15,17 @@ impl Barcode {
         Self(format!("{pallet}:{path}").into())
     }
 
+    /// The material that a brush's face wears for a slot: a plain grey that goes by the slot's name,
+    /// so that binding the slot replaces it as it does a model's own. No file can name it.
+    pub fn of_slot(slot: &str) -> Self {
+        Self::new("", slot)
+    }
+
+    /// The slot that it [stands in for](Self::of_slot). A face with no slot has an empty name.
+    pub fn as_slot(&self) -> Option<&str> {
+        self.0.strip_prefix(':')
+    }
+
     /// Reads a reference. One that names no pallet is a path in `own_pallet`.
     pub fn parse(text: &str, own_pallet: &str) -> Result<Self, String> {
         let (pallet, path) = match text.split_once(':') {

@@ -7,6 +7,7 @@
 mod atomic;
 pub mod bake;
 mod barcode;
+pub mod brush;
 mod components;
 mod diagnostic;
 mod jsonc;

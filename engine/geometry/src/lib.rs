@@ -11,6 +11,7 @@ mod mesh;
 mod pose;
 mod ray;
 mod spline;
+pub mod solid;
 mod tangents;
 mod tree;
 pub mod water;

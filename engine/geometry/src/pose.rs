@@ -1,6 +1,6 @@
 //! Position, rotation and scale as a person states them.
 
-use glam::{Affine3A, DMat3, DVec3, Quat, Vec3};
+use glam::{Affine3A, DAffine3, DMat3, DVec3, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 /// A placement: scale first, then rotation, then position.
@@ -38,6 +38,13 @@ impl Pose {
             (self.basis() * DMat3::from_diagonal(self.scale.as_dvec3())).as_mat3(),
             self.position,
         )
+    }
+
+    /// The same in double precision, with each number [as a person meant it](crate::solid::widen).
+    pub fn precise_matrix(&self) -> DAffine3 {
+        let widen = |vector: Vec3| DVec3::from(vector.to_array().map(crate::solid::widen));
+        let matrix = self.basis() * DMat3::from_diagonal(widen(self.scale));
+        DAffine3::from_mat3_translation(matrix, widen(self.position))
     }
 
     /// Of all the angles in degrees that give `rotation`, those closest to `near`, so that a turn

@@ -58,6 +58,17 @@ pub(crate) const VERBS: &[Verb<Run>] = &[
         },
     },
     Verb {
+        name: "scene.volume",
+        usage: "OBJ",
+        help: "Prints a box's or a brush's volume in cubic metres.",
+        run: |game, arguments| {
+            let brush = game.scene().brush(arguments.object(game.scene())?);
+            reply(&dh_geometry::solid::tidy(
+                brush.map_err(|refusal| refusal.to_string())?.volume(),
+            ))
+        },
+    },
+    Verb {
         name: "scene.list",
         usage: "",
         help: "Prints every record and part, in authored order.",

@@ -1,7 +1,8 @@
 //! The records that Add makes: their kinds, names and defaults.
 
+use dh_content::brush::{Brush, Finish};
 use dh_content::{
-    BoxShape, Button, Category, Collider, Component, Described, Mover, ObjectId, PhysicsProp,
+    BoxShape, BrushShape, Button, Category, Collider, Component, Described, Mover, ObjectId, PhysicsProp,
     PressurePlate, Record, RecordKind, Visibility, WaterBody, WaterPoint,
 };
 use glam::Vec3;
@@ -11,7 +12,7 @@ use crate::{Refusal, Scene};
 /// A new record for `scene`, with a fresh id and a name that nothing else in it wears.
 ///
 /// `kind` is `folder`, `object`, `trigger`, or a component that the scene's library knows, which the
-/// record then carries at its defaults. A box is one metre each way, in the map's first material. A
+/// record then carries at its defaults. A box or a brush is one metre each way, in the map's first material. A
 /// button, a door, a pressure plate, a prop and a trigger are boxes too, each of its own size. A water
 /// body is a round lake.
 pub fn fresh_record(kind: &str, position: Vec3, scene: &Scene) -> Result<Record, Refusal> {
@@ -29,6 +30,19 @@ pub fn fresh_record(kind: &str, position: Vec3, scene: &Scene) -> Result<Record,
                 ..WaterBody::default()
             };
             properties.components.push(lake.to_component());
+        }
+        (BrushShape::KIND, _) => {
+            let middle = properties.pose.precise_matrix().translation;
+            let finish = Finish::of(
+                scene
+                    .settings()
+                    .slots()
+                    .next()
+                    .map(|(slot, _)| slot.clone()),
+            );
+            let cube = Brush::cuboid(middle - 0.5, middle + 0.5, finish);
+            return scene
+                .fresh_brush(&cube.map_err(|why| Refusal::invalid("nothing was made", why))?);
         }
         ("folder", _) => {
             record.kind = RecordKind::Folder;

@@ -9,13 +9,16 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use dh_content::wiring::Wiring;
-use dh_content::{BoxShape, Collider, Component, Described, Description, Property, Visibility};
+use dh_content::{
+    BoxShape, BrushShape, Collider, Component, Described, Description, Property, Visibility,
+};
 use dh_world::{Object, ObjectKind, Scene};
 use halcyon::{Icon, MenuItem, Response, Ui, icons};
 
 use super::rows::{Card, Field, Owner, PREFERENCES, Sheet};
 use crate::actions::Action;
 use crate::features::{self, Feature};
+use crate::kinds::is_shape;
 pub(crate) use kept::Kept;
 
 pub(crate) const FEATURE: Feature = Feature {
@@ -90,8 +93,8 @@ pub(crate) fn cards_of<'a>(
     let is_geometry = object.shape().is_some() && !object.is_transient();
     let implied =
         (IMPLIED.into_iter()).filter(move |kind| is_geometry || stated().any(|it| it == *kind));
-    let boxes = stated().filter(|kind| *kind == BoxShape::KIND);
-    let others = stated().filter(|kind| *kind != BoxShape::KIND && !IMPLIED.contains(kind));
+    let boxes = stated().filter(|kind| is_shape(kind));
+    let others = stated().filter(|kind| !is_shape(kind) && !IMPLIED.contains(kind));
     (boxes.chain(implied).chain(others)).map(|kind| card_of(kind, scene))
 }
 
@@ -189,7 +192,7 @@ pub(crate) fn card(ui: &mut Ui, sheet: &mut Sheet, kind: &Arc<str>) {
         return kept::card(ui, sheet, &Component::new(kind.clone()));
     };
     let extension = extension(kind).unwrap_or(&Extension::PLAIN);
-    let names_its_object = description.marker.is_some() && **kind != *BoxShape::KIND;
+    let names_its_object = description.marker.is_some() && !is_shape(kind);
     let switch = match extension.switch {
         Some(path) => Some(Property::Field(kind.clone(), sheet.word(path))),
         None => names_its_object.then_some(Property::Enabled),
@@ -219,8 +222,15 @@ impl Sheet<'_> {
         if kind == Collider::KIND && active.shape().is_some() {
             return collider::revert_item(ui, self);
         }
-        let is_brush = |object: &Object| object.kind() == ObjectKind::BoxBrush;
-        let dead = if kind == BoxShape::KIND && is_brush(active) {
+        let is_its_shape = |object: &Object| {
+            matches!(
+                (object.kind(), kind),
+                (ObjectKind::BoxBrush, BoxShape::KIND) | (ObjectKind::Brush, BrushShape::KIND)
+            )
+        };
+        let dead = if is_its_shape(active) && active.is_brush() {
+            Some("A brush keeps its faces")
+        } else if is_its_shape(active) {
             Some("A box brush keeps its box")
         } else if !active.components().iter().any(|it| &*it.kind == kind) {
             Some("Everything with a shape has one")
@@ -232,7 +242,7 @@ impl Sheet<'_> {
             .clicked()
         {
             let objects = self.owners().iter().filter_map(|&owner| scene.get(owner?));
-            let objects = objects.filter(|object| kind != BoxShape::KIND || !is_brush(object));
+            let objects = objects.filter(|object| !is_its_shape(object));
             let edits: Vec<_> = objects.filter_map(|it| it.removing(kind).ok()).collect();
             self.edit(edits);
         }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use dh_content::source::{self, Reference, SourceText};
 use dh_content::{
-    Asset, AssetKind, Barcode, BoxShape, Described, Diagnostic, Entry, Material, Override,
+    Asset, AssetKind, Barcode, Described, Diagnostic, Entry, Material, Override,
     Registry, Sky, WaterBody, WaterZone,
 };
 
@@ -110,7 +110,15 @@ impl Document {
             (self.references, self.inherits) = (references, map.inherits.clone());
             self.overriding = map.overriding_ids().cloned().collect();
             let records = map.records.iter();
-            let unboxed = records.filter(|record| record.properties.removes(BoxShape::KIND));
+            let unboxed = records.filter(|record| {
+                let shapes = || {
+                    dh_content::RecordKind::ALL
+                        .into_iter()
+                        .filter_map(|it| it.shape())
+                };
+                shapes().any(|it| record.properties.removes(it))
+                    && shapes().all(|it| record.properties.stated(it).is_none())
+            });
             self.unboxed = unboxed.map(|record| record.id.clone()).collect();
             let slots = map
                 .settings

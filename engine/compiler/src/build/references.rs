@@ -1,8 +1,7 @@
 //! Checks that what a pallet's maps and materials refer to is there, and is what they take it for.
 
 use dh_content::{
-    AssetKind, Barcode, Diagnostic, Diagnostics, FieldType, Library, Pallet, PictureUse,
-    RecordKind, limits,
+    AssetKind, Barcode, Diagnostic, Diagnostics, FieldType, Library, Pallet, PictureUse, limits,
 };
 use rustc_hash::FxHashSet;
 
@@ -217,14 +216,11 @@ impl Checker<'_> {
             format!("{name} has no record \"{id}\"; its override is kept, and does nothing")
         });
         let unboxed: FxHashSet<_> = document.unboxed.iter().collect();
-        let brushes = map
-            .records
-            .iter()
-            .filter(|it| it.kind == RecordKind::BoxBrush);
+        let brushes = map.records.iter().filter(|it| it.kind.shape().is_some());
         let kept = brushes.filter(|it| unboxed.contains(&it.id)).map(|brush| {
             format!(
-                "\"{}\" is a boxBrush in {name}, and keeps its dh.box; to remove it whole, state \"removed\": true beside its id",
-                brush.id
+                "\"{}\" is a {} in {name}, and keeps its {}; to remove it whole, state \"removed\": true beside its id",
+                brush.id, brush.kind.as_str(), brush.kind.shape().unwrap_or_default()
             )
         });
         lost.chain(kept).collect()

@@ -2,9 +2,11 @@
 
 mod bake_zone;
 mod box_shape;
+mod brush_shape;
 mod button;
 mod camera_lens;
 mod collider;
+mod entity;
 mod gates;
 mod light;
 mod light_probe_volume;
@@ -22,9 +24,11 @@ mod water_zone;
 
 pub use bake_zone::{BakeZone, ZoneSet};
 pub use box_shape::BoxShape;
+pub use brush_shape::{BrushFace, BrushShape};
 pub use button::Button;
 pub use camera_lens::CameraLens;
 pub use collider::{Collider, ColliderShape, ColliderShapeKind, ColliderState};
+pub use entity::{Entity, EntityKey};
 pub use gates::{AndGate, NotGate, OrGate};
 pub use light::{Light, LightFalloff, LightKind, LightMode};
 pub use light_probe_volume::LightProbeVolume;
@@ -44,6 +48,7 @@ use crate::{Category, Described, Registry};
 
 pub(crate) fn register(registry: &mut Registry) {
     registry.add(BoxShape::description());
+    registry.add(BrushShape::description());
     registry.add(Light::description());
     registry.add(LightProbeVolume::description());
     registry.add(BakeZone::description());
@@ -63,6 +68,7 @@ pub(crate) fn register(registry: &mut Registry) {
     registry.add(OrGate::description());
     registry.add(NotGate::description());
     registry.add(MapStart::description());
+    registry.add(Entity::description());
     registry.add(crate::wiring::Wiring::description());
     registry.add_as(Category::Settings, Sky::description());
     registry.add_as(Category::Settings, Fog::description());

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::pair;
 use crate::{
-    BoxShape, Component, Described, Map, ObjectId, Properties, Property, Record, RecordKind,
-    Settings,
+    BoxShape, BrushShape, Component, Described, Map, ObjectId, Properties, Property, Record,
+    RecordKind, Settings,
 };
 
 /// What a record of a child map says that its [`Record`] cannot hold.
@@ -62,14 +62,28 @@ impl Map {
 }
 
 impl Patch {
-    /// `base`, with what `record` states. It keeps its kind.
+    /// `base`, with what `record` states. It keeps its kind, unless a box becomes a brush.
     pub(crate) fn over(&self, record: &Record, base: &Record) -> Record {
         let mut folded = base.clone();
-        folded.properties = self.properties(None, &record.properties, &base.properties);
-        if base.kind == RecordKind::BoxBrush && folded.properties.removes(BoxShape::KIND) {
-            // A brush is its box, so only removing the record takes that away.
-            let components = &mut folded.properties.components;
-            components.retain(|each| &*each.kind != BoxShape::KIND);
+        let mut own = std::borrow::Cow::Borrowed(&record.properties);
+        let kinds = (record.kind, base.kind);
+        if self.is_partial
+            && kinds == (RecordKind::BoxBrush, RecordKind::Brush)
+            && let Some(shape) = own.to_mut().components.first_mut()
+            && (&*shape.kind, shape.get("size")) == (BoxShape::KIND, None)
+        {
+            // Only the parent can tell whose a lone `material` is.
+            shape.kind = BrushShape::KIND.into();
+        }
+        folded.properties = self.properties(None, &own, &base.properties);
+        folded.follow_shape();
+        if let Some(shape) = folded
+            .kind
+            .shape()
+            .filter(|it| folded.properties.removes(it))
+        {
+            // A brush is its shape, so only removing the record takes that away.
+            (folded.properties.components).retain(|each| &*each.kind != shape);
             folded.properties.read_through(&base.properties);
         }
         if base.kind != RecordKind::Instance {

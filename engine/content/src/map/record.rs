@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::{Barcode, ObjectId, Properties};
+use crate::{Barcode, BoxShape, BrushShape, Described, Description, Fields, ObjectId, Properties};
 
 /// A record's `$type`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -18,11 +18,19 @@ pub enum RecordKind {
     BoxBrush,
     /// A placed model.
     Instance,
+    /// An object whose `dh.brush` is spelled as its own `faces`, `material` and `textureOffset`.
+    Brush,
 }
 
 impl RecordKind {
     /// Every kind.
-    pub const ALL: [Self; 4] = [Self::Folder, Self::Object, Self::BoxBrush, Self::Instance];
+    pub const ALL: [Self; 5] = [
+        Self::Folder,
+        Self::Object,
+        Self::BoxBrush,
+        Self::Brush,
+        Self::Instance,
+    ];
 
     /// Its spelling in a file.
     pub fn as_str(self) -> &'static str {
@@ -30,7 +38,58 @@ impl RecordKind {
             Self::Folder => "folder",
             Self::Object => "object",
             Self::BoxBrush => "boxBrush",
+            Self::Brush => "brush",
             Self::Instance => "instance",
+        }
+    }
+
+    /// The component whose fields it spells beside its id.
+    pub fn shape(self) -> Option<&'static str> {
+        match self {
+            Self::BoxBrush => Some(BoxShape::KIND),
+            Self::Brush => Some(BrushShape::KIND),
+            _ => None,
+        }
+    }
+
+    /// The keys of those fields.
+    pub fn shape_keys(self) -> &'static [&'static str] {
+        match self {
+            Self::BoxBrush => &["size", "material"],
+            Self::Brush => &["material", "textureOffset", "faces"],
+            _ => &[],
+        }
+    }
+
+    /// Whether an edit can make a record of one kind the other, as it makes a box a brush.
+    pub fn can_become(self, other: Self) -> bool {
+        self == other || (self.shape().is_some() && other.shape().is_some())
+    }
+
+    /// The kind that spells this component beside its id.
+    pub(crate) fn spelling(component: &str) -> Option<Self> {
+        (Self::ALL.into_iter()).find(|kind| kind.shape() == Some(component))
+    }
+
+    pub(crate) fn shape_description(self) -> Option<Description> {
+        match self {
+            Self::BoxBrush => Some(BoxShape::description()),
+            Self::Brush => Some(BrushShape::description()),
+            _ => None,
+        }
+    }
+
+    /// The kind whose own keys an entry with no `$type` uses. A `material` alone reads as a box's.
+    pub(crate) fn implied_by(fields: &Fields) -> Self {
+        let has_any = |keys: &[&str]| keys.iter().any(|key| fields.get(key).is_some());
+        if has_any(&["source", "children"]) {
+            Self::Instance
+        } else if has_any(&["faces", "textureOffset"]) {
+            Self::Brush
+        } else if has_any(Self::BoxBrush.shape_keys()) {
+            Self::BoxBrush
+        } else {
+            Self::Object
         }
     }
 }
@@ -59,6 +118,16 @@ impl Record {
             source: None,
             properties: Properties::default(),
             overrides: Vec::new(),
+        }
+    }
+
+    /// Makes a box that has traded its `dh.box` for a `dh.brush` a brush, and the other way round.
+    pub fn follow_shape(&mut self) {
+        let is_stated = |kind: &RecordKind| {
+            (kind.shape()).is_some_and(|shape| self.properties.stated(shape).is_some())
+        };
+        if self.kind.shape().is_some() && !is_stated(&self.kind) {
+            self.kind = (RecordKind::ALL.into_iter().find(is_stated)).unwrap_or(self.kind);
         }
     }
 }

@@ -127,6 +127,9 @@ impl Assets {
     /// The slot that a model's surfaces in one of its own materials go by: the material's name, or
     /// with none the model's and the material's number, as in `shed.2`.
     pub fn slot_of(&self, own: &Barcode) -> Arc<str> {
+        if let Some(slot) = own.as_slot() {
+            return slot.into();
+        }
         if let Ok(saved) = self.saved(own)
             && let Some(Value::Text(name)) = saved.get("name")
         {

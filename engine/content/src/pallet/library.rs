@@ -143,6 +143,9 @@ impl Library {
 
     /// What a barcode names, if it is here.
     pub fn kind(&self, barcode: &Barcode) -> Option<AssetKind> {
+        if barcode.as_slot().is_some() {
+            return Some(AssetKind::Material);
+        }
         let (pallet, path) = self.locate(barcode)?;
         pallet.kind(path)
     }
@@ -266,6 +269,9 @@ impl Library {
 
     /// What a material itself states.
     pub fn stated(&self, barcode: &Barcode) -> Result<Arc<Fields>, LoadError> {
+        if barcode.as_slot().is_some() {
+            return Ok(Arc::new(crate::Described::to_fields(&Material::plain())));
+        }
         self.load(&self.materials, barcode, |asset| match asset {
             Asset::Material(material) => Ok(material),
             _ => Err("material"),

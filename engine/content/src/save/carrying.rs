@@ -66,7 +66,7 @@ pub(super) fn respell(
 ) -> Option<String> {
     let value = jsonc::parse(old.as_str()).ok()?;
     let held = Reading::new(spelling.pallet, spelling.registry).record(value.clone());
-    let held = held.filter(|held| held.kind == after.kind && held.id == after.id)?;
+    let held = held.filter(|held| held.kind.can_become(after.kind) && held.id == after.id)?;
     let node = Node::parse(old.text, old.range.clone()).ok()?;
     let mut fields = value.as_object()?.clone();
     let versions = Versions {

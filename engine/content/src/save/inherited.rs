@@ -3,12 +3,12 @@
 use super::Clash;
 use super::record::agree;
 use super::spelling::{
-    Spelling, component_mut, is_a, keep_unmoved_axes, put, put_box, put_component,
+    Spelling, component_mut, is_a, keep_unmoved_axes, put, put_component, put_shape,
 };
 use crate::map::pair;
 use crate::{
-    BoxShape, Component, Described, Fields, Override, Patch, Properties, Property, Record,
-    RecordChange, RecordKind, Value,
+    Component, Fields, Override, Patch, Properties, Property, Record, RecordChange, RecordKind,
+    Value,
 };
 
 /// Merges changes to inherited records into their entries.
@@ -56,7 +56,7 @@ impl Overrider<'_> {
             self.spelling.source(fields, own);
         }
         let states = [base, &held, before, after].map(|record| &record.properties);
-        self.properties(&base.id, fields, states, base.kind == RecordKind::BoxBrush);
+        self.properties(&base.id, fields, states, base.kind);
         if before.overrides != after.overrides {
             self.parts(fields, entry, [base, &held, before, after]);
         }
@@ -93,7 +93,12 @@ impl Overrider<'_> {
                 } else {
                     &part.path
                 };
-                self.properties(&format!("{}/{name}", base.id), spelled, states, false);
+                self.properties(
+                    &format!("{}/{name}", base.id),
+                    spelled,
+                    states,
+                    RecordKind::Object,
+                );
                 if only_has(spelled, &["id", "path"]) {
                     *slot = None;
                 }
@@ -104,7 +109,13 @@ impl Overrider<'_> {
         put(fields, "children", list);
     }
 
-    fn properties(&mut self, subject: &str, fields: &mut Fields, states: States, is_brush: bool) {
+    fn properties(
+        &mut self,
+        subject: &str,
+        fields: &mut Fields,
+        states: States,
+        base_kind: RecordKind,
+    ) {
         let [base, held, before, after] = states;
         let mut differences = before.differences(after);
         // What goes unsaid comes last, so that a group is never dropped and then made again.
@@ -123,9 +134,9 @@ impl Overrider<'_> {
             let own = wanted.filter(|value| Some(value) != base.get(&property).as_ref());
             match &property {
                 Property::Component(kind) => {
-                    if &**kind == BoxShape::KIND && spells_box_itself(fields, is_brush) {
+                    if let Some(sugar) = own_spelling(fields, kind, base_kind) {
                         let is_typed = fields.get("$type").is_some();
-                        put_box(fields, None);
+                        put_shape(fields, sugar, None);
                         put(
                             fields,
                             "$type",
@@ -142,7 +153,7 @@ impl Overrider<'_> {
                 }
                 Property::Field(kind, key) => {
                     let own = own.map(|value| self.spelling.field(kind, key, &value));
-                    if &**kind == BoxShape::KIND && spells_box_itself(fields, is_brush) {
+                    if own_spelling(fields, kind, base_kind).is_some() {
                         put(fields, key, own);
                     } else {
                         put_field(fields, kind, key, own, base.stated(kind).is_some());
@@ -165,13 +176,18 @@ impl Overrider<'_> {
     }
 }
 
-/// Whether the entry's box is its own `size` and `material`, and not one of its components.
-fn spells_box_itself(fields: &mut Fields, is_brush: bool) -> bool {
-    if fields.get("$type").is_some() {
-        return is_a(fields, RecordKind::BoxBrush.as_str());
-    }
-    let has_keys = fields.get("size").or(fields.get("material")).is_some();
-    has_keys || (is_brush && component_mut(fields, BoxShape::KIND).is_none())
+/// The kind of record in whose own keys the entry spells a component, unless that is in its list.
+fn own_spelling(fields: &mut Fields, component: &str, base: RecordKind) -> Option<RecordKind> {
+    let sugar = RecordKind::spelling(component)?;
+    let is_own = match RecordKind::implied_by(fields) {
+        _ if fields.get("$type").is_some() => is_a(fields, sugar.as_str()),
+        RecordKind::BoxBrush if base == RecordKind::Brush && fields.get("size").is_none() => {
+            sugar == base
+        }
+        RecordKind::Object => sugar == base && component_mut(fields, component).is_none(),
+        implied => sugar == implied,
+    };
+    is_own.then_some(sugar)
 }
 
 /// Those of `fields` that the inherited component does not have already.

@@ -4,12 +4,11 @@ use std::sync::Arc;
 
 use crate::jsonc::Node;
 use crate::{
-    Barcode, BoxShape, Described, FieldKind, Fields, Override, Properties, Property, Record,
-    RecordKind, Registry, Value,
+    Barcode, FieldKind, Fields, Override, Properties, Property, Record, RecordKind, Registry, Value,
 };
 
 /// A new key goes after the last of the keys before it here that its record has.
-const KEY_ORDER: [&str; 18] = [
+const KEY_ORDER: [&str; 20] = [
     "$type",
     "id",
     "path",
@@ -26,6 +25,8 @@ const KEY_ORDER: [&str; 18] = [
     "scale",
     "size",
     "material",
+    "textureOffset",
+    "faces",
     "components",
     "children",
 ];
@@ -49,7 +50,7 @@ impl Spelling<'_> {
     /// A whole record, stating only what differs from the defaults.
     pub(super) fn record(self, record: &Record) -> Fields {
         let kind = match record.kind {
-            RecordKind::BoxBrush => RecordKind::Object,
+            kind if kind.shape().is_some() => RecordKind::Object,
             kind => kind,
         };
         let mut fields = Fields::from_iter([
@@ -114,11 +115,11 @@ impl Spelling<'_> {
         owner: Option<RecordKind>,
     ) {
         let value = properties.get(property);
-        let sugared = is_a(fields, RecordKind::BoxBrush.as_str());
+        let spelled = (RecordKind::ALL.into_iter()).find(|kind| is_a(fields, kind.as_str()));
         match property {
             Property::Field(kind, key) => {
                 let value = value.map(|value| self.field(kind, key, &value));
-                if sugared && &**kind == BoxShape::KIND {
+                if spelled.and_then(RecordKind::shape) == Some(kind) {
                     put(fields, key, value);
                 } else if let Some(component) = component_mut(fields, kind) {
                     component.set_at(key, value);
@@ -127,11 +128,11 @@ impl Spelling<'_> {
             Property::Component(kind) => {
                 let stated = value.as_ref().and_then(Value::as_object);
                 let stated = stated.map(|stated| self.fields(kind, stated));
-                let sugar = sugared || (owner == Some(RecordKind::BoxBrush) && stated.is_some());
-                if sugar && &**kind == BoxShape::KIND {
-                    put_box(fields, stated);
-                } else {
-                    put_component(fields, kind, stated);
+                let becomes = spelled == Some(RecordKind::Object) && stated.is_some();
+                let sugar = if becomes { owner } else { spelled };
+                match sugar.filter(|sugar| sugar.shape() == Some(kind)) {
+                    Some(sugar) => put_shape(fields, sugar, stated),
+                    None => put_component(fields, kind, stated),
                 }
             }
             _ => {
@@ -234,15 +235,15 @@ pub(super) fn drop_emptied_lists(fields: &mut Fields, node: &Node, text: &str) {
     }
 }
 
-/// A box is a boxBrush's own `size` and `material`; without one, the record is a plain object.
-pub(super) fn put_box(fields: &mut Fields, stated: Option<Fields>) {
+/// A shape is spelled in the own keys of its kind of record; without one, the record is a plain object.
+pub(super) fn put_shape(fields: &mut Fields, sugar: RecordKind, stated: Option<Fields>) {
     let kind = if stated.is_some() {
-        RecordKind::BoxBrush
+        sugar
     } else {
         RecordKind::Object
     };
     put(fields, "$type", Some(kind.as_str().into()));
-    for key in ["size", "material"] {
+    for key in sugar.shape_keys() {
         put(
             fields,
             key,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3};
+use glam::{DVec2, DVec3, DVec4, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::{Barcode, FieldKind, NumberRange, ObjectId, Value};
@@ -139,6 +139,39 @@ field_type!(
     |value: &Value| Barcode::parse(value.as_str()?, "").ok(),
     Value::from
 );
+
+field_type!(
+    f64,
+    |range| FieldKind::Number { range },
+    Value::as_f64,
+    Value::from
+);
+
+macro_rules! precise_vector {
+    ($type:ty, $length:literal) => {
+        field_type!(
+            $type,
+            |range| FieldKind::Vector {
+                length: $length,
+                range
+            },
+            |value: &Value| numbers::<$length>(value).map(<$type>::from),
+            |vector: $type| Value::List(vector.to_array().map(Value::from).into())
+        );
+    };
+}
+
+precise_vector!(DVec2, 2);
+precise_vector!(DVec3, 3);
+precise_vector!(DVec4, 4);
+
+fn numbers<const COUNT: usize>(value: &Value) -> Option<[f64; COUNT]> {
+    let elements: &[Value; COUNT] = value.as_list()?.try_into().ok()?;
+    let numbers = elements
+        .each_ref()
+        .map(|it| it.as_f64().unwrap_or(f64::NAN));
+    numbers.iter().all(|it| it.is_finite()).then_some(numbers)
+}
 
 impl<Inner: FieldType> FieldType for Option<Inner> {
     fn kind(range: NumberRange) -> FieldKind {

@@ -4,8 +4,8 @@ use serde_json::{Map, Value as Json, json};
 
 use super::grammar::{self, TYPES, field};
 use crate::{
-    BoxShape, Category, Component, Described, FieldDescription, FieldKind, Material, NumberRange,
-    RecordKind, Registry, Value,
+    Category, Component, Described, FieldDescription, FieldKind, Material, NumberRange, RecordKind,
+    Registry, Value,
 };
 
 impl Registry {
@@ -104,9 +104,8 @@ fn any_record() -> Json {
 
 fn record(kind: RecordKind) -> (String, String, Json) {
     let mut schema = stating(match kind {
-        RecordKind::BoxBrush => BoxShape::description().fields,
         RecordKind::Instance => vec![field("source", FieldKind::Asset, "The model to place.")],
-        RecordKind::Folder | RecordKind::Object => Vec::new(),
+        _ => kind.shape_description().map_or(Vec::new(), |it| it.fields),
     });
     schema["properties"]["id"] =
         json!({ "description": "Unique in its map.", "type": "string", "minLength": 1 });

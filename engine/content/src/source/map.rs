@@ -7,9 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Reading, Reference, Report, SourceText};
 use crate::jsonc::{Fault, Scanner};
 use crate::schema::unknown;
-use crate::{
-    BoxShape, Component, Described, Diagnostics, Map, Record, RecordKind, Registry, Severity,
-};
+use crate::{Component, Diagnostics, Map, Record, RecordKind, Registry, Severity, Value};
 
 /// Reads a `.dh-map` of `pallet`, and lists the assets that it names, the map it inherits included.
 pub fn read_map(
@@ -38,6 +36,7 @@ pub(super) fn scan<'a>(
         Ok(()) => {
             reader.check_filing();
             reader.check_slots();
+            super::brushes::check(&reader.map, &reader.spans, &mut reader.report);
             super::regions::check(&reader.map, &reader.spans, registry, &mut reader.report);
             super::wires::check(&reader.map, &reader.spans, registry, &mut reader.report);
         }
@@ -169,7 +168,7 @@ impl MapReader<'_> {
         }
     }
 
-    /// Warns once of each slot that boxes wear and the table lacks.
+    /// Warns once of each slot that boxes or brushes wear and the table lacks.
     fn check_slots(&mut self) {
         let Self {
             map, spans, report, ..
@@ -179,10 +178,21 @@ impl MapReader<'_> {
         }
         let mut missing = FxHashSet::default();
         for (record, span) in map.records.iter().zip(spans) {
-            let shape = record.properties.stated(BoxShape::KIND);
-            if let Some(slot) = shape.and_then(|shape| shape.get("material")?.as_str())
-                && map.settings.slot(slot).is_none()
-                && missing.insert(slot)
+            let shapes = RecordKind::ALL.into_iter().filter_map(RecordKind::shape);
+            let wearers =
+                (shapes.filter_map(|kind| record.properties.stated(kind))).flat_map(|shape| {
+                    let faces = shape
+                        .get("faces")
+                        .and_then(Value::as_list)
+                        .unwrap_or_default();
+                    faces
+                        .iter()
+                        .filter_map(Value::as_object)
+                        .chain([&shape.fields])
+                });
+            let worn = wearers.filter_map(|wearer| wearer.get("material")?.as_str());
+            for slot in
+                worn.filter(|slot| map.settings.slot(slot).is_none() && missing.insert(*slot))
             {
                 let message = unknown(
                     "material slot",

@@ -33,7 +33,10 @@ impl Reading<'_> {
             removed = fields.set("removed", None).filter(|it| *it != Value::Null);
             if !states(fields, "$type") {
                 patch.is_partial = true;
-                fields.set("$type", Some(implied_kind(fields).as_str().into()));
+                fields.set(
+                    "$type",
+                    Some(RecordKind::implied_by(fields).as_str().into()),
+                );
             }
         }
         let mut record = self.record_needing(value, &["id"])?;
@@ -47,16 +50,4 @@ impl Reading<'_> {
 
 fn states(fields: &Fields, key: &str) -> bool {
     fields.get(key).is_some_and(|value| *value != Value::Null)
-}
-
-/// The kind whose own keys an entry uses.
-fn implied_kind(fields: &Fields) -> RecordKind {
-    let has_any = |keys: [&str; 2]| keys.iter().any(|key| fields.get(key).is_some());
-    if has_any(["source", "children"]) {
-        RecordKind::Instance
-    } else if has_any(["size", "material"]) {
-        RecordKind::BoxBrush
-    } else {
-        RecordKind::Object
-    }
 }

@@ -7,8 +7,8 @@ use rustc_hash::FxHashSet;
 use super::Reading;
 use crate::schema::unknown;
 use crate::{
-    BoxShape, Category, Component, Described, Fields, Override, Properties, Property, Record,
-    RecordKind, Registry, Value,
+    Category, Component, Fields, Override, Properties, Property, Record, RecordKind, Registry,
+    Value,
 };
 
 impl Record {
@@ -44,9 +44,8 @@ impl Reading<'_> {
             return None;
         };
         let own_keys: &[_] = match kind {
-            RecordKind::BoxBrush => &["id", "size", "material"],
             RecordKind::Instance => &["id", "source", "children"],
-            RecordKind::Folder | RecordKind::Object => &["id"],
+            _ => &["id"],
         };
         for key in needed.iter().filter(|key| own_keys.contains(key)) {
             if fields.get(key).is_none_or(|value| *value == Value::Null) {
@@ -58,26 +57,26 @@ impl Reading<'_> {
         for (key, value) in stated(fields) {
             self.under(&key, |this| match (&*key, kind) {
                 ("id", _) => id = this.text(&key, &value),
-                ("size" | "material", RecordKind::BoxBrush) => sugar.0.push((key.clone(), value)),
+                (own, _) if kind.shape_keys().contains(&own) => sugar.0.push((key.clone(), value)),
                 ("source", RecordKind::Instance) => source = this.reference(&key, &value, None),
                 ("children", RecordKind::Instance) => overrides = this.overrides(value),
                 ("removed", _) => {
                     this.warning("\"removed\" applies only to a part or an inherited record".into())
                 }
-                _ => this.property(&key, value, &mut properties, own_keys),
+                _ => this.property(&key, value, &mut properties, &[own_keys, kind.shape_keys()]),
             });
         }
-        if kind == RecordKind::BoxBrush {
-            if properties.stated(BoxShape::KIND).is_some() || properties.removes(BoxShape::KIND) {
-                self.error(
-                    "a boxBrush is already a dh.box: state its size and material beside its id"
-                        .into(),
-                );
+        if let Some(shape) = kind.shape() {
+            if properties.stated(shape).is_some() || properties.removes(shape) {
+                let keys = kind.shape_keys().join(" and ");
+                self.error(format!(
+                    "a {word} is already a {shape}: state its {keys} beside its id"
+                ));
             }
             properties.components.reserve_exact(1);
             properties
                 .components
-                .splice(..0, self.component(BoxShape::KIND, sugar));
+                .splice(..0, self.component(shape, sugar));
         }
         let id = id?.into();
         Some(Record {
@@ -97,7 +96,7 @@ impl Reading<'_> {
                 this.under(&key, |this| match &*key {
                     "id" => id = this.text(&key, &value),
                     "path" => path = this.text(&key, &value),
-                    _ => this.property(&key, value, &mut properties, &["id", "path"]),
+                    _ => this.property(&key, value, &mut properties, &[&["id", "path"]]),
                 });
             }
             let Some(address) = id.clone().or(path.clone()) else {
@@ -122,7 +121,7 @@ impl Reading<'_> {
         key: &str,
         value: Value,
         properties: &mut Properties,
-        own_keys: &[&str],
+        own_keys: &[&[&str]],
     ) {
         if key == "components" {
             properties.components = self.components(value);
@@ -133,7 +132,7 @@ impl Reading<'_> {
         } else {
             let plain = Property::PLAIN;
             let known = plain.iter().map(Property::key).chain(["components"]);
-            self.warning(unknown("key", key, known.chain(own_keys.iter().copied())));
+            self.warning(unknown("key", key, known.chain(own_keys.concat())));
         }
     }
 

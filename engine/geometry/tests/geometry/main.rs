@@ -4,6 +4,7 @@ mod charts;
 mod frustums;
 mod searches;
 mod shapes;
+mod solids;
 mod trees;
 mod water;
 

@@ -1,5 +1,6 @@
 //! Edits as console lines. Every [`Edit`] prints as a line that [`parse`] reads back as that edit.
 
+mod brushes;
 mod print;
 mod verbs;
 mod words;

@@ -3,10 +3,10 @@
 use dh_content::wiring::Wiring;
 use dh_content::{Described, LightProbeVolume, Material, ObjectId, Place, Property, Record, Value};
 
-use super::{Verb, verb};
+use super::{Verb, brushes, verb};
 use crate::{Edit, Refusal, Scene};
 
-type Parsed = Result<Vec<Edit>, String>;
+pub(super) type Parsed = Result<Vec<Edit>, String>;
 
 /// Every verb that edits the map.
 pub static VERBS: &[Verb] = &[
@@ -184,6 +184,14 @@ pub static VERBS: &[Verb] = &[
         },
         value_at: None,
     },
+    brushes::SUBTRACT,
+    brushes::INTERSECT,
+    brushes::MERGE,
+    brushes::HOLLOW,
+    brushes::MIRROR,
+    brushes::CLIP,
+    brushes::PUSH,
+    brushes::SNAP,
     Verb {
         name: "map.set",
         usage: "PATH JSON",
@@ -382,11 +390,14 @@ fn setting(path: &str, value: Option<Value>) -> Parsed {
     Ok(vec![Edit::Setting { path, value }])
 }
 
-fn exactly<'a, const N: usize>(words: &'a [String], name: &str) -> Result<&'a [String; N], String> {
+pub(super) fn exactly<'a, const N: usize>(
+    words: &'a [String],
+    name: &str,
+) -> Result<&'a [String; N], String> {
     words.try_into().map_err(|_| usage(name))
 }
 
-fn usage(name: &str) -> String {
+pub(super) fn usage(name: &str) -> String {
     let verb = verb(name).expect("a verb asks for its own usage");
     format!("usage: {name} {}", verb.usage)
 }
@@ -411,7 +422,7 @@ fn field(kind: &str, key: &str) -> Property {
     Property::Field(kind.into(), key.into())
 }
 
-fn number(word: &str) -> Result<Value, String> {
+pub(super) fn number(word: &str) -> Result<Value, String> {
     match word.parse::<f64>() {
         Ok(number) if (number as f32).is_finite() => Ok(Value::Number(number)),
         _ => Err(format!("`{word}` is not a finite number")),

@@ -139,6 +139,11 @@ pub(super) fn collider(piece: &Piece, object: &Object, scene: &Scene) -> Collide
                     .material
             }
         };
+        let barcode = if object.is_brush() {
+            scene.bound(barcode)
+        } else {
+            barcode
+        };
         let material = scene.assets().material(barcode).ok()?;
         Some(material.kind.grip() * material.friction)
     };

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use dh_content::{BoxShape, Fields, Model, ObjectId, Place, Properties, Property, Record, Value};
 
-use super::{Handle, Object, Scene};
+use super::{Handle, Object, Scene, Shape};
 use crate::{Applied, Edit, Refusal};
 
 impl Scene {
@@ -199,10 +199,11 @@ impl Scene {
             value: old.get(&undone),
             property: undone,
         };
-        let record = Record {
+        let mut record = Record {
             properties,
             ..Record::clone(&object.stated)
         };
+        record.follow_shape();
         self.restate(handle, Some(Arc::new(record)));
         Ok(Some(inverse))
     }
@@ -217,7 +218,7 @@ impl Scene {
         let handle = self.intern(&object);
         let mut record = record.clone();
         if let Some(inherited) = &self.slot(handle).inherited {
-            if inherited.record.kind != record.kind {
+            if !inherited.record.kind.can_become(record.kind) {
                 return Err(Refusal::Taken(object));
             }
             record.properties.read_through(&inherited.record.properties);
@@ -226,6 +227,7 @@ impl Scene {
             let renumbered = self.order.insert(handle, self.live_record_at(follows));
             self.rerank(&renumbered);
         }
+        record.follow_shape();
         self.stand(handle, Arc::new(record), model);
         Ok(Edit::Delete { object })
     }
@@ -271,9 +273,12 @@ impl Scene {
         self.follow_lightmap_switch();
         self.reassess_setting(path);
         if let Some(slot) = path.strip_prefix("materials.") {
-            let wears = |object: &Object| {
-                (object.component::<BoxShape>())
-                    .is_some_and(|shape| shape.material.is_some_and(|own| &*own.0 == slot))
+            let wears = |object: &Object| match object.shape() {
+                Some(Shape::Mesh(mesh)) => {
+                    (mesh.surfaces.iter()).any(|it| it.material.as_slot() == Some(slot))
+                }
+                _ => (object.component::<BoxShape>())
+                    .is_some_and(|shape| shape.material.is_some_and(|own| &*own.0 == slot)),
             };
             let wearers = self.objects().filter(|(_, object)| wears(object));
             for handle in wearers.map(|(handle, _)| handle).collect::<Vec<_>>() {

@@ -1,7 +1,7 @@
 //! Whether an edit asks for something that a map may hold.
 
 use dh_content::{
-    BakeZone, Barcode, BoxShape, Category, Collider, Component, Described, Place, Properties,
+    BakeZone, Barcode, BrushShape, Category, Collider, Component, Described, Place, Properties,
     Property, Record, RecordKind, Value, Visibility,
 };
 use rustc_hash::FxHashSet;
@@ -169,10 +169,16 @@ impl Scene {
             }
             (Property::Component(kind), _)
                 if (is_removal || value.is_none())
-                    && object.kind() == ObjectKind::BoxBrush
-                    && &**kind == BoxShape::KIND =>
+                    && object.stated.kind.shape() == Some(kind)
+                    && (RecordKind::ALL.iter().filter_map(|it| it.shape())).all(|other| {
+                        other == &**kind || object.committed().stated(other).is_none()
+                    }) =>
             {
-                Err("a box brush cannot lose its box; delete the brush".into())
+                Err(match object.kind() {
+                    ObjectKind::BoxBrush => "a box brush cannot lose its box; delete the brush",
+                    _ => "a brush cannot lose its faces; delete the brush",
+                }
+                .into())
             }
             (Property::Component(kind), _)
                 if is_removal && object.node.is_none() && object.inherited.is_none() =>
@@ -189,7 +195,8 @@ impl Scene {
                 self.library.registry().find(Category::Component, kind)?;
                 let mut alone = Properties::default();
                 alone.set(property, Some(value.clone()))?;
-                self.check_properties(&alone)
+                self.check_properties(&alone)?;
+                alone.components.iter().try_for_each(check_brush)
             }
             (Property::Field(kind, key), None) if object.committed().get(property).is_none() => {
                 let description = self.library.registry().find(Category::Component, kind)?;
@@ -200,6 +207,7 @@ impl Scene {
                 let alone = Component::new(kind.clone()).with(key, value.clone());
                 self.check_wiring(&alone)?;
                 check_zone(&alone)?;
+                check_brush(&alone)?;
                 // Everything is drawn and solid without saying so, so these two are always there to set.
                 let implied = [Collider::KIND, Visibility::KIND].contains(&&**kind);
                 if implied || object.components().iter().any(|each| each.kind == *kind) {
@@ -222,7 +230,14 @@ impl Scene {
             return Err("an instance has a source, and no other record does".into());
         }
         let overrides = record.overrides.iter().map(|entry| &entry.properties);
-        (overrides.chain([&record.properties])).try_for_each(|each| self.check_properties(each))
+        (overrides.chain([&record.properties])).try_for_each(|each| self.check_properties(each))?;
+        // A broken brush that the map was loaded with can come back, or deleting it could not be undone.
+        let known = self
+            .handle(&record.id)
+            .map(|it| &self.slot(it).stated.properties);
+        let is_new =
+            |it: &&Component| known.is_none_or(|known| known.stated(&it.kind) != Some(*it));
+        (record.properties.components.iter().filter(is_new)).try_for_each(check_brush)
     }
 
     /// Keys that nothing describes are let through, as they are in a file.
@@ -255,6 +270,13 @@ fn is_removal(value: Option<&Value>) -> bool {
 fn check_zone(component: &Component) -> Result<(), String> {
     match &*component.kind {
         BakeZone::KIND => BakeZone::read(component).check(),
+        _ => Ok(()),
+    }
+}
+
+fn check_brush(component: &Component) -> Result<(), String> {
+    match &*component.kind {
+        BrushShape::KIND => BrushShape::read(component).check(),
         _ => Ok(()),
     }
 }

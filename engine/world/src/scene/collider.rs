@@ -139,6 +139,7 @@ impl Scene {
         match object.collider_geometry() {
             None => false,
             Some(ColliderShapeKind::Hull) => true,
+            Some(ColliderShapeKind::Auto) if object.is_brush() => true,
             Some(ColliderShapeKind::Auto) if object.collider_state() == ColliderState::Trigger => {
                 true
             }

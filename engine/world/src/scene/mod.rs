@@ -3,6 +3,8 @@
 mod apply;
 mod baked_light;
 mod bakes;
+mod brush_meshes;
+mod brushes;
 mod check;
 mod collider;
 mod field;

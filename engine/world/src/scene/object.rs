@@ -37,6 +37,8 @@ pub enum ObjectKind {
     Object,
     /// A box.
     BoxBrush,
+    /// A convex solid.
+    Brush,
     /// A placed model.
     Instance,
     /// A node of a placed model.
@@ -52,6 +54,7 @@ impl ObjectKind {
             Self::Folder => "folder",
             Self::Object => "object",
             Self::BoxBrush => "boxBrush",
+            Self::Brush => "brush",
             Self::Instance => "instance",
             Self::Part => "part",
             Self::Player => "player",
@@ -177,6 +180,7 @@ impl Object {
             _ if self.node.is_some() => ObjectKind::Part,
             RecordKind::Folder => ObjectKind::Folder,
             RecordKind::BoxBrush => ObjectKind::BoxBrush,
+            RecordKind::Brush => ObjectKind::Brush,
             RecordKind::Instance => ObjectKind::Instance,
             RecordKind::Object => ObjectKind::Object,
         }

@@ -288,8 +288,9 @@ impl Scene {
 
     pub(super) fn is_replaced(&self, handle: Handle) -> bool {
         let Object { stated, saved, .. } = self.slot(handle);
-        let differs =
-            |saved: &Arc<Record>| saved.kind != stated.kind || saved.source != stated.source;
+        let differs = |saved: &Arc<Record>| {
+            !saved.kind.can_become(stated.kind) || saved.source != stated.source
+        };
         self.order.is_moved(handle) || saved.as_ref().is_some_and(differs)
     }
 

@@ -29,6 +29,8 @@ pub struct Hit {
     pub front: bool,
     /// Which of the object's surfaces it is, for [`Scene::slot_of`] and [`Scene::material_of`].
     pub surface: usize,
+    /// On a box or a brush, which of the faces of [`Scene::brush`] it is.
+    pub face: Option<usize>,
 }
 
 /// The size of the map's enabled geometry.
@@ -179,6 +181,18 @@ impl Scene {
             surface: match object.shape() {
                 Some(Shape::Mesh(mesh)) => mesh.surface_of(triangle),
                 _ => 0,
+            },
+            face: match object.shape() {
+                Some(Shape::Mesh(model)) if object.is_brush() => {
+                    let vertex = model.mesh.indices[3 * triangle] as usize;
+                    Some(model.mesh.charts.corners[vertex].chart as usize)
+                }
+                Some(Shape::Box { .. }) => {
+                    let local = object.world().matrix3.transpose() * outward;
+                    let axis = local.abs().max_position();
+                    Some(2 * axis + usize::from(local[axis] < 0.0))
+                }
+                _ => None,
             },
         })
     }

@@ -7,11 +7,15 @@ use dh_content::{Barcode, BoxShape};
 use super::{Object, Scene, Shape};
 
 impl Scene {
-    /// The slot of one surface of an object. A box is one surface, and may name no slot.
+    /// The slot of one surface of an object. A box is one surface, and a brush has one for each slot
+    /// that its faces wear. Either may name no slot.
     pub fn slot_of(&self, object: &Object, surface: usize) -> Option<Arc<str>> {
         match object.shape()? {
             Shape::Box { .. } => Some(object.component::<BoxShape>()?.material?.0),
-            Shape::Mesh(mesh) => Some(self.assets.slot_of(&mesh.surfaces.get(surface)?.material)),
+            Shape::Mesh(mesh) => {
+                let own = &mesh.surfaces.get(surface)?.material;
+                (own.as_slot() != Some("")).then(|| self.assets.slot_of(own))
+            }
         }
     }
 
@@ -19,7 +23,8 @@ impl Scene {
     pub fn material_of<'a>(&'a self, object: &'a Object, surface: usize) -> Option<&'a Barcode> {
         match object.shape()? {
             Shape::Box { material, .. } => material.as_ref(),
-            Shape::Mesh(mesh) => Some(self.bound(&mesh.surfaces.get(surface)?.material)),
+            Shape::Mesh(mesh) => Some(self.bound(&mesh.surfaces.get(surface)?.material))
+                .filter(|worn| worn.as_slot().is_none()),
         }
     }
 

@@ -203,6 +203,9 @@ impl Scene {
             }),
             ..Standing::default()
         };
+        if let Some(mesh) = super::brush_meshes::among(components) {
+            standing.shape = Some(Shape::Mesh(mesh));
+        }
         if let Some(node) = &object.node {
             let instance = &self.slot(node.instance).standing;
             standing.world = self.slot(node.instance).rest() * node.placed(standing.world);

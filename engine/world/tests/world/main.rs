@@ -1,6 +1,7 @@
 //! The world's tests, through its public interface.
 
 mod bakes;
+mod brushes;
 mod colliders;
 mod costs;
 mod edits;

@@ -1,0 +1,275 @@
+//! Any box or brush as a solid in the world, and the edits that state a changed one.
+
+use dh_content::brush::{self, Brush, TextureLock};
+use dh_content::{
+    BoxShape, BrushShape, Collider, Component, Described, ObjectId, Place, Properties, Property,
+    Record, RecordKind, Slot, Visibility,
+};
+use dh_geometry::Pose;
+use dh_geometry::solid::{self, Axis, Invalid, tidy, widen};
+use glam::{DVec3, Vec3};
+
+use super::{Handle, Object, Scene};
+use crate::{Edit, Refusal};
+
+impl Object {
+    /// Whether it has a `dh.brush`, which then is its shape even if it has a box too.
+    pub fn is_brush(&self) -> bool {
+        self.has(BrushShape::KIND) && !self.is_model()
+    }
+
+    /// Whether it is a box or a brush, which [`Scene::brush`] gives as a solid.
+    pub fn is_box_or_brush(&self) -> bool {
+        self.is_brush() || (self.has(BoxShape::KIND) && !self.is_model())
+    }
+
+    fn has(&self, kind: &str) -> bool {
+        self.components().iter().any(|it| &*it.kind == kind)
+    }
+
+    fn is_model(&self) -> bool {
+        self.node.is_some()
+    }
+
+    fn own_solid(&self) -> Result<Brush, Invalid> {
+        match self.component::<BrushShape>() {
+            Some(shape) => shape.solid(),
+            None => box_solid(&self.component().unwrap_or_default(), self.committed().pose),
+        }
+    }
+
+    /// Whether its pose matters to nothing but its shape. A door's hinge or a lamp must stay put.
+    fn is_only_shape(&self) -> bool {
+        let plain = [
+            BoxShape::KIND,
+            BrushShape::KIND,
+            Visibility::KIND,
+            Collider::KIND,
+        ];
+        self.components()
+            .iter()
+            .all(|it| plain.contains(&&*it.kind))
+            && self.standing.colliding.shapes.is_empty()
+    }
+}
+
+impl Scene {
+    /// A box or a brush as a solid in the world, where the map states it. Its faces are in the order
+    /// of [`Hit::face`](super::Hit::face).
+    pub fn brush(&self, handle: Handle) -> Result<Brush, Refusal> {
+        let object = self.box_or_brush(handle)?;
+        let world = object.committed().pose.precise_matrix();
+        let placed =
+            (object.own_solid()).and_then(|it| brush::transform(&it, &world, TextureLock::On));
+        placed.map_err(|why| Refusal::invalid(&object.id, why))
+    }
+
+    /// The edits that make a box or a brush this solid of the world. A box stays one if it can.
+    pub fn reshaping(&self, handle: Handle, brush: &Brush) -> Result<Vec<Edit>, Refusal> {
+        self.replacing(handle, std::slice::from_ref(brush))
+    }
+
+    /// The edits that put some solids in the place of a box or a brush. The first is that object
+    /// still; the others are new brushes right after it, filed, drawn and colliding as it is. With
+    /// none it is deleted.
+    pub fn replacing(&self, handle: Handle, pieces: &[Brush]) -> Result<Vec<Edit>, Refusal> {
+        let object = self.box_or_brush(handle)?;
+        let refuse = |why: Invalid| Refusal::invalid(&object.id, why);
+        let Some((first, others)) = pieces.split_first() else {
+            let object = object.id.clone();
+            return Ok(vec![Edit::Delete { object }]);
+        };
+        let as_box = (!object.is_brush()).then(|| still_a_box(object, first, others.is_empty()));
+        let mut edits = match as_box.flatten() {
+            Some((pose, shape)) => stating(object, pose, shape.to_component()),
+            None => {
+                let (pose, shape) =
+                    as_brush(object, first, object.is_only_shape()).map_err(refuse)?;
+                stating(object, pose, shape.to_component())
+            }
+        };
+        let names = (2..).map(|number| format!("{}-{number}", object.name()));
+        let names = names.filter(|name| !self.is_name_taken(name));
+        let mut follows = match object.inherited {
+            Some(_) => self.last_place(),
+            None => Place::After(object.id.clone()),
+        };
+        for (piece, name) in others.iter().zip(names) {
+            let mut record = sibling(object, piece).map_err(refuse)?;
+            record.properties.name = Some(name.into());
+            let follows = std::mem::replace(&mut follows, Place::After(record.id.clone()));
+            edits.push(Edit::Insert { record, follows });
+        }
+        Ok(edits)
+    }
+
+    /// A record for a new brush, with a fresh id and name, that stands as this solid of the world.
+    pub fn fresh_brush(&self, brush: &Brush) -> Result<Record, Refusal> {
+        let made = Record::of_brush(ObjectId::mint(), brush);
+        let mut record = made.map_err(|why| Refusal::invalid("nothing was made", why))?;
+        record.properties.name = Some(self.unused_name("brush").into());
+        Ok(record)
+    }
+
+    /// The edits that mirror a box or a brush about the plane where a coordinate is `at`. Its pose is
+    /// mirrored with it, so a turned one keeps its short numbers, and a box stays a box.
+    pub fn mirroring(&self, handle: Handle, axis: Axis, at: f64) -> Result<Vec<Edit>, Refusal> {
+        let object = self.box_or_brush(handle)?;
+        let (old, unit) = (object.committed().pose, axis.unit().as_vec3());
+        let mut pose = old;
+        pose.position[axis as usize] = tidy(2.0 * at - widen(old.position[axis as usize])) as f32;
+        pose.rotation = old.rotation * (2.0 * unit - 1.0) + 0.0;
+        let Some(shape) = object.component::<BrushShape>() else {
+            return Ok(Edit::pose(&object.id, old, pose).collect());
+        };
+        let mirror = solid::mirror(axis, 0.0);
+        let mirrored =
+            (shape.solid()).and_then(|it| brush::transform(&it, &mirror, TextureLock::On));
+        let mirrored = mirrored.map_err(|why| Refusal::invalid(&object.id, why))?;
+        let shape = BrushShape {
+            texture_offset: mirror.transform_vector3(shape.texture_offset) + 0.0,
+            ..shape
+        };
+        Ok(stating(
+            object,
+            pose,
+            shape.restated(&mirrored).to_component(),
+        ))
+    }
+
+    fn box_or_brush(&self, handle: Handle) -> Result<&Object, Refusal> {
+        let object = self
+            .get(handle)
+            .ok_or_else(|| Refusal::missing(self.id(handle)))?;
+        match object.is_box_or_brush() {
+            true => Ok(object),
+            false => Err(Refusal::invalid(&object.id, "it is no box or brush")),
+        }
+    }
+}
+
+fn precise(vector: Vec3) -> DVec3 {
+    vector.to_array().map(widen).into()
+}
+
+fn box_solid(shape: &BoxShape, pose: Pose) -> Result<Brush, Invalid> {
+    let material = shape.material.clone().map(|slot| slot.0);
+    brush::of_box(precise(shape.size), precise(pose.scale), material)
+}
+
+fn in_frame(brush: &Brush, pose: Pose) -> Result<Brush, Invalid> {
+    brush::transform(brush, &pose.precise_matrix().inverse(), TextureLock::On)
+}
+
+/// The box that is this solid and looks like it, if there is one with the object's turn and scale.
+/// A box's texture follows its corner when it is resized, which only one that `is_alone` may let it.
+fn still_a_box(object: &Object, brush: &Brush, is_alone: bool) -> Option<(Pose, BoxShape)> {
+    let (mut pose, old) = (object.committed().pose, object.component::<BoxShape>()?);
+    let local = in_frame(brush, pose).ok()?;
+    let is_square = |normal: DVec3| normal.abs().max_element() == 1.0;
+    let faces = local.faces();
+    if faces.len() != 6 || !faces.iter().all(|face| is_square(face.plane.normal())) {
+        return None;
+    }
+    let [min, max] = local.bounds();
+    let middle = (min + max) / 2.0;
+    let shape = BoxShape {
+        size: (max - min).as_vec3(),
+        material: faces[0].data.material.clone().map(Slot),
+    };
+    if middle.length() > solid::TOLERANCE {
+        pose.position = (pose.precise_matrix().transform_point3(middle).map(tidy)).as_vec3();
+    }
+    let may_slide = is_alone && (shape.size != old.size || pose != object.committed().pose);
+    let boxed = box_solid(&shape, pose).ok()?;
+    let looks_alike = |index: usize| {
+        let (face, normal) = (&faces[index], faces[index].plane.normal());
+        let twin = &boxed.faces()[boxed.face_toward(normal)].data;
+        let [ours, theirs] = [&face.data, twin].map(|it| it.alignment.projection(normal));
+        let gap = |corner: DVec3| ours.uv(corner) - theirs.uv(corner - middle);
+        let slide = gap(local.face_center(index)) * f64::from(u8::from(may_slide));
+        face.data.material == twin.material
+            && local
+                .polygon(index)
+                .all(|it| gap(it).abs_diff_eq(slide, 1e-4))
+    };
+    (0..6).all(looks_alike).then_some((pose, shape))
+}
+
+/// The pose and the component that state a solid for this object. The pose stays, so that a changed
+/// face is one changed line, unless it `may_move` and the solid has left its pivot behind.
+fn as_brush(object: &Object, brush: &Brush, may_move: bool) -> Result<(Pose, BrushShape), Invalid> {
+    let mut pose = object.committed().pose;
+    let mut old = object.component::<BrushShape>().unwrap_or_else(|| {
+        let shape = object.component::<BoxShape>().unwrap_or_default();
+        let mut size = precise(shape.size);
+        if may_move {
+            size *= precise(std::mem::replace(&mut pose.scale, Vec3::ONE)).abs();
+        }
+        BrushShape {
+            material: shape.material,
+            texture_offset: (size * DVec3::new(0.5, 0.5, -0.5)).map(tidy),
+            faces: Vec::new(),
+        }
+    });
+    let mut local = in_frame(brush, pose)?;
+    let [min, max] = local.bounds();
+    if may_move && !(min.cmple(DVec3::ZERO).all() && max.cmpge(DVec3::ZERO).all()) {
+        let before = pose.precise_matrix();
+        pose.position = brush::pivot_of(brush);
+        let moved = before.inverse().transform_point3(precise(pose.position));
+        old.texture_offset = (old.texture_offset + moved).map(tidy);
+        local = in_frame(brush, pose)?;
+    }
+    Ok((pose, old.restated(&local)))
+}
+
+fn sibling(object: &Object, piece: &Brush) -> Result<Record, Invalid> {
+    let (pose, shape) = as_brush(object, piece, true)?;
+    let shared = object.components().iter().filter_map(|it| match &*it.kind {
+        Visibility::KIND => Some(it.clone()),
+        Collider::KIND => {
+            let mut collider = it.clone();
+            collider.set("shapes", None);
+            Some(collider)
+        }
+        _ => None,
+    });
+    Ok(Record {
+        properties: Properties {
+            pose,
+            components: [shape.to_component()].into_iter().chain(shared).collect(),
+            ..object.committed().clone()
+        },
+        ..Record::new(ObjectId::mint(), RecordKind::Brush)
+    })
+}
+
+/// The edits that give an object this pose and this shape, in place of a box if that is another.
+fn stating(object: &Object, pose: Pose, shape: Component) -> Vec<Edit> {
+    let mut edits: Vec<Edit> = Edit::pose(&object.id, object.committed().pose, pose).collect();
+    let set = |property, value| Edit::Set {
+        object: object.id.clone(),
+        property,
+        value,
+    };
+    let Some(old) = object.committed().stated(&shape.kind) else {
+        let whole = dh_content::Value::Object(shape.fields);
+        edits.push(set(Property::Component(shape.kind), Some(whole)));
+        edits.extend(object.removing(BoxShape::KIND));
+        return edits;
+    };
+    let spelled_default = |key: &str| match key {
+        "size" => Some(BoxShape::default().size.into()),
+        "textureOffset" => Some(Vec3::ZERO.into()),
+        _ => None,
+    };
+    for key in old.fields.differences(&shape.fields) {
+        // Unsetting would give the parent map's value, which need not be the default.
+        let value = shape.get(key).cloned().or_else(|| spelled_default(key));
+        if value.as_ref() != old.get(key) {
+            edits.push(set(Property::Field(shape.kind.clone(), key.clone()), value));
+        }
+    }
+    edits
+}
