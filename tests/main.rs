@@ -70,6 +70,7 @@ mod skies;
 mod steady;
 mod tangles;
 mod teams;
+mod terrain_files;
 mod thumbnails;
 mod together;
 mod toolbox;

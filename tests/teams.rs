@@ -96,7 +96,8 @@ fn a_new_pallet_adds_its_line_to_the_attributes_that_are_there() {
     assert_eq!(
         fs::read_to_string(scratch.path("port/.gitattributes")).unwrap(),
         "*.png binary\r\n*.glb binary\r\n*.dh-map merge=dh\r\n\
-         *.dh-lightmap binary\r\n*.dh-lightprobes binary\r\n*.dh-reflcook binary\r\n"
+         *.dh-lightmap binary\r\n*.dh-lightprobes binary\r\n*.dh-reflcook binary\r\n\
+         *.dh-terrain binary\r\n"
     );
 }
 

@@ -91,6 +91,7 @@ static ALL: &[Feature] = &[
     crate::reflections::FEATURE,
     crate::room::FEATURE,
     crate::shortcuts::FEATURE,
+    crate::terrain::FEATURE,
     verbs::FEATURE,
     crate::wiring::FEATURE,
 ];

@@ -35,6 +35,7 @@ mod room;
 mod saving;
 mod selection;
 mod shortcuts;
+mod terrain;
 mod verbs;
 mod viewport;
 mod window_family;

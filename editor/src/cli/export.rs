@@ -85,6 +85,7 @@ fn nodes(scene: &Scene, undescribed: &Undescribed) -> Vec<ExportNode> {
                 .filter(|_| object.visible())
                 .map(|shape| match shape {
                     Shape::Box { size, material } => ExportShape::Box(*size, material.clone()),
+                    Shape::Terrain(ground) => ExportShape::Mesh(ground.exported()),
                     Shape::Mesh(mesh) => {
                         let known = dressed.entry(Arc::as_ptr(mesh));
                         ExportShape::Mesh(known.or_insert_with(|| dress(scene, mesh)).clone())

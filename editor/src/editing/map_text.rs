@@ -97,6 +97,22 @@ pub(super) fn read(text: &str, scene: &Scene) -> Result<Pasted, String> {
         .iter()
         .filter(|it| is_whole || it.message.starts_with("unknown component"));
     let mut losses: Vec<String> = warnings.map(ToString::to_string).collect();
+    for record in map
+        .records
+        .iter_mut()
+        .filter(|it| it.properties.tiles.is_unread())
+    {
+        // Text from a source only names its tiles, which the open map may have.
+        let states = scene
+            .objects()
+            .flat_map(|(handle, it)| [Some(it.committed()), scene.baseline(handle)]);
+        let found =
+            (states.flatten().map(|it| &it.tiles)).find(|it| **it == record.properties.tiles);
+        if found.is_none() {
+            losses.push(format!("\"{}\" is flat, since its heights are in another map's .dh-terrain; copy it in the editor", record.id));
+        }
+        record.properties.tiles = found.cloned().unwrap_or_default();
+    }
     let bindings = carry_slots(&mut map, scene, &mut losses);
     let assets = references.iter().map(|it| &it.barcode);
     let assets =

@@ -1,5 +1,6 @@
 //! The words for an act, read off the edits that it made.
 
+use dh_content::terrain::Plane;
 use dh_content::wiring::Wiring;
 use dh_content::{BrushShape, Described, Property};
 use dh_world::{Edit, Handle, Scene};
@@ -37,7 +38,18 @@ pub(crate) fn of_act(verb: &str, subjects: &[Handle], scene: &Scene) -> String {
 
 pub(super) fn of_edits(edits: &[Edit], selection: &Selection, scene: &Scene) -> String {
     // A turn or a resize of a group also moves its members, and is still named for itself.
-    let verb = edits.iter().map(verb).find(|verb| *verb != "Move");
+    // A first stroke also gives its layer an id, before any tile.
+    let is_tile = |it: &&Edit| {
+        matches!(
+            it,
+            Edit::Set {
+                property: Property::Tile(_),
+                ..
+            }
+        )
+    };
+    let telling = edits.last().filter(is_tile).into_iter().chain(edits);
+    let verb = telling.map(verb).find(|verb| *verb != "Move");
     format!(
         "{} {}",
         verb.unwrap_or("Move"),
@@ -90,6 +102,8 @@ fn verb(edit: &Edit) -> &'static str {
             Property::Field(kind, key) if (&**kind, &**key) == (BrushShape::KIND, "faces") => {
                 "Reshape"
             }
+            Property::Tile(key) if matches!(key.sheet().plane, Plane::Paint(_)) => "Paint",
+            Property::Tile(_) => "Sculpt",
             Property::Name => "Rename",
             Property::Parent => "File",
             Property::Enabled if *value == Some(false.into()) => "Disable",

@@ -92,6 +92,9 @@ fn each_surface(object: &Object, mut visit: impl FnMut(usize, Option<&Barcode>))
                 visit(at, Some(&it.material).filter(|own| own.as_slot().is_none()))
             });
         }
+        Some(Shape::Terrain(ground)) => {
+            (0..ground.terrain.materials.len()).for_each(|at| visit(at, None))
+        }
         Some(_) => visit(0, None),
         None => {}
     }

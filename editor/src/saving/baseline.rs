@@ -166,6 +166,10 @@ fn rewind_record(before: &mut Record, after: &Record, loaded: &Record, edited: &
 }
 
 fn rewind_properties(before: &mut Properties, [after, loaded, edited]: [&Properties; 3]) {
+    // This runs in each frame of a stroke, which must not pay for every unsaved tile.
+    if before == loaded {
+        return;
+    }
     for property in loaded.differences(edited) {
         let (value, wanted) = (loaded.get(&property), after.get(&property));
         if wanted != value && wanted != before.get(&property) {

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use dh_content::source::{read_map, read_text};
+use dh_content::terrain::TerrainFile;
 use dh_content::{
     Changes, Clash, Diagnostic, Diagnostics, Entanglement, Map, ObjectId, Property, Record,
-    RecordChange, SaveError, clash_lines, splice_map,
+    RecordChange, SaveError, clash_lines, splice_map_and_terrain,
 };
 use dh_world::{Edit, Scene};
 use rustc_hash::FxHashMap;
@@ -47,15 +48,22 @@ impl Conflict {
     ) -> Result<Self, Diagnostics> {
         let (source, mut problems) = (read_text(file)?, Diagnostics::new());
         let (pallet, registry) = (scene.barcode().pallet(), scene.library().registry());
-        let (map, _) = read_map(&source, pallet, registry, &mut problems).ok_or(problems)?;
+        let (mut map, _) = read_map(&source, pallet, registry, &mut problems).ok_or(problems)?;
         if known.uproots(&changes, source.text()) {
             let message = "not saved, because its \"inherits\" has changed: Build, and save again";
             return Err(Diagnostic::error(file, message).into());
         }
-        let mut clashes = match splice_map(source.text(), pallet, registry, &changes) {
-            Err(SaveError::Clash { clashes, .. }) => clashes,
-            _ => Vec::new(),
-        };
+        let mut terrains = None;
+        if map.records.iter().any(|it| it.properties.tiles.is_unread()) {
+            terrains = TerrainFile::read(file)?;
+            let attached = terrains.clone().unwrap_or_default().attach(&mut map);
+            attached.map_err(|why| Diagnostic::error(TerrainFile::beside(file), why))?;
+        }
+        let mut clashes =
+            match splice_map_and_terrain(&source, || Ok(terrains), pallet, registry, &changes) {
+                Err(SaveError::Clash { clashes, .. }) => clashes,
+                _ => Vec::new(),
+            };
         let tangles = known.tangles(scene, &changes, source.text());
         let mut causes = vec![None; clashes.len()];
         let plain: FxHashMap<_, _> = (clashes.iter().enumerate())
@@ -125,6 +133,12 @@ impl Conflict {
             }
             // Several fields of a component that the file has dropped are one question.
             let same = |last: &Dispute| last.object == row.object && last.field == row.field;
+            if rows
+                .last_mut()
+                .is_some_and(|last: &mut Dispute| last.absorbs(&row))
+            {
+                continue;
+            }
             if cause.is_some() || !rows.last().is_some_and(same) {
                 rows.push(row);
             }
@@ -183,6 +197,18 @@ impl Conflict {
                     let change = &mut changes.records[first];
                     if held.is_some() || change.after.is_some() {
                         change.before = held.clone();
+                    }
+                }
+                Subject::Tiles(index, held) => {
+                    let level = |record: &mut Record| {
+                        for (key, tile) in held {
+                            record.properties.tiles.set(*key, tile.clone());
+                        }
+                    };
+                    let first = first_of(&self.changes, *index);
+                    changes.records[first].before.iter_mut().for_each(level);
+                    if gives_way {
+                        changes.records[*index].after.iter_mut().for_each(level);
                     }
                 }
                 Subject::Property(index, part, property, held) => {
@@ -257,6 +283,8 @@ impl Conflict {
                     });
                     edits.extend(found.map(|(object, _)| set(object, property, held.clone())));
                 }
+                // No Save of single fields writes a tile.
+                Subject::Tiles(..) => {}
                 Subject::Record(index, None) => edits.push(Edit::Delete {
                     object: id_of(record(index)).clone(),
                 }),

@@ -1,5 +1,6 @@
 //! One thing that both you and the file have changed, and how it is put into words.
 
+use dh_content::terrain::Rewritten;
 use dh_content::{
     Clash, Entanglement, Override, Properties, Property, Record, SettingChange, Value,
 };
@@ -31,6 +32,8 @@ pub(super) enum Subject {
     Setting(usize, Option<Value>),
     Record(usize, Option<Record>),
     Property(usize, Option<Override>, Property, Option<Value>),
+    /// All those of a terrain's tiles that both have changed are one question.
+    Tiles(usize, Rewritten),
 }
 
 /// A record as it was loaded, as the file has it and as you have it.
@@ -81,6 +84,22 @@ impl Dispute {
                 subject: Subject::Record(index, held.cloned()),
             };
         };
+        if let Property::Tile(key) = *property {
+            return Self {
+                object: clash.subject.clone(),
+                name: name_of(after).to_owned(),
+                field: "ground".to_owned(),
+                line,
+                loaded: "as it was".to_owned(),
+                on_disk: reshaped(1),
+                yours: reshaped(1),
+                side: Side::Yours,
+                subject: Subject::Tiles(
+                    index,
+                    vec![(key, held.properties.tiles.get(key).cloned())],
+                ),
+            };
+        }
         let part = named([before, after], &clash.subject);
         let [loaded, held, yours]: [Properties; 3] = [before, held, after].map(|record| {
             part.map_or_else(|| record.properties.clone(), |part| twin(record, part))
@@ -105,6 +124,18 @@ impl Dispute {
         }
     }
 
+    /// Takes in another row, if both are about tiles of the same terrain.
+    pub(super) fn absorbs(&mut self, other: &Self) -> bool {
+        match (&mut self.subject, &other.subject) {
+            (Subject::Tiles(index, all), Subject::Tiles(of, more)) if index == of => {
+                all.extend_from_slice(more);
+                (self.on_disk, self.yours) = (reshaped(all.len()), reshaped(all.len()));
+                true
+            }
+            _ => false,
+        }
+    }
+
     /// Says what the file has done, where its value alone would not show it.
     pub(super) fn explain(&mut self, cause: &Entanglement) {
         self.on_disk = match cause {
@@ -116,6 +147,10 @@ impl Dispute {
             Entanglement::Loop { filed, .. } => format!("now holds {filed}"),
         };
     }
+}
+
+fn reshaped(tiles: usize) -> String {
+    format!("{} reshaped", crate::dialog::counted(tiles, "tile"))
 }
 
 fn name_of(record: &Record) -> &str {
@@ -140,8 +175,9 @@ fn fate(loaded: Option<&Record>, now: Option<&Record>) -> String {
         (_, None) => return "deleted".to_owned(),
         (None, _) => return "added".to_owned(),
     };
-    let differences = loaded.properties.differences(&now.properties);
+    let differences = loaded.properties.written_differences(&now.properties);
     let mut changed: Vec<String> = differences.iter().map(Property::to_string).collect();
+    changed.extend((loaded.properties.tiles != now.properties.tiles).then(|| "ground".to_owned()));
     changed.extend((loaded.kind != now.kind).then(|| "type".to_owned()));
     changed.extend((loaded.source != now.source).then(|| "source".to_owned()));
     changed.extend((loaded.overrides != now.overrides).then(|| "parts".to_owned()));

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use dh_content::source::read_text;
-use dh_content::{Changes, save_map, splice_map};
+use dh_content::source::{SourceText, read_text};
+use dh_content::terrain::TerrainFile;
+use dh_content::{Changes, SaveError, save_map, splice_map, splice_map_and_terrain};
 use dh_engine::{Game, Notice};
 use dh_world::together::{RoomRequest, SaveOrder};
 use dh_world::{Refusal, Request, Scene};
@@ -158,9 +159,31 @@ impl Saving {
         let (pallet, registry) = (scene.barcode().pallet(), scene.library().registry());
         let found = read_text(file).map_err(|it| it.to_string())?.into_text();
         let (mut text, mut fitting) = (found.clone(), Vec::new());
+        let mut terrains = None;
         for changes in &self.missed {
+            let next = if changes.touches_tiles() {
+                let read = || {
+                    (terrains.clone()).map_or_else(|| TerrainFile::read(file), |it| Ok(Some(it)))
+                };
+                match splice_map_and_terrain(
+                    &SourceText::new(file, &text),
+                    read,
+                    pallet,
+                    registry,
+                    changes,
+                ) {
+                    Ok((next, ground)) => {
+                        terrains = Some(ground);
+                        Some(next)
+                    }
+                    Err(SaveError::File(problem)) => return Err(problem.to_string()),
+                    Err(_) => None,
+                }
+            } else {
+                spliced(&text, scene, changes)
+            };
             // One that clashes has been overtaken, and the next Save of that value will ask.
-            if let Some(next) = spliced(&text, scene, changes) {
+            if let Some(next) = next {
                 text = next;
                 fitting.push(changes);
             }

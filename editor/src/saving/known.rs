@@ -125,6 +125,6 @@ fn only_sets_values(change: &RecordChange) -> bool {
         return false;
     };
     let reaches_further = |it: &Property| matches!(it, Property::Parent | Property::Component(_));
-    let differences = before.properties.differences(&after.properties);
+    let differences = before.properties.written_differences(&after.properties);
     before.overrides == after.overrides && !differences.iter().any(reaches_further)
 }

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use dh_content::source::read_text;
-use dh_content::{Changes, create_atomically, splice_map};
+use dh_content::terrain::TerrainFile;
+use dh_content::{Changes, create_atomically, splice_map_and_terrain};
 use dh_world::Scene;
 
 const EXTENSION: &str = ".dh-map";
@@ -15,7 +16,10 @@ pub(crate) fn free_name(source: &Path, suffix: &str) -> String {
         1 => format!("{stem}-{suffix}"),
         _ => format!("{stem}-{suffix}-{number}"),
     });
-    let free = names.find(|name| !source.with_file_name(name.clone() + EXTENSION).exists());
+    let free = names.find(|name| {
+        let file = source.with_file_name(name.clone() + EXTENSION);
+        !file.exists() && !TerrainFile::beside(&file).exists()
+    });
     free.expect("a folder holds only so many files")
 }
 
@@ -43,8 +47,22 @@ pub(crate) fn write(
     }
     let text = read_text(source).map_err(|error| error.to_string())?;
     let (pallet, registry) = (scene.barcode().pallet(), scene.library().registry());
-    let text = splice_map(text.text(), pallet, registry, changes);
-    let text = text.map_err(|error| error.to_string())?;
-    create_atomically(&file, text.as_bytes()).map_err(|error| error.to_string())?;
+    let spliced = splice_map_and_terrain(
+        &text,
+        || TerrainFile::read(source),
+        pallet,
+        registry,
+        changes,
+    );
+    let (text, terrains) = spliced.map_err(|error| error.to_string())?;
+    // The map comes last, so that it is never there without its ground.
+    let ground = (!terrains.is_empty()).then(|| TerrainFile::beside(&file));
+    if let Some(ground) = &ground {
+        create_atomically(ground, &terrains.to_bytes()?).map_err(|error| error.to_string())?;
+    }
+    if let Err(error) = create_atomically(&file, text.as_bytes()) {
+        ground.inspect(|ground| drop(std::fs::remove_file(ground)));
+        return Err(error.to_string());
+    }
     Ok(file)
 }

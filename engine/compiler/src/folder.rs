@@ -278,6 +278,9 @@ fn open_file(file: &Path) -> Result<(io::Take<File>, u64), String> {
         Some(AssetKind::Map | AssetKind::Material | AssetKind::Sea) => {
             dh_content::limits::SOURCE_BYTES
         }
+        _ if file.extension() == Some(Sidecar::Terrain.extension().as_ref()) => {
+            dh_content::limits::TERRAIN_FILE_BYTES
+        }
         _ => limits::FILE_BYTES,
     };
     if !facts.is_file() {

@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use dh_content::terrain::Tiles;
 use dh_content::{
     Asset, Barcode, Category, Component, Entry, FieldDescription, FieldKind, Fields, Library, Part,
     Property, Registry, Value,
@@ -212,7 +213,7 @@ impl Finder<'_> {
                     let address = ["id", "path"];
                     self.entry(&down(&at, only(part, &address)), part, &address);
                 }
-            } else if !is_own && Property::from_key(key).is_none() {
+            } else if !is_own && Property::from_key(key).is_none() && &**key != Tiles::KEY {
                 self.note(&at, value);
             }
         }

@@ -25,6 +25,7 @@ mod save;
 mod schema;
 pub mod source;
 mod splice;
+pub mod terrain;
 mod texture;
 mod value;
 pub mod wiring;
@@ -44,7 +45,8 @@ pub use renaming::{AssetVisitor, Renaming};
 pub use repair::repair_map;
 pub use save::{
     Clash, Entanglement, SaveError, Saved, Tangle, clash_lines, material_text, save_map,
-    save_map_over, save_map_unless, splice_dependencies, splice_map, splice_material,
+    save_map_over, save_map_unless, splice_dependencies, splice_map, splice_map_and_terrain,
+    splice_material,
 };
 pub use schema::*;
 pub use texture::{Texture, TextureFormat};

@@ -30,5 +30,12 @@ pub const ATLAS_TEXELS: u32 = 1 << 28;
 /// The largest bake once decompressed, in bytes.
 pub const BAKE_BYTES: u64 = 3 << 30;
 
+/// The most bytes of tiles that one terrain has. An edit of them all, with its inverse, then fits in
+/// one message.
+pub const TERRAIN_BYTES: usize = 112 << 20;
+
+/// The largest `.dh-terrain`, in bytes.
+pub const TERRAIN_FILE_BYTES: u64 = 1 << 30;
+
 /// The most light probes of a map, where a zone's count once for each of its sets.
 pub const LIGHT_PROBES: u64 = 1 << 24;

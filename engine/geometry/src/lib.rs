@@ -7,6 +7,7 @@ mod camera;
 mod charts;
 mod cutter;
 mod frustum;
+pub mod heightfield;
 mod mesh;
 mod pose;
 mod ray;

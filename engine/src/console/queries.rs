@@ -2,7 +2,7 @@
 
 use dh_geometry::Aabb;
 use dh_world::{Object, Scene};
-use glam::Vec3;
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::Serialize;
 
 use super::{Arguments, Outcome, Verb, reply};
@@ -95,6 +95,22 @@ pub(crate) const VERBS: &[Verb<Run>] = &[
         },
     },
     Verb {
+        name: "terrain.height",
+        usage: "OBJ x z",
+        help: "Prints a terrain's height in the world over a place, or null off its edge.",
+        run: |game, arguments| reply(&on_terrain(game.scene(), arguments)?.1.map(|it| it.y)),
+    },
+    Verb {
+        name: "terrain.weights",
+        usage: "OBJ x z",
+        help: "Prints how much of each of a terrain's four materials shows at a place, or null.",
+        run: |game, arguments| {
+            let (object, point) = on_terrain(game.scene(), arguments)?;
+            let local = point.map(|it| object.world().inverse().transform_point3(it).xz());
+            reply(&local.and_then(|it| object.ground()?.field.weights_at(it)))
+        },
+    },
+    Verb {
         name: "lightmap.sample",
         usage: "x y z nx ny nz",
         help: "Prints the lightmap's irradiance at a point of a surface with that normal.",
@@ -161,6 +177,18 @@ pub(crate) const VERBS: &[Verb<Run>] = &[
         run: |game, arguments| reply(&game.view.window_pixel(arguments.vector()?)),
     },
 ];
+
+/// The terrain that `OBJ x z` names, and its point there.
+fn on_terrain<'a>(
+    scene: &'a Scene,
+    arguments: &mut Arguments,
+) -> Result<(&'a Object, Option<Vec3>), String> {
+    let handle = arguments.object(scene)?;
+    let object = scene.get(handle).filter(|it| it.ground().is_some());
+    let object = object.ok_or_else(|| format!("{}: it is not a terrain", scene.id(handle)))?;
+    let place = Vec2::new(arguments.number()?, arguments.number()?);
+    Ok((object, object.ground_at(place)))
+}
 
 #[derive(Serialize)]
 struct Summary<'a> {

@@ -3,7 +3,7 @@
 use dh_content::brush::{Brush, Finish};
 use dh_content::{
     BoxShape, BrushShape, Button, Category, Collider, Component, Described, Mover, ObjectId, PhysicsProp,
-    PressurePlate, Record, RecordKind, Visibility, WaterBody, WaterPoint,
+    PressurePlate, Record, RecordKind, Slot, Terrain, TerrainMaterial, Visibility, WaterBody, WaterPoint,
 };
 use glam::Vec3;
 
@@ -43,6 +43,18 @@ pub fn fresh_record(kind: &str, position: Vec3, scene: &Scene) -> Result<Record,
             let cube = Brush::cuboid(middle - 0.5, middle + 0.5, finish);
             return scene
                 .fresh_brush(&cube.map_err(|why| Refusal::invalid("nothing was made", why))?);
+        }
+        (Terrain::KIND, _) => {
+            let first_slot = scene.settings().slots().next();
+            let materials = first_slot.map(|(slot, _)| TerrainMaterial {
+                material: Some(Slot(slot.clone())),
+                ..TerrainMaterial::default()
+            });
+            let terrain = Terrain {
+                materials: Vec::from_iter(materials),
+                ..Terrain::default()
+            };
+            properties.components.push(terrain.to_component());
         }
         ("folder", _) => {
             record.kind = RecordKind::Folder;

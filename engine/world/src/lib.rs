@@ -21,6 +21,7 @@ mod scene;
 mod scrub;
 mod simulation;
 mod water;
+pub mod terrain;
 
 pub use edit::{Applied, Edit};
 pub use fresh::fresh_record;

@@ -19,7 +19,9 @@ pub(super) fn package(build: &Build, paths: &[String], documents: &[Document]) -
 /// A sidecar whose map is not in the build gives no entry, and one that cannot be read only a warning.
 fn one(build: &Build, path: &str, documents: &[Document]) -> Output {
     let mut output = Output::default();
-    let is_its_map = |it: &Document| Sidecar::split(path).is_some_and(|(map, _)| it.path == map);
+    // A terrain file is packaged by the map that names its contents.
+    let bake = Sidecar::split(path).filter(|(_, kind)| *kind != Sidecar::Terrain);
+    let is_its_map = |it: &Document| bake.is_some_and(|(map, _)| it.path == map);
     match output.read(build.source, path) {
         Ok(bytes) if documents.iter().any(is_its_map) => {
             output

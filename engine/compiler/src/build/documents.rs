@@ -63,6 +63,9 @@ impl Document {
             .and_then(|bytes| SourceText::from_bytes(&file, bytes));
         let parse = |text: SourceText| {
             let asset = document.parse(&text, source.id(), registry);
+            if let Some(Asset::Map(map)) = &asset {
+                super::terrains::package(source, path, &text, map, &mut document.output);
+            }
             // What a refused file names is still checked, so that one run reports everything.
             if let (None, Some(kind)) = (&asset, kind_of(path)) {
                 document.references = source::read_references(&text, kind, source.id(), registry);

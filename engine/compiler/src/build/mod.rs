@@ -7,6 +7,7 @@ mod borrowing;
 mod documents;
 pub(crate) mod pictures;
 mod references;
+mod terrains;
 
 use std::collections::BTreeSet;
 

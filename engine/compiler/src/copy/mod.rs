@@ -54,7 +54,8 @@ impl Workspace {
             ));
         }
 
-        let (text, passed_over) = text::of(original, id)?;
+        let ((text, terrains), passed_over) = text::of(original, id)?;
+        let terrains = terrains.named_in(&text);
         let barcode = Barcode::new(id, &format!("maps/{name}.dh-map"));
         let mut files = vec![
             (
@@ -63,7 +64,16 @@ impl Workspace {
             ),
             (barcode.path().to_owned(), text.into_bytes()),
         ];
-        files.extend(Sidecar::ALL.into_iter().filter_map(|sidecar| {
+        if !terrains.is_empty() {
+            files.push((
+                Sidecar::Terrain.of(&barcode).path().to_owned(),
+                terrains.to_bytes()?,
+            ));
+        }
+        let bakes = Sidecar::ALL
+            .into_iter()
+            .filter(|it| *it != Sidecar::Terrain);
+        files.extend(bakes.filter_map(|sidecar| {
             let bytes = bake_of(origin, library, &sidecar.of(&origin.barcode))?;
             Some((sidecar.of(&barcode).path().to_owned(), bytes))
         }));

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use dh_content::source::{Reference, SourceText, read_map};
+use dh_content::terrain::TerrainFile;
 use dh_content::{
     Barcode, Changes, Diagnostics, Library, Map, RecordChange, Registry, SaveError, SettingChange,
-    Value, splice_map,
+    Value, splice_map, splice_map_and_terrain,
 };
 
 use super::Original;
@@ -21,8 +22,11 @@ struct Edited {
     references: Vec<Reference>,
 }
 
+/// A map's text, and the tiles that it names.
+type Written = (String, TerrainFile);
+
 /// The text for a map of the pallet `id`, and why it is not made from a source that is there.
-pub(super) fn of(original: Original, id: &str) -> Result<(String, Option<String>), String> {
+pub(super) fn of(original: Original, id: &str) -> Result<(Written, Option<String>), String> {
     let Original {
         source, library, ..
     } = original;
@@ -58,8 +62,27 @@ fn edit(source: &SourceText, original: &Original) -> Result<Edited, String> {
         let mut problems = Diagnostics::new();
         read_map(source, pallet, library.registry(), &mut problems).ok_or(problems.to_string())
     };
-    let splice = |changes: &Changes| splice_map(source.text(), pallet, library.registry(), changes);
-    let (held, _) = parse(source)?;
+    let (mut held, _) = parse(source)?;
+    let mut found = None;
+    if held
+        .records
+        .iter()
+        .any(|it| it.properties.tiles.is_unread())
+    {
+        found = TerrainFile::read(source.file()).map_err(|it| it.to_string())?;
+        let attached = found.clone().unwrap_or_default().attach(&mut held);
+        attached
+            .map_err(|why| format!("{}: {why}", TerrainFile::beside(source.file()).display()))?;
+    }
+    let splice = |changes: &Changes| {
+        splice_map_and_terrain(
+            source,
+            || Ok(found.clone()),
+            pallet,
+            library.registry(),
+            changes,
+        )
+    };
     let text = match splice(&original.unsaved) {
         Err(SaveError::Clash { clashes, .. }) => {
             let clashes: Vec<_> = clashes.iter().map(|clash| &*clash.subject).collect();
@@ -68,8 +91,9 @@ fn edit(source: &SourceText, original: &Original) -> Result<Edited, String> {
         }
         spliced => spliced,
     };
-    let text = text.map_err(|error| error.to_string())?;
-    let (map, references) = parse(&SourceText::new(source.file(), &text))?;
+    let (text, terrains) = text.map_err(|error| error.to_string())?;
+    let (mut map, references) = parse(&SourceText::new(source.file(), &text))?;
+    terrains.attach(&mut map)?;
     Ok(Edited {
         text,
         map,
@@ -103,9 +127,12 @@ fn from_source(
     origin: &str,
     library: &Library,
     id: &str,
-) -> Result<String, String> {
+) -> Result<Written, String> {
     let Some(parent) = &edited.map.inherits else {
-        return Ok(naming_its_pallet(edited, origin, id));
+        return Ok((
+            naming_its_pallet(edited, origin, id),
+            TerrainFile::of(&edited.map),
+        ));
     };
     let mut undescribed = Undescribed::of(library, parent)?;
     undescribed.add_text(&edited.text, library.registry());
@@ -153,7 +180,8 @@ fn flat(
     undescribed: &Undescribed,
     registry: &Registry,
     id: &str,
-) -> Result<String, String> {
+) -> Result<Written, String> {
+    let terrains = TerrainFile::of(&map);
     let text = splice_map(EMPTY_MAP, id, registry, &as_changes(map));
     let mut root = Value::parse(&text.map_err(|error| error.to_string())?)?;
     undescribed.put_into(&mut root);
@@ -166,7 +194,7 @@ fn flat(
         _ => member(key, value),
     });
     let members: Vec<_> = members.collect();
-    Ok(format!("{{\n  {}\n}}\n", members.join(",\n  ")))
+    Ok((format!("{{\n  {}\n}}\n", members.join(",\n  ")), terrains))
 }
 
 fn on_one_line(value: &Value) -> String {

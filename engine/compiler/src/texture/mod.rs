@@ -2,7 +2,7 @@
 
 mod blocks;
 mod mipmaps;
-mod picture;
+pub(crate) mod picture;
 pub(crate) mod sky;
 
 pub(crate) use dh_content::PictureUse as Usage;

@@ -35,7 +35,7 @@ pub(crate) fn decode_light(bytes: &[u8]) -> Result<image::Rgb32FImage, String> {
     }
 }
 
-pub(super) fn read(bytes: &[u8]) -> Result<DynamicImage, String> {
+pub(crate) fn read(bytes: &[u8]) -> Result<DynamicImage, String> {
     DynamicImage::from_decoder(open(bytes)?).map_err(damaged)
 }
 

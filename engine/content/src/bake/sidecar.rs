@@ -1,4 +1,4 @@
-//! The files that hold a map's bakes beside its source, and the container that they share.
+//! The files that hold a map's bakes and terrains beside its source, and the container that they share.
 
 use std::path::{Path, PathBuf};
 
@@ -18,11 +18,18 @@ pub enum Sidecar {
     Probes,
     /// The cubes of the reflection probes.
     Reflections,
+    /// A [`TerrainFile`](crate::terrain::TerrainFile). Unlike a bake, it cannot be made again.
+    Terrain,
 }
 
 impl Sidecar {
     /// Every kind.
-    pub const ALL: [Self; 3] = [Self::Lightmap, Self::Probes, Self::Reflections];
+    pub const ALL: [Self; 4] = [
+        Self::Lightmap,
+        Self::Probes,
+        Self::Reflections,
+        Self::Terrain,
+    ];
 
     /// What follows the map's whole name and a dot.
     pub fn extension(self) -> &'static str {
@@ -30,6 +37,7 @@ impl Sidecar {
             Self::Lightmap => "dh-lightmap",
             Self::Probes => "dh-lightprobes",
             Self::Reflections => "dh-reflcook",
+            Self::Terrain => "dh-terrain",
         }
     }
 
@@ -110,6 +118,7 @@ impl Sidecar {
             Self::Lightmap => b"DHLIGHTM",
             Self::Probes => b"DHPROBES",
             Self::Reflections => b"DHREFLEC",
+            Self::Terrain => b"DHTERRAN",
         }
     }
 }

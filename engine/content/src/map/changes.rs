@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::{Map, ObjectId, Record, Value};
 
 /// The difference between a map's source and the live world.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+///
+/// On the wire, a record that is on both sides keeps only those of its tiles that differ.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 pub struct Changes {
     /// The records that differ, in authored order.
     pub records: Vec<RecordChange>,
@@ -26,6 +28,51 @@ impl Changes {
     /// Whether there is nothing to write.
     pub fn is_empty(&self) -> bool {
         self.records.is_empty() && self.settings.is_empty()
+    }
+
+    /// Whether they bring or change any tile of a terrain.
+    pub fn touches_tiles(&self) -> bool {
+        let tiles = |side: &Option<Record>| side.as_ref().map(|it| it.properties.tiles.clone());
+        self.records.iter().any(|change| {
+            tiles(&change.after)
+                .is_some_and(|after| after != tiles(&change.before).unwrap_or_default())
+        })
+    }
+
+    /// The same changes, without the tiles that they leave as they are.
+    fn thinned(&self) -> Self {
+        let mut thin = self.clone();
+        for change in thin.records.iter_mut().filter(|it| it.shares_tiles()) {
+            if let (Some(before), Some(after)) = (&mut change.before, &mut change.after) {
+                let keys = before.properties.tiles.differences(&after.properties.tiles);
+                let base = thin
+                    .inherited
+                    .records
+                    .iter_mut()
+                    .find(|it| it.id == after.id);
+                for record in [before, after].into_iter().chain(base) {
+                    record.properties.tiles = record.properties.tiles.only(&keys);
+                }
+            }
+        }
+        thin
+    }
+}
+
+impl Serialize for Changes {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let thin = (self.records.iter().any(RecordChange::shares_tiles)).then(|| self.thinned());
+        let sent = thin.as_ref().unwrap_or(self);
+        (&sent.records, &sent.settings, &sent.inherited).serialize(serializer)
+    }
+}
+
+impl RecordChange {
+    fn shares_tiles(&self) -> bool {
+        let has_tiles = |it: &Record| !it.properties.tiles.is_empty();
+        [&self.before, &self.after]
+            .iter()
+            .all(|side| side.as_ref().is_some_and(has_tiles))
     }
 }
 

@@ -121,12 +121,13 @@ impl Patch {
 }
 
 impl Properties {
-    /// Takes from `base` the name, parent, components and fields that are not stated here.
+    /// Takes from `base` the name, parent, components, fields and tiles that are not stated here.
     pub fn read_through(&mut self, base: &Self) {
         self.name = self.name.take().or_else(|| base.name.clone());
         self.parent = self.parent.take().or_else(|| base.parent.clone());
         let own = std::mem::replace(&mut self.components, base.components.clone());
         Component::overlay(&mut self.components, &own);
+        self.tiles = self.tiles.over(&base.tiles);
     }
 }
 

@@ -7,6 +7,7 @@ use dh_geometry::Pose;
 use glam::Vec3;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::terrain::{Tile, TileKey, Tiles};
 use crate::{Component, Described, ObjectId, Value};
 
 /// The editable state of a record or a part. Equality ignores the order of components.
@@ -30,6 +31,8 @@ pub struct Properties {
     pub pose: Pose,
     /// At most one of each kind, which may be a [removal](Component::removal).
     pub components: Vec<Component>,
+    /// Its terrain's heights and paint. Only a record has any.
+    pub tiles: Tiles,
 }
 
 /// These two switches share one stored byte, so a pallet that knows only the first still opens.
@@ -58,13 +61,22 @@ impl Serialize for Properties {
         };
         let switches = (self.enabled, self.is_static, marks);
         let pose = (self.pose.position, self.pose.rotation, self.pose.scale);
-        (&self.name, &self.parent, switches, pose, &self.components).serialize(serializer)
+        (
+            &self.name,
+            &self.parent,
+            switches,
+            pose,
+            &self.components,
+            &self.tiles,
+        )
+            .serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Properties {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (name, parent, switches, pose, components) = Deserialize::deserialize(deserializer)?;
+        let (name, parent, switches, pose, components, tiles) =
+            Deserialize::deserialize(deserializer)?;
         let (enabled, is_static, marks): (bool, bool, Marks) = switches;
         let (marks, lightmap_scale) = match marks {
             Marks::Neither => (0, 1.0),
@@ -88,6 +100,7 @@ impl<'de> Deserialize<'de> for Properties {
                 scale,
             },
             components,
+            tiles,
         })
     }
 }
@@ -119,6 +132,8 @@ pub enum Property {
     Locked,
     /// A factor in [`Properties::LIGHTMAP_SCALES`].
     LightmapScale,
+    /// One tile of a terrain, as the text of a [`Tile`].
+    Tile(TileKey),
 }
 
 impl Property {
@@ -149,6 +164,7 @@ impl Property {
             Self::Position => "position",
             Self::Rotation => "rotation",
             Self::Scale => "scale",
+            Self::Tile(_) => Tiles::KEY,
             Self::Component(key) | Self::Field(_, key) => key,
         }
     }
@@ -163,6 +179,7 @@ impl Display for Property {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         match self {
             Self::Field(kind, key) => write!(out, "{kind} {key}"),
+            Self::Tile(key) => write!(out, "tile {key}"),
             _ => out.write_str(self.key()),
         }
     }
@@ -180,6 +197,7 @@ impl Default for Properties {
             removed: false,
             pose: Pose::IDENTITY,
             components: Vec::new(),
+            tiles: Tiles::default(),
         }
     }
 }
@@ -218,6 +236,7 @@ impl Properties {
             Property::Scale => self.pose.scale.into(),
             Property::Component(kind) => Value::Object(self.entry(kind)?.fields.clone()),
             Property::Field(kind, key) => self.stated(kind)?.get(key)?.clone(),
+            Property::Tile(key) => self.tiles.get(*key)?.text().clone().into(),
         })
     }
 
@@ -245,6 +264,9 @@ impl Properties {
             Property::Position => self.pose.position = vector()?.unwrap_or(Vec3::ZERO),
             Property::Rotation => self.pose.rotation = vector()?.unwrap_or(Vec3::ZERO),
             Property::Scale => self.pose.scale = vector()?.unwrap_or(Vec3::ONE),
+            Property::Tile(key) => self
+                .tiles
+                .set(*key, text()?.map(Tile::try_from).transpose()?),
             Property::Component(kind) => {
                 let fields = typed(property, stated, "an object", |value| {
                     value.as_object().cloned()
@@ -267,8 +289,20 @@ impl Properties {
     }
 
     /// What differs between the two: a component that both have by field, down to the members
-    /// of groups, and any other whole.
+    /// of groups, any other whole, and then each tile.
     pub fn differences(&self, other: &Self) -> Vec<Property> {
+        let mut found = self.written_differences(other);
+        found.extend(
+            self.tiles
+                .differences(&other.tiles)
+                .into_iter()
+                .map(Property::Tile),
+        );
+        found
+    }
+
+    /// Those of the differences that a map's text spells out, which are all but the tiles.
+    pub fn written_differences(&self, other: &Self) -> Vec<Property> {
         let plain = Property::PLAIN.into_iter().zip(self.plain_matches(other));
         let mut found: Vec<_> = plain
             .filter_map(|(property, same)| (!same).then_some(property))
@@ -320,6 +354,7 @@ impl Properties {
 impl PartialEq for Properties {
     fn eq(&self, other: &Self) -> bool {
         self.plain_matches(other) == [true; 10]
+            && self.tiles == other.tiles
             && self.components.len() == other.components.len()
             && self
                 .components

@@ -5,8 +5,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use crate::bake::{BakedLightmap, BakedProbes};
+use crate::bake::{BakedLightmap, BakedProbes, Sidecar};
 use crate::material::lineage;
+use crate::terrain::TerrainFile;
 use crate::{
     Asset, AssetKind, Barcode, Digest, FieldKind, Fields, Map, Material, Model, ModelMesh, Pallet,
     PictureUse, Property, Registry, Texture, Value, limits, picture_use,
@@ -62,6 +63,7 @@ pub struct Library {
     textures: Cache<Texture>,
     lightmaps: Cache<BakedLightmap>,
     probes: Cache<BakedProbes>,
+    terrains: Cache<TerrainFile>,
 }
 
 impl Library {
@@ -85,6 +87,7 @@ impl Library {
             textures: Cache::default(),
             lightmaps: Cache::default(),
             probes: Cache::default(),
+            terrains: Cache::default(),
         }
     }
 
@@ -192,6 +195,7 @@ impl Library {
     pub fn share(&self, older: &Self) {
         self.share_unchanged(older, |library| &library.lightmaps);
         self.share_unchanged(older, |library| &library.probes);
+        self.share_unchanged(older, |library| &library.terrains);
         let known = (older.models.lock().unwrap_or_else(PoisonError::into_inner)).clone();
         for (barcode, mut model) in known {
             if self.fingerprint(&barcode) != older.fingerprint(&barcode) {
@@ -245,9 +249,9 @@ impl Library {
         if depth > limits::INHERITANCE_DEPTH {
             return Err(LoadError::EndlessInheritance(barcode));
         }
-        let map = self.load(&self.maps, &barcode, |asset| match asset {
-            Asset::Map(map) => Ok(map),
-            _ => Err("map"),
+        let map = cached(&self.maps, &barcode, || match self.decode(&barcode)? {
+            Asset::Map(map) => self.with_tiles(map, &barcode),
+            _ => Err(LoadError::WrongKind(barcode.clone(), "map")),
         })?;
         let Some(parent) = &map.inherits else {
             return Ok(map);
@@ -259,6 +263,17 @@ impl Library {
         let folded = Arc::new(map.folded_over(&*self.folded_map(parent, depth + 1)?));
         lock().insert(barcode, folded.clone());
         Ok(folded)
+    }
+
+    /// Gives a map's records the tiles that they name.
+    fn with_tiles(&self, mut map: Map, barcode: &Barcode) -> Result<Map, LoadError> {
+        if map.records.iter().any(|it| it.properties.tiles.is_unread()) {
+            let entry = Sidecar::Terrain.of(barcode);
+            let damaged = |why| LoadError::Damaged(entry.clone(), why);
+            let read = || TerrainFile::from_bytes(&self.sidecar(&entry)?).map_err(damaged);
+            (cached(&self.terrains, &entry, read)?.attach(&mut map)).map_err(damaged)?;
+        }
+        Ok(map)
     }
 
     /// A material, folded over those that it inherits.
@@ -302,7 +317,7 @@ impl Library {
         }
     }
 
-    /// The bytes of the entry that [`Sidecar::of`](crate::bake::Sidecar::of) names. They are not kept.
+    /// The bytes of the entry that [`Sidecar::of`] names. They are not kept.
     pub fn sidecar(&self, entry: &Barcode) -> Result<Vec<u8>, LoadError> {
         match self.decode(entry)? {
             Asset::Bake(bytes) => Ok(bytes),

@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::thread;
 
+use super::terrain::{Merge, Sighting};
 use super::{SaveError, plan};
 use crate::atomic::Staged;
 use crate::source::{SourceText, read_bytes};
@@ -67,7 +68,17 @@ pub fn save_map_unless(
         let found = blake3::hash(&bytes).into();
         let source = SourceText::from_bytes(file, bytes)?;
         let is_sound = baseline == Some(found);
-        let mut splicer = plan::plan(file, source.text(), is_sound, pallet, registry, changes)?;
+        let seen = Sighting::beside(file);
+        let ground = Merge::in_place(&source, pallet, registry, changes)?;
+        let planned = plan::plan(
+            file,
+            source.text(),
+            is_sound,
+            pallet,
+            registry,
+            &ground.changes,
+        );
+        let mut splicer = ground.unless_clashing(file, planned)?;
         if objects(source.text()) {
             let (file, clashes) = (file.into(), Vec::new());
             return Err(SaveError::Clash { file, clashes });
@@ -77,7 +88,7 @@ pub fn save_map_unless(
         } else {
             let pieces = splicer.pieces();
             // The new text is joined and hashed while the disk is waited for.
-            let (staged, new) = thread::scope(|scope| {
+            let (staged, new): (_, (Digest, String)) = thread::scope(|scope| {
                 let hashing = scope.spawn(|| {
                     let text = pieces.concat();
                     (blake3::hash(text.as_bytes()).into(), text)
@@ -86,10 +97,13 @@ pub fn save_map_unless(
                 (staged, hashing.join().expect("hashing does not panic"))
             });
             let staged = staged?;
-            if !still_holds(file, source.text(), found).unwrap_or(false) {
+            if !ground.add_new(file, &seen)?
+                || !still_holds(file, source.text(), found).unwrap_or(false)
+            {
                 continue;
             }
             staged.replace()?;
+            ground.drop_old(file, &new.1);
             new
         };
         drop(splicer);

@@ -57,6 +57,8 @@ impl Overrider<'_> {
         }
         let states = [base, &held, before, after].map(|record| &record.properties);
         self.properties(&base.id, fields, states, base.kind);
+        let [named, old, new] = [entry, before, after].map(|it| &it.properties.tiles);
+        super::terrain::rename(fields, named, old, new);
         if before.overrides != after.overrides {
             self.parts(fields, entry, [base, &held, before, after]);
         }
@@ -117,7 +119,7 @@ impl Overrider<'_> {
         base_kind: RecordKind,
     ) {
         let [base, held, before, after] = states;
-        let mut differences = before.differences(after);
+        let mut differences = before.written_differences(after);
         // What goes unsaid comes last, so that a group is never dropped and then made again.
         differences.sort_by_cached_key(|it| after.get(it) == base.get(it));
         for property in differences {

@@ -14,6 +14,7 @@ mod record;
 mod settings;
 mod spelling;
 mod tangles;
+mod terrain;
 
 use std::fmt::{self, Display, Formatter};
 use std::path::{Path, PathBuf};
@@ -22,6 +23,7 @@ pub use self::guard::{Saved, save_map, save_map_over, save_map_unless};
 pub use self::locate::clash_lines;
 pub use self::material::{material_text, splice_dependencies, splice_material};
 pub use self::tangles::{Entanglement, Tangle};
+pub use self::terrain::splice_map_and_terrain;
 use crate::{Changes, Diagnostic, Diagnostics, Registry};
 
 /// Why a Save wrote nothing.
@@ -62,7 +64,8 @@ impl Display for Clash {
     }
 }
 
-/// The text of a map with `changes` written into it.
+/// The text of a map with `changes` written into it. A terrain's tiles are neither compared nor kept:
+/// see [`splice_map_and_terrain`].
 pub fn splice_map(
     text: &str,
     pallet: &str,

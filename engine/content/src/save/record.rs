@@ -44,6 +44,8 @@ pub(super) fn merge(
         after: &after.properties,
     };
     merger.properties(&held.id, fields, properties, Some(after.kind));
+    let [named, old, new] = [held, before, after].map(|it| &it.properties.tiles);
+    super::terrain::rename(fields, named, old, new);
     if before.overrides != after.overrides {
         merger.overrides(
             fields,
@@ -67,7 +69,7 @@ pub(super) fn agree(a: &Record, b: &Record) -> bool {
             })
     };
     a.source == b.source
-        && a.properties == b.properties
+        && a.properties.written_differences(&b.properties).is_empty()
         && covers(&a.overrides, &b.overrides)
         && covers(&b.overrides, &a.overrides)
 }
@@ -90,7 +92,7 @@ impl Merger<'_> {
             before,
             after,
         } = versions;
-        for property in before.differences(after) {
+        for property in before.written_differences(after) {
             let stated = held.get(&property);
             if stated == after.get(&property) {
                 continue;

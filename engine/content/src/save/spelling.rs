@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use crate::jsonc::Node;
+use crate::terrain::Tiles;
 use crate::{
     Barcode, FieldKind, Fields, Override, Properties, Property, Record, RecordKind, Registry, Value,
 };
 
 /// A new key goes after the last of the keys before it here that its record has.
-const KEY_ORDER: [&str; 20] = [
+const KEY_ORDER: [&str; 21] = [
     "$type",
     "id",
     "path",
@@ -28,14 +29,23 @@ const KEY_ORDER: [&str; 20] = [
     "textureOffset",
     "faces",
     "components",
+    Tiles::KEY,
     "children",
 ];
 
 impl Record {
-    /// The record on one line, as a map of `pallet` would spell it.
+    /// The record on one line, as a map of `pallet` would spell it, but with its tiles in place of
+    /// their digest.
     pub fn to_json(&self, pallet: &str) -> String {
         let registry = &Registry::default();
-        Value::Object(Spelling { pallet, registry }.record(self)).to_string()
+        let (mut fields, tiles) = (
+            Spelling { pallet, registry }.record(self),
+            &self.properties.tiles,
+        );
+        if !tiles.is_empty() && !tiles.is_unread() {
+            put(&mut fields, Tiles::KEY, Some(tiles.inline().into()));
+        }
+        Value::Object(fields).to_string()
     }
 }
 
@@ -58,7 +68,7 @@ impl Spelling<'_> {
             ("id", record.id.clone().into()),
         ]);
         self.source(&mut fields, record.source.as_ref());
-        for property in Properties::default().differences(&record.properties) {
+        for property in Properties::default().written_differences(&record.properties) {
             self.property(
                 &mut fields,
                 &property,
@@ -66,6 +76,11 @@ impl Spelling<'_> {
                 Some(record.kind),
             );
         }
+        put(
+            &mut fields,
+            Tiles::KEY,
+            record.properties.tiles.name().map(Into::into),
+        );
         let overrides: Vec<_> = record
             .overrides
             .iter()
@@ -91,7 +106,7 @@ impl Spelling<'_> {
     /// A whole override, unless it has nothing to say.
     fn part(self, entry: &Override) -> Option<Value> {
         let mut fields = Self::address(entry);
-        let stated = Properties::default().differences(&entry.properties);
+        let stated = Properties::default().written_differences(&entry.properties);
         for property in &stated {
             self.property(&mut fields, property, &entry.properties, None);
         }

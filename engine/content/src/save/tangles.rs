@@ -216,7 +216,7 @@ impl Edited<'_> {
             let is_component = matches!(property, Property::Component(_));
             self.is_emptied() || (is_component && after.get(property).is_none())
         };
-        let differences = before.differences(after).into_iter();
+        let differences = before.written_differences(after).into_iter();
         differences.filter(is_loss).map(Some).collect()
     }
 

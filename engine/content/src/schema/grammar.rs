@@ -73,7 +73,7 @@ pub(super) fn properties() -> Vec<FieldDescription> {
             Property::Position => (vector(), "Metres, with Y up."),
             Property::Rotation => (vector(), "Degrees about X, then Y, then Z."),
             Property::Scale => (vector(), "A factor along each axis."),
-            Property::Component(_) | Property::Field(..) => return None,
+            Property::Component(_) | Property::Field(..) | Property::Tile(_) => return None,
         };
         Some(FieldDescription {
             default: Properties::default().get(property).unwrap_or_default(),

@@ -109,6 +109,10 @@ fn record(kind: RecordKind) -> (String, String, Json) {
     });
     schema["properties"]["id"] =
         json!({ "description": "Unique in its map.", "type": "string", "minLength": 1 });
+    schema["properties"][crate::terrain::Tiles::KEY] = json!({
+        "description": "Names its terrain's heights in the .dh-terrain beside the map. Save writes it.",
+        "type": ["string", "null"],
+    });
     if kind == RecordKind::Instance {
         schema["properties"]["children"] = list(link("override"));
     }

@@ -38,6 +38,7 @@ pub(super) fn scan<'a>(
             reader.check_slots();
             super::brushes::check(&reader.map, &reader.spans, &mut reader.report);
             super::regions::check(&reader.map, &reader.spans, registry, &mut reader.report);
+            super::terrains::check(&reader.map, &reader.spans, &mut reader.report);
             super::wires::check(&reader.map, &reader.spans, registry, &mut reader.report);
         }
         Err(fault) => reader.report.fault(fault),

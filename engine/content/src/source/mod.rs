@@ -13,6 +13,7 @@ mod record;
 mod regions;
 mod report;
 mod sea;
+mod terrains;
 mod text;
 mod wires;
 

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::Reading;
 use crate::schema::unknown;
+use crate::terrain::Tiles;
 use crate::{
     Category, Component, Fields, Override, Properties, Property, Record, RecordKind, Registry,
     Value,
@@ -58,6 +59,11 @@ impl Reading<'_> {
             self.under(&key, |this| match (&*key, kind) {
                 ("id", _) => id = this.text(&key, &value),
                 (own, _) if kind.shape_keys().contains(&own) => sugar.0.push((key.clone(), value)),
+                (Tiles::KEY, _) => {
+                    let read = this.text(&key, &value).map(|text| Tiles::parse(&text));
+                    let read = read.and_then(|it| it.map_err(|why| this.error(why)).ok());
+                    properties.tiles = read.unwrap_or_default();
+                }
                 ("source", RecordKind::Instance) => source = this.reference(&key, &value, None),
                 ("children", RecordKind::Instance) => overrides = this.overrides(value),
                 ("removed", _) => {

@@ -2,6 +2,7 @@
 
 mod charts;
 mod frustums;
+mod heightfields;
 mod searches;
 mod shapes;
 mod solids;

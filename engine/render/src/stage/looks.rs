@@ -33,6 +33,7 @@ impl Source {
         match shape {
             Shape::Box { material, .. } => Self::Box(material.clone()),
             Shape::Mesh(mesh) => Self::Mesh(Arc::as_ptr(mesh).addr()),
+            Shape::Terrain(_) => unreachable!("a terrain has no look"),
         }
     }
 }
@@ -202,6 +203,7 @@ impl Look {
                 let whole = 0..unit_box.indices.len() as u32;
                 (&unit_box, None, vec![(whole, material.as_ref())])
             }
+            Shape::Terrain(_) => unreachable!("a terrain has no look"),
             Shape::Mesh(model) => {
                 let runs = model.surfaces.iter();
                 let runs = runs.map(|surface| (surface.indices.clone(), Some(&surface.material)));

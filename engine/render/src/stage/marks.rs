@@ -25,6 +25,7 @@ impl Marks<'_> {
         let charts = match shape {
             Shape::Box { .. } => BOX_CHARTS,
             Shape::Mesh(model) => model.mesh.charts.pieces.len(),
+            Shape::Terrain(_) => 1,
         };
         let rects = self.plots.get(scene.id(handle))?;
         (rects.len() == charts && charts > 0 && scene.is_static(handle)).then_some(rects.start)

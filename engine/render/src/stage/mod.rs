@@ -357,6 +357,7 @@ fn standing(shape: &Shape, world: Affine3A, opacity: f32) -> Option<Drawn<'_>> {
         Shape::Box { size, .. } => (world * Affine3A::from_scale(size.abs()), Instance::BOX),
         Shape::Mesh(mesh) if mesh.mesh.indices.is_empty() => return None,
         Shape::Mesh(_) => (world, Instance::fade(opacity)),
+        Shape::Terrain(_) => return None,
     };
     transform.is_finite().then_some(Drawn {
         shape,

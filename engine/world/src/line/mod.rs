@@ -2,6 +2,7 @@
 
 mod brushes;
 mod print;
+mod terrain;
 mod verbs;
 mod words;
 

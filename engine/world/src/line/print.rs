@@ -76,6 +76,8 @@ fn write_set(
             let (x, y, z) = (&axes[0], &axes[1], &axes[2]);
             write!(out, "scene.transform {object} {x} {y} {z}")
         }
+        (Property::Tile(key), Some(value)) => write!(out, "terrain.tile {object} {key} {value}"),
+        (Property::Tile(key), None) => write!(out, "terrain.tile {object} {key}"),
         (Property::Field(kind, key), _) => {
             let (kind, key) = (quote(kind), quote(key));
             match value {

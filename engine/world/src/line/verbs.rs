@@ -3,7 +3,7 @@
 use dh_content::wiring::Wiring;
 use dh_content::{Described, LightProbeVolume, Material, ObjectId, Place, Property, Record, Value};
 
-use super::{Verb, brushes, verb};
+use super::{Verb, brushes, terrain, verb};
 use crate::{Edit, Refusal, Scene};
 
 pub(super) type Parsed = Result<Vec<Edit>, String>;
@@ -192,6 +192,16 @@ pub static VERBS: &[Verb] = &[
     brushes::CLIP,
     brushes::PUSH,
     brushes::SNAP,
+    terrain::RAISE,
+    terrain::LOWER,
+    terrain::SMOOTH,
+    terrain::FLATTEN,
+    terrain::PAINT,
+    terrain::ADD_LAYER,
+    terrain::CLEAR_LAYER,
+    terrain::REMOVE_LAYER,
+    terrain::TIDY,
+    terrain::TILE,
     Verb {
         name: "map.set",
         usage: "PATH JSON",

@@ -9,6 +9,7 @@ use dh_geometry::Aabb;
 use rapier3d::prelude::{ColliderBuilder, ColliderHandle, PhysicsWorld, Pose, QueryPipeline};
 use rustc_hash::FxHashMap;
 
+use super::patches::Patches;
 use super::pieces::{Piece, Pieces, pose_of};
 use crate::{Cursor, Delta, Handle, Scene};
 
@@ -18,6 +19,7 @@ pub(crate) struct Collision {
     pub(super) pieces: Pieces,
     obstacles: FxHashMap<Handle, Obstacle>,
     owners: FxHashMap<ColliderHandle, (Handle, Option<SurfaceKind>)>,
+    patches: Patches,
     cursor: Cursor,
 }
 
@@ -61,20 +63,35 @@ impl Sighting {
 impl Collision {
     /// Brings the colliders in a region up to date with the scene.
     pub(crate) fn gather(&mut self, scene: &Scene, region: &Aabb) {
-        let mut changed = false;
+        let (mut changed, mut stale) = (false, Vec::new());
         match scene.changes(&mut self.cursor) {
             Delta::Everything => {
                 self.world = PhysicsWorld::default();
                 self.obstacles.clear();
                 self.owners.clear();
+                self.patches = Patches::default();
             }
             Delta::Some(handles) => {
                 for &handle in handles {
                     changed |= self.follow(scene, handle);
+                    self.patches.follow(scene, handle, &mut stale);
                 }
             }
         }
+        self.patches.trim(region, &mut stale);
+        for collider in stale {
+            self.world.remove_collider(collider);
+            self.owners.remove(&collider);
+            changed = true;
+        }
         scene.overlapping(region, |handle, object| {
+            self.patches.gather(scene, handle, region, |piece, _| {
+                let built = ColliderBuilder::new(piece.shape.clone()).position(piece.pose);
+                let collider = self.world.insert_collider(built.build(), None);
+                self.owners.insert(collider, (handle, piece.surface));
+                changed = true;
+                collider
+            });
             if object.solid() && !self.obstacles.contains_key(&handle) {
                 let (pose, pieces) = (pose_of(object), self.pieces.of(scene, handle));
                 let insert = |piece: &Piece| {

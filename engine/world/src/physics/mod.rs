@@ -3,6 +3,7 @@
 mod buoyancy;
 mod collision;
 mod hull;
+mod patches;
 mod pieces;
 mod placement;
 mod props;

@@ -14,6 +14,9 @@ use crate::{Handle, Object, Scene, Shape, Solid};
 /// The least radius, or half of a box's side, that is made into a shape. In metres.
 const LEAST_HALF: f32 = 1e-4;
 
+/// The most samples a side from which a terrain's hull is made.
+const HULL_SIDE: u32 = 65;
+
 /// One shape of an object, with its scale applied.
 pub(super) struct Piece {
     /// From [`pose_of`] the object.
@@ -80,6 +83,9 @@ fn geometry(object: &Object, frame: Affine3A, is_convex: bool) -> Option<(Pose, 
     let mesh = match object.shape()? {
         Shape::Box { size, .. } => return solid(Solid::Box(frame * Affine3A::from_scale(*size))),
         Shape::Mesh(model) => &model.mesh,
+        Shape::Terrain(ground) if is_convex => &ground.field.whole_mesh(HULL_SIDE),
+        // Its triangles are made a patch at a time.
+        Shape::Terrain(_) => return None,
     };
     let corners = mesh.vertices.iter();
     let points: Vec<Vec3> = corners

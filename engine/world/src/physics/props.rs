@@ -156,7 +156,8 @@ impl Props {
             }
             let (world, disturbed) = (&mut self.world, &mut self.disturbed);
             (self.scenery).follow(world, scene, (handle, sweeps), disturbed);
-            if now.is_none() && !self.props.is_empty() {
+            let is_sculpted = self.scenery.follow_ground(world, scene, handle, disturbed);
+            if now.is_none() && !is_sculpted && !self.props.is_empty() {
                 disturbed.extend(object.filter(|it| it.solid()).and_then(|it| it.reach()));
             }
         }

@@ -1,6 +1,6 @@
 //! What props land on and are pushed by: the solids near those that move.
 
-use dh_content::SurfaceKind;
+use dh_content::{Barcode, SurfaceKind};
 use dh_geometry::Aabb;
 use rapier3d::prelude::{
     CoefficientCombineRule, ColliderBuilder, PhysicsWorld, Pose, RigidBodyBuilder, RigidBodyHandle,
@@ -8,6 +8,7 @@ use rapier3d::prelude::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::patches::Patches;
 use super::pieces::{Piece, Pieces, pose_of};
 use crate::{Handle, Object, Scene, Shape};
 
@@ -24,6 +25,7 @@ pub(super) struct Scenery {
     moved: Vec<Handle>,
     /// What is no scenery. With none, that is the props.
     falling: Option<FxHashSet<Handle>>,
+    patches: Patches,
 }
 
 impl Scenery {
@@ -44,6 +46,10 @@ impl Scenery {
         region: &Aabb,
     ) {
         scene.overlapping(region, |handle, object| {
+            self.patches.gather(scene, handle, region, |piece, layer| {
+                let built = gripping(piece, scene.material_of(object, layer), scene);
+                world.insert_collider(built.build(), None)
+            });
             let is_new = object.solid() && !self.bodies.contains_key(&handle);
             let falls = || match &self.falling {
                 Some(falling) => falling.contains(&handle),
@@ -57,6 +63,24 @@ impl Scenery {
                 self.bodies.insert(handle, (object.stamp(), body));
             }
         });
+    }
+
+    /// Drops the patches of a terrain that have changed, and says whether nothing else of it has.
+    pub(super) fn follow_ground(
+        &mut self,
+        world: &mut PhysicsWorld,
+        scene: &Scene,
+        handle: Handle,
+        disturbed: &mut Vec<Aabb>,
+    ) -> bool {
+        let mut stale = Vec::new();
+        let stays = self.patches.follow(scene, handle, &mut stale);
+        for collider in stale {
+            let bounds = world.colliders[collider].compute_aabb();
+            disturbed.push(Aabb::new(bounds.mins, bounds.maxs));
+            world.remove_collider(collider);
+        }
+        stays
     }
 
     /// Takes a body along with an object that play has moved, and drops that of one that is edited.
@@ -128,23 +152,20 @@ pub(super) fn bounds_of(world: &PhysicsWorld, body: RigidBodyHandle) -> Aabb {
 
 /// A piece with the friction of its surface. Two that touch have the product of their grips.
 pub(super) fn collider(piece: &Piece, object: &Object, scene: &Scene) -> ColliderBuilder {
+    let material = object.shape().and_then(|shape| match shape {
+        Shape::Box { material, .. } => material.as_ref(),
+        Shape::Mesh(mesh) => {
+            let largest = mesh.surfaces.iter().max_by_key(|it| it.indices.len())?;
+            Some(if object.is_brush() { scene.bound(&largest.material) } else { &largest.material })
+        }
+        Shape::Terrain(ground) => ground.materials[0].as_ref(),
+    });
+    gripping(piece, material, scene)
+}
+
+fn gripping(piece: &Piece, material: Option<&Barcode>, scene: &Scene) -> ColliderBuilder {
     let worn = || {
-        let barcode = match object.shape()? {
-            Shape::Box { material, .. } => material.as_ref()?,
-            Shape::Mesh(mesh) => {
-                &mesh
-                    .surfaces
-                    .iter()
-                    .max_by_key(|it| it.indices.len())?
-                    .material
-            }
-        };
-        let barcode = if object.is_brush() {
-            scene.bound(barcode)
-        } else {
-            barcode
-        };
-        let material = scene.assets().material(barcode).ok()?;
+        let material = scene.assets().material(material?).ok()?;
         Some(material.kind.grip() * material.friction)
     };
     let grip = piece.surface.map(SurfaceKind::grip).or_else(worn);

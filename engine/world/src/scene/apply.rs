@@ -280,7 +280,9 @@ impl Scene {
                 _ => (object.component::<BoxShape>())
                     .is_some_and(|shape| shape.material.is_some_and(|own| &*own.0 == slot)),
             };
-            let wearers = self.objects().filter(|(_, object)| wears(object));
+            let wearers = self
+                .objects()
+                .filter(|(_, object)| wears(object) || object.ground().is_some());
             for handle in wearers.map(|(handle, _)| handle).collect::<Vec<_>>() {
                 self.derive(handle);
             }
@@ -361,7 +363,11 @@ fn with_value(
         (properties.components)
             .retain(|each| !(from_model && each.kind == *kind && each.fields.is_empty()));
     }
-    if let Some(base) = object.inherited() {
+    // A tile has read through already, and going over them all would cost the whole terrain.
+    if let Some(base) = object
+        .inherited()
+        .filter(|_| !matches!(property, Property::Tile(_)))
+    {
         properties.read_through(base);
     }
     Ok(properties)

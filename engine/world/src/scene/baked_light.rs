@@ -15,8 +15,9 @@ const NEAR: f32 = 0.05;
 struct Spot {
     distance: f32,
     object: Handle,
-    /// Its triangle's vertices, each with its weight.
-    corners: [(usize, f32); 3],
+    chart: u32,
+    /// Where it is in that chart.
+    uv: Vec2,
 }
 
 impl Scene {
@@ -33,21 +34,19 @@ impl Scene {
         let spot =
             spot.ok_or_else(|| format!("no surface within {NEAR} m of there faces that way"))?;
         let (object, layout) = (self.slot(spot.object), &lightmap.layout);
-        let charts = &object.triangles().expect("a spot is on a shape").0.charts;
+        let charts = match object.ground() {
+            Some(_) => 1,
+            None => object.triangles().map_or(0, |it| it.0.charts.pieces.len()),
+        };
         let plot = layout.plots.iter().find(|plot| plot.id == object.id);
         let plot = plot.filter(|plot| {
-            !plot.rects.is_empty()
-                && plot.rects.len() == charts.pieces.len()
-                && self.is_static(spot.object)
+            !plot.rects.is_empty() && plot.rects.len() == charts && self.is_static(spot.object)
         });
         let plot =
             plot.ok_or_else(|| format!("\"{}\" has no texels in the lightmap", object.name()))?;
-        let chart = charts.corners[spot.corners[0].0].chart;
-        let rect = &layout.rects[(plot.rects.start + chart) as usize];
-        let weighted = |(vertex, weight): (usize, f32)| charts.corners[vertex].uv() * weight;
-        let uv: Vec2 = spot.corners.into_iter().map(weighted).sum();
+        let rect = &layout.rects[(plot.rects.start + spot.chart) as usize];
         let set = self.set_of(layout.pages[usize::from(rect.page)].as_ref());
-        Ok(lightmap.sample(rect, uv, set))
+        Ok(lightmap.sample(rect, spot.uv, set))
     }
 
     /// The irradiance from the smallest baked volume that is on and holds `point`, on a surface that
@@ -71,16 +70,19 @@ impl Scene {
         let around = Aabb::from_center_size(point, Vec3::splat(2.0 * NEAR));
         let mut nearest: Option<Spot> = None;
         self.overlapping(&around, |handle, object| {
-            let Some((mesh, world)) = object.triangles().filter(|_| object.visible()) else {
-                return;
-            };
-            each_triangle_near(object, mesh, &around, |triangle| {
-                if let Some(spot) = spot_on(handle, mesh, world, triangle, point, normal)
-                    && spot.distance < nearest.as_ref().map_or(NEAR, |it| it.distance)
-                {
+            let mut offer = |spot: Option<Spot>| {
+                let least = nearest.as_ref().map_or(NEAR, |it| it.distance);
+                if let Some(spot) = spot.filter(|it| it.distance < least && object.visible()) {
                     nearest = Some(spot);
                 }
-            });
+            };
+            if object.ground().is_some() {
+                offer(spot_on_ground(handle, object, point, normal));
+            } else if let Some((mesh, world)) = object.triangles() {
+                each_triangle_near(object, mesh, &around, |triangle| {
+                    offer(spot_on(handle, mesh, world, triangle, point, normal));
+                });
+            }
         });
         nearest
     }
@@ -118,10 +120,35 @@ fn spot_on(
     let face = (b - a).cross(c - a).try_normalize()?;
     let weights = Vec3::from([b.cross(c), c.cross(a), a.cross(b)].map(|area| area.dot(face)));
     let weights = weights.max(Vec3::ZERO) / weights.max(Vec3::ZERO).element_sum();
+    let corner = |it: usize| {
+        mesh.charts
+            .corners
+            .get(mesh.indices[3 * triangle + it] as usize)
+    };
     let mirror = world.matrix3.determinant().signum();
     (mirror * face.dot(normal) >= 0.5).then(|| Spot {
         distance: (a * weights.x + b * weights.y + c * weights.z).length(),
         object,
-        corners: [0, 1, 2].map(|it| (mesh.indices[3 * triangle + it] as usize, weights[it])),
+        chart: corner(0).map_or(0, |it| it.chart),
+        uv: (0..3)
+            .filter_map(|it| Some(corner(it)?.uv() * weights[it]))
+            .sum(),
+    })
+}
+
+/// The same on a terrain, whose one chart is a function of position.
+fn spot_on_ground(handle: Handle, object: &Object, point: Vec3, normal: Vec3) -> Option<Spot> {
+    let (field, inverse) = (&object.ground()?.field, object.world().inverse());
+    let local = inverse.transform_point3(point);
+    let place = Vec2::new(local.x, local.z);
+    let surface = object
+        .world()
+        .transform_point3(local.with_y(field.height_at(place)?));
+    let face = (inverse.matrix3.transpose() * field.normal_at(place)?).try_normalize()?;
+    (face.dot(normal) >= 0.5).then(|| Spot {
+        distance: (point - surface).dot(face).abs(),
+        object: handle,
+        chart: 0,
+        uv: field.grid().share(place),
     })
 }

@@ -1,13 +1,16 @@
 //! Whether an edit asks for something that a map may hold.
 
+use dh_content::terrain::Tiles;
 use dh_content::{
     BakeZone, Barcode, BrushShape, Category, Collider, Component, Described, Place, Properties,
-    Property, Record, RecordKind, Value, Visibility,
+    Property, Record, RecordKind, Terrain, Value, Visibility, limits,
 };
 use rustc_hash::FxHashSet;
 
 use super::{Handle, ObjectKind, Scene};
 use crate::{Edit, Refusal};
+
+const NO_TILES: &str = "a part of a model cannot be sculpted";
 
 impl Scene {
     /// Refuses what a file may not hold. A batch's rollback and a revision go round this, since they
@@ -158,6 +161,12 @@ impl Scene {
             (Property::Removed, _) if object.kind() != ObjectKind::Part => {
                 Err("only a part is marked as removed; a record is deleted".into())
             }
+            (Property::Tile(_), Some(_)) if object.node.is_some() => Err(NO_TILES.into()),
+            (Property::Tile(key), Some(value)) => {
+                let tiles = &object.committed().tiles;
+                let rest = tiles.bytes() - tiles.get(*key).map_or(0, |it| it.text().len());
+                check_tiles(rest + value.as_str().map_or(0, str::len))
+            }
             (Property::Parent, Some(value)) => {
                 let parent = value.as_str().and_then(|id| self.handle(id));
                 let mut upward = (parent.into_iter())
@@ -229,6 +238,20 @@ impl Scene {
         if (record.kind == RecordKind::Instance) != record.source.is_some() {
             return Err("an instance has a source, and no other record does".into());
         }
+        if record.properties.tiles.is_unread() {
+            return Err(format!(
+                "its \"{}\" only names its tiles; copy the terrain in the editor",
+                Tiles::KEY
+            ));
+        }
+        if record
+            .overrides
+            .iter()
+            .any(|it| !it.properties.tiles.is_empty())
+        {
+            return Err(NO_TILES.into());
+        }
+        check_tiles(record.properties.tiles.bytes())?;
         let overrides = record.overrides.iter().map(|entry| &entry.properties);
         (overrides.chain([&record.properties])).try_for_each(|each| self.check_properties(each))?;
         // A broken brush that the map was loaded with can come back, or deleting it could not be undone.
@@ -261,6 +284,12 @@ impl Scene {
     }
 }
 
+fn check_tiles(bytes: usize) -> Result<(), String> {
+    (bytes <= limits::TERRAIN_BYTES)
+        .then_some(())
+        .ok_or_else(Tiles::too_many)
+}
+
 fn is_removal(value: Option<&Value>) -> bool {
     (value.and_then(Value::as_object))
         .is_some_and(|fields| fields.get(Component::REMOVED) == Some(&true.into()))
@@ -270,6 +299,7 @@ fn is_removal(value: Option<&Value>) -> bool {
 fn check_zone(component: &Component) -> Result<(), String> {
     match &*component.kind {
         BakeZone::KIND => BakeZone::read(component).check(),
+        Terrain::KIND => Terrain::read(component).check(),
         _ => Ok(()),
     }
 }

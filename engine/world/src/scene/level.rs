@@ -2,13 +2,16 @@
 
 use dh_content::bake::{Lamp, Level, LightSet, ProbeGrid, Receiver, Zone};
 use dh_content::{
-    BakeZone, Button, Described, Light, LightKind, LightMode, LightProbeVolume, Mover, PhysicsProp,
-    ZoneSet,
+    BakeZone, Button, Described, Light, LightKind, LightMode, LightProbeVolume, Lightmap, Mover,
+    PhysicsProp, ZoneSet,
 };
 use dh_geometry::Aabb;
 use glam::{Affine3A, Vec3};
 
 use super::{Handle, Object, Scene, Shape};
+
+/// The most texels along a terrain's side, before its `lightmapScale`.
+const TERRAIN_TEXELS: f32 = 1000.0;
 
 impl Object {
     /// The box that its position and scale describe, if one of its components makes it a region.
@@ -112,9 +115,21 @@ impl Scene {
                 }
                 receiver
             }
+            Shape::Terrain(ground) => {
+                let (mesh, layers) = ground.reduced();
+                let mut receiver = Receiver::of_mesh(id, mesh.clone(), world);
+                receiver.materials = layers
+                    .iter()
+                    .map(|&it| ground.materials[it].clone())
+                    .collect();
+                let metres = ground.terrain.size * world.x_axis.length().max(world.z_axis.length());
+                let density = self.settings.section::<Lightmap>().texel_density;
+                receiver.lightmap_scale = (TERRAIN_TEXELS / (metres * density)).min(1.0);
+                receiver
+            }
         };
         let instance = object.instance().map(|it| self.slot(it).committed());
-        receiver.lightmap_scale =
+        receiver.lightmap_scale *=
             object.committed().lightmap_scale * instance.map_or(1.0, |it| it.lightmap_scale);
         Some(receiver)
     }

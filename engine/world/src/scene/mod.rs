@@ -79,6 +79,8 @@ pub struct Scene {
     blank: Arc<Record>,
     /// The objects that stand in the world and are not in the map.
     transients: Vec<Handle>,
+    /// The ground that each terrain last had, deleted or not, so that the next costs what differs.
+    grounds: FxHashMap<ObjectId, Arc<dh_content::terrain::Ground>>,
     play: played::Play,
     bakes: bakes::Bakes,
     cubes: reflections::Cubes,
@@ -138,6 +140,7 @@ impl Scene {
             handles: FxHashMap::default(),
             blank: Arc::new(Record::new("", RecordKind::Object)),
             transients: Vec::new(),
+            grounds: FxHashMap::default(),
             play: played::Play::default(),
             bakes: bakes::Bakes::default(),
             cubes: reflections::Cubes::default(),

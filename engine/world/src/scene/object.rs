@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use dh_content::terrain::Ground;
 use dh_content::{
     Barcode, Component, Described, Model, ModelMesh, ObjectId, Part, Properties, Record, RecordKind,
 };
@@ -74,6 +75,8 @@ pub enum Shape {
     },
     /// Triangles.
     Mesh(Arc<ModelMesh>),
+    /// A heightfield. Its surfaces are its material layers.
+    Terrain(Arc<Ground>),
 }
 
 impl Shape {
@@ -82,6 +85,7 @@ impl Shape {
         match self {
             Self::Box { size, .. } => Aabb::from_center_size(Vec3::ZERO, size.abs()),
             Self::Mesh(mesh) => mesh.bounds,
+            Self::Terrain(ground) => ground.field.bounds(),
         }
     }
 }
@@ -272,6 +276,14 @@ impl Object {
     /// Its geometry, in the frame that [`Self::world`] leads out of.
     pub fn shape(&self) -> Option<&Shape> {
         self.standing.shape.as_ref()
+    }
+
+    /// Its shape, if that is a terrain.
+    pub fn ground(&self) -> Option<&Arc<Ground>> {
+        match self.shape()? {
+            Shape::Terrain(ground) => Some(ground),
+            _ => None,
+        }
     }
 
     /// Its components. A part has its model's, under its override's. Removed ones are left out.

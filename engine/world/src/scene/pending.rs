@@ -112,7 +112,15 @@ impl Scene {
             let Some(handle) = known.filter(|&handle| self.order.label(handle) != 0) else {
                 continue;
             };
-            self.slot_mut(handle).saved = change.after.clone().map(Arc::new);
+            let mut after = change.after.clone();
+            if let (Some(before), Some(after), Some(saved)) =
+                (&change.before, &mut after, self.baseline(handle))
+            {
+                // From another machine come only the tiles that differ.
+                let tiles = &mut after.properties.tiles;
+                *tiles = tiles.over(&saved.tiles.following(&before.properties.tiles, tiles));
+            }
+            self.slot_mut(handle).saved = after.map(Arc::new);
             if change.before.is_none() {
                 self.order.mark_saved(handle);
             }
@@ -352,7 +360,8 @@ fn carried(before: &Record, after: &Record, mut built: Record) -> Record {
 }
 
 fn lay_over(before: &Properties, after: &Properties, built: &mut Properties) {
-    for property in before.differences(after) {
+    built.tiles = built.tiles.following(&before.tiles, &after.tiles);
+    for property in before.written_differences(after) {
         if let Err(reason) = state(built, &property, after.get(&property)) {
             log::warn!("an unsaved edit does not fit the new build: {reason}");
         }

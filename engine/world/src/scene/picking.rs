@@ -3,8 +3,9 @@
 use std::sync::LazyLock;
 
 use dh_content::Barcode;
+use dh_geometry::heightfield::Heightfield;
 use dh_geometry::{Aabb, BoxTree, Mesh, Ray};
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, Vec3Swizzles};
 
 use super::{Handle, Object, Scene, Shape};
 
@@ -125,6 +126,12 @@ impl Scene {
         let mut stats = Stats::default();
         let mut bounds = Aabb::EMPTY;
         for (_, object) in self.objects().filter(|(_, object)| object.active()) {
+            if let Some(ground) = object.ground() {
+                stats.objects += 1;
+                stats.triangles += ground.field.triangle_count();
+                bounds = bounds.union(&extent(&ground.field, object.world()));
+                continue;
+            }
             let Some((mesh, world)) = object.triangles() else {
                 continue;
             };
@@ -157,6 +164,7 @@ impl Scene {
             let local = ray.transformed(&inverse);
             let (distance, outward) = match object.shape()? {
                 Shape::Box { size, .. } => hit_box(&local, size.abs() / 2.0)?,
+                Shape::Terrain(ground) => ground.field.hit(&local, reach)?,
                 Shape::Mesh(mesh) => {
                     let hit = mesh.tree().hit(&local, reach)?;
                     triangle = hit.triangle as usize;
@@ -180,6 +188,9 @@ impl Scene {
             front,
             surface: match object.shape() {
                 Some(Shape::Mesh(mesh)) => mesh.surface_of(triangle),
+                Some(Shape::Terrain(ground)) => ground
+                    .field
+                    .layer_at(inverse.transform_point3(ray.at(distance)).xz()),
                 _ => 0,
             },
             face: match object.shape() {
@@ -225,13 +236,36 @@ impl Object {
         ))
     }
 
-    /// Its shape as triangles, with the transform that takes them into the world.
+    /// Its shape as triangles, with the transform that takes them into the world. A terrain's are
+    /// those that a bake reads, which are slow to make after each edit: ask its [ground](Self::ground).
     pub fn triangles(&self) -> Option<(&Mesh, Affine3A)> {
         Some(match self.shape()? {
             Shape::Box { size, .. } => (&*UNIT_BOX, self.world() * Affine3A::from_scale(*size)),
             Shape::Mesh(mesh) => (&mesh.mesh, self.world()),
+            Shape::Terrain(ground) => (&ground.reduced().0.mesh, self.world()),
         })
     }
+}
+
+/// The least box around a heightfield's vertices. Its pyramid spares nearly all of them.
+fn extent(field: &Heightfield, world: Affine3A) -> Aabb {
+    let loose = field.bounds().transformed(&world);
+    // Without it, rounding would send the search over all of a flat field.
+    let slack = 1e-6 * loose.min.abs().max(loose.max.abs()).max_element();
+    let mut extent = Aabb::EMPTY;
+    for way in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
+        let least = |it: &Aabb| it.min.dot(way).min(it.max.dot(way));
+        let offer = |point| {
+            extent = extent.union(&Aabb::from_points([world.transform_point3(point)]));
+            least(&extent)
+        };
+        field.search(
+            f32::INFINITY,
+            |it| least(&it.transformed(&world)) + slack,
+            offer,
+        );
+    }
+    extent
 }
 
 fn unit(ray: &Ray) -> Option<Ray> {

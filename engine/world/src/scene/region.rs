@@ -28,6 +28,12 @@ impl Scene {
 }
 
 fn touches(frustum: &Frustum, object: &Object) -> bool {
+    if let Some(ground) = object.ground() {
+        let local = frustum.within(&object.world());
+        return ground
+            .field
+            .any(|it| local.may_touch(it), |it| local.touches_triangle(it));
+    }
     let Some((mesh, world)) = object.triangles() else {
         return false;
     };

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use dh_content::{BoxShape, Collider, Component, Record, Visibility};
+use dh_content::terrain::Ground;
+use dh_content::{BoxShape, Collider, Component, Record, Terrain, Visibility};
 use dh_geometry::{Aabb, Pose};
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
@@ -167,6 +168,10 @@ impl Scene {
         };
         let rest = standing.world;
         let before = object.reach();
+        if let Some(Shape::Terrain(ground)) = &standing.shape {
+            let id = object.id.clone();
+            self.grounds.insert(id, ground.clone());
+        }
         self.slot_mut(handle).standing = standing;
         self.place(handle, rest);
         self.play.unsettle(handle);
@@ -205,6 +210,13 @@ impl Scene {
         };
         if let Some(mesh) = super::brush_meshes::among(components) {
             standing.shape = Some(Shape::Mesh(mesh));
+        }
+        if standing.shape.is_none()
+            && let Some(terrain) = read::<Terrain>(components)
+        {
+            let older = self.grounds.get(&object.id);
+            let ground = Ground::new(terrain, &properties.tiles, &self.settings, older);
+            standing.shape = Some(Shape::Terrain(ground));
         }
         if let Some(node) = &object.node {
             let instance = &self.slot(node.instance).standing;

@@ -31,6 +31,7 @@ mod round_trip;
 mod sources;
 mod storm;
 mod swimming;
+mod terrain;
 mod together;
 mod water;
 mod wire;

@@ -18,6 +18,8 @@ pub(super) struct Authors(FxHashMap<Subject, Vec<(Aspect, PeerId)>>);
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Subject {
     Object(ObjectId),
+    /// Apart from its object, whose list would grow with the terrain.
+    Tile(ObjectId, dh_content::terrain::TileKey),
     Setting(Arc<str>),
     Material(Barcode, Arc<str>),
 }
@@ -66,7 +68,11 @@ impl Server {
             let replaced = authors.extract_if(.., |(earlier, _)| aspect.replaces(earlier));
             for (_, loser) in replaced.filter(|(_, author)| *author != from) {
                 let (_, subjects) = losses.entry(loser).or_insert((edit, FxHashSet::default()));
-                subjects.insert(subject.clone());
+                subjects.insert(
+                    edit.object()
+                        .cloned()
+                        .map_or(subject.clone(), Subject::Object),
+                );
             }
             authors.push((aspect, from));
             if let Edit::Delete { object } = edit {
@@ -100,6 +106,7 @@ impl Server {
                 Property::Scale => format!("scaled {}", name(object)),
                 Property::Name => format!("renamed {object} to {}", name(object)),
                 Property::Parent => format!("re-filed {}", name(object)),
+                Property::Tile(_) => format!("reshaped the same ground of {}", name(object)),
                 other => format!("changed {other} of {}", name(object)),
             },
             Edit::Insert { record, .. } => format!("restored {}", name(&record.id)),
@@ -116,6 +123,11 @@ impl Server {
 fn read(edit: &Edit) -> (Subject, Aspect) {
     let of = |id: &ObjectId| Subject::Object(id.clone());
     match edit {
+        Edit::Set {
+            object,
+            property: Property::Tile(key),
+            ..
+        } => (Subject::Tile(object.clone(), *key), Aspect::Whole),
         Edit::Set {
             object, property, ..
         } => (of(object), Aspect::Property(property.clone())),
