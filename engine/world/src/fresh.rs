@@ -2,8 +2,9 @@
 
 use dh_content::brush::{Brush, Finish};
 use dh_content::{
-    BoxShape, BrushShape, Button, Category, Collider, Component, Described, Mover, ObjectId, PhysicsProp,
-    PressurePlate, Record, RecordKind, Slot, Terrain, TerrainMaterial, Visibility, WaterBody, WaterPoint,
+    BoxShape, BrushShape, Button, Category, Collider, Component, Described, Mover, ObjectId,
+    PhysicsProp, PressurePlate, Record, RecordKind, Slot, Terrain, TerrainMaterial, Visibility,
+    WaterBody, WaterPoint,
 };
 use glam::Vec3;
 

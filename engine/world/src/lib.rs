@@ -20,8 +20,8 @@ mod room;
 mod scene;
 mod scrub;
 mod simulation;
-mod water;
 pub mod terrain;
+mod water;
 
 pub use edit::{Applied, Edit};
 pub use fresh::fresh_record;

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use dh_content::source::{self, Reference, SourceText};
 use dh_content::{
-    Asset, AssetKind, Barcode, Described, Diagnostic, Entry, Material, Override,
-    Registry, Sky, WaterBody, WaterZone,
+    Asset, AssetKind, Barcode, Described, Diagnostic, Entry, Material, Override, Registry, Sky,
+    WaterBody, WaterZone,
 };
 
 use super::Output;

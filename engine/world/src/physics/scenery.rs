@@ -156,7 +156,11 @@ pub(super) fn collider(piece: &Piece, object: &Object, scene: &Scene) -> Collide
         Shape::Box { material, .. } => material.as_ref(),
         Shape::Mesh(mesh) => {
             let largest = mesh.surfaces.iter().max_by_key(|it| it.indices.len())?;
-            Some(if object.is_brush() { scene.bound(&largest.material) } else { &largest.material })
+            Some(if object.is_brush() {
+                scene.bound(&largest.material)
+            } else {
+                &largest.material
+            })
         }
         Shape::Terrain(ground) => ground.materials[0].as_ref(),
     });
