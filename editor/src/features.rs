@@ -78,6 +78,7 @@ static ALL: &[Feature] = &[
     viewport::pane::FEATURE,
     viewport::toolbox::FEATURE,
     viewport::tools::FEATURE,
+    crate::faces::FEATURE,
     crate::arranging::PLACEMENT,
     crate::arranging::ALIGNMENT,
     hierarchy::FEATURE,

@@ -15,6 +15,7 @@ mod console;
 mod dialog;
 mod editing;
 mod editor;
+mod faces;
 mod features;
 mod git;
 mod hierarchy;

@@ -34,7 +34,7 @@ pub(crate) const SECTIONS: &[Section] = &[
     section(
         "Editing",
         icons::PENCIL_SIMPLE,
-        &["adding", "editing", "history"],
+        &["adding", "editing", "history", "faces"],
     ),
     section("Hierarchy", icons::TREE_STRUCTURE, &["hierarchy"]),
     section("Inspector", icons::LIST_BULLETS, &["inspector"]),

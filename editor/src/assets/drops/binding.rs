@@ -20,13 +20,7 @@ pub(crate) fn of_boxes(
     boxes: impl IntoIterator<Item = Handle>,
     material: &Barcode,
 ) -> Vec<Edit> {
-    let mut edits = Vec::new();
-    let wearing = scene.settings().slots().find(|(_, it)| *it == material);
-    let slot = wearing.map(|(slot, _)| slot.clone()).unwrap_or_else(|| {
-        let slot = unused_slot(scene, material);
-        edits.push(of_slot(&slot, material));
-        slot
-    });
+    let (slot, mut edits) = slot_for(scene, material);
     let shape = |handle| match scene.get(handle).is_some_and(|it| it.is_brush()) {
         true => BrushShape::KIND,
         false => BoxShape::KIND,
@@ -37,6 +31,16 @@ pub(crate) fn of_boxes(
         value: Some(slot.clone().into()),
     }));
     edits
+}
+
+/// A slot that wears the material, and the edit that makes it if the map has none.
+pub(crate) fn slot_for(scene: &Scene, material: &Barcode) -> (Arc<str>, Vec<Edit>) {
+    if let Some((slot, _)) = scene.settings().slots().find(|(_, it)| *it == material) {
+        return (slot.clone(), Vec::new());
+    }
+    let slot = unused_slot(scene, material);
+    let making = of_slot(&slot, material);
+    (slot, vec![making])
 }
 
 /// A name after the material that nothing goes by, or a model would be dressed as well.
