@@ -8,6 +8,7 @@ mod baking;
 mod bar;
 mod bodies;
 mod browser;
+mod brushes;
 mod building;
 mod camera;
 mod cards;

@@ -402,3 +402,23 @@ fn a_body_has_its_players_name_and_is_not_drawn_from_inside() {
     room.run(0, "camera.look 9 4 7 2 0.5 -1");
     assert_eq!(opacity(&mut room), 1.0);
 }
+
+#[test]
+fn a_carved_box_reaches_a_colleague_as_brushes_and_so_does_its_undo() {
+    let mut room = Room::new();
+    let whole = room.ask(1, "scene.list");
+    room.run(0, "brush.hollow bale 0.25\nbrush.clip post -3 1.5 -2 1 1 0");
+    assert_ne!(room.ask(1, "scene.list"), whole);
+    for query in [
+        "scene.list",
+        "scene.stats",
+        "scene.get post",
+        "scene.volume post",
+        "scene.pick -3 9 -2 0 -1 0",
+    ] {
+        assert_eq!(room.ask(1, query), room.ask(0, query), "{query}");
+    }
+    assert_eq!(room.ask(1, "scene.volume post").as_f64(), Some(0.375));
+    room.run(0, "editor.undo\neditor.undo");
+    assert_eq!(room.ask(1, "scene.list"), whole);
+}

@@ -21,12 +21,12 @@ pub(super) struct New {
 
 #[derive(Args)]
 pub(super) struct Import {
-    /// A glTF, GLB, FBX or OBJ model
+    /// A glTF, GLB, FBX or OBJ model, or a Quake .map
     file: PathBuf,
     /// The pallet's folder, which is made if it is missing
     #[arg(long, value_name = "PALLET")]
     into: PathBuf,
-    /// The map's name [default: the model's]
+    /// The map's name [default: the file's]
     #[arg(long)]
     name: Option<String>,
     /// A lightmap that the model's second UVs refer to, as OpenEXR or Radiance. Give one for each page

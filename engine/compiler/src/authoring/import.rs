@@ -9,7 +9,7 @@ use dh_geometry::Aabb;
 
 use super::lightmap::{Foreign, LightmapFiles};
 use super::origin::Origin;
-use super::{Delivery, add_manifest};
+use super::{Delivery, add_manifest, quake};
 use crate::folder::{self, Folder, MANIFEST};
 use crate::model::{Companions, Format, Input, Surroundings, companion_path};
 use crate::{Progress, texture};
@@ -23,6 +23,8 @@ const SUN_INTENSITY: f32 = 3.0;
 ///
 /// The map takes `name`, or else the model's. The model is compiled first, so one that a build would
 /// refuse changes nothing. One that is in the pallet already is not copied.
+///
+/// A Quake `.map` is not copied: its brushes and entities become the new map's own.
 pub fn import(
     file: &Path,
     into: &Path,
@@ -58,6 +60,19 @@ fn deliver(
         let message = format!("\"{name}\" cannot name a map; try \"{}\"", portable(name));
         return Err(Diagnostic::error(into, message).into());
     }
+    let map = into.join("maps").join(format!("{name}.dh-map"));
+    if quake::is_map(file) {
+        if lit.is_some() {
+            return Err(Diagnostic::error(file, "only a model can bring a lightmap").into());
+        }
+        let mut delivery = Delivery::default();
+        let warnings = quake::convert(file, into, &map, &mut delivery)?;
+        if !into.join(MANIFEST).exists() {
+            add_manifest(&mut delivery, into)?;
+        }
+        delivery.keep();
+        return Ok((map, warnings));
+    }
     let home = Folder::holding(file).ok().filter(|(folder, _)| {
         let same = |root: &Path| root.canonicalize().ok() == into.canonicalize().ok();
         folder.root().is_some_and(same)
@@ -72,7 +87,6 @@ fn deliver(
         Some((_, path)) => path,
         None => bundle.copy(file, &stem, into, "models/", &mut delivery)?,
     };
-    let map = into.join("maps").join(format!("{name}.dh-map"));
     let density = foreign.as_ref().map(Foreign::density);
     delivery.add(&map, map_text(&source, &bundle.model, density).as_bytes())?;
     if !into.join(MANIFEST).exists() {

@@ -5,6 +5,7 @@ mod files;
 mod import;
 mod lightmap;
 mod origin;
+mod quake;
 
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};

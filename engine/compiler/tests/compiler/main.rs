@@ -12,6 +12,7 @@ mod import_limits;
 mod mappings;
 mod meshopt;
 mod parts;
+mod quake;
 mod skies;
 mod textures;
 mod uses;
