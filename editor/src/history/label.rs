@@ -102,6 +102,7 @@ fn verb(edit: &Edit) -> &'static str {
             Property::Field(kind, key) if (&**kind, &**key) == (BrushShape::KIND, "faces") => {
                 "Reshape"
             }
+            Property::Tile(key) if key.sheet().plane.is_carved() => "Carve",
             Property::Tile(key) if matches!(key.sheet().plane, Plane::Paint(_)) => "Paint",
             Property::Tile(_) => "Sculpt",
             Property::Name => "Rename",

@@ -37,7 +37,7 @@ crate::component! {
         #[unit("m")]
         tiling: f32 = 4.0,
         /// The number that its paint is kept under. The first stroke gives it one.
-        #[range(1.0..=4000.0)]
+        #[range(1.0..=2000.0)]
         id: Option<u32> = None,
     }
 }
@@ -117,7 +117,7 @@ impl Terrain {
             .materials
             .iter()
             .filter_map(|it| it.id)
-            .map(Plane::Paint);
+            .flat_map(|id| [Plane::Paint(id), Plane::Bed(id)]);
         [Plane::Base, Plane::Water]
             .into_iter()
             .chain(layers)
@@ -136,8 +136,14 @@ impl Terrain {
                     .find(|it| it.id == Some(id) && it.visible);
                 layer.map_or(0.0, |it| it.strength)
             }
-            Plane::Water | Plane::Paint(_) => 0.0,
+            Plane::Water | Plane::Paint(_) | Plane::Bed(_) => 0.0,
         }
+    }
+
+    /// The planes of the beds that wear each material. They show only with the Water layer.
+    pub fn beds(&self) -> [Option<Plane>; 4] {
+        let shows = self.strength_of(Plane::Water) > 0.0;
+        [0, 1, 2, 3].map(|index| (self.materials.get(index)?.id.filter(|_| shows)).map(Plane::Bed))
     }
 
     /// The planes of the second, third and fourth materials. The first has what they leave.

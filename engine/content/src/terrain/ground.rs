@@ -55,7 +55,7 @@ impl Ground {
         };
         field.resize(grid.size());
         let (paint, heights): (Vec<_>, Vec<_>) =
-            (stale.into_iter()).partition(|key| matches!(key.sheet().plane, Plane::Paint(_)));
+            (stale.into_iter()).partition(|key| key.sheet().plane.is_weight());
         for region in rows(&heights, grid) {
             field.write_heights(&tiles.heights(&terrain, region));
         }
@@ -86,7 +86,8 @@ impl Ground {
     /// The tiles that differ in these, or that count otherwise.
     fn stale(&self, terrain: &Terrain, tiles: &Tiles) -> Vec<TileKey> {
         let part = |terrain: &Terrain, plane: Plane| {
-            let place = terrain.paints().iter().position(|it| *it == Some(plane));
+            let mut weights = terrain.paints().into_iter().chain(terrain.beds());
+            let place = weights.position(|it| it == Some(plane));
             (terrain.strength_of(plane), place)
         };
         let is_recast = |plane| part(&self.terrain, plane) != part(terrain, plane);

@@ -8,7 +8,9 @@ use glam::UVec2;
 use serde::{Deserialize, Serialize};
 
 const MOST_ID: u32 = 4000;
+const MOST_MATERIAL_ID: u32 = 2000;
 const FIRST_PAINT: u32 = 1 << 12;
+const FIRST_BED: u32 = 3 << 11;
 
 /// One number for each sample of a terrain.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -21,6 +23,8 @@ pub enum Plane {
     Water,
     /// How much of the material with this id shows.
     Paint(u32),
+    /// How much of that material water lays over all the paint.
+    Bed(u32),
 }
 
 /// What was written into a plane at one resolution. A plane is the sum of its sheets, which is why
@@ -38,6 +42,17 @@ pub struct Sheet {
 #[serde(try_from = "u32")]
 pub struct TileKey(pub(super) u32);
 
+impl Plane {
+    /// Whether a carve makes it: the Water layer, or the paint of a bed.
+    pub fn is_carved(self) -> bool {
+        matches!(self, Self::Water | Self::Bed(_))
+    }
+
+    pub(super) fn is_weight(self) -> bool {
+        matches!(self, Self::Paint(_) | Self::Bed(_))
+    }
+}
+
 impl Sheet {
     /// The key of one of its tiles.
     pub fn key(self, tile: UVec2) -> TileKey {
@@ -46,6 +61,7 @@ impl Sheet {
             Plane::Layer(id) => id,
             Plane::Water => FIRST_PAINT - 1,
             Plane::Paint(id) => FIRST_PAINT + id,
+            Plane::Bed(id) => FIRST_BED + id,
         };
         let level = ((self.side - 1) / TILE).ilog2();
         TileKey((plane << 19) | (level << 16) | (tile.y << 8) | tile.x)
@@ -62,6 +78,7 @@ impl TileKey {
     pub fn sheet(self) -> Sheet {
         let plane = match self.0 >> 19 {
             0 => Plane::Base,
+            id @ FIRST_BED.. => Plane::Bed(id - FIRST_BED),
             id @ FIRST_PAINT.. => Plane::Paint(id - FIRST_PAINT),
             id if id == FIRST_PAINT - 1 => Plane::Water,
             id => Plane::Layer(id),
@@ -98,7 +115,8 @@ impl TileKey {
 
     fn checked(sheet: Sheet, tile: UVec2) -> Option<Self> {
         let is_known = match sheet.plane {
-            Plane::Layer(id) | Plane::Paint(id) => (1..=MOST_ID).contains(&id),
+            Plane::Layer(id) => (1..=MOST_ID).contains(&id),
+            Plane::Paint(id) | Plane::Bed(id) => (1..=MOST_MATERIAL_ID).contains(&id),
             Plane::Base | Plane::Water => true,
         };
         let is_grid = Grid::new(sheet.side, 1.0).side() == sheet.side;
@@ -125,7 +143,7 @@ impl FromStr for TileKey {
                 ("water", _) => Plane::Water,
                 (_, Some(("layer", id))) => Plane::Layer(id.parse().ok()?),
                 (_, Some(("paint", id))) => Plane::Paint(id.parse().ok()?),
-                _ => return None,
+                _ => Plane::Bed(plane.strip_prefix("bed")?.parse().ok()?),
             };
             let (side, tile) = (side.parse().ok()?, [x.parse().ok()?, z.parse().ok()?]);
             Self::checked(Sheet { plane, side }, UVec2::from_array(tile))
@@ -141,6 +159,7 @@ impl Display for Plane {
             Self::Water => out.write_str("water"),
             Self::Layer(id) => write!(out, "layer{id}"),
             Self::Paint(id) => write!(out, "paint{id}"),
+            Self::Bed(id) => write!(out, "bed{id}"),
         }
     }
 }

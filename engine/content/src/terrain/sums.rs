@@ -28,6 +28,24 @@ impl Tiles {
 
     /// How much of each material shows. The four sum to 1.
     pub fn weights(&self, terrain: &Terrain, region: Region) -> Patch<[f32; 4]> {
+        let dry = self.dry_weights(terrain, region);
+        let sheets = self.sheets();
+        let is_written = |plane: &Plane| sheets.iter().any(|it| it.plane == *plane);
+        let beds = (terrain.beds())
+            .map(|it| Some(self.plane(it.filter(is_written)?, terrain.grid(), region)));
+        if beds.iter().all(Option::is_none) {
+            return dry;
+        }
+        Patch::from_fn(region, |at| {
+            let beds = (beds.each_ref()).map(|it| it.as_ref().map_or(0.0, |it| it[at].max(0.0)));
+            let covered: f32 = beds.iter().sum();
+            let total = covered.max(1.0);
+            std::array::from_fn(|it| (dry[at][it] * (total - covered) + beds[it]) / total)
+        })
+    }
+
+    /// The same without the beds that water has painted.
+    pub fn dry_weights(&self, terrain: &Terrain, region: Region) -> Patch<[f32; 4]> {
         let paints = (terrain.paints()).map(|it| Some(self.plane(it?, terrain.grid(), region)));
         Patch::from_fn(region, |at| {
             let [a, b, c] =

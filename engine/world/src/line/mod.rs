@@ -4,6 +4,7 @@ mod brushes;
 mod print;
 mod terrain;
 mod verbs;
+mod water;
 mod words;
 
 pub use self::verbs::VERBS;

@@ -3,7 +3,7 @@
 use dh_content::wiring::Wiring;
 use dh_content::{Described, LightProbeVolume, Material, ObjectId, Place, Property, Record, Value};
 
-use super::{Verb, brushes, terrain, verb};
+use super::{Verb, brushes, terrain, verb, water};
 use crate::{Edit, Refusal, Scene};
 
 pub(super) type Parsed = Result<Vec<Edit>, String>;
@@ -202,6 +202,7 @@ pub static VERBS: &[Verb] = &[
     terrain::REMOVE_LAYER,
     terrain::TIDY,
     terrain::TILE,
+    water::CARVE,
     Verb {
         name: "map.set",
         usage: "PATH JSON",

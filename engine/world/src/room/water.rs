@@ -109,6 +109,13 @@ impl Replica {
         self.water.ripples.recent()
     }
 
+    /// Shows the terrains without their Water layers, or with them again, in this session alone. A
+    /// build shows them again.
+    pub fn hide_beds(&mut self, hides: bool) {
+        self.scene.hide_beds(hides);
+        self.water.waters.follow(&self.scene);
+    }
+
     /// Asks to be told of the pontoons after each tick, or no longer.
     pub fn watch_buoyancy(&mut self, watches: bool) {
         self.send(Request::Play(PlayRequest::WatchBuoyancy(watches)));

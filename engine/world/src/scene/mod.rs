@@ -81,6 +81,8 @@ pub struct Scene {
     transients: Vec<Handle>,
     /// The ground that each terrain last had, deleted or not, so that the next costs what differs.
     grounds: FxHashMap<ObjectId, Arc<dh_content::terrain::Ground>>,
+    /// Whether every terrain stands without its Water layer, whatever it states.
+    hides_beds: bool,
     play: played::Play,
     bakes: bakes::Bakes,
     cubes: reflections::Cubes,
@@ -141,6 +143,7 @@ impl Scene {
             blank: Arc::new(Record::new("", RecordKind::Object)),
             transients: Vec::new(),
             grounds: FxHashMap::default(),
+            hides_beds: false,
             play: played::Play::default(),
             bakes: bakes::Bakes::default(),
             cubes: reflections::Cubes::default(),

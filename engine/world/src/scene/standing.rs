@@ -212,8 +212,9 @@ impl Scene {
             standing.shape = Some(Shape::Mesh(mesh));
         }
         if standing.shape.is_none()
-            && let Some(terrain) = read::<Terrain>(components)
+            && let Some(mut terrain) = read::<Terrain>(components)
         {
+            terrain.water.visible &= !self.hides_beds;
             let older = self.grounds.get(&object.id);
             let ground = Ground::new(terrain, &properties.tiles, &self.settings, older);
             standing.shape = Some(Shape::Terrain(ground));

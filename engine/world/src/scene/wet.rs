@@ -63,6 +63,16 @@ impl Scene {
         }
     }
 
+    /// Stands every terrain without its Water layer, or as it is stated. That is no edit.
+    pub(crate) fn hide_beds(&mut self, hides: bool) {
+        if std::mem::replace(&mut self.hides_beds, hides) != hides {
+            let terrains = self.objects().filter(|(_, it)| it.ground().is_some());
+            for handle in Vec::from_iter(terrains.map(|(handle, _)| handle)) {
+                self.derive(handle);
+            }
+        }
+    }
+
     fn wears_water(&self, shape: &Shape) -> bool {
         if let Shape::Mesh(mesh) = shape {
             let is_water = |it: &Surface| self.assets.is_water(self.bound(&it.material));

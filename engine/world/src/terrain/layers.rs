@@ -1,6 +1,6 @@
 //! Whole layers of a terrain: naming, adding, replacing and removing them.
 
-use dh_content::terrain::{Ground, Plane};
+use dh_content::terrain::{Ground, Plane, TileKey};
 use dh_content::{Terrain, TerrainLayer};
 use dh_geometry::heightfield::Patch;
 
@@ -55,7 +55,10 @@ impl Layer {
 
 /// An id that nothing lists, and under which no tile was left behind.
 pub(super) fn free_id(plane: fn(u32) -> Plane, terrain: &Terrain, ground: &Ground) -> u32 {
-    let written = ground.tiles.sheets().into_iter().map(|it| it.plane);
+    let written = ground.tiles.sheets().into_iter().map(|it| match it.plane {
+        Plane::Bed(id) => Plane::Paint(id),
+        plane => plane,
+    });
     let taken: Vec<Plane> = terrain.planes().chain(written).collect();
     (1..)
         .find(|&id| !taken.contains(&plane(id)))
@@ -63,7 +66,7 @@ pub(super) fn free_id(plane: fn(u32) -> Plane, terrain: &Terrain, ground: &Groun
 }
 
 /// The edits that make a layer hold these patches, in metres on the terrain's grid, and nothing else.
-/// Only the tiles that differ are stated. With no patches, they empty it.
+/// Only the tiles that differ are stated. With no patches, they empty it. The paint of the beds goes with Water.
 pub fn replacing_layer(
     scene: &Scene,
     handle: Handle,
@@ -79,6 +82,11 @@ pub fn replacing_layer(
         object,
         ground.tiles.replacing(plane, terrain.grid(), patches),
     ));
+    if layer == Layer::Water {
+        let is_bed = |key: &TileKey| matches!(key.sheet().plane, Plane::Bed(_));
+        let beds = ground.tiles.keys().into_iter().filter(is_bed);
+        edits.extend(stating(object, beds.map(|key| (key, None)).collect()));
+    }
     Ok(edits)
 }
 

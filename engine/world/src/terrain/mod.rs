@@ -1,13 +1,15 @@
 //! Sculpting, painting and the layers of a terrain, as [`Edit`]s. Nothing here changes a scene.
 
+mod carve;
 mod layers;
 mod stroke;
 
 use dh_content::terrain::{Ground, Rewritten, Tile};
 use dh_content::{Described, FieldType, Property, Terrain};
 use dh_geometry::Ray;
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 
+pub use self::carve::{Channel, carving, channels};
 pub use self::layers::{Layer, adding_layer, removing_layer, replacing_layer, tidying};
 pub use self::stroke::Stroke;
 use crate::{Edit, Handle, Object, Refusal, Scene};
@@ -25,6 +27,11 @@ impl Object {
         };
         Some(top.with_y(world.transform_point3(local).y))
     }
+}
+
+/// A terrain that is tilted has no one height over a place, so water takes no notice of it.
+pub(crate) fn is_upright(world: Affine3A) -> bool {
+    world.y_axis.normalize_or_zero().y > 0.9999 && world.inverse().is_finite()
 }
 
 fn subject(scene: &Scene, handle: Handle) -> Result<(&Object, &Ground), Refusal> {

@@ -186,7 +186,11 @@ impl Stroke {
     fn paint(&self, material: usize, dab: Dab) -> Rewritten {
         let grid = self.terrain.grid();
         let region = dab.region(grid);
-        let painted = dab.paint(material, grid, &self.tiles.weights(&self.terrain, region));
+        let painted = dab.paint(
+            material,
+            grid,
+            &self.tiles.dry_weights(&self.terrain, region),
+        );
         let planes = (1..).zip(self.terrain.paints());
         let rewrite = |(index, plane): (usize, Plane)| {
             let held = self.tiles.plane(plane, grid, region);

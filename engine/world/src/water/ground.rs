@@ -29,6 +29,10 @@ impl Grounds {
         self.0.contains_key(&handle)
     }
 
+    pub(super) fn count(&self) -> usize {
+        self.0.len()
+    }
+
     /// Takes in these objects, and says where the ground has moved.
     pub(super) fn follow(&mut self, scene: &Scene, changed: &[Handle]) -> Vec<Area> {
         let mut moved = Vec::new();
@@ -62,12 +66,10 @@ impl Grounds {
 }
 
 impl Placed {
-    /// A terrain that is tilted has no one height over a place.
     fn of(object: &Object) -> Option<Self> {
         let (ground, world) = (object.ground()?.clone(), object.world());
         let inverse = world.inverse();
-        let is_upright = world.y_axis.normalize_or_zero().y > 0.9999;
-        (object.active() && is_upright && inverse.is_finite()).then_some(Self {
+        (object.active() && crate::terrain::is_upright(world)).then_some(Self {
             ground,
             world,
             inverse,

@@ -207,6 +207,11 @@ impl Waters {
         &self.sheltered
     }
 
+    /// How many terrains it takes notice of: those that are enabled and upright.
+    pub fn terrains(&self) -> usize {
+        self.grounds.count()
+    }
+
     /// Counts them all.
     pub fn counts(&self) -> WaterCounts {
         WaterCounts {

@@ -72,8 +72,7 @@ impl Ripples {
         };
         let moved = handles.iter().filter_map(|&handle| {
             let object = scene.get(handle)?;
-            let is_afloat = object.is_prop() && object.carry().is_some();
-            let stirs = is_afloat || object.kind() == ObjectKind::Player;
+            let stirs = object.is_prop() || object.kind() == ObjectKind::Player;
             Some((Some(handle), object.bounds().filter(|_| stirs)?))
         });
         let own = own.map(|pawn| {

@@ -2,6 +2,7 @@
 
 mod bakes;
 mod brushes;
+mod carving;
 mod colliders;
 mod costs;
 mod edits;
