@@ -16,6 +16,8 @@ pub struct Quality {
     pub wide_shadow_filter: bool,
     /// Texture samples taken across a slanted surface, from 1 to 16.
     pub anisotropy: u16,
+    /// A cell of terrain is at least this many times as far off as it is wide, from 32 to 256.
+    pub terrain_detail: u32,
     /// Compiles a shader for each set of features in use. Frames are much quicker on an adapter
     /// that runs both sides of every branch, but the first use of a feature stalls one.
     pub specialised_shaders: bool,
@@ -30,6 +32,7 @@ impl Quality {
         shadowed_lamps: 128,
         wide_shadow_filter: true,
         anisotropy: 16,
+        terrain_detail: 96,
         specialised_shaders: false,
     };
 
@@ -41,6 +44,7 @@ impl Quality {
         shadowed_lamps: 24,
         wide_shadow_filter: false,
         anisotropy: 1,
+        terrain_detail: 48,
         specialised_shaders: true,
     };
 
@@ -63,6 +67,7 @@ impl Quality {
             lamp_atlas_size: atlas,
             shadowed_lamps: self.shadowed_lamps.min((atlas / 32).pow(2)),
             anisotropy: self.anisotropy.clamp(1, 16),
+            terrain_detail: self.terrain_detail.clamp(32, 256),
             ..self
         }
     }

@@ -61,6 +61,8 @@ pub struct Stats {
     pub geometry_bytes: u64,
     /// Objects' matrices sent to the device.
     pub matrices_written: u32,
+    /// Chunks of terrain whose vertices were sent to the device.
+    pub chunks_written: u32,
     /// Pages of the lightmap sent to the device. Each of a zone's sets counts.
     pub pages_written: u32,
     /// Lights other than the sun that reach into the view, less the baked ones that nothing there needs.
@@ -113,7 +115,7 @@ impl Renderer {
     /// The least limits that the device must have been opened with: wgpu's defaults, with more textures.
     pub fn limits() -> wgpu::Limits {
         wgpu::Limits {
-            max_sampled_textures_per_shader_stage: 20,
+            max_sampled_textures_per_shader_stage: 24,
             ..wgpu::Limits::default()
         }
     }
@@ -143,7 +145,7 @@ impl Renderer {
             device: device.clone(),
             queue: queue.clone(),
         };
-        let stage = Stage::new(&gpu, quality.anisotropy);
+        let stage = Stage::new(&gpu, &quality);
         let lighting = Lighting::new(&gpu, &quality);
         let viewpoints = Viewpoints::new(&gpu, 1 + lighting::shadow_map_limit(&quality));
         let groups = [
@@ -156,7 +158,7 @@ impl Renderer {
             cull: Cull::new(&gpu, &viewpoints),
             depth: DepthPass::new(&gpu, &viewpoints, &stage),
             occlusion: Occlusion::new(&gpu, &lighting.frame),
-            surfaces: SurfacePass::new(&gpu, groups, quality),
+            surfaces: SurfacePass::new(&gpu, groups, &stage, quality),
             backdrop: Backdrop::new(&gpu, &lighting.layout),
             blended: BlendedOrder::new(&gpu),
             bloom: Bloom::new(&gpu, &lighting.frame),
@@ -213,6 +215,7 @@ impl Renderer {
             triangles: self.stage.batches.triangles,
             geometry_bytes: self.stage.meshes.bytes(),
             matrices_written: matrices as u32,
+            chunks_written: self.stage.terrains.written,
             pages_written: pages,
             lamps: plan.lamp_count,
             shadow_maps_drawn: (plan.sun_jobs.len() + plan.lamp_jobs.len()) as u32,

@@ -138,7 +138,7 @@ impl Studio {
             device: device.clone(),
             queue: queue.clone(),
         };
-        let stage = Stage::new(&gpu, quality.anisotropy);
+        let stage = Stage::new(&gpu, &quality);
         let lit = Lighting::new(&gpu, &quality);
         let viewpoints = Viewpoints::new(&gpu, 1);
         let groups = [
@@ -152,7 +152,7 @@ impl Studio {
         Self {
             cull: Cull::new(&gpu, &viewpoints),
             depth: DepthPass::new(&gpu, &viewpoints, &stage),
-            surfaces: SurfacePass::new(&gpu, groups, quality),
+            surfaces: SurfacePass::new(&gpu, groups, &stage, quality),
             blended: BlendedOrder::new(&gpu),
             resolve: gpu.raster(Raster::screen(&module, "resolve", PICTURE_FORMAT)),
             pieces: Vec::new(),

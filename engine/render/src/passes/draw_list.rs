@@ -38,7 +38,8 @@ impl DrawList {
             first_instance: self.instances.len() as u32,
         };
         self.instances.push(instance);
-        let shape = |draw: &DrawIndexedIndirectArgs| (draw.first_index, draw.index_count);
+        let shape =
+            |draw: &DrawIndexedIndirectArgs| (draw.first_index, draw.index_count, draw.base_vertex);
         match self.draws.last_mut() {
             Some(last) if may_join && shape(last) == shape(&draw) => last.instance_count += 1,
             _ => self.draws.push(draw),

@@ -126,10 +126,11 @@ impl Lane {
     fn push(&mut self, stage: &Stage, look: usize, instance: Instance) {
         let look = &stage.looks[look];
         let has_holes = |material| stage.materials[material].traits.alpha == Alpha::Cutout;
-        if !look
-            .surfaces
-            .iter()
-            .any(|surface| has_holes(surface.material))
+        if !look.is_chunked()
+            && !look
+                .surfaces
+                .iter()
+                .any(|surface| has_holes(surface.material))
         {
             return self.list.push(&look.triangles, instance, true);
         }

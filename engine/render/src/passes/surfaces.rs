@@ -43,19 +43,28 @@ pub(crate) struct Setting<'a> {
 pub(crate) struct SurfacePass {
     module: wgpu::ShaderModule,
     layout: wgpu::PipelineLayout,
+    terrain_layout: wgpu::PipelineLayout,
     quality: Quality,
     pipelines: FxHashMap<Variant, wgpu::RenderPipeline>,
 }
 
 impl SurfacePass {
     /// The groups are the viewpoint's, a material's, the lighting's and the bakes'.
-    pub(crate) fn new(gpu: &Gpu, groups: [&wgpu::BindGroupLayout; 4], quality: Quality) -> Self {
+    pub(crate) fn new(
+        gpu: &Gpu,
+        groups: [&wgpu::BindGroupLayout; 4],
+        stage: &Stage,
+        quality: Quality,
+    ) -> Self {
+        let mut terrain_groups = groups;
+        terrain_groups[1] = &stage.materials.blend_layout;
         let own = [
             viewpoint::SHADER,
             frame::SHADER,
             PLACEMENT_SHADER,
             MATERIAL_SHADER,
             include_str!("surfaces.wgsl"),
+            include_str!("terrain.wgsl"),
             include_str!("decals.wgsl"),
             include_str!("water.wgsl"),
         ];
@@ -65,6 +74,7 @@ impl SurfacePass {
                 &[&own[..], &debug::SURFACE_SHADERS, &lighting::SHADERS].concat(),
             ),
             layout: gpu.pipeline_layout(&groups),
+            terrain_layout: gpu.pipeline_layout(&terrain_groups),
             quality,
             pipelines: FxHashMap::default(),
         }
@@ -122,6 +132,13 @@ impl SurfacePass {
             let mut constants = constants.map(|(name, on)| (name, f64::from(on))).to_vec();
             constants.push(("DEBUG_VIEW", f64::from(variant.debug as u32)));
             constants.extend(variant.effects.constants());
+            let (layout, vertex, fragment) = match variant.effects.shuffled_layers {
+                Some(bits) => {
+                    constants.push(("SHUFFLED_LAYERS", bits.into()));
+                    (&self.terrain_layout, "place_ground", "shade_ground")
+                }
+                None => (&self.layout, "place_surface", "shade_surface"),
+            };
             // The depth pass has cut the cutouts, so an equal depth is all that they need here.
             let (compare, blend) = if variant.blended {
                 let blend = wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING;
@@ -131,10 +148,10 @@ impl SurfacePass {
             };
             gpu.raster(Raster {
                 module: &self.module,
-                layout: Some(&self.layout),
-                vertex: "place_surface",
+                layout: Some(layout),
+                vertex,
                 buffers: &VERTEX_BUFFERS,
-                fragment: Some("shade_surface"),
+                fragment: Some(fragment),
                 constants: &constants,
                 target: Some(wgpu::ColorTargetState {
                     blend,

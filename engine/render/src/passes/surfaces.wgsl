@@ -78,11 +78,9 @@ fn shade_surface(in: Varyings, @builtin(front_facing) front: bool) -> @location(
     var occlusion = 1.0;
     let smooth_normal = unit(in.normal);
     var normal = smooth_normal;
-    let backward = frame.orientation[2];
-    let toward_eye = mix(unit(-in.position), backward, frame.orthographic);
     var shift = vec2f(0.0);
     if PARALLAX {
-        shift = enter_relief(in.position, smooth_normal, toward_eye, in.uv);
+        shift = enter_relief(in.position, smooth_normal, toward_camera(in.position), in.uv);
     }
     if COLOR_MAP {
         base *= read_map(base_color_map, base_color_sampler, in.uv, shift);
@@ -110,10 +108,23 @@ fn shade_surface(in: Varyings, @builtin(front_facing) front: bool) -> @location(
         metallic = finish.metallic;
         emission = finish.emission;
     }
-    emission *= in.baked.z;
     if WATER {
         normal = rippled(smooth_normal, in.anchor.xyz);
     }
+    return lit_surface(in, front, Finish(base, roughness, metallic, emission), normal, occlusion);
+}
+
+fn toward_camera(position: vec3f) -> vec3f {
+    return mix(unit(-position), frame.orientation[2], frame.orthographic);
+}
+
+// All that follows the reading of a material, or of a terrain's layers.
+fn lit_surface(in: Varyings, front: bool, finish: Finish, normal: vec3f, occlusion: f32) -> vec4f {
+    var base = finish.base;
+    let roughness = finish.roughness;
+    let metallic = finish.metallic;
+    let emission = finish.emission * in.baked.z;
+    let smooth_normal = unit(in.normal);
 
     // A normal that turns quickly across a pixel is rougher there, which keeps highlights from sparkling.
     let turn_x = dpdx(smooth_normal);
@@ -125,8 +136,8 @@ fn shade_surface(in: Varyings, @builtin(front_facing) front: bool) -> @location(
     var point: SurfacePoint;
     point.pixel = in.clip.xy;
     point.position = in.position;
-    point.depth = -dot(in.position, backward);
-    point.toward_eye = toward_eye;
+    point.depth = -dot(in.position, frame.orientation[2]);
+    point.toward_eye = toward_camera(in.position);
     point.normal = normal * side;
     point.smooth_normal = smooth_normal * side;
     point.face_normal = unit(cross(dpdy(in.position), dpdx(in.position)));

@@ -149,15 +149,16 @@ impl Batches {
         }
         for look in self.reshaped.drain(..) {
             let first = self.spots.partition_point(|spot| spot.look < look);
-            for spot in self.spots[first..].iter().take_while(|it| it.look == look) {
+            let end = self.spots.partition_point(|spot| spot.look <= look);
+            let batch_of = |spot: &Spot| {
                 let members = self.members.rows()[look].room.clone();
                 let surface = &looks[look].surfaces[spot.surface];
-                let batch = Batch::new(surface, members, spot.first_instance);
-                gpu.write(
-                    &self.buffer.buffer,
-                    spot.batch * size_of::<Batch>(),
-                    &[batch],
-                );
+                Batch::new(surface, members, spot.first_instance)
+            };
+            for spots in self.spots[first..end].chunk_by(|one, next| one.batch + 1 == next.batch) {
+                let batches: Vec<Batch> = spots.iter().map(batch_of).collect();
+                let offset = spots[0].batch * size_of::<Batch>();
+                gpu.write(&self.buffer.buffer, offset, &batches);
             }
         }
         if std::mem::take(&mut self.blended_stale) {
@@ -207,7 +208,8 @@ impl Batches {
                 first_instance += member_count;
             }
         }
-        self.spots.sort_unstable_by_key(|spot| spot.look);
+        self.spots
+            .sort_unstable_by_key(|spot| (spot.look, spot.batch));
         self.count = batches.len();
         self.instance_count = first_instance as usize;
         self.buffer.fill(gpu, &batches);

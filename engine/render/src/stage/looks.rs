@@ -26,6 +26,8 @@ enum Source {
     Box(Option<Barcode>),
     /// The mesh's address, which stays its own because the look keeps a weak hold on it.
     Mesh(usize),
+    /// A terrain's, which no other object shares.
+    Chunks,
 }
 
 impl Source {
@@ -33,7 +35,7 @@ impl Source {
         match shape {
             Shape::Box { material, .. } => Self::Box(material.clone()),
             Shape::Mesh(mesh) => Self::Mesh(Arc::as_ptr(mesh).addr()),
-            Shape::Terrain(_) => unreachable!("a terrain has no look"),
+            Shape::Terrain(_) => Self::Chunks,
         }
     }
 }
@@ -56,6 +58,17 @@ pub(crate) struct Surface {
     pub(crate) material: MaterialId,
     /// The material that its mesh names.
     own: Option<Barcode>,
+}
+
+impl Surface {
+    pub(super) fn new(triangles: Triangles, bounds: Aabb, material: MaterialId) -> Self {
+        Self {
+            triangles,
+            bounds,
+            material,
+            own: None,
+        }
+    }
 }
 
 /// Where a new look's geometry and materials come from and go.
@@ -92,8 +105,30 @@ impl Looks {
 
     pub(super) fn add(&mut self, stock: Stock, shape: &Shape, mirrored: bool) -> LookId {
         let look = self.make(stock, shape, mirrored);
+        let id = self.hang(look);
+        self.ids.insert(self.all[id].key.clone(), id);
+        id
+    }
+
+    /// Adds a look with no geometry of its own, for a terrain to fill.
+    pub(super) fn add_chunked(&mut self) -> LookId {
+        self.hang(Look {
+            key: (Source::Chunks, false),
+            mesh: None,
+            vertices: None,
+            is_idle: false,
+            triangles: Triangles::default(),
+            bounds: Aabb::EMPTY,
+            surfaces: Vec::new(),
+        })
+    }
+
+    pub(super) fn chunked(&mut self, id: LookId) -> &mut Look {
+        &mut self.all[id]
+    }
+
+    fn hang(&mut self, look: Look) -> LookId {
         let id = self.vacant.pop().unwrap_or(self.all.len());
-        self.ids.insert(look.key.clone(), id);
         match self.all.get_mut(id) {
             Some(vacant) => *vacant = look,
             None => self.all.push(look),
@@ -122,7 +157,8 @@ impl Looks {
     /// Notes that a look has lost its last wearer.
     pub(super) fn set_aside(&mut self, id: LookId) {
         let look = &mut self.all[id];
-        if look.is_of_a_mesh() && !std::mem::replace(&mut look.is_idle, true) {
+        if (look.is_of_a_mesh() || look.is_chunked()) && !std::mem::replace(&mut look.is_idle, true)
+        {
             self.idle.push_front(id);
             self.newly_idle += 1;
         }
@@ -195,6 +231,11 @@ impl Look {
         self.mesh.is_some()
     }
 
+    /// Such a look has no whole mesh, but only surfaces.
+    pub(crate) fn is_chunked(&self) -> bool {
+        self.key.0 == Source::Chunks
+    }
+
     fn new(stock: Stock, shape: &Shape, mirrored: bool, twins: Option<Arc<Range<u32>>>) -> Self {
         let unit_box;
         let (mesh, held, mut runs): (&Mesh, _, Vec<_>) = match shape {
@@ -203,7 +244,7 @@ impl Look {
                 let whole = 0..unit_box.indices.len() as u32;
                 (&unit_box, None, vec![(whole, material.as_ref())])
             }
-            Shape::Terrain(_) => unreachable!("a terrain has no look"),
+            Shape::Terrain(_) => unreachable!("a terrain's look is made of its chunks"),
             Shape::Mesh(model) => {
                 let runs = model.surfaces.iter();
                 let runs = runs.map(|surface| (surface.indices.clone(), Some(&surface.material)));
@@ -217,8 +258,12 @@ impl Look {
                 .add(Vertex::all_of(mesh))
                 .map(Arc::new)
         });
-        let shelved =
-            (vertices.as_ref()).and_then(|it| shelve(stock.meshes, mesh, mirrored, it.start));
+        let shelved = vertices.as_ref().and_then(|vertices| {
+            Some(Triangles {
+                indices: stock.meshes.add_indices(&mesh.indices, mirrored)?,
+                base_vertex: vertices.start as i32,
+            })
+        });
         let triangles = shelved.unwrap_or_else(|| {
             log::error!("a mesh is not drawn: the device's largest buffer is full");
             runs.clear();
@@ -253,26 +298,4 @@ impl Look {
             triangles,
         }
     }
-}
-
-/// A mirrored look has the same vertices wound the other way, so it needs no pipeline of its own.
-fn shelve(
-    meshes: &mut Meshes,
-    mesh: &Mesh,
-    mirrored: bool,
-    first_vertex: u32,
-) -> Option<Triangles> {
-    let indices = if mirrored {
-        let corners = mesh.indices.chunks_exact(3);
-        let rewound: Vec<u32> = corners
-            .flat_map(|corner| [corner[0], corner[2], corner[1]])
-            .collect();
-        meshes.indices.add(rewound.into_iter())?
-    } else {
-        meshes.indices.add(mesh.indices.iter().copied())?
-    };
-    Some(Triangles {
-        indices,
-        base_vertex: first_vertex as i32,
-    })
 }

@@ -9,6 +9,7 @@ use dh_content::{
 use rustc_hash::{FxHashMap, FxHashSet};
 use wgpu::{BindingResource, TextureView};
 
+use super::blends::{self, Coat};
 use super::numbers::Numbers;
 use super::textures::Textures;
 use super::traits::{Alpha, Effects, Faces, Maps, Traits};
@@ -21,6 +22,20 @@ pub(crate) struct LoadedMaterial {
     pub(crate) group: wgpu::BindGroup,
     /// A blended material casts none.
     shadow: Option<Shadow>,
+    /// A terrain's blend has none.
+    pub(super) coat: Option<Coat>,
+}
+
+impl LoadedMaterial {
+    /// No edit changes the shadow of a terrain's material.
+    pub(super) fn of_blend(traits: Traits, group: wgpu::BindGroup) -> Self {
+        Self {
+            traits,
+            group,
+            shadow: None,
+            coat: None,
+        }
+    }
 }
 
 /// All of a material that a shadow map depends on.
@@ -70,10 +85,10 @@ type Pictures = [Option<TextureView>; PICTURES];
 const BASE_COLOR: usize = 0;
 const NORMAL: usize = 1;
 const HEIGHT: usize = 5;
-const PICTURES: usize = HEIGHT + 1 + Material::MOST_DECALS;
+pub(super) const PICTURES: usize = HEIGHT + 1 + Material::MOST_DECALS;
 /// One for each mapping, and the decals'.
-const SAMPLERS: usize = 6;
-const BINDINGS: usize = 1 + PICTURES + SAMPLERS;
+pub(super) const SAMPLERS: usize = 6;
+pub(super) const BINDINGS: usize = 1 + PICTURES + SAMPLERS;
 
 /// What a material was loaded from.
 #[derive(Default)]
@@ -135,10 +150,13 @@ const WRAPS: [wgpu::AddressMode; 3] = [
 
 pub(crate) struct Materials {
     pub(crate) layout: wgpu::BindGroupLayout,
+    pub(crate) blend_layout: wgpu::BindGroupLayout,
     /// By the wrap of U and then of V, each in the order of [`WRAPS`].
-    samplers: [[wgpu::Sampler; 3]; 3],
+    pub(super) samplers: [[wgpu::Sampler; 3]; 3],
     pub(super) textures: Textures,
-    loaded: Vec<LoadedMaterial>,
+    pub(super) loaded: Vec<LoadedMaterial>,
+    /// The ids of the blends of terrains that have gone.
+    pub(super) released: Vec<MaterialId>,
     ids: FxHashMap<Option<Barcode>, (MaterialId, Stamp)>,
     /// The faults that have been logged, since a material is loaded again at each step of a drag.
     reported: FxHashSet<String>,
@@ -168,9 +186,11 @@ impl Materials {
         };
         Self {
             layout: gpu.group_layout(wgpu::ShaderStages::VERTEX_FRAGMENT, &bindings),
+            blend_layout: blends::layout(gpu, &bindings),
             samplers: WRAPS.map(|u| WRAPS.map(|v| sampler(u, v))),
             textures: Textures::new(gpu),
             loaded: Vec::new(),
+            released: Vec::new(),
             ids: FxHashMap::default(),
             reported: FxHashSet::default(),
         }
@@ -178,6 +198,7 @@ impl Materials {
 
     pub(super) fn clear(&mut self) {
         self.loaded.clear();
+        self.released.clear();
         self.ids.clear();
         self.reported.clear();
         self.textures.retire();
@@ -296,8 +317,18 @@ impl Materials {
         });
         let effects = Effects::new(material, pictures[HEIGHT].is_some());
         let traits = Traits::new(material, maps, effects);
+        let coat = Coat {
+            // A terrain has no room for the picture that says where it glows.
+            numbers: match material.textures.emissive {
+                Some(_) => values.without_emission(),
+                None => values,
+            },
+            pictures: std::array::from_fn(|index| pictures[index].clone()),
+            is_stochastic: material.stochastic,
+        };
         LoadedMaterial {
             traits,
+            coat: Some(coat),
             shadow: Shadow::new(material, traits, &pictures),
             group: gpu.group(&self.layout, resources),
         }

@@ -72,9 +72,22 @@ pub(crate) struct Meshes {
 impl Meshes {
     pub(crate) fn new(gpu: &Gpu) -> Self {
         Self {
-            vertices: Shelf::new(gpu, "vertices", BufferUsages::VERTEX),
-            indices: Shelf::new(gpu, "indices", BufferUsages::INDEX | BufferUsages::STORAGE),
+            vertices: Shelf::new(gpu, "vertices", BufferUsages::VERTEX, 1),
+            // The wireframe reads the whole buffer in threes.
+            indices: Shelf::new(
+                gpu,
+                "indices",
+                BufferUsages::INDEX | BufferUsages::STORAGE,
+                3,
+            ),
         }
+    }
+
+    /// Mirrored triangles are wound the other way, so they need no pipeline of their own.
+    pub(super) fn add_indices(&mut self, indices: &[u32], mirrored: bool) -> Option<Range<u32>> {
+        let order = if mirrored { [0, 2, 1] } else { [0, 1, 2] };
+        let wound = (0..indices.len()).map(|at| indices[at - at % 3 + order[at % 3]]);
+        self.indices.add(wound)
     }
 
     pub(crate) fn upload(&mut self, gpu: &Gpu) {

@@ -1,6 +1,8 @@
 //! The scene's geometry as the device holds it, kept up by following the scene's changes.
 
 mod batches;
+mod blends;
+mod chunks;
 mod extent;
 mod instances;
 mod looks;
@@ -10,6 +12,7 @@ mod meshes;
 mod numbers;
 mod seats;
 mod shelf;
+mod terrains;
 pub(crate) mod textures;
 mod traits;
 mod wardrobe;
@@ -33,11 +36,12 @@ pub(crate) use self::materials::MaterialId;
 use self::materials::Materials;
 use self::meshes::Meshes;
 pub(crate) use self::meshes::{Triangles, VERTEX_BUFFERS};
+use self::terrains::Terrains;
 pub(crate) use self::traits::{Alpha, Effects, Faces, Maps, Traits};
 use self::wardrobe::Wardrobe;
 use crate::gpu::Gpu;
 use crate::recording::Recording;
-use crate::{Hidden, Piece, View};
+use crate::{Hidden, Piece, Quality, View};
 
 /// Past this many, a changed region is merged into the last one.
 const DISTURBED_REGIONS: usize = 16;
@@ -60,6 +64,7 @@ pub(crate) struct Stage {
     pub(crate) materials: Materials,
     pub(crate) instances: Instances,
     pub(crate) batches: Batches,
+    pub(crate) terrains: Terrains,
     /// While there is a lightmap, the slots of the objects that are drawn and have no texels in it.
     pub(crate) loose: FxHashSet<usize>,
     hidden: FxHashSet<Handle>,
@@ -73,16 +78,17 @@ pub(crate) struct Stage {
 }
 
 impl Stage {
-    pub(crate) fn new(gpu: &Gpu, anisotropy: u16) -> Self {
+    pub(crate) fn new(gpu: &Gpu, quality: &Quality) -> Self {
         Self {
             library: Weak::new(),
             assets_version: 0,
             placed: Vec::new(),
             looks: Looks::default(),
             meshes: Meshes::new(gpu),
-            materials: Materials::new(gpu, anisotropy),
+            materials: Materials::new(gpu, quality.anisotropy),
             instances: Instances::new(gpu),
             batches: Batches::new(gpu),
+            terrains: Terrains::new(quality.terrain_detail),
             loose: FxHashSet::default(),
             hidden: FxHashSet::default(),
             hidden_version: 0,
@@ -128,6 +134,7 @@ impl Stage {
             Delta::Everything => self.read_all(gpu, scene, assets, marks),
         }
         self.rebind(gpu, assets);
+        self.refine(gpu, assets, &view.camera);
         self.upload(gpu, recording)
     }
 
@@ -214,6 +221,7 @@ impl Stage {
         self.looks = Looks::default();
         self.meshes = Meshes::new(gpu);
         self.materials.clear();
+        self.terrains.clear();
         self.assets_version = assets.version();
     }
 
@@ -259,6 +267,13 @@ impl Stage {
         let before = self.placed(slot);
         let before_look = before.map(|placed| placed.look);
         let (mut moved, mut reshaped) = (false, false);
+        let own_look = match drawn.as_ref().map(|it| it.shape) {
+            Some(Shape::Terrain(ground)) => Some(self.take_ground(slot, ground)),
+            _ => {
+                self.drop_ground(slot);
+                None
+            }
+        };
         let after = drawn.map(|drawn| {
             let Drawn {
                 shape,
@@ -281,7 +296,7 @@ impl Stage {
                     && self.looks[look].is_of_a_mesh()
                     && self.batches.members.has_one_owner(look)
             };
-            let known = self.looks.find(shape, mirrored, before_look);
+            let known = own_look.or_else(|| self.looks.find(shape, mirrored, before_look));
             let look = match (known, before_look.filter(is_its_own)) {
                 (Some(look), _) => look,
                 (None, None) => self.looks.add(stock, shape, mirrored),
@@ -323,6 +338,10 @@ impl Stage {
                 self.placed.resize(slot + 1, None);
             }
             self.placed[slot] = after;
+        } else if own_look.is_some() {
+            // A stroke disturbs only the chunks that it changes.
+            self.extent.exclude(slot);
+            self.placed[slot] = after;
         }
     }
 
@@ -357,7 +376,7 @@ fn standing(shape: &Shape, world: Affine3A, opacity: f32) -> Option<Drawn<'_>> {
         Shape::Box { size, .. } => (world * Affine3A::from_scale(size.abs()), Instance::BOX),
         Shape::Mesh(mesh) if mesh.mesh.indices.is_empty() => return None,
         Shape::Mesh(_) => (world, Instance::fade(opacity)),
-        Shape::Terrain(_) => return None,
+        Shape::Terrain(_) => (world, 0),
     };
     transform.is_finite().then_some(Drawn {
         shape,

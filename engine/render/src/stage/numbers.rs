@@ -55,6 +55,11 @@ impl Mapping {
 }
 
 impl Numbers {
+    pub(super) fn without_emission(self) -> Self {
+        let emission = Vec3::ZERO;
+        Self { emission, ..self }
+    }
+
     pub(super) fn new(material: &Material, has_normal_map: bool) -> Self {
         let (mappings, water) = (material.texture_mappings(), &material.water);
         let decal = |index| material.decals.get(index).map(DecalNumbers::new);

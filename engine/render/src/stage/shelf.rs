@@ -23,10 +23,12 @@ pub(crate) struct Shelf<T> {
     waiting: Vec<T>,
     runs: Vec<(usize, Range<usize>)>,
     capacity: usize,
+    /// Every stretch starts at a multiple of this.
+    unit: usize,
 }
 
 impl<T: Pod> Shelf<T> {
-    pub(super) fn new(gpu: &Gpu, label: &'static str, usage: BufferUsages) -> Self {
+    pub(super) fn new(gpu: &Gpu, label: &'static str, usage: BufferUsages, unit: usize) -> Self {
         let limit = gpu.device.limits().max_buffer_size.min(u32::MAX.into());
         Self {
             buffer: GrowingBuffer::new(gpu, label, usage | BufferUsages::COPY_SRC),
@@ -36,12 +38,13 @@ impl<T: Pod> Shelf<T> {
             waiting: Vec::new(),
             runs: Vec::new(),
             capacity: limit as usize / size_of::<T>(),
+            unit,
         }
     }
 
     /// Returns where the items lie, or nothing if the device cannot hold them.
     pub(super) fn add(&mut self, items: impl ExactSizeIterator<Item = T>) -> Option<Range<u32>> {
-        let (count, length) = (items.len(), rounded(items.len()));
+        let (count, length) = (items.len(), self.rounded(items.len()));
         let start = match self.free.get_mut(&length).and_then(Vec::pop) {
             Some(start) => start as usize,
             None if self.end + length > self.capacity => return None,
@@ -63,7 +66,7 @@ impl<T: Pod> Shelf<T> {
 
     pub(super) fn give_back(&mut self, items: Range<u32>) {
         if !items.is_empty() {
-            let length = rounded(items.len());
+            let length = self.rounded(items.len());
             self.free.entry(length).or_default().push(items.start);
         }
     }
@@ -87,8 +90,10 @@ impl<T: Pod> Shelf<T> {
         }
         self.uploaded = self.end;
     }
-}
 
-fn rounded(count: usize) -> usize {
-    count.next_multiple_of((count.next_power_of_two() / (2 * LENGTHS_PER_OCTAVE)).max(1))
+    fn rounded(&self, count: usize) -> usize {
+        let units = count.div_ceil(self.unit);
+        let step = (units.next_power_of_two() / (2 * LENGTHS_PER_OCTAVE)).max(1);
+        units.next_multiple_of(step) * self.unit
+    }
 }

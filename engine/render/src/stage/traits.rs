@@ -50,6 +50,8 @@ pub(crate) struct Effects {
     stochastic: bool,
     parallax: bool,
     decals: u8,
+    /// For a terrain, a bit for each layer that is stochastic.
+    pub(crate) shuffled_layers: Option<u8>,
     water: bool,
 }
 
@@ -59,7 +61,16 @@ impl Effects {
             stochastic: material.stochastic,
             parallax: has_height,
             decals: material.decals.len().min(Material::MOST_DECALS) as u8,
+            shuffled_layers: None,
             water: material.shader == Shader::Water,
+        }
+    }
+
+    pub(super) fn of_terrain(stochastic: [bool; 4]) -> Self {
+        let bits = (0..4).map(|layer| u8::from(stochastic[layer]) << layer);
+        Self {
+            shuffled_layers: Some(bits.sum()),
+            ..Self::default()
         }
     }
 

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use dh_content::terrain::Ground;
 use dh_content::{Assets, Barcode, Settings};
 use dh_world::{Handle, Object, Scene, Shape};
 use rustc_hash::FxHashSet;
 
+use super::blends::Layers;
 use crate::{Dressing, Wearer};
 
 #[derive(Default)]
@@ -54,6 +56,21 @@ impl Wardrobe {
     /// What is worn in place of a model's own material.
     pub(super) fn bound<'a>(&'a self, assets: &Assets, own: &'a Barcode) -> &'a Barcode {
         self.settings.slot(&assets.slot_of(own)).unwrap_or(own)
+    }
+
+    /// What a terrain's layers wear.
+    pub(super) fn layers_of(&self, ground: &Ground) -> Layers {
+        std::array::from_fn(|index| {
+            let layer = ground.terrain.materials.get(index);
+            let slot = layer.and_then(|it| it.material.as_ref());
+            let worn = match &self.tried {
+                Some((Wearer::Slot(tried), material)) if slot.is_some_and(|it| it.0 == *tried) => {
+                    Some(material)
+                }
+                _ => ground.materials[index].as_ref(),
+            };
+            (worn.cloned(), layer.map_or(1.0, |it| it.tiling))
+        })
     }
 
     /// The shape that stands in for a box which wears what is tried on.

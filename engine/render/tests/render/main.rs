@@ -17,4 +17,5 @@ mod reflections;
 mod skies;
 mod studio;
 mod surfaces;
+mod terrain;
 mod timings;
