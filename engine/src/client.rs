@@ -418,7 +418,7 @@ impl App for Client {
         self.game.console.listen(ui, lines_shown);
         let game = &mut self.game;
         let playing = game.is_in_body() && !game.paused;
-        (game.view).pace(ui, game.replica.scene(), &game.preferences, playing);
+        (game.view).pace(ui, &game.replica, &game.preferences, playing);
         if !self.game.is_settled() || self.game.quit_wanted || !self.game.queued.is_empty() {
             ui.request_frame();
         }
@@ -431,7 +431,7 @@ impl App for Client {
 
     fn render(&mut self, context: &mut RenderContext) {
         let began = Instant::now();
-        self.game.view.render(context, self.game.replica.scene());
+        self.game.view.render(context, &self.game.replica);
         if let Some(module) = &mut self.module {
             module.render(context, &self.game);
         }

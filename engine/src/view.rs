@@ -6,9 +6,9 @@ use dh_content::CameraLens;
 use dh_geometry::{Camera, Projection, Ray};
 use dh_render::{
     DebugView, Dressing, Grid, Headroom, Hidden, OutlineStyle, Outlines, PassTime, Renderer, Stats,
-    View,
+    View, WaterMesh,
 };
-use dh_world::{Handle, Object, Scene};
+use dh_world::{Handle, Object, Replica, Scene, Waters};
 use glam::{Quat, UVec2, Vec2, Vec3};
 use halcyon::{Image, Rect, RenderContext, Response, Role, Sense, Style, TextureId, Ui};
 
@@ -22,6 +22,9 @@ const THINNEST_RINGS: f32 = 0.5;
 
 /// A window that cannot draw never gives its memory back, and must not spin while it tries.
 const SHORTEST_WAIT: f64 = 0.02;
+
+/// Water in view is drawn again after this many seconds, when nothing else asks for a frame.
+const WATER_FRAME: f64 = 1.0 / 60.0;
 
 /// Where the world is drawn, from where it is seen, and what wears an outline in it.
 pub struct GameView {
@@ -60,6 +63,8 @@ pub struct GameView {
     /// What the picture shows, and the size that it was drawn at.
     drawn: Option<(Shot, UVec2)>,
     drawn_outlined: Outlined,
+    /// The water clock when the picture was drawn.
+    drawn_water: f64,
 }
 
 /// The objects that wear each outline.
@@ -120,6 +125,7 @@ impl GameView {
             draft: Some(Draft::default()),
             drawn: None,
             drawn_outlined: Outlined::default(),
+            drawn_water: 0.0,
         }
     }
 
@@ -198,6 +204,12 @@ impl GameView {
             .unwrap_or_default()
     }
 
+    /// The patches that the zones' water is drawn with from here. It needs no device.
+    pub fn water_mesh(&self, waters: &Waters) -> WaterMesh {
+        let size = (self.size() * self.scale).round().as_uvec2();
+        WaterMesh::select(waters, &View::new(self.camera, size))
+    }
+
     pub(crate) fn window_pixel(&self, point: Vec3) -> Option<Vec2> {
         Some(self.project(point)? * self.scale)
     }
@@ -212,10 +224,11 @@ impl GameView {
     pub(crate) fn pace(
         &mut self,
         ui: &mut Ui,
-        scene: &Scene,
+        replica: &Replica,
         preferences: &Preferences,
         playing: bool,
     ) {
+        let scene = replica.scene();
         self.debug = preferences.debug_view();
         self.balls.end_frame();
         let shot = self.shot(scene);
@@ -242,6 +255,10 @@ impl GameView {
             ui.request_frame_after(left.as_secs_f64().max(SHORTEST_WAIT));
         }
         let changed = self.drawn.is_none_or(|(drawn, _)| drawn != shot);
+        // Whether a changed picture shows water is known only once it is drawn.
+        if self.has_moving_water() || (before != Some(shot) && !replica.waters().is_empty()) {
+            ui.request_frame_after(WATER_FRAME);
+        }
         if let Some(draft) = &mut self.draft {
             draft.follow(ui, preferences, changed);
         }
@@ -258,7 +275,8 @@ impl GameView {
         self.drawn = None;
     }
 
-    pub(crate) fn render(&mut self, context: &mut RenderContext, scene: &Scene) {
+    pub(crate) fn render(&mut self, context: &mut RenderContext, replica: &Replica) {
+        let (scene, water_time) = (replica.scene(), replica.water_time());
         if !self.shown && !self.cube.is_wanted() {
             return;
         }
@@ -278,7 +296,8 @@ impl GameView {
         let shot = self.shot(scene);
         let size = (self.draft.as_ref()).map_or(shot.size, |draft| draft.size(shot.size));
         let settled = (self.oversized_for()).is_some_and(|time| time >= self.headroom.settle);
-        let same_world = self.drawn == Some((shot, size)) && !settled;
+        let has_flowed = self.has_moving_water() && self.drawn_water != water_time;
+        let same_world = self.drawn == Some((shot, size)) && !settled && !has_flowed;
         if same_world && self.drawn_outlined == self.outlined {
             return;
         }
@@ -291,6 +310,7 @@ impl GameView {
         let shrink = size.y as f32 / shot.size.y as f32;
         view.debug = self.debug;
         view.hurried = self.hurried;
+        (view.water_time, view.ripples) = (water_time, replica.ripples());
         view.grid = self.grid.map(|mut grid| {
             grid.line_width *= self.scale * shrink;
             grid
@@ -321,8 +341,13 @@ impl GameView {
             .ui
             .set_image_uv(self.picture, Rect::from_min_size(Vec2::ZERO, picture.uv));
         self.pictures_drawn += u64::from(!same_world);
-        self.drawn = Some((shot, size));
+        (self.drawn, self.drawn_water) = (Some((shot, size)), water_time);
         self.drawn_outlined.clone_from(&self.outlined);
+    }
+
+    /// With no GPU, waves alone are not worth a picture: it would never rest.
+    fn has_moving_water(&self) -> bool {
+        self.draft.is_none() && self.stats().shows_water
     }
 
     fn oversized_for(&self) -> Option<Duration> {

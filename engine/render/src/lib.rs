@@ -17,6 +17,7 @@ mod targets;
 mod timings;
 mod view;
 mod viewpoint;
+mod water;
 
 pub use quality::Quality;
 pub use read_back::{ReadBackError, Reading};
@@ -25,3 +26,4 @@ pub use renderer::{Picture, Renderer, Stats};
 pub use studio::{Easel, Piece, Rig, Shot, Studio};
 pub use timings::PassTime;
 pub use view::{DebugView, Dressing, Grid, Headroom, Hidden, OutlineStyle, Outlines, View, Wearer};
+pub use water::{WaterLevel, WaterMesh, WaterPatch};

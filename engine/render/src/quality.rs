@@ -18,6 +18,8 @@ pub struct Quality {
     pub anisotropy: u16,
     /// A cell of terrain is at least this many times as far off as it is wide, from 32 to 256.
     pub terrain_detail: u32,
+    /// Steps that water takes over the picture, to find what it mirrors. At 0 it mirrors only the sky and probes.
+    pub water_mirror_steps: u16,
     /// Compiles a shader for each set of features in use. Frames are much quicker on an adapter
     /// that runs both sides of every branch, but the first use of a feature stalls one.
     pub specialised_shaders: bool,
@@ -33,6 +35,7 @@ impl Quality {
         wide_shadow_filter: true,
         anisotropy: 16,
         terrain_detail: 96,
+        water_mirror_steps: 48,
         specialised_shaders: false,
     };
 
@@ -45,6 +48,7 @@ impl Quality {
         wide_shadow_filter: false,
         anisotropy: 1,
         terrain_detail: 48,
+        water_mirror_steps: 20,
         specialised_shaders: true,
     };
 

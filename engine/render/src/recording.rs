@@ -1,5 +1,7 @@
 //! One frame's commands, the count of what they draw, and their timestamps.
 
+use std::ops::Range;
+
 use glam::UVec2;
 use wgpu::{LoadOp, TextureView};
 
@@ -147,12 +149,24 @@ impl Pass<'_> {
     pub(crate) fn cover(&mut self, pipeline: &wgpu::RenderPipeline, group: &wgpu::BindGroup) {
         self.commands.set_pipeline(pipeline);
         self.commands.set_bind_group(0, group, &[]);
+        self.draw_screen();
+    }
+
+    /// The same, with the pipeline and the groups that are set.
+    pub(crate) fn draw_screen(&mut self) {
         self.commands.draw(0..3, 0..1);
         *self.draw_calls += 1;
     }
 
+    pub(crate) fn draw_indexed(&mut self, indices: Range<u32>, instances: Range<u32>) {
+        if !instances.is_empty() {
+            self.commands.draw_indexed(indices, 0, instances);
+            *self.draw_calls += 1;
+        }
+    }
+
     /// Issues a range of indirect draws as one call.
-    pub(crate) fn draw(&mut self, draws: &wgpu::Buffer, range: std::ops::Range<u32>) {
+    pub(crate) fn draw(&mut self, draws: &wgpu::Buffer, range: Range<u32>) {
         let stride = size_of::<wgpu::util::DrawIndexedIndirectArgs>() as u64;
         let offset = u64::from(range.start) * stride;
         self.commands

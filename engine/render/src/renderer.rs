@@ -25,6 +25,7 @@ use crate::stage::Stage;
 use crate::targets::Targets;
 use crate::timings::{PassTime, Timings};
 use crate::viewpoint::{Viewpoint, Viewpoints};
+use crate::water::Water;
 use crate::{DebugView, Quality, View};
 
 /// A frame, on the device. The next frame may be drawn into the same texture.
@@ -75,6 +76,16 @@ pub struct Stats {
     pub surface_pipelines: u32,
     /// How often the view's targets have been allocated, since the renderer was made.
     pub targets_allocated: u32,
+    /// Whether water was in view or round the eye, so that a later moment would look different.
+    pub shows_water: bool,
+    /// The zones' patches that were drawn.
+    pub water_patches: u32,
+    /// Their triangles, and those of the volumes in view.
+    pub water_triangles: u64,
+    /// Tiles of the zones' fields sent to the device.
+    pub water_tiles_written: u32,
+    /// The device's memory for those fields.
+    pub water_bytes: u64,
 }
 
 /// Draws a scene. It keeps its own copy of the scene on the device, and reads only what has changed.
@@ -98,6 +109,7 @@ struct Passes {
     surfaces: SurfacePass,
     backdrop: Backdrop,
     blended: BlendedOrder,
+    water: Water,
     bloom: Bloom,
     tone_map: ToneMap,
     /// Made when a debug view is first asked for.
@@ -161,6 +173,7 @@ impl Renderer {
             surfaces: SurfacePass::new(&gpu, groups, &stage, quality),
             backdrop: Backdrop::new(&gpu, &lighting.layout),
             blended: BlendedOrder::new(&gpu),
+            water: Water::new([groups[0], groups[2], groups[3]], quality),
             bloom: Bloom::new(&gpu, &lighting.frame),
             tone_map: ToneMap::new(&gpu),
             debug: None,
@@ -196,6 +209,17 @@ impl Renderer {
         let matrices = (self.stage).follow(&self.gpu, &mut recording, scene, delta, view, marks);
         self.passes.cull.prepare(&self.gpu, &self.stage);
         self.prepare_reflections(scene, view, &viewpoint);
+        let Passes { water, blended, .. } = &mut self.passes;
+        water.prepare(&self.gpu, &self.stage, Some(scene), view, &viewpoint);
+        let is_covered = |bounds: &_| water.covers(scene, bounds);
+        blended.sort(
+            &self.gpu,
+            &self.stage,
+            &viewpoint,
+            view.camera.eye,
+            is_covered,
+        );
+        let (shows_water, water) = (water.is_in_view(), water.figures);
         let subject = Subject {
             scene,
             stage: &self.stage,
@@ -221,6 +245,11 @@ impl Renderer {
             shadow_maps_drawn: (plan.sun_jobs.len() + plan.lamp_jobs.len()) as u32,
             draws_sorted: self.stage.batches.was_sorted,
             surface_pipelines: self.passes.surfaces.pipeline_count(),
+            shows_water,
+            water_patches: water.patches,
+            water_triangles: water.triangles,
+            water_tiles_written: water.tiles_written,
+            water_bytes: water.bytes,
             ..self.stats
         };
         if let Some(sheet) = recording.sheet {
@@ -370,11 +399,11 @@ impl Renderer {
             .depth
             .record(gpu, recording, stage, &passes.cull, target);
         passes.occlusion.record(gpu, recording, targets);
-        passes.blended.sort(gpu, stage, viewpoint, view.camera.eye);
 
         let setting = Setting {
             stage,
             viewpoint: bound,
+            frame,
             lighting: &self.lighting.group(gpu, &targets.occlusion),
             baked: &self.lighting.baked.group,
             features,
@@ -396,7 +425,7 @@ impl Renderer {
 }
 
 impl Passes {
-    /// Solid surfaces, the sky, blended surfaces over both, and their bloom. Or else a debug view.
+    /// Solid surfaces, the sky, water, blended surfaces, and their bloom. Or else a debug view.
     fn shade(
         &mut self,
         gpu: &Gpu,
@@ -427,16 +456,27 @@ impl Passes {
                 [solid, blended],
                 targets,
             );
+            if let Some(water) = self.water.pass() {
+                water.record(gpu, recording, setting, targets);
+            }
             return;
         }
-        let canvas = Canvas {
+        let canvas = || Canvas {
             depth: Depth::Test(&targets.depth),
             ..Canvas::over(&targets.radiance, targets.size)
         };
-        let mut pass = recording.render("surfaces", canvas);
+        let mut pass = recording.render("surfaces", canvas());
         self.surfaces.draw(gpu, &mut pass, setting, solid);
         self.backdrop.draw(&mut pass, setting.lighting);
-        self.surfaces.draw(gpu, &mut pass, setting, blended);
+        let sides = blended.runs.split_at(self.blended.covered);
+        let [covered, open] = [sides.0, sides.1].map(|runs| Draws { runs, ..blended });
+        if let Some(water) = self.water.pass() {
+            self.surfaces.draw(gpu, &mut pass, setting, covered);
+            drop(pass);
+            water.record(gpu, recording, setting, targets);
+            pass = recording.render("surfaces", canvas());
+        }
+        self.surfaces.draw(gpu, &mut pass, setting, open);
         drop(pass);
         if let Some(balls) = &self.balls {
             balls.record(gpu, recording, setting, targets);

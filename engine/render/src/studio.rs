@@ -20,6 +20,7 @@ use crate::recording::{Canvas, Depth, Recording};
 use crate::stage::Stage;
 use crate::targets::{PICTURE_FORMAT, Targets};
 use crate::viewpoint::{Viewpoint, Viewpoints};
+use crate::water::Water;
 use crate::{DebugView, Headroom, Picture, Quality, View};
 
 /// A part of what a [`Studio`] draws.
@@ -67,6 +68,8 @@ pub struct Shot {
     pub background: Option<f32>,
     /// How much larger than the picture its targets are kept.
     pub headroom: Headroom,
+    /// The moment that water is shown at, in seconds.
+    pub water_time: f32,
 }
 
 impl Shot {
@@ -78,6 +81,7 @@ impl Shot {
             rig,
             background: None,
             headroom: Headroom::NONE,
+            water_time: 0.0,
         }
     }
 }
@@ -126,6 +130,7 @@ pub struct Studio {
     depth: DepthPass,
     surfaces: SurfacePass,
     blended: BlendedOrder,
+    water: Water,
     resolve: wgpu::RenderPipeline,
 }
 
@@ -154,6 +159,7 @@ impl Studio {
             depth: DepthPass::new(&gpu, &viewpoints, &stage),
             surfaces: SurfacePass::new(&gpu, groups, &stage, quality),
             blended: BlendedOrder::new(&gpu),
+            water: Water::new([groups[0], groups[2], groups[3]], quality),
             resolve: gpu.raster(Raster::screen(&module, "resolve", PICTURE_FORMAT)),
             pieces: Vec::new(),
             flat: None,
@@ -180,7 +186,8 @@ impl Studio {
             Rig::Lit { .. } => &mut self.lit,
             Rig::Flat(_) => (self.flat).get_or_insert_with(|| Lighting::new(gpu, &self.quality)),
         };
-        let view = View::new(shot.camera, size);
+        let mut view = View::new(shot.camera, size);
+        view.water_time = shot.water_time.into();
         let features = lighting.set_rig(gpu, Frame::new(&view, size), shot);
 
         let mut recording = Recording::new(&gpu.device);
@@ -200,7 +207,9 @@ impl Studio {
             size,
         };
         (self.depth).record(gpu, &mut recording, stage, &self.cull, target);
-        self.blended.sort(gpu, stage, &viewpoint, shot.camera.eye);
+        self.blended
+            .sort(gpu, stage, &viewpoint, shot.camera.eye, |_| false);
+        self.water.prepare(gpu, stage, None, &view, &viewpoint);
 
         let open = Canvas {
             color: Some((&targets.occlusion, LoadOp::Clear(wgpu::Color::WHITE))),
@@ -210,6 +219,7 @@ impl Studio {
         let setting = Setting {
             stage,
             viewpoint: bound,
+            frame: &lighting.frame,
             lighting: &lighting.group(gpu, &targets.occlusion),
             baked: &lighting.baked.group,
             features,
@@ -232,6 +242,15 @@ impl Studio {
         };
         let mut pass = recording.render("surfaces", canvas);
         self.surfaces.draw(gpu, &mut pass, &setting, solid);
+        if let Some(water) = self.water.pass() {
+            drop(pass);
+            water.record(gpu, &mut recording, &setting, targets);
+            let canvas = Canvas {
+                depth: Depth::Test(&targets.depth),
+                ..Canvas::over(&targets.radiance, size)
+            };
+            pass = recording.render("surfaces", canvas);
+        }
         self.surfaces.draw(gpu, &mut pass, &setting, blended);
         drop(pass);
 

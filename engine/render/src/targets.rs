@@ -1,5 +1,6 @@
 //! The images that a frame is drawn into, kept larger than the picture so that resizing is free.
 
+use std::sync::OnceLock;
 use std::time::Instant;
 
 use glam::UVec2;
@@ -31,6 +32,8 @@ pub(crate) struct Targets {
     pub(crate) mask: TextureView,
     pub(crate) mask_rows: TextureView,
     pub(crate) picture: TextureView,
+    /// Made when water is first drawn.
+    pub(crate) water: OnceLock<crate::water::Images>,
 }
 
 impl Targets {
@@ -50,10 +53,11 @@ impl Targets {
         let half = |label, format| gpu.texture(&image(label, (effects + 1) / 2, format));
         let quarter = |label| gpu.texture(&image(label, (effects + 3) / 4, RADIANCE_FORMAT));
         let multisampled = |label, size, format| {
-            gpu.texture(&wgpu::TextureDescriptor {
-                sample_count: SAMPLES,
-                ..image(label, size, format)
-            })
+            let mut samples = image(label, size, format);
+            samples.sample_count = SAMPLES;
+            // Water starts from a copy of the depth.
+            (samples.usage).set(TextureUsages::COPY_SRC, format == DEPTH_FORMAT);
+            gpu.texture(&samples)
         };
         let mut picture = image("picture", capacity, PICTURE_FORMAT);
         picture.usage |= TextureUsages::COPY_SRC;
@@ -72,6 +76,7 @@ impl Targets {
             mask: full("outline mask", MASK_FORMAT),
             mask_rows: full("outline rows", MASK_ROWS_FORMAT),
             picture: gpu.texture(&picture),
+            water: OnceLock::new(),
         }
     }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use dh_content::{Assets, Barcode};
 use dh_geometry::{Camera, Projection};
-use dh_world::Handle;
+use dh_world::{Handle, Ripple};
 use glam::{Mat4, UVec2, Vec3, Vec4};
 
 /// One picture of a scene.
@@ -34,6 +34,10 @@ pub struct View<'a> {
     pub hurried: bool,
     /// The reflection probes that wear a mirror ball.
     pub balls: crate::MirrorBalls<'a>,
+    /// The moment that the water is shown at, in seconds of the water clock.
+    pub water_time: f64,
+    /// The rings that spread over the water.
+    pub ripples: &'a [Ripple],
     /// Whether surfaces mirror the reflection probes' cubes.
     pub(crate) reflects: bool,
 }
@@ -53,6 +57,8 @@ impl View<'_> {
             headroom: Headroom::default(),
             hurried: false,
             balls: crate::MirrorBalls::default(),
+            water_time: 0.0,
+            ripples: &[],
             reflects: true,
         }
     }

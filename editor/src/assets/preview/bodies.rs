@@ -116,8 +116,8 @@ fn basin() -> impl Iterator<Item = Piece> {
     let floor = vec3(width + WALL, 0.1, width.hypot(fall) + WALL);
     let walls = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|out| {
         let length = width + 2.0 * WALL * out.z.abs();
-        let size = out.abs() * WALL + out.cross(Vec3::Y).abs() * length + Vec3::Y * 4.3;
-        slab(out * (SHORE + WALL / 2.0) - Vec3::Y * 1.9, size, 0.0)
+        let size = out.abs() * WALL + out.cross(Vec3::Y).abs() * length + Vec3::Y * 4.5;
+        slab(out * (SHORE + WALL / 2.0) - Vec3::Y * 1.8, size, 0.0)
     });
     let floor = slab(Vec3::Y * -2.45, floor, -fall.atan2(width));
     walls.into_iter().chain([floor])

@@ -37,6 +37,8 @@ preferences! {
     TUB_ELEVATION: f32 = Preference::number("client.editor.materialPreviewWaterElevation", 22.0, -80.0, 80.0);
     /// How much higher the camera rests over a pond than over a ball, in degrees.
     POND_ELEVATION: f32 = Preference::number("client.editor.materialPreviewPondElevation", 55.0, -80.0, 80.0);
+    /// The moment of the waves that a preview of water shows, in seconds.
+    WAVE_PHASE: f32 = Preference::number("client.editor.materialPreviewWavePhase", 8.3, 0.0, 3600.0);
     /// The room between a preview's two pickers, in pixels.
     GROUP_GAP: f32 = Preference::number("client.editor.materialPreviewGroupGap", 12.0, 0.0, 64.0);
     /// The most pixels that a preview is drawn at, each way. A larger one is stretched.
@@ -226,6 +228,7 @@ impl View {
         };
         let mut shot = Shot::new(camera, (size * shrink).round().as_uvec2(), rig);
         shot.background = Some(number(&BACKGROUND));
+        shot.water_time = number(&WAVE_PHASE);
         shot.headroom = Headroom::default();
         let room = number(&MAX_SIZE) / (size.max_element() * shrink) - 1.0;
         shot.headroom.spare = number(&HEADROOM).min(room.max(0.0));

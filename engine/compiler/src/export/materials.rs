@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use dh_content::{
-    AlphaMode, Barcode, FieldType, Library, Material, RenderFace, Shader, SurfaceKind,
+    AlphaMode, Barcode, Color, FieldType, Library, Material, RenderFace, Shader, SurfaceKind,
     TextureMapping, UvSet, Wrap,
 };
 use glam::Vec2;
@@ -68,7 +68,7 @@ impl<'a> Materials<'a> {
         let material = material
             .map_err(|error| error.to_string())?
             .unwrap_or_default();
-        let material = Material::clone(&material).with_water_as_surface();
+        let material = with_water_as_glass(Material::clone(&material));
         let mut entry = self.factors(&material);
         let by_file = barcode.map_or("plain".to_owned(), name);
         entry["name"] = material.name.as_deref().unwrap_or(&by_file).into();
@@ -250,4 +250,29 @@ fn name(barcode: &Barcode) -> String {
     format!("{stem} {}", inside.replace('/', " "))
         .trim_end()
         .to_owned()
+}
+
+/// glTF has no water, so it goes out as a glossy, blended surface with no textures.
+fn with_water_as_glass(material: Material) -> Material {
+    /// The metres of water that are taken to lie behind the surface.
+    const DEPTH: f32 = 2.4;
+    if material.shader != Shader::Water {
+        return material;
+    }
+    let water = &material.water;
+    let deep = water.transmittance_color.linear();
+    let passed = deep.min_element().powf(DEPTH / water.at_distance) * (1.0 - water.scatter);
+    let body = (deep * 0.6).lerp(water.scatter_color.linear(), water.scatter.sqrt());
+    Material {
+        name: material.name,
+        kind: material.kind,
+        friction: material.friction,
+        alpha_mode: AlphaMode::Blend,
+        render_face: material.render_face,
+        tint: Color::from_linear(body),
+        // The clearest water still mirrors, which a surface with no alpha does not.
+        opacity: (1.0 - passed).max(0.125),
+        roughness: 0.08,
+        ..Material::default()
+    }
 }

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::{AlphaMode, Color, Material, Shader};
+use crate::Color;
 
 crate::choice! {
     /// A kind of water, which lends a value to every field that is not stated.
@@ -140,36 +140,6 @@ impl WaterPreset {
                 caustic_strength: 0.0,
                 ..pool
             },
-        }
-    }
-}
-
-impl Material {
-    /// Water as a glossy, blended surface with no textures. Any other material stays as it is.
-    #[must_use]
-    pub fn with_water_as_surface(self) -> Self {
-        /// The metres of water that are taken to lie behind the surface.
-        const DEPTH: f32 = 2.4;
-        if self.shader != Shader::Water {
-            return self;
-        }
-        let water = self.water;
-        let deep = water.transmittance_color.linear();
-        let passed = deep.min_element().powf(DEPTH / water.at_distance) * (1.0 - water.scatter);
-        let body = (deep * 0.6).lerp(water.scatter_color.linear(), water.scatter.sqrt());
-        Self {
-            name: self.name,
-            kind: self.kind,
-            friction: self.friction,
-            shader: Shader::Water,
-            alpha_mode: AlphaMode::Blend,
-            render_face: self.render_face,
-            tint: Color::from_linear(body),
-            // The clearest water still mirrors, which a surface with no alpha does not.
-            opacity: (1.0 - passed).max(0.125),
-            roughness: 0.08,
-            water,
-            ..Self::default()
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Puts the blended surfaces in view in order, from back to front.
 
+use dh_geometry::Aabb;
 use glam::Vec3;
 
 use super::draw_list::DrawList;
@@ -8,10 +9,12 @@ use crate::stage::{Run, Stage};
 use crate::viewpoint::Viewpoint;
 
 pub(crate) struct BlendedOrder {
-    /// Squared distance, and an index into the stage's blended surfaces.
-    order: Vec<(f32, usize)>,
+    /// Whether water covers it, its squared distance, and an index into the stage's blended surfaces.
+    order: Vec<(bool, f32, usize)>,
     pub(crate) list: DrawList,
     pub(crate) runs: Vec<Run>,
+    /// How many of the runs are drawn before the water.
+    pub(crate) covered: usize,
 }
 
 impl BlendedOrder {
@@ -20,10 +23,18 @@ impl BlendedOrder {
             order: Vec::new(),
             list: DrawList::new(gpu),
             runs: Vec::new(),
+            covered: 0,
         }
     }
 
-    pub(crate) fn sort(&mut self, gpu: &Gpu, stage: &Stage, viewpoint: &Viewpoint, eye: Vec3) {
+    pub(crate) fn sort(
+        &mut self,
+        gpu: &Gpu,
+        stage: &Stage,
+        viewpoint: &Viewpoint,
+        eye: Vec3,
+        is_covered: impl Fn(&Aabb) -> bool,
+    ) {
         let blended = &stage.batches.blended;
         let parts = |index: usize| {
             let entry = &blended[index];
@@ -35,18 +46,26 @@ impl BlendedOrder {
             let (surface, instance) = parts(index);
             let bounds = surface.bounds.transformed(&instance.transform());
             let distance = bounds.center().distance_squared(eye);
-            viewpoint.sees(&bounds).then_some((distance, index))
+            let is_water = stage.materials[surface.material].traits.is_water;
+            (!is_water && viewpoint.sees(&bounds)).then(|| (is_covered(&bounds), distance, index))
         }));
-        self.order.sort_by(|near, far| far.0.total_cmp(&near.0));
+        self.order
+            .sort_by(|near, far| far.0.cmp(&near.0).then(far.1.total_cmp(&near.1)));
 
         self.list.clear();
         self.runs.clear();
-        for &(_, index) in &self.order {
-            let (surface, instance) = parts(index);
-            let same_material = self.runs.last().map(|run| run.material) == Some(surface.material);
-            self.list.push(&surface.triangles, instance, same_material);
-            let draw = self.list.draws.len() as u32 - 1;
-            Run::extend(&mut self.runs, surface.material, draw);
+        self.covered = 0;
+        for side in self.order.chunk_by(|one, next| one.0 == next.0) {
+            let mut runs: Vec<Run> = Vec::new();
+            for &(.., index) in side {
+                let (surface, instance) = parts(index);
+                let same_material = runs.last().map(|run| run.material) == Some(surface.material);
+                self.list.push(&surface.triangles, instance, same_material);
+                let draw = self.list.draws.len() as u32 - 1;
+                Run::extend(&mut runs, surface.material, draw);
+            }
+            self.covered += runs.len() * usize::from(side[0].0);
+            self.runs.append(&mut runs);
         }
         self.list.upload(gpu);
     }

@@ -34,6 +34,7 @@ pub(crate) struct Draws<'a> {
 pub(crate) struct Setting<'a> {
     pub(crate) stage: &'a Stage,
     pub(crate) viewpoint: Bound<'a>,
+    pub(crate) frame: &'a wgpu::Buffer,
     pub(crate) lighting: &'a wgpu::BindGroup,
     pub(crate) baked: &'a wgpu::BindGroup,
     pub(crate) features: Features,
@@ -66,7 +67,6 @@ impl SurfacePass {
             include_str!("surfaces.wgsl"),
             include_str!("terrain.wgsl"),
             include_str!("decals.wgsl"),
-            include_str!("water.wgsl"),
         ];
         Self {
             module: gpu.shader(

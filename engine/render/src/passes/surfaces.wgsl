@@ -108,9 +108,6 @@ fn shade_surface(in: Varyings, @builtin(front_facing) front: bool) -> @location(
         metallic = finish.metallic;
         emission = finish.emission;
     }
-    if WATER {
-        normal = rippled(smooth_normal, in.anchor.xyz);
-    }
     return lit_surface(in, front, Finish(base, roughness, metallic, emission), normal, occlusion);
 }
 
@@ -148,10 +145,6 @@ fn lit_surface(in: Varyings, front: bool, finish: Finish, normal: vec3f, occlusi
     point.screen_occlusion = 1.0;
     point.texel = clamp(in.texel, in.texel_limits.xy, in.texel_limits.zw);
     point.layer = i32(in.baked.x);
-    if WATER {
-        point.reflectance = vec3f(material.water_reflectance);
-        base.a = water_opacity(point, base.a);
-    }
     if DEBUG_VIEW != 0u {
         return vec4f(debug_color(point, in, base.rgb, roughness, metallic), 1.0) * select(1.0, base.a, BLENDED);
     }

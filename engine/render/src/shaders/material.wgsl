@@ -4,7 +4,6 @@
 override STOCHASTIC: bool = false;
 override PARALLAX: bool = false;
 override DECALS: u32 = 0u;
-override WATER: bool = false;
 
 struct Mapping {
     row_u: vec3f,
@@ -43,9 +42,6 @@ struct Material {
     self_shadow: f32,
     // Where the normal map's red and its green lean, along the tangent and the bitangent.
     normal_turn: vec4f,
-    ripple_strength: f32,
-    ripple_length: f32,
-    water_reflectance: f32,
     // In the order of the textures below.
     mappings: array<Mapping, 5>,
     decals: array<Decal, 4>,

@@ -90,6 +90,8 @@ pub(crate) struct Batches {
     pub(crate) instance_count: usize,
     pub(crate) runs: Vec<Run>,
     pub(crate) blended: Vec<Blended>,
+    /// Whether any of those wears water.
+    pub(crate) has_water: bool,
     pub(crate) triangles: u64,
     /// The looks that are worn and have a blended surface, each with that surface, in order.
     blended_surfaces: Vec<(LookId, usize)>,
@@ -113,6 +115,7 @@ impl Batches {
             instance_count: 0,
             runs: Vec::new(),
             blended: Vec::new(),
+            has_water: false,
             triangles: 0,
             blended_surfaces: Vec::new(),
             blended_stale: false,
@@ -176,12 +179,14 @@ impl Batches {
 
     fn lay_out(&mut self, gpu: &Gpu, looks: &[Look], materials: &Materials) {
         self.blended_surfaces.clear();
+        self.has_water = false;
         let mut solid = Vec::new();
         let rows = self.members.rows().iter().enumerate();
         for (look, row) in rows.filter(|(_, row)| row.is_worn) {
             for (index, surface) in looks[look].surfaces.iter().enumerate() {
                 if materials[surface.material].traits.alpha == Alpha::Blend {
                     self.blended_surfaces.push((look, index));
+                    self.has_water |= materials[surface.material].traits.is_water;
                 } else {
                     solid.push((surface, row.room.clone(), look, index));
                 }

@@ -26,6 +26,8 @@ impl Instance {
     pub(crate) const ACTIVE: u32 = 2;
     /// It does not glow, because its zone's set has it off.
     pub(crate) const DARK: u32 = 4;
+    /// A water body's surface at rest. It is outlined, and its zone's field is drawn in its place.
+    pub(crate) const SHEET: u32 = 16;
 
     pub(crate) const LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
         array_stride: size_of::<Self>() as u64,

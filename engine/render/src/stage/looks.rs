@@ -236,6 +236,10 @@ impl Look {
         self.key.0 == Source::Chunks
     }
 
+    pub(crate) fn model(&self) -> Option<Arc<ModelMesh>> {
+        self.mesh.as_ref()?.upgrade()
+    }
+
     fn new(stock: Stock, shape: &Shape, mirrored: bool, twins: Option<Arc<Range<u32>>>) -> Self {
         let unit_box;
         let (mesh, held, mut runs): (&Mesh, _, Vec<_>) = match shape {

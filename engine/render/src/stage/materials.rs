@@ -20,6 +20,7 @@ pub(crate) type MaterialId = usize;
 pub(crate) struct LoadedMaterial {
     pub(crate) traits: Traits,
     pub(crate) group: wgpu::BindGroup,
+    pub(crate) water: Option<dh_content::Water>,
     /// A blended material casts none.
     shadow: Option<Shadow>,
     /// A terrain's blend has none.
@@ -32,6 +33,7 @@ impl LoadedMaterial {
         Self {
             traits,
             group,
+            water: None,
             shadow: None,
             coat: None,
         }
@@ -243,7 +245,6 @@ impl Materials {
         let figure = barcode.and_then(dh_world::figure_material).map(Ok);
         match figure.or_else(|| barcode.map(|barcode| assets.textured(barcode))) {
             Some(Ok(material)) => {
-                let material = material.with_water_as_surface();
                 let pictures = self.pictures(gpu, assets, &material);
                 self.bind(gpu, &material, pictures)
             }
@@ -329,6 +330,7 @@ impl Materials {
         LoadedMaterial {
             traits,
             coat: Some(coat),
+            water: traits.is_water.then(|| material.water.clone()),
             shadow: Shadow::new(material, traits, &pictures),
             group: gpu.group(&self.layout, resources),
         }

@@ -26,7 +26,7 @@ use glam::Affine3A;
 use rustc_hash::FxHashSet;
 
 use self::batches::Batches;
-pub(crate) use self::batches::{Batch, Run};
+pub(crate) use self::batches::{Batch, Blended, Run};
 use self::extent::Extent;
 pub(crate) use self::instances::Instance;
 use self::instances::Instances;
@@ -368,6 +368,7 @@ fn drawn<'a>(scene: &'a Scene, handle: Handle, marks: Marks) -> Option<Drawn<'a>
     let mut drawn = standing(shape, object.world(), object.opacity())?;
     drawn.first_rect = marks.first_rect(scene, handle, shape);
     drawn.flags |= Instance::DARK * u32::from(marks.dark.contains(object.id()));
+    drawn.flags |= Instance::SHEET * u32::from(object.wet() == Some(dh_world::Wet::Body));
     Some(drawn)
 }
 

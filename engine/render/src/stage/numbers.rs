@@ -24,10 +24,6 @@ pub(super) struct Numbers {
     reference_plane: f32,
     self_shadow: f32,
     normal_turn: Vec4,
-    ripple_strength: f32,
-    ripple_length: f32,
-    water_reflectance: f32,
-    padding: f32,
     mappings: [Mapping; 5],
     decals: [DecalNumbers; Material::MOST_DECALS],
 }
@@ -61,7 +57,7 @@ impl Numbers {
     }
 
     pub(super) fn new(material: &Material, has_normal_map: bool) -> Self {
-        let (mappings, water) = (material.texture_mappings(), &material.water);
+        let mappings = material.texture_mappings();
         let decal = |index| material.decals.get(index).map(DecalNumbers::new);
         Self {
             tint: material.tint.linear().extend(material.opacity),
@@ -76,10 +72,6 @@ impl Numbers {
             reference_plane: material.parallax.reference_plane,
             self_shadow: material.parallax.self_shadow,
             normal_turn: normal_turn(&mappings[1]),
-            ripple_strength: water.chop_scale,
-            ripple_length: water.chop_wavelength_meters,
-            water_reflectance: ((water.ior - 1.0) / (water.ior + 1.0)).powi(2),
-            padding: 0.0,
             mappings: mappings.map(Mapping::new),
             decals: std::array::from_fn(|index| decal(index).unwrap_or_default()),
         }

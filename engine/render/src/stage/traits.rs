@@ -52,7 +52,6 @@ pub(crate) struct Effects {
     decals: u8,
     /// For a terrain, a bit for each layer that is stochastic.
     pub(crate) shuffled_layers: Option<u8>,
-    water: bool,
 }
 
 impl Effects {
@@ -62,7 +61,6 @@ impl Effects {
             parallax: has_height,
             decals: material.decals.len().min(Material::MOST_DECALS) as u8,
             shuffled_layers: None,
-            water: material.shader == Shader::Water,
         }
     }
 
@@ -91,12 +89,11 @@ impl Effects {
     }
 
     /// The overrides of `material.wgsl`.
-    pub(crate) fn constants(self) -> [(&'static str, f64); 4] {
+    pub(crate) fn constants(self) -> [(&'static str, f64); 3] {
         [
             ("STOCHASTIC", self.stochastic.into()),
             ("PARALLAX", self.parallax.into()),
             ("DECALS", self.decals.into()),
-            ("WATER", self.water.into()),
         ]
     }
 }
@@ -110,6 +107,8 @@ pub(crate) struct Traits {
     pub(crate) faces: Faces,
     pub(crate) effects: Effects,
     pub(crate) maps: Maps,
+    /// It is listed with the blended surfaces, and left to the water's pass.
+    pub(crate) is_water: bool,
 }
 
 impl Traits {
@@ -117,8 +116,10 @@ impl Traits {
         // An unlit surface is a painted sky more often than not, and what glows all over is a bulb.
         let lit = material.shader != Shader::Unlit;
         let glows = emission(material) != Vec3::ZERO && material.textures.emissive.is_none();
+        let is_water = material.shader == Shader::Water;
         Self {
             alpha: match material.alpha_mode {
+                _ if is_water => Alpha::Blend,
                 AlphaMode::Opaque => Alpha::Opaque,
                 AlphaMode::Cutout => Alpha::Cutout,
                 AlphaMode::Blend => Alpha::Blend,
@@ -132,6 +133,7 @@ impl Traits {
             },
             effects,
             maps,
+            is_water,
         }
     }
 }

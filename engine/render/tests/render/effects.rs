@@ -1,4 +1,4 @@
-//! What parallax, stochastic tiling, decals and water show.
+//! What parallax, stochastic tiling and decals show.
 
 use dh_content::{AlphaMode, LightKind, Material};
 use dh_geometry::{Camera, Projection};
@@ -195,24 +195,5 @@ fn a_normal_map_turns_and_mirrors_with_its_coordinates() {
         let [red, green, blue] = ((lean * 0.6 + Vec3::Y * 0.8) * 0.5 + 0.5).to_array();
         let wanted = dh_content::Color::new(red, green, blue).linear();
         assert_shows(photograph(&scene, &view).at([0.0; 3]), wanted);
-    }
-}
-
-#[test]
-fn the_bottom_shows_through_a_pool_and_not_through_a_swamp() {
-    let mut set = slab(Set::new(), Material::default());
-    set.material("bottom", unlit(grey(0.5)));
-    set.block("bottom", [0.0, -2.0, 0.0], [9.0, 1.0, 9.0], "bottom");
-    let mut scene = set.under_dome(0.0);
-    // Of the pool's red, 0.17 is left after 3 m; a twentieth is lost to haze.
-    for (preset, share) in [("pool", 0.17_f32.powf(0.8) * 0.95), ("swamp", 0.0)] {
-        run(
-            &mut scene,
-            &format!(r#"material.set top water.preset "{preset}""#),
-        );
-        assert_shows(
-            photograph(&scene, &from_above()).at([0.0; 3]),
-            grey(0.5 * share),
-        );
     }
 }

@@ -19,3 +19,6 @@ mod studio;
 mod surfaces;
 mod terrain;
 mod timings;
+mod water;
+mod water_fields;
+mod water_twins;

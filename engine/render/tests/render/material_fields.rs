@@ -9,19 +9,11 @@ use glam::{UVec2, Vec3};
 
 use crate::studio::*;
 
-/// The fields that show nothing, and why. A group's name stands for all of its members.
+/// The fields that show nothing, and why.
 const UNSEEN: &[(&str, &str)] = &[
     ("name", "a caption"),
     ("kind", "felt underfoot"),
     ("friction", "felt underfoot"),
-    ("water.density", "nothing floats"),
-    ("water.fogColor", "nothing is drawn from under water"),
-    ("water.waveScale", "the surface is flat"),
-    ("water.flow", "the surface is still"),
-    ("water.foamWidthMeters", "the shore is not looked for"),
-    ("water.foamColor", "the shore is not looked for"),
-    ("water.dispersion", "what lies behind is not bent"),
-    ("water.causticStrength", "what lies behind is not lit by it"),
 ];
 
 /// Settings that others need before they show, as `field value` pairs.
@@ -65,14 +57,6 @@ const FIELDS: &[(&str, &str, &str)] = &[
     ("parallax.referencePlane", RAISED, "0.3"),
     ("parallax.selfShadow", RAISED, "1"),
     ("stochastic", TEXTURED, "true"),
-    ("water.preset", WATER, r#""swamp""#),
-    ("water.transmittanceColor", WATER, "[0.9,0.1,0.1]"),
-    ("water.atDistance", WATER, "0.2"),
-    ("water.scatter", WATER, "0.9"),
-    ("water.scatterColor", WATER, "[1,0,0]"),
-    ("water.chopScale", WATER, "4"),
-    ("water.chopWavelengthMeters", "water.chopScale 4", "2"),
-    ("water.ior", WATER, "2.5"),
 ];
 
 const DECAL: &[(&str, &str)] = &[
@@ -185,6 +169,8 @@ fn every_field_changes_the_picture_or_has_a_reason_not_to() {
     leaves("", &Material::description().fields, &mut described);
     let listed = cases.iter().map(|case| case.0.clone());
     let listed = listed.chain(UNSEEN.iter().map(|(path, _)| path.to_string()));
+    // Those have a test each, in `water_fields.rs`.
+    described.retain(|path| !path.starts_with("water."));
     assert_eq!(described, listed.collect());
 
     let (mut scene, mut renderer) = (stand(), renderer());

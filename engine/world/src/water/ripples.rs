@@ -31,6 +31,16 @@ impl Ripple {
     pub const LIFE: f64 = 3.0;
     /// The most that there are at once.
     pub const MOST: usize = 32;
+
+    /// One that no body made, for a caller of the renderer to show.
+    pub fn new(position: Vec3, born: f64, radius: f32, strength: f32) -> Self {
+        Self {
+            position,
+            born,
+            radius,
+            strength,
+        }
+    }
 }
 
 #[derive(Default)]
