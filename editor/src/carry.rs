@@ -151,6 +151,19 @@ impl Carry {
         }
     }
 
+    /// Previews every member at its start plus `offset`, with no rounding to cost it a fine grid.
+    /// None may be a part.
+    pub(crate) fn preview_shifted(&mut self, game: &mut Game, offset: glam::DVec3) {
+        for member in &mut self.members {
+            let mut pose = member.start;
+            for axis in (0..3).filter(|axis| offset[*axis] != 0.0) {
+                let start = dh_geometry::solid::widen(pose.position[axis]);
+                pose.position[axis] = dh_geometry::solid::tidy(start + offset[axis]) as f32;
+            }
+            member.show(game, pose);
+        }
+    }
+
     /// Previews each member where its leader takes it, and each leader with `restate` over that.
     pub(crate) fn preview_restated(&mut self, game: &mut Game, restate: impl Fn(&mut Pose)) {
         for index in 0..self.members.len() {

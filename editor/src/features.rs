@@ -79,6 +79,7 @@ static ALL: &[Feature] = &[
     viewport::toolbox::FEATURE,
     viewport::tools::FEATURE,
     crate::faces::FEATURE,
+    crate::brushes::FEATURE,
     crate::arranging::PLACEMENT,
     crate::arranging::ALIGNMENT,
     hierarchy::FEATURE,

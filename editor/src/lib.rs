@@ -9,6 +9,7 @@ mod assets;
 mod bar;
 mod barcode_label;
 mod body;
+mod brushes;
 mod building;
 mod carry;
 mod console;

@@ -168,16 +168,18 @@ pub(crate) fn why_not(editor: &Editor, game: &Game) -> Option<&'static str> {
 
 /// Adds an object with the component `kind`, as `dress` leaves it.
 pub(crate) fn add(editor: &Editor, game: &mut Game, kind: &str, dress: fn(&mut Record)) {
-    let place = editor
-        .add_at
-        .map_or_else(|| ahead(editor, game), |point| rounded(point, 0.0));
-    match made(kind, place, game) {
+    match made(kind, place(editor, game), game) {
         Ok(mut record) => {
             dress(&mut record);
             insert(game, record);
         }
         Err(refusal) => game.notify(Notice::Refusal, refusal.to_string()),
     }
+}
+
+/// Where Add puts an object now.
+pub(crate) fn place(editor: &Editor, game: &Game) -> Vec3 {
+    (editor.add_at).map_or_else(|| ahead(editor, game), |point| rounded(point, 0.0))
 }
 
 fn made(kind: &str, place: Vec3, game: &Game) -> Result<Record, dh_world::Refusal> {

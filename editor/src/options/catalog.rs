@@ -25,6 +25,7 @@ pub(crate) const SECTIONS: &[Section] = &[
     section("Selecting", icons::CURSOR, &["picking", "outline"]),
     section("Handles", icons::ARROWS_OUT_CARDINAL, &["manipulators"]),
     section("Modal Tools", icons::WRENCH, &["tools", "arranging"]),
+    section("Brushes", icons::CUBE, &["brushes"]),
     section("Markers", icons::LIGHTBULB, &["markers"]),
     section(
         "Picture",

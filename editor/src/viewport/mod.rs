@@ -42,6 +42,7 @@ pub(crate) struct Viewport {
     /// Whether the picture is shown with nothing over it, as a player would see it.
     pub clean: bool,
     pub hiding: hiding::Hiding,
+    pub solids: crate::brushes::Solids,
     pub wires: crate::wiring::Diagram,
     port: crate::wiring::Port,
     /// Whether the last frame left the picture out: behind another tab, or with no room.
@@ -58,6 +59,7 @@ impl Viewport {
             picker: Picker::default(),
             clean: false,
             hiding: hiding::Hiding::default(),
+            solids: Default::default(),
             wires: Default::default(),
             port: Default::default(),
             covered: false,
@@ -183,6 +185,7 @@ fn show(ui: &mut Ui, view: &Response, editor: &mut Editor, game: &mut Game) {
         return;
     }
     viewport.draw_markers(ui, game, selection);
+    crate::brushes::draw_edges(ui, editor, game);
     tools::draw(ui, editor, game);
     let handles = editor.tools.offers_handles();
     (editor.viewport).draw_controls(ui, game, &editor.selection, handles);

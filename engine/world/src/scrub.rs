@@ -2,8 +2,8 @@
 
 use std::collections::hash_map::Entry;
 
-use dh_content::ObjectId;
-use rustc_hash::FxHashMap;
+use dh_content::{ObjectId, Property};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Applied, Edit, Scene};
 
@@ -46,7 +46,25 @@ impl Scrub {
     /// came and went.
     pub fn sum(mut self, scene: &Scene) -> Applied {
         if self.rows.len() == self.steps.len() {
-            self.steps.retain(|(_, inverse)| !scene.holds(inverse));
+            // The way back for a component holds its fields as the scrub had left them by then.
+            let restated: FxHashSet<_> = (self.steps.iter())
+                .filter_map(|(edit, _)| match edit {
+                    Edit::Set {
+                        object,
+                        property: Property::Component(kind),
+                        ..
+                    } => Some((object.clone(), kind.clone())),
+                    _ => None,
+                })
+                .collect();
+            self.steps.retain(|(_, inverse)| match inverse {
+                Edit::Set {
+                    object,
+                    property: Property::Field(kind, _),
+                    ..
+                } if restated.contains(&(object.clone(), kind.clone())) => true,
+                _ => !scene.holds(inverse),
+            });
         }
         let (edits, mut inverse): (Vec<Edit>, Vec<Edit>) = self.steps.into_iter().unzip();
         inverse.reverse();

@@ -1,7 +1,7 @@
 //! Colliders as wireframes: every shape in the colour of its state.
 
 use std::hash::BuildHasher;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use dh_content::{ColliderState, ModelMesh};
 use dh_engine::{Preference, Preferences, preferences};
@@ -45,8 +45,9 @@ type Edges = Vec<[Vec3; 2]>;
 
 #[derive(Default)]
 pub(super) struct Colliders {
-    /// By the mesh's address, which stays its own while the entry holds it.
-    edges: FxHashMap<(usize, bool), (Arc<ModelMesh>, Edges)>,
+    /// By the mesh's address, which stays its own while the entry points at it. A drag of a brush
+    /// makes a mesh for every step, and none of those may be kept alive.
+    edges: FxHashMap<(usize, bool), (Weak<ModelMesh>, Edges)>,
     /// By the hash of the hull's points.
     hulls: FxHashMap<u64, Edges>,
     near: Vec<(f32, Handle)>,
@@ -218,11 +219,15 @@ impl Colliders {
 
     /// Each edge once, however many triangles and seams share it. Or else the edges of its hull.
     fn edges_of(&mut self, mesh: &Arc<ModelMesh>, is_hull: bool) -> &[[Vec3; 2]] {
-        let entry = self.edges.entry((Arc::as_ptr(mesh).addr(), is_hull));
+        let key = (Arc::as_ptr(mesh).addr(), is_hull);
+        if !self.edges.contains_key(&key) {
+            self.edges.retain(|_, (mesh, _)| mesh.strong_count() > 0);
+        }
+        let entry = self.edges.entry(key);
         let (_, edges) = entry.or_insert_with(|| {
             if is_hull {
                 let corners = mesh.mesh.vertices.iter().map(|vertex| vertex.position);
-                return (Arc::clone(mesh), hull_edges(corners));
+                return (Arc::downgrade(mesh), hull_edges(corners));
             }
             let mut seen = FxHashSet::default();
             let all = (mesh.mesh.triangles()).flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]);
@@ -230,7 +235,7 @@ impl Colliders {
                 let [from, to] = edge.map(|end| end.to_array().map(f32::to_bits));
                 from != to && seen.insert((from.min(to), from.max(to)))
             });
-            (Arc::clone(mesh), distinct.collect())
+            (Arc::downgrade(mesh), distinct.collect())
         });
         edges
     }

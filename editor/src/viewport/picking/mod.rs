@@ -16,6 +16,7 @@ use crate::selection::Selection;
 use menu::Menu;
 pub(crate) use name::{HOVER_NAMES, NAMES_ROW};
 use rectangle::Rectangle;
+pub(crate) use rectangle::paint as paint_rectangle;
 pub(crate) use targets::Targets;
 
 preferences! {

@@ -84,13 +84,15 @@ impl Rectangle {
             return;
         };
         let style = Style::new().at(game.view.rect());
-        ui.keyed("rectangle").canvas(style, |painter| {
-            let accent = painter.theme().accent;
-            painter.border(rect.expand(1.0), 0.0, 1.0, Color::BLACK.with_alpha(0.8));
-            painter.fill(rect, 0.0, accent.with_alpha(0.1));
-            painter.border(rect, 0.0, 1.0, accent);
-        });
+        (ui.keyed("rectangle")).canvas(style, |painter| paint(painter, rect));
     }
+}
+
+pub(crate) fn paint(painter: &mut halcyon::Painter, rect: Rect) {
+    let accent = painter.theme().accent;
+    painter.border(rect.expand(1.0), 0.0, 1.0, Color::BLACK.with_alpha(0.8));
+    painter.fill(rect, 0.0, accent.with_alpha(0.1));
+    painter.border(rect, 0.0, 1.0, accent);
 }
 
 /// Plain replaces, Shift adds, Ctrl removes, and both together toggle.

@@ -69,6 +69,11 @@ impl<'p> Pen<'_, 'p> {
         self.lines.polygon(points, color, self.offcuts);
     }
 
+    /// A rectangle of the screen that is being dragged out.
+    pub(crate) fn rectangle(&mut self, rect: halcyon::Rect) {
+        crate::viewport::picking::paint_rectangle(self.lines.painter, rect);
+    }
+
     /// A handle of one size on the screen. It is lit while it is hovered or held.
     pub(crate) fn dot(&mut self, point: Vec3, color: Color, is_lit: bool) {
         let lens = self.lines.lens;

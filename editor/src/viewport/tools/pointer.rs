@@ -118,6 +118,13 @@ impl Pointer {
         Some(self.pixel.distance(from + span * along.clamp(0.0, 1.0)))
     }
 
+    /// The point of a line that is nearest to its ray.
+    pub(crate) fn along(&self, from: Vec3, to: Vec3) -> Vec3 {
+        let across = (to - from).reject_from_normalized(self.ray.direction);
+        let share = (self.ray.origin - from).dot(across) / across.length_squared().max(1e-12);
+        from.lerp(to, share.clamp(0.0, 1.0))
+    }
+
     /// The dot that is nearest on the screen, within reach. Of two on one pixel, the one in front.
     pub(crate) fn nearest<T>(&self, dots: impl IntoIterator<Item = (T, Vec3)>) -> Option<T> {
         let scored = dots.into_iter().filter_map(|(dot, point)| {

@@ -137,6 +137,57 @@ impl Scene {
         ))
     }
 
+    /// The edits that give a box or a brush some quarter turns about a line through `pivot`. One that
+    /// is square to the world has its numbers reordered, so four turns restore them exactly.
+    pub fn turning(
+        &self,
+        handle: Handle,
+        axis: Axis,
+        count: i32,
+        pivot: DVec3,
+    ) -> Result<Vec<Edit>, Refusal> {
+        let object = self.box_or_brush(handle)?;
+        let (old, turn) = (
+            object.committed().pose,
+            solid::quarter_turns(axis, count, pivot),
+        );
+        let mut pose = old;
+        pose.position = (turn.transform_point3(precise(old.position)).map(tidy)).as_vec3();
+        let (turn, own) = (
+            turn.matrix3.as_mat3(),
+            glam::DAffine3::from_mat3(turn.matrix3),
+        );
+        if old.rotation != Vec3::ZERO || !object.is_only_shape() {
+            let angles = Pose::euler_of(glam::Quat::from_mat3(&turn) * old.quat(), old.rotation);
+            // Counted back from a whole turn, and rid of the quaternion's noise.
+            let angles = angles.as_dvec3().map(|angle| {
+                let angle = angle - 360.0 * (angle / 360.0 - 0.5 - 1e-6).ceil();
+                let round = (angle * 100.0).round() / 100.0 + 0.0;
+                if (round - angle).abs() < 1e-4 {
+                    round
+                } else {
+                    angle
+                }
+            });
+            pose.rotation = angles.as_vec3();
+            return Ok(Edit::pose(&object.id, old, pose).collect());
+        }
+        pose.scale = turn.abs() * old.scale;
+        let Some(shape) = object.component::<BrushShape>() else {
+            let mut shape = object.component::<BoxShape>().unwrap_or_default();
+            shape.size = turn.abs() * shape.size;
+            return Ok(stating(object, pose, shape.to_component()));
+        };
+        let turned = (shape.solid()).and_then(|it| brush::transform(&it, &own, TextureLock::On));
+        let turned = turned.map_err(|why| Refusal::invalid(&object.id, why))?;
+        let shape = BrushShape {
+            texture_offset: own.transform_vector3(shape.texture_offset) + 0.0,
+            ..shape
+        };
+        let stated = shape.restated(&turned).to_component();
+        Ok(stating(object, pose, stated))
+    }
+
     fn box_or_brush(&self, handle: Handle) -> Result<&Object, Refusal> {
         let object = self
             .get(handle)
