@@ -124,6 +124,18 @@ fn with_a_tool_on() {
 }
 
 #[test]
+fn with_each_hand_of_the_brush_tool() {
+    for subtool in ["draw", "move", "face", "vertex", "clip"] {
+        let tool = format!("editor.tool brush {subtool}");
+        check(&[
+            "brush.clip bale 2 1 -1 1 1 0",
+            "editor.select bale post",
+            &tool,
+        ]);
+    }
+}
+
+#[test]
 fn with_everything_selected() {
     check(&["editor.selectAll"]);
 }
@@ -150,6 +162,31 @@ fn cost_of_refiling(rows: usize) -> usize {
 fn refiling_one_row_rebuilds_nothing_that_grows_with_the_map() {
     let (small, huge) = (cost_of_refiling(200), cost_of_refiling(40_000));
     assert!(huge < small + 20_000, "{small} bytes, then {huge}");
+}
+
+/// The bytes that this thread allocates for a step of a face drag, in a map with this many more brushes.
+fn cost_of_pushing(brushes: usize) -> usize {
+    let brush = |number: usize| {
+        let (x, z) = (number % 100 * 2, number / 100 * 2 + 40);
+        format!(r#"{{ "$type": "brush", "id": "peg{number}", "position": [{x}, 0, -{z}] }},"#)
+    };
+    let mut desk = crate::brush_desk::Desk::with(&(0..brushes).map(brush).collect::<String>());
+    desk.run("editor.resetLayout\nbrush.clip block 2 1 0 1 1 0");
+    desk.run("editor.select block\neditor.tool brush face");
+    desk.pull([1.0, 1.0, 2.0], [1.0, 1.0, 3.0]);
+    let costs = [3.5, 4.0, 4.5, 5.0].map(|z| {
+        let before = BYTES.get();
+        desk.aim([1.0, 1.0, z]);
+        BYTES.get() - before
+    });
+    assert_eq!(desk.bounds("block")[1][2], 5.0);
+    costs.into_iter().min().unwrap()
+}
+
+#[test]
+fn a_face_drag_rebuilds_nothing_that_grows_with_the_map() {
+    let (small, huge) = (cost_of_pushing(200), cost_of_pushing(20_000));
+    assert!(huge < small + 10_000, "{small} bytes, then {huge}");
 }
 
 #[test]

@@ -14,6 +14,7 @@ use super::grid::{onto, spelled, step_at};
 use super::reshaping::Reshaping;
 use super::steering::Steering;
 use super::tool::{EDGE, Hand};
+use crate::faces::lock;
 use crate::viewport::tools::{Claim, Context, Pen, Pointer, Stroke};
 
 /// Metres within which two points are one, as in [`Brush::vertex_at`].
@@ -238,7 +239,9 @@ impl Hand for Corners {
                 match held.hot {
                     _ if offset == DVec3::ZERO => Ok(start.clone()),
                     Hot::Bud(point, _) => start.add_vertex((point + offset).map(tidy)),
-                    Hot::Grip(_) => start.move_vertices(&vertices_of(&self.picked, start), offset),
+                    Hot::Grip(_) => (start
+                        .move_vertices(&vertices_of(&self.picked, start), offset))
+                    .map(|moved| lock::carried(cx.game, start, moved)),
                 }
             };
             if shapes.attempt(make) {

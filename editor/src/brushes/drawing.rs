@@ -215,7 +215,7 @@ impl Hand for Drawing {
             true => self.depth(cx, &site),
             false => [base, dh_geometry::solid::tidy(base + outward * height)],
         };
-        let (finish, prelude) = shapes::finish(cx.editor, cx.scene());
+        let (finish, prelude) = crate::faces::current(cx.editor, cx.scene());
         cx.begin("Draw");
         self.draft = Some(Draft {
             corners,

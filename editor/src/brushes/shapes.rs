@@ -1,6 +1,6 @@
 //! The shapes that can be drawn or added: their options, and the records that they become.
 
-use dh_content::brush::{Brush, Finish};
+use dh_content::brush::Brush;
 use dh_content::{ObjectId, Place, Record, RecordKind};
 use dh_engine::{Game, Notice, Preference, Preferences, preferences};
 use dh_geometry::solid::{Axis, Primitive};
@@ -90,12 +90,6 @@ pub(super) fn options(ui: &mut Ui, cx: &mut Context) {
     }
 }
 
-/// What a new brush wears, and the edits that must come before it.
-pub(super) fn finish(_: &Editor, scene: &Scene) -> (Finish, Vec<Edit>) {
-    let first = scene.settings().slots().next();
-    (Finish::of(first.map(|(slot, _)| slot.clone())), Vec::new())
-}
-
 /// The act that adds a shape's solids after `edits`. Several go into a folder, which stands for them all.
 pub(super) fn inserting(
     scene: &Scene,
@@ -137,7 +131,7 @@ fn add(editor: &mut Editor, game: &mut Game, shape: &str, axis: Axis, size: [f64
     let place = DVec3::from(adding::place(editor, game).to_array().map(meant));
     let min = (place - size.with_y(0.0) / 2.0).map(|at| onto(at, step));
     let min = min.with_y(place.y);
-    let (finish, mut edits) = finish(editor, game.scene());
+    let (finish, mut edits) = crate::faces::current(editor, game.scene());
     let primitive = primitive(shape, size.y, &game.preferences);
     // It rises away from a camera that looks down -Z.
     let pieces = primitive.fill([min, min + size], axis, axis == Axis::Z, finish);

@@ -13,6 +13,7 @@ use super::grid;
 use super::moving::Moving;
 use super::pushing::Pushing;
 use crate::actions::Action;
+use crate::faces::lock::LOCK;
 use crate::viewport::manipulators::SNAP_METRES;
 use crate::viewport::tools::{self, Claim, Context, Mode, Pen, Pointer, Subtool, Tool};
 
@@ -194,8 +195,12 @@ impl Tool for Brushing {
         cx.preference(ui, "Grid", &SNAP_METRES);
         match cx.subtool() {
             DRAW => super::shapes::options(ui, cx),
-            MOVE => cx.preference(ui, "Hollow walls", &THICKNESS),
-            FACE | EDGE | VERTEX => {}
+            MOVE => {
+                cx.preference(ui, "Texture lock", &LOCK);
+                cx.preference(ui, "Hollow walls", &THICKNESS);
+            }
+            FACE => {}
+            EDGE | VERTEX => cx.preference(ui, "Texture lock", &LOCK),
             _ => cx.preference(ui, "Keep", &super::clipping::KEEP),
         }
     }

@@ -1,16 +1,18 @@
 //! Mirrors and quarter turns of the selected solids, as a whole and without leaving the grid.
 
+use dh_content::brush::{self, Brush, TextureLock};
 use dh_engine::Game;
-use dh_geometry::solid::Axis;
-use dh_world::{Edit, Handle, Refusal};
+use dh_geometry::solid::{Axis, quarter_turns};
+use dh_world::{Edit, Handle};
 use glam::DVec3;
 use halcyon::{Chord, Key};
 
-use super::acts::{Change, Subjects, needs_one, perform};
+use super::acts::{Change, Subjects, needs_one, perform, refusal};
 use super::grid::{self, onto};
 use super::solids;
 use crate::actions::Action;
 use crate::editor::Editor;
+use crate::faces::lock;
 
 macro_rules! mirroring {
     ($axis:ident) => {
@@ -57,24 +59,35 @@ pub(super) const TURNS: &[&Action] = &[
 fn mirror(editor: &mut Editor, game: &mut Game, axis: Axis) {
     perform(editor, game, "Mirror", |it| {
         let at = middle(it)[axis as usize];
-        each(it, |handle| it.scene.mirroring(handle, axis, at))
+        each(it, |handle, _| lock::mirroring(it.game, handle, axis, at))
     });
 }
 
 fn turn(editor: &mut Editor, game: &mut Game, axis: Axis, count: i32) {
     perform(editor, game, "Turn", |it| {
         let pivot = pivot(middle(it), axis, grid::step(it.game));
-        each(it, |handle| it.scene.turning(handle, axis, count, pivot))
+        each(it, |handle, before| {
+            let edits = match lock::of(it.game) {
+                TextureLock::On => it.scene.turning(handle, axis, count, pivot),
+                TextureLock::Off => {
+                    let turn = quarter_turns(axis, count, pivot);
+                    let after = brush::transform(before, &turn, TextureLock::Off);
+                    let after = after.map_err(|why| refusal(it.scene, handle, why))?;
+                    it.scene.reshaping(handle, &after)
+                }
+            };
+            edits.map_err(|why| why.to_string())
+        })
     });
 }
 
 fn each(
     it: &Subjects,
-    edits: impl Fn(Handle) -> Result<Vec<Edit>, Refusal>,
+    edits: impl Fn(Handle, &Brush) -> Result<Vec<Edit>, String>,
 ) -> Result<Change, String> {
     let mut change = Change::default();
-    for (handle, _) in &it.solids {
-        change.add(*handle, edits(*handle).map_err(|why| why.to_string())?);
+    for (handle, brush) in &it.solids {
+        change.add(*handle, edits(*handle, brush)?);
     }
     Ok(change)
 }
