@@ -12,8 +12,7 @@ use measure::{OURS, Report};
 use crate::{Outcome, cycles, levels, scene_name};
 
 pub(crate) const SEEDS: [u32; 2] = [1, 2];
-/// A level of more objects than this gets a page of 1024², and any other one of 512².
-const MANY_OBJECTS: usize = 2000;
+const SIDE: u32 = 512;
 const PEER_SAMPLES: u32 = 64;
 
 /// One bake of the page.
@@ -46,12 +45,7 @@ pub(crate) fn run(report: &mut Report, suffix: &str, scene: &Scene) -> Outcome {
         // A lamp in Cycles has no range.
         lamp.light.range = levels::EVERYWHERE;
     }
-    let side = if level.receivers.len() > MANY_OBJECTS {
-        1024
-    } else {
-        512
-    };
-    let layout = levels::fill_one_page(&mut level, side)?;
+    let layout = levels::fill_one_page(&mut level, SIDE)?;
     let Some(theirs) = cycles::bake(scene, &level, &layout)? else {
         eprintln!("{name}: Blender is not installed, so there is no error to reach");
         return Ok(());
