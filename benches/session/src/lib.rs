@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use dh_compiler::{MapSource, Progress, Workspace};
 use dh_editor::{MapReload, Options};
@@ -22,6 +23,7 @@ pub fn ensure(holds: bool, otherwise: &str) -> Outcome {
 }
 
 const PALLET: &str = "bench";
+const MAP: &str = "level.dh-map";
 const MATERIALS: usize = 8;
 /// The records of a room: a folder, a lamp and boxes.
 pub const ROOM: usize = 100;
@@ -40,11 +42,14 @@ pub struct Session {
 impl Session {
     /// The interface is 1600 × 900, drawn at a quarter of that size.
     pub fn drawn(gpu: &Gpu, objects: usize) -> Outcome<Self> {
-        Self::open(
-            Offscreen::new([400, 225], 0.25).with_gpu(gpu.clone()),
-            objects,
-            |_| Ok(()),
-        )
+        Self::open(drawing_host(gpu), objects, |_| Ok(()))
+    }
+
+    /// Like [`Self::drawn`], on a map of these records. Its slots are `paint0` to `paint7`.
+    pub fn drawn_on(gpu: &Gpu, records: &str) -> Outcome<Self> {
+        let rewrite =
+            |pallet: &Path| -> Outcome { Ok(fs::write(pallet.join(MAP), map_of(records))?) };
+        Self::open(drawing_host(gpu), 0, rewrite)
     }
 
     /// The interface is 1600 × 900, and goes as far as its paint list.
@@ -119,6 +124,18 @@ impl Session {
             .is_some()
     }
 
+    /// Runs frames until work on another thread has made the scene so, for up to two minutes.
+    pub fn wait_until(&mut self, is_so: impl Fn(&Scene) -> bool) -> Outcome {
+        for _ in 0..12_000 {
+            if is_so(self.client.game().scene()) {
+                return Ok(());
+            }
+            std::thread::sleep(Duration::from_millis(10));
+            self.step();
+        }
+        Err("the editor did not finish its work".into())
+    }
+
     /// How many messages with edits the client has sent.
     pub fn messages(&self) -> usize {
         self.sent.load(Ordering::Relaxed)
@@ -152,11 +169,15 @@ pub fn level(folder: &Path, objects: usize) -> Outcome<(Workspace, MapSource)> {
     for index in 0..MATERIALS {
         fs::write(pallet.join(format!("paint{index}.dh-mat")), "{}")?;
     }
-    let file = pallet.join("level.dh-map");
+    let file = pallet.join(MAP);
     fs::write(&file, map(objects))?;
     let workspace = Workspace::new(folder.join("cache"), folder.join("work"));
     let source = workspace.locate(&file.to_string_lossy())?;
     Ok((workspace, source))
+}
+
+fn drawing_host(gpu: &Gpu) -> Offscreen {
+    Offscreen::new([400, 225], 0.25).with_gpu(gpu.clone())
 }
 
 struct Counted(LocalLink, Arc<AtomicUsize>);
@@ -205,8 +226,11 @@ fn map(objects: usize) -> String {
             ),
         }
     };
+    map_of(&(0..objects).map(record).collect::<Vec<_>>().join(",\n"))
+}
+
+fn map_of(records: &str) -> String {
     let slot = |index| format!(r#""paint{index}": "paint{index}.dh-mat""#);
     let slots = (0..MATERIALS).map(slot).collect::<Vec<_>>().join(", ");
-    let records = (0..objects).map(record).collect::<Vec<_>>().join(",\n");
     format!("{{\"materials\": {{{slots}}},\n\"objects\": [\n{records}\n]}}\n")
 }
