@@ -1,7 +1,9 @@
 //! Turns entities into records: folders, lights, spawn points, and objects that keep their keys.
 
 use dh_content::brush::Brush;
-use dh_content::{Component, Described, EntityKey, ObjectId, Record, RecordKind, SpawnPoint};
+use dh_content::{
+    BrushShape, Component, Described, EntityKey, ObjectId, Record, RecordKind, SpawnPoint,
+};
 use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
 
@@ -71,7 +73,11 @@ fn brushes_of(
     let is_open_door = class.starts_with("func_door") && is_upright(made.iter().map(|it| &it.2));
     let records = made.into_iter().map(|(number, mut record, _, roles)| {
         let properties = &mut record.properties;
-        properties.name = Some(format!("brush {number}").into());
+        let worn = properties
+            .component::<BrushShape>()
+            .and_then(|it| it.material);
+        let worn = worn.as_ref().map_or("brush", |slot| &slot.0);
+        properties.name = Some(format!("{worn} {number}").into());
         properties.parent = Some(id.clone());
         properties
             .components
