@@ -170,6 +170,30 @@ fn the_readouts_let_an_idle_editor_sleep() {
 }
 
 #[test]
+fn water_keeps_the_editor_awake_only_while_it_is_in_view() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut game = Stepped::edit(&scratch);
+    game.float_view(200);
+    game.run("material.set materials/stone water.preset ocean");
+    assert!(
+        game.falls_asleep(),
+        "a processor does not draw for waves alone"
+    );
+    assert!(game.client.game().view.stats().shows_water);
+
+    game.run("set client.softwareWaves true");
+    for _ in 0..3 {
+        let drawn = game.client.game().view.pictures_drawn();
+        let wait = game.host.frame(&mut game.client, 0.5).next_frame;
+        assert!(wait.is_some_and(|it| it < Duration::from_millis(20)));
+        game.draw();
+        assert_eq!(game.client.game().view.pictures_drawn(), drawn + 1);
+    }
+    game.run("camera.look 0 500 0 0 900 1");
+    assert!(game.falls_asleep());
+}
+
+#[test]
 fn the_position_readout_keeps_its_corner_of_the_picture_in_the_editor_and_in_play() {
     let scratch = Scratch::with_map(QUAY);
     let mut editor = scratch.edit();

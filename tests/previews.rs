@@ -123,6 +123,34 @@ fn a_preview_follows_its_base_and_is_drawn_only_for_a_change() {
 }
 
 #[test]
+fn a_preview_of_water_is_frozen_at_the_moment_that_is_set() {
+    let scratch = workshop();
+    let mut session = scratch.edit_with(&["--size", "640x480"]);
+    session.run("set client.editor.materialPreviewSize 280");
+    session.run("editor.preview core:materials/water-ocean.dh-mat\nwait 1");
+    let picture = session.widget(PICTURE);
+    let mut middle = |line: &str| {
+        session.run(line);
+        let (shot, corner) = (
+            capture(&scratch, &mut session),
+            picture.centre().as_uvec2() - 40,
+        );
+        let part = image::imageops::crop_imm(&shot, corner.x, corner.y, 80, 80);
+        part.to_image()
+    };
+    let first = middle("wait 0.1");
+    assert!(
+        first
+            .pixels()
+            .filter(|it| it[2] > it[0].saturating_add(20))
+            .count()
+            > 2000
+    );
+    assert!(first == middle("wait 1"));
+    assert!(first != middle("set client.editor.materialPreviewWavePhase 2"));
+}
+
+#[test]
 fn a_circle_of_bases_is_said_once_in_the_place_of_the_preview() {
     let scratch = workshop();
     material(

@@ -9,6 +9,8 @@ preferences! {
     pub(crate) const PREFERENCES;
     /// With no GPU, how many rows the picture has while it moves. 0 always draws it in full.
     ROWS: f32 = Preference::number("client.softwareDraftRows", 270.0, 0.0, 2160.0);
+    /// With no GPU, whether water in view keeps the picture moving. Otherwise it moves only with the rest.
+    pub(crate) WAVES: bool = Preference::switch("client.softwareWaves", false);
 }
 
 /// A full picture holds up the next input, so it waits for this long a rest.

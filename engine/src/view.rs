@@ -12,7 +12,7 @@ use dh_world::{Handle, Object, Replica, Scene, Waters};
 use glam::{Quat, UVec2, Vec2, Vec3};
 use halcyon::{Image, Rect, RenderContext, Response, Role, Sense, Style, TextureId, Ui};
 
-use crate::draft::Draft;
+use crate::draft::{self, Draft};
 use crate::mirror_balls::Balls;
 use crate::readouts::{self, Meter};
 use crate::{CubeCapture, Preferences};
@@ -65,6 +65,8 @@ pub struct GameView {
     drawn_outlined: Outlined,
     /// The water clock when the picture was drawn.
     drawn_water: f64,
+    /// Whether waves alone are worth a picture. With no GPU, it would never rest.
+    follows_waves: bool,
 }
 
 /// The objects that wear each outline.
@@ -126,6 +128,7 @@ impl GameView {
             drawn: None,
             drawn_outlined: Outlined::default(),
             drawn_water: 0.0,
+            follows_waves: false,
         }
     }
 
@@ -230,6 +233,7 @@ impl GameView {
     ) {
         let scene = replica.scene();
         self.debug = preferences.debug_view();
+        self.follows_waves = self.draft.is_none() || preferences.on(&draft::WAVES);
         self.balls.end_frame();
         let shot = self.shot(scene);
         let before = self.asked;
@@ -254,9 +258,10 @@ impl GameView {
             let left = self.headroom.settle.saturating_sub(waited);
             ui.request_frame_after(left.as_secs_f64().max(SHORTEST_WAIT));
         }
-        let changed = self.drawn.is_none_or(|(drawn, _)| drawn != shot);
+        let is_moving = self.has_moving_water();
+        let changed = is_moving || self.drawn.is_none_or(|(drawn, _)| drawn != shot);
         // Whether a changed picture shows water is known only once it is drawn.
-        if self.has_moving_water() || (before != Some(shot) && !replica.waters().is_empty()) {
+        if is_moving || (before != Some(shot) && !replica.waters().is_empty()) {
             ui.request_frame_after(WATER_FRAME);
         }
         if let Some(draft) = &mut self.draft {
@@ -345,9 +350,8 @@ impl GameView {
         self.drawn_outlined.clone_from(&self.outlined);
     }
 
-    /// With no GPU, waves alone are not worth a picture: it would never rest.
     fn has_moving_water(&self) -> bool {
-        self.draft.is_none() && self.stats().shows_water
+        self.follows_waves && self.stats().shows_water
     }
 
     fn oversized_for(&self) -> Option<Duration> {

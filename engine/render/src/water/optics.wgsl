@@ -62,7 +62,7 @@ fn mirrored_share(cosine: f32, ratio: f32) -> f32 {
 }
 
 // Follows a ray over the picture. Gives the exposed light that it meets, and how far to trust that.
-fn traced(start: vec3f, direction: vec3f, plane: vec3f) -> vec4f {
+fn traced(start: vec3f, direction: vec3f, plane: vec3f, matters: bool) -> vec4f {
     let near = depth_of(start);
     let nearing = max(-depth_of(direction), 1e-6);
     let end = start + direction * min(2000.0, 0.95 * near / nearing);
@@ -74,8 +74,9 @@ fn traced(start: vec3f, direction: vec3f, plane: vec3f) -> vec4f {
 
     var before = 0.0;
     var after = -1.0;
-    for (var step = select(1, MIRROR_STEPS + 1, frame.orthographic > 0.0); step <= MIRROR_STEPS && after < 0.0; step++) {
-        let share = reach * pow(f32(step) / f32(MIRROR_STEPS), 1.5);
+    for (var step = select(MIRROR_STEPS + 1, 1, matters && frame.orthographic == 0.0); step <= MIRROR_STEPS && after < 0.0; step++) {
+        let even = f32(step) / f32(MIRROR_STEPS);
+        let share = reach * even * sqrt(even);
         let met = behind_at(first + way * share).a;
         let is_passed = met * mix(inverses.x, inverses.y, share) < 1.0;
         // What stands far before the ray only hides it.

@@ -3,7 +3,7 @@
 // A software adapter skips a loop of no turns but never a branch, so what may be absent is in a loop.
 
 fn hashed(cell: vec2f) -> vec2f {
-    var bits = bitcast<vec2u>(vec2i(cell)) * vec2u(1597334673u, 3812015801u);
+    let bits = bitcast<vec2u>(vec2i(cell)) * vec2u(1597334673u, 3812015801u);
     var mixed = bits.x ^ bits.y;
     mixed = (mixed ^ (mixed >> 15u)) * 2246822519u;
     return vec2f(vec2u(mixed >> 16u, mixed & 0xffffu)) / 65536.0;
@@ -125,23 +125,21 @@ fn caustics(position: vec3f, depth: f32, look: Look, footprint: f32) -> vec3f {
     // Where the light came through the surface. The second term keeps a wall's net from being stripes.
     let entry = position.xz + moment.eye.xz + (sun.xz * 0.6 + vec2f(0.35, 0.45)) * depth;
     var net = vec3f(0.0);
-    var share = 0.0;
     for (var layer = 0; layer < select(0, 2, strength > 0.01); layer++) {
         let side = f32(2 * layer - 1);
         let sway = vec2f(sin(angle_now(0.37)), cos(angle_now(0.29))) * side;
         let away = wall_distance(entry / (size * (1.0 + 0.2 * side)) + sway + 17.0 * side, angle_now(1.3) * side);
         let widths = (0.085 + 0.015 * depth + footprint / size) * (1.0 + look.dispersion * vec3f(0.6, 0.0, -0.5));
         net += exp(-away / widths) * (0.085 / widths);
-        if layer == 1 {
-            share = 0.3;
-            if SUN {
-                var point: SurfacePoint;
-                point.position = position + vec3f(0.0, 0.05, 0.0);
-                point.smooth_normal = sun;
-                point.face_normal = sun;
-                share = mix(0.12, 1.0, sun_shadow(point, 0) * saturate(sun.y * 4.0) * saturate(frame.sun_color.g));
-            }
-        }
+    }
+    // Without the sun, other lights make a fainter net.
+    var share = 0.3 * f32(strength > 0.01);
+    for (var turn = 0; turn < i32(SUN && strength > 0.01); turn++) {
+        var point: SurfacePoint;
+        point.position = position + vec3f(0.0, 0.05, 0.0);
+        point.smooth_normal = sun;
+        point.face_normal = sun;
+        share = mix(0.12, 1.0, sun_shadow(point, 0) * saturate(sun.y * 4.0) * saturate(frame.sun_color.g));
     }
     return max(1.0 + strength * share * (0.55 * net + 0.6 * net * net - 0.4), vec3f(0.2));
 }

@@ -165,7 +165,9 @@ fn from_above(point: SurfacePoint, spot: Spot, water: Ruffled, footprint: f32) -
     let shore = min(spot.shore, 2.5 * max(straight.a - point.depth, 0.0) * squarely) / max(look.foam_width, 1e-4);
     let lapping = 0.12 * sin(shore * 7.0 + angle_now(1.4) + 6.0 * noise(spot.place * 0.2));
     let lining = saturate(1.0 - shore) * (0.9 + lapping) * f32(look.foam_width > 0.0 && water.plane.y > 0.3);
-    let froth = foam(water.drift, max(lining, water.whitewater), 0.25, footprint);
+    // A line of foam that is thinner than a pixel would break into dashes.
+    let solid = max(saturate(0.3 * look.foam_width / footprint), f32(water.whitewater > lining));
+    let froth = foam(water.drift, max(lining, water.whitewater), 0.25, footprint) * solid;
 
     let cosine = max(dot(point.normal, point.toward_eye), 1e-3);
     // Ripples too fine to see turn their faces to the eye, so rough water mirrors less of the horizon.
@@ -184,8 +186,10 @@ fn from_above(point: SurfacePoint, spot: Spot, water: Ruffled, footprint: f32) -
     // A ray that would go back into the water meets the next wave, which mirrors the sky again.
     outward = unit(outward + water.plane * (2.0 * max(-dot(outward, water.plane), 0.0) + 1.5 * point.roughness * point.roughness));
     let around = surroundings(point, outward, sky_light(outward, 0.5 * point.roughness) * light.a, 1.0);
-    let met = traced(point.position, outward, water.plane);
     let mirrored = mirror * (1.0 - froth);
+    // A steep ray leaves the picture, and what it meets would hardly show.
+    let worth = saturate((0.8 - dot(outward, water.plane)) * 6.0);
+    let met = traced(point.position, outward, water.plane, worth > 0.0) * vec4f(1.0, 1.0, 1.0, worth);
 
     // What comes from the picture has its fog already.
     let through = passed * clear;
@@ -206,7 +210,7 @@ fn from_below(point: SurfacePoint, spot: Spot, water: Ruffled) -> vec3f {
     let above = refracted(point.pixel, shift, point.depth, behind_at(point.pixel), look.dispersion).rgb;
 
     let inward = reflect(sight, point.normal);
-    let met = traced(point.position, inward, -water.plane);
+    let met = traced(point.position, inward, -water.plane, true);
     let deep = murk(look, inward) * (1.2 + 2.5 * cosine);
     let below = mix(deep, met.rgb, exp(-look.extinction * (1.5 / max(-inward.y, 0.1))) * met.a);
     let passed = exp(-look.extinction * (length(point.position) * f32(is_submerged(point.pixel))));

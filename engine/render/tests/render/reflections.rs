@@ -236,3 +236,25 @@ fn a_map_may_have_more_probes_than_a_frame_and_of_any_size() {
         assert_shows(shot.at(at(index)), color(index) * f32::from(is_near));
     }
 }
+
+#[test]
+fn a_cube_holds_water_and_water_mirrors_a_cube() {
+    let mut set = crate::water::waterside();
+    set.block("water", [0.0, -2.0, 0.0], [90.0, 4.0, 90.0], "ocean");
+    probe(
+        &mut set,
+        "bay",
+        [0.0, 2.0, 0.0],
+        [90.0, 8.0, 90.0],
+        blending(0.0),
+    );
+    let mut scene = set.under_dome(0.5);
+    let texels = capture(&scene).texels.into_iter().map(unpack_light);
+    assert!(texels.filter(|it| it.z > 3.0 * it.x).count() > 64 * 64);
+
+    let mirrored = |scene: &Scene| in_the_floor(scene, [-2.0, 1.0, -15.0]).x;
+    paint(&mut scene, |_| Vec3::ZERO);
+    let dark = mirrored(&scene);
+    paint(&mut scene, |_| RED);
+    assert!(dark < 0.01 && mirrored(&scene) > 0.05, "{dark}");
+}
