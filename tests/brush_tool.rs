@@ -187,6 +187,13 @@ fn an_invalid_push_is_refused_in_words_and_the_last_shape_stays() {
     desk.pull([1.0, 2.0, 1.0], [1.0, 0.5, 1.0]);
     desk.aim([1.0, -1.0, 1.0]);
     assert!(desk.shows("No further: its faces enclose no volume"));
+    let level = desk.pixel([1.0, -3.0, 1.0]).y;
+    desk.send(Event::PointerMoved(Vec2::new(1200.0, level)));
+    let view = desk.game.client.game().view.rect();
+    let widgets = desk.game.host.ui().widgets();
+    let mut readout = widgets.filter(|it| it.label.contains("No further"));
+    assert!(readout.next().unwrap().rect.max.x < view.max.x);
+    drop(readout);
     desk.button(false);
     assert!(desk.was_told("stopped short") && desk.bounds("block")[1][1] == 0.5);
 }
@@ -219,7 +226,7 @@ fn an_extrusion_adds_a_brush_outward_and_splits_inward() {
     desk.key("1");
     desk.hold_keys("ctrl+shift");
     desk.drag([3.5, 1.0, 1.0], [2.9, 1.0, 1.0]);
-    assert_eq!(desk.bounds("block-2-2"), [[3.0, 0.0, 0.0], [3.5, 2.0, 2.0]]);
+    assert_eq!(desk.bounds("block-3"), [[3.0, 0.0, 0.0], [3.5, 2.0, 2.0]]);
     desk.assert_volume(14.0);
 }
 
@@ -380,6 +387,45 @@ fn a_move_keeps_even_a_fine_grid_through_a_change_of_axis() {
     desk.run("set client.editor.snapTranslate 0.03125");
     desk.drag([2.5, 3.0, 1.0], [3.03125, 3.0, 1.0]);
     assert_eq!(desk.bounds("block")[0], [2.03125, 1.0, 0.0]);
+}
+
+#[test]
+fn the_arrows_step_the_selection_or_what_is_picked_as_the_camera_sees_it() {
+    let mut desk = on_block("draw");
+    for key in ["right", "up", "up", "pageup"] {
+        desk.key(key);
+    }
+    assert_eq!(desk.bounds("block")[0], [0.5, 0.5, -1.0]);
+    desk.key("5");
+    desk.click([2.5, 2.5, 1.0]);
+    desk.key("pageup");
+    desk.key("right");
+    assert!(desk.has_vertex("block", [3.0, 3.0, 1.0]) && desk.acts().len() == 6);
+}
+
+#[test]
+fn with_texture_lock_off_a_move_or_a_turn_leaves_the_textures_in_the_world() {
+    let mut desk = on_block("move");
+    desk.run("brush.clip block 2 1 0 1 1 0");
+    let top_uv = |desk: &mut Desk| {
+        let brush = desk.solid("block");
+        let top = &brush.faces()[brush.face_toward(DVec3::Y)].data;
+        top.alignment
+            .projection(DVec3::Y)
+            .uv([0.3, 2.0, 0.4].into())
+    };
+    for is_locked in [false, true] {
+        desk.run(&format!("set client.editor.textureLock {is_locked}"));
+        for key in ["right", ",", "shift+x"] {
+            let before = top_uv(&mut desk);
+            desk.key(key);
+            assert_eq!(
+                top_uv(&mut desk).distance(before) > 1e-6,
+                is_locked,
+                "{key}"
+            );
+        }
+    }
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use dh_content::brush::Brush;
+use dh_engine::Game;
 use dh_geometry::solid::{Invalid, tidy};
 use glam::{DVec3, Vec2, Vec3};
 use halcyon::{Color, Key, Rect, Ui};
@@ -167,19 +168,27 @@ impl Corners {
         }
     }
 
-    fn remove(&mut self, cx: &mut Context) {
-        acts::perform(cx.editor, cx.game, "Remove vertices of", |it| {
+    /// Remakes each solid that has a picked vertex, as one act. Says whether it could.
+    fn remake(
+        &self,
+        cx: &mut Context,
+        verb: &str,
+        make: impl Fn(&Game, &Brush, &[usize]) -> Result<Brush, Invalid>,
+    ) -> bool {
+        let mut is_done = false;
+        acts::perform(cx.editor, cx.game, verb, |it| {
             let mut change = Change::default();
             for (handle, brush) in &it.solids {
                 let vertices = vertices_of(&self.picked, brush);
                 if !vertices.is_empty() {
-                    let left = brush.remove_vertices(&vertices);
-                    change.become_one(it.scene, *handle, left)?;
+                    change.become_one(it.scene, *handle, make(it.game, brush, &vertices))?;
                 }
             }
             change.selects.clear();
+            is_done = true;
             Ok(change)
         });
+        is_done
     }
 }
 
@@ -283,10 +292,25 @@ impl Hand for Corners {
             held.steering.keys(ui);
         } else if !self.picked.is_empty() && !cx.is_pressed() {
             if ui.shortcut(Key::Delete) {
-                self.remove(cx);
+                self.remake(cx, "Remove vertices of", |_, it, at| it.remove_vertices(at));
             } else if ui.shortcut(Key::Escape) {
                 self.picked.clear();
             }
+        }
+    }
+
+    fn nudge(&mut self, cx: &mut Context, offset: DVec3) {
+        let make = |game: &Game, start: &Brush, vertices: &[usize]| {
+            Ok(lock::carried(
+                game,
+                start,
+                start.move_vertices(vertices, offset)?,
+            ))
+        };
+        if self.picked.is_empty() {
+            super::moving::nudge(cx, offset);
+        } else if self.remake(cx, "Reshape", make) {
+            (self.picked.iter_mut()).for_each(|grip| *grip = grip.moved(offset));
         }
     }
 

@@ -22,6 +22,32 @@ pub(super) struct Moving {
     held: Option<(Carry, Steering)>,
 }
 
+/// Begins a move of the selection, or says why there can be none.
+fn take_up(cx: &mut Context) -> Option<Carry> {
+    let (scene, selection) = (cx.game.scene(), &cx.editor.selection);
+    let mut members = selection.with_subtrees(scene);
+    members.retain(|it| scene.get(*it).is_some_and(|it| it.instance().is_none()));
+    let carry = Carry::about(scene, &members, Vec3::ZERO);
+    let reason = match changes_the_selection(cx.editor, cx.game) {
+        Some(obstacle) => obstacle.reason(),
+        None if members.is_empty() => "A model's parts move by their handles; press W",
+        None if !carry.is_allowed(cx.game) => "Somebody else is moving it",
+        None => {
+            cx.begin(history::of_act("Move", selection.members(), scene));
+            return Some(carry);
+        }
+    };
+    cx.game.notify(Notice::Info, reason);
+    None
+}
+
+pub(super) fn nudge(cx: &mut Context, offset: DVec3) {
+    if let Some(mut carry) = take_up(cx) {
+        carry.preview_shifted(cx.game, offset);
+        cx.commit(carry.edits(cx.scene()).collect(), Vec::new());
+    }
+}
+
 impl Hand for Moving {
     fn aim(&mut self, cx: &mut Context, pointer: Option<&Pointer>) -> Claim {
         let (scene, selection) = (cx.scene(), &cx.editor.selection);
@@ -36,22 +62,14 @@ impl Hand for Moving {
     }
 
     fn press(&mut self, cx: &mut Context, pointer: &Pointer) {
-        let Some(grip) = self.grip else {
-            return;
-        };
-        let (scene, selection) = (cx.game.scene(), &cx.editor.selection);
-        let mut leaders = selection.with_subtrees(scene);
-        leaders.retain(|it| scene.get(*it).is_some_and(|it| it.instance().is_none()));
-        let Some(first) = leaders.first().and_then(|it| scene.get(*it)) else {
-            let message = "A model's parts move by their handles; press W";
-            cx.game.notify(Notice::Refusal, message);
+        let Some((grip, carry)) = self.grip.zip(take_up(cx)) else {
             return cx.cancel();
         };
         let bounds = solids::bounds(cx.editor.viewport.solids.chosen().map(|it| &it.brush));
-        let pivot = DVec3::from(first.pivot().to_array().map(meant));
+        let active = (cx.editor.selection.active()).and_then(|it| cx.scene().get(it));
+        let pivot = DVec3::from(active.map_or(grip, |it| it.pivot()).to_array().map(meant));
         let steering = Steering::begin(grip, bounds.map_or(pivot, |[min, _]| min), pointer);
-        self.held = Some((Carry::about(scene, &leaders, grip), steering));
-        cx.begin(history::of_act("Move", selection.members(), scene));
+        self.held = Some((carry, steering));
     }
 
     fn drag(&mut self, cx: &mut Context, pointer: &Pointer) {

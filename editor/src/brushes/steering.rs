@@ -1,5 +1,7 @@
 //! A drag whose axis can change on the way, and which stays on the grid when it does.
 
+use dh_geometry::Camera;
+use dh_geometry::solid::tidy;
 use glam::{DVec3, Vec3};
 use halcyon::{Chord, Key, Ui};
 
@@ -65,7 +67,7 @@ impl Steering {
             let landed = onto(wanted, step);
             // What is off the grid stays put on an axis until a grid line is nearer than that.
             if (landed - wanted).abs() < travel[axis].abs() {
-                offset[axis] = dh_geometry::solid::tidy(landed - self.reference[axis]);
+                offset[axis] = tidy(landed - self.reference[axis]);
             }
         }
         std::mem::replace(&mut self.offset, offset) != offset
@@ -86,6 +88,25 @@ impl Steering {
             pen.line(from, at, Stroke { dashes, ..stroke });
         }
     }
+}
+
+/// The world axis that a pressed arrow key points along, as [`rail`] would have a drag go. Page Up
+/// and Page Down take the third.
+pub(super) fn arrow(ui: &mut Ui, camera: &Camera) -> Option<DVec3> {
+    let square = |way: Vec3| {
+        let axis = way.abs().max_position();
+        DVec3::AXES[axis] * f64::from(way[axis].signum())
+    };
+    let third = flat_sight(camera).map_or(DVec3::Y, |sight| square(-sight));
+    let right = square((camera.rotation * Vec3::X).reject_from_normalized(third.as_vec3()));
+    let pairs = [
+        (Key::Right, Key::Left, right),
+        (Key::Up, Key::Down, third.cross(right)),
+        (Key::PageUp, Key::PageDown, third),
+    ];
+    let mut keys =
+        (pairs.into_iter()).flat_map(|(with, against, way)| [(with, way), (against, -way)]);
+    keys.find(|(key, _)| ui.shortcut(*key)).map(|(_, way)| way)
 }
 
 /// Along the ground, or in an orthographic view across the picture. Shift goes up and down.

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use glam::DVec3;
 use halcyon::{Chord, Key, Ui, icons};
 use serde_json::Value;
 
@@ -10,7 +11,7 @@ use super::combining::{HOLLOW, INTERSECT, MERGE, SUBTRACT, THICKNESS};
 use super::corners::Corners;
 use super::drawing::Drawing;
 use super::grid;
-use super::moving::Moving;
+use super::moving::{self, Moving};
 use super::pushing::Pushing;
 use crate::actions::Action;
 use crate::faces::lock::LOCK;
@@ -67,7 +68,7 @@ pub(super) const FACE: usize = 2;
 pub(super) const EDGE: usize = 3;
 const VERTEX: usize = 4;
 
-/// One meaning of a press. Its methods are those of [`Tool`].
+/// One meaning of a press. Its methods are mostly those of [`Tool`].
 pub(super) trait Hand {
     fn frame(&mut self, _: &mut Context) {}
     fn aim(&mut self, cx: &mut Context, pointer: Option<&Pointer>) -> Claim;
@@ -76,6 +77,10 @@ pub(super) trait Hand {
     fn release(&mut self, cx: &mut Context, pointer: &Pointer);
     fn cancelled(&mut self);
     fn keys(&mut self, _: &mut Ui, _: &mut Context) {}
+    /// Hears an arrow key, with no gesture open.
+    fn nudge(&mut self, cx: &mut Context, offset: DVec3) {
+        moving::nudge(cx, offset);
+    }
     fn draw(&self, pen: &mut Pen, cx: &Context);
     fn readout(&self, out: &mut fmt::Formatter) -> fmt::Result;
     /// What to do next, if that is not the sub-tool's own hint.
@@ -223,6 +228,12 @@ impl Tool for Brushing {
 
     fn keys(&mut self, ui: &mut Ui, cx: &mut Context) {
         self.hand_mut().keys(ui, cx);
+        // A step is taken from where the scene has things, so it waits for the answer to the last.
+        let is_free = !cx.has_gesture() && !cx.is_pressed() && cx.game.awaited().is_none();
+        if is_free && let Some(way) = super::steering::arrow(ui, &cx.game.view.camera) {
+            let offset = way * grid::step(cx.game);
+            self.hand_mut().nudge(cx, offset);
+        }
     }
 
     fn state(&self, _: &Context) -> Value {
