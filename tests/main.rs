@@ -28,6 +28,7 @@ mod debug_views;
 mod dressing;
 mod editing;
 mod export;
+mod faces;
 mod frames;
 mod game_view;
 mod git;

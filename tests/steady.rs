@@ -136,6 +136,11 @@ fn with_each_hand_of_the_brush_tool() {
 }
 
 #[test]
+fn with_faces_selected() {
+    check(&["face.turn bale +y 30", "faces.select bale all ground +y"]);
+}
+
+#[test]
 fn with_everything_selected() {
     check(&["editor.selectAll"]);
 }

@@ -8,6 +8,7 @@ use glam::{Affine3A, Mat3, Quat, Vec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::editing::family;
+use crate::faces::lock::LOCK;
 use crate::kinds::has_place;
 use crate::selection::Selection;
 
@@ -124,7 +125,7 @@ impl Carry {
     pub(crate) fn preview(&mut self, game: &mut Game, motion: Motion) {
         for member in &mut self.members {
             let pose = member.carried(game.scene(), motion, self.pivot);
-            member.show(game, tidied(pose, member.start));
+            member.show_by_hand(game, tidied(pose, member.start));
         }
     }
 
@@ -174,7 +175,7 @@ impl Carry {
             if member.leads {
                 restate(&mut pose);
             }
-            self.members[index].show(game, pose);
+            self.members[index].show_by_hand(game, pose);
         }
     }
 
@@ -186,7 +187,13 @@ impl Carry {
 
     /// Sends what changed as one act. The picture keeps the preview until the server has answered.
     pub(crate) fn commit(self, game: &mut Game) {
-        let edits = self.edits(game.scene()).collect();
+        let scene = game.scene();
+        let mut edits: Vec<Edit> = self.edits(scene).collect();
+        if !game.preferences.on(&LOCK) {
+            let objects =
+                (self.members.iter()).filter_map(|it| Some((scene.get(it.handle)?, it.now)));
+            edits.extend(objects.flat_map(|(object, pose)| object.keeping_textures(pose)));
+        }
         game.edit(edits);
         game.end_preview_once_settled();
     }
@@ -281,6 +288,15 @@ impl Member {
                     scale: scene.pose_for(handle, world).scale,
                 }
             }
+        }
+    }
+
+    /// Texture lock is about what a hand moves. What falls always takes its textures along.
+    fn show_by_hand(&mut self, game: &mut Game, pose: Pose) {
+        let before = self.now;
+        self.show(game, pose);
+        if self.now != before && !game.preferences.on(&LOCK) {
+            game.preview_still_textures(self.handle);
         }
     }
 

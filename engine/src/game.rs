@@ -193,6 +193,11 @@ impl Game {
         self.replica.preview(object, pose);
     }
 
+    /// Shows a box or a brush that was just previewed with its textures left behind in the world.
+    pub fn preview_still_textures(&mut self, object: Handle) {
+        self.replica.preview_still_textures(object);
+    }
+
     /// Puts every previewed object back where the server has it.
     pub fn end_preview(&mut self) {
         self.preview_ending = false;

@@ -199,7 +199,10 @@ impl Tool for Brushing {
         cx.preference(ui, "Snap", &grid::SNAP);
         cx.preference(ui, "Grid", &SNAP_METRES);
         match cx.subtool() {
-            DRAW => super::shapes::options(ui, cx),
+            DRAW => {
+                crate::faces::current_row(ui, cx);
+                super::shapes::options(ui, cx);
+            }
             MOVE => {
                 cx.preference(ui, "Texture lock", &LOCK);
                 cx.preference(ui, "Hollow walls", &THICKNESS);

@@ -1,5 +1,4 @@
 //! Texture lock: whether textures go with a brush that is moved, or stay in the world.
-#![allow(dead_code, reason = "the tools ask for it")]
 
 use dh_content::brush::{self, Brush, TextureLock};
 use dh_engine::{Game, Preference, preferences};

@@ -10,14 +10,12 @@ use crate::assets::drops::binding;
 use crate::editor::Editor;
 
 #[derive(Clone, Debug, PartialEq)]
-#[allow(dead_code, reason = "the Faces tool chooses one")]
 pub(crate) enum Wear {
     Slot(Arc<str>),
     /// It is worn through a slot, which the map may not have yet.
     Material(Barcode),
 }
 
-#[allow(dead_code, reason = "the tools ask for it")]
 impl Wear {
     /// Its slot, and the edits that make that. Send them first, in the same message.
     pub(crate) fn slot(&self, scene: &Scene) -> (Arc<str>, Vec<Edit>) {
@@ -26,11 +24,25 @@ impl Wear {
             Self::Material(material) => binding::slot_for(scene, material),
         }
     }
+
+    /// The material that it comes to.
+    pub(crate) fn material<'a>(&'a self, scene: &'a Scene) -> Option<&'a Barcode> {
+        match self {
+            Self::Slot(slot) => scene.settings().slot(slot),
+            Self::Material(material) => Some(material),
+        }
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        match self {
+            Self::Slot(slot) => slot,
+            Self::Material(material) => material.name(),
+        }
+    }
 }
 
 /// What new brushes wear: the last choice, or else the map's first slot.
-#[allow(dead_code, reason = "the tools ask for it")]
-fn chosen(editor: &Editor, scene: &Scene) -> Option<Wear> {
+pub(super) fn chosen(editor: &Editor, scene: &Scene) -> Option<Wear> {
     let settings = scene.settings();
     let is_gone = |wear: &Wear| matches!(wear, Wear::Slot(slot) if settings.slot(slot).is_none());
     let first = || Some(Wear::Slot(settings.slots().next()?.0.clone()));
@@ -38,7 +50,6 @@ fn chosen(editor: &Editor, scene: &Scene) -> Option<Wear> {
 }
 
 /// The finish of a new brush's faces, and the edits to send ahead of the brush.
-#[allow(dead_code, reason = "the tools ask for it")]
 pub(crate) fn current(editor: &Editor, scene: &Scene) -> (Finish, Vec<Edit>) {
     let (slot, edits) = chosen(editor, scene).map(|it| it.slot(scene)).unzip();
     (Finish::of(slot), edits.unwrap_or_default())

@@ -102,6 +102,8 @@ fn verb(edit: &Edit) -> &'static str {
             Property::Field(kind, key) if (&**kind, &**key) == (BrushShape::KIND, "faces") => {
                 "Reshape"
             }
+            // What a move also states, while texture lock is off.
+            Property::Field(_, key) if &**key == "textureOffset" => "Move",
             Property::Tile(key) if key.sheet().plane.is_carved() => "Carve",
             Property::Tile(key) if matches!(key.sheet().plane, Plane::Paint(_)) => "Paint",
             Property::Tile(_) => "Sculpt",

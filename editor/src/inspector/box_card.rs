@@ -29,7 +29,7 @@ fn body(ui: &mut Ui, sheet: &mut Sheet, description: &Description) {
 }
 
 /// A material that is dropped here dresses these boxes alone, as the field is theirs.
-pub(super) fn material(ui: &mut Ui, sheet: &mut Sheet, mut row: Row) {
+fn material(ui: &mut Ui, sheet: &mut Sheet, mut row: Row) {
     row.guards_itself = true;
     let (editor, game, scene) = (sheet.editor, sheet.game, sheet.scene);
     let summary = sheet.summary(row.property);

@@ -109,6 +109,8 @@ pub enum Wearer {
     Slot(Arc<str>),
     /// One box.
     Box(Handle),
+    /// Some faces of boxes and brushes, by their places in [`Scene::brush`](dh_world::Scene::brush).
+    Faces(Vec<(Handle, usize)>),
 }
 
 /// A diagnostic picture of the scene. None of them is exposed, fogged or tone-mapped.

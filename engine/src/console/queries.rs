@@ -69,6 +69,12 @@ pub(crate) const VERBS: &[Verb<Run>] = &[
         },
     },
     Verb {
+        name: "scene.faces",
+        usage: "OBJ [FACES]",
+        help: "Prints each face of a box or a brush: its place in the world, its slot, its alignment and its corners' UVs.",
+        run: faces,
+    },
+    Verb {
         name: "scene.list",
         usage: "",
         help: "Prints every record and part, in authored order.",
@@ -259,4 +265,33 @@ impl<'a> Details<'a> {
                 .collect(),
         }
     }
+}
+
+fn faces(game: &mut Game, arguments: &mut Arguments) -> Outcome {
+    use dh_geometry::solid::tidy;
+    let brush = game.scene().brush(arguments.object(game.scene())?);
+    let brush = brush.map_err(|refusal| refusal.to_string())?;
+    let word = match arguments.is_empty() {
+        true => "all",
+        false => arguments.word()?,
+    };
+    let describe = |index: usize| {
+        let face = &brush.faces()[index];
+        let (normal, alignment) = (face.plane.normal(), face.data.alignment);
+        let (corners, projection) = (brush.polygon(index), alignment.projection(normal));
+        let uvs = corners.clone().map(|it| projection.uv(it).map(tidy));
+        serde_json::json!({
+            "face": index,
+            "normal": normal.map(tidy),
+            "material": face.data.material.as_deref(),
+            "shift": alignment.shift,
+            "scale": alignment.scale,
+            "rotation": alignment.rotation,
+            "axes": alignment.axes,
+            "corners": Vec::from_iter(corners.map(|it| it.map(tidy))),
+            "uvs": Vec::from_iter(uvs),
+        })
+    };
+    let named = dh_world::line::faces_named(&brush, word)?;
+    reply(&Vec::from_iter(named.into_iter().map(describe)))
 }

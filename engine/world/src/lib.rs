@@ -8,6 +8,7 @@
 //! - A [`Replica`] is one session's copy. It reaches its server over a [`Link`], also when that server is
 //!   in the same process.
 
+mod adjustment;
 mod edit;
 mod fresh;
 pub mod line;
@@ -23,6 +24,7 @@ mod simulation;
 pub mod terrain;
 mod water;
 
+pub use adjustment::Adjustment;
 pub use edit::{Applied, Edit};
 pub use fresh::fresh_record;
 pub use pawn::{PawnInput, PawnState, TICK, figure_material};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use dh_content::{Barcode, BoxShape, BrushShape, Described, Property};
+use dh_content::{Barcode, BoxShape, Described, Property};
 use dh_world::{Edit, Handle, Scene, Shape};
 use rustc_hash::FxHashSet;
 
@@ -14,20 +14,16 @@ pub(crate) fn of_slot(slot: &str, material: &Barcode) -> Edit {
     }
 }
 
-/// Moves boxes or brushes to a slot that wears the material, which is made if the map has none.
+/// Moves boxes to a slot that wears the material, which is made if the map has none.
 pub(crate) fn of_boxes(
     scene: &Scene,
     boxes: impl IntoIterator<Item = Handle>,
     material: &Barcode,
 ) -> Vec<Edit> {
     let (slot, mut edits) = slot_for(scene, material);
-    let shape = |handle| match scene.get(handle).is_some_and(|it| it.is_brush()) {
-        true => BrushShape::KIND,
-        false => BoxShape::KIND,
-    };
     edits.extend(boxes.into_iter().map(|handle| Edit::Set {
         object: scene.id(handle).clone(),
-        property: Property::Field(shape(handle).into(), "material".into()),
+        property: Property::Field(BoxShape::KIND.into(), "material".into()),
         value: Some(slot.clone().into()),
     }));
     edits

@@ -1,6 +1,7 @@
 //! What an asset does when it is held over the game view, and when it is let go there.
 
 pub(crate) mod binding;
+mod faces;
 mod fitting;
 mod placing;
 
@@ -116,6 +117,10 @@ fn dress(
     }
     let is_box = matches!(object.shape(), Some(Shape::Box { .. }));
     let is_alone = ui.input().modifiers().ctrl();
+    if let Some(faces) = faces::meant(editor, scene, &hit, ui.input().modifiers()) {
+        return faces::dress(ui, view, (editor, game), material, faces);
+    }
+    let drops = &mut editor.assets.drops;
     let slot = (scene.slot_of(object, hit.surface)).filter(|_| !(is_box && is_alone));
     if scene.material_of(object, hit.surface) == Some(material) {
         return drops.say(format_args!("{name} wears it already"));
@@ -129,14 +134,17 @@ fn dress(
         (Some(_), false, true) => drops.say("\nOnly a box can be dressed alone"),
         _ => {}
     }
-    let wearer = slot.map_or(Wearer::Box(hit.object), Wearer::Slot);
+    if is_box && !is_alone && !ui.input().modifiers().shift() {
+        drops.say("\nHold Shift to dress this face");
+    }
     let is_dropped = view.drop_area::<Carried>(ui, true).is_some();
     if is_dropped {
-        game.edit(match &wearer {
-            Wearer::Slot(slot) => vec![binding::of_slot(slot, material)],
-            Wearer::Box(only) => binding::of_boxes(scene, [*only], material),
+        game.edit(match &slot {
+            Some(slot) => vec![binding::of_slot(slot, material)],
+            None => binding::of_boxes(scene, [hit.object], material),
         });
     }
+    let wearer = slot.map_or(Wearer::Box(hit.object), Wearer::Slot);
     if game.preferences.on(&PREVIEW) {
         drops.fitting.try_on(wearer, material, is_dropped);
     }

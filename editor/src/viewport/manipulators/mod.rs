@@ -37,7 +37,7 @@ use landing::Sight;
 use members::Members;
 use point::{Ending, PointTool};
 use settings::{CULL, ENABLED, VERTEX_REACH};
-pub(crate) use settings::{GRAB, HIGHLIGHT, SIZE, SNAP, SNAP_METRES};
+pub(crate) use settings::{GRAB, HIGHLIGHT, SIZE, SNAP, SNAP_DEGREES, SNAP_FACTOR, SNAP_METRES};
 use sketch::Sketch;
 
 pub(crate) const FEATURE: Feature = Feature {

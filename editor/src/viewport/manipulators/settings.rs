@@ -38,9 +38,9 @@ preferences! {
     /// The grid that a snapped move lands on, in metres.
     pub(crate) SNAP_METRES: f32 = Preference::number("client.editor.snapTranslate", 0.5, 0.001, 100.0);
     /// The step of a snapped turn, in degrees.
-    pub(super) SNAP_DEGREES: f32 = Preference::number("client.editor.snapRotate", 15.0, 0.1, 180.0);
+    pub(crate) SNAP_DEGREES: f32 = Preference::number("client.editor.snapRotate", 15.0, 0.1, 180.0);
     /// The step of a snapped scale factor.
-    pub(super) SNAP_FACTOR: f32 = Preference::number("client.editor.snapScale", 0.25, 0.001, 10.0);
+    pub(crate) SNAP_FACTOR: f32 = Preference::number("client.editor.snapScale", 0.25, 0.001, 10.0);
 }
 
 pub(crate) fn is_local(preferences: &Preferences) -> bool {

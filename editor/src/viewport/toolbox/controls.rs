@@ -6,6 +6,7 @@ use halcyon::{Align, Button, Icon, IconButton, Role, Sense, Style, Ui, icons};
 
 use crate::actions::{Action, view};
 use crate::editor::Editor;
+use crate::faces::lock;
 use crate::playing;
 use crate::viewport::manipulators::{self, Mode};
 use crate::viewport::{gizmos, tools};
@@ -34,7 +35,13 @@ const GROUPS: &[&[Control]] = &[
         |ui, editor, game| space(ui, editor, game, true),
     ],
     &[|ui, _, game| manipulators::position_switch(ui, game)],
-    &[|ui, editor, game| manipulators::snap_switch(ui, game, editor.viewport.manipulator.mode)],
+    &[
+        |ui, editor, game| manipulators::snap_switch(ui, game, editor.viewport.manipulator.mode),
+        |ui, editor, game| {
+            let lit = Some(game.preferences.on(&lock::LOCK));
+            button(ui, editor, game, icons::LOCK_LAMINATED, &lock::SWITCH, lit);
+        },
+    ],
     &[|ui, _, game| gizmos::button(ui, game)],
     &[|ui, editor, game| {
         ui.container(Style::row().gap(CONTROL_GAP), |ui| {

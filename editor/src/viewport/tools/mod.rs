@@ -31,6 +31,7 @@ pub(super) use self::menu::buttons;
 pub(crate) use self::menu::{FEATURE, HEADING, MENU};
 pub(crate) use self::pen::Pen;
 pub(super) use self::pen::draw;
+pub(crate) use self::plate::NAME_WIDTH;
 pub(super) use self::plate::show as show_plate;
 pub(crate) use self::pointer::Pointer;
 pub(super) use self::slide::stepped;

@@ -17,7 +17,7 @@ use crate::editor::Editor;
 
 pub(super) const WIDTH: f32 = 264.0;
 /// The width of a row's name. At the default split, the Inspector's rows have the same.
-pub(super) const NAME_WIDTH: f32 = 101.0;
+pub(crate) const NAME_WIDTH: f32 = 101.0;
 const MARGIN: f32 = 8.0;
 const HEADING_HEIGHT: f32 = 28.0;
 /// The room that the Frame readout takes in the same corner.

@@ -277,9 +277,9 @@ impl Stage {
         let after = drawn.map(|drawn| {
             let Drawn {
                 shape,
-                transform,
-                flags,
-                first_rect,
+                mut transform,
+                mut flags,
+                mut first_rect,
             } = drawn;
             let stock = Stock {
                 gpu,
@@ -289,6 +289,11 @@ impl Stage {
                 wardrobe: &self.wardrobe,
             };
             let stand_in = self.wardrobe.stand_in(slot, shape);
+            if let (Shape::Box { size, .. }, Some(Shape::Mesh(_))) = (shape, &stand_in) {
+                // A brush's mesh has its size in it, and charts of its own.
+                transform *= Affine3A::from_scale(size.abs().recip());
+                (flags, first_rect) = (flags & !Instance::BOX, None);
+            }
             let shape = stand_in.as_ref().unwrap_or(shape);
             let mirrored = transform.matrix3.determinant() < 0.0;
             let is_its_own = |&look: &LookId| {

@@ -2,13 +2,17 @@
 
 use std::sync::Arc;
 
+use dh_content::brush::{self, TextureLock};
 use dh_content::terrain::Ground;
 use dh_content::{Assets, Barcode, Settings};
 use dh_world::{Handle, Object, Scene, Shape};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::blends::Layers;
 use crate::{Dressing, Wearer};
+
+/// The slot of the faces that wear what is tried on. No map can name it.
+const TRIED: &str = "\0";
 
 #[derive(Default)]
 pub(super) struct Wardrobe {
@@ -18,6 +22,8 @@ pub(super) struct Wardrobe {
     /// The boxes that wear what is tried on.
     boxes: Vec<Handle>,
     box_indices: FxHashSet<usize>,
+    /// The meshes of those boxes and brushes of which only some faces do.
+    patched: FxHashMap<usize, Shape>,
     /// Set when models' surfaces may wear other materials than they were given.
     pub(super) stale: bool,
 }
@@ -38,6 +44,7 @@ impl Wardrobe {
         }
         self.settings.clone_from(scene.settings());
         let mut changed = std::mem::take(&mut self.boxes);
+        self.patched.clear();
         match &tried {
             Some((Wearer::Slot(slot), material)) => {
                 self.settings.bind(slot, material.clone());
@@ -45,6 +52,19 @@ impl Wardrobe {
                 self.boxes.extend(wearers.map(|(handle, _)| handle));
             }
             Some((Wearer::Box(handle), _)) => self.boxes.push(*handle),
+            Some((Wearer::Faces(faces), material)) => {
+                self.settings.bind(TRIED, material.clone());
+                let mut by_object: FxHashMap<Handle, Vec<usize>> = FxHashMap::default();
+                for &(handle, face) in faces {
+                    by_object.entry(handle).or_default().push(face);
+                }
+                for (handle, faces) in by_object {
+                    if let Some(shape) = patched(scene, handle, &faces) {
+                        self.patched.insert(handle.index(), shape);
+                        self.boxes.push(handle);
+                    }
+                }
+            }
             None => {}
         }
         self.box_indices = self.boxes.iter().map(|it| it.index()).collect();
@@ -73,14 +93,32 @@ impl Wardrobe {
         })
     }
 
-    /// The shape that stands in for a box which wears what is tried on.
+    /// The shape that stands in for a box or a brush which wears what is tried on.
     pub(super) fn stand_in(&self, index: usize, shape: &Shape) -> Option<Shape> {
+        if let Some(patched) = self.patched.get(&index) {
+            return Some(patched.clone());
+        }
         let (&Shape::Box { size, .. }, Some((_, tried))) = (shape, &self.tried) else {
             return None;
         };
         let material = Some(tried.clone());
         (self.box_indices.contains(&index)).then_some(Shape::Box { size, material })
     }
+}
+
+fn patched(scene: &Scene, handle: Handle, faces: &[usize]) -> Option<Shape> {
+    let to_own = scene
+        .get(handle)?
+        .committed()
+        .pose
+        .precise_matrix()
+        .inverse();
+    let mut solid = brush::transform(&scene.brush(handle).ok()?, &to_own, TextureLock::On).ok()?;
+    let count = solid.faces().len();
+    for &face in faces.iter().filter(|face| **face < count) {
+        solid.data_mut(face).material = Some(TRIED.into());
+    }
+    Some(Shape::Mesh(Arc::new(brush::mesh_of(&solid))))
 }
 
 fn is_box_in(scene: &Scene, object: &Object, slot: &Arc<str>) -> bool {

@@ -8,7 +8,7 @@ use super::Verb;
 use super::verbs::{Parsed, exactly, number, usage};
 use crate::{Edit, Handle, Refusal, Scene};
 
-const fn verb(
+pub(super) const fn verb(
     name: &'static str,
     usage: &'static str,
     help: &'static str,
@@ -147,14 +147,14 @@ pub(super) const SNAP: Verb = verb(
     },
 );
 
-struct Subject<'a> {
+pub(super) struct Subject<'a> {
     scene: &'a Scene,
     handle: Handle,
-    brush: Brush,
+    pub(super) brush: Brush,
 }
 
 impl<'a> Subject<'a> {
-    fn of(word: &str, scene: &'a Scene) -> Result<Self, String> {
+    pub(super) fn of(word: &str, scene: &'a Scene) -> Result<Self, String> {
         let found = (scene.find(word)).and_then(|handle| Ok((handle, scene.brush(handle)?)));
         let (handle, brush) = found.map_err(|refusal| refusal.to_string())?;
         Ok(Self {
@@ -164,12 +164,12 @@ impl<'a> Subject<'a> {
         })
     }
 
-    fn becomes(&self, pieces: Result<Vec<Brush>, Invalid>) -> Parsed {
+    pub(super) fn becomes(&self, pieces: Result<Vec<Brush>, Invalid>) -> Parsed {
         let pieces = pieces.map_err(|why| self.refusal(format!("not changed, because {why}")))?;
         (self.scene.replacing(self.handle, &pieces)).map_err(|refusal| refusal.to_string())
     }
 
-    fn refusal(&self, reason: impl ToString) -> String {
+    pub(super) fn refusal(&self, reason: impl ToString) -> String {
         Refusal::invalid(self.scene.id(self.handle), reason).to_string()
     }
 }
@@ -200,17 +200,17 @@ fn combine(
     Ok(edits)
 }
 
-fn real(word: &str) -> Result<f64, String> {
+pub(super) fn real(word: &str) -> Result<f64, String> {
     Ok(number(word)?.as_f64().unwrap_or_default())
 }
 
-fn length(word: &str) -> Result<f64, String> {
+pub(super) fn length(word: &str) -> Result<f64, String> {
     Some(real(word)?)
         .filter(|it| *it > 0.0)
         .ok_or_else(|| format!("`{word}` is not a length above 0"))
 }
 
-fn vector(words: &[String]) -> Result<DVec3, String> {
+pub(super) fn vector(words: &[String]) -> Result<DVec3, String> {
     Ok(DVec3::new(
         real(&words[0])?,
         real(&words[1])?,

@@ -1,12 +1,14 @@
 //! Edits as console lines. Every [`Edit`] prints as a line that [`parse`] reads back as that edit.
 
 mod brushes;
+mod faces;
 mod print;
 mod terrain;
 mod verbs;
 mod water;
 mod words;
 
+pub use self::faces::faces_named;
 pub use self::verbs::VERBS;
 pub use self::words::{quote, split};
 use crate::{Edit, Scene};

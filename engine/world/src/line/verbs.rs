@@ -3,7 +3,7 @@
 use dh_content::wiring::Wiring;
 use dh_content::{Described, LightProbeVolume, Material, ObjectId, Place, Property, Record, Value};
 
-use super::{Verb, brushes, terrain, verb, water};
+use super::{Verb, brushes, faces, terrain, verb, water};
 use crate::{Edit, Refusal, Scene};
 
 pub(super) type Parsed = Result<Vec<Edit>, String>;
@@ -192,6 +192,14 @@ pub static VERBS: &[Verb] = &[
     brushes::CLIP,
     brushes::PUSH,
     brushes::SNAP,
+    faces::MATERIAL,
+    faces::ALIGN,
+    faces::FIT,
+    faces::FLIP,
+    faces::TURN,
+    faces::RESET,
+    faces::EDGE,
+    faces::COPY,
     terrain::RAISE,
     terrain::LOWER,
     terrain::SMOOTH,

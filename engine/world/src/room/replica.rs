@@ -224,6 +224,11 @@ impl Replica {
         }
     }
 
+    /// Shows a box or a brush that was just previewed with its textures left behind in the world.
+    pub fn preview_still_textures(&mut self, handle: Handle) {
+        self.scene.preview_still_textures(handle);
+    }
+
     /// Ends every preview. Send the drag's edits first: the previews then stand until those are
     /// answered, so that no frame shows the old pose.
     pub fn end_preview(&mut self) {

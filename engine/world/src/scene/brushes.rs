@@ -23,6 +23,50 @@ impl Object {
         self.is_brush() || (self.has(BoxShape::KIND) && !self.is_model())
     }
 
+    /// As [`Scene::reshaping`]. A gesture asks a copy that it took as it began, because the scene
+    /// lags behind its edits.
+    pub fn reshaping(&self, brush: &Brush) -> Result<Vec<Edit>, Refusal> {
+        self.becoming(brush, true)
+    }
+
+    /// The edits that leave the textures of a box or a brush where they are in the world, when it
+    /// is given this pose. A box that wears a slot becomes a brush. Other objects need none.
+    pub fn keeping_textures(&self, pose: Pose) -> Vec<Edit> {
+        let shape = self.under_still_textures(pose);
+        shape.map_or(Vec::new(), |it| stating(self, self.committed().pose, it))
+    }
+
+    pub(super) fn under_still_textures(&self, pose: Pose) -> Option<Component> {
+        let old = self.committed().pose;
+        let is_bare = || (self.component::<BoxShape>()).is_some_and(|it| it.material.is_none());
+        if pose == old || !self.is_box_or_brush() || (!self.is_brush() && is_bare()) {
+            return None;
+        }
+        let (from, to) = (old.precise_matrix(), pose.precise_matrix());
+        let mut local = self.own_solid().ok()?;
+        let placed = brush::transform(&local, &from, TextureLock::On).ok()?;
+        let moved = brush::transform(&local, &to, TextureLock::Off).ok()?;
+        for (index, (was, now)) in placed.faces().iter().zip(moved.faces()).enumerate() {
+            let alignment = (was.data.alignment).locked(now.plane.normal(), &to.inverse());
+            local.data_mut(index).alignment = alignment;
+        }
+        // So that a plain move changes this one field, and no face.
+        let (_, mut shape) = as_brush(self, &placed, false).ok()?;
+        let slid = (from.inverse()).transform_vector3(to.translation - from.translation);
+        shape.texture_offset = (shape.texture_offset + slid).map(tidy);
+        Some(shape.restated(&local).to_component())
+    }
+
+    fn becoming(&self, brush: &Brush, is_alone: bool) -> Result<Vec<Edit>, Refusal> {
+        let as_box = (!self.is_brush()).then(|| still_a_box(self, brush, is_alone));
+        if let Some((pose, shape)) = as_box.flatten() {
+            return Ok(stating(self, pose, shape.to_component()));
+        }
+        let stated = as_brush(self, brush, self.is_only_shape());
+        let (pose, shape) = stated.map_err(|why| Refusal::invalid(&self.id, why))?;
+        Ok(stating(self, pose, shape.to_component()))
+    }
+
     fn has(&self, kind: &str) -> bool {
         self.components().iter().any(|it| &*it.kind == kind)
     }
@@ -79,15 +123,7 @@ impl Scene {
             let object = object.id.clone();
             return Ok(vec![Edit::Delete { object }]);
         };
-        let as_box = (!object.is_brush()).then(|| still_a_box(object, first, others.is_empty()));
-        let mut edits = match as_box.flatten() {
-            Some((pose, shape)) => stating(object, pose, shape.to_component()),
-            None => {
-                let (pose, shape) =
-                    as_brush(object, first, object.is_only_shape()).map_err(refuse)?;
-                stating(object, pose, shape.to_component())
-            }
-        };
+        let mut edits = object.becoming(first, others.is_empty())?;
         let names = (2..).map(|number| format!("{}-{number}", object.name()));
         let names = names.filter(|name| !self.is_name_taken(name));
         let mut follows = match object.inherited {

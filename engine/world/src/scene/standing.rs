@@ -93,6 +93,25 @@ impl Scene {
         }
     }
 
+    /// Shows a previewed box or brush with its textures where they were before it moved.
+    pub(crate) fn preview_still_textures(&mut self, handle: Handle) {
+        let object = self.slot(handle);
+        if object.preview.is_none() || !object.is_box_or_brush() {
+            return;
+        }
+        let mut components = object.committed().components.clone();
+        if let Some(shape) = object.under_still_textures(object.properties().pose) {
+            components.retain(|it| it.kind != shape.kind);
+            components.push(shape);
+        }
+        let before = self.versions.any;
+        if let Some(preview) = &mut self.slot_mut(handle).preview {
+            preview.components = components;
+        }
+        self.derive(handle);
+        self.versions.previews += self.versions.any - before;
+    }
+
     fn stand_at(&mut self, handle: Handle, pose: Option<Pose>) {
         let object = self.slot_mut(handle);
         let is_plain = object.node.is_none() && object.placement.is_none();
