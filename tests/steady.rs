@@ -5,7 +5,7 @@ use std::backtrace::Backtrace;
 use std::cell::{Cell, RefCell};
 
 use glam::Vec2;
-use halcyon::Event;
+use halcyon::{Event, PointerButton};
 
 use crate::frames::Stepped;
 use crate::harness::{QUAY, Scratch};
@@ -208,4 +208,53 @@ fn with_a_reflection_probes_capture_point() {
         "editor.create dh.reflectionProbe 2 2 -1",
         "reflection.editCapturePoint",
     ]);
+}
+
+#[test]
+fn with_the_terrain_tool_and_its_card() {
+    let lines = [
+        "editor.addTerrain",
+        "terrain.addLayer terrain Hills",
+        "terrain.raise terrain 0 0 6 1",
+    ];
+    for subtool in ["flatten", "paint"] {
+        check(&[&lines[..], &[&format!("editor.tool terrain {subtool}")]].concat());
+    }
+}
+
+/// The bytes that this thread allocates for a stroke, on a terrain that has this many samples a side
+/// and an unsaved hillock for every four of those.
+fn cost_of_a_stroke(side: u32) -> usize {
+    let grid = format!(r#""size": {}, "resolution": {side}"#, side / 2);
+    let map = crate::sculpting::MEADOW.replace(r#""size": 64, "resolution": 129"#, &grid);
+    let scratch = Scratch::with_map(&map);
+    let mut game = Stepped::edit(&scratch);
+    for hillock in 0..side / 4 {
+        let [x, z] = [hillock % 32, hillock / 32].map(|it| 24 + it * side / 160);
+        (game.client.run(&format!("terrain.raise land {x} {z} 1 1"))).unwrap();
+        game.frames(u32::from(hillock % 8 == 0));
+    }
+    for line in ["camera.look 0 30 9 0 0 0", "editor.tool terrain"] {
+        game.run(line);
+    }
+    let view = game.client.game().view.rect();
+    let (start, button) = (view.max - Vec2::new(60.0, 80.0), PointerButton::Primary);
+    let (before, version) = (BYTES.get(), game.client.game().scene().edit_version());
+    for step in 0..30 {
+        game.host
+            .send(Event::PointerMoved(start + Vec2::X * step as f32));
+        if [2, 26].contains(&step) {
+            let pressed = step == 2;
+            game.host.send(Event::Button { button, pressed });
+        }
+        game.frames(1);
+    }
+    assert!(game.client.game().scene().edit_version() > version + 2);
+    BYTES.get() - before
+}
+
+#[test]
+fn a_stroke_rebuilds_nothing_that_grows_with_the_terrain() {
+    let (small, huge) = (cost_of_a_stroke(257), cost_of_a_stroke(4097));
+    assert!(huge < small + small / 4, "{small} bytes, then {huge}");
 }

@@ -422,3 +422,36 @@ fn a_carved_box_reaches_a_colleague_as_brushes_and_so_does_its_undo() {
     room.run(0, "editor.undo\neditor.undo");
     assert_eq!(room.ask(1, "scene.list"), whole);
 }
+
+#[test]
+fn a_stroke_reaches_a_colleague_as_it_goes_and_so_does_its_cancelling() {
+    let mut room = Room::new();
+    room.run(0, "editor.addTerrain");
+    room.run(1, "camera.look 0 30 20 0 0 0\neditor.tool terrain");
+    let middle = room.editors[1].client.game().view.project(Vec3::Y * 0.1);
+    let heights = |room: &mut Room| {
+        [0, 1].map(|who| {
+            room.ask(who, "terrain.height terrain 0 0")
+                .as_f64()
+                .unwrap()
+        })
+    };
+    let flat = heights(&mut room);
+    room.pull(1, middle.unwrap());
+    assert!(heights(&mut room)[0] > flat[0] + 0.1);
+    room.send(1, Event::WindowFocus(false));
+    room.hold(1, false);
+    room.send(1, Event::WindowFocus(true));
+    assert_eq!(heights(&mut room), flat);
+
+    room.pull(1, middle.unwrap());
+    room.hold(1, false);
+    let [theirs, own] = heights(&mut room);
+    assert!(theirs == own && own > flat[0] + 0.1);
+    room.run(1, "editor.save");
+    room.until_told(1, "saved 1 object");
+    let saved: f64 = room.scratch.play().ask("terrain.height terrain 0 0");
+    assert_eq!(saved, own);
+    room.run(1, "editor.undo");
+    assert_eq!(heights(&mut room), flat);
+}

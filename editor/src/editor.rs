@@ -40,6 +40,7 @@ pub(crate) struct Editor {
     pub faces: crate::faces::Faces,
     pub hierarchy: Hierarchy,
     pub inspector: Inspector,
+    pub terrains: crate::terrain::Terrains,
     pub bar: bar::Bar,
     pub colleagues: crate::room::Colleagues,
     /// An action that waits for a field to commit what was typed into it.
@@ -83,6 +84,7 @@ impl Editor {
             faces: Default::default(),
             hierarchy: Hierarchy::default(),
             inspector: Inspector::default(),
+            terrains: Default::default(),
             bar: bar::Bar::default(),
             colleagues: Default::default(),
             after_typing: None,
@@ -221,7 +223,8 @@ impl Module for Editor {
         if let Some(action) = self.saving.dialog(ui, game, &self.map) {
             action.invoke(self, game);
         }
-        self.recovery.frame(ui, game, &self.map, &self.saving);
+        let doing = (&self.saving, self.tools.is_scrubbing());
+        self.recovery.frame(ui, game, &self.map, doing);
         if self.saving.is_busy() || self.building.is_waiting_for_a_frame() {
             ui.request_frame();
         }

@@ -53,7 +53,7 @@ pub(super) fn around(
 }
 
 /// The material that is let go on a row. The row is lit for any but the one that it `wears`.
-pub(super) fn dropped(
+pub(crate) fn dropped(
     ui: &mut Ui,
     game: &Game,
     row: &Response,
@@ -66,7 +66,7 @@ pub(super) fn dropped(
 }
 
 /// A material's picture, which is its handle. With no material it is an empty ring.
-pub(super) fn disc(ui: &mut Ui, context: (&Editor, &Game), material: Option<&Barcode>) {
+pub(crate) fn disc(ui: &mut Ui, context: (&Editor, &Game), material: Option<&Barcode>) {
     let Some(material) = material else {
         let style = Style::new().width(DISC_SIZE).height(DISC_SIZE);
         return (ui.node(Role::Image, style, Sense::NONE)).paint((), |painter, ()| {

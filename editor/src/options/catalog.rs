@@ -37,6 +37,7 @@ pub(crate) const SECTIONS: &[Section] = &[
         icons::PENCIL_SIMPLE,
         &["adding", "editing", "history", "faces"],
     ),
+    section("Terrain", icons::MOUNTAINS, &["terrain"]),
     section("Hierarchy", icons::TREE_STRUCTURE, &["hierarchy"]),
     section("Inspector", icons::LIST_BULLETS, &["inspector"]),
     section(

@@ -57,8 +57,15 @@ impl Recovery {
         self.watch.as_ref().is_some_and(|it| it.offer.is_some())
     }
 
-    /// Call it last in a frame, so that it hears of a decision to quit.
-    pub(crate) fn frame(&mut self, ui: &mut Ui, game: &mut Game, map: &OpenMap, saving: &Saving) {
+    /// Call it last in a frame, so that it hears of a decision to quit. A snapshot costs as much as
+    /// there is unsaved, so none is taken in the middle of a stroke.
+    pub(crate) fn frame(
+        &mut self,
+        ui: &mut Ui,
+        game: &mut Game,
+        map: &OpenMap,
+        (saving, is_mid_stroke): (&Saving, bool),
+    ) {
         // The edits of a room that runs elsewhere are not lost with this program.
         let is_at_risk = !game.is_scripted() && !game.room().outlives_session();
         let file = map.source.file.as_deref().filter(|_| is_at_risk);
@@ -79,7 +86,7 @@ impl Recovery {
         if saving.is_leaving() {
             return watch.retire();
         }
-        if game.is_settled() {
+        if game.is_settled() && !is_mid_stroke {
             watch.keep(ui, game.scene(), saving);
             watch.take_next_orphan(game.scene(), saving);
         }

@@ -7,6 +7,7 @@ use dh_content::terrain::{HIGHEST, TerrainFile};
 use dh_content::{Diagnostic, create_atomically};
 use dh_engine::{Arguments, Game, Notice, Outcome, Verb};
 use dh_geometry::heightfield::Patch;
+use dh_world::Handle;
 use dh_world::terrain::{Layer, replacing_layer};
 
 use crate::dialog::file_name;
@@ -15,7 +16,7 @@ use crate::history::{Act, of_act};
 use crate::verbs::Run;
 
 /// Metres from a heightmap's black to its white, unless the line says.
-const RANGE: f32 = 32.0;
+pub(super) const RANGE: f32 = 32.0;
 
 pub(super) const IMPORT: Verb<Run> = Verb {
     name: "terrain.import",
@@ -48,6 +49,19 @@ fn import(editor: &mut Editor, game: &mut Game, arguments: &mut Arguments) -> Ou
         true => Layer::Base,
         false => Layer::named(arguments.word()?, &ground.terrain)?,
     };
+    import_into(editor, game, (handle, layer), (file, metres))?;
+    Ok(None)
+}
+
+/// Replaces a layer with a heightmap whose white is `metres` high, as one act.
+pub(super) fn import_into(
+    editor: &mut Editor,
+    game: &mut Game,
+    (handle, layer): (Handle, Layer),
+    (file, metres): (&Path, f32),
+) -> Result<(), String> {
+    let scene = game.scene();
+    let ground = super::ground_of(scene, handle).ok_or("it is not a terrain")?;
     let picture = dh_compiler::read_heightmap(file).map_err(|it| it.to_string())?;
     let (size, side) = (picture.region().size(), ground.field.grid().side());
     let shares = picture.resampled(side);
@@ -62,7 +76,7 @@ fn import(editor: &mut Editor, game: &mut Game, arguments: &mut Arguments) -> Ou
         );
         game.notify(Notice::Info, message);
     }
-    Ok(None)
+    Ok(())
 }
 
 fn restore(editor: &mut Editor, game: &mut Game, _: &mut Arguments) -> Outcome {

@@ -8,7 +8,7 @@ mod placing;
 use std::fmt::Write;
 
 use dh_content::{Assets, Barcode};
-use dh_engine::{Game, Preference, preferences};
+use dh_engine::{Game, Notice, Preference, preferences};
 use dh_render::Wearer;
 use dh_world::{Hit, Shape};
 use glam::Vec2;
@@ -20,6 +20,8 @@ use super::{Kind, thumbnails};
 use crate::editing::lacks_authority;
 use crate::editor::Editor;
 use crate::features::Feature;
+use crate::history::Act;
+use crate::terrain::dressing::Dressing;
 
 preferences! {
     const PREFERENCES;
@@ -114,6 +116,18 @@ fn dress(
     if let Some(why) = drops.fitting.failure(material) {
         let why = why.lines().next().unwrap_or_default().to_owned();
         return drops.say(why);
+    }
+    let place = (hit.object, hit.surface);
+    if let Some(dressing) = Dressing::of(scene, place, material, ui.input().modifiers().ctrl()) {
+        drops.say(&dressing);
+        if view.drop_area::<Carried>(ui, true).is_some() {
+            let (label, selects) = (format!("Dress {name}"), Vec::new());
+            match dressing.apply(&editor.terrains) {
+                Ok(edits) => editor.history.perform(Act { label, selects }, edits, game),
+                Err(reason) => game.notify(Notice::Refusal, reason),
+            }
+        }
+        return;
     }
     let is_box = matches!(object.shape(), Some(Shape::Box { .. }));
     let is_alone = ui.input().modifiers().ctrl();

@@ -10,7 +10,8 @@ use std::sync::Arc;
 
 use dh_content::wiring::Wiring;
 use dh_content::{
-    BoxShape, BrushShape, Collider, Component, Described, Description, Property, Visibility,
+    BoxShape, BrushShape, Collider, Component, Described, Description, Property, Terrain,
+    Visibility,
 };
 use dh_world::{Object, ObjectKind, Scene};
 use halcyon::{Icon, MenuItem, Response, Ui, icons};
@@ -93,9 +94,10 @@ pub(crate) fn cards_of<'a>(
     let is_geometry = object.shape().is_some() && !object.is_transient();
     let implied =
         (IMPLIED.into_iter()).filter(move |kind| is_geometry || stated().any(|it| it == *kind));
-    let boxes = stated().filter(|kind| is_shape(kind));
-    let others = stated().filter(|kind| !is_shape(kind) && !IMPLIED.contains(kind));
-    (boxes.chain(implied).chain(others)).map(|kind| card_of(kind, scene))
+    let leads = |kind: &str| is_shape(kind) || kind == Terrain::KIND;
+    let shapes = stated().filter(move |kind| leads(kind));
+    let others = stated().filter(move |kind| !leads(kind) && !IMPLIED.contains(kind));
+    (shapes.chain(implied).chain(others)).map(|kind| card_of(kind, scene))
 }
 
 fn card_of<'a>(kind: &'a str, scene: &'a Scene) -> CardOf<'a> {

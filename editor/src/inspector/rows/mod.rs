@@ -34,6 +34,7 @@ use super::field::Fields;
 use crate::actions::Action;
 use crate::assets::files;
 use crate::editor::Editor;
+use crate::history::Act;
 use crate::selection::Selection;
 pub(crate) use card::Card;
 pub(crate) use controls::Title;
@@ -90,6 +91,8 @@ pub(crate) struct Sheet<'a> {
 #[derive(Default)]
 struct Asked {
     edits: Vec<Edit>,
+    /// What the history is to call them.
+    label: Option<String>,
     began: bool,
     ended: bool,
     cancelled: bool,
@@ -209,7 +212,13 @@ impl Rows {
         if asked.began && !std::mem::replace(&mut self.scrubbing, true) {
             editor.history.begin_gesture(game);
         }
-        game.edit(asked.edits);
+        match asked.label.filter(|_| !self.scrubbing) {
+            Some(label) => {
+                let selects = Vec::new();
+                (editor.history).perform(Act { label, selects }, asked.edits, game);
+            }
+            None => game.edit(asked.edits),
+        }
         if self.scrubbing && (asked.ended || !ui.input().any_button_down()) {
             self.scrubbing = false;
             editor.history.end_gesture(game);
@@ -304,6 +313,12 @@ impl<'a> Sheet<'a> {
     /// Adds edits to this frame's one message.
     pub(crate) fn edit(&mut self, edits: impl IntoIterator<Item = Edit>) {
         self.asked.edits.extend(edits);
+    }
+
+    /// The same, and names the act for the history.
+    pub(crate) fn perform(&mut self, label: String, edits: Vec<Edit>) {
+        self.asked.label = Some(label);
+        self.edit(edits);
     }
 
     /// Gives every owner a value, or with `None` resets it. The object's switch reaches its subtree.

@@ -1,5 +1,6 @@
 //! The player's body: what drives it, where it is, and the world that it runs into.
 
+mod burial;
 mod figure;
 mod grip;
 mod movement;

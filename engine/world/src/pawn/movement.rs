@@ -9,6 +9,7 @@ use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 use rapier3d::control::{CharacterLength, KinematicCharacterController};
 use rapier3d::prelude::{Capsule, ColliderHandle, Pose, QueryPipeline, Ray};
 
+use super::burial::Burial;
 use super::grip::Grip;
 use super::riding::Riding;
 use super::swimming::{Immersion, Tide};
@@ -46,6 +47,7 @@ pub(crate) struct Pawn {
     rest: Option<(u64, PawnInput)>,
     grip: Grip,
     riding: Riding,
+    burial: Burial,
     /// The velocity that the last input asked for.
     wish: Vec3,
 }
@@ -72,13 +74,14 @@ impl Pawn {
             rest: None,
             grip: Grip::default(),
             riding: Riding::default(),
+            burial: Burial::Unknown,
             wish: Vec3::ZERO,
         }
     }
 
     /// Goes on from a state that was reached elsewhere, among things as they stand now.
     pub(crate) fn resume(&mut self, state: PawnState) {
-        (self.state, self.rest) = (state, None);
+        (self.state, self.rest, self.burial) = (state, None, Burial::Clear);
         self.riding.forget();
     }
 
@@ -108,7 +111,7 @@ impl Pawn {
             wave_tick: 0,
             ..self.state
         };
-        self.rest = None;
+        (self.rest, self.burial) = (None, Burial::Unknown);
         self.riding.forget();
     }
 
@@ -139,6 +142,10 @@ impl Pawn {
         let Some(map) = scene.bounds().filter(|_| self.rest != conditions) else {
             return;
         };
+        if let Some(top) = self.burial.rescue(scene, self.state.feet) {
+            self.state.eye += top - self.state.feet;
+            (self.state.feet, self.state.velocity.y) = (top, 0.0);
+        }
         let before = self.state;
         if before.feet.y < map.min.y - ABYSS {
             *self = Self::start(scene);

@@ -4,7 +4,7 @@ use dh_content::SpawnPoint;
 use dh_geometry::{Aabb, Ray};
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 
-use super::{RADIUS, STANDING_HEIGHT, STEP_HEIGHT, WALKABLE};
+use super::{RADIUS, STANDING_HEIGHT, STEP_HEIGHT, WALKABLE, burial};
 use crate::{Hit, Scene};
 
 /// How many columns are tried on the way out from the middle.
@@ -23,7 +23,7 @@ pub(super) fn find(scene: &Scene) -> (Vec3, f32) {
     let mut active = scene.objects().filter(|(_, object)| object.active());
     if let Some((_, spawn)) = active.find(|(_, each)| each.component::<SpawnPoint>().is_some()) {
         let ahead = spawn.world().transform_vector3(Vec3::NEG_Z);
-        return (spawn.pivot(), yaw_of(ahead));
+        return (burial::start_at(scene, spawn.pivot()), yaw_of(ahead));
     }
     let solids = scene.objects().filter(|(_, object)| object.solid());
     let boxes: Vec<Aabb> = solids.filter_map(|(_, object)| object.bounds()).collect();

@@ -121,6 +121,31 @@ pub fn removing_layer(scene: &Scene, handle: Handle, layer: Layer) -> Result<Vec
     Ok(edits)
 }
 
+/// The edits that take the material at this index away, with its paint.
+pub fn removing_material(
+    scene: &Scene,
+    handle: Handle,
+    index: usize,
+) -> Result<Vec<Edit>, Refusal> {
+    let (object, ground) = subject(scene, handle)?;
+    let mut terrain = ground.terrain.clone();
+    if index >= terrain.materials.len() {
+        return Err(Refusal::invalid(object.id(), "it has no such material"));
+    }
+    let paint = terrain.materials.remove(index).id.map(Plane::Paint);
+    let emptied = paint.map(|plane| ground.tiles.replacing(plane, terrain.grid(), &[]));
+    let mut edits = listing(object, &ground.terrain, &terrain);
+    edits.extend(stating(object, emptied.unwrap_or_default()));
+    Ok(edits)
+}
+
+/// The edits that give a terrain the lists of layers and materials that `terrain` has.
+pub fn relisting(scene: &Scene, handle: Handle, terrain: &Terrain) -> Result<Vec<Edit>, Refusal> {
+    let (object, ground) = subject(scene, handle)?;
+    (terrain.check()).map_err(|why| Refusal::invalid(object.id(), why))?;
+    Ok(listing(object, &ground.terrain, terrain))
+}
+
 /// The edits that drop the tiles of layers and materials that an object no longer lists.
 pub fn tidying(scene: &Scene, handle: Handle) -> Result<Vec<Edit>, Refusal> {
     let object = (scene.get(handle)).ok_or_else(|| Refusal::missing(scene.id(handle)))?;

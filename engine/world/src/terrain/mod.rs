@@ -10,7 +10,9 @@ use dh_geometry::Ray;
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 
 pub use self::carve::{Channel, carving, channels};
-pub use self::layers::{Layer, adding_layer, removing_layer, replacing_layer, tidying};
+pub use self::layers::{
+    Layer, adding_layer, relisting, removing_layer, removing_material, replacing_layer, tidying,
+};
 pub use self::stroke::Stroke;
 use crate::{Edit, Handle, Object, Refusal, Scene};
 

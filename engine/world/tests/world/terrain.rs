@@ -57,7 +57,10 @@ fn any_run_of_lines_prints_replays_undoes_and_stands_as_it_would_afresh() {
                 6 => format!(
                     r#"scene.set land dh.terrain layers [{{"name": "Hills", "id": 1, "strength": {strength}}}]"#
                 ),
-                _ => format!("scene.set land dh.terrain resolution {}", 16 << strength),
+                _ => format!(
+                    "scene.set land dh.terrain resolution {}",
+                    (16 << strength) + 1
+                ),
             };
             let before = stamp(ground(&scene));
             let applied = run(&mut scene, &text);
@@ -253,6 +256,40 @@ fn the_pawn_starts_on_it_and_climbs_what_is_raised_ahead() {
         under > 2.0 && (feet.y - under).abs() < 0.2,
         "{feet} over {under}"
     );
+}
+
+#[test]
+fn ground_that_is_raised_over_a_pawn_or_a_spawn_point_lifts_it() {
+    let start = holding("start", [0.0; 3], "dh.spawnPoint");
+    let mut replica = replica(vec![land(65), start]);
+    wait(&mut replica, 0.2);
+    for (line, height) in [
+        ("terrain.raise land 0 0 10 6", 6.0),
+        ("terrain.lower land 0 0 10 10", -4.0),
+        ("terrain.raise land 0 0 10 2", -2.0),
+        ("terrain.raise land 0 0 10 5", 3.0),
+    ] {
+        say(&mut replica, line).unwrap();
+        wait(&mut replica, 1.5);
+        assert_near(replica.pawn().feet, [0.0, height, 0.0], 0.05);
+    }
+    assert_eq!(replica.pawn().lives, 1);
+    ask(&mut replica, Request::Teleport(Vec3::new(90.0, -90.0, 0.0))).unwrap();
+    wait(&mut replica, 0.2);
+    assert_eq!(replica.pawn().lives, 2);
+    assert_near(replica.pawn().feet, [0.0, 3.0, 0.0], 0.05);
+}
+
+#[test]
+fn a_pawn_on_a_floor_beneath_a_terrain_stays_there() {
+    let start = holding("start", [0.0, -6.0, 0.0], "dh.spawnPoint");
+    let mut cellar = land(33);
+    cellar.id = "cellar".into();
+    cellar.properties.pose.position.y = -6.0;
+    let mut replica = replica(vec![land(65), cellar, start]);
+    say(&mut replica, "terrain.raise land 0 0 10 6").unwrap();
+    let feet = walk(&mut replica, 1.0, 1.0);
+    assert!((feet.y + 6.0).abs() < 0.05 && feet.z < -2.0, "{feet}");
 }
 
 #[test]
