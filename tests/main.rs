@@ -85,6 +85,8 @@ mod touch_and_pad;
 mod viewport;
 mod watching;
 mod water;
+mod water_cards;
+mod water_tool;
 #[cfg(target_os = "linux")]
 mod window;
 mod wiring;

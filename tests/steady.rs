@@ -258,3 +258,16 @@ fn a_stroke_rebuilds_nothing_that_grows_with_the_terrain() {
     let (small, huge) = (cost_of_a_stroke(257), cost_of_a_stroke(4097));
     assert!(huge < small + small / 4, "{small} bytes, then {huge}");
 }
+
+#[test]
+fn with_the_water_tool_on_a_river_and_its_card() {
+    for subtool in ["draw", "profile", "points", "preview"] {
+        check(&[
+            // An idle editor goes on drawing water that is in view.
+            "camera.look 0 4 7 0 40 0",
+            "editor.addRiver",
+            "scene.transform river 0 -90 0",
+            &format!("editor.tool water {subtool}"),
+        ]);
+    }
+}

@@ -82,6 +82,8 @@ static ALL: &[Feature] = &[
     crate::brushes::FEATURE,
     crate::arranging::PLACEMENT,
     crate::arranging::ALIGNMENT,
+    crate::water::FEATURE,
+    crate::water::SHOWING,
     hierarchy::FEATURE,
     crate::editing::FEATURE,
     history::FEATURE,

@@ -40,6 +40,7 @@ mod shortcuts;
 mod terrain;
 mod verbs;
 mod viewport;
+mod water;
 mod window_family;
 mod wiring;
 

@@ -91,6 +91,7 @@ fn table(module: &[Verb<()>]) -> Vec<Verb<()>> {
         .chain(verbs::VERBS.iter().map(Verb::described))
         .chain(crate::logic::VERBS.iter().map(Verb::described))
         .chain(crate::company::VERBS.iter().map(Verb::described))
+        .chain(crate::water::VERBS.iter().map(Verb::described))
         .chain([verbs::HELP])
         .chain(module.iter().copied())
         .collect();
@@ -110,6 +111,7 @@ impl Client {
         preferences.declare(crate::touch::PREFERENCES);
         preferences.declare(crate::debug_view::PREFERENCES);
         preferences.declare(readouts::PREFERENCES);
+        preferences.declare(crate::water::PREFERENCES);
         let mut game = Game::new(replica, preferences);
         game.verbs = table(&[]);
         Self {
@@ -186,7 +188,8 @@ impl Client {
             .iter()
             .chain(verbs::VERBS)
             .chain(crate::logic::VERBS)
-            .chain(crate::company::VERBS);
+            .chain(crate::company::VERBS)
+            .chain(crate::water::VERBS);
         if let Some(verb) = of_game.find(|verb| verb.name == name) {
             return (verb.run)(
                 &mut self.game,
@@ -355,6 +358,7 @@ impl App for Client {
         let began = Instant::now();
         self.game.view.begin_frame();
         self.run_queued();
+        self.game.follow_water_switches();
         self.advance(ui.time());
         self.follow_devices(ui);
         self.game.console.collect();

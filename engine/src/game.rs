@@ -289,6 +289,9 @@ impl Game {
     /// Lays over the picture what the engine draws there: the readouts if they are wanted, and the
     /// scrim while paused. Whoever shows the picture calls it, after what they draw over it.
     pub fn finish_picture(&self, ui: &mut Ui, with_readouts: bool) {
+        if !self.is_editing() || self.is_possessing() {
+            self.show_water_debug(ui);
+        }
         ui.container(Style::column().at(self.view.rect()).clip(), |ui| {
             if with_readouts {
                 readouts::show(ui, self);

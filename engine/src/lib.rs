@@ -14,6 +14,7 @@ mod delta;
 mod draft;
 mod folders;
 mod game;
+pub mod lines;
 mod logic;
 mod mirror_balls;
 mod module;
@@ -29,6 +30,7 @@ pub mod readouts;
 mod script;
 mod touch;
 mod view;
+pub mod water;
 
 pub use body::ExitMode;
 pub use client::Client;

@@ -75,6 +75,7 @@ impl Overlay {
                 .color(accent)
                 .show(ui, |ui| session_rows(ui, game, has_editor));
             ui.menu("Readouts", |ui| readout_rows(ui, game));
+            ui.menu("Water", |ui| water_rows(ui, game));
             ui.menu("Debug View", |ui| debug_view_rows(ui, game));
             ui.spacer();
             let inks = [Severity::Info, Severity::Warning, Severity::Error].map(|it| it.ink(ui));
@@ -111,6 +112,15 @@ fn readout_rows(ui: &mut Ui, game: &mut Game) {
         let on = game.preferences.on(switch);
         if ui.add(MenuItem::new(label).checked(on)).clicked() {
             game.preferences.set(switch, !on);
+        }
+    }
+}
+
+fn water_rows(ui: &mut Ui, game: &mut Game) {
+    for switch in crate::water::SWITCHES {
+        let on = game.preferences.on(switch.preference);
+        if ui.add(MenuItem::new(switch.label).checked(on)).clicked() {
+            game.preferences.set(switch.preference, !on);
         }
     }
 }

@@ -34,6 +34,8 @@ pub(crate) enum Wish {
     View(Barcode),
     /// Opens a material in a preview window.
     Preview(Barcode),
+    /// Opens a sea state in a window.
+    Sea(Barcode),
 }
 
 #[derive(Default)]
@@ -44,6 +46,7 @@ pub(crate) struct Assets {
     pub thumbnails: thumbnails::Thumbnails,
     previews: preview::Previews,
     pictures: pictures::Pictures,
+    pub seas: crate::water::seas::Windows,
     showing: showing::Showing,
     wishes: RefCell<Vec<Wish>>,
     pub drops: drops::Drops,
@@ -59,6 +62,7 @@ impl Assets {
     fn follow_rename(&mut self, renaming: &Renaming) {
         self.previews.rename(renaming);
         self.pictures.rename(renaming);
+        self.seas.rename(renaming);
     }
 }
 
@@ -81,6 +85,7 @@ pub(crate) fn frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
             Wish::Reveal(barcode) => browser::reveal(editor, &barcode),
             Wish::View(texture) => editor.assets.pictures.open(&texture),
             Wish::Preview(material) => editor.assets.previews.open(&material),
+            Wish::Sea(sea) => editor.assets.seas.open(&sea),
         }
     }
     showing::end_frame(ui, editor, game);

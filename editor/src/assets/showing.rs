@@ -48,6 +48,8 @@ pub(crate) fn windows(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
     super::preview::windows(ui, editor, game);
     let assets = &mut editor.assets;
     (assets.pictures).show(ui, game, &editor.map, &assets.thumbnails);
+    let files_version = assets.thumbnails.files_version();
+    crate::water::seas::windows(ui, editor, game, files_version);
 }
 
 /// Runs when all that shows a thumbnail has been described.

@@ -96,6 +96,7 @@ pub(crate) const MENUS: &[(&str, &[&[&Action]])] = &[
             &[
                 &crate::viewport::grid::GRID,
                 &crate::viewport::debug_views::MENU,
+                &crate::water::SHOW_MENU,
             ],
             &[
                 &view::FRAME,

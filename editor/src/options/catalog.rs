@@ -26,6 +26,7 @@ pub(crate) const SECTIONS: &[Section] = &[
     section("Handles", icons::ARROWS_OUT_CARDINAL, &["manipulators"]),
     section("Modal Tools", icons::WRENCH, &["tools", "arranging"]),
     section("Brushes", icons::CUBE, &["brushes"]),
+    section("Water", icons::WAVES, &["water"]),
     section("Markers", icons::LIGHTBULB, &["markers"]),
     section(
         "Picture",

@@ -187,6 +187,7 @@ fn show(ui: &mut Ui, view: &Response, editor: &mut Editor, game: &mut Game) {
     viewport.draw_markers(ui, game, selection);
     crate::brushes::draw_edges(ui, editor, game);
     tools::draw(ui, editor, game);
+    game.show_water_debug(ui);
     let handles = editor.tools.offers_handles();
     (editor.viewport).draw_controls(ui, game, &editor.selection, handles);
     tools::show_plate(ui, editor, game);

@@ -23,7 +23,7 @@ preferences! {
     pub AXES: bool = Preference::switch("client.debug.axisGizmo", false);
 }
 
-const MARGIN: f32 = 8.0;
+pub(crate) const MARGIN: f32 = 8.0;
 const FRAME_WIDTH: f32 = 168.0;
 /// The height of picture that holds the frame's plate, with every pass, above the position's.
 const STACKED_HEIGHT: f32 = 390.0;
@@ -48,11 +48,13 @@ pub(crate) fn show(ui: &mut Ui, game: &Game) {
 
 /// Its width is fixed, so that no change of a number moves anything.
 fn plate(label: &str, corner: Vec2, aside: f32, width: f32) -> HudPlate<'_> {
-    let style = Style::column().width(width).padding((9.0, 6.0)).gap(0.0);
-    HudPlate::new(label)
-        .blur(0.0)
-        .opacity(0.975)
-        .style(style.margin(MARGIN).pin(corner, Vec2::X * aside))
+    let style = Style::column().width(width).margin(MARGIN);
+    placed_plate(label, style.pin(corner, Vec2::X * aside))
+}
+
+pub(crate) fn placed_plate(label: &str, style: Style) -> HudPlate<'_> {
+    let style = style.padding((9.0, 6.0)).gap(0.0);
+    HudPlate::new(label).blur(0.0).opacity(0.975).style(style)
 }
 
 fn frame(ui: &mut Ui, game: &Game) {
@@ -85,16 +87,22 @@ fn position(ui: &mut Ui, camera: &Camera) {
 }
 
 /// A name, and a value set from the right in digits of one width.
-fn line(ui: &mut Ui, name: &str, color: Color, value: impl fmt::Display) {
+pub(crate) fn line(ui: &mut Ui, name: &str, color: Color, value: impl fmt::Display) {
+    let ink = ui.theme().ink;
+    inked_line(ui, name, (color, ink), value);
+}
+
+/// The same, with a colour for the value too.
+pub(crate) fn inked_line(ui: &mut Ui, name: &str, inks: (Color, Color), value: impl fmt::Display) {
     let (small, mono) = (ui.theme().small, ui.theme().mono);
     let style = Style::new().height(15.0).align_self(Align::Stretch);
     let mut node = ui.node(Role::Label, style, Sense::NONE);
     node.text(name, small);
     node.text(format_args!("{value}"), mono);
     node.set_value(format_args!("{value}"));
-    node.paint(color, |painter, &color| {
+    node.paint(inks, |painter, &(color, ink)| {
         painter.text(0, painter.rect(), Align::Start, color);
-        painter.text(1, painter.rect(), Align::End, painter.theme().ink);
+        painter.text(1, painter.rect(), Align::End, ink);
     });
 }
 

@@ -24,6 +24,8 @@ pub(crate) enum Act {
     ShowFolder(PathBuf),
     /// In a folder, and perhaps of a texture.
     NewMaterial(Barcode, Option<Barcode>),
+    /// In a folder.
+    NewSea(Barcode),
     FindReferences(Barcode),
     Move(Barcode, Barcode),
     Refuse(&'static str),
@@ -80,11 +82,13 @@ impl Act {
                 }
                 Kind::Material => editor.assets.wish(Wish::Inspect(asset)),
                 Kind::Texture => editor.assets.wish(Wish::View(asset)),
-                Kind::Model | Kind::Sea | Kind::Other => {}
+                Kind::Sea => editor.assets.wish(Wish::Sea(asset)),
+                Kind::Model | Kind::Other => {}
             },
             Some(Self::NewMaterial(folder, texture)) => {
                 files::new_material(editor, game, folder.pallet(), folder.path(), texture);
             }
+            Some(Self::NewSea(folder)) => files::new_sea(editor, folder.pallet(), folder.path()),
             Some(Self::TakeFolder) => editor.selection = editor.selection.inspecting(None),
             Some(Self::FindReferences(asset)) => files::find_references(editor, &asset),
             Some(Self::Move(from, to)) => files::rename(editor, game, &from, &to),
@@ -185,6 +189,7 @@ impl Pane {
             )),
             Some(Kind::Material) => Some(("Open in Inspector", None)),
             Some(Kind::Texture) => Some(("Open Picture", None)),
+            Some(Kind::Sea) => Some(("Open Sea State", None)),
             Some(Kind::Model) => Some(("Show Meshes and Materials", None)),
             _ => None,
         };
@@ -249,5 +254,7 @@ impl Pane {
 /// What can be made in a folder.
 pub(super) fn new_rows(ui: &mut Ui, folder: &str) -> Option<Act> {
     let material = MenuItem::new("Material").icon(Kind::Material.icon());
-    (ui.add(material).clicked()).then(|| Act::NewMaterial(place(folder), None))
+    let material = (ui.add(material).clicked()).then(|| Act::NewMaterial(place(folder), None));
+    let sea = MenuItem::new(Kind::Sea.label()).icon(Kind::Sea.icon());
+    material.or((ui.add(sea).clicked()).then(|| Act::NewSea(place(folder))))
 }

@@ -71,6 +71,9 @@ pub(crate) fn over_view(ui: &mut Ui, view: &Response, editor: &mut Editor, game:
         editor.assets.drops.say(why);
     } else if Kind::of(&asset) == Kind::Material {
         dress(ui, view, (editor, game), &asset, pointer);
+    } else if Kind::of(&asset) == Kind::Sea {
+        let hint = crate::water::seas::hold(ui, view, (editor, game), (&asset, pointer));
+        editor.assets.drops.say(hint);
     } else if let Some(landing) = placing::landing_of(&asset) {
         placing::hold(ui, view, (editor, game), (&asset, landing), pointer);
     } else {

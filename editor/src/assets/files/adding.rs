@@ -1,4 +1,4 @@
-//! New materials, and files that are brought in from elsewhere.
+//! New materials and sea states, and files that are brought in from elsewhere.
 
 use std::path::PathBuf;
 
@@ -37,6 +37,24 @@ pub(crate) fn new_material(
                     editor.assets.wish(Wish::Inspect(material));
                 });
             })
+        })))
+    });
+}
+
+/// Writes the waves of the zone in hand into a folder of a pallet.
+pub(crate) fn new_sea(editor: &mut Editor, pallet: &str, folder: &str) {
+    let (pallet, folder) = (pallet.to_owned(), folder.to_owned());
+    editor.assets.files.order(|editor, game| {
+        let state = crate::water::seas::current(editor, game);
+        Ok(Some(Box::new(move |files| {
+            match files.new_sea(&pallet, &folder, "new-sea", &state) {
+                Ok(sea) => Box::new(move |editor, game| {
+                    game.notify(Notice::Success, format!("made {}", sea.path()));
+                    mark_stale(editor, game, sea.pallet());
+                    editor.assets.wish(Wish::Reveal(sea));
+                }),
+                Err(problems) => refusal(problems),
+            }
         })))
     });
 }

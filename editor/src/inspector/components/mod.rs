@@ -92,8 +92,10 @@ pub(crate) fn cards_of<'a>(
 ) -> impl Iterator<Item = CardOf<'a>> {
     let stated = move || object.components().iter().map(|it| &*it.kind);
     let is_geometry = object.shape().is_some() && !object.is_transient();
+    // A body of water is never solid, and its own card says what it wears.
+    let implies = is_geometry && object.wet() != Some(dh_world::Wet::Body);
     let implied =
-        (IMPLIED.into_iter()).filter(move |kind| is_geometry || stated().any(|it| it == *kind));
+        (IMPLIED.into_iter()).filter(move |kind| implies || stated().any(|it| it == *kind));
     let leads = |kind: &str| is_shape(kind) || kind == Terrain::KIND;
     let shapes = stated().filter(move |kind| leads(kind));
     let others = stated().filter(move |kind| !leads(kind) && !IMPLIED.contains(kind));

@@ -330,6 +330,7 @@ impl<'a> Picker<'a> {
                 sheet.editor.assets.wish(match Kind::of(barcode) {
                     Kind::Texture => Wish::View,
                     Kind::Material => Wish::Inspect,
+                    Kind::Sea => Wish::Sea,
                     _ => Wish::Reveal,
                 }(barcode.clone()));
             }

@@ -1,6 +1,6 @@
 //! The shape that each kind of marker is picked by, and the lines that are drawn around it.
 
-use dh_content::{CameraLens, Description, Light, LightKind, Volume};
+use dh_content::{CameraLens, Description, Light, LightKind, Volume, WaterZone};
 use dh_engine::Preferences;
 use dh_geometry::Projection;
 use dh_world::{Object, PawnState};
@@ -104,6 +104,25 @@ fn region_frame(subject: &Subject) -> Affine3A {
 pub(super) fn cage(lines: &mut Lines, subject: &Subject) {
     lines.place(region_frame(subject));
     lines.cube();
+}
+
+/// A selected zone's box, which no turn or scale changes, and its outline at the height of its middle.
+/// It is around the whole map, so it would be in every picture if it were always drawn.
+pub(super) fn water_zone(lines: &mut Lines, subject: &Subject) {
+    let zone = (subject.selected).then(|| subject.object.component::<WaterZone>());
+    let Some(zone) = zone.flatten() else { return };
+    if zone.validate().is_err() {
+        lines.stroke.color = lines.painter.theme().danger;
+    }
+    let center = Affine3A::from_translation(subject.object.pivot());
+    lines.place(center * Affine3A::from_scale(zone.extent));
+    lines.cube();
+    lines.stroke = lines.stroke.faded(FAINT);
+    for (side, along) in [(Vec3::X, Vec3::Z), (Vec3::Z, Vec3::X)] {
+        for side in [side, -side] {
+            lines.line((side - along) / 2.0, (side + along) / 2.0);
+        }
+    }
 }
 
 /// What a selected light reaches.

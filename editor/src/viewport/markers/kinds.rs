@@ -2,7 +2,7 @@
 
 use dh_content::{
     BakeZone, CameraLens, Collider, Described, Description, Light, LightProbeVolume,
-    ReflectionProbe, SpawnPoint,
+    ReflectionProbe, SpawnPoint, WaterZone,
 };
 use dh_engine::{Preference, preferences};
 use glam::{Affine3A, Vec3};
@@ -44,6 +44,10 @@ preferences! {
     MIRRORS: bool = Preference::switch("client.editor.gizmos.reflectionProbes.shape", true);
     /// Whether reflection probes show their names.
     MIRROR_NAMES: bool = Preference::switch("client.editor.gizmos.reflectionProbes.label", true);
+    /// Whether water zones are marked, with their boxes.
+    WATER: bool = Preference::switch("client.editor.gizmos.waterZones.shape", true);
+    /// Whether water zones show their names.
+    WATER_NAMES: bool = Preference::switch("client.editor.gizmos.waterZones.label", true);
     /// Whether volumes are marked, with their cages.
     VOLUMES: bool = Preference::switch("client.editor.gizmos.volumes.shape", true);
     /// Whether volumes show their names.
@@ -200,6 +204,19 @@ pub(crate) static KINDS: &[GizmoKind] = &[
                     figures::cage(lines, subject);
                 }
             }),
+        }),
+    },
+    GizmoKind {
+        name: "Water zones",
+        icon: icons::WAVES,
+        shape: &WATER,
+        label: Some(&WATER_NAMES),
+        drawing: Drawing::Marker(MarkerKind {
+            claims: is::<WaterZone>,
+            marks_solids: true,
+            color: &settings::WATER_COLOR,
+            body: figures::ball,
+            figure: Some(figures::water_zone),
         }),
     },
     GizmoKind {

@@ -7,7 +7,6 @@ mod figures;
 mod index;
 mod kinds;
 mod labels;
-mod lines;
 mod mark;
 mod probes;
 mod reach;
@@ -16,7 +15,7 @@ mod selected;
 pub(crate) mod settings;
 pub(crate) mod spot;
 
-use dh_engine::{Game, Verb, reply};
+use dh_engine::{Game, Verb, lines, reply};
 use dh_geometry::{Aabb, Camera};
 use dh_world::Handle;
 use glam::Vec3;

@@ -39,6 +39,8 @@ preferences! {
     pub(super) COMPONENT_COLOR: Color = Preference::color("client.editor.componentMarkerColor", [255, 170, 92, 255]);
     /// A bake zone's dot and cage.
     pub(super) ZONE_COLOR: Color = Preference::color("client.editor.zoneMarkerColor", [240, 214, 130, 255]);
+    /// A water zone's dot and box.
+    pub(super) WATER_COLOR: Color = Preference::color("client.editor.waterMarkerColor", [92, 214, 224, 255]);
     /// The dot and cage of a volume that names no colour.
     pub(super) VOLUME_COLOR: Color = Preference::color("client.editor.volumeMarkerColor", [196, 150, 255, 255]);
 }

@@ -83,6 +83,7 @@ impl Replica {
     pub(super) fn arrive(&mut self, snapshot: &SceneSnapshot) -> Result<(), Refusal> {
         self.clear_previews();
         self.bodies.leave_all(&mut self.scene);
+        self.water.watches_buoyancy = false;
         let barcode = self.scene.barcode().clone();
         self.scene.catch_up(snapshot)?;
         if *self.scene.barcode() != barcode {

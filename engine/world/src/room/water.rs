@@ -34,6 +34,7 @@ pub(super) struct Watcher {
 #[derive(Default)]
 pub(super) struct Seen {
     pub(super) waters: Waters,
+    pub(super) watches_buoyancy: bool,
     ripples: Ripples,
     seconds: f64,
     /// What the clock has yet to make up.
@@ -116,9 +117,12 @@ impl Replica {
         self.water.waters.follow(&self.scene);
     }
 
-    /// Asks to be told of the pontoons after each tick, or no longer.
+    /// Asks to be told of the pontoons after each tick, or no longer. A rejoin forgets it, and
+    /// asking for what is so already sends nothing.
     pub fn watch_buoyancy(&mut self, watches: bool) {
-        self.send(Request::Play(PlayRequest::WatchBuoyancy(watches)));
+        if std::mem::replace(&mut self.water.watches_buoyancy, watches) != watches {
+            self.send(Request::Play(PlayRequest::WatchBuoyancy(watches)));
+        }
     }
 
     /// What the last tick did to each prop in the water, while that is [watched](Self::watch_buoyancy).

@@ -4,6 +4,7 @@ mod dropped;
 mod materials;
 mod references;
 mod rename;
+mod seas;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;

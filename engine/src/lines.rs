@@ -2,10 +2,11 @@
 
 use std::f32::consts::TAU;
 
-use dh_engine::Game;
 use dh_geometry::{Camera, Projection};
 use glam::{Affine3A, DAffine3, DVec2, DVec3, Vec2, Vec3};
 use halcyon::{Color, Painter, Rect};
+
+use crate::Game;
 
 /// How many lines make a whole circle.
 const CIRCLE_STEPS: f32 = 64.0;
@@ -14,25 +15,28 @@ const CIRCLE_STEPS: f32 = 64.0;
 ///
 /// It works in doubles: a line kilometres long may be cut a few centimetres from the eye.
 #[derive(Clone, Copy)]
-pub(crate) struct Lens {
+pub struct Lens {
+    /// The point of view.
     pub camera: Camera,
+    /// In the interface.
     pub rect: Rect,
 }
 
 impl Lens {
-    pub(crate) fn of(game: &Game) -> Self {
+    /// That of the game view.
+    pub fn of(game: &Game) -> Self {
         let (camera, rect) = (game.view.camera, game.view.rect());
         Self { camera, rect }
     }
 
     /// The point of the interface that shows a point of the world, unless it is behind the eye.
-    pub(crate) fn project(&self, point: Vec3) -> Option<Vec2> {
+    pub fn project(&self, point: Vec3) -> Option<Vec2> {
         let size = self.rect.size().max(Vec2::ONE);
         Some(self.rect.min + self.camera.project(point, size)?)
     }
 
     /// The ends, in the interface, of what is in sight of a line in the world.
-    pub(crate) fn seen(&self, from: Vec3, to: Vec3) -> Option<[Vec2; 2]> {
+    pub fn seen(&self, from: Vec3, to: Vec3) -> Option<[Vec2; 2]> {
         let view = self.view_of(Affine3A::IDENTITY);
         let [from, to] = [from, to].map(|end| view.transform_point3(end.as_dvec3()));
         self.cut(from, to)
@@ -95,7 +99,7 @@ impl Lens {
 
 /// The buffers in which polygons are cut, kept from frame to frame.
 #[derive(Default)]
-pub(crate) struct Offcuts {
+pub struct Offcuts {
     corners: Vec<DVec3>,
     kept: Vec<DVec3>,
     pixels: Vec<Vec2>,
@@ -103,15 +107,18 @@ pub(crate) struct Offcuts {
 
 /// How a line looks. Lengths are in the interface's pixels.
 #[derive(Clone, Copy)]
-pub(crate) struct Stroke {
+pub struct Stroke {
+    /// Its width.
     pub width: f32,
+    /// Its colour.
     pub color: Color,
     /// The length of a dash, and of the gap after it.
     pub dashes: Option<(f32, f32)>,
 }
 
 impl Stroke {
-    pub(crate) fn new(width: f32, color: Color) -> Self {
+    /// A line with no dashes.
+    pub fn new(width: f32, color: Color) -> Self {
         let dashes = None;
         Self {
             width,
@@ -120,16 +127,21 @@ impl Stroke {
         }
     }
 
-    pub(crate) fn faded(self, opacity: f32) -> Self {
+    /// The same, with a share of its opacity.
+    #[must_use]
+    pub fn faded(self, opacity: f32) -> Self {
         let color = self.color.with_alpha(self.color.alpha * opacity);
         Self { color, ..self }
     }
 }
 
 /// A pen that is placed in a frame of the world, and then draws in that frame.
-pub(crate) struct Lines<'a, 'p> {
+pub struct Lines<'a, 'p> {
+    /// What it draws with.
     pub painter: &'a mut Painter<'p>,
+    /// What it is seen through.
     pub lens: Lens,
+    /// How the next line looks.
     pub stroke: Stroke,
     /// How many lines have come out in sight.
     pub drawn: usize,
@@ -137,7 +149,8 @@ pub(crate) struct Lines<'a, 'p> {
 }
 
 impl<'a, 'p> Lines<'a, 'p> {
-    pub(crate) fn new(painter: &'a mut Painter<'p>, lens: Lens) -> Self {
+    /// A thin white pen, in the world's own frame.
+    pub fn new(painter: &'a mut Painter<'p>, lens: Lens) -> Self {
         Self {
             painter,
             lens,
@@ -147,17 +160,19 @@ impl<'a, 'p> Lines<'a, 'p> {
         }
     }
 
-    pub(super) fn place(&mut self, world: Affine3A) {
+    /// Draws in this frame from now on.
+    pub fn place(&mut self, world: Affine3A) {
         self.view = self.lens.view_of(world);
     }
 
     /// The ends, in the interface, of what is in sight of a line.
-    pub(crate) fn seen(&self, from: Vec3, to: Vec3) -> Option<[Vec2; 2]> {
+    pub fn seen(&self, from: Vec3, to: Vec3) -> Option<[Vec2; 2]> {
         let [from, to] = [from, to].map(|end| self.view.transform_point3(end.as_dvec3()));
         self.lens.cut(from, to)
     }
 
-    pub(crate) fn line(&mut self, from: Vec3, to: Vec3) {
+    /// Draws what is in sight of a line.
+    pub fn line(&mut self, from: Vec3, to: Vec3) {
         let Some([from, to]) = self.seen(from, to) else {
             return;
         };
@@ -179,7 +194,7 @@ impl<'a, 'p> Lines<'a, 'p> {
     }
 
     /// Fills what is in sight of a flat, convex polygon.
-    pub(crate) fn polygon(
+    pub fn polygon(
         &mut self,
         points: impl IntoIterator<Item = Vec3>,
         color: Color,
@@ -211,7 +226,7 @@ impl<'a, 'p> Lines<'a, 'p> {
     }
 
     /// An arc that leaves `center + from` and passes `center + toward` after a quarter turn.
-    pub(super) fn arc(&mut self, center: Vec3, from: Vec3, toward: Vec3, turns: f32) {
+    pub fn arc(&mut self, center: Vec3, from: Vec3, toward: Vec3, turns: f32) {
         let point = |step: u32| {
             let (sine, cosine) = (step as f32 / CIRCLE_STEPS * TAU).sin_cos();
             center + from * cosine + toward * sine
@@ -222,14 +237,14 @@ impl<'a, 'p> Lines<'a, 'p> {
     }
 
     /// The twelve edges of the unit cube.
-    pub(super) fn cube(&mut self) {
+    pub fn cube(&mut self) {
         for (middle, along) in cube_edges() {
             self.line(middle - along, middle + along);
         }
     }
 
     /// The edges that bound the unit cube as it is seen, or all of them from inside it.
-    pub(super) fn silhouette(&mut self) {
+    pub fn silhouette(&mut self) {
         let to_cube = self.view.inverse();
         let (eye, margin) = match self.lens.camera.projection {
             Projection::Perspective { .. } => (to_cube.translation.as_vec3(), 0.5),

@@ -1,0 +1,37 @@
+//! Making water: the Water tool, the Add menu's rows, zones, the carve, the cards and sea states.
+
+mod adding;
+mod cards;
+mod carving;
+mod draft;
+mod grips;
+pub(crate) mod seas;
+mod showing;
+mod tool;
+mod zones;
+
+use crate::features::Feature;
+
+pub(crate) use self::showing::{FEATURE as SHOWING, MENU as SHOW_MENU};
+
+pub(crate) const FEATURE: Feature = Feature {
+    preferences: &[draft::PREFERENCES, carving::PREFERENCES],
+    actions: &[
+        &tool::FINISH,
+        &tool::TAKE_BACK,
+        &tool::REMOVE_POINT,
+        &tool::SHOW_BEDS,
+        &carving::CARVE,
+        &zones::CREATE,
+        &seas::CREATE,
+        &adding::LAKE,
+        &adding::RIVER,
+        &adding::OCEAN,
+        &adding::ZONE,
+    ],
+    cards: &[cards::ZONE, cards::BODY],
+    adds: &[&adding::MENU],
+    modes: &[&tool::MODE],
+    tool_rows: &[&zones::CREATE, &carving::CARVE],
+    ..Feature::EMPTY
+};
