@@ -1,8 +1,8 @@
-//! Plays the sample level's door, lift, plate and crates.
+//! Plays the samples: the courtyard's door, lift, plate and crates, and a walk over the island.
 
 use std::path::Path;
 
-use glam::{Vec3, vec3};
+use glam::{Vec3, Vec3Swizzles, vec2, vec3};
 use serde_json::Value;
 
 use crate::harness::{Scratch, Session};
@@ -36,11 +36,88 @@ fn stand(session: &mut Session, feet: Vec3, at: Vec3) {
     ));
 }
 
-#[test]
-fn its_door_lift_plate_and_crates_work() {
+fn with_sample() -> Scratch {
     let scratch = Scratch::empty();
     let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("sample");
     copy_folder(&sample, &scratch, "sample");
+    scratch
+}
+
+/// Turns toward each X and Z and walks there, and returns the height of the feet at the last.
+#[track_caller]
+fn walk(session: &mut Session, places: &[[f32; 2]]) -> f32 {
+    for &[x, z] in places {
+        let from = feet(session);
+        let (goal, way) = (vec2(x, z), (vec2(x, z) - from.xz()).normalize());
+        stand(session, from, vec3(x, from.y + 1.7, z));
+        session.run("input.down w");
+        let arrives = (0..100).any(|_| {
+            session.run("wait 0.1");
+            (goal - feet(session).xz()).dot(way) < 0.4
+        });
+        session.run("input.up w");
+        let at = feet(session);
+        assert!(
+            arrives && at.xz().distance(goal) < 1.0,
+            "{at} is not {goal}"
+        );
+    }
+    session.run("wait 0.3");
+    feet(session).y
+}
+
+#[test]
+fn the_island_builds_with_no_warning_and_is_walked_from_the_beach_to_the_battlements() {
+    let scratch = with_sample();
+    let built = scratch.command(&["build", scratch.path("sample").to_str().unwrap()]);
+    assert_eq!((built.status, &*built.said), (0, ""));
+    let mut session = Session::start(&scratch, &scratch.path("sample/maps/island.dh-map"), &[]);
+    let session = &mut session;
+    session.run("wait 0.5");
+
+    let counts: Value = session.ask("water.counts");
+    assert_eq!(counts["bodies"], 3, "{counts}");
+    let course = [
+        ("lake", -15, 8.5, -13),
+        ("river", -15, 1.7, 25),
+        ("ocean", -4, -0.5, 62),
+    ];
+    for (body, x, y, z) in course {
+        let water: Value = session.ask(&format!("water.sample {x} {y} {z}"));
+        assert_eq!(water["id"], body);
+        assert!(water["depth"].as_f64().unwrap() > 0.6, "{water}");
+    }
+
+    let bridge = walk(session, &[[-28.0, 37.0], [-21.0, 32.0], [-12.0, 32.0]]);
+    assert!(bridge > 3.0, "{bridge}");
+    walk(
+        session,
+        &[
+            [-3.0, 32.0],
+            [5.0, 25.0],
+            [8.0, 17.0],
+            [15.0, 14.0],
+            [24.0, 21.0],
+        ],
+    );
+    let yard = walk(session, &[[35.5, 21.0], [35.5, 27.0]]);
+    let wall = walk(
+        session,
+        &[[45.4, 27.0], [45.4, 28.8], [51.8, 28.8], [51.8, 20.0]],
+    );
+    assert!((wall - yard - 4.4).abs() < 0.1, "from {yard} to {wall}");
+
+    let top = session.field::<Value>("crate", "bounds")["max"][1].as_f64();
+    assert!(
+        (0.3..1.6).contains(&top.unwrap()),
+        "a crate floats: {top:?}"
+    );
+    assert_eq!(session.pending(), [""; 0]);
+}
+
+#[test]
+fn its_door_lift_plate_and_crates_work() {
+    let scratch = with_sample();
     let mut session = Session::start(&scratch, &scratch.path("sample/maps/courtyard.dh-map"), &[]);
     let session = &mut session;
     session.run("wait 0.3");

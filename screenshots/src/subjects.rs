@@ -45,7 +45,7 @@ impl Subject {
 
     /// Gives the sample a fresh copy in `scratch`, which a timeline may change.
     pub(crate) fn lay_out(&self, scratch: &Path) -> Result<()> {
-        if self.name != "sample" {
+        if self.name.split(':').next() != Some("sample") {
             return Ok(());
         }
         for entry in walkdir::WalkDir::new(SAMPLE) {

@@ -1,4 +1,4 @@
-//! Makes the sample pallet's textures, materials and models. Its map is written by hand.
+//! Makes the sample pallet's textures, materials and models. Its maps are not made here.
 //!
 //! `cargo run --example sample [FOLDER]` writes them into the folder, by default `editor/sample`.
 //! Everything is seeded, so running it again changes no file.

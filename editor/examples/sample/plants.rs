@@ -65,6 +65,55 @@ pub(crate) fn cypress() -> Mesh {
     mesh
 }
 
+/// A stone pine's trunk and its crown, which is a parasol nine metres up.
+pub(crate) fn pine() -> [Mesh; 2] {
+    let stem = [
+        Vec3::NEG_Y * 0.6,
+        vec3(0.1, 2.0, 0.1),
+        vec3(0.5, 4.0, 0.0),
+        vec3(0.6, 5.4, -0.1),
+    ];
+    let clump = |seed| bush(&NEEDLES, vec3(1.7, 0.7, 1.7), 60, 1.6, seed);
+    branching(&stem, [0.3, 0.18], vec3(2.4, 2.3, 0.0), clump)
+}
+
+/// A holm oak's trunk and its round crown.
+pub(crate) fn oak() -> [Mesh; 2] {
+    let stem = [
+        Vec3::NEG_Y * 0.6,
+        vec3(0.08, 1.0, 0.05),
+        vec3(-0.05, 2.2, 0.0),
+    ];
+    let clump = |seed| bush(&LEAVES, vec3(1.35, 1.1, 1.35), 75, 1.3, seed);
+    branching(&stem, [0.34, 0.2], vec3(1.7, 1.8, 0.0), clump)
+}
+
+/// A stem that forks into five boughs of this reach and one upright, and a clump on each.
+fn branching(
+    stem: &[Vec3],
+    radii: [f32; 2],
+    reach: Vec3,
+    clump: impl Fn(u64) -> Mesh,
+) -> [Mesh; 2] {
+    let (mut random, fork) = (Rng::with_seed(41), stem[stem.len() - 1]);
+    let (mut trunk, mut crown) = (tube(&DARK_OAK, 7, radii, stem), Mesh::default());
+    for index in 0..6 {
+        let turn = Quat::from_rotation_y((index as f32 + random.f32() * 0.4) * TAU / 5.0);
+        let bough = match index {
+            0 => Vec3::Y * reach.y * 1.45,
+            _ => turn * reach * mix(0.85, 1.15, random.f32()),
+        };
+        let path = [
+            fork - Vec3::Y * 0.3,
+            fork + bough * vec3(0.55, 0.4, 0.55),
+            fork + bough,
+        ];
+        trunk.add(tube(&DARK_OAK, 5, [radii[1] * 0.75, 0.04], &path));
+        crown.add(clump(50 + index).moved(fork + bough));
+    }
+    [trunk, crown]
+}
+
 /// Cards that fill an ellipsoid around the origin, darker within and below.
 pub(crate) fn bush(
     material: &'static Material,

@@ -1,4 +1,4 @@
-//! The small models that the map places: lamps, pots, barrels and furniture.
+//! The small models that the maps place: trees, lamps, pots, barrels and furniture.
 
 use glam::{Vec3, vec2, vec3};
 
@@ -18,7 +18,16 @@ pub(crate) fn models() -> Vec<(&'static str, Vec<Node>)> {
     let planted = |name, mesh: Mesh, y: f32| Node::placed(name, mesh, Vec3::Y * y, 0.0);
     let mut flowers = plants::bush(&LEAVES, vec3(0.24, 0.17, 0.24), 22, 0.34, 1);
     flowers.add(plants::bush(&BLOSSOM, vec3(0.23, 0.14, 0.23), 16, 0.28, 2).moved(Vec3::Y * 0.1));
+    let shrub = |seed| plants::bush(&LEAVES, vec3(0.9, 0.6, 0.9), 60, 0.8, seed);
+    let mut oleander = shrub(4);
+    oleander.add(plants::bush(&BLOSSOM, vec3(0.95, 0.7, 0.95), 36, 0.65, 5));
+    let tree = |[trunk, crown]: [Mesh; 2]| vec![part("trunk", trunk), part("crown", crown)];
     vec![
+        ("cypress", vec![part("cypress", plants::cypress())]),
+        ("oak", tree(plants::oak())),
+        ("oleander", vec![planted("bush", oleander, 0.45)]),
+        ("pine", tree(plants::pine())),
+        ("shrub", vec![planted("bush", shrub(3), 0.35)]),
         ("barrel", vec![part("barrel", barrel())]),
         ("bench", vec![part("bench", bench())]),
         (

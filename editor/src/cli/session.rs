@@ -45,6 +45,10 @@ impl Play {
     pub(super) fn run(self) -> Status {
         let folders = Folders::of_user()?;
         let map = match self.map {
+            Some(map) if map.starts_with("sample:") => {
+                sample::install(&folders.workspace)?;
+                map
+            }
             Some(map) => map,
             None if self.pick => {
                 sample::install(&folders.workspace)?;
