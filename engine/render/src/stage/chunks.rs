@@ -1,5 +1,6 @@
 //! The meshes of one terrain that are on the device: those that are drawn, and a few that just were.
 
+use std::collections::hash_map::Entry;
 use std::hash::Hasher;
 use std::ops::Range;
 
@@ -176,13 +177,12 @@ impl Stitches {
         seams: Seams,
         is_mirrored: bool,
     ) -> Option<Triangles> {
-        let key = (seams, is_mirrored);
-        if !self.0.contains_key(&key) {
-            let indices = meshes.add_indices(&seams.indices(), is_mirrored)?;
-            self.0.insert(key, indices);
-        }
+        let indices = match self.0.entry((seams, is_mirrored)) {
+            Entry::Occupied(it) => it.into_mut(),
+            Entry::Vacant(it) => it.insert(meshes.add_indices(&seams.indices(), is_mirrored)?),
+        };
         Some(Triangles {
-            indices: self.0[&key].clone(),
+            indices: indices.clone(),
             base_vertex: chunk.vertices.start as i32,
         })
     }
