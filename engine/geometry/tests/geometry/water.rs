@@ -279,3 +279,16 @@ fn a_carve_is_smooth_holds_its_water_and_is_nothing_outside_its_areas() {
     }
     assert_eq!(carve(&bodies, Vec2::ZERO, 9.0).owner, Some((1, 1.0)));
 }
+
+#[test]
+fn a_river_banks_nothing_up_under_the_open_sea_that_it_joins() {
+    let sea = stand(plan(Kind::Ocean, &[]));
+    let lifted = |level: f32, ground: f32| {
+        let course = [vec3(-20.0, level, 0.0), vec3(20.0, level, 0.0)];
+        let river = stand(plan(Kind::River, &course));
+        carve([&river, &sea], vec2(0.0, 3.0), ground).delta
+    };
+    assert_eq!(lifted(0.1, -1.5), 0.0);
+    assert!((lifted(0.4, 0.1) - 0.3).abs() < 1e-4, "on the beach");
+    assert!((lifted(3.0, -1.5) - 4.5).abs() < 1e-4, "on a causeway");
+}
