@@ -21,6 +21,7 @@ fn choose(desk: &mut Desk, rows: &[&str]) {
 #[test]
 fn each_act_is_one_entry_that_undoes_whole() {
     let mut desk = Desk::with(OTHER);
+    desk.run("set client.editor.brush.wallThickness 0.5");
     for (selected, chord, label, volume) in [
         ("other", "ctrl+k", "Subtract other", 7.0),
         ("block other", "ctrl+l", "Intersect 2 objects", 1.0),

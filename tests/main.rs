@@ -82,6 +82,7 @@ mod thumbnails;
 mod together;
 mod toolbox;
 mod touch_and_pad;
+mod valley;
 mod viewport;
 mod watching;
 mod water;

@@ -15,7 +15,7 @@ use crate::actions::Action;
 preferences! {
     pub(super) const PREFERENCES;
     /// How thick Hollow leaves the walls, in metres.
-    pub(super) THICKNESS: f32 = Preference::number("client.editor.brush.wallThickness", 0.5, 0.01, 16.0);
+    pub(super) THICKNESS: f32 = Preference::number("client.editor.brush.wallThickness", 0.25, 0.01, 16.0);
 }
 
 pub(super) const SUBTRACT: Action = Action {
