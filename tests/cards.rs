@@ -330,8 +330,10 @@ fn an_override_shows_its_ghost_and_a_way_back() {
     assert!(session.pending().is_empty());
     press(
         session,
-        &["Light Menu", "Remove Component", "Add Component", "Light"],
+        &["Light Menu", "Remove Component", "Add Component"],
     );
+    session.run("input.text light");
+    press(session, &["Light"]);
     assert_eq!(intensity(session, "lamp"), 20.0);
     assert!(session.pending().is_empty());
 }

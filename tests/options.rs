@@ -89,7 +89,10 @@ fn escape_closes_options_then_the_selection_and_the_window_reopens_in_the_middle
 fn the_pause_menu_opens_options_in_play() {
     let scratch = Scratch::with_map(QUAY);
     let mut session = scratch.play();
-    session.run("input.key escape\nui.click Options…\nui.click \"Reset Theme\"\nui.click Player");
+    session.run("input.key escape\nui.click Options…\nui.click \"Reset Theme\"");
+    let section = session.widget("Camera").centre();
+    session.point(section);
+    session.run("input.wheel -20\nwait 0.5\nui.click Player");
     assert!(session.shows("Fov"));
     session.run("input.key escape");
     assert!(window(&mut session).is_none() && !session.shows("Resume"));

@@ -229,6 +229,7 @@ fn cost_of_a_stroke(side: u32) -> usize {
     let map = crate::sculpting::MEADOW.replace(r#""size": 64, "resolution": 129"#, &grid);
     let scratch = Scratch::with_map(&map);
     let mut game = Stepped::edit(&scratch);
+    game.host.resize([1280, 720], 1.0);
     for hillock in 0..side / 4 {
         let [x, z] = [hillock % 32, hillock / 32].map(|it| 24 + it * side / 160);
         (game.client.run(&format!("terrain.raise land {x} {z} 1 1"))).unwrap();

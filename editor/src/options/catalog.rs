@@ -26,6 +26,7 @@ pub(crate) const SECTIONS: &[Section] = &[
     section("Handles", icons::ARROWS_OUT_CARDINAL, &["manipulators"]),
     section("Modal Tools", icons::WRENCH, &["tools", "arranging"]),
     section("Brushes", icons::CUBE, &["brushes"]),
+    section("Terrain", icons::MOUNTAINS, &["terrain"]),
     section("Water", icons::WAVES, &["water"]),
     section("Markers", icons::LIGHTBULB, &["markers"]),
     section(
@@ -38,7 +39,6 @@ pub(crate) const SECTIONS: &[Section] = &[
         icons::PENCIL_SIMPLE,
         &["adding", "editing", "history", "faces"],
     ),
-    section("Terrain", icons::MOUNTAINS, &["terrain"]),
     section("Hierarchy", icons::TREE_STRUCTURE, &["hierarchy"]),
     section("Inspector", icons::LIST_BULLETS, &["inspector"]),
     section(

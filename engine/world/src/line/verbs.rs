@@ -419,6 +419,8 @@ pub(super) fn exactly<'a, const N: usize>(
 pub(super) fn usage(name: &str) -> String {
     let verb = verb(name).expect("a verb asks for its own usage");
     format!("usage: {name} {}", verb.usage)
+        .trim_end()
+        .to_owned()
 }
 
 fn id(word: &str, scene: &Scene) -> Result<ObjectId, String> {

@@ -64,7 +64,9 @@ fn a_wrong_line_says_what_is_wrong() {
     let scene = scene(yard());
     for verb in VERBS {
         let usage = format!("usage: {} {}", verb.name, verb.usage);
-        assert_eq!(parse(verb.name, &scene), Err(usage));
+        let surplus = if verb.usage.is_empty() { " 1" } else { "" };
+        let line = format!("{}{surplus}", verb.name);
+        assert_eq!(parse(&line, &scene), Err(usage.trim_end().to_owned()));
     }
     for (line, words) in [
         ("scene.transform crate 1 2 3 4", "usage"),
