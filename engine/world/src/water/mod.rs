@@ -33,6 +33,7 @@ pub struct Waters {
     unresolved: BTreeMap<Handle, String>,
     volumes: BTreeMap<Handle, Volume>,
     grounds: Grounds,
+    /// The waves of every volume, which are those of the default sea state.
     sheltered: Sea,
 }
 
@@ -200,11 +201,6 @@ impl Waters {
     /// The shapes that are full of water.
     pub fn volumes(&self) -> impl Iterator<Item = (Handle, &Volume)> {
         self.volumes.iter().map(|(handle, it)| (*handle, it))
-    }
-
-    /// The waves of every volume, which are those of the default sea state.
-    pub fn sheltered_sea(&self) -> &Sea {
-        &self.sheltered
     }
 
     /// How many terrains it takes notice of: those that are enabled and upright.
