@@ -211,6 +211,8 @@ fn a_heightmap_is_one_act_and_the_ground_bakes_and_exports() {
     }
     session.run("terrain.import land odd.raw");
     assert!(session.said().contains("odd.raw: its 11 bytes"));
+    session.run("terrain.import land ramp.png 32 Water");
+    assert!(session.said().contains("import into another") && session.pending().is_empty());
 
     let lightmap = r#"{ "enabled": true, "texelDensity": 0.25, "samples": 16, "bounces": 0 }"#;
     let lit = format!(

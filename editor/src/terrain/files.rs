@@ -49,6 +49,9 @@ fn import(editor: &mut Editor, game: &mut Game, arguments: &mut Arguments) -> Ou
         true => Layer::Base,
         false => Layer::named(arguments.word()?, &ground.terrain)?,
     };
+    if layer == Layer::Water {
+        return Err("the Water layer is made anew by each carve; import into another".into());
+    }
     import_into(editor, game, (handle, layer), (file, metres))?;
     Ok(None)
 }
