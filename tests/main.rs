@@ -87,6 +87,7 @@ mod viewport;
 mod watching;
 mod water;
 mod water_cards;
+mod water_carve;
 mod water_tool;
 #[cfg(target_os = "linux")]
 mod window;

@@ -424,6 +424,23 @@ fn a_carved_box_reaches_a_colleague_as_brushes_and_so_does_its_undo() {
 }
 
 #[test]
+fn a_carve_reaches_a_colleague_in_the_step_of_whoever_moved_the_water() {
+    let mut room = Room::new();
+    room.run(0, "editor.addTerrain");
+    let heights = |room: &mut Room| [0, 1].map(|who| room.ask(who, "terrain.height terrain 0 0"));
+    let flat = heights(&mut room);
+    room.run(1, "editor.create dh.waterBody 0 0 0");
+    let carved = heights(&mut room);
+    assert!(carved[0] == carved[1] && carved != flat);
+    room.run(1, "scene.transform waterBody 40 0 0");
+    assert_eq!(heights(&mut room), flat);
+    room.run(1, "editor.undo");
+    assert_eq!(heights(&mut room), carved);
+    room.run(1, "editor.undo");
+    assert_eq!(heights(&mut room), flat);
+}
+
+#[test]
 fn a_stroke_reaches_a_colleague_as_it_goes_and_so_does_its_cancelling() {
     let mut room = Room::new();
     room.run(0, "editor.addTerrain");

@@ -10,7 +10,7 @@ fn zone(session: &mut Session) -> Value {
     session.field::<Value>("waterZone", "components")[0].take()
 }
 
-fn says(session: &mut Session, words: &str) -> bool {
+pub(crate) fn says(session: &mut Session, words: &str) -> bool {
     session.widgets().iter().any(|it| it.label.contains(words))
 }
 

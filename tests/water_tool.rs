@@ -58,7 +58,7 @@ fn drag(session: &mut Session, from: Vec3, to: Vec3) {
     session.run("input.up left");
 }
 
-fn height(session: &mut Session, x: f32, z: f32) -> f32 {
+pub(crate) fn height(session: &mut Session, x: f32, z: f32) -> f32 {
     session.ask(&format!("terrain.height land {x} {z}"))
 }
 
@@ -91,7 +91,7 @@ fn laid(session: &mut Session) -> usize {
 }
 
 /// A carved river that runs along the diagonal, so that its side is no axis of the world.
-fn with_river(scratch: &Scratch) -> Session {
+pub(crate) fn with_river(scratch: &Scratch) -> Session {
     let mut session = open(scratch);
     let course = [-10, 0, 10].map(|it| json!({ "position": [it + 4, 0, -it] }));
     let body = json!({ "$type": "dh.waterBody", "kind": "river", "points": course });
@@ -314,6 +314,7 @@ fn the_preview_hides_the_beds_here_alone_and_never_outlives_the_tool() {
 fn carve_terrain_follows_a_moved_body_as_one_step_and_needs_a_terrain() {
     let scratch = Scratch::with_map(LAND);
     let session = &mut with_river(&scratch);
+    session.run("set client.editor.water.carveAtOnce false");
     session.run("input.key 4\nscene.transform river -12 0 0\nui.click \"Carve Terrain\"");
     assert_eq!(
         [height(session, 4.0, 0.0), height(session, -8.0, 0.0)],

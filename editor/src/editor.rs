@@ -19,6 +19,7 @@ use crate::selection::Selection;
 use crate::viewport::Viewport;
 use crate::viewport::toolbox::Toolbox;
 use crate::viewport::tools::{self, Tools};
+use crate::water::following;
 use crate::{actions, bar, verbs};
 
 /// Everything that lasts from frame to frame. None of it is the truth about the map.
@@ -41,6 +42,7 @@ pub(crate) struct Editor {
     pub hierarchy: Hierarchy,
     pub inspector: Inspector,
     pub terrains: crate::terrain::Terrains,
+    pub carve: following::Following,
     pub bar: bar::Bar,
     pub colleagues: crate::room::Colleagues,
     /// An action that waits for a field to commit what was typed into it.
@@ -85,6 +87,7 @@ impl Editor {
             hierarchy: Hierarchy::default(),
             inspector: Inspector::default(),
             terrains: Default::default(),
+            carve: Default::default(),
             bar: bar::Bar::default(),
             colleagues: Default::default(),
             after_typing: None,
@@ -188,6 +191,8 @@ impl Module for Editor {
         }
         crate::room::follow(self, game);
         tools::follow(ui, self, game);
+        // A Save that has waited for an act takes the carve of that act too.
+        following::follow(self, game);
         crate::saving::errand::follow(self, game);
         files::update(ui, self, game);
         if !self.assets.files.is_writing() && self.saving.update(game, &self.map) {
@@ -234,6 +239,8 @@ impl Module for Editor {
         if !self.tools.is_scrubbing() {
             self.history.end_abandoned_gesture(ui, game);
         }
+        following::follow(self, game);
+        following::check(ui, self, game);
         self.viewport.hiding.follow(ui, game);
         self.typing = ui.is_typing();
         self.holds_a_player = self.selection.holds_a_transient(game.scene());
@@ -273,6 +280,7 @@ impl Module for Editor {
             || self.editing.clipboard.is_busy()
             || (self.open && self.palette.as_ref().is_some_and(|up| up.is_searching()))
             || self.recovery.is_busy()
+            || self.carve.is_busy()
             || self.reflections.is_busy()
             || self.assets.drops.is_busy()
             || (self.open && (self.after_typing.is_some() || self.toolbox.is_settling()))

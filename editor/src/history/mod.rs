@@ -1,5 +1,6 @@
 //! Undo and redo: this client's own log of what it told the server, with the way back from each act.
 
+mod amend;
 mod gesture;
 mod label;
 mod rebase;
@@ -18,6 +19,7 @@ use crate::actions::Action;
 use crate::features::Feature;
 use crate::panels::Window;
 use crate::selection::Selection;
+use amend::Serial;
 use gesture::Gesture;
 pub(crate) use label::{objects, of_act};
 use walk::Step;
@@ -87,6 +89,10 @@ pub(crate) struct History {
     gestures: VecDeque<Gesture>,
     /// The requests that take back cancelled gestures, and are no acts.
     unrecorded: VecDeque<Ticket>,
+    /// The last act with edits, until it is taken.
+    newest: Option<Serial>,
+    /// The requests that add to an earlier act.
+    amendments: VecDeque<(Ticket, Serial)>,
     /// What the file said, while a build is on its way in.
     footing: Option<rebase::Footing>,
     /// The position that the window last showed.
@@ -202,10 +208,8 @@ impl History {
         let ticket = answer.ticket;
         let step = self.steps.pop_front_if(|step| step.ticket == ticket);
         let act = self.acts.pop_front_if(|(sent, _)| *sent == ticket);
-        let is_act = self
-            .unrecorded
-            .pop_front_if(|sent| *sent == ticket)
-            .is_none();
+        let is_unrecorded = self.unrecorded.pop_front_if(|sent| *sent == ticket);
+        let is_act = is_unrecorded.is_none() && !self.amended(answer);
         let gesture = self
             .gestures
             .front_mut()
@@ -264,6 +268,7 @@ impl History {
     pub(crate) fn clear(&mut self) {
         self.entries.clear();
         (self.cursor, self.dropped, self.deferred) = (0, 0, None);
+        self.newest = None;
     }
 
     fn in_hand(&mut self) -> Option<&mut Gesture> {
@@ -301,6 +306,11 @@ impl History {
 
     fn record(&mut self, label: String, applied: Applied, before: Selection, game: &Game) {
         self.entries.truncate(self.cursor);
+        let serial = Serial(self.dropped + self.cursor);
+        self.newest = match applied.edits.is_empty() {
+            true => self.newest.filter(|it| *it < serial),
+            false => Some(serial),
+        };
         self.entries.push_back(Entry {
             label,
             edits: applied.edits,

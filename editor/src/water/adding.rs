@@ -1,4 +1,4 @@
-//! New bodies, each with its zone and its bed, and the Add menu's Water submenu.
+//! New bodies, each with its zone, and the Add menu's Water submenu.
 
 use dh_content::{Described, Water, WaterBody, WaterKind, WaterZone};
 use dh_engine::{Game, Notice};
@@ -85,7 +85,7 @@ fn add(editor: &mut Editor, game: &mut Game, kind: WaterKind, offsets: &[Vec3]) 
     }
 }
 
-/// All that makes a body visible water: its record, a zone, and the carve.
+/// All that makes a body visible water: its record and a zone.
 pub(super) fn making(
     game: &mut Game,
     verb: &str,
@@ -106,7 +106,6 @@ pub(super) fn making(
     let id = record.id.clone();
     let mut edits = vec![Edit::Insert { record, follows }];
     edits.extend(zones::housing(&body, game));
-    edits.extend(carving::along_with(game, (&id, Some((stated, &body)))));
     let (label, selects) = (format!("{verb} {name}"), vec![id]);
     Ok((Act { label, selects }, edits))
 }

@@ -9,6 +9,7 @@ use glam::Vec3;
 use halcyon::{Color, Edges, Label, Number, Style, Ui};
 
 use super::{carving, seas, zones};
+use crate::editor::Editor;
 use crate::inspector::components::Extension;
 use crate::inspector::rows::Sheet;
 
@@ -187,7 +188,16 @@ fn body(ui: &mut Ui, sheet: &mut Sheet, description: &Description) {
             }
         }
     }
+    stale_carve(ui, sheet.editor);
     sheet.fields(ui, description);
+}
+
+/// Says that the ground does not fit the water, if that is so.
+pub(crate) fn stale_carve(ui: &mut Ui, editor: &Editor) {
+    if editor.carve.is_stale() {
+        let words = "The carve is out of date. Tools → Carve Terrain makes it anew.";
+        alert(ui, ui.theme().warning, words);
+    }
 }
 
 fn fact(ui: &mut Ui, sheet: &mut Sheet, (label, help): (&str, &str), words: fmt::Arguments) {
@@ -196,7 +206,7 @@ fn fact(ui: &mut Ui, sheet: &mut Sheet, (label, help): (&str, &str), words: fmt:
     });
 }
 
-fn alert(ui: &mut Ui, color: Color, words: impl halcyon::Text) {
+pub(super) fn alert(ui: &mut Ui, color: Color, words: impl halcyon::Text) {
     let around = Style::column().padding(Edges::new(10.0, 4.0, 0.0, 4.0));
     ui.container(around, |ui| ui.add(Label::new(words).color(color).wrap()));
 }

@@ -1,12 +1,12 @@
-//! Carve Terrain, and the carve that goes along with a change to one body.
+//! Carve Terrain, and the carve that a drag of a body's handle shows as it goes.
 
 use std::sync::Arc;
 
-use dh_content::{ObjectId, WaterBody};
+use dh_content::WaterBody;
 use dh_engine::{Game, Notice, Preference, preferences};
 use dh_geometry::water::{Area, Body};
 use dh_world::terrain::{Channel, carving, channels};
-use dh_world::{Edit, Object, Scene};
+use dh_world::{Edit, Handle, Object, Scene};
 use glam::{Vec2, Vec3Swizzles};
 
 use crate::actions::{Action, Obstacle};
@@ -17,12 +17,12 @@ use crate::viewport::tools;
 
 preferences! {
     pub(super) const PREFERENCES;
-    /// Whether drawing, adding and reshaping water carves the terrain in the same step.
+    /// Whether a change to water, or to the ground under it, carves the terrain in the same step.
     pub(super) AT_ONCE: bool = Preference::switch("client.editor.water.carveAtOnce", true);
 }
 
-/// A step of a drag that would carve more samples leaves that to the release.
-const MOST_LIVE_SAMPLES: f32 = 80_000.0;
+/// The most samples that are carved in one frame of a drag, or of a check.
+pub(super) const MOST_LIVE_SAMPLES: f32 = 80_000.0;
 
 pub(super) const CARVE: Action = Action {
     verb: "editor.carveTerrain",
@@ -49,47 +49,42 @@ fn carve(editor: &mut Editor, game: &mut Game) {
     }
 }
 
-/// A body as it is about to be, or with none an object that is about to go.
-pub(super) type Change<'a> = (&'a ObjectId, Option<(&'a WaterBody, &'a Body)>);
-
-/// The whole carve after a change, if it is wanted. One that is refused does not stop the change.
-pub(super) fn along_with(game: &mut Game, change: Change) -> Vec<Edit> {
-    after(game, change, None).unwrap_or_else(|why| {
-        game.notify(Notice::Warning, format!("nothing was carved: {why}"));
-        Vec::new()
-    })
+/// What a step of a drag does to the carve, unless that is too much for a frame.
+pub(super) fn during_drag(
+    game: &Game,
+    object: Handle,
+    (stated, body): (&WaterBody, &Arc<Body>),
+    areas: &[Area],
+) -> Vec<Edit> {
+    let scene = game.scene();
+    if !game.preferences.on(&AT_ONCE) || samples(terrains(scene), areas) > MOST_LIVE_SAMPLES {
+        return Vec::new();
+    }
+    let (id, mut channels) = (scene.id(object), channels(scene, game.waters()));
+    channels.retain(|it| it.id != *id);
+    channels.push(Channel {
+        id: id.clone(),
+        body: body.clone(),
+        bed: stated.bed_layer.clone(),
+    });
+    carving(scene, &channels, Some(areas)).unwrap_or_default()
 }
 
-/// As much of that as a step of a drag changes, unless that is too much for a frame.
-pub(super) fn during_drag(game: &Game, change: Change, areas: &[Area]) -> Vec<Edit> {
-    let samples = |terrain: &Object| {
+/// About how many samples these terrains have in some areas.
+pub(super) fn samples<'a>(terrains: impl Iterator<Item = &'a Object>, areas: &[Area]) -> f32 {
+    let of_one = |terrain: &Object| {
         let (bounds, side) = (terrain.bounds()?, terrain.ground()?.field.grid().side());
         let share = |area: &Area| {
             let size = area.max.min(bounds.max.xz()) - area.min.max(bounds.min.xz());
             (size.max(Vec2::ZERO) / bounds.size().xz()).element_product()
         };
-        Some(areas.iter().map(share).sum::<f32>().min(1.0) * (side * side) as f32)
+        let share: f32 = areas.iter().map(share).filter(|it| it.is_finite()).sum();
+        Some(share.min(1.0) * (side * side) as f32)
     };
-    let is_light = terrains(game.scene()).filter_map(samples).sum::<f32>() < MOST_LIVE_SAMPLES;
-    let edits = is_light.then(|| after(game, change, Some(areas)).ok());
-    edits.flatten().unwrap_or_default()
+    terrains.filter_map(of_one).sum()
 }
 
 pub(super) fn terrains(scene: &Scene) -> impl Iterator<Item = &Object> {
     let objects = scene.objects().map(|(_, object)| object);
     objects.filter(|it| it.active() && it.ground().is_some())
-}
-
-fn after(game: &Game, (id, new): Change, within: Option<&[Area]>) -> Result<Vec<Edit>, String> {
-    if !game.preferences.on(&AT_ONCE) {
-        return Ok(Vec::new());
-    }
-    let mut channels = channels(game.scene(), game.waters());
-    channels.retain(|it| it.id != *id);
-    channels.extend(new.map(|(stated, body)| Channel {
-        id: id.clone(),
-        body: Arc::new(body.clone()),
-        bed: stated.bed_layer.clone(),
-    }));
-    carving(game.scene(), &channels, within).map_err(|refusal| refusal.to_string())
 }

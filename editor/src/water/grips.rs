@@ -146,11 +146,8 @@ pub(super) struct Held {
     is_for_all: bool,
     stated: WaterBody,
     body: Arc<Body>,
-    /// Whether those have changed since they were sent, and whether they ever have.
+    /// Whether those have changed since they were sent.
     is_unsent: bool,
-    has_changed: bool,
-    /// What puts back the tiles of the last preview, which the scene may not show yet.
-    unseen: Vec<Edit>,
 }
 
 impl Held {
@@ -207,8 +204,6 @@ impl Held {
             stated,
             body,
             is_unsent: false,
-            has_changed: false,
-            unseen: Vec::new(),
         };
         if is_new {
             held.state(held.began.clone());
@@ -237,14 +232,12 @@ impl Held {
         }
         // A carve states what differs from the scene, so the scene must have heard of the last one.
         if self.is_unsent && cx.game.is_settled() {
-            let (scene, id) = (cx.scene(), cx.scene().id(self.object));
             let Some(shown) = cx.game.waters().body_of(self.object) else {
                 return cx.cancel();
             };
             let areas = self.body.changes_from(&shown.body, self.body.bank());
-            let change = (id, Some((&self.stated, &*self.body)));
-            let mut edits = carving::during_drag(cx.game, change, &areas);
-            self.unseen = edits.iter().filter_map(|it| as_it_is(it, scene)).collect();
+            let held = (&self.stated, &self.body);
+            let mut edits = carving::during_drag(cx.game, self.object, held, &areas);
             edits.push(stating(cx.game, self.object, &self.stated));
             self.is_unsent = false;
             cx.preview(edits);
@@ -252,12 +245,8 @@ impl Held {
     }
 
     pub(super) fn let_go(self, cx: &mut Context) {
-        let mut edits = Vec::new();
-        if self.has_changed {
-            edits.extend(self.unseen.into_iter().filter(|_| !cx.game.is_settled()));
-            edits.extend(restating(cx.game, self.object, &self.stated, &self.body));
-        }
-        cx.commit(edits, Vec::new());
+        let last = (self.is_unsent).then(|| stating(cx.game, self.object, &self.stated));
+        cx.commit(Vec::from_iter(last), Vec::new());
     }
 
     pub(super) fn readout(&self, out: &mut fmt::Formatter) -> fmt::Result {
@@ -281,7 +270,7 @@ impl Held {
         let least = self.body.stations().len();
         if let Some(body) = body.ok().filter(|it| it.stations().len() >= least) {
             (self.stated, self.body) = (stated, Arc::new(body));
-            (self.is_unsent, self.has_changed) = (true, true);
+            self.is_unsent = true;
         }
     }
 
@@ -322,12 +311,12 @@ fn between(points: &[WaterPoint], index: usize, is_closed: bool) -> WaterPoint {
     }
 }
 
-/// The edits that take a station out of a body, or why it needs it.
+/// The edit that takes a station out of a body, or why it needs it.
 pub(super) fn removing(
-    game: &mut Game,
+    game: &Game,
     object: Handle,
     station: usize,
-) -> Option<Result<Vec<Edit>, String>> {
+) -> Option<Result<Edit, String>> {
     let resolved = game.waters().body_of(object)?;
     let index = *resolved.body.spline()?.sources().get(station)?;
     let (world, mut stated) = (game.scene().get(object))
@@ -335,14 +324,7 @@ pub(super) fn removing(
     stated.points.remove(index);
     let body = stated.resolve(world, &resolved.water);
     let body = body.map_err(|fault| format!("the point stays: {fault}"));
-    Some(body.map(|body| restating(game, object, &stated, &body)))
-}
-
-fn restating(game: &mut Game, object: Handle, stated: &WaterBody, body: &Body) -> Vec<Edit> {
-    let id = game.scene().id(object).clone();
-    let mut edits = carving::along_with(game, (&id, Some((stated, body))));
-    edits.push(stating(game, object, stated));
-    edits
+    Some(body.map(|_| stating(game, object, &stated)))
 }
 
 fn stating(game: &Game, object: Handle, stated: &WaterBody) -> Edit {
@@ -352,21 +334,4 @@ fn stating(game: &Game, object: Handle, stated: &WaterBody) -> Edit {
         property,
         stated.points.to_value(),
     )
-}
-
-/// The edit that states a tile as the scene has it.
-fn as_it_is(edit: &Edit, scene: &dh_world::Scene) -> Option<Edit> {
-    let Edit::Set {
-        object,
-        property: property @ Property::Tile(_),
-        ..
-    } = edit
-    else {
-        return None;
-    };
-    Some(Edit::Set {
-        object: object.clone(),
-        property: property.clone(),
-        value: scene.get(scene.handle(object)?)?.properties().get(property),
-    })
 }

@@ -4,6 +4,7 @@ mod adding;
 mod cards;
 mod carving;
 mod draft;
+pub(crate) mod following;
 mod grips;
 pub(crate) mod seas;
 mod showing;
@@ -12,6 +13,7 @@ mod zones;
 
 use crate::features::Feature;
 
+pub(crate) use self::cards::stale_carve;
 pub(crate) use self::showing::{FEATURE as SHOWING, MENU as SHOW_MENU};
 
 pub(crate) const FEATURE: Feature = Feature {

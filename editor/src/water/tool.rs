@@ -5,15 +5,16 @@ use std::fmt;
 use dh_content::WaterKind;
 use dh_engine::Notice;
 use dh_geometry::water::Body;
-use dh_world::{Edit, Handle};
+use dh_world::Handle;
 use glam::{Vec2, Vec3};
-use halcyon::{Chord, Key, Label, Property, Style, Ui, icons};
+use halcyon::{Chord, Key, Label, Property, Ui, icons};
 use serde_json::{Value, json};
 
 use super::draft::{self, Draft, Next, Settings};
 use super::grips::{self, Grip, Held};
-use super::{adding, carving, zones};
+use super::{adding, cards, carving, zones};
 use crate::actions::{Action, Obstacle};
+use crate::editor::Editor;
 use crate::viewport::tools::{
     self, Claim, Context, Mode, Parting, Pen, Pointer, Stroke, Subtool, Tool, readout,
 };
@@ -114,7 +115,7 @@ pub(super) const SHOW_BEDS: Action = Action {
     label: "Show Beds",
     help: "Shows the terrain with or without its Water layer, until the Water tool is left.",
     checked: Some(|editor, _| editor.tools.get::<Water>().is_none_or(|it| !it.hides_beds)),
-    obstacle: |editor, _| editor.tools.get::<Water>().is_none().then_some(NOT_ON),
+    obstacle: |editor, _| (!is_on(editor)).then_some(NOT_ON),
     run: |editor, game| {
         tools::with(editor, game, |tool: &mut Water, cx| {
             tool.hides_beds ^= true;
@@ -123,6 +124,10 @@ pub(super) const SHOW_BEDS: Action = Action {
     },
     ..Action::PLAIN
 };
+
+pub(super) fn is_on(editor: &Editor) -> bool {
+    editor.tools.get::<Water>().is_some()
+}
 
 #[derive(Default)]
 struct Water {
@@ -170,9 +175,9 @@ impl Water {
         cx.cancel();
         let picked = self.picked.take();
         match picked.and_then(|(object, station)| grips::removing(cx.game, object, station)) {
-            Some(Ok(edits)) => {
+            Some(Ok(edit)) => {
                 cx.begin("Remove Water Point");
-                cx.commit(edits, Vec::new());
+                cx.commit(vec![edit], Vec::new());
             }
             Some(Err(why)) => {
                 self.picked = picked;
@@ -180,23 +185,6 @@ impl Water {
             }
             None => {}
         }
-    }
-
-    /// The selection, if it is one body with nothing filed under it.
-    fn lone_body(cx: &Context) -> Option<Handle> {
-        let object = grips::selected(cx.editor, cx.game)?.object;
-        let is_plain = cx.scene().get(object)?.instance().is_none();
-        let is_alone = cx.editor.selection.members().len() == 1;
-        (is_plain && is_alone && cx.scene().subtree(object).count() == 1).then_some(object)
-    }
-
-    /// The editor's own Delete would leave its bed behind.
-    fn delete(cx: &mut Context, object: Handle) {
-        let id = cx.scene().id(object).clone();
-        let mut edits = carving::along_with(cx.game, (&id, None));
-        edits.push(Edit::Delete { object: id });
-        cx.begin(format!("Delete {}", cx.scene().name(object)));
-        cx.commit(edits, Vec::new());
     }
 }
 
@@ -326,9 +314,9 @@ impl Tool for Water {
         let (zoneless, danger) = (cx.game.waters().zoneless().count(), ui.theme().danger);
         if zoneless > 0 {
             let words = format_args!("No zone holds the red water ({zoneless})");
-            let around = Style::column().padding((10.0, 4.0));
-            ui.container(around, |ui| ui.add(Label::new(words).color(danger).wrap()));
+            cards::alert(ui, danger, words);
         }
+        cards::stale_carve(ui, cx.editor);
     }
 
     fn buttons(&self, cx: &Context) -> &'static [&'static Action] {
@@ -371,12 +359,9 @@ impl Tool for Water {
             } else if ui.shortcut(Key::Backspace) || ui.shortcut(Key::Delete) {
                 self.take_back(cx);
             }
-        } else if self.picked.is_some() {
-            if ui.shortcut(Key::Delete) || ui.shortcut(Key::Backspace) {
-                self.remove_point(cx);
-            }
-        } else if let Some(object) = Self::lone_body(cx).filter(|_| ui.shortcut(Key::Delete)) {
-            Self::delete(cx, object);
+        } else if self.picked.is_some() && (ui.shortcut(Key::Delete) || ui.shortcut(Key::Backspace))
+        {
+            self.remove_point(cx);
         }
     }
 

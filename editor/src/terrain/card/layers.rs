@@ -21,6 +21,7 @@ pub(super) fn list(ui: &mut Ui, sheet: &mut Sheet, subject: Subject) {
             let key = (layer != Layer::Water).then_some(row);
             (ui.keyed(key)).container(line(), |ui| entry(ui, sheet, subject, layer));
         }
+        crate::water::stale_carve(ui, sheet.editor);
         let button = Button::new("Add Layer").icon(icons::PLUS).wide();
         let button = button.enabled(has_room(subject));
         if ui.container(line().height(28.0), |ui| ui.add(button).clicked()) {
