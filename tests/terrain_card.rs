@@ -86,6 +86,19 @@ fn edit_layers_are_added_sculpted_renamed_weighed_moved_cleared_and_deleted() {
 }
 
 #[test]
+fn a_removed_material_takes_the_paint_of_its_beds_along() {
+    let scratch = Scratch::with_map(MEADOW);
+    let session = &mut sculpting(&scratch);
+    session.ask::<serde_json::Value>("editor.create dh.waterBody 0 0 0");
+    session.run("scene.set waterBody dh.waterBody bedLayer moss\neditor.select land");
+    assert!(weights(session, 0.0, 0.0)[1] > 0.98);
+    command(session, "Material moss", "Remove");
+    let steps = acts(session).len();
+    session.run("terrain.tidy land");
+    assert_eq!(acts(session).len(), steps, "no tile was left behind");
+}
+
+#[test]
 fn materials_are_dropped_tiled_moved_and_removed() {
     let scratch = Scratch::with_map(MEADOW);
     for name in ["clay", "snow", "ash"] {

@@ -121,7 +121,7 @@ pub fn removing_layer(scene: &Scene, handle: Handle, layer: Layer) -> Result<Vec
     Ok(edits)
 }
 
-/// The edits that take the material at this index away, with its paint.
+/// The edits that take the material at this index away, with its paint and that of its beds.
 pub fn removing_material(
     scene: &Scene,
     handle: Handle,
@@ -132,10 +132,11 @@ pub fn removing_material(
     if index >= terrain.materials.len() {
         return Err(Refusal::invalid(object.id(), "it has no such material"));
     }
-    let paint = terrain.materials.remove(index).id.map(Plane::Paint);
-    let emptied = paint.map(|plane| ground.tiles.replacing(plane, terrain.grid(), &[]));
+    let id = terrain.materials.remove(index).id;
+    let planes = (id.into_iter()).flat_map(|id| [Plane::Paint(id), Plane::Bed(id)]);
+    let emptied = planes.flat_map(|plane| ground.tiles.replacing(plane, terrain.grid(), &[]));
     let mut edits = listing(object, &ground.terrain, &terrain);
-    edits.extend(stating(object, emptied.unwrap_or_default()));
+    edits.extend(stating(object, emptied.collect()));
     Ok(edits)
 }
 
