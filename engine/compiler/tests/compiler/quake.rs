@@ -388,6 +388,26 @@ fn tool_textures_and_classes_say_what_is_seen_and_what_blocks() {
         ("func_wall", wearing("common/playerclip"), false, Solid),
         ("func_wall", wearing("SKY4"), false, Solid),
         ("func_wall", wearing("hint"), false, Off),
+        ("func_wall", wearing("common/lightgrid"), false, Off),
+        ("func_wall", wearing("common/botclip"), false, Off),
+        (
+            "func_wall",
+            block("e1u1/clip 0 0 0 1 1 131072 128 0"),
+            false,
+            Off,
+        ),
+        (
+            "func_wall",
+            block("e1u1/clip 0 0 0 1 1 196608 128 0"),
+            false,
+            Solid,
+        ),
+        (
+            "func_wall",
+            block(STONE).replacen("stone", "common/nodrawnonsolid", 5),
+            true,
+            Off,
+        ),
         ("func_wall", wearing("*lava1"), true, Off),
         (
             "func_wall",
@@ -407,5 +427,48 @@ fn tool_textures_and_classes_say_what_is_seen_and_what_blocks() {
         let seen = stated.component::<Visibility>().unwrap_or_default().enabled;
         let collider = stated.component::<Collider>().unwrap_or_default();
         assert_eq!((seen, collider.state), (is_seen, state), "{index}");
+    }
+}
+
+#[test]
+fn brushes_keep_trenchbrooms_numbers_past_what_is_left_out() {
+    let patch = "{\npatchDef2\n{\nbase/arch\n( 3 3 0 0 0 )\n(\n)\n}\n}\n";
+    let (sound, far) = (block(STONE), block(STONE).replace("( 64 ", "( 9999999 "));
+    let shapes = [patch, &sound, &block("stone oops"), &far, &sound];
+    let (map, said) = built(&Project::new(), &world(&shapes.concat()));
+    let ids: Vec<&str> = map.records.iter().map(|it| &*it.id).collect();
+    assert_eq!(ids, ["entity0", "entity0-brush1", "entity0-brush4"]);
+    assert_says(&said, &["within 16384 m"]);
+}
+
+#[test]
+fn a_layer_that_is_omitted_from_export_arrives_disabled() {
+    let (omit, sound) = ("_tb_layer_omit_from_export=1", block(STONE));
+    for (world, layer) in [("", omit), (omit, "")] {
+        let text = [
+            entity("worldspawn", world, &sound),
+            entity("light", "", ""),
+            entity("light", "_tb_group=2", ""),
+            entity(
+                "func_group",
+                "_tb_type=_tb_group;_tb_id=2;_tb_layer=1",
+                &sound,
+            ),
+            entity(
+                "func_group",
+                &format!("_tb_type=_tb_layer;_tb_id=1;{layer}"),
+                &sound,
+            ),
+        ];
+        let (map, _) = built(&Project::new(), &text.concat());
+        assert_eq!(map.records.len(), 8);
+        for record in &map.records {
+            let own = if &*record.id < "entity2" {
+                world
+            } else {
+                layer
+            };
+            assert_eq!(record.properties.enabled, own.is_empty(), "{}", record.id);
+        }
     }
 }

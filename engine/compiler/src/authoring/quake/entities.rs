@@ -26,6 +26,7 @@ pub(super) fn records(
     warnings: &mut Warnings,
 ) -> Vec<Record> {
     let parents = parents(entities, warnings);
+    let omitted = omitted(entities, &parents);
     let named = entities
         .iter()
         .rev()
@@ -40,6 +41,11 @@ pub(super) fn records(
         let mut brushes = brushes_of(entity, &id, materials, warnings);
         let mut record = record_of(entity, id, &brushes, &targets);
         record.properties.parent = parents[index].map(id_of);
+        if omitted[index] {
+            for each in brushes.iter_mut().chain([&mut record]) {
+                each.properties.enabled = false;
+            }
+        }
         records.push(record);
         if let Some((light, rotation)) =
             (index == 0).then(|| lights::sun_of_world(entity)).flatten()
@@ -61,7 +67,8 @@ fn brushes_of(
     warnings: &mut Warnings,
 ) -> Vec<Record> {
     let mut made = Vec::new();
-    for (number, brush) in entity.brushes.iter().enumerate() {
+    for brush in &entity.brushes {
+        let number = brush.number;
         let outcome = faces::solid(brush, materials).and_then(|(solid, roles)| {
             let record = Record::of_brush(format!("{id}-brush{number}"), &solid)?;
             Ok((number, record, solid, roles))
@@ -137,6 +144,27 @@ fn parents(entities: &[Entity], warnings: &mut Warnings) -> Vec<Option<usize>> {
         }
     }
     parents
+}
+
+/// Whether each entity is in a layer that TrenchBroom keeps from the compiler. The world is the
+/// default layer.
+fn omitted(entities: &[Entity], parents: &[Option<usize>]) -> Vec<bool> {
+    let says_so = |it: &Entity| it.get("_tb_layer_omit_from_export") == Some("1");
+    let by_default = entities.first().is_some_and(says_so);
+    let of_top = |(entity, parent): (&Entity, &Option<usize>)| {
+        parent.is_none().then(|| match entity.get("_tb_type") {
+            Some("_tb_layer") => says_so(entity),
+            _ => by_default,
+        })
+    };
+    let mut known: Vec<Option<bool>> = entities.iter().zip(parents).map(of_top).collect();
+    for start in 0..entities.len() {
+        let line = std::iter::successors(Some(start), |at| parents[*at]);
+        let unknown: Vec<usize> = line.clone().take_while(|at| known[*at].is_none()).collect();
+        let answer = line.skip(unknown.len()).find_map(|at| known[at]);
+        unknown.into_iter().for_each(|at| known[at] = answer);
+    }
+    known.into_iter().map(Option::unwrap_or_default).collect()
 }
 
 fn record_of(

@@ -4,7 +4,7 @@
 //! whatever size of picture a slot is given later.
 
 use dh_content::brush::{Alignment, Brush, Finish};
-use dh_geometry::solid::{Convex, Invalid, Plane};
+use dh_geometry::solid::{Convex, Invalid, Plane, REACH};
 use glam::{DVec2, DVec3, dvec2, dvec3};
 
 use super::materials::{Materials, Texture};
@@ -23,7 +23,12 @@ pub(super) fn solid(
         let role = Role::of(&face.texture.to_lowercase(), face.flags);
         Some((Plane::from_points([b, a, c]).ok()?, (face, role)))
     });
-    let solid = Convex::from_planes(sides)?;
+    // A face that lies far beyond reach closes nothing.
+    let mut points = brush.faces.iter().flat_map(|face| face.points);
+    let solid = Convex::from_planes(sides).map_err(|why| {
+        let is_far = points.any(|it| place(it).abs().max_element() > REACH);
+        if is_far { Invalid::TooFar } else { why }
+    })?;
     let worn = || solid.faces().iter().map(|face| face.data);
     // Only a brush that wears nothing else is water, and maps hide a liquid's sides.
     let water = worn().find(|(_, role)| *role == Role::Water);

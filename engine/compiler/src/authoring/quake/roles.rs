@@ -2,8 +2,12 @@
 
 use dh_content::{Collider, Component, Described, Visibility};
 
-const MARKERS: [&str; 6] = [
+const MARKERS: [&str; 10] = [
     "hint",
+    "hintlocal",
+    "antiportal",
+    "lightgrid",
+    "nodrop",
     "hintskip",
     "origin",
     "areaportal",
@@ -11,11 +15,13 @@ const MARKERS: [&str; 6] = [
     "donotenter",
 ];
 const UNSEEN: [&str; 5] = ["skip", "null", "nodraw", "caulk", "invisible"];
+const UNMET: [&str; 4] = ["nodrawnonsolid", "botclip", "monsterclip", "clip_mon"];
 
 // Quake 2's flags of contents,
 const LAVA: u32 = 0x8;
 const SLIME_OR_WATER: u32 = 0x30;
-const CLIP: u32 = 0x3_0000;
+const PLAYER_CLIP: u32 = 0x1_0000;
+const MONSTER_CLIP: u32 = 0x2_0000;
 const ORIGIN: u32 = 0x100_0000;
 // and of surface.
 const SKY_OR_NO_DRAW: u32 = 0x84;
@@ -31,6 +37,8 @@ pub(super) enum Role {
     Glow,
     /// Solid, and not drawn: a clip, a skipped face or the sky.
     Unseen,
+    /// Not drawn, and no obstacle to a player.
+    Unmet,
     Trigger,
     /// Only a word to the compiler: a hint, an origin or a portal.
     Marker,
@@ -53,10 +61,12 @@ impl Role {
             Self::Glow
         } else if is_liquid || contents & SLIME_OR_WATER != 0 {
             Self::Water
+        } else if UNMET.contains(&name) || contents & (PLAYER_CLIP | MONSTER_CLIP) == MONSTER_CLIP {
+            Self::Unmet
         } else if UNSEEN.contains(&name)
             || is_clip
             || is_sky
-            || contents & CLIP != 0
+            || contents & PLAYER_CLIP != 0
             || surface & SKY_OR_NO_DRAW != 0
         {
             Self::Unseen
@@ -92,8 +102,12 @@ pub(super) fn behaviour(
 ) -> impl Iterator<Item = Component> + use<> {
     let is_trigger = class.starts_with("trigger_") || roles.iter().all(|it| *it == Role::Trigger);
     let is_marker = class == "func_areaportal" || roles.contains(&Role::Marker);
-    let is_passable =
-        is_marker || is_open_door || class.ends_with("_illusionary") || roles.contains(&Role::Glow);
+    let is_passable = is_marker
+        || is_open_door
+        || class.ends_with("_illusionary")
+        || roles
+            .iter()
+            .any(|it| matches!(it, Role::Glow | Role::Unmet));
     let is_seen = !is_trigger && !is_marker && roles.iter().any(|it| it.is_drawn());
     let state = is_trigger
         .then_some("trigger")

@@ -39,6 +39,8 @@ impl Entity<'_> {
 
 pub(super) struct Brush<'a> {
     pub(super) line: u32,
+    /// Its place among its entity's shapes. Patches and broken brushes count, as in TrenchBroom.
+    pub(super) number: usize,
     pub(super) faces: Vec<Face<'a>>,
 }
 
@@ -146,6 +148,7 @@ impl<'a> Reader<'a> {
             keys: Vec::new(),
             brushes: Vec::new(),
         };
+        let mut number = 0;
         loop {
             let (word, mut after) = (self.peek(), *self);
             after.take();
@@ -159,8 +162,13 @@ impl<'a> Reader<'a> {
                     *self = after;
                     if let Some(faces) = self.shape(line, warnings, tally) {
                         tally.count(line, &faces)?;
-                        entity.brushes.push(Brush { line, faces });
+                        entity.brushes.push(Brush {
+                            line,
+                            number,
+                            faces,
+                        });
                     }
+                    number += 1;
                 }
                 // The file has ended, or the next entity has begun.
                 "" | "{" => {
@@ -170,6 +178,7 @@ impl<'a> Reader<'a> {
                 "(" => {
                     warnings.skip_brush(self.line, "it has no opening {");
                     self.skip_shape(false);
+                    number += 1;
                 }
                 _ => {
                     let pair = self.quoted().and_then(|key| Ok((key, self.quoted()?)));
