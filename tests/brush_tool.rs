@@ -40,9 +40,9 @@ fn a_footprint_and_a_height_draw_one_brush_on_the_grid() {
     assert_eq!(desk.ask("editor.selection").as_array().unwrap().len(), 1);
 
     // A stroke along a line is a wall, and a click at once repeats the height.
-    desk.drag([-2.0, 0.0, 4.0], [1.0, 0.0, 4.05]);
-    desk.click([1.0, 0.0, 4.05]);
-    assert_eq!(desk.bounds("brush2"), [[-2.0, 0.0, 4.0], [1.0, 1.5, 4.5]]);
+    desk.drag([1.0, 0.0, 5.0], [4.0, 0.0, 5.05]);
+    desk.click([4.0, 0.0, 5.05]);
+    assert_eq!(desk.bounds("brush2"), [[1.0, 0.0, 5.0], [4.0, 1.5, 5.5]]);
     desk.key("ctrl+z");
     desk.key("ctrl+z");
     assert_eq!(desk.pending(), 0);
@@ -81,10 +81,10 @@ fn ctrl_frees_a_drawing_from_the_grid_and_brackets_change_the_step() {
     desk.key("enter");
     assert_eq!(desk.bounds("brush"), [[3.25, 0.0, 1.0], [4.75, 1.0, 3.0]]);
     desk.hold_keys("ctrl");
-    desk.drag([-1.13, 0.0, 4.0], [0.37, 0.0, 5.0]);
-    desk.click([0.37, 0.0, 5.0]);
+    desk.drag([1.13, 0.0, 4.0], [2.37, 0.0, 5.0]);
+    desk.click([2.37, 0.0, 5.0]);
     let [min, max] = desk.bounds("brush2");
-    assert!((min[0] + 1.13).abs() < 0.02 && (max[0] - 0.37).abs() < 0.02 && min[1] == 0.0);
+    assert!((min[0] - 1.13).abs() < 0.02 && (max[0] - 2.37).abs() < 0.02 && min[1] == 0.0);
 }
 
 #[test]
@@ -416,9 +416,15 @@ fn with_texture_lock_off_a_move_or_a_turn_leaves_the_textures_in_the_world() {
     };
     for is_locked in [false, true] {
         desk.run(&format!("set client.editor.textureLock {is_locked}"));
-        for key in ["right", ",", "shift+x"] {
-            let before = top_uv(&mut desk);
-            desk.key(key);
+        for key in ["drag", "right", ",", "shift+x"] {
+            let (before, entries) = (top_uv(&mut desk), desk.acts().len());
+            let solid = desk.solid("block");
+            let top = solid.face_center(solid.face_toward(DVec3::Y));
+            match key {
+                "drag" => desk.drag(top.into(), (top + DVec3::X).into()),
+                _ => desk.key(key),
+            }
+            assert_eq!(desk.acts().len(), entries + 1, "{key}");
             assert_eq!(
                 top_uv(&mut desk).distance(before) > 1e-6,
                 is_locked,

@@ -161,7 +161,7 @@ impl Carry {
                 let start = dh_geometry::solid::widen(pose.position[axis]);
                 pose.position[axis] = dh_geometry::solid::tidy(start + offset[axis]) as f32;
             }
-            member.show(game, pose);
+            member.show_by_hand(game, pose);
         }
     }
 
@@ -185,8 +185,8 @@ impl Carry {
         members.flat_map(|member| Edit::pose(scene.id(member.handle), member.start, member.now))
     }
 
-    /// Sends what changed as one act. The picture keeps the preview until the server has answered.
-    pub(crate) fn commit(self, game: &mut Game) {
+    /// The same for what a hand has moved: with texture lock off, the textures stay behind.
+    pub(crate) fn edits_by_hand(&self, game: &Game) -> Vec<Edit> {
         let scene = game.scene();
         let mut edits: Vec<Edit> = self.edits(scene).collect();
         if !game.preferences.on(&LOCK) {
@@ -194,7 +194,12 @@ impl Carry {
                 (self.members.iter()).filter_map(|it| Some((scene.get(it.handle)?, it.now)));
             edits.extend(objects.flat_map(|(object, pose)| object.keeping_textures(pose)));
         }
-        game.edit(edits);
+        edits
+    }
+
+    /// Sends what changed as one act. The picture keeps the preview until the server has answered.
+    pub(crate) fn commit(self, game: &mut Game) {
+        game.edit(self.edits_by_hand(game));
         game.end_preview_once_settled();
     }
 }

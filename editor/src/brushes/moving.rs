@@ -44,7 +44,7 @@ fn take_up(cx: &mut Context) -> Option<Carry> {
 pub(super) fn nudge(cx: &mut Context, offset: DVec3) {
     if let Some(mut carry) = take_up(cx) {
         carry.preview_shifted(cx.game, offset);
-        cx.commit(carry.edits(cx.scene()).collect(), Vec::new());
+        cx.commit(carry.edits_by_hand(cx.game), Vec::new());
     }
 }
 
@@ -87,7 +87,7 @@ impl Hand for Moving {
 
     fn release(&mut self, cx: &mut Context, _: &Pointer) {
         if let Some((carry, _)) = self.held.take() {
-            cx.commit(carry.edits(cx.scene()).collect(), Vec::new());
+            cx.commit(carry.edits_by_hand(cx.game), Vec::new());
         }
     }
 
