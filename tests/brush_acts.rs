@@ -1,8 +1,13 @@
 //! The acts on selected solids, by their shortcuts and their menu rows.
 
+use dh_content::Mover;
+use glam::Vec3;
 use halcyon::Event;
+use serde_json::json;
 
-use crate::brush_desk::Desk;
+use crate::brush_desk::{Desk, YARD};
+use crate::frames::Stepped;
+use crate::harness::Scratch;
 
 /// A box that shares a metre's cube with the block.
 const OTHER: &str =
@@ -136,4 +141,136 @@ fn the_add_menu_stands_a_shape_on_the_grid_and_it_is_saved() {
         desk.scratch.source().matches(r#""$type": "brush""#).count(),
         13
     );
+}
+
+#[test]
+fn what_is_filed_under_a_lock_is_neither_cut_nor_pushed() {
+    let layer = r#"{ "$type": "folder", "id": "layer", "locked": true },"#;
+    let filed = OTHER.replace(r#""position""#, r#""parent": "layer", "position""#);
+    let mut desk = Desk::with(&format!("{layer}{filed}"));
+    desk.run("editor.select block");
+    desk.key("ctrl+k");
+    assert!(desk.was_told("reaches into no other"));
+    desk.run("editor.select");
+    desk.key("3");
+    desk.drag([2.8, 3.0, 2.8], [2.8, 4.0, 2.8]);
+    assert_eq!(desk.bounds("other"), [[1.0; 3], [3.0; 3]]);
+}
+
+#[test]
+fn a_subtracted_shape_leaves_no_empty_folder() {
+    let mut desk = Desk::new();
+    desk.run("set client.editor.brush.shape arch");
+    desk.drag([0.5, 0.0, 2.5], [2.5, 0.0, 1.5]);
+    desk.key("enter");
+    let before = desk.ask("scene.list");
+    assert!(before.to_string().contains("folder"));
+    desk.key("ctrl+k");
+    assert!(!desk.ask("scene.list").to_string().contains("arch"));
+    desk.key("ctrl+z");
+    assert_eq!(desk.ask("scene.list"), before);
+}
+
+#[test]
+fn a_lamp_and_what_is_filed_under_a_solid_turn_and_mirror_with_it() {
+    let mut desk = Desk::with(
+        r#"{ "$type": "boxBrush", "id": "knob", "parent": "block", "position": [2, 1, 2], "size": [1, 1, 1] },
+        { "$type": "object", "id": "lamp", "parent": "block", "position": [1.5, 3, 0], "rotation": [-45, 30, 0],
+          "components": [{ "$type": "dh.light", "light": "spot" }] },"#,
+    );
+    desk.run("editor.select block");
+    for (chord, times, place, angles, knob) in [
+        (
+            ",",
+            4,
+            [0.0, 3.0, 0.5],
+            [-45.0, 120.0, 0.0],
+            [2.0, 1.0, 0.0],
+        ),
+        (
+            "shift+x",
+            2,
+            [0.5, 3.0, 0.0],
+            [-45.0, -30.0, 0.0],
+            [0.0, 1.0, 2.0],
+        ),
+        (
+            "shift+y",
+            2,
+            [1.5, -1.0, 0.0],
+            [45.0, 30.0, 0.0],
+            [2.0, 1.0, 2.0],
+        ),
+        (
+            "shift+z",
+            2,
+            [1.5, 3.0, 2.0],
+            [-45.0, 150.0, 0.0],
+            [2.0, 1.0, 0.0],
+        ),
+    ] {
+        desk.key(chord);
+        let lamp = desk.ask("scene.get lamp");
+        assert_eq!(
+            (&lamp["position"], &lamp["rotation"]),
+            (&json!(place), &json!(angles)),
+            "{chord}"
+        );
+        assert_eq!(desk.ask("scene.get knob")["position"], json!(knob));
+        (1..times).for_each(|_| desk.key(chord));
+        assert_eq!(desk.pending(), 0, "{chord}");
+    }
+}
+
+#[test]
+fn no_mirror_carries_a_solid_out_of_reach() {
+    let scratch = Scratch::with_map(YARD);
+    let mut game = Stepped::edit(&scratch);
+    let refusal = game.client.run("brush.mirror block x 1e9").unwrap_err();
+    assert!(refusal.to_string().contains("within 16384 m"));
+}
+
+#[test]
+fn a_mirrored_door_opens_the_other_way() {
+    let mover = r#""components": [{ "$type": "dh.mover", "motion": "rotate", "direction": [0, 1, 0], "hinge": [1, 0, 0] }]"#;
+    let mut desk = Desk::with(&format!(
+        r#"{{ "$type": "boxBrush", "id": "door", "position": [4, 1, 0], "size": [2, 2, 0.5], {mover} }},
+        {{ "$type": "object", "id": "post", {mover} }},"#
+    ));
+    desk.run("editor.select block door post");
+    for is_locked in [true, false] {
+        desk.run(&format!("set client.editor.textureLock {is_locked}"));
+        desk.key("shift+x");
+        let scene = desk.game.client.game().scene();
+        for id in ["door", "post"] {
+            let object = scene.get(scene.find(id).unwrap()).unwrap();
+            let mover: Mover = object.component().unwrap();
+            assert_eq!((mover.hinge, mover.direction), (Vec3::NEG_X, Vec3::NEG_Y));
+        }
+        desk.key("ctrl+z");
+    }
+}
+
+#[test]
+fn any_run_of_gestures_in_both_tools_leaves_solids_and_undoes_whole() {
+    let keys = "1 2 3 4 5 6 enter enter right pageup , shift+x shift+u ctrl+k ctrl+j ctrl+shift+v";
+    let keys: Vec<&str> = keys.split(' ').collect();
+    let (mut desk, mut chance) = (Desk::with(OTHER), fastrand::Rng::with_seed(1));
+    let before = desk.solids();
+    for tool in ["brush", "faces", "brush"] {
+        desk.run(&format!("editor.select block\neditor.tool {tool}"));
+        for _ in 0..25 {
+            desk.key(keys[chance.usize(..keys.len())]);
+            let from = [(); 3].map(|()| f64::from(chance.u8(1..4)));
+            desk.drag(from, from.map(|at| at + chance.f64() - 0.5));
+            let scene = desk.game.client.game().scene();
+            let mut solids = scene.objects().filter(|(_, it)| it.is_box_or_brush());
+            assert!(solids.all(|(handle, _)| scene.brush(handle).is_ok()));
+        }
+        desk.run("editor.tool none");
+        let entries = desk.acts().len();
+        assert!(entries > 3, "{tool}: {entries}");
+        (0..entries).for_each(|_| desk.key("ctrl+z"));
+        assert_eq!((desk.pending(), &desk.solids()), (0, &before));
+    }
 }

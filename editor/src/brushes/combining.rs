@@ -4,13 +4,14 @@ use dh_content::brush::Brush;
 use dh_engine::{Preference, preferences};
 use dh_geometry::Aabb;
 use dh_geometry::solid::Invalid;
-use dh_world::Handle;
+use dh_world::{Edit, Handle, ObjectKind};
 use halcyon::{Chord, Key};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::acts::{Change, Subjects, needs_one, needs_two, perform, refusal};
 use super::grid;
 use crate::actions::Action;
+use crate::editing::family;
 
 preferences! {
     pub(super) const PREFERENCES;
@@ -125,7 +126,8 @@ fn subtract(it: &Subjects) -> Result<Change, String> {
     for (_, cutter) in &it.solids {
         let region = Aabb::from_points(cutter.bounds().map(|corner| corner.as_vec3()));
         scene.overlapping(&region, |handle, object| {
-            let is_spared = !object.visible() || object.locked() || hiding.is_hidden(handle);
+            let is_spared =
+                !object.visible() || scene.is_locked(handle) || hiding.is_hidden(handle);
             if object.is_box_or_brush() && !is_spared && !cutters.contains(&handle) {
                 reached.entry(handle).or_default().push(cutter);
             }
@@ -153,6 +155,20 @@ fn subtract(it: &Subjects) -> Result<Change, String> {
     change.touched.clear();
     for (handle, _) in it.solids.iter().rev() {
         change.replace(scene, *handle, &[])?;
+    }
+    // An arch is a folder of cutters, and would leave that behind.
+    let is_folder = |it: Handle| {
+        scene
+            .get(it)
+            .is_some_and(|it| it.kind() == ObjectKind::Folder)
+    };
+    let is_spent = |it: Handle| is_folder(it) || cutters.contains(&it);
+    let tops = family::tops(scene, it.editor.selection.members());
+    for handle in family::subtrees(scene, &tops).into_iter().rev() {
+        if is_folder(handle) && scene.subtree(handle).all(is_spent) {
+            let object = scene.id(handle).clone();
+            change.edits.push(Edit::Delete { object });
+        }
     }
     Ok(change)
 }

@@ -140,7 +140,7 @@ impl Hand for Pushing {
 
     fn aim(&mut self, cx: &mut Context, pointer: Option<&Pointer>) -> Claim {
         self.hot = pointer.filter(|_| self.held.is_none()).and_then(|pointer| {
-            let hit = cx.surface(pointer, |_, object| !object.locked());
+            let hit = cx.surface(pointer, |handle, _| !cx.scene().is_locked(handle));
             let front = hit.and_then(|hit| Some((hit.object, hit.face?, hit.point)));
             let solids = &mut cx.editor.viewport.solids;
             let is_direct = front.is_some_and(|(handle, ..)| solids.is_chosen(handle))

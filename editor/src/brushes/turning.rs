@@ -1,10 +1,11 @@
-//! Mirrors and quarter turns of the selected solids, as a whole and without leaving the grid.
+//! Mirrors and quarter turns of the selection, as a whole and without leaving the grid.
 
-use dh_content::brush::{self, Brush, TextureLock};
+use dh_content::brush::{self, TextureLock};
+use dh_content::{Mover, WaterBody, WaterZone};
 use dh_engine::Game;
-use dh_geometry::solid::{Axis, quarter_turns};
-use dh_world::{Edit, Handle};
-use glam::DVec3;
+use dh_geometry::solid::{self, Axis};
+use dh_world::{Edit, Handle, Object, Refusal};
+use glam::{DAffine3, DVec3};
 use halcyon::{Chord, Key};
 
 use super::acts::{Change, Subjects, needs_one, perform, refusal};
@@ -13,6 +14,7 @@ use super::solids;
 use crate::actions::Action;
 use crate::editor::Editor;
 use crate::faces::lock;
+use crate::kinds::has_place;
 
 macro_rules! mirroring {
     ($axis:ident) => {
@@ -59,37 +61,53 @@ pub(super) const TURNS: &[&Action] = &[
 fn mirror(editor: &mut Editor, game: &mut Game, axis: Axis) {
     perform(editor, game, "Mirror", |it| {
         let at = middle(it)[axis as usize];
-        each(it, |handle, _| lock::mirroring(it.game, handle, axis, at))
+        let motion = solid::mirror(axis, at);
+        swing(it, &motion, |handle| it.scene.mirroring(handle, axis, at))
     });
 }
 
 fn turn(editor: &mut Editor, game: &mut Game, axis: Axis, count: i32) {
     perform(editor, game, "Turn", |it| {
         let pivot = pivot(middle(it), axis, grid::step(it.game));
-        each(it, |handle, before| {
-            let edits = match lock::of(it.game) {
-                TextureLock::On => it.scene.turning(handle, axis, count, pivot),
-                TextureLock::Off => {
-                    let turn = quarter_turns(axis, count, pivot);
-                    let after = brush::transform(before, &turn, TextureLock::Off);
-                    let after = after.map_err(|why| refusal(it.scene, handle, why))?;
-                    it.scene.reshaping(handle, &after)
-                }
-            };
-            edits.map_err(|why| why.to_string())
+        let motion = solid::quarter_turns(axis, count, pivot);
+        swing(it, &motion, |handle| {
+            it.scene.turning(handle, axis, count, pivot)
         })
     });
 }
 
-fn each(
+/// Moves the selection and all that is filed under it. `locked` moves a solid with its textures.
+fn swing(
     it: &Subjects,
-    edits: impl Fn(Handle, &Brush) -> Result<Vec<Edit>, String>,
+    motion: &DAffine3,
+    locked: impl Fn(Handle) -> Result<Vec<Edit>, Refusal>,
 ) -> Result<Change, String> {
-    let mut change = Change::default();
-    for (handle, brush) in &it.solids {
-        change.add(*handle, edits(*handle, brush)?);
+    let (scene, mut change) = (it.scene, Change::default());
+    for handle in it.editor.selection.with_subtrees(scene) {
+        let edits = match scene.get(handle) {
+            Some(object) if rides(object) => Ok(object.riding(motion)),
+            Some(object) if object.is_box_or_brush() => match lock::of(it.game) {
+                // A door's hinge goes by its pose, so that has to move.
+                TextureLock::Off if object.component::<Mover>().is_none() => {
+                    let before = scene.brush(handle).map_err(|why| why.to_string())?;
+                    let after = brush::transform(&before, motion, TextureLock::Off);
+                    scene.reshaping(handle, &after.map_err(|why| refusal(scene, handle, why))?)
+                }
+                _ => locked(handle),
+            },
+            _ => continue,
+        };
+        change.add(handle, edits.map_err(|why| why.to_string())?);
     }
     Ok(change)
+}
+
+/// Whether it goes along with the solids. Parts follow their instance, and no pose mirrors a landscape.
+fn rides(object: &Object) -> bool {
+    let is_landscape = object.ground().is_some()
+        || object.component::<WaterBody>().is_some()
+        || object.component::<WaterZone>().is_some();
+    has_place(object) && object.instance().is_none() && !object.is_box_or_brush() && !is_landscape
 }
 
 /// It is rounded, so that the next act finds the same one.

@@ -1,9 +1,8 @@
 //! Texture lock: whether textures go with a brush that is moved, or stay in the world.
 
-use dh_content::brush::{self, Brush, TextureLock};
+use dh_content::brush::{Brush, TextureLock};
 use dh_engine::{Game, Preference, preferences};
-use dh_geometry::solid::{self, Axis, TOLERANCE};
-use dh_world::{Edit, Handle};
+use dh_geometry::solid::TOLERANCE;
 use glam::DAffine3;
 use halcyon::{Chord, Key};
 
@@ -25,7 +24,7 @@ pub(crate) const SWITCH: Action = Action {
     ..Action::PLAIN
 };
 
-/// What [`brush::transform`] is to be given.
+/// What [`dh_content::brush::transform`] is to be given.
 pub(crate) fn of(game: &Game) -> TextureLock {
     match game.preferences.on(&LOCK) {
         true => TextureLock::On,
@@ -33,26 +32,7 @@ pub(crate) fn of(game: &Game) -> TextureLock {
     }
 }
 
-/// The edits that mirror a box or a brush about the plane where a coordinate is `at`.
-pub(crate) fn mirroring(
-    game: &Game,
-    handle: Handle,
-    axis: Axis,
-    at: f64,
-) -> Result<Vec<Edit>, String> {
-    let scene = game.scene();
-    let edits = match of(game) {
-        TextureLock::On => scene.mirroring(handle, axis, at),
-        TextureLock::Off => {
-            let before = scene.brush(handle).map_err(|why| why.to_string())?;
-            let after = brush::transform(&before, &solid::mirror(axis, at), TextureLock::Off);
-            scene.reshaping(handle, &after.map_err(|why| why.to_string())?)
-        }
-    };
-    edits.map_err(|why| why.to_string())
-}
-
-/// What an edit of vertices, edges or faces has made of a brush. With the lock on, a face that it
+/// What an edit of vertices or edges has made of a brush. With the lock on, a face that it
 /// moved whole takes its texture along. No texture is stretched.
 pub(crate) fn carried(game: &Game, before: &Brush, mut after: Brush) -> Brush {
     if of(game) == TextureLock::Off {

@@ -19,7 +19,6 @@ pub(crate) struct Context<'a> {
     pub game: &'a mut Game,
 }
 
-#[allow(dead_code, reason = "no one tool needs all of it")]
 impl Context<'_> {
     pub(crate) fn scene(&self) -> &Scene {
         self.game.scene()

@@ -2,12 +2,12 @@
 
 use dh_content::brush::{self, Brush, TextureLock};
 use dh_content::{
-    BoxShape, BrushShape, Collider, Component, Described, ObjectId, Place, Properties, Property,
-    Record, RecordKind, Slot, Visibility,
+    BoxShape, BrushShape, Collider, Component, Described, Mover, MoverMotion, ObjectId, Place,
+    Properties, Property, Record, RecordKind, Slot, Visibility,
 };
 use dh_geometry::Pose;
 use dh_geometry::solid::{self, Axis, Invalid, tidy, widen};
-use glam::{DVec3, Vec3};
+use glam::{DAffine3, DVec3, Mat3, Quat, Vec3};
 
 use super::{Handle, Object, Scene};
 use crate::{Edit, Refusal};
@@ -34,6 +34,52 @@ impl Object {
     pub fn keeping_textures(&self, pose: Pose) -> Vec<Edit> {
         let shape = self.under_still_textures(pose);
         shape.map_or(Vec::new(), |it| stating(self, self.committed().pose, it))
+    }
+
+    /// The edits that take a lamp, a model or the like along with a quarter turn or a mirror of
+    /// solids. A mirror changes where it stands and looks, and leaves its own shape alone.
+    pub fn riding(&self, motion: &DAffine3) -> Vec<Edit> {
+        let (old, linear) = (self.committed().pose, motion.matrix3.as_mat3());
+        let (mut pose, mut edits) = (old, Vec::new());
+        pose.position = (motion.transform_point3(precise(old.position)).map(tidy)).as_vec3();
+        if self.region().is_some() {
+            pose.scale = linear.abs() * old.scale;
+        } else {
+            let back = match (linear.determinant() < 0.0, linear.y_axis.y < 0.0) {
+                (false, _) => Vec3::ONE,
+                // What stood upright still does.
+                (true, true) => Vec3::new(1.0, -1.0, 1.0),
+                (true, false) => Vec3::new(-1.0, 1.0, 1.0),
+            };
+            let basis = linear * Mat3::from_quat(old.quat()) * Mat3::from_diagonal(back);
+            pose.rotation = angles_of(Quat::from_mat3(&basis), old.rotation);
+            edits = self.mirroring_mover(back);
+        }
+        edits.extend(Edit::pose(&self.id, old, pose));
+        edits
+    }
+
+    /// The edits that make a door open the other way, when its own axes are multiplied by `signs`.
+    fn mirroring_mover(&self, signs: Vec3) -> Vec<Edit> {
+        let Some(old) = self.component::<Mover>() else {
+            return Vec::new();
+        };
+        // An axis of turning is reversed once more by a mirror.
+        let sense = match old.motion {
+            MoverMotion::Slide => 1.0,
+            _ => signs.element_product(),
+        };
+        let fields = [
+            ("direction", old.direction, old.direction * signs * sense),
+            ("hinge", old.hinge, old.hinge * signs),
+        ];
+        let changed = fields.into_iter().filter(|(_, old, new)| old != new);
+        let edits = changed.map(|(key, _, new)| Edit::Set {
+            object: self.id.clone(),
+            property: Property::Field(Mover::KIND.into(), key.into()),
+            value: Some((new + 0.0).into()),
+        });
+        edits.collect()
     }
 
     pub(super) fn under_still_textures(&self, pose: Pose) -> Option<Component> {
@@ -155,8 +201,11 @@ impl Scene {
         let mut pose = old;
         pose.position[axis as usize] = tidy(2.0 * at - widen(old.position[axis as usize])) as f32;
         pose.rotation = old.rotation * (2.0 * unit - 1.0) + 0.0;
+        self.keeps_in_reach(handle, &solid::mirror(axis, at))?;
+        let mut edits = object.mirroring_mover(1.0 - 2.0 * unit);
         let Some(shape) = object.component::<BrushShape>() else {
-            return Ok(Edit::pose(&object.id, old, pose).collect());
+            edits.extend(Edit::pose(&object.id, old, pose));
+            return Ok(edits);
         };
         let mirror = solid::mirror(axis, 0.0);
         let mirrored =
@@ -166,11 +215,12 @@ impl Scene {
             texture_offset: mirror.transform_vector3(shape.texture_offset) + 0.0,
             ..shape
         };
-        Ok(stating(
+        edits.extend(stating(
             object,
             pose,
             shape.restated(&mirrored).to_component(),
-        ))
+        ));
+        Ok(edits)
     }
 
     /// The edits that give a box or a brush some quarter turns about a line through `pivot`. One that
@@ -187,25 +237,12 @@ impl Scene {
             object.committed().pose,
             solid::quarter_turns(axis, count, pivot),
         );
+        self.keeps_in_reach(handle, &turn)?;
         let mut pose = old;
         pose.position = (turn.transform_point3(precise(old.position)).map(tidy)).as_vec3();
-        let (turn, own) = (
-            turn.matrix3.as_mat3(),
-            glam::DAffine3::from_mat3(turn.matrix3),
-        );
+        let (turn, own) = (turn.matrix3.as_mat3(), DAffine3::from_mat3(turn.matrix3));
         if old.rotation != Vec3::ZERO || !object.is_only_shape() {
-            let angles = Pose::euler_of(glam::Quat::from_mat3(&turn) * old.quat(), old.rotation);
-            // Counted back from a whole turn, and rid of the quaternion's noise.
-            let angles = angles.as_dvec3().map(|angle| {
-                let angle = angle - 360.0 * (angle / 360.0 - 0.5 - 1e-6).ceil();
-                let round = (angle * 100.0).round() / 100.0 + 0.0;
-                if (round - angle).abs() < 1e-4 {
-                    round
-                } else {
-                    angle
-                }
-            });
-            pose.rotation = angles.as_vec3();
+            pose.rotation = angles_of(Quat::from_mat3(&turn) * old.quat(), old.rotation);
             return Ok(Edit::pose(&object.id, old, pose).collect());
         }
         pose.scale = turn.abs() * old.scale;
@@ -224,6 +261,18 @@ impl Scene {
         Ok(stating(object, pose, stated))
     }
 
+    /// A pose alone can carry a solid to where there can be none.
+    fn keeps_in_reach(&self, handle: Handle, motion: &DAffine3) -> Result<(), Refusal> {
+        let ends = self
+            .brush(handle)?
+            .bounds()
+            .map(|it| motion.transform_point3(it));
+        match ends.iter().all(|it| it.abs().max_element() <= solid::REACH) {
+            true => Ok(()),
+            false => Err(Refusal::invalid(self.id(handle), Invalid::TooFar)),
+        }
+    }
+
     fn box_or_brush(&self, handle: Handle) -> Result<&Object, Refusal> {
         let object = self
             .get(handle)
@@ -237,6 +286,20 @@ impl Scene {
 
 fn precise(vector: Vec3) -> DVec3 {
     vector.to_array().map(widen).into()
+}
+
+/// A rotation's angles, counted back from a whole turn and rid of the quaternion's noise.
+fn angles_of(rotation: Quat, near: Vec3) -> Vec3 {
+    let angles = Pose::euler_of(rotation, near).as_dvec3().map(|angle| {
+        let angle = angle - 360.0 * (angle / 360.0 - 0.5 - 1e-6).ceil();
+        let round = (angle * 100.0).round() / 100.0 + 0.0;
+        if (round - angle).abs() < 1e-4 {
+            round
+        } else {
+            angle
+        }
+    });
+    angles.as_vec3()
 }
 
 fn box_solid(shape: &BoxShape, pose: Pose) -> Result<Brush, Invalid> {
