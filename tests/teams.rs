@@ -96,6 +96,7 @@ fn a_new_pallet_adds_its_line_to_the_attributes_that_are_there() {
     assert_eq!(
         fs::read_to_string(scratch.path("port/.gitattributes")).unwrap(),
         "*.png binary\r\n*.glb binary\r\n*.dh-map merge=dh\r\n\
+         *.dh-obj merge=dh\r\n*.dh-avatar merge=dh\r\n\
          *.dh-lightmap binary\r\n*.dh-lightprobes binary\r\n*.dh-reflcook binary\r\n\
          *.dh-terrain binary\r\n"
     );

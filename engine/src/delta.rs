@@ -89,7 +89,7 @@ impl DeltaStore {
     }
 
     fn file(&self, scene: &Scene) -> PathBuf {
-        let map = scene.barcode().with_extension("dh-map");
+        let map = scene.barcode().as_document();
         let mut hasher = blake3::Hasher::new();
         hasher.update(map.as_str().as_bytes());
         // Pallets in different folders may share an id, and their maps a barcode.

@@ -39,6 +39,7 @@ fn model() -> Model {
         material: Barcode::new("demo", "wall.dh-mat"),
     };
     Model {
+        prefab: None,
         parts: vec![Part {
             id: "w".into(),
             name: "wall".into(),

@@ -8,7 +8,7 @@ use crate::process::{self, Failure};
 
 /// Each is the package `bench-NAME` in `benches/NAME`.
 const BENCHMARKS: &[&str] = &[
-    "assets", "bake", "blockout", "content", "editor", "room", "ui", "viewport",
+    "assets", "bake", "blockout", "content", "editor", "objects", "room", "ui", "viewport",
 ];
 
 pub(crate) fn bench(arguments: &[OsString]) -> Result<(), Failure> {

@@ -47,9 +47,19 @@ impl Session {
 
     /// Like [`Self::drawn`], on a map of these records. Its slots are `paint0` to `paint7`.
     pub fn drawn_on(gpu: &Gpu, records: &str) -> Outcome<Self> {
-        let rewrite =
-            |pallet: &Path| -> Outcome { Ok(fs::write(pallet.join(MAP), map_of(records))?) };
-        Self::open(drawing_host(gpu), 0, rewrite)
+        Self::drawn_among(gpu, records, |_| Ok(()))
+    }
+
+    /// Like [`Self::drawn_on`], in a pallet that `furnish` adds files to.
+    pub fn drawn_among(
+        gpu: &Gpu,
+        records: &str,
+        furnish: impl FnOnce(&Path) -> Outcome,
+    ) -> Outcome<Self> {
+        Self::open(drawing_host(gpu), 0, |pallet| {
+            fs::write(pallet.join(MAP), map_of(records))?;
+            furnish(pallet)
+        })
     }
 
     /// The interface is 1600 × 900, and goes as far as its paint list.

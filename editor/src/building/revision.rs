@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use dh_content::{AssetKind, Barcode, Library, Map, Record};
+use dh_content::{Barcode, DocumentKind, Library, Map, Record};
 use dh_world::Scene;
 use rustc_hash::FxHashMap;
 
@@ -23,7 +23,7 @@ impl Revision {
         if let (Ok(before), Ok(after)) = (old.map(map), library.map(map)) {
             changes.of_map(&before, &after);
         }
-        changes.of_assets(old, &library, map.pallet());
+        changes.of_assets(old, &library, map);
         let groups = [
             ("changed", changes.changed),
             ("added", changes.added),
@@ -43,7 +43,7 @@ impl Revision {
 pub(super) fn strays(scene: &Scene) -> Option<String> {
     let mut names = Vec::new();
     for (handle, object) in scene.objects() {
-        if object.source().is_some() {
+        if object.source().is_some() && !object.is_placeholder() {
             names.extend(scene.stray_overrides(handle).iter().map(|stray| {
                 let part = if stray.path.is_empty() {
                     &stray.id
@@ -92,14 +92,21 @@ impl Changes {
     }
 
     /// A new asset shows through the record that uses it, and a model stands for what is in it.
-    fn of_assets(&mut self, old: &Library, new: &Library, own: &str) {
+    fn of_assets(&mut self, old: &Library, new: &Library, map: &Barcode) {
+        let (own, records) = (map.pallet(), new.map(map).unwrap_or_default());
+        let placed = records.records.iter().filter_map(|it| it.source.as_ref());
+        let placed: BTreeSet<_> = placed.map(Barcode::as_document).collect();
+        let is_another_level = |it: Barcode| {
+            it.document_kind() == Some(DocumentKind::Map) && !placed.contains(&it) || it == *map
+        };
         let mut files = BTreeSet::new();
         for (before, after) in
             (new.pallets().iter()).filter_map(|it| Some((old.pallet(it.id())?, it)))
         {
-            for (path, kind) in after.entries() {
+            for (path, _) in after.entries() {
                 let was = before.fingerprint(path);
-                if kind != AssetKind::Map && was.is_some() && was != after.fingerprint(path) {
+                let is_new = was.is_some() && was != after.fingerprint(path);
+                if is_new && !is_another_level(Barcode::new(after.id(), path)) {
                     let file = path.split_once('#').map_or(path, |(file, _)| file);
                     files.insert(Barcode::new(after.id(), file).relative_to(own).to_owned());
                 }

@@ -82,7 +82,7 @@ fn nodes(scene: &Scene, undescribed: &Undescribed) -> Vec<ExportNode> {
             node.undescribed = undescribed.of_object(record, object.part());
             node.shape = object
                 .shape()
-                .filter(|_| object.visible())
+                .filter(|_| object.visible() && !object.is_placeholder())
                 .map(|shape| match shape {
                     Shape::Box { size, material } => ExportShape::Box(*size, material.clone()),
                     Shape::Terrain(ground) => ExportShape::Mesh(ground.exported()),

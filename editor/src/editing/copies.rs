@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use dh_content::{FieldKind, ObjectId, Place, Properties, Record, RecordKind, Registry, Value};
+use dh_content::{FieldKind, ObjectId, Place, Properties, Record, RecordKind};
 use dh_engine::{Game, Notice};
 use dh_world::{Edit, Handle, Scene};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -121,9 +121,8 @@ pub(super) fn renew(records: &mut [Record], scene: &Scene) {
             if let Some(parent) = &mut properties.parent {
                 *parent = fresh.follow(parent).unwrap_or_else(|| parent.clone());
             }
-            each_text(
-                properties,
-                scene.library().registry(),
+            scene.library().registry().visit_texts(
+                &mut properties.components,
                 &FieldKind::Object,
                 &mut |id| {
                     if let Some(fresh) = fresh.follow(id) {
@@ -189,48 +188,4 @@ impl Names {
 pub(super) fn all_properties(record: &mut Record) -> impl Iterator<Item = &mut Properties> {
     let parts = record.overrides.iter_mut().map(|it| &mut it.properties);
     std::iter::once(&mut record.properties).chain(parts)
-}
-
-/// Visits every stated field of one kind, in groups and lists too.
-pub(super) fn each_text(
-    properties: &mut Properties,
-    registry: &Registry,
-    wanted: &FieldKind,
-    visit: &mut dyn FnMut(&mut Arc<str>),
-) {
-    for component in &mut properties.components {
-        for field in registry
-            .get(&component.kind)
-            .into_iter()
-            .flat_map(|it| &it.fields)
-        {
-            if let Some(value) = component.fields.get_mut(&field.key) {
-                each_text_in(value, &field.kind, wanted, visit);
-            }
-        }
-    }
-}
-
-fn each_text_in(
-    value: &mut Value,
-    kind: &FieldKind,
-    wanted: &FieldKind,
-    visit: &mut dyn FnMut(&mut Arc<str>),
-) {
-    match (value, kind) {
-        (Value::Text(text), _) if kind == wanted => visit(text),
-        (Value::List(items), FieldKind::List(kind)) => {
-            items
-                .iter_mut()
-                .for_each(|item| each_text_in(item, kind, wanted, visit));
-        }
-        (Value::Object(fields), FieldKind::Group(members)) => {
-            for member in members {
-                if let Some(value) = fields.get_mut(&member.key) {
-                    each_text_in(value, &member.kind, wanted, visit);
-                }
-            }
-        }
-        _ => {}
-    }
 }

@@ -7,7 +7,7 @@ use dh_content::source::{SourceText, read_map};
 use dh_content::{Barcode, Diagnostics, FieldKind, Map, Record, Severity, Value};
 use dh_world::{Edit, Handle, Scene};
 
-use super::copies::{Ids, all_properties, each_text, standalone};
+use super::copies::{Ids, all_properties, standalone};
 
 /// The most text that is copied or pasted, which is some 400,000 boxes.
 const MOST_BYTES: usize = 64 << 20;
@@ -87,7 +87,8 @@ pub(super) fn read(text: &str, scene: &Scene) -> Result<Pasted, String> {
         .iter()
         .filter_map(|record| record.source.as_ref())
     {
-        library
+        scene
+            .assets()
             .model(model)
             .map_err(|why| out_of_reach(model, scene).unwrap_or(why.to_string()))?;
     }
@@ -171,12 +172,10 @@ fn carry_slots(map: &mut Map, scene: &Scene, losses: &mut Vec<String>) -> Vec<Ed
 
 fn each_slot(record: &mut Record, scene: &Scene, visit: &mut dyn FnMut(&mut Arc<str>)) {
     for properties in all_properties(record) {
-        each_text(
-            properties,
-            scene.library().registry(),
-            &FieldKind::Slot,
-            visit,
-        );
+        scene
+            .library()
+            .registry()
+            .visit_texts(&mut properties.components, &FieldKind::Slot, visit);
     }
 }
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use dh_content::{AssetKind, Barcode, Pallet, PalletHeader};
+use dh_content::{Barcode, DocumentKind, Pallet, PalletHeader};
 
 use crate::authoring::FLAT_MAP;
 use crate::folder::{self, CORE, Folder, MANIFEST};
@@ -81,7 +81,7 @@ impl Workspace {
         let source = Source::open(folder).ok()?;
         let root = source.folder.root();
         let mut paths = source.folder.list().ok()?;
-        paths.retain(|path| folder::kind_of(path) == Some(AssetKind::Map));
+        paths.retain(|path| is_level(path));
         let listed = paths.iter().map(|path| {
             let mut sources = header.iter().flat_map(|header| &header.sources);
             Listed {
@@ -102,7 +102,7 @@ impl Workspace {
 
 fn list_compiled(file: &Path) -> Option<Vec<Listed>> {
     let (pallet, built) = (Pallet::open_lazily(file).ok()?, modified(file));
-    let maps = pallet.entries().filter(|(_, kind)| *kind == AssetKind::Map);
+    let maps = pallet.entries().filter(|(path, _)| is_level(path));
     let listed = maps.map(|(path, _)| Listed {
         source: MapSource {
             barcode: Barcode::new(pallet.id(), path),
@@ -112,6 +112,10 @@ fn list_compiled(file: &Path) -> Option<Vec<Listed>> {
         built,
     });
     Some(listed.collect())
+}
+
+fn is_level(path: &str) -> bool {
+    DocumentKind::of_path(path) == Some(DocumentKind::Map)
 }
 
 fn modified(file: &Path) -> Option<SystemTime> {

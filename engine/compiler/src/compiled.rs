@@ -69,7 +69,9 @@ pub(crate) fn locate(file: &Path, path: Option<&str>) -> Result<MapSource, Diagn
     let refuse = |message: String| Diagnostics::from(Diagnostic::error(file, message));
     let pallet = Pallet::open(file).map_err(|error| blame(file, error))?;
     let maps = pallet.entries().filter(|(_, kind)| *kind == AssetKind::Map);
-    let maps: Vec<&str> = maps.map(|(path, _)| path).collect();
+    // An object opens only by its name.
+    let is_offered = |it: &&str| it.ends_with(".dh-map") || path == Some(*it);
+    let maps: Vec<&str> = maps.map(|(path, _)| path).filter(is_offered).collect();
     let wanted = match (path, &maps[..]) {
         (_, []) => return Err(refuse("it holds no map".into())),
         (Some(path), _) => path,
@@ -77,7 +79,7 @@ pub(crate) fn locate(file: &Path, path: Option<&str>) -> Result<MapSource, Diagn
         (None, _) => "maps/main",
     };
     let barcode = Barcode::parse(wanted, pallet.id()).map_err(refuse)?;
-    let barcode = barcode.with_extension("dh-map");
+    let barcode = barcode.as_document();
     if !maps.contains(&barcode.path()) {
         let maps = maps.join(", ");
         return Err(refuse(match path {

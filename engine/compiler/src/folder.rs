@@ -40,7 +40,7 @@ pub(crate) enum Folder {
 /// something uses it, or it is on offer as a sky.
 pub(crate) fn kind_of(path: &str) -> Option<AssetKind> {
     match path.rsplit_once('.')?.1 {
-        "dh-map" => Some(AssetKind::Map),
+        _ if dh_content::DocumentKind::of_path(path).is_some() => Some(AssetKind::Map),
         "dh-mat" => Some(AssetKind::Material),
         dh_content::SeaState::EXTENSION => Some(AssetKind::Sea),
         _ => Format::of(path).map(|_| AssetKind::Model),

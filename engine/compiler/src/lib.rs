@@ -47,4 +47,4 @@ pub use workspace::{Built, MapSource, Workspace, build_to, check, check_and_buil
 
 /// Counts the changes to what the compiler makes of the same sources. It is part of every cache
 /// key, so raising it builds everything anew.
-const REVISION: u32 = 13;
+const REVISION: u32 = 14;

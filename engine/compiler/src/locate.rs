@@ -34,7 +34,7 @@ impl Workspace {
                 let (id, workspace) = (barcode.pallet(), self.default_workspace.display());
                 let missing = || refuse(format!("no pallet in {workspace} has the id \"{id}\""));
                 let source = self.find_pallet(id, open)?.ok_or_else(missing)?;
-                (source, barcode.with_extension("dh-map").path().to_owned())
+                (source, barcode.as_document().path().to_owned())
             }
             None => {
                 let (folder, path) = Folder::holding(file)?;
@@ -47,7 +47,11 @@ impl Workspace {
         match folder::kind_of(&path) {
             Some(AssetKind::Map) if source.folder.contains(&path) => {}
             Some(AssetKind::Map) => return Err(refuse("its pallet has no such map".into())),
-            _ => return Err(refuse("it is not a map: name a .dh-map file".into())),
+            _ => {
+                return Err(refuse(
+                    "it is not a map: name a .dh-map, .dh-obj or .dh-avatar file".into(),
+                ));
+            }
         }
         let root = source.folder.root();
         Ok(MapSource {

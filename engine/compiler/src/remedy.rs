@@ -55,6 +55,30 @@ pub(crate) fn leave_out(
     Some(demoted.collect())
 }
 
+/// Whether a map is in the build, with every file that it places. One that has gone does not count.
+pub(crate) fn stands(library: &Library, map: &Barcode) -> bool {
+    let (mut seen, mut waiting) = (BTreeSet::new(), vec![map.clone()]);
+    while let Some(document) = waiting.pop() {
+        let Ok(map) = library.map(&document) else {
+            return false;
+        };
+        let was_read = |it: &Barcode| {
+            let mut sources = library
+                .pallet(it.pallet())
+                .into_iter()
+                .flat_map(Pallet::sources);
+            sources.any(|file| file.path == it.path())
+        };
+        let placed = map
+            .records
+            .iter()
+            .filter_map(|record| record.source.as_ref());
+        let placed = placed.map(Barcode::as_document);
+        waiting.extend(placed.filter(|it| seen.insert(it.clone()) && was_read(it)));
+    }
+    true
+}
+
 /// Whether every map that the pallet was built from is in it, and no placeholder is.
 pub(crate) fn is_whole(pallet: &Pallet) -> bool {
     let mut fingerprints = pallet

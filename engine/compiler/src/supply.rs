@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use dh_content::bake::Sidecar;
 use dh_content::{
     AssetKind, Barcode, Diagnostic, Diagnostics, Library, Pallet, PalletWriter, PictureUse,
     Registry,
@@ -17,8 +18,7 @@ use crate::{MapSource, Progress, Workspace, compiled};
 
 impl Workspace {
     /// Compiles an asset of the workspace that `map` lies in, from its file as it is now, with all
-    /// that it refers to. `purpose` says what a picture is wanted for. The pallets hold only that,
-    /// except for a map, which comes with its pallet's dependencies.
+    /// that it refers to. `purpose` says what a picture is wanted for. The pallets hold only that.
     ///
     /// A material's picture that is damaged or missing becomes a placeholder, and is logged once.
     pub fn supply(
@@ -34,15 +34,6 @@ impl Workspace {
             documents: Vec::new(),
             problems: Diagnostics::new(),
         };
-        let folder = gathering.shelf(barcode)?.source.folder.clone();
-        let is_map = |it: &Barcode| kind_of(it.path()) == Some(AssetKind::Map);
-        if is_map(barcode) {
-            return Ok(self
-                .build_only(folder, barcode.path())?
-                .library
-                .pallets()
-                .to_vec());
-        }
         gathering.follow(barcode)?;
         let pallets = gathering.finish(barcode, purpose)?;
         self.review_fault(map, barcode);
@@ -134,8 +125,15 @@ impl Gathering<'_> {
                     waiting.extend(shelf.copy(path))
                 }
                 _ if !shelf.source.folder.contains(path) => {}
-                Some(AssetKind::Material | AssetKind::Sea) => {
-                    let mut document = Document::read(&shelf.source, path, &registry);
+                Some(kind @ (AssetKind::Material | AssetKind::Sea | AssetKind::Map)) => {
+                    let root = shelf
+                        .source
+                        .folder
+                        .root()
+                        .filter(|_| kind == AssetKind::Map);
+                    let declared = root.map(crate::registry_of).transpose()?;
+                    let registry = declared.as_ref().unwrap_or(&registry);
+                    let mut document = Document::read(&shelf.source, path, registry);
                     waiting.extend(document.references.iter().map(|it| it.barcode.clone()));
                     shelf.outputs.push(std::mem::take(&mut document.output));
                     self.documents.push(document);
@@ -284,6 +282,17 @@ impl Shelf {
                 let material = dh_content::Material::resolve(&fields);
                 named.extend(material.pictures().map(|(picture, _)| picture.clone()));
                 named.extend(material.inherits);
+            } else if kind == AssetKind::Map
+                && let Ok(dh_content::Asset::Map(mut map)) = pallet.decode(path)
+            {
+                let terrain = Sidecar::Terrain.of(&Barcode::new(pallet.id(), path));
+                output.entries.extend(pallet.entry(terrain.path()));
+                named.extend(map.settings.slots().map(|(_, material)| material.clone()));
+                let registry = Registry::standard();
+                for record in &mut map.records {
+                    registry.visit_record(record, &mut |_, it| named.push(it.clone()));
+                }
+                named.extend(map.inherits);
             }
         }
         self.outputs.push(output);

@@ -33,7 +33,7 @@ type Leaf = Vec<Value>;
 impl Undescribed {
     /// That of a built map and of those that it inherits.
     pub fn of(library: &Library, map: &Barcode) -> Result<Self, String> {
-        let map = map.with_extension("dh-map");
+        let map = map.as_document();
         let built = library.map(&map).map_err(|error| error.to_string())?;
         let parent = built.inherits.as_ref().map(|it| Self::of(library, it));
         let mut all = parent.transpose()?.unwrap_or_default();

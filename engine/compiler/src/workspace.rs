@@ -162,11 +162,6 @@ impl Workspace {
         Run::new(Some(self), progress).pallet(Folder::holding(path)?.0, Goal::Cache)
     }
 
-    /// One file of a pallet and what it leads to, compiled in memory, and then the pallet's dependencies.
-    pub(crate) fn build_only(&self, folder: Folder, path: &str) -> Result<Built, Diagnostics> {
-        Run::new(Some(&self.apart()), &Progress::new()).pallet(folder, Goal::Check(Some(path)))
-    }
-
     /// Whether a warning is heard for the first time.
     pub(crate) fn is_news(&self, warning: &str) -> bool {
         let mut logged = self.logged.lock().unwrap_or_else(PoisonError::into_inner);
@@ -313,7 +308,7 @@ impl<'a> Run<'a> {
             }
         }
         let library = Library::new(self.pallets);
-        let stands = |map| library.map(map).is_ok();
+        let stands = |map| remedy::stands(&library, map);
         if !self.passed_over.is_empty() && !self.wanted.is_none_or(stands) {
             return Err(self.passed_over);
         }

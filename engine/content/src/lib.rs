@@ -19,6 +19,7 @@ mod model;
 mod object_id;
 mod pallet;
 mod picture_use;
+mod prefab;
 mod renaming;
 mod repair;
 mod save;
@@ -41,6 +42,7 @@ pub use model::{Model, ModelMesh, Part, Surface};
 pub use object_id::ObjectId;
 pub use pallet::*;
 pub use picture_use::PictureUse;
+pub use prefab::{Nesting, Origin, Prefab};
 pub use renaming::{AssetVisitor, Renaming};
 pub use repair::repair_map;
 pub use save::{

@@ -9,6 +9,15 @@ pub const NESTING: usize = 64;
 /// The most maps or materials that one inherits from, one through another.
 pub const INHERITANCE_DEPTH: usize = 32;
 
+/// The most objects and maps that are placed one inside another.
+pub const PLACING_DEPTH: usize = 32;
+
+/// The most parts that the objects and maps placed in one file come to, nested ones included.
+pub const PLACED_PARTS: usize = 1_000_000;
+
+/// The most bytes in the paths of one object's parts.
+pub const PLACED_PATH_BYTES: usize = 256 << 20;
+
 /// The most problems listed for one file.
 pub const DIAGNOSTICS: usize = 1000;
 

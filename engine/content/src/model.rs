@@ -9,15 +9,17 @@ use glam::Affine3A;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::{Barcode, Component, Override};
+use crate::{Barcode, Component, Override, Prefab};
 
-/// An imported model.
+/// An imported model, or an object or a map that is placed like one.
 #[derive(Clone, Debug, Default)]
 pub struct Model {
     /// Its nodes, parents first.
     pub parts: Vec<Part>,
     /// The meshes that the parts draw.
     pub meshes: Vec<Arc<ModelMesh>>,
+    /// Where its parts come from, if it is a file of records and was not imported.
+    pub prefab: Option<Prefab>,
 }
 
 impl Model {
@@ -32,7 +34,11 @@ impl Model {
         let mut waiting: Vec<usize> = (0..overrides.len()).collect();
         let addresses: [for<'a> fn(&'a str, &'a str) -> &'a str; 3] =
             [|id, _| id, |_, path| path, |_, path| last_name(path)];
-        for address in addresses {
+        for (pass, address) in addresses.into_iter().enumerate() {
+            // A record keeps its id, so one that is not found by it is gone, and a namesake is a stranger.
+            if pass == 2 && self.prefab.is_some() {
+                waiting.retain(|&at| overrides[at].id.is_empty());
+            }
             if waiting.is_empty() {
                 break;
             }
@@ -75,6 +81,17 @@ pub struct Part {
     pub mesh: Option<u32>,
     /// The lights and cameras that it carries.
     pub components: Vec<Component>,
+}
+
+impl Part {
+    /// Where an override's pose stands it in the model: turned and scaled about its own origin, and
+    /// offset along the model's axes.
+    pub fn placed(&self, delta: Affine3A) -> Affine3A {
+        let mut placed = self.transform;
+        placed.matrix3 = delta.matrix3 * placed.matrix3;
+        placed.translation += delta.translation;
+        placed
+    }
 }
 
 /// A run of a mesh's triangles that wears one material.

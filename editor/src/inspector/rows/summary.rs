@@ -242,8 +242,7 @@ fn inherited(scene: Source, owner: Owner, property: &Property) -> Option<Value> 
             scene.inherited()?.settings.get(&format!("{kind}.{path}"))
         }
         (Property::Field(kind, path), Some(object)) if object.is_given(kind) => {
-            let mut from_model = object.part().into_iter().flat_map(|part| &part.components);
-            let from_model = from_model.find(|it| it.kind == *kind);
+            let from_model = object.modelled().iter().find(|it| it.kind == *kind);
             let from_parent = object.inherited().and_then(|base| base.get(property));
             from_parent.or_else(|| from_model?.get(path).cloned())
         }

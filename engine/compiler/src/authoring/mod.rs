@@ -20,8 +20,6 @@ use crate::folder::{self, CORE, Folder, MANIFEST};
 use crate::{MapSource, Workspace};
 pub use lightmap::LightmapFiles;
 
-const MERGE_ATTRIBUTE: &str = "*.dh-map merge=dh";
-
 pub(crate) const FLAT_MAP: &str = "maps/flat-map.dh-map";
 const EMPTY_MAP: &str = "{\n  \"$type\": \"dh.map\",\n  \"version\": 1,\n  \"objects\": [],\n}\n";
 
@@ -114,7 +112,8 @@ fn add_attributes(attributes: &Path) -> Result<(), Diagnostic> {
     };
     let text = String::from_utf8_lossy(&bytes);
     let binaries = Sidecar::ALL.map(|sidecar| format!("*.{} binary", sidecar.extension()));
-    let mut lacking = Vec::from_iter([MERGE_ATTRIBUTE.to_owned()].into_iter().chain(binaries));
+    let merged = dh_content::DocumentKind::ALL.map(|it| format!("*.{} merge=dh", it.extension()));
+    let mut lacking = Vec::from_iter(merged.into_iter().chain(binaries));
     lacking.retain(|wanted| text.lines().all(|line| line.trim() != wanted));
     if lacking.is_empty() {
         return Ok(());

@@ -1,6 +1,6 @@
 //! Reads a map, a material or a sea state, and keeps what the later stages ask about it.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use dh_content::source::{self, Reference, SourceText};
@@ -34,6 +34,8 @@ pub(crate) struct Document {
     pub(super) overriding: Vec<dh_content::ObjectId>,
     /// The records whose entries remove their box.
     pub(super) unboxed: Vec<dh_content::ObjectId>,
+    /// What its instances place, with how many place each.
+    pub(super) placed: BTreeMap<Barcode, usize>,
     /// The overrides of a map's instances, with the model that each is of.
     pub(super) overrides: Vec<(Barcode, Vec<Override>)>,
 }
@@ -127,17 +129,17 @@ impl Document {
                 .settings
                 .slots()
                 .map(|(_, material)| (material, AssetKind::Material));
-            let sources = map
+            for source in map
                 .records
                 .iter()
-                .filter_map(|record| record.source.as_ref());
-            let models = BTreeSet::from_iter(sources)
-                .into_iter()
-                .map(|it| (it, AssetKind::Model));
+                .filter_map(|record| record.source.clone())
+            {
+                *self.placed.entry(source).or_default() += 1;
+            }
             let parent = map.inherits.iter().map(|parent| (parent, AssetKind::Map));
             self.sky = map.settings.section::<Sky>().texture;
             let sky = self.sky.iter().map(|sky| (sky, AssetKind::Texture));
-            let expected = slots.chain(models).chain(parent).chain(sky);
+            let expected = slots.chain(parent).chain(sky);
             self.expected = expected
                 .map(|(barcode, kind)| (barcode.clone(), kind))
                 .collect();

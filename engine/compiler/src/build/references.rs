@@ -1,7 +1,10 @@
 //! Checks that what a pallet's maps and materials refer to is there, and is what they take it for.
 
+use std::sync::Arc;
+
 use dh_content::{
-    AssetKind, Barcode, Diagnostic, Diagnostics, FieldType, Library, Pallet, PictureUse, limits,
+    AssetKind, Assets, Barcode, Diagnostic, Diagnostics, FieldType, Library, LoadError, Nesting,
+    Pallet, PictureUse, limits,
 };
 use rustc_hash::FxHashSet;
 
@@ -24,9 +27,11 @@ pub(super) fn check(
     problems: &mut Diagnostics,
 ) {
     let pallets = [pallet].into_iter().chain(build.dependencies);
+    let library = Arc::new(Library::new(pallets.cloned().collect()));
     let checker = Checker {
         build,
-        library: Library::new(pallets.cloned().collect()),
+        assets: Assets::new(library.clone()),
+        library,
         documents,
     };
     for document in documents {
@@ -37,6 +42,9 @@ pub(super) fn check(
                 let problem = match kind_of(reference.barcode.path()) {
                     // A zone has waves of its own to fall back to.
                     Some(AssetKind::Sea) => Diagnostic::warning(&file, message),
+                    _ if checker.may_stand_in(document, &reference.barcode) => {
+                        Diagnostic::warning(&file, message + "; a placeholder stands for it")
+                    }
                     _ => Diagnostic::error(&file, message),
                 };
                 problems.push(problem.at(reference.line, reference.column));
@@ -68,6 +76,10 @@ pub(super) fn check(
             for message in checker.idle_entries(document, parent) {
                 problems.push(at_reference(Diagnostic::warning(&file, message), parent));
             }
+        }
+        if let Err((source, message)) = checker.placing(document) {
+            problems.push(at_reference(Diagnostic::error(&file, message), source));
+            continue;
         }
         for (model, message) in checker.lost_overrides(document) {
             problems.push(at_reference(Diagnostic::warning(&file, message), model));
@@ -113,7 +125,8 @@ fn endless_line(library: &Library, material: &Barcode) -> Option<(Vec<Barcode>, 
 
 struct Checker<'a> {
     build: &'a Build<'a>,
-    library: Library,
+    library: Arc<Library>,
+    assets: Assets,
     documents: &'a [Document],
 }
 
@@ -124,8 +137,7 @@ impl Checker<'_> {
 
     /// A map's barcode may leave off its extension.
     fn kind(&self, barcode: &Barcode) -> Option<AssetKind> {
-        (self.library.kind(barcode))
-            .or_else(|| self.library.kind(&barcode.with_extension("dh-map")))
+        (self.library.kind(barcode)).or_else(|| self.library.kind(&barcode.as_document()))
     }
 
     fn exists(&self, barcode: &Barcode) -> Result<(), String> {
@@ -162,6 +174,48 @@ impl Checker<'_> {
         }
     }
 
+    /// Whether a map can be opened without this asset, because only its instances need it.
+    fn may_stand_in(&self, document: &Document, barcode: &Barcode) -> bool {
+        let (source, id) = (self.build.source, barcode.pallet());
+        self.build.is_lenient
+            && document.placed.contains_key(barcode)
+            && (id == source.id() || source.needs().any(|needed| needed == id))
+            && !(id == source.id() && source.folder.contains(barcode.path()))
+    }
+
+    /// Refuses the first source that cannot be placed, leads back to the file, or brings too many parts.
+    fn placing<'a>(&self, document: &'a Document) -> Result<(), (&'a Barcode, String)> {
+        let (host, mut nesting, mut parts) = (document.barcode(), Nesting::new(&self.assets), 0);
+        for (source, count) in &document.placed {
+            let Some(whole) = self.assets.document(source) else {
+                if self
+                    .kind(source)
+                    .is_some_and(|kind| kind != AssetKind::Model)
+                {
+                    let name = self.spell(source);
+                    return Err((source, format!("{name} is not a model, an object or a map")));
+                }
+                continue;
+            };
+            match nesting.parts_in(&host, &whole) {
+                Ok(each) => parts += each.saturating_mul(*count).min(limits::PLACED_PARTS + 1),
+                Err(error @ (LoadError::ContainsItself(_) | LoadError::TooLarge(..))) => {
+                    return Err((source, error.to_string()));
+                }
+                // Any other fault is that file's own to report.
+                Err(_) => {}
+            }
+            if parts > limits::PLACED_PARTS {
+                let most = limits::PLACED_PARTS;
+                return Err((
+                    source,
+                    format!("what it places comes to more than {most} parts"),
+                ));
+            }
+        }
+        Ok(())
+    }
+
     fn is_picture_of_broken(&self, picture: &Barcode) -> bool {
         self.documents.iter().any(|document| {
             kind_of(&document.path) == Some(AssetKind::Material)
@@ -175,7 +229,7 @@ impl Checker<'_> {
         let own = self.build.source.id();
         let mut chain = vec![Barcode::new(own, &document.path)];
         let mut next = document.inherits.clone();
-        while let Some(parent) = next.map(|parent| parent.with_extension("dh-map")) {
+        while let Some(parent) = next.map(|parent| parent.as_document()) {
             let circle = chain.contains(&parent);
             next = match self
                 .documents
@@ -230,7 +284,7 @@ impl Checker<'_> {
     fn lost_overrides<'a>(&self, document: &'a Document) -> Vec<(&'a Barcode, String)> {
         let mut lost = Vec::new();
         for (barcode, overrides) in &document.overrides {
-            let Ok(model) = self.library.model(barcode) else {
+            let Ok(model) = self.assets.model(barcode) else {
                 continue;
             };
             let name = self.spell(barcode);

@@ -162,6 +162,7 @@ impl Format {
             .map(|it| parts::shape_of(&it.mesh))
             .collect();
         let model = Model {
+            prefab: None,
             parts: parts::table(imported.nodes, &shapes),
             meshes: meshes.into_iter().map(Arc::new).collect(),
         };

@@ -50,7 +50,7 @@ impl Sidecar {
     pub fn of(self, map: &Barcode) -> Barcode {
         let map = match map.extension() {
             Some(extension) if extension.eq_ignore_ascii_case("dh-map") => map.clone(),
-            _ => map.with_extension("dh-map"),
+            _ => map.as_document(),
         };
         Barcode::new(
             map.pallet(),
@@ -62,7 +62,7 @@ impl Sidecar {
     pub fn split(path: &str) -> Option<(&str, Self)> {
         let (map, extension) = path.rsplit_once('.')?;
         let kind = (Self::ALL.into_iter()).find(|kind| kind.extension() == extension)?;
-        let is_map = map.rsplit_once('.')?.1.eq_ignore_ascii_case("dh-map");
+        let is_map = crate::DocumentKind::of_path(&map.to_ascii_lowercase()).is_some();
         is_map.then_some((map, kind))
     }
 

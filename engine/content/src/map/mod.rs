@@ -2,12 +2,14 @@
 
 mod changes;
 mod fold;
+mod kind;
 mod properties;
 mod record;
 mod settings;
 
 pub use changes::{Changes, Place, RecordChange, SettingChange};
 pub use fold::Patch;
+pub use kind::DocumentKind;
 pub use properties::{Properties, Property};
 pub(crate) use record::pair;
 pub use record::{Override, Record, RecordKind};
@@ -17,7 +19,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Barcode;
 
-/// What a `.dh-map` states.
+/// What a `.dh-map`, a `.dh-obj` or a `.dh-avatar` states.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Map {
     /// The map that this one builds on.

@@ -1,15 +1,16 @@
 //! The assets of a running session: a build, what was supplied since, and the unsaved retuning.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
 
+use crate::bake::Sidecar;
 use crate::material::lineage;
 use crate::{
-    AssetKind, Barcode, Digest, Fields, Library, LoadError, Material, Model, Pallet, PictureUse,
-    Texture, Value, picture_use,
+    AssetKind, Barcode, Digest, Fields, Library, LoadError, Map, Material, Model, Nesting, Pallet,
+    PictureUse, Texture, Value, limits, picture_use, prefab,
 };
 
 /// A build's assets, under those that were compiled for this session alone, under the unsaved edits
@@ -21,8 +22,12 @@ pub struct Assets {
     residents: Arc<FxHashMap<Barcode, Arc<Library>>>,
     /// All that a material states now, for those whose file says otherwise.
     tuned: Arc<BTreeMap<Barcode, Arc<Fields>>>,
+    /// The objects and maps that have been placed.
+    flattened: Arc<Mutex<Flattened>>,
     version: u64,
 }
+
+type Flattened = FxHashMap<Barcode, Arc<Model>>;
 
 impl Assets {
     /// The assets of a build.
@@ -31,6 +36,7 @@ impl Assets {
             library,
             residents: Arc::default(),
             tuned: Arc::default(),
+            flattened: Arc::default(),
             version: next_version(),
         }
     }
@@ -79,9 +85,76 @@ impl Assets {
         writers.into_values().map(|it| it.into_pallet()).collect()
     }
 
-    /// A model.
+    /// What an instance places: a model, or an object or a map whose records are made its parts.
+    /// Every instance gets the same `Arc`.
     pub fn model(&self, barcode: &Barcode) -> Result<Arc<Model>, LoadError> {
-        self.holder(barcode).model(barcode)
+        let Some(document) = self.document(barcode) else {
+            return self.holder(barcode).model(barcode);
+        };
+        if let Some(model) = self.flattened().get(&document) {
+            return Ok(model.clone());
+        }
+        Nesting::new(self).parts_of(&document)?;
+        self.flatten(&document)
+    }
+
+    /// The same for a document whose [`Nesting`] is known to end.
+    pub(crate) fn flatten(&self, document: &Barcode) -> Result<Arc<Model>, LoadError> {
+        if let Some(model) = self.flattened().get(document) {
+            return Ok(model.clone());
+        }
+        let model = Arc::new(prefab::flatten(self, document)?);
+        Ok(self
+            .flattened()
+            .entry(document.clone())
+            .or_insert(model)
+            .clone())
+    }
+
+    /// The whole barcode of a map, an object or an avatar, if this names one that is here.
+    pub fn document(&self, barcode: &Barcode) -> Option<Barcode> {
+        let whole = match self.kind(barcode) {
+            Some(kind) => return (kind == AssetKind::Map).then(|| barcode.clone()),
+            None => barcode.as_document(),
+        };
+        (self.kind(&whole) == Some(AssetKind::Map)).then_some(whole)
+    }
+
+    /// A map, an object or an avatar, folded over those that it inherits.
+    pub fn map(&self, barcode: &Barcode) -> Result<Arc<Map>, LoadError> {
+        let is_map =
+            |(it, holder): (&Barcode, &Arc<Library>)| holder.kind(it) == Some(AssetKind::Map);
+        if !self.residents.iter().any(is_map) {
+            return self.library.map(barcode);
+        }
+        let lineage = self.map_lineage(barcode)?.into_iter().rev();
+        let fold = |parent: Arc<Map>, map: Arc<Map>| Arc::new(map.folded_over(&parent));
+        let folded = lineage.map(|(_, map)| map).reduce(fold);
+        Ok(folded.expect("a lineage starts with the map itself"))
+    }
+
+    /// What a map itself states, then its parent, and so on up.
+    pub(crate) fn map_lineage(
+        &self,
+        barcode: &Barcode,
+    ) -> Result<Vec<(Barcode, Arc<Map>)>, LoadError> {
+        let (mut lineage, mut next) = (Vec::new(), Some(barcode.clone()));
+        while let Some(named) = next {
+            let whole = self.document(&named).unwrap_or(named);
+            if lineage.len() > limits::INHERITANCE_DEPTH {
+                return Err(LoadError::EndlessInheritance(whole));
+            }
+            let map = self.holder(&whole).unfolded_map(&whole)?;
+            next = map.inherits.clone();
+            lineage.push((whole, map));
+        }
+        Ok(lineage)
+    }
+
+    fn flattened(&self) -> MutexGuard<'_, Flattened> {
+        self.flattened
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
     }
 
     /// A texture.
@@ -196,7 +269,7 @@ impl Assets {
         (self.tuned, self.version) = (Arc::default(), next_version());
     }
 
-    /// Takes in the materials, textures and new models of pallets that were compiled in part. A
+    /// Takes in the materials, textures, objects and new models of pallets that were compiled in part. A
     /// material's unsaved edits are laid over its new file.
     pub fn supply(&mut self, pallets: &[Pallet]) {
         let before = self.clone();
@@ -207,10 +280,13 @@ impl Assets {
             let is_placed = |path: &str| before.kind(&barcode_of(path)) == Some(AssetKind::Model);
             for (path, kind) in pallet.entries() {
                 let file = path.rsplit_once('#').map_or(path, |(file, _)| file);
-                let is_wanted = !matches!(
-                    kind,
-                    AssetKind::Map | AssetKind::Undescribed | AssetKind::Bake
-                ) && !is_placed(file)
+                let is_of_use = match kind {
+                    AssetKind::Undescribed => false,
+                    AssetKind::Bake => matches!(Sidecar::split(path), Some((_, Sidecar::Terrain))),
+                    _ => true,
+                };
+                let is_wanted = is_of_use
+                    && !is_placed(file)
                     && before.fingerprint(&barcode_of(path)) != pallet.fingerprint(path);
                 if is_wanted {
                     Arc::make_mut(&mut self.residents).insert(barcode_of(path), holder.clone());
@@ -230,6 +306,7 @@ impl Assets {
         }
         if self.version != before.version {
             self.retune_as(&before);
+            self.keep_flattened_of(&before);
         }
     }
 
@@ -255,7 +332,18 @@ impl Assets {
         let mut rest = self.clone();
         Arc::make_mut(&mut rest.residents).retain(|barcode, _| renaming.of(barcode).is_none());
         rest.discard();
+        rest.keep_flattened_of(self);
         rest
+    }
+
+    /// Takes over the objects that `older` has made models of, unless one of their files differs here.
+    pub fn keep_flattened_of(&mut self, older: &Self) {
+        let mut kept = older.flattened().clone();
+        kept.retain(|_, model| {
+            let mut sources = model.prefab.iter().flat_map(|it| &it.sources);
+            sources.all(|source| self.fingerprint(source) == older.fingerprint(source))
+        });
+        self.flattened = Arc::new(Mutex::new(kept));
     }
 
     fn holder(&self, barcode: &Barcode) -> &Library {

@@ -223,7 +223,11 @@ fn decode_model(mut rest: Remainder) -> Result<Model, String> {
     if !sound {
         return Err(damaged("a part refers to nothing"));
     }
-    Ok(Model { parts, meshes })
+    Ok(Model {
+        parts,
+        meshes,
+        prefab: None,
+    })
 }
 
 fn encode_texture(texture: &Texture) -> Vec<u8> {

@@ -37,12 +37,28 @@ pub enum LoadError {
     /// A map or a material is its own ancestor, or has too many.
     #[error("{0}: it inherits in a circle, or through more than {most} others", most = limits::INHERITANCE_DEPTH)]
     EndlessInheritance(Barcode),
+    /// A file places itself, through each of these in turn.
+    #[error("{} contains itself: {}", .0[0].path(), spell_circle(.0))]
+    ContainsItself(Vec<Barcode>),
+    /// What a file places is past one of the [`limits`].
+    #[error("{0}: {1}")]
+    TooLarge(Barcode, String),
     /// The entry cannot be decoded.
     #[error("{0}: {1}")]
     Damaged(Barcode, String),
 }
 
+fn spell_circle(circle: &[Barcode]) -> String {
+    let names = circle.iter().map(|it| it.relative_to(circle[0].pallet()));
+    names.collect::<Vec<_>>().join(" → ")
+}
+
 impl LoadError {
+    /// Whether the asset is not there at all.
+    pub fn is_absence(&self) -> bool {
+        matches!(self, Self::Missing(_) | Self::NoPallet(_))
+    }
+
     pub(super) fn unreadable(file: &Path, cause: String) -> Self {
         let file = file.into();
         Self::Unreadable { file, cause }
@@ -244,15 +260,12 @@ impl Library {
     fn folded_map(&self, barcode: &Barcode, depth: usize) -> Result<Arc<Map>, LoadError> {
         let barcode = match self.fingerprint(barcode) {
             Some(_) => barcode.clone(),
-            None => barcode.with_extension("dh-map"),
+            None => barcode.as_document(),
         };
         if depth > limits::INHERITANCE_DEPTH {
             return Err(LoadError::EndlessInheritance(barcode));
         }
-        let map = cached(&self.maps, &barcode, || match self.decode(&barcode)? {
-            Asset::Map(map) => self.with_tiles(map, &barcode),
-            _ => Err(LoadError::WrongKind(barcode.clone(), "map")),
-        })?;
+        let map = self.unfolded_map(&barcode)?;
         let Some(parent) = &map.inherits else {
             return Ok(map);
         };
@@ -263,6 +276,14 @@ impl Library {
         let folded = Arc::new(map.folded_over(&*self.folded_map(parent, depth + 1)?));
         lock().insert(barcode, folded.clone());
         Ok(folded)
+    }
+
+    /// What a map itself states.
+    pub(super) fn unfolded_map(&self, barcode: &Barcode) -> Result<Arc<Map>, LoadError> {
+        cached(&self.maps, barcode, || match self.decode(barcode)? {
+            Asset::Map(map) => self.with_tiles(map, barcode),
+            _ => Err(LoadError::WrongKind(barcode.clone(), "map")),
+        })
     }
 
     /// Gives a map's records the tiles that they name.
@@ -293,7 +314,7 @@ impl Library {
         })
     }
 
-    /// A model.
+    /// An imported model. [`Assets::model`](crate::Assets::model) also gives an object as one.
     pub fn model(&self, barcode: &Barcode) -> Result<Arc<Model>, LoadError> {
         self.load(&self.models, barcode, |asset| match asset {
             Asset::Model(model) => Ok(model),

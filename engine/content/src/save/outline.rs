@@ -63,7 +63,7 @@ impl<'a> Outline<'a> {
                 scanner.elements(|scanner| outline.record(scanner, report))?;
                 node.value = open..scanner.offset();
             } else if let Some((read, range)) = report.value(scanner)? {
-                report.preamble("dh.map", key, &read, range.start);
+                report.document_preamble(key, &read, range.start);
                 (node, value) = (Node::parse(text, range)?, read);
             }
             if outline.members.set(key, Some(value)).is_some() {

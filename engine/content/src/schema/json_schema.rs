@@ -12,7 +12,7 @@ impl Registry {
     /// One JSON Schema, of draft 7, for every source file. It also marks unknown keys, of which
     /// the readers only warn.
     pub fn json_schema(&self) -> String {
-        let files = ["map", "material", "pallet", "sea"];
+        let files = ["map", "object", "avatar", "material", "pallet", "sea"];
         let types = files.map(|file| format!("dh.{file}"));
         let mut by_type = files.map(|file| when("$type", &format!("dh.{file}"), link(file)));
         // A file need not state its type, and `pallet.dh` seldom does.
@@ -38,7 +38,7 @@ impl Registry {
         material["properties"]["decals"]["maxItems"] = Material::MOST_DECALS.into();
         let schema = json!({
             "$schema": "http://json-schema.org/draft-07/schema#",
-            "title": "A DigitalHeaven map, material, sea state or pallet.dh",
+            "title": "A DigitalHeaven map, object, avatar, material, sea state or pallet.dh",
             "allowComments": true,
             "allowTrailingCommas": true,
             "type": "object",
@@ -46,6 +46,8 @@ impl Registry {
             "allOf": by_type,
             "definitions": {
                 "map": self.map_schema(),
+                "object": link("map"),
+                "avatar": link("map"),
                 "material": material,
                 "pallet": pallet(),
         "sea": file(members(&crate::SeaState::description().fields)),
@@ -104,7 +106,11 @@ fn any_record() -> Json {
 
 fn record(kind: RecordKind) -> (String, String, Json) {
     let mut schema = stating(match kind {
-        RecordKind::Instance => vec![field("source", FieldKind::Asset, "The model to place.")],
+        RecordKind::Instance => vec![field(
+            "source",
+            FieldKind::Asset,
+            "The model, object, avatar or map to place.",
+        )],
         _ => kind.shape_description().map_or(Vec::new(), |it| it.fields),
     });
     schema["properties"]["id"] =

@@ -7,9 +7,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Reading, Reference, Report, SourceText};
 use crate::jsonc::{Fault, Scanner};
 use crate::schema::unknown;
-use crate::{Component, Diagnostics, Map, Record, RecordKind, Registry, Severity, Value};
+use crate::{
+    Component, Diagnostics, DocumentKind, Map, Record, RecordKind, Registry, Severity, Value,
+};
 
-/// Reads a `.dh-map` of `pallet`, and lists the assets that it names, the map it inherits included.
+/// Reads a map, an object or an avatar of `pallet`, and lists the assets that it names, the map it inherits included.
 pub fn read_map(
     source: &SourceText,
     pallet: &str,
@@ -71,8 +73,11 @@ impl MapReader<'_> {
                 return Ok(());
             };
             if key == "inherits" {
-                self.map.inherits = self.reading.reference(key, &value, Some("dh-map"));
-            } else if !self.report.preamble("dh.map", key, &value, range.start) {
+                let kind = (value.as_str().and_then(DocumentKind::of_path))
+                    .or(self.report.document_kind())
+                    .unwrap_or(DocumentKind::Map);
+                self.map.inherits = self.reading.reference(key, &value, Some(kind.extension()));
+            } else if !self.report.document_preamble(key, &value, range.start) {
                 self.reading.setting(key, value, &mut self.map.settings);
             }
             self.report.settle(&mut self.reading, start, range);

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::{Reading, Reference};
 use crate::jsonc::{Fault, Node, Scanner, Step};
-use crate::{Barcode, Diagnostic, Diagnostics, Fields, Severity, Value, limits};
+use crate::{Barcode, Diagnostic, Diagnostics, DocumentKind, Fields, Severity, Value, limits};
 
 /// The version of the source formats that this program reads.
 const VERSION: f64 = 1.0;
@@ -118,6 +118,23 @@ impl<'a> Report<'a> {
             !self.preamble(kind, key, value, offset)
         });
         Some((fields, range))
+    }
+
+    /// What the file's name says that it is. One that a merge or the clipboard hands over says nothing.
+    pub(crate) fn document_kind(&self) -> Option<DocumentKind> {
+        DocumentKind::of_path(&self.file.to_string_lossy())
+    }
+
+    /// [`Self::preamble`] of a map, an object or an avatar.
+    pub(crate) fn document_preamble(&mut self, key: &str, value: &Value, offset: usize) -> bool {
+        let is_stated = |kind: &DocumentKind| value.as_str() == Some(kind.as_str());
+        let kind = (self.document_kind()).or(DocumentKind::ALL.into_iter().find(is_stated));
+        self.preamble(
+            kind.unwrap_or(DocumentKind::Map).as_str(),
+            key,
+            value,
+            offset,
+        )
     }
 
     /// Checks a member of the root if it is `$type`, `$schema` or `version`, and says whether it was.

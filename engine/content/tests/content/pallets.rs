@@ -51,6 +51,7 @@ fn entries() -> Vec<Entry> {
             &Asset::Model(Model {
                 parts: Vec::new(),
                 meshes,
+                ..Model::default()
             }),
         )
         .made_from([1; 32]),

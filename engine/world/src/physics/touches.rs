@@ -203,16 +203,15 @@ fn sensor(scene: &Scene, handle: Handle) -> Option<Handle> {
     let has = |handle: Handle, kind: &str| {
         (scene.get(handle)).is_some_and(|it| it.components().iter().any(|it| &*it.kind == kind))
     };
-    let mut owners = std::iter::once(handle).chain(object.instance());
+    let owner = |&it: &Handle| scene.owner(scene.get(it)?);
+    let mut owners = std::iter::successors(Some(handle), owner);
     match object.collider_state() {
         ColliderState::Solid => owners.find(|&it| has(it, PressurePlate::KIND)),
-        ColliderState::Trigger => {
-            let instance = object.instance().filter(|&instance| {
-                let state = scene.get(instance).map(Object::collider_state);
-                state == Some(ColliderState::Trigger) && !has(handle, Collider::KIND)
-            });
-            instance.or(Some(handle))
-        }
+        ColliderState::Trigger => owners.find(|it| {
+            let above = owner(it).and_then(|it| scene.get(it));
+            has(*it, Collider::KIND)
+                || above.map(Object::collider_state) != Some(ColliderState::Trigger)
+        }),
         _ => None,
     }
 }

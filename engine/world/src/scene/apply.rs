@@ -298,11 +298,6 @@ impl Scene {
         value.or_else(|| self.parent.as_ref()?.settings.get(path))
     }
 
-    pub(super) fn model_of(&self, record: &Record) -> Result<Option<Arc<Model>>, Refusal> {
-        let model = record.source.as_ref().map(|each| self.assets.model(each));
-        model.transpose().map_err(Refusal::unloadable)
-    }
-
     /// Stands a record in the world. It already has its place in the order.
     pub(super) fn stand(&mut self, handle: Handle, record: Arc<Record>, model: Option<Arc<Model>>) {
         self.slot_mut(handle).placement = None;

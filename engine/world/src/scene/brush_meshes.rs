@@ -5,7 +5,7 @@
 
 use std::sync::{Arc, LazyLock, Mutex, PoisonError, Weak};
 
-use dh_content::{BrushShape, Component, Described, ModelMesh, brush};
+use dh_content::{BrushShape, Component, Described, ModelMesh, Origin, brush};
 use rustc_hash::FxHashMap;
 
 #[derive(Default)]
@@ -18,15 +18,20 @@ struct Made {
 static MADE: LazyLock<Mutex<Made>> = LazyLock::new(Mutex::default);
 
 /// The mesh of the `dh.brush` among some components, unless there is none or it is no solid.
-pub(super) fn among(components: &[Component]) -> Option<Arc<ModelMesh>> {
+pub(super) fn among(components: &[Component], origin: Option<&Origin>) -> Option<Arc<ModelMesh>> {
     let stated = components.iter().find(|it| &*it.kind == BrushShape::KIND)?;
-    let key = blake3::hash(&postcard::to_extend(&stated.fields, Vec::new()).ok()?);
+    let worn = origin.map_or(&[][..], |it| &it.materials);
+    let key = blake3::hash(&postcard::to_extend(&(&stated.fields, worn), Vec::new()).ok()?);
     let made = || MADE.lock().unwrap_or_else(PoisonError::into_inner);
     let known = made().meshes.get(&key).and_then(Weak::upgrade);
     if known.is_some() {
         return known;
     }
-    let mesh = Arc::new(brush::mesh_of(&BrushShape::read(stated).solid().ok()?));
+    let mut mesh = brush::mesh_of(&BrushShape::read(stated).solid().ok()?);
+    if let Some(origin) = origin {
+        origin.dress(&mut mesh);
+    }
+    let mesh = Arc::new(mesh);
     let mut made = made();
     if made.meshes.len() >= made.sweep_at {
         made.meshes.retain(|_, mesh| mesh.strong_count() > 0);

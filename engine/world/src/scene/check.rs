@@ -46,7 +46,8 @@ impl Scene {
             Edit::Insert { record, .. } => {
                 self.check_filing(&record.id, record.properties.parent.as_deref())?;
                 self.check_record(record)
-                    .map_err(|reason| Refusal::invalid(&record.id, reason))
+                    .map_err(|reason| Refusal::invalid(&record.id, reason))?;
+                self.check_source(record)
             }
             // A deleted record's place shifts as others move, so an undo could not check it.
             Edit::Reorder {

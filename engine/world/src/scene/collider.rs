@@ -1,6 +1,8 @@
 //! How an object collides, once its instance and its defaults have had their say.
 
-use dh_content::{Collider, ColliderShape, ColliderShapeKind, ColliderState, SurfaceKind};
+use dh_content::{
+    BrushShape, Collider, ColliderShape, ColliderShapeKind, ColliderState, SurfaceKind,
+};
 use dh_geometry::{Aabb, Pose};
 use glam::{Affine3A, Vec3};
 
@@ -139,13 +141,18 @@ impl Scene {
         match object.collider_geometry() {
             None => false,
             Some(ColliderShapeKind::Hull) => true,
-            Some(ColliderShapeKind::Auto) if object.is_brush() => true,
+            Some(ColliderShapeKind::Auto) if is_convex(object) => true,
             Some(ColliderShapeKind::Auto) if object.collider_state() == ColliderState::Trigger => {
                 true
             }
             Some(_) => self.prop_of(handle).is_some(),
         }
     }
+}
+
+/// Whether its shape is a brush's, as a record's or as a part of an object's.
+fn is_convex(object: &Object) -> bool {
+    super::has::<BrushShape>(object) && object.part().is_none_or(|it| it.mesh.is_none())
 }
 
 impl Object {

@@ -33,7 +33,7 @@ impl Object {
 
     /// Whether it would have a component of this kind if this map said nothing of it.
     pub fn is_given(&self, kind: &str) -> bool {
-        let mut from_model = self.part().into_iter().flat_map(|part| &part.components);
+        let mut from_model = self.modelled().iter();
         match self.inherited() {
             Some(base) if base.removes(kind) => false,
             Some(base) if base.stated(kind).is_some() => true,
@@ -94,7 +94,7 @@ impl Scene {
     pub(super) fn inherit(&mut self, parent: Option<&Barcode>) -> Result<Vec<Handle>, Refusal> {
         let (mut handles, mut next) = (Vec::new(), parent.cloned());
         while let Some(from) = next {
-            let map = self.library.map(&from).map_err(Refusal::unloadable)?;
+            let map = self.assets.map(&from).map_err(Refusal::unloadable)?;
             if self.parent.is_none() {
                 for record in &map.records {
                     let handle = self.intern(&record.id);

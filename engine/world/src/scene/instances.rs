@@ -13,11 +13,13 @@ use super::{Handle, Object, Scene};
 /// What an instance holds beyond a plain record.
 #[derive(Clone)]
 pub(super) struct Placement {
-    model: Arc<Model>,
+    pub(super) model: Arc<Model>,
     pub(super) parts: Vec<Handle>,
     /// The id and path by which an override found a part. After the model was exported again they
     /// may not be the part's own, and Save must find the same entry by them.
     addresses: FxHashMap<usize, (Arc<str>, Arc<str>)>,
+    /// How many of the file's overrides match no part.
+    pub(super) saved_strays: usize,
     /// A binary heap of unions with the parts' boxes as its second half, so that moving one part
     /// does not visit the others.
     boxes: Vec<Aabb>,
@@ -108,6 +110,7 @@ impl Scene {
         let mut placement = Placement {
             parts: Vec::with_capacity(model.parts.len()),
             addresses: FxHashMap::default(),
+            saved_strays: 0,
             boxes: vec![Aabb::EMPTY; 2 * model.parts.len()],
             model: model.clone(),
         };
@@ -121,6 +124,7 @@ impl Scene {
                 instance: handle,
                 model: model.clone(),
                 index,
+                scoped: self.scoped(&record.id, &model, index),
             });
             self.slot_mut(part).inherited = inherited.as_ref().map(|instance| {
                 let from = instance.from.clone();
@@ -153,7 +157,8 @@ impl Scene {
         let Some(placement) = &mut self.slot_mut(instance).placement else {
             return;
         };
-        let (overrides, _) = placement.deal(&saved);
+        let (overrides, strays) = placement.deal(&saved);
+        placement.saved_strays = strays.len();
         for (index, part) in placement.parts.clone().into_iter().enumerate() {
             let baseline = self.part_record(overrides.get(&index).copied());
             self.slot_mut(part).saved = Some(baseline);

@@ -59,7 +59,7 @@ impl Scene {
                 });
             }
             if let Some(volume) = object.component::<LightProbeVolume>()
-                && object.committed().is_static
+                && is_marked_static(object)
             {
                 let grid = volume.grid(box_of(world), &spacing);
                 level.volumes.push((id.clone(), grid));
@@ -80,10 +80,9 @@ impl Scene {
     /// Whether an object stays where a bake finds it: it is marked static, as a part's instance must
     /// be too, and play cannot move it.
     pub fn is_static(&self, handle: Handle) -> bool {
-        let is_marked = |object: &Object| object.committed().is_static;
         self.get(handle).is_some_and(|object| {
-            is_marked(object)
-                && object.instance().is_none_or(|it| is_marked(self.slot(it)))
+            self.with_owners(object).all(is_marked_static)
+                && !object.is_placeholder()
                 && self.moved_by(handle).is_none()
         })
     }
@@ -128,9 +127,10 @@ impl Scene {
                 receiver
             }
         };
-        let instance = object.instance().map(|it| self.slot(it).committed());
-        receiver.lightmap_scale *=
-            object.committed().lightmap_scale * instance.map_or(1.0, |it| it.lightmap_scale);
+        for each in self.with_owners(object) {
+            let given = each.origin().map_or(1.0, |it| it.lightmap_scale);
+            receiver.lightmap_scale *= each.committed().lightmap_scale * given;
+        }
         Some(receiver)
     }
 
@@ -155,6 +155,10 @@ impl Scene {
         };
         stated.into_iter().enumerate().map(light_set).collect()
     }
+}
+
+fn is_marked_static(object: &Object) -> bool {
+    object.committed().is_static && object.origin().is_none_or(|it| it.is_static)
 }
 
 fn box_of(world: Affine3A) -> Aabb {

@@ -39,6 +39,7 @@ impl Scene {
         self.assets.supply(pallets);
         if self.assets.version() != before {
             self.versions.any += 1;
+            self.follow_sources();
             self.review_wetness();
         }
     }

@@ -16,6 +16,7 @@ mod level;
 mod materials;
 mod names;
 mod needs;
+mod nested;
 mod object;
 mod one_property;
 mod order;
@@ -109,7 +110,7 @@ struct Versions {
 }
 
 impl Scene {
-    /// Opens one of a library's maps.
+    /// Opens one of a library's maps, objects or avatars.
     pub fn new(barcode: Barcode, library: Arc<Library>) -> Result<Self, Refusal> {
         Self::load(barcode, library, std::iter::empty())
     }
@@ -130,11 +131,19 @@ impl Scene {
         library: Arc<Library>,
         ids: impl Iterator<Item = &'a ObjectId>,
     ) -> Result<Self, Refusal> {
-        let map = library.map(&barcode).map_err(Refusal::unloadable)?;
+        Self::load_among(barcode, Assets::new(library), ids)
+    }
+
+    fn load_among<'a>(
+        barcode: Barcode,
+        assets: Assets,
+        ids: impl Iterator<Item = &'a ObjectId>,
+    ) -> Result<Self, Refusal> {
+        let map = assets.map(&barcode).map_err(Refusal::unloadable)?;
         let mut scene = Self {
             barcode,
-            assets: Assets::new(library.clone()),
-            library,
+            library: assets.library().clone(),
+            assets,
             parent: None,
             settings: map.settings.clone(),
             saved_settings: map.settings.clone(),

@@ -41,9 +41,7 @@ impl Scene {
                 _ => PictureUse::of_field(path),
             };
             let has = |barcode: &Barcode| self.assets.holds(barcode);
-            if !has(&barcode)
-                && !has(&purpose.texture_of(&barcode))
-                && !has(&barcode.with_extension("dh-map"))
+            if !has(&barcode) && !has(&purpose.texture_of(&barcode)) && !has(&barcode.as_document())
             {
                 needs.push(Need::picture(barcode, purpose));
             }

@@ -118,6 +118,8 @@ pub(super) struct Node {
     pub(super) instance: Handle,
     pub(super) model: Arc<Model>,
     pub(super) index: usize,
+    /// The part's components, where they name other parts and so differ from instance to instance.
+    pub(super) scoped: Option<Arc<[Component]>>,
 }
 
 impl Node {
@@ -125,13 +127,8 @@ impl Node {
         &self.model.parts[self.index]
     }
 
-    /// Where an override's pose stands it in the model: turned and scaled about its own origin, and
-    /// offset along the model's axes.
     pub(super) fn placed(&self, delta: Affine3A) -> Affine3A {
-        let mut placed = self.part().transform;
-        placed.matrix3 = delta.matrix3 * placed.matrix3;
-        placed.translation += delta.translation;
-        placed
+        self.part().placed(delta)
     }
 }
 
@@ -211,7 +208,7 @@ impl Object {
         &self.stated.properties
     }
 
-    /// The model that an instance places.
+    /// The model, object or map that an instance places.
     pub fn source(&self) -> Option<&Barcode> {
         self.stated.source.as_ref()
     }

@@ -192,7 +192,9 @@ impl Scene {
     }
 
     fn take_on(&mut self, older: &Self, assets: Assets, changes: &Changes) -> Result<(), Refusal> {
-        self.assets = assets;
+        let loaded = std::mem::replace(&mut self.assets, assets);
+        self.assets.keep_flattened_of(&loaded);
+        self.follow_sources();
         if self.assets.tuned().len() > 0 || self.assets.residents().next().is_some() {
             self.review_wetness();
         }
@@ -292,6 +294,7 @@ impl Scene {
             || self.is_replaced(handle)
             || !unchanged()
             || !object.stated.overrides.iter().all(is_saved)
+            || (object.placement.iter()).any(|it| it.saved_strays > object.stated.overrides.len())
     }
 
     pub(super) fn is_replaced(&self, handle: Handle) -> bool {

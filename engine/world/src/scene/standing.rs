@@ -72,6 +72,12 @@ impl Scene {
         }
         if !object.is_live() || object.committed().pose != pose {
             self.reseed(handle);
+            for index in 0..self.slot(handle).parts().len() {
+                let part = self.slot(handle).parts()[index];
+                if self.slot(part).is_prop() {
+                    self.reseed(part);
+                }
+            }
         }
         self.count_name(handle, 1);
         self.file(handle);
@@ -139,12 +145,7 @@ impl Scene {
         let before = passed_down(object);
         self.derive(handle);
         if passed_down(self.slot(handle)) != before {
-            for index in 0..self.slot(handle).parts().len() {
-                let part = self.slot(handle).parts()[index];
-                if self.slot(part).is_live() {
-                    self.derive(part);
-                }
-            }
+            self.pass_down(handle);
         }
     }
 
@@ -208,14 +209,14 @@ impl Scene {
 
     fn standing_of(&self, object: &Object) -> Standing {
         let properties = object.properties();
-        let from_model = object.part().map_or(&[][..], |part| &part.components);
+        let (from_model, origin) = (object.modelled(), object.origin());
         let is_as_stated =
             from_model.is_empty() && !properties.components.iter().any(Component::is_removal);
         let merged = (!is_as_stated).then(|| overlaid(from_model, &properties.components));
         let components = merged.as_deref().unwrap_or(&properties.components);
         let mut standing = Standing {
             world: properties.pose.matrix(),
-            active: properties.enabled,
+            active: properties.enabled && origin.is_none_or(|it| it.enabled),
             visible: read::<Visibility>(components).is_none_or(|renderer| renderer.enabled),
             is_region: self.library.registry().region_among(components).is_some(),
             stamp: fresh_stamp(),
@@ -223,11 +224,11 @@ impl Scene {
                 size: shape.size,
                 material: shape
                     .material
-                    .and_then(|slot| self.settings.slot(&slot.0).cloned()),
+                    .and_then(|slot| self.worn_in(object, &slot.0).cloned()),
             }),
             ..Standing::default()
         };
-        if let Some(mesh) = super::brush_meshes::among(components) {
+        if let Some(mesh) = super::brush_meshes::among(components, origin) {
             standing.shape = Some(Shape::Mesh(mesh));
         }
         if standing.shape.is_none()
@@ -235,23 +236,29 @@ impl Scene {
         {
             terrain.water.visible &= !self.hides_beds;
             let older = self.grounds.get(&object.id);
-            let ground = Ground::new(terrain, &properties.tiles, &self.settings, older);
+            let ground = match origin {
+                Some(it) => Ground::new(terrain, &it.tiles, &self.settings_for(it), older),
+                None => Ground::new(terrain, &properties.tiles, &self.settings, older),
+            };
             standing.shape = Some(Shape::Terrain(ground));
         }
-        if let Some(node) = &object.node {
-            let instance = &self.slot(node.instance).standing;
+        let owner = self.owner(object).map(|it| &self.slot(it).standing);
+        if let Some((node, owner)) = object.node.as_ref().zip(owner) {
             standing.world = self.slot(node.instance).rest() * node.placed(standing.world);
-            standing.active &= instance.active;
-            standing.visible &= instance.visible;
+            standing.active &= owner.active;
+            standing.visible &= owner.visible;
             if let Some(mesh) = node.part().mesh {
                 standing.shape = Some(Shape::Mesh(node.model.meshes[mesh as usize].clone()));
             }
         }
         standing.visible &= standing.active;
-        let instance = (object.instance()).map(|it| &self.slot(it).standing.colliding);
-        standing.colliding = Colliding::of(read::<Collider>(components), instance, standing.active);
+        let above = owner.map(|it| &it.colliding);
+        standing.colliding = Colliding::of(read::<Collider>(components), above, standing.active);
         self.moisten(&mut standing, components);
-        if standing.wet.is_some() {
+        if object.is_placeholder() {
+            standing.shape = Some(self.placeholder_shape());
+        }
+        if standing.wet.is_some() || object.is_placeholder() {
             standing.colliding.let_through();
         }
         standing.components = merged;

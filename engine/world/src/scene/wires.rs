@@ -32,7 +32,7 @@ impl Scene {
         }
         // A list that a parent map or a model gives is emptied by stating an empty one.
         let inherited = object.inherited().map_or(&[][..], |it| &it.components);
-        let modelled = object.part().map_or(&[][..], |it| &it.components);
+        let modelled = object.modelled();
         let is_given = (inherited.iter().chain(modelled)).any(|it| &*it.kind == Wiring::KIND);
         let fields = Fields::from_iter([("connections", wiring.connections.to_value())]);
         Ok(Edit::Set {

@@ -69,6 +69,7 @@ pub(crate) fn model(parts: Vec<Part>, mesh: Mesh) -> Model {
     Model {
         parts,
         meshes: vec![Arc::new(ModelMesh::new(mesh, vec![surface]))],
+        ..Model::default()
     }
 }
 

@@ -1,0 +1,147 @@
+//! An object or a map as its instances see it: a [`Model`] whose parts are its records.
+
+mod flatten;
+mod nesting;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+pub(crate) use self::flatten::flatten;
+pub use self::nesting::Nesting;
+use crate::terrain::Tiles;
+use crate::{
+    Barcode, BoxShape, BrushShape, Component, Described, FieldKind, Model, ModelMesh, ObjectId,
+    RecordKind, Registry, Value, brush,
+};
+
+/// What a [`Model`] that is made of records knows beyond its parts.
+#[derive(Clone, Debug, Default)]
+pub struct Prefab {
+    /// One for each part.
+    pub origins: Vec<Origin>,
+    /// Its own file and every one that it inherits or places, the missing ones too.
+    pub sources: BTreeSet<Barcode>,
+}
+
+/// What a part's file says of it that an imported node has no room for.
+#[derive(Clone, Debug)]
+pub struct Origin {
+    /// Its id when the object is open by itself.
+    pub address: ObjectId,
+    /// The kind of its record. A node of a model has none.
+    pub kind: Option<RecordKind>,
+    /// What it places, if it is a nested instance.
+    pub source: Option<Barcode>,
+    /// Whether that is missing.
+    pub is_placeholder: bool,
+    /// The index of the nested instance that it is a part of, which comes before it.
+    pub owner: Option<u32>,
+    /// The indices of the parts that it is the owner of.
+    pub members: Vec<u32>,
+    /// The imported model that it is a node of, and its index there.
+    pub node: Option<(Arc<Model>, u32)>,
+    /// Off, no override can switch it on.
+    pub enabled: bool,
+    /// Whether it takes part in a bake.
+    pub is_static: bool,
+    /// A multiplier on its texel density.
+    pub lightmap_scale: f32,
+    /// Its terrain's heights and paint.
+    pub tiles: Tiles,
+    /// The material of each slot that its components name, unless the placing map has such a slot.
+    pub materials: Vec<(Arc<str>, Barcode)>,
+    /// Whether its components name objects. They do so by the parts' paths.
+    pub names_parts: bool,
+}
+
+impl Origin {
+    /// The material that its own file gives a slot.
+    pub fn material(&self, slot: &str) -> Option<&Barcode> {
+        let found = self.materials.iter().find(|(name, _)| **name == *slot);
+        found.map(|(_, material)| material)
+    }
+
+    /// Puts a brush's mesh in those materials.
+    pub fn dress(&self, mesh: &mut ModelMesh) {
+        for surface in &mut mesh.surfaces {
+            if let Some(worn) = surface.material.as_slot().and_then(|it| self.material(it)) {
+                surface.material = worn.clone();
+            }
+        }
+    }
+}
+
+impl Model {
+    /// Where a part comes from, if the model is made of records.
+    pub fn origin(&self, part: usize) -> Option<&Origin> {
+        self.prefab.as_ref()?.origins.get(part)
+    }
+
+    /// The triangles that a part shows, for those who have no scene. A box's or a brush's are made anew.
+    pub fn mesh_of(&self, index: usize) -> Option<Arc<ModelMesh>> {
+        let part = &self.parts[index];
+        let mut line =
+            std::iter::successors(self.origin(index), |it| self.origin(it.owner? as usize));
+        if line.any(|it| !it.enabled) {
+            return None;
+        }
+        if let Some(mesh) = part.mesh {
+            return self.meshes.get(mesh as usize).cloned();
+        }
+        let find = |kind: &str| part.components.iter().find(|it| &*it.kind == kind);
+        let solid = match find(BrushShape::KIND) {
+            Some(shape) => BrushShape::read(shape).solid(),
+            None => {
+                let BoxShape { size, material } = BoxShape::read(find(BoxShape::KIND)?);
+                brush::of_box(size.as_dvec3(), glam::DVec3::ONE, material.map(|it| it.0))
+            }
+        };
+        let mut mesh = brush::mesh_of(&solid.ok()?);
+        self.origin(index)?.dress(&mut mesh);
+        Some(Arc::new(mesh))
+    }
+}
+
+impl Registry {
+    /// Visits every stated field of one kind that holds text, in groups and lists too.
+    pub fn visit_texts(
+        &self,
+        components: &mut [Component],
+        wanted: &FieldKind,
+        visit: &mut dyn FnMut(&mut Arc<str>),
+    ) {
+        for component in components {
+            for field in self
+                .get(&component.kind)
+                .into_iter()
+                .flat_map(|it| &it.fields)
+            {
+                if let Some(value) = component.fields.get_mut(&field.key) {
+                    visit_texts_in(value, &field.kind, wanted, visit);
+                }
+            }
+        }
+    }
+}
+
+fn visit_texts_in(
+    value: &mut Value,
+    kind: &FieldKind,
+    wanted: &FieldKind,
+    visit: &mut dyn FnMut(&mut Arc<str>),
+) {
+    match (value, kind) {
+        (Value::Text(text), _) if kind == wanted => visit(text),
+        (Value::List(items), FieldKind::List(kind)) => {
+            (items.iter_mut()).for_each(|item| visit_texts_in(item, kind, wanted, visit));
+        }
+        (Value::Object(fields), FieldKind::Group(members)) => {
+            for member in members {
+                if let Some(value) = fields.get_mut(&member.key) {
+                    visit_texts_in(value, &member.kind, wanted, visit);
+                }
+            }
+        }
+        _ => {}
+    }
+}
