@@ -64,6 +64,7 @@ mod previews;
 mod recovery;
 mod reflections;
 mod regions;
+mod rigs;
 mod rooms;
 mod sample;
 mod saving;

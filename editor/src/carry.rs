@@ -49,7 +49,11 @@ impl Carry {
     pub(crate) fn begin(scene: &Scene, selection: &Selection, pivot: Vec3) -> Self {
         let Self { members, .. } = Self::about(scene, &selection.with_subtrees(scene), pivot);
         // The handles stand where play has taken the object, and the drag writes its rest pose.
-        let carry = members.first().and_then(|it| scene.get(it.handle)?.carry());
+        let first = members.first().and_then(|it| scene.get(it.handle));
+        let carry = first.and_then(|it| match it.is_animated() {
+            true => Some(it.world() * it.rest().inverse()).filter(|it| it.inverse().is_finite()),
+            false => it.carry(),
+        });
         let pivot = carry.map_or(pivot, |carry| carry.inverse().transform_point3(pivot));
         Self { members, pivot }
     }
@@ -59,10 +63,12 @@ impl Carry {
         let taken: FxHashSet<Handle> = handles.iter().copied().collect();
         let members = handles.iter().filter_map(|&handle| {
             let object = scene.get(handle)?;
-            // A part follows its instance by itself, and must not be moved twice.
-            let follows = object
+            // A part follows its instance by itself, as a bone does its parent, and must not be moved twice.
+            let mut carriers = object
                 .instance()
-                .is_some_and(|instance| taken.contains(&instance));
+                .into_iter()
+                .chain(scene.hangs_from(handle));
+            let follows = carriers.any(|it| taken.contains(&it));
             (has_place(object) && !follows).then(|| Member::new(handle, object))
         });
         let members = members.collect();
@@ -89,6 +95,7 @@ impl Carry {
                 }
                 _ => true,
             });
+            let leader = leader.filter(|_| !scene.hangs_from(handle).any(|it| taken.contains(&it)));
             let leads = leaders.contains(&handle) && has_place(object);
             handed_down.insert(handle, if leads { Some(members.len()) } else { above });
             if leads || (leader.is_some() && has_place(object)) {
@@ -221,7 +228,8 @@ impl Member {
         let (ahead, object) = (scene.get(leader.handle)?, scene.get(self.handle)?);
         let (from, to) = (leader.start_world, ahead.rest());
         let shifts = to.matrix3 == from.matrix3;
-        if object.instance().is_some() && object.instance() == ahead.instance() {
+        let is_jointed = object.is_jointed() || ahead.is_jointed();
+        if object.instance().is_some() && object.instance() == ahead.instance() && !is_jointed {
             // Both are stated in their instance's frame, which may itself be moving.
             let (now, start) = (leader.now, leader.start);
             if (now.rotation, now.scale) == (start.rotation, start.scale) {
@@ -267,6 +275,11 @@ impl Member {
                     .get(handle)
                     .and_then(|part| scene.get(part.instance()?));
                 let own_axis = instance.map_or(axis, |instance| {
+                    if scene.hangs_from(handle).next().is_some() {
+                        let frame = scene.pose_frame(handle).matrix3;
+                        return (frame.inverse() * axis * frame.determinant().signum())
+                            .normalize_or(axis);
+                    }
                     let pose = instance.properties().pose;
                     let mirror = pose.scale.signum();
                     pose.quat().inverse() * axis * mirror * mirror.element_product()

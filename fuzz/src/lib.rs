@@ -50,6 +50,7 @@ fn model() -> Model {
             components: Vec::new(),
         }],
         meshes: vec![Arc::new(ModelMesh::new(Mesh::unit_box(), vec![surface]))],
+        ..Model::default()
     }
 }
 

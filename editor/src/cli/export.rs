@@ -86,7 +86,8 @@ fn nodes(scene: &Scene, undescribed: &Undescribed) -> Vec<ExportNode> {
                 .map(|shape| match shape {
                     Shape::Box { size, material } => ExportShape::Box(*size, material.clone()),
                     Shape::Terrain(ground) => ExportShape::Mesh(ground.exported()),
-                    Shape::Mesh(mesh) => {
+                    Shape::Mesh(rest) => {
+                        let mesh = object.posed_mesh().unwrap_or(rest);
                         let known = dressed.entry(Arc::as_ptr(mesh));
                         ExportShape::Mesh(known.or_insert_with(|| dress(scene, mesh)).clone())
                     }

@@ -63,7 +63,7 @@ impl Window {
 
 fn lacks_charts(scene: &Scene) -> bool {
     scene.objects().any(|(_, object)| match object.shape() {
-        Some(Shape::Mesh(model)) if !object.is_transient() => {
+        Some(Shape::Mesh(model)) if !object.is_transient() && model.deformer.is_none() => {
             model.mesh.charts.corners.is_empty() && model.mesh.triangles().next().is_some()
         }
         _ => false,

@@ -16,6 +16,16 @@ pub(crate) const PATH_BYTES: usize = 1 << 30;
 pub(crate) const PARTS: usize = 1_000_000;
 /// Nodes from a model's root to its deepest leaf.
 pub(crate) const NODE_DEPTH: usize = 256;
+/// Vertices in one model's meshes that have a skin or blendshapes.
+pub(crate) const BENT_VERTICES: u64 = 1_000_000;
+/// Vertices that one model's blendshapes move, counted for each blendshape.
+pub(crate) const SHAPE_OFFSETS: u64 = 4_000_000;
+/// Blendshapes of one mesh.
+pub(crate) const SHAPES: u64 = 1_024;
+/// Bones of one skin.
+const BONES: u64 = 4_096;
+/// Keys in one model's clips.
+const KEYS: u64 = 50_000_000;
 /// Pixels along a picture's side.
 pub(crate) const PICTURE_SIDE: u32 = 16_384;
 /// Pixels in a Radiance or an OpenEXR picture.
@@ -33,6 +43,16 @@ pub(crate) fn check_vertices(count: usize) -> Result<(), String> {
 
 pub(crate) fn check_parts(count: usize) -> Result<(), String> {
     check(count as u64, PARTS as u64, "parts")
+}
+
+/// `total` counts the bones of every skin so far.
+pub(crate) fn check_bones(count: usize, total: u64) -> Result<(), String> {
+    check(count as u64, BONES, "bones in a skin")?;
+    check(total, PARTS as u64, "bones in all its skins")
+}
+
+pub(crate) fn check_keys(count: u64) -> Result<(), String> {
+    check(count, KEYS, "keys in its clips")
 }
 
 pub(crate) fn check(count: u64, most: u64, what: &str) -> Result<(), String> {

@@ -22,6 +22,7 @@ mod picture_use;
 mod prefab;
 mod renaming;
 mod repair;
+mod rig;
 mod save;
 mod schema;
 pub mod source;
@@ -45,6 +46,7 @@ pub use picture_use::PictureUse;
 pub use prefab::{Nesting, Origin, Prefab};
 pub use renaming::{AssetVisitor, Renaming};
 pub use repair::repair_map;
+pub use rig::*;
 pub use save::{
     Clash, Entanglement, SaveError, Saved, Tangle, clash_lines, material_text, save_map,
     save_map_over, save_map_unless, splice_dependencies, splice_map, splice_map_and_terrain,

@@ -9,7 +9,7 @@ use glam::Affine3A;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::{Barcode, Component, Override, Prefab};
+use crate::{Barcode, Component, Deformer, Override, Prefab, Rig};
 
 /// An imported model, or an object or a map that is placed like one.
 #[derive(Clone, Debug, Default)]
@@ -20,6 +20,8 @@ pub struct Model {
     pub meshes: Vec<Arc<ModelMesh>>,
     /// Where its parts come from, if it is a file of records and was not imported.
     pub prefab: Option<Prefab>,
+    /// Its bones, skins and clips, if anything in it can move or bend.
+    pub rig: Option<Arc<Rig>>,
 }
 
 impl Model {
@@ -83,17 +85,6 @@ pub struct Part {
     pub components: Vec<Component>,
 }
 
-impl Part {
-    /// Where an override's pose stands it in the model: turned and scaled about its own origin, and
-    /// offset along the model's axes.
-    pub fn placed(&self, delta: Affine3A) -> Affine3A {
-        let mut placed = self.transform;
-        placed.matrix3 = delta.matrix3 * placed.matrix3;
-        placed.translation += delta.translation;
-        placed
-    }
-}
-
 /// A run of a mesh's triangles that wears one material.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Surface {
@@ -105,12 +96,14 @@ pub struct Surface {
 
 /// A mesh with its materials.
 pub struct ModelMesh {
-    /// The triangles.
+    /// The triangles, at rest.
     pub mesh: Mesh,
     /// The box around them.
     pub bounds: Aabb,
     /// Which triangles wear what.
     pub surfaces: Vec<Surface>,
+    /// What bends it, if it has a skin or blendshapes.
+    pub deformer: Option<Arc<Deformer>>,
     tree: OnceLock<TriangleTree>,
     shape: OnceLock<crate::Digest>,
 }
@@ -122,6 +115,7 @@ impl ModelMesh {
             bounds: mesh.bounds(),
             mesh,
             surfaces,
+            deformer: None,
             tree: OnceLock::new(),
             shape: OnceLock::new(),
         }

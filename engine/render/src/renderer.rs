@@ -64,6 +64,8 @@ pub struct Stats {
     pub matrices_written: u32,
     /// Chunks of terrain whose vertices were sent to the device.
     pub chunks_written: u32,
+    /// Vertices that were bent, since their meshes' poses had changed.
+    pub vertices_bent: u32,
     /// Pages of the lightmap sent to the device. Each of a zone's sets counts.
     pub pages_written: u32,
     /// Lights other than the sun that reach into the view, less the baked ones that nothing there needs.
@@ -240,6 +242,7 @@ impl Renderer {
             geometry_bytes: self.stage.meshes.bytes(),
             matrices_written: matrices as u32,
             chunks_written: self.stage.terrains.written,
+            vertices_bent: self.stage.skinning.written,
             pages_written: pages,
             lamps: plan.lamp_count,
             shadow_maps_drawn: (plan.sun_jobs.len() + plan.lamp_jobs.len()) as u32,

@@ -6,6 +6,7 @@ mod history;
 pub(crate) mod logger;
 mod prompt;
 pub(crate) mod queries;
+mod rigs;
 mod rows;
 mod scrollback;
 mod state;

@@ -58,6 +58,18 @@ pub(crate) const VERBS: &[Verb<Run>] = &[
         },
     },
     Verb {
+        name: "scene.posed",
+        usage: "OBJ",
+        help: "Prints where a bone or any object stands in the world now, and its blendshapes' weights.",
+        run: super::rigs::posed,
+    },
+    Verb {
+        name: "scene.clips",
+        usage: "OBJ",
+        help: "Prints the name and the seconds of each of an instance's clips.",
+        run: super::rigs::clips,
+    },
+    Verb {
         name: "scene.volume",
         usage: "OBJ",
         help: "Prints a box's or a brush's volume in cubic metres.",

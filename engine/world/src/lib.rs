@@ -40,6 +40,6 @@ pub use scene::{
     Cursor, Delta, FieldAddress, Handle, Hit, Need, Object, ObjectKind, Prepared, Renamed, Roster,
     Scene, SceneSnapshot, Shape, Stats,
 };
-pub use scene::{Displacement, Played, Solid, Wet};
+pub use scene::{Deformed, Displacement, Played, Solid, Wet};
 pub use scrub::Scrub;
 pub use water::{Resolved, Ripple, Volume, WaterColumn, WaterCounts, WaterSample, Waters, Zone};

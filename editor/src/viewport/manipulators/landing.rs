@@ -192,7 +192,11 @@ impl Best {
         };
         let least = |bounds: &Aabb| score(&bounds.transformed(&world));
         match object.shape() {
-            Some(Shape::Mesh(mesh)) => mesh.tree().search(limit, least, offer),
+            Some(Shape::Mesh(rest)) => object
+                .posed_mesh()
+                .unwrap_or(rest)
+                .tree()
+                .search(limit, least, offer),
             Some(Shape::Terrain(ground)) => ground.field.search(limit, least, offer),
             Some(shape) => {
                 for corner in shape.bounds().corners() {

@@ -6,6 +6,7 @@ mod gltf;
 mod packing;
 mod parts;
 mod pictures;
+mod rigs;
 
 pub(crate) use gltf::LUMENS_PER_WATT;
 
@@ -87,6 +88,7 @@ struct Imported<'a> {
     meshes: Vec<ModelMesh>,
     materials: Vec<(Barcode, Material)>,
     pictures: Vec<Picture<'a>>,
+    clips: Vec<dh_content::Clip>,
 }
 
 struct Node {
@@ -96,6 +98,7 @@ struct Node {
     transform: Affine3A,
     mesh: Option<usize>,
     components: Vec<Component>,
+    rig: rigs::NodeRig,
 }
 
 /// A texture inside the model, and what it is made of.
@@ -156,21 +159,24 @@ impl Format {
             entries.push(Entry::encode(barcode.path(), &Asset::from(material)));
         }
         let mut meshes = imported.meshes;
+        let rig = rigs::settle(&mut imported.nodes, &mut meshes, imported.clips)?;
         cut_charts(&mut meshes, &imported.nodes, input.progress)?;
         let shapes: Vec<u64> = meshes
             .par_iter()
             .map(|it| parts::shape_of(&it.mesh))
             .collect();
+        let parts = parts::table(imported.nodes, &shapes);
         let model = Model {
             prefab: None,
-            parts: parts::table(imported.nodes, &shapes),
+            rig: rig.fitted(&parts),
+            parts,
             meshes: meshes.into_iter().map(Arc::new).collect(),
         };
         Ok((model, entries))
     }
 }
 
-/// Each mesh is cut for the largest scale that a node draws it at.
+/// Each mesh is cut for the largest scale that a node draws it at. One that bends is never baked.
 fn cut_charts(meshes: &mut [ModelMesh], nodes: &[Node], progress: &Progress) -> Result<(), String> {
     let mut scales = vec![0.0_f32; meshes.len()];
     for node in nodes {
@@ -180,6 +186,7 @@ fn cut_charts(meshes: &mut [ModelMesh], nodes: &[Node], progress: &Progress) -> 
         }
     }
     let each = meshes.par_iter_mut().zip(scales);
+    let each = each.filter(|(shared, _)| shared.deformer.is_none());
     each.try_for_each(|(shared, scale)| {
         progress.proceed()?;
         // The nearest power of two, so that an exporter's noise changes no chart.

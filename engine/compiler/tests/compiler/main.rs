@@ -13,6 +13,7 @@ mod mappings;
 mod meshopt;
 mod parts;
 mod quake;
+mod rigs;
 mod skies;
 mod textures;
 mod uses;

@@ -1,6 +1,7 @@
 //! The engine's own components and sections of settings.
 
 mod bake_zone;
+mod blendshapes;
 mod box_shape;
 mod brush_shape;
 mod button;
@@ -24,6 +25,7 @@ mod water_body;
 mod water_zone;
 
 pub use bake_zone::{BakeZone, ZoneSet};
+pub use blendshapes::{Blendshapes, ShapeWeight};
 pub use box_shape::BoxShape;
 pub use brush_shape::{BrushFace, BrushShape};
 pub use button::Button;
@@ -63,6 +65,7 @@ pub(crate) fn register(registry: &mut Registry) {
     registry.add(Collider::description());
     registry.add(PhysicsProp::description());
     registry.add(Visibility::description());
+    registry.add(Blendshapes::description());
     registry.add(Button::description());
     registry.add(Mover::description());
     registry.add(PressurePlate::description());

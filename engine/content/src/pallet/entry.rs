@@ -147,6 +147,7 @@ struct MeshHead {
     vertices: usize,
     indices: usize,
     surfaces: Vec<Surface>,
+    deformer: Option<Arc<crate::Deformer>>,
 }
 
 fn encode_model(model: &Model) -> Vec<u8> {
@@ -154,8 +155,10 @@ fn encode_model(model: &Model) -> Vec<u8> {
         vertices: shared.mesh.vertices.len(),
         indices: shared.mesh.indices.len(),
         surfaces: shared.surfaces.clone(),
+        deformer: shared.deformer.clone(),
     });
     let mut plain = head(&(&model.parts, heads.collect::<Vec<_>>()));
+    plain.extend(head(&model.rig));
     for shared in &model.meshes {
         plain.extend_from_slice(bytemuck::cast_slice(&shared.mesh.vertices));
         plain.extend_from_slice(bytemuck::cast_slice(&shared.mesh.indices));
@@ -179,6 +182,7 @@ fn encode_model(model: &Model) -> Vec<u8> {
 
 fn decode_model(mut rest: Remainder) -> Result<Model, String> {
     let (parts, heads): (Vec<Part>, Vec<MeshHead>) = rest.head()?;
+    let rig: Option<Arc<crate::Rig>> = rest.head()?;
     let mut meshes = Vec::with_capacity(heads.len());
     for head in heads {
         let mesh = Mesh {
@@ -193,10 +197,13 @@ fn decode_model(mut rest: Remainder) -> Result<Model, String> {
         let highest = mesh.indices.iter().max();
         if highest.is_some_and(|&index| index as usize >= head.vertices)
             || !head.surfaces.iter().all(inside)
+            || !head.deformer.iter().all(|it| it.is_sound(head.vertices))
         {
             return Err(damaged("a mesh refers past its end"));
         }
-        meshes.push(ModelMesh::new(mesh, head.surfaces));
+        let mut mesh = ModelMesh::new(mesh, head.surfaces);
+        mesh.deformer = head.deformer;
+        meshes.push(mesh);
     }
     // What only some meshes have follows, each under its mesh's index: second UVs, and then charts,
     // for which the indices count on from the last mesh's.
@@ -223,11 +230,16 @@ fn decode_model(mut rest: Remainder) -> Result<Model, String> {
     if !sound {
         return Err(damaged("a part refers to nothing"));
     }
-    Ok(Model {
+    let model = Model {
         parts,
         meshes,
+        rig,
         prefab: None,
-    })
+    };
+    if !model.rig.iter().all(|rig| rig.is_sound(&model)) {
+        return Err(damaged("a rig refers to nothing"));
+    }
+    Ok(model)
 }
 
 fn encode_texture(texture: &Texture) -> Vec<u8> {

@@ -8,7 +8,7 @@ use super::{Origin, Prefab};
 use crate::terrain::Tiles;
 use crate::{
     Assets, Barcode, Component, FieldKind, LoadError, Model, ModelMesh, ObjectId, Part, Properties,
-    Record, Registry, Settings, limits,
+    Record, Registry, Rig, Settings, limits,
 };
 
 /// The file's [`Nesting`](super::Nesting) must be known to end.
@@ -22,6 +22,7 @@ pub(crate) fn flatten(assets: &Assets, document: &Barcode) -> Result<Model, Load
         rows: Vec::with_capacity(map.records.len()),
         meshes: Vec::new(),
         mesh_indices: FxHashMap::default(),
+        rigs: Vec::new(),
         prefab: Prefab::default(),
     };
     (table.prefab.sources).extend(lineage.into_iter().map(|(file, _)| file));
@@ -50,6 +51,8 @@ struct Table<'a> {
     meshes: Vec<Arc<ModelMesh>>,
     /// Where each mesh of a nested model went, so that all its instances share it.
     mesh_indices: FxHashMap<*const ModelMesh, u32>,
+    /// Each nested rig, with its instance's row and its parts' rows.
+    rigs: Vec<(Arc<Rig>, u32, Vec<Option<u32>>)>,
     prefab: Prefab,
 }
 
@@ -115,6 +118,7 @@ impl Table<'_> {
         }
         let address = |path: &str| format!("{}/{path}", record.id);
         let frame = record.properties.pose.matrix();
+        let places = model.stated_places(|part| overrides[part].pose.matrix());
         let mut rows: Vec<Option<u32>> = Vec::with_capacity(model.parts.len());
         for (index, (inner, stated)) in model.parts.iter().zip(overrides).enumerate() {
             let mut origin = model.origin(index).cloned().unwrap_or_else(|| Origin {
@@ -136,7 +140,7 @@ impl Table<'_> {
             let mut part = inner.clone();
             part.id = address(&inner.id).into();
             part.name = stated.name.clone().unwrap_or(part.name);
-            part.transform = frame * inner.placed(stated.pose.matrix());
+            part.transform = frame * places[index];
             part.mesh = inner.mesh.map(|it| self.mesh(&model.meshes[it as usize]));
             let scope = &mut |path: &mut Arc<str>| *path = address(path).into();
             (self.registry).visit_texts(&mut part.components, &FieldKind::Object, scope);
@@ -150,6 +154,7 @@ impl Table<'_> {
                 parent: stated.parent.clone().or(above),
             });
         }
+        (self.rigs).extend(model.rig.clone().map(|rig| (rig, instance, rows)));
     }
 
     /// Gives each slot the name of its material, by which a model's surface goes too. This file's
@@ -190,7 +195,11 @@ impl Table<'_> {
                 }
                 self.meshes.push(match surfaces == mesh.surfaces {
                     true => mesh.clone(),
-                    false => Arc::new(ModelMesh::new(mesh.mesh.clone(), surfaces)),
+                    false => {
+                        let mut dressed = ModelMesh::new(mesh.mesh.clone(), surfaces);
+                        dressed.deformer = mesh.deformer.clone();
+                        Arc::new(dressed)
+                    }
                 });
                 self.meshes.len() as u32 - 1
             })
@@ -255,7 +264,14 @@ impl Table<'_> {
             parts.push(part);
             self.prefab.origins.push(origin);
         }
+        let mut rig = Rig::default();
+        for (nested, instance, rows) in &self.rigs {
+            let index_of = |part: u32| Some(places[rows[part as usize]? as usize]);
+            let owner = places[*instance as usize];
+            rig.graft(nested, owner, &parts[owner as usize].path, index_of);
+        }
         Some(Model {
+            rig: rig.fitted(&parts),
             parts,
             meshes: self.meshes,
             prefab: Some(self.prefab),

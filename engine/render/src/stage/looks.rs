@@ -28,6 +28,8 @@ enum Source {
     Mesh(usize),
     /// A terrain's, which no other object shares.
     Chunks,
+    /// One object's mesh in its pose. Its indices are those of the mesh at rest.
+    Bent,
 }
 
 impl Source {
@@ -123,6 +125,47 @@ impl Looks {
         })
     }
 
+    /// Adds a look that draws a mesh from other vertices, which it takes over.
+    pub(super) fn add_bent(
+        &mut self,
+        stock: Stock,
+        shape: &Shape,
+        mirrored: bool,
+        vertices: Range<u32>,
+    ) -> LookId {
+        let rest = self.find(shape, mirrored, None);
+        let rest = rest.unwrap_or_else(|| self.add(stock, shape, mirrored));
+        // It may never be worn, and must still be freed with its mesh.
+        self.set_aside(rest);
+        let rest = &self.all[rest];
+        let moved = |triangles: &Triangles| Triangles {
+            indices: triangles.indices.clone(),
+            base_vertex: vertices.start as i32,
+        };
+        let surfaces = rest.surfaces.iter().map(|surface| Surface {
+            triangles: moved(&surface.triangles),
+            own: surface.own.clone(),
+            ..*surface
+        });
+        let look = Look {
+            key: (Source::Bent, mirrored),
+            mesh: rest.mesh.clone(),
+            is_idle: false,
+            triangles: moved(&rest.triangles),
+            bounds: rest.bounds,
+            surfaces: surfaces.collect(),
+            vertices: Some(Arc::new(vertices.clone())),
+        };
+        self.hang(look)
+    }
+
+    /// Gives a look and all its surfaces one box.
+    pub(super) fn set_bounds(&mut self, id: LookId, bounds: Aabb) {
+        let look = &mut self.all[id];
+        look.bounds = bounds;
+        look.surfaces.iter_mut().for_each(|it| it.bounds = bounds);
+    }
+
     pub(super) fn chunked(&mut self, id: LookId) -> &mut Look {
         &mut self.all[id]
     }
@@ -172,7 +215,7 @@ impl Looks {
             let look = &mut self.all[id];
             look.is_idle = seats.is_unworn(id);
             let is_held = look.mesh.as_ref().is_some_and(|it| it.strong_count() > 0);
-            if look.is_idle && is_held {
+            if look.is_idle && is_held && look.key.0 != Source::Bent {
                 self.idle.push_back(id);
             } else if look.is_idle {
                 self.empty(id, meshes);
@@ -194,7 +237,9 @@ impl Looks {
         self.ids.remove(&look.key);
         look.mesh = None;
         let indices = std::mem::take(&mut look.triangles).indices;
-        meshes.indices.give_back(indices);
+        if look.key.0 != Source::Bent {
+            meshes.indices.give_back(indices);
+        }
         if let Some(vertices) = look.vertices.take().and_then(Arc::into_inner) {
             meshes.vertices.give_back(vertices);
         }
@@ -229,6 +274,11 @@ impl Deref for Looks {
 impl Look {
     pub(super) fn is_of_a_mesh(&self) -> bool {
         self.mesh.is_some()
+    }
+
+    /// Whether it is bent, or bent looks may lean on it, so that it must keep its shape.
+    pub(super) fn may_bend(&self) -> bool {
+        self.key.0 == Source::Bent || self.model().is_some_and(|it| it.deformer.is_some())
     }
 
     /// Such a look has no whole mesh, but only surfaces.

@@ -12,6 +12,7 @@ mod meshes;
 mod numbers;
 mod seats;
 mod shelf;
+mod skinning;
 mod terrains;
 pub(crate) mod textures;
 mod traits;
@@ -21,7 +22,7 @@ use std::sync::{Arc, Weak};
 
 use dh_content::{Assets, Library};
 use dh_geometry::Aabb;
-use dh_world::{Delta, Handle, Scene, Shape};
+use dh_world::{Deformed, Delta, Handle, Scene, Shape};
 use glam::Affine3A;
 use rustc_hash::FxHashSet;
 
@@ -36,6 +37,7 @@ pub(crate) use self::materials::MaterialId;
 use self::materials::Materials;
 use self::meshes::Meshes;
 pub(crate) use self::meshes::{Triangles, VERTEX_BUFFERS};
+use self::skinning::Skinning;
 use self::terrains::Terrains;
 pub(crate) use self::traits::{Alpha, Effects, Faces, Maps, Traits};
 use self::wardrobe::Wardrobe;
@@ -65,6 +67,7 @@ pub(crate) struct Stage {
     pub(crate) instances: Instances,
     pub(crate) batches: Batches,
     pub(crate) terrains: Terrains,
+    pub(crate) skinning: Skinning,
     /// While there is a lightmap, the slots of the objects that are drawn and have no texels in it.
     pub(crate) loose: FxHashSet<usize>,
     hidden: FxHashSet<Handle>,
@@ -89,6 +92,7 @@ impl Stage {
             instances: Instances::new(gpu),
             batches: Batches::new(gpu),
             terrains: Terrains::new(quality.terrain_detail),
+            skinning: Skinning::new(gpu),
             loose: FxHashSet::default(),
             hidden: FxHashSet::default(),
             hidden_version: 0,
@@ -167,6 +171,7 @@ impl Stage {
         self.batches.upload(gpu, &self.looks, &self.materials);
         self.bounds = self.extent.tighten(&self.placed).unwrap_or(self.bounds);
         self.meshes.upload(gpu);
+        self.bend(gpu, recording);
         self.looks
             .sweep(&mut self.meshes, &mut self.batches.members);
         self.instances.upload(gpu, recording)
@@ -222,6 +227,7 @@ impl Stage {
         self.meshes = Meshes::new(gpu);
         self.materials.clear();
         self.terrains.clear();
+        self.skinning.clear(gpu);
         self.assets_version = assets.version();
     }
 
@@ -274,12 +280,22 @@ impl Stage {
                 None
             }
         };
+        let pose = drawn
+            .as_ref()
+            .and_then(|it| Some((it.pose?, it.transform.matrix3.determinant() < 0.0)));
+        let bent = self.take_pose(gpu, assets, slot, pose);
+        if let Some((_, true)) = bent {
+            self.extent.exclude(slot);
+            reshaped = true;
+        }
+        let own_look = own_look.or(bent.map(|it| it.0));
         let after = drawn.map(|drawn| {
             let Drawn {
                 shape,
                 mut transform,
                 mut flags,
                 mut first_rect,
+                ..
             } = drawn;
             let stock = Stock {
                 gpu,
@@ -299,6 +315,7 @@ impl Stage {
             let is_its_own = |&look: &LookId| {
                 matches!(shape, Shape::Mesh(_))
                     && self.looks[look].is_of_a_mesh()
+                    && !self.looks[look].may_bend()
                     && self.batches.members.has_one_owner(look)
             };
             let known = own_look.or_else(|| self.looks.find(shape, mirrored, before_look));
@@ -362,6 +379,7 @@ impl Stage {
 /// Something that shows.
 struct Drawn<'a> {
     shape: &'a Shape,
+    pose: Option<&'a Arc<Deformed>>,
     transform: Affine3A,
     flags: u32,
     first_rect: Option<u32>,
@@ -371,6 +389,7 @@ fn drawn<'a>(scene: &'a Scene, handle: Handle, marks: Marks) -> Option<Drawn<'a>
     let object = scene.depicted(handle)?;
     let shape = object.shape().filter(|_| object.visible())?;
     let mut drawn = standing(shape, object.world(), object.opacity())?;
+    drawn.pose = object.deformed();
     drawn.first_rect = marks.first_rect(scene, handle, shape);
     drawn.flags |= Instance::DARK * u32::from(marks.dark.contains(object.id()));
     drawn.flags |= Instance::SHEET * u32::from(object.wet() == Some(dh_world::Wet::Body));
@@ -389,5 +408,6 @@ fn standing(shape: &Shape, world: Affine3A, opacity: f32) -> Option<Drawn<'_>> {
         transform,
         flags,
         first_rect: None,
+        pose: None,
     })
 }

@@ -85,7 +85,7 @@ impl Seats {
     }
 
     pub(super) fn is_unworn(&self, look: LookId) -> bool {
-        self.rows[look].taken == 0
+        self.rows.get(look).is_none_or(|row| row.taken == 0)
     }
 
     /// Whether just one object has ever worn a look, and it has no room for more.
@@ -95,7 +95,9 @@ impl Seats {
 
     /// Frees the seats of a look that is gone. A room for one waits for the next look with its id.
     pub(super) fn forget(&mut self, look: LookId) {
-        let row = &mut self.rows[look];
+        let Some(row) = self.rows.get_mut(look) else {
+            return;
+        };
         if row.room.len() > 1 {
             row.room = 0..0;
         }

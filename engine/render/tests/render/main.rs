@@ -14,6 +14,7 @@ mod lightmaps;
 mod material_fields;
 mod outline;
 mod reflections;
+mod rigs;
 mod skies;
 mod studio;
 mod surfaces;

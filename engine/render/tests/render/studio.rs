@@ -203,6 +203,10 @@ impl Set {
                 .meshes
                 .push(Arc::new(ModelMesh::new(mesh, vec![surface])));
         }
+        self.instance(id, model)
+    }
+
+    pub(crate) fn instance(&mut self, id: &str, model: Model) -> &mut Pose {
         self.writer.add(id, Asset::Model(model));
         let mut record = Record::new(id, RecordKind::Instance);
         record.source = Some(barcode(id));

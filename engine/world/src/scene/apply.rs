@@ -309,6 +309,7 @@ impl Scene {
 
     /// Takes a record and its parts out of the map. Their slots remember what they held.
     pub(super) fn take_out(&mut self, handle: Handle) {
+        self.follow_rig(handle, false);
         for part in self.slot(handle).parts().to_vec().into_iter().rev() {
             self.restate(part, None);
         }

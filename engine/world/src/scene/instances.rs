@@ -14,6 +14,8 @@ use super::{Handle, Object, Scene};
 #[derive(Clone)]
 pub(super) struct Placement {
     pub(super) model: Arc<Model>,
+    /// A model with a rig has one while all its parts stand.
+    pub(super) drive: Option<super::skeleton::Drive>,
     pub(super) parts: Vec<Handle>,
     /// The id and path by which an override found a part. After the model was exported again they
     /// may not be the part's own, and Save must find the same entry by them.
@@ -111,6 +113,7 @@ impl Scene {
             parts: Vec::with_capacity(model.parts.len()),
             addresses: FxHashMap::default(),
             saved_strays: 0,
+            drive: None,
             boxes: vec![Aabb::EMPTY; 2 * model.parts.len()],
             model: model.clone(),
         };
@@ -120,6 +123,7 @@ impl Scene {
         let (overrides, strays) = placement.deal(record);
         for (index, part) in model.parts.iter().enumerate() {
             let part = self.part_slot(format!("{}/{}", record.id, part.path), handle);
+            self.slot_mut(part).posed = None;
             self.slot_mut(part).node = Some(Node {
                 instance: handle,
                 model: model.clone(),
@@ -148,6 +152,7 @@ impl Scene {
             }
             self.restate(part, Some(stated));
         }
+        self.follow_rig(handle, true);
     }
 
     /// Gives an instance's parts the baselines that its saved record holds for them.

@@ -78,11 +78,12 @@ impl Scene {
     }
 
     /// Whether an object stays where a bake finds it: it is marked static, as a part's instance must
-    /// be too, and play cannot move it.
+    /// be too, and neither play nor its rig can move it.
     pub fn is_static(&self, handle: Handle) -> bool {
         self.get(handle).is_some_and(|object| {
             self.with_owners(object).all(is_marked_static)
                 && !object.is_placeholder()
+                && !self.is_lively(object)
                 && self.moved_by(handle).is_none()
         })
     }
@@ -96,10 +97,12 @@ impl Scene {
     }
 
     fn stated_world(&self, object: &Object) -> Affine3A {
-        let own = object.committed().pose.matrix();
+        let stated = |it: &Object| it.committed().pose;
         match &object.node {
-            Some(node) => self.slot(node.instance).committed().pose.matrix() * node.placed(own),
-            None => own,
+            Some(node) => {
+                stated(self.slot(node.instance)).matrix() * self.in_model(object, stated).0
+            }
+            None => stated(object).matrix(),
         }
     }
 

@@ -165,7 +165,9 @@ impl Scene {
                 }
             };
             let record = self.gather(handle, |part| part.stated.properties.clone());
-            for part in object.parts().to_vec().into_iter().rev() {
+            let parts = object.parts().to_vec();
+            self.follow_rig(handle, false);
+            for part in parts.into_iter().rev() {
                 self.restate(part, None);
             }
             self.stand(handle, Arc::new(record), model);

@@ -108,6 +108,7 @@ pub struct Object {
     /// A transient has one while it is in the world.
     pub(super) presence: Option<Presence>,
     pub(super) layer: Option<Box<Layer>>,
+    pub(super) posed: Option<Box<super::skeleton::Posed>>,
     pub(super) filed: Filed,
     pub(super) standing: Standing,
 }
@@ -125,10 +126,6 @@ pub(super) struct Node {
 impl Node {
     pub(super) fn part(&self) -> &Part {
         &self.model.parts[self.index]
-    }
-
-    pub(super) fn placed(&self, delta: Affine3A) -> Affine3A {
-        self.part().placed(delta)
     }
 }
 
@@ -162,6 +159,7 @@ impl Object {
             placement: None,
             presence: None,
             layer: None,
+            posed: None,
             filed: Filed::default(),
             standing: Standing::default(),
         }
@@ -235,7 +233,7 @@ impl Object {
             .map_or(&[], |placement| &placement.parts)
     }
 
-    /// From its own frame to the world, where play has taken it.
+    /// From its own frame to the world, where play and its rig's pose have taken it.
     pub fn world(&self) -> Affine3A {
         self.standing.world
     }

@@ -160,7 +160,7 @@ impl Scene {
         let object = self.slot(handle);
         let inverse = object.world().inverse();
         let mut triangle = 0;
-        let (distance, outward) = if inverse.is_finite() {
+        let (distance, outward) = if inverse.is_finite() && object.deformed().is_none() {
             let local = ray.transformed(&inverse);
             let (distance, outward) = match object.shape()? {
                 Shape::Box { size, .. } => hit_box(&local, size.abs() / 2.0)?,
@@ -174,7 +174,7 @@ impl Scene {
             };
             (distance, inverse.matrix3.transpose() * outward)
         } else {
-            let (index, distance, outward) = hit_flattened(object, ray)?;
+            let (index, distance, outward) = hit_each(object, ray)?;
             triangle = index;
             (distance, outward)
         };
@@ -219,6 +219,7 @@ impl Object {
     fn snug_shape_bounds(&self) -> Option<Aabb> {
         let loose = self.standing.bounds.filter(|_| !self.is_transient())?;
         let vertices = match self.shape()? {
+            _ if self.deformed().is_some() => return Some(loose),
             Shape::Mesh(model) if model.mesh.vertices.len() <= SNUG_VERTICES => {
                 &model.mesh.vertices
             }
@@ -241,7 +242,7 @@ impl Object {
     pub fn triangles(&self) -> Option<(&Mesh, Affine3A)> {
         Some(match self.shape()? {
             Shape::Box { size, .. } => (&*UNIT_BOX, self.world() * Affine3A::from_scale(*size)),
-            Shape::Mesh(mesh) => (&mesh.mesh, self.world()),
+            Shape::Mesh(_) => (&self.posed_mesh()?.mesh, self.world()),
             Shape::Terrain(ground) => (&ground.reduced().0.mesh, self.world()),
         })
     }
@@ -304,8 +305,8 @@ fn hit_box(ray: &Ray, half: Vec3) -> Option<(f32, Vec3)> {
 }
 
 /// A shape scaled to nothing on an axis has no frame to take the ray into, yet may still be seen as a
-/// sheet. Its triangles are tried one by one in the world.
-fn hit_flattened(object: &Object, ray: &Ray) -> Option<(usize, f32, Vec3)> {
+/// sheet, and a bent mesh seldom lasts long enough to repay a tree. Their triangles are tried one by one.
+fn hit_each(object: &Object, ray: &Ray) -> Option<(usize, f32, Vec3)> {
     let (mesh, world) = object.triangles()?;
     let hits = mesh.triangles().enumerate().filter_map(|(index, corners)| {
         let corners @ [a, b, c] = corners.map(|corner| world.transform_point3(corner));

@@ -110,10 +110,11 @@ impl Object {
         self.layer.as_ref().map_or(&UNPLAYED, |layer| &layer.own)
     }
 
-    /// As [`Self::world`], but where the map puts it, whatever play has moved.
+    /// As [`Self::world`], but where the map puts it, whatever play or a clip has moved.
     pub fn rest(&self) -> Affine3A {
         let moved = self.layer.as_ref().filter(|layer| layer.carry.is_some());
-        moved.map_or(self.standing.world, |layer| layer.rest)
+        let unplayed = moved.map_or(self.standing.world, |layer| layer.rest);
+        self.unanimated().unwrap_or(unplayed)
     }
 
     /// The rigid transform from [`Self::rest`] to [`Self::world`], if play has moved it.

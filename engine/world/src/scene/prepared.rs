@@ -203,6 +203,7 @@ fn stands_alike(old: &Scene, new: &Scene, handle: Handle) -> bool {
         _ => false,
     };
     same_shape
+        && old.deformed().or(new.deformed()).is_none()
         && state(old) == state(new)
         && (old.parent(), old.name()) == (new.parent(), new.name())
         && old.components() == new.components()

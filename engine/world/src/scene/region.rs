@@ -39,7 +39,7 @@ fn touches(frustum: &Frustum, object: &Object) -> bool {
     };
     let local = frustum.within(&world);
     match object.shape() {
-        Some(Shape::Mesh(shared)) => shared.tree().any(
+        Some(Shape::Mesh(shared)) if object.deformed().is_none() => shared.tree().any(
             |bounds| local.may_touch(bounds),
             |triangle| local.touches_triangle(mesh.triangle(triangle as usize)),
         ),

@@ -20,8 +20,8 @@ impl Scene {
         let old = object.committed().pose;
         let mut local = world;
         if let Some(node) = &object.node {
-            let rest = node.part().transform;
-            local = self.slot(node.instance).rest().inverse() * world;
+            let rest = (node.jointed()).map_or(node.part().transform, |it| it.in_parent());
+            local = self.pose_frame(handle).inverse() * world;
             local.matrix3 *= rest.matrix3.inverse();
             local.translation -= rest.translation;
         }
@@ -50,10 +50,7 @@ impl Scene {
     pub fn translated(&self, handle: Handle, offset: Vec3) -> Vec3 {
         let object = self.slot(handle);
         let local = match object.instance() {
-            Some(instance) => {
-                let frame = self.slot(instance).rest();
-                frame.inverse().transform_vector3(offset)
-            }
+            Some(_) => self.pose_frame(handle).inverse().transform_vector3(offset),
             None => offset,
         };
         let old = object.committed().pose.position;
@@ -147,6 +144,7 @@ impl Scene {
         if passed_down(self.slot(handle)) != before {
             self.pass_down(handle);
         }
+        self.follow_part(handle);
     }
 
     /// The next frame of a drag or of play, in which nothing but its place can have changed.
@@ -166,10 +164,12 @@ impl Scene {
     }
 
     /// Stands an object where play takes it from this rest pose.
-    fn place(&mut self, handle: Handle, rest: Affine3A) {
+    pub(super) fn place(&mut self, handle: Handle, rest: Affine3A) {
+        let animated = self.animated_from(handle, rest);
         let object = self.slot_mut(handle);
-        object.standing.world = object.carried_from(rest);
-        let bounds = bounds_of(&object.standing);
+        let carried = object.carried_from(rest);
+        object.standing.world = animated.unwrap_or(carried);
+        let bounds = bounds_of(object);
         object.standing.bounds = bounds;
         if let Some((instance, index)) = object.node.as_ref().map(|it| (it.instance, it.index))
             && let Some(placement) = &mut self.slot_mut(instance).placement
@@ -244,7 +244,8 @@ impl Scene {
         }
         let owner = self.owner(object).map(|it| &self.slot(it).standing);
         if let Some((node, owner)) = object.node.as_ref().zip(owner) {
-            standing.world = self.slot(node.instance).rest() * node.placed(standing.world);
+            let (in_model, _) = self.in_model(object, |it| it.properties().pose);
+            standing.world = self.slot(node.instance).rest() * in_model;
             standing.active &= owner.active;
             standing.visible &= owner.visible;
             if let Some(mesh) = node.part().mesh {
@@ -271,9 +272,14 @@ fn fresh_stamp() -> u64 {
     NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
-fn bounds_of(standing: &Standing) -> Option<Aabb> {
-    (standing.shape.as_ref())
-        .map(|shape| shape.bounds().transformed(&standing.world))
+fn bounds_of(object: &Object) -> Option<Aabb> {
+    (object.shape())
+        .map(|shape| {
+            object
+                .deformed()
+                .map_or_else(|| shape.bounds(), |it| it.bounds)
+        })
+        .map(|bounds| bounds.transformed(&object.world()))
         .filter(|bounds| !bounds.is_empty() && bounds.size().is_finite())
 }
 

@@ -1,6 +1,6 @@
 //! Turns a ufbx mesh's polygons into indexed triangles with whole vertices.
 
-use dh_content::{ModelMesh, Surface};
+use dh_content::{Deformer, ModelMesh, Surface};
 use dh_geometry::{Mesh, Vertex};
 use glam::{DVec3, Vec2};
 use rustc_hash::FxHashMap;
@@ -20,9 +20,10 @@ pub(super) fn read(
         return Err("a face uses a vertex that the file does not have".into());
     }
     let (mut mesh, mut surfaces) = (Mesh::default(), Vec::new());
+    let (bends, mut deformer) = (super::rigs::bends(source, shape)?, Deformer::default());
     for part in source.material_parts.iter() {
         let (material, mapping) = materials.worn(shape.materials.get(part.index as usize));
-        let mut piece = triangles(source, &part.face_indices, shape, mapping);
+        let (mut piece, origins) = triangles(source, &part.face_indices, shape, mapping);
         if piece.indices.is_empty() {
             continue;
         }
@@ -32,16 +33,30 @@ pub(super) fn read(
         let has_normals = source.vertex_normal.exists;
         finish_mesh(&mut piece, has_normals, false, mapping.normal_map);
         let start = mesh.indices.len() as u32;
-        mesh.append(&piece);
+        match &bends {
+            Some((bends, _)) => bends.append(&piece, &origins, &mut mesh, &mut deformer)?,
+            None => mesh.append(&piece),
+        }
         surfaces.push(Surface {
             indices: start..mesh.indices.len() as u32,
             material: material.clone(),
         });
     }
-    Ok(ModelMesh::new(mesh, surfaces))
+    let mut mesh = ModelMesh::new(mesh, surfaces);
+    if let Some((_, shapes)) = bends {
+        deformer.shapes = shapes;
+        mesh.deformer = Some(deformer.into());
+    }
+    Ok(mesh)
 }
 
-fn triangles(source: &ufbx::Mesh, faces: &[u32], shape: &Shape, mapping: &Mapping) -> Mesh {
+/// Also gives the file's vertex for each corner.
+fn triangles(
+    source: &ufbx::Mesh,
+    faces: &[u32],
+    shape: &Shape,
+    mapping: &Mapping,
+) -> (Mesh, Vec<u32>) {
     let for_normals = shape.to_node.matrix3.inverse().transpose();
     let mirrored = shape.to_node.matrix3.determinant() < 0.0;
     let unmapped = Coordinates::default();
@@ -69,12 +84,14 @@ fn triangles(source: &ufbx::Mesh, faces: &[u32], shape: &Shape, mapping: &Mappin
     };
 
     let (mut mesh, mut shared, mut corners) = (Mesh::default(), FxHashMap::default(), Vec::new());
+    let mut origins = Vec::new();
     for &face in faces {
         ufbx::triangulate_face_vec(&mut corners, source, source.faces[face as usize]);
         if mirrored {
             corners.reverse();
         }
         for &corner in &corners {
+            origins.push(source.vertex_position.indices[corner as usize]);
             let vertex = vertex_at(corner as usize);
             let bits = bytemuck::bytes_of(&vertex);
             let bits: [u32; size_of::<Vertex>() / 4] = bytemuck::pod_read_unaligned(bits);
@@ -90,7 +107,7 @@ fn triangles(source: &ufbx::Mesh, faces: &[u32], shape: &Shape, mapping: &Mappin
             }));
         }
     }
-    mesh
+    (mesh, origins)
 }
 
 /// Gives each corner's coordinates.

@@ -3,6 +3,7 @@
 mod materials;
 mod meshes;
 mod nodes;
+mod rigs;
 mod textures;
 
 use std::collections::BTreeSet;
@@ -77,7 +78,10 @@ fn read<'a>(format: FileFormat, input: &Input<'a>) -> Result<Imported<'a>, Strin
     let libraries = Libraries::read(format, input.bytes, &around)?;
     let scene = load(format, input.bytes, &libraries, false)?;
     let materials = Materials::read(&scene, PictureTable::for_import(input), &around, &libraries);
-    let (nodes, shapes) = nodes::read(&scene)?;
+    let (mut nodes, shapes, placing) = nodes::read(&scene)?;
+    rigs::attach_skins(&scene, &shapes, &placing, &mut nodes)?;
+    let memory = limits::parsing_memory(input.bytes.len());
+    let clips = rigs::clips(&scene, &shapes, &placing, &nodes, memory)?;
 
     let counts = shapes.iter().map(|it| scene.meshes[it.mesh].num_triangles);
     limits::check_triangles(counts.fold(0, usize::saturating_add))?;
@@ -131,6 +135,7 @@ fn read<'a>(format: FileFormat, input: &Input<'a>) -> Result<Imported<'a>, Strin
     Ok(Imported {
         nodes,
         meshes,
+        clips,
         pictures: pictures.collect::<Result<_, _>>()?,
         materials: materials.into_list(),
     })
@@ -151,7 +156,7 @@ fn load(
     let options = LoadOpts {
         file_format: format,
         ignore_geometry,
-        ignore_animation: true,
+        ignore_animation: ignore_geometry,
         skip_skin_vertices: true,
         use_blender_pbr_material: true,
         generate_missing_normals: format == FileFormat::Fbx,

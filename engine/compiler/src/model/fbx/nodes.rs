@@ -7,7 +7,9 @@ use glam::{DAffine3, DVec3};
 use rustc_hash::FxHashMap;
 use ufbx::{Exporter, LightType, Matrix, ProjectionMode, Scene};
 
+use super::rigs::{self, Placing};
 use crate::limits;
+use crate::model::rigs::NodeRig;
 use crate::model::{Node, lamp_range};
 
 /// A mesh as a node wears it. Nodes that agree in all of this share one mesh.
@@ -19,7 +21,7 @@ pub(super) struct Shape {
 }
 
 /// The nodes, depth first, and the shapes that their meshes index.
-pub(super) fn read(scene: &Scene) -> Result<(Vec<Node>, Vec<Shape>), String> {
+pub(super) fn read(scene: &Scene) -> Result<(Vec<Node>, Vec<Shape>, Placing), String> {
     limits::check_parts(scene.nodes.len() - 1)?;
     // The file's unit goes into the vertices, so that a part made in centimetres has a scale of 1.
     // Blender's vertices are in metres already, and its nodes undo the unit.
@@ -32,6 +34,7 @@ pub(super) fn read(scene: &Scene) -> Result<(Vec<Node>, Vec<Shape>), String> {
     let to_metres = DAffine3::from_scale(DVec3::splat(unit));
 
     let (mut nodes, mut shapes, mut known) = (Vec::new(), Vec::new(), FxHashMap::default());
+    let mut parts = vec![None; scene.nodes.len()];
     let roots = scene.root_node.children.iter().rev();
     let mut waiting: Vec<(&ufbx::Node, Option<usize>)> = roots.map(|it| (&**it, None)).collect();
     while let Some((source, parent)) = waiting.pop() {
@@ -60,15 +63,20 @@ pub(super) fn read(scene: &Scene) -> Result<(Vec<Node>, Vec<Shape>), String> {
         let cameras = source.camera.iter().map(|it| lens(it).to_component());
         let children = source.children.iter().rev();
         waiting.extend(children.map(|child| (&**child, Some(nodes.len()))));
+        parts[source.element.typed_id as usize] = Some(nodes.len() as u32);
         nodes.push(Node {
             name: (!name.trim().is_empty()).then(|| name.into()),
             parent,
             transform,
             mesh,
             components: lights.chain(cameras).collect(),
+            rig: NodeRig {
+                local: rigs::local(&source.local_transform, unit),
+                ..NodeRig::default()
+            },
         });
     }
-    Ok((nodes, shapes))
+    Ok((nodes, shapes, Placing { parts, unit }))
 }
 
 pub(super) fn vector(vector: ufbx::Vec3) -> DVec3 {

@@ -64,7 +64,7 @@ impl Container<'_> {
     /// An accessor's first `N` components. Those that it lacks are 1, as a colour's alpha is.
     pub(super) fn vectors<const N: usize>(&self, index: usize) -> Result<Vec<[f32; N]>, String> {
         let accessor = lookup(&self.document.accessors, index, "accessor")?;
-        self.elements(accessor, |number, bytes| {
+        self.elements(accessor, N == 16, |number, bytes| {
             let mut vector = [1.0; N];
             for (component, bytes) in vector.iter_mut().zip(bytes.chunks_exact(number.size())) {
                 *component = number.real(bytes, accessor.normalized);
@@ -77,17 +77,22 @@ impl Container<'_> {
     /// An accessor's whole numbers.
     pub(super) fn indices(&self, index: usize) -> Result<Vec<u32>, String> {
         let accessor = lookup(&self.document.accessors, index, "accessor")?;
-        self.elements(accessor, Number::unsigned)
+        self.elements(accessor, false, Number::unsigned)
             .map_err(|cause| format!("accessor {index}: {cause}"))
     }
 
     fn elements<T: Clone>(
         &self,
         accessor: &Accessor,
+        is_matrix: bool,
         decode: impl Fn(Number, &[u8]) -> T,
     ) -> Result<Vec<T>, String> {
         let number = Number::from_code(accessor.component_type)?;
         let components = match accessor.shape.as_str() {
+            "MAT4" if is_matrix => 16,
+            other if is_matrix => {
+                return Err(format!("its type is \"{other}\", where a matrix is needed"));
+            }
             "SCALAR" => 1,
             "VEC2" => 2,
             "VEC3" => 3,
@@ -105,7 +110,7 @@ impl Container<'_> {
             None if count > self.size => {
                 return Err(format!("it has no data for its {count} elements"));
             }
-            None => vec![decode(number, &[0; 16][..size]); count],
+            None => vec![decode(number, &[0; 64][..size]); count],
         };
         if let Some(sparse) = &accessor.sparse {
             let (places, values) = (&sparse.indices, &sparse.values);

@@ -20,7 +20,7 @@ pub(super) fn lit_triangles(
     // A file that marks any primitive marks all that are lit, and the others' second sets are for textures.
     let mut primitives = meshes.iter().flat_map(|mesh| &mesh.primitives);
     let is_marked = primitives.any(|it| stated(it, "texCoord").is_some());
-    let nodes = nodes::read(&container)?;
+    let (nodes, _) = nodes::read(&container)?;
     let placed: BTreeSet<usize> = nodes.iter().filter_map(|node| node.mesh).collect();
     let mut all = Vec::new();
     for index in placed {
@@ -41,7 +41,7 @@ pub(super) fn lit_triangles(
                 uv_set,
                 ..Mapping::default()
             };
-            let mesh = primitive::read(&container, primitive, &[], mapping)?;
+            let (mesh, _) = primitive::read(&container, primitive, mapping)?;
             let page = stated(primitive, "page").unwrap_or(0);
             triangles.extend(mesh.indices.as_chunks::<3>().0.iter().map(|face| {
                 let uvs = face.map(|index| mesh.vertices[index as usize].uv);

@@ -7,6 +7,7 @@ mod materials;
 mod nodes;
 mod packed;
 mod primitive;
+mod rigs;
 mod schema;
 
 pub(crate) use nodes::LUMENS_PER_WATT;
@@ -14,7 +15,7 @@ pub(crate) use nodes::LUMENS_PER_WATT;
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use dh_content::{ModelMesh, Surface};
+use dh_content::{Deformer, ModelMesh, Surface};
 use dh_geometry::Mesh;
 
 use self::container::Container;
@@ -66,7 +67,9 @@ fn survey(bytes: &[u8], _: &Surroundings) -> Result<Survey, String> {
 fn read<'a>(input: &Input<'a>) -> Result<Imported<'a>, String> {
     let container = Container::new(input.bytes, input.companions)?;
     let materials = Materials::read(&container.document, PictureTable::for_import(input))?;
-    let mut nodes = nodes::read(&container)?;
+    let (mut nodes, parts) = nodes::read(&container)?;
+    rigs::attach_skins(&container, &parts, &mut nodes)?;
+    let clips = rigs::clips(&container, &parts)?;
 
     // Only the meshes that the scene places, and that have triangles, are kept.
     let placed: BTreeSet<usize> = nodes.iter().filter_map(|node| node.mesh).collect();
@@ -104,6 +107,7 @@ fn read<'a>(input: &Input<'a>) -> Result<Imported<'a>, String> {
         meshes,
         materials: materials.into_list(),
         pictures,
+        clips,
     })
 }
 
@@ -114,24 +118,39 @@ fn read_mesh(
     input: &Input,
 ) -> Result<ModelMesh, String> {
     let source = &container.document.meshes[index];
+    let mut deformer = Deformer::default();
+    deformer.shapes = rigs::shapes(source)?;
+    let is_bound = |it: &schema::Primitive| it.attributes.contains_key("JOINTS_0");
+    let bends = !deformer.shapes.is_empty() || source.primitives.iter().any(is_bound);
     let pieces = each_in_parallel(&source.primitives, |primitive| {
         input.progress.proceed()?;
         if primitive::triangle_count(container, primitive)? == 0 {
             return Ok(None);
         }
         let (material, mapping) = materials.worn(primitive.material)?;
-        let piece = primitive::read(container, primitive, &source.weights, mapping)?;
-        Ok(Some((piece, material.clone())))
+        let (piece, origins) = primitive::read(container, primitive, mapping)?;
+        Ok(Some((piece, bends.then_some(origins), material.clone())))
     })?;
 
     let (mut mesh, mut surfaces) = (Mesh::default(), Vec::new());
-    for (piece, material) in pieces.into_iter().flatten() {
+    for (primitive, piece) in source.primitives.iter().zip(pieces) {
+        let Some((piece, origins, material)) = piece else {
+            continue;
+        };
         let start = mesh.indices.len() as u32;
-        mesh.append(&piece);
+        match origins {
+            Some(origins) => {
+                let bends = rigs::bends(container, primitive)?;
+                bends.append(&piece, &origins, &mut mesh, &mut deformer)?;
+            }
+            None => mesh.append(&piece),
+        }
         let indices = start..mesh.indices.len() as u32;
         surfaces.push(Surface { indices, material });
     }
-    Ok(ModelMesh::new(mesh, surfaces))
+    let mut mesh = ModelMesh::new(mesh, surfaces);
+    mesh.deformer = bends.then(|| deformer.into());
+    Ok(mesh)
 }
 
 fn read_picture<'a>(

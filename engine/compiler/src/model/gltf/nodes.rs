@@ -2,28 +2,30 @@
 
 use std::f32::consts::FRAC_PI_4;
 
-use dh_content::{CameraLens, Color, Component, Described, Light, LightKind};
+use dh_content::{CameraLens, Color, Component, Described, Light, LightKind, Local};
 use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
 
 use super::container::Container;
 use super::schema::{self, Document, Instancing, lookup};
 use crate::limits::{self, check_parts};
+use crate::model::rigs::NodeRig;
 use crate::model::{Node, lamp_range};
 
 /// glTF counts light in candela and lux, and we in watts. Blender converts by the same figure.
 pub(crate) const LUMENS_PER_WATT: f32 = 683.0;
 
-/// The scene's nodes, depth first. Their meshes are still the document's indices.
-pub(super) fn read(container: &Container) -> Result<Vec<Node>, String> {
+/// The scene's nodes, depth first, and where among them each of the document's is. Their meshes are
+/// still the document's indices.
+pub(super) fn read(container: &Container) -> Result<(Vec<Node>, Vec<Option<usize>>), String> {
     let document = &container.document;
     let mut nodes: Vec<Node> = Vec::new();
-    let mut seen = vec![false; document.nodes.len()];
+    let mut placed = vec![None; document.nodes.len()];
     let roots = roots(document)?.into_iter().rev();
     let mut waiting: Vec<(usize, Option<usize>, usize)> = roots.map(|it| (it, None, 1)).collect();
 
     while let Some((index, parent, depth)) = waiting.pop() {
         let source = lookup(&document.nodes, index, "node")?;
-        if std::mem::replace(&mut seen[index], true) {
+        if placed[index].replace(nodes.len()).is_some() {
             return Err(format!(
                 "node {index} has two parents, or is its own ancestor"
             ));
@@ -40,6 +42,11 @@ pub(super) fn read(container: &Container) -> Result<Vec<Node>, String> {
             transform,
             mesh: source.mesh.filter(|_| instancing.is_none()),
             components: components(document, source)?,
+            rig: NodeRig {
+                local: keyed_place(source),
+                skin: None,
+                weights: source.weights.clone(),
+            },
         });
         if let Some(instancing) = instancing {
             for &accessor in instancing.attributes.values() {
@@ -53,6 +60,7 @@ pub(super) fn read(container: &Container) -> Result<Vec<Node>, String> {
                 transform: transform * local,
                 mesh: source.mesh,
                 components: Vec::new(),
+                rig: NodeRig::default(),
             }));
         }
         check_parts(nodes.len())?;
@@ -62,7 +70,7 @@ pub(super) fn read(container: &Container) -> Result<Vec<Node>, String> {
         let children = source.children.iter().rev();
         waiting.extend(children.map(|&child| (child, Some(here), depth + 1)));
     }
-    Ok(nodes)
+    Ok((nodes, placed))
 }
 
 /// The default scene's nodes; in a file with no scene, every node that has no parent.
@@ -85,6 +93,16 @@ fn local_transform(node: &schema::Node) -> Affine3A {
     match node.matrix {
         Some(matrix) => Affine3A::from_mat4(Mat4::from_cols_array(&matrix)),
         None => compose(Some(node.translation), node.rotation, node.scale),
+    }
+}
+
+/// A node with a matrix may not be animated, and the rig finds that matrix by itself.
+fn keyed_place(node: &schema::Node) -> Local {
+    let rotation = node.rotation.map_or(Vec4::W, Vec4::from);
+    Local {
+        position: node.translation.into(),
+        rotation: Quat::from_vec4(rotation.normalize_or(Vec4::W)),
+        scale: node.scale.map_or(Vec3::ONE, Vec3::from),
     }
 }
 

@@ -11,7 +11,7 @@ pub(super) const TRIANGLES: u32 = 4;
 const STRIP: u32 = 5;
 const FAN: u32 = 6;
 
-const UNEVEN: &str = "its attributes differ in length";
+pub(super) const UNEVEN: &str = "its attributes differ in length";
 
 /// What a primitive's material asks of its vertices.
 #[derive(Clone, Copy, Default)]
@@ -47,18 +47,17 @@ pub(super) fn vertex_count(container: &Container, primitive: &Primitive) -> Resu
     Ok(lookup(&container.document.accessors, positions, "accessor")?.count)
 }
 
-/// Reads a primitive that has triangles, shaped by its mesh's morph weights.
+/// Reads a primitive that has triangles, with the file's vertex for each of their corners.
 pub(super) fn read(
     container: &Container,
     primitive: &Primitive,
-    weights: &[f32],
     mapping: Mapping,
-) -> Result<Mesh, String> {
+) -> Result<(Mesh, Vec<u32>), String> {
     let attributes = Attributes {
         container,
         primitive,
     };
-    let positions = attributes.morphed("POSITION", weights)?.unwrap_or_default();
+    let positions = attributes.vectors("POSITION")?.unwrap_or_default();
     if !positions.iter().all(|position| position.is_finite()) {
         return Err("a vertex's position is not a finite number".into());
     }
@@ -107,7 +106,7 @@ pub(super) fn read(
             vertex.color = color.map(|channel| (channel * 255.0).round() as u8);
         },
     )?;
-    let normals = attributes.morphed("NORMAL", weights)?;
+    let normals = attributes.vectors("NORMAL")?;
     let has_normals = fill(&mut mesh, normals, |vertex, normal| {
         vertex.normal = normal.normalize_or_zero();
     })?;
@@ -118,8 +117,9 @@ pub(super) fn read(
         vertex.tangent = direction.extend(1.0_f32.copysign(sign)).to_array();
     })?;
 
+    let origins = mesh.indices.clone();
     crate::model::finish_mesh(&mut mesh, has_normals, has_tangents, mapping.normal_map);
-    Ok(mesh)
+    Ok((mesh, origins))
 }
 
 struct Attributes<'a> {
@@ -135,19 +135,9 @@ impl Attributes<'_> {
             .transpose()
     }
 
-    fn morphed(&self, name: &str, weights: &[f32]) -> Result<Option<Vec<Vec3>>, String> {
-        let Some(values) = self.read(name)? else {
-            return Ok(None);
-        };
-        let mut values: Vec<Vec3> = values.into_iter().map(Vec3::from_array).collect();
-        for (target, &weight) in self.primitive.targets.iter().zip(weights) {
-            if let Some(&accessor) = target.get(name).filter(|_| weight != 0.0) {
-                for (value, offset) in values.iter_mut().zip(self.container.vectors(accessor)?) {
-                    *value += Vec3::from_array(offset) * weight;
-                }
-            }
-        }
-        Ok(Some(values))
+    fn vectors(&self, name: &str) -> Result<Option<Vec<Vec3>>, String> {
+        let values = self.read(name)?;
+        Ok(values.map(|it| it.into_iter().map(Vec3::from_array).collect()))
     }
 }
 

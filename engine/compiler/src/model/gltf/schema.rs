@@ -41,6 +41,8 @@ objects! {
         samplers: Vec<Sampler>,
         images: Vec<Image>,
         cameras: Vec<Camera>,
+        skins: Vec<Skin>,
+        animations: Vec<Animation>,
         extensions: DocumentExtensions,
     }
     Asset {
@@ -63,6 +65,8 @@ objects! {
         scale: Option<[f32; 3]>,
         mesh: Option<usize>,
         camera: Option<usize>,
+        skin: Option<usize>,
+        weights: Vec<f32>,
         extensions: NodeExtensions,
     }
     NodeExtensions {
@@ -78,7 +82,31 @@ objects! {
         attributes: BTreeMap<String, usize>,
     }
 
+    Skin {
+        joints: Vec<usize>,
+        inverse_bind_matrices: Option<usize>,
+    }
+    Animation {
+        name: Option<String>,
+        channels: Vec<Channel>,
+        samplers: Vec<Keys>,
+    }
+    Channel {
+        sampler: usize,
+        target: Target,
+    }
+    Target {
+        node: Option<usize>,
+        path: String,
+    }
+    Keys {
+        input: usize,
+        output: usize,
+        interpolation: Option<String>,
+    }
+
     Mesh {
+        extras: serde_json::Value,
         primitives: Vec<Primitive>,
         weights: Vec<f32>,
     }
