@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::harness::{Scratch, Session, assert_near};
 
-/// A map that places `source` as `a`. The model's triangle follows `hip/arm/hand`, and `hip` is
+/// A map that places `source` as `a`. The model's triangle follows `rig/hip/arm/hand`, and `hip` is
 /// turned so that its X points up.
 fn placing(source: &str) -> Scratch {
     let map = json!({
@@ -26,6 +26,7 @@ fn placing(source: &str) -> Scratch {
             { "name": "hip", "rotation": [0, 0, 1, 1], "children": [2] },
             { "name": "arm", "translation": [1, 0, 0], "children": [3] },
             { "name": "hand", "translation": [1, 0, 0] },
+            { "name": "rig", "children": [1] },
         ],
         "skins": [{ "joints": [3, 2, 1] }],
         "meshes": [{ "primitives": [{ "attributes": attributes }] }],
@@ -51,15 +52,19 @@ fn skin_top(session: &mut Session) -> Vec3 {
 fn a_drag_moves_a_bone_and_its_subtree_once_and_the_pose_is_saved() {
     let scratch = placing("arm.gltf");
     let mut session = scratch.edit();
-    session.run("camera.look 0 1 8 0 1 0\neditor.select a/hip/arm");
+    session.run("camera.look 0 1 8 0 1 0\neditor.select a/rig/hip/arm");
     let from = session.along(Vec3::Y, Vec3::X, 55.0);
     session.drag(from, from + glam::Vec2::X * 80.0);
-    let moved = posed(&mut session, "a/hip/arm") - Vec3::Y;
+    let moved = posed(&mut session, "a/rig/hip/arm") - Vec3::Y;
     assert!(moved.x > 0.3, "{moved}");
-    assert_near(session.position("a/hip/arm"), Vec3::NEG_Y * moved.x, 1e-4);
-    assert_eq!(session.pending(), ["a/hip/arm"]);
     assert_near(
-        posed(&mut session, "a/hip/arm/hand"),
+        session.position("a/rig/hip/arm"),
+        Vec3::NEG_Y * moved.x,
+        1e-4,
+    );
+    assert_eq!(session.pending(), ["a/rig/hip/arm"]);
+    assert_near(
+        posed(&mut session, "a/rig/hip/arm/hand"),
         Vec3::Y * 2.0 + moved,
         1e-4,
     );
@@ -72,17 +77,49 @@ fn a_drag_moves_a_bone_and_its_subtree_once_and_the_pose_is_saved() {
 }
 
 #[test]
+fn a_drag_of_the_group_over_a_skeleton_moves_its_root_alone() {
+    let scratch = placing("arm.gltf");
+    let mut session = scratch.edit();
+    session.run("camera.look 0 1 8 0 1 0\neditor.select a/rig");
+    let from = session.along(Vec3::Y, Vec3::X, 55.0);
+    session.drag(from, from + glam::Vec2::X * 80.0);
+    assert_eq!(session.pending(), ["a/rig/hip"]);
+    let moved = session.position("a/rig/hip");
+    assert!(moved.x > 0.3, "{moved}");
+    assert_near(skin_top(&mut session), Vec3::Y * 3.0 + moved, 1e-4);
+}
+
+#[test]
+fn a_turn_of_a_bone_goes_about_the_axis_that_is_dragged() {
+    let scratch = placing("arm.gltf");
+    let mut session = scratch.edit();
+    session.run("camera.look 8 1.5 0.5 0 1 0\neditor.select a/rig/hip/arm\ninput.key e");
+    let pivot = session.pixel(Vec3::Y);
+    for reach in (40..140).step_by(6).map(|it| it as f32) {
+        let arm = glam::Vec2::new(0.6, -0.8) * reach;
+        session.drag(pivot + arm, pivot + glam::Vec2::from_angle(0.6).rotate(arm));
+        if !session.pending().is_empty() {
+            break;
+        }
+        session.run("editor.select a/rig/hip/arm");
+    }
+    assert_eq!(session.pending(), ["a/rig/hip/arm"]);
+    let hand = posed(&mut session, "a/rig/hip/arm/hand");
+    assert!(hand.z < -0.1 && hand.x.abs() < 1e-3, "{hand}");
+}
+
+#[test]
 fn a_prefab_carries_its_rig_and_the_pose_that_it_gives_it() {
     let scratch = placing("waver.dh-obj");
-    let pose = json!({ "id": "x", "path": "hip/arm", "position": [1, 0, 0] });
+    let pose = json!({ "id": "x", "path": "rig/hip/arm", "position": [1, 0, 0] });
     let nested = json!({ "$type": "instance", "id": "b", "source": "arm.gltf", "position": [0, 0, 4], "children": [pose] });
     let prefab = json!({ "$type": "dh.object", "objects": [nested] });
     scratch.write("port/waver.dh-obj", prefab.to_string());
     let mut session = scratch.play();
     assert_near(skin_top(&mut session), Vec3::new(0.0, 4.0, 4.0), 1e-4);
-    session.run("scene.transform a/b/hip/arm 0 0 0 0 0 -90");
+    session.run("scene.transform a/b/rig/hip/arm 0 0 0 0 0 -90");
     assert_near(
-        posed(&mut session, "a/b/hip/arm/hand"),
+        posed(&mut session, "a/b/rig/hip/arm/hand"),
         Vec3::new(1.0, 2.0, 4.0),
         1e-4,
     );

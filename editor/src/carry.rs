@@ -64,11 +64,8 @@ impl Carry {
         let members = handles.iter().filter_map(|&handle| {
             let object = scene.get(handle)?;
             // A part follows its instance by itself, as a bone does its parent, and must not be moved twice.
-            let mut carriers = object
-                .instance()
-                .into_iter()
-                .chain(scene.hangs_from(handle));
-            let follows = carriers.any(|it| taken.contains(&it));
+            let follows = object.instance().is_some_and(|it| taken.contains(&it))
+                || hangs_from_any(scene, handle, &taken);
             (has_place(object) && !follows).then(|| Member::new(handle, object))
         });
         let members = members.collect();
@@ -95,7 +92,7 @@ impl Carry {
                 }
                 _ => true,
             });
-            let leader = leader.filter(|_| !scene.hangs_from(handle).any(|it| taken.contains(&it)));
+            let leader = leader.filter(|_| !hangs_from_any(scene, handle, &taken));
             let leads = leaders.contains(&handle) && has_place(object);
             handed_down.insert(handle, if leads { Some(members.len()) } else { above });
             if leads || (leader.is_some() && has_place(object)) {
@@ -328,6 +325,12 @@ impl Member {
             game.preview(self.handle, pose);
         }
     }
+}
+
+/// Whether one of these carries a bone along. A bare group stands nowhere, and is never moved itself.
+fn hangs_from_any(scene: &Scene, handle: Handle, taken: &FxHashSet<Handle>) -> bool {
+    let mut above = scene.hangs_from(handle).filter(|it| taken.contains(it));
+    above.any(|it| scene.get(it).is_some_and(has_place))
 }
 
 /// Whether this session has the authority to move these objects, and no colleague has one in hand.

@@ -79,7 +79,9 @@ pub(crate) fn color_of(marker: &Marker) -> Option<Color> {
 pub(crate) fn has_place(object: &Object) -> bool {
     match object.kind() {
         ObjectKind::Folder | ObjectKind::Player => false,
-        ObjectKind::Part => object.shape().is_some() || !object.components().is_empty(),
+        ObjectKind::Part => {
+            object.shape().is_some() || !object.components().is_empty() || object.is_jointed()
+        }
         _ => true,
     }
 }

@@ -1,6 +1,7 @@
 //! Measures how prefabs, rigs and voxel worlds grow with their number and their size.
 
 mod prefabs;
+mod rigs;
 
 use measure::Report;
 use session::Outcome;
@@ -8,7 +9,7 @@ use session::Outcome;
 #[global_allocator]
 static ALLOCATOR: measure::Counting = measure::Counting;
 
-const SCENES: &[fn(&mut Report) -> Outcome] = &[prefabs::run];
+const SCENES: &[fn(&mut Report) -> Outcome] = &[prefabs::run, rigs::run];
 
 fn main() -> Outcome {
     measure::settle_allocator();

@@ -220,6 +220,8 @@ impl Scene {
                 check_brush(&alone)?;
                 // Everything is drawn and solid without saying so, so these two are always there to set.
                 let implied = [Collider::KIND, Visibility::KIND].contains(&&**kind);
+                let has_shapes = object.deformer().is_some_and(|it| !it.shapes.is_empty());
+                let implied = implied || (has_shapes && &**kind == dh_content::Blendshapes::KIND);
                 if implied || object.components().iter().any(|each| each.kind == *kind) {
                     return Ok(());
                 }
