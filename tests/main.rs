@@ -75,6 +75,7 @@ mod side_views;
 mod sidecars;
 mod skies;
 mod steady;
+mod tabs;
 mod tangles;
 mod teams;
 mod terrain_card;

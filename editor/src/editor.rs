@@ -30,7 +30,8 @@ pub(crate) struct Editor {
     pub map: OpenMap,
     pub saving: Saving,
     pub git: Git,
-    recovery: Recovery,
+    pub recovery: Recovery,
+    pub tabs: crate::tabs::Tabs,
     pub building: Building,
     pub lighting: crate::lighting::Lighting,
     pub maps: crate::maps::Maps,
@@ -63,7 +64,7 @@ pub(crate) struct Editor {
     /// Whether a player was selected when the last frame ended. One can go with no edit to say so.
     holds_a_player: bool,
     /// Whether a field had the caret when the last frame ended.
-    typing: bool,
+    pub typing: bool,
 }
 
 impl Editor {
@@ -76,6 +77,7 @@ impl Editor {
             saving: Saving::default(),
             git: Git::default(),
             recovery,
+            tabs: Default::default(),
             building: Building::default(),
             lighting: Default::default(),
             maps: Default::default(),
@@ -104,6 +106,34 @@ impl Editor {
             holds_a_player: false,
             typing: false,
         }
+    }
+
+    /// The editor of another tab, whose session is in the game.
+    pub(crate) fn beside(&self, game: &Game, source: dh_compiler::MapSource) -> Self {
+        Self {
+            open: true,
+            ..Self::new(game, self.map.switched_to(source), self.recovery.another())
+        }
+    }
+
+    /// Sees Saves and Builds through, which go on in a hidden tab too.
+    pub(crate) fn keep_up(&mut self, ui: &mut Ui, game: &mut Game, is_in_front: bool) {
+        // A Save that has waited for an act takes the carve of that act too.
+        following::follow(self, game);
+        crate::saving::errand::follow(self, game);
+        files::update(ui, self, game);
+        if !self.assets.files.is_writing() && self.saving.update(game, &self.map) {
+            self.building.saved(game, &self.map);
+            self.git.refresh();
+            self.saving.has_written = true;
+        }
+        if is_in_front {
+            crate::reflections::frame(ui, self, game);
+        }
+        self.building.update(ui, game, &mut self.map);
+        self.saving.follow(game, &self.map);
+        let is_coming = self.building.is_waiting_for_a_frame() || self.assets.files.is_awaiting();
+        self.history.expect_build(is_coming, game.scene());
     }
 
     /// Whether a drag or a scrub is showing poses that the server has not been told of.
@@ -177,12 +207,13 @@ impl Module for Editor {
         let navigation = &mut self.viewport.navigation;
         navigation.carry_on_from(left.viewport.navigation, game);
         (self.layout, self.building, self.recovery) = (left.layout, left.building, left.recovery);
-        self.toolbox = left.toolbox;
+        (self.toolbox, self.tabs) = (left.toolbox, left.tabs);
         self.assets = left.assets;
         tools::part(left.tools, self, game);
     }
 
     fn frame(&mut self, ui: &mut Ui, game: &mut Game) {
+        crate::tabs::begin_frame(ui, self, game);
         self.follow_session(game);
         self.playing.follow(game);
         self.assets.begin_frame();
@@ -191,19 +222,7 @@ impl Module for Editor {
         }
         crate::room::follow(self, game);
         tools::follow(ui, self, game);
-        // A Save that has waited for an act takes the carve of that act too.
-        following::follow(self, game);
-        crate::saving::errand::follow(self, game);
-        files::update(ui, self, game);
-        if !self.assets.files.is_writing() && self.saving.update(game, &self.map) {
-            self.building.saved(game, &self.map);
-            self.git.refresh();
-        }
-        crate::reflections::frame(ui, self, game);
-        self.building.update(ui, game, &mut self.map);
-        self.saving.follow(game, &self.map);
-        let is_coming = self.building.is_waiting_for_a_frame() || self.assets.files.is_awaiting();
-        self.history.expect_build(is_coming, game.scene());
+        self.keep_up(ui, game, true);
         self.git.update(ui, game, &self.map);
         if self.open {
             self.viewport.wires.follow(ui, game);
@@ -230,6 +249,10 @@ impl Module for Editor {
         }
         let doing = (&self.saving, self.tools.is_scrubbing());
         self.recovery.frame(ui, game, &self.map, doing);
+        crate::tabs::end_frame(ui, self, game);
+        if !self.saving.is_asking() && !self.tabs.is_asking() {
+            self.recovery.ask(ui, game);
+        }
         if self.saving.is_busy() || self.building.is_waiting_for_a_frame() {
             ui.request_frame();
         }
@@ -254,6 +277,7 @@ impl Module for Editor {
 
     fn device_lost(&mut self) {
         self.assets.device_lost();
+        self.tabs.device_lost();
     }
 
     fn awaits_render(&self) -> bool {
@@ -280,6 +304,7 @@ impl Module for Editor {
             || self.editing.clipboard.is_busy()
             || (self.open && self.palette.as_ref().is_some_and(|up| up.is_searching()))
             || self.recovery.is_busy()
+            || self.tabs.is_busy(self.is_asking())
             || self.carve.is_busy()
             || self.reflections.is_busy()
             || self.assets.drops.is_busy()
@@ -294,7 +319,12 @@ impl Module for Editor {
             || (self.open && self.palette.is_some())
             || self.saving.is_asking()
             || self.recovery.is_asking()
+            || self.tabs.is_asking()
             || self.building.is_asking()
+    }
+
+    fn hides_a_room(&self) -> bool {
+        self.tabs.hides_a_room()
     }
 
     fn keeps_f2(&self) -> bool {
@@ -306,6 +336,6 @@ impl Module for Editor {
             self.after_typing = Some(&actions::file::QUIT);
             return false;
         }
-        self.saving.may_quit(game, self.assets.files.is_writing())
+        crate::tabs::may_quit(self, game)
     }
 }

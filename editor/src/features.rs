@@ -95,6 +95,7 @@ static ALL: &[Feature] = &[
     crate::reflections::FEATURE,
     crate::room::FEATURE,
     crate::shortcuts::FEATURE,
+    crate::tabs::FEATURE,
     crate::terrain::FEATURE,
     verbs::FEATURE,
     crate::wiring::FEATURE,

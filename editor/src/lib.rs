@@ -37,6 +37,7 @@ mod room;
 mod saving;
 mod selection;
 mod shortcuts;
+mod tabs;
 mod terrain;
 mod verbs;
 mod viewport;

@@ -43,6 +43,16 @@ impl Whereabouts {
     }
 }
 
+/// Whether a document is an object or an avatar, and no map.
+pub(crate) fn is_prefab(file: &dh_content::Barcode) -> bool {
+    matches!(file.extension(), Some("dh-obj" | "dh-avatar"))
+}
+
+/// Whether a tab can hold it. A map may be named without its extension.
+pub(crate) fn is_document(file: &dh_content::Barcode) -> bool {
+    is_prefab(file) || matches!(file.extension(), Some("dh-map") | None)
+}
+
 #[derive(Clone)]
 pub(crate) struct OpenMap {
     pub workspace: Workspace,
@@ -114,6 +124,10 @@ impl OpenMap {
                 false => Ok(Vec::new()),
             }
         })
+    }
+
+    pub(crate) fn is_prefab(&self) -> bool {
+        is_prefab(&self.source.barcode)
     }
 
     pub(crate) fn has_source(&self) -> bool {

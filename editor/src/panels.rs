@@ -8,6 +8,7 @@ use halcyon::{Id, Motion, Rect, Style, Transition, Ui};
 use crate::assets::browser;
 use crate::editor::Editor;
 use crate::features::{self, Feature};
+use crate::tabs::{Tabs, docking};
 use crate::viewport::toolbox::{self, Ground, Snap, Toolbox};
 use crate::viewport::{GAME_VIEW, pane};
 use crate::window_family::{Serials, family_of};
@@ -108,17 +109,25 @@ pub(crate) fn show(ui: &mut Ui, area: Rect, editor: &mut Editor, game: &mut Game
     if let Some(neighbor) = editor.to_multiply.take() {
         layout.serials.multiply(&mut layout.dock, &neighbor);
     }
-    if let Some(window) = raised {
-        layout.dock.focus(window.name);
+    editor.tabs.furnish(&mut layout.dock);
+    match raised.map(|window| window.name) {
+        Some(GAME_VIEW) => layout.dock.focus(editor.tabs.front_window()),
+        Some(window) => layout.dock.focus(window),
+        None => {}
     }
+    let front = editor.tabs.front_window();
     let ground = Ground {
         editor: area,
-        view: layout.dock.body_rect(GAME_VIEW),
+        view: layout.dock.body_rect(front).map(|mut rect| {
+            rect.cut_top(Tabs::strip_height(front));
+            rect
+        }),
     };
     editor.toolbox.begin_frame();
     let floated = (editor.toolbox).follow_drag(ui, ground, &mut game.preferences);
     let below = toolbox::across(ui, area, Snap::EditorTop, editor, game);
     let response = layout.dock.show(ui, below, &mut Host { editor, game });
+    editor.tabs.follow(&layout.dock);
     pane::after_dock(editor, game);
     toolbox::floating(ui, area, editor, game);
     if let Some(band) = editor.toolbox.offered_band() {
@@ -135,7 +144,7 @@ impl Layout {
     fn new() -> Self {
         let rules = Rules::new(DEFAULT_LAYOUT).expect("the default layout is well spelled");
         Self {
-            dock: Dock::new(rules.required(GAME_VIEW)),
+            dock: Dock::new(docking::with_tabs(rules.required(GAME_VIEW))),
             spelling: String::new(),
             serials: Serials::default(),
         }
@@ -181,25 +190,36 @@ fn with_toolbox(spelling: String, float: Option<Rect>) -> String {
 }
 
 fn find(name: &str) -> Option<&'static Window> {
+    let name = if docking::is_tab(name) {
+        GAME_VIEW
+    } else {
+        name
+    };
     let name = family_of(name).map_or(name, |family| family.first);
     features::windows().find(|window| window.name == name)
 }
 
 impl DockHost for Host<'_> {
     fn title(&self, window: &str, title: &mut String) {
+        if docking::is_tab(window) {
+            return self.editor.tabs.title(window, title);
+        }
         title.push_str(find(window).map_or(window, |window| window.title));
     }
 
     fn floor(&self, window: &str) -> Vec2 {
         let mut floor = find(window).map_or(Vec2::ZERO, |window| window.floor);
-        if window == GAME_VIEW {
+        if docking::is_tab(window) {
+            floor.y += Tabs::strip_height(window);
             floor.y += self.editor.toolbox.height_in_view(&self.game.preferences);
         }
         floor
     }
 
     fn body(&mut self, ui: &mut Ui, window: &str, rect: Rect) {
-        if let Some(family) = family_of(window) {
+        if docking::is_tab(window) {
+            docking::body(ui, rect, window, self.editor, self.game);
+        } else if let Some(family) = family_of(window) {
             (family.show)(ui, rect, window, self.editor, self.game);
         } else if let Some(window) = find(window) {
             (window.show)(ui, rect, self.editor, self.game);
@@ -219,10 +239,14 @@ impl DockHost for Host<'_> {
 
     /// The game takes its input from the main window.
     fn can_pop_out(&self, window: &str) -> bool {
-        window != GAME_VIEW
+        !docking::is_tab(window)
     }
 
     fn close_requested(&mut self, window: &str) -> bool {
+        if docking::is_tab(window) {
+            self.editor.tabs.close_window(window);
+            return false;
+        }
         let family = family_of(window).inspect(|family| (family.closed)(window, self.editor));
         if family.is_some_and(|family| family.first != window) {
             return true;

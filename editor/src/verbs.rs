@@ -72,6 +72,9 @@ const VERBS: &[Verb<Run>] = &[
         help: "Writes the map as it stands into a new pallet, builds that, and goes there.",
         run: |editor, game, arguments| {
             let (id, name) = (arguments.word()?, arguments.word()?);
+            if editor.map.is_prefab() {
+                return Err("only a map can be copied into a new pallet".to_owned());
+            }
             editor.building.save_copy(game, &editor.map, id, name)?;
             Ok(None)
         },

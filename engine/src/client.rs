@@ -10,6 +10,7 @@ use crate::delta::DeltaStore;
 use crate::module::{Make, Standby};
 use crate::overlay::Overlay;
 use crate::player::{self, Player};
+use crate::session::Turn;
 use crate::{
     Arguments, Game, Module, Notice, Outcome, Outlined, Pad, PadControl, Plug, Preferences,
     Severity, Verb, draft, pause, readouts,
@@ -220,7 +221,7 @@ impl Client {
     }
 
     pub(crate) fn is_networked(&self) -> bool {
-        self.game.is_networked()
+        self.game.is_networked() || self.module.as_ref().is_some_and(|it| it.hides_a_room())
     }
 
     pub(crate) fn awaits_render(&self) -> bool {
@@ -308,6 +309,17 @@ impl Client {
         }
         if let Some(module) = &mut self.module {
             module.switched(&mut self.game);
+        }
+    }
+
+    /// Takes up the session that the module has put in the game.
+    fn follow_turn(&mut self) {
+        let Some(turn) = self.game.turn.take() else {
+            return;
+        };
+        self.player = Player::resuming(&self.game);
+        if let Some(deltas) = self.deltas.as_ref().filter(|_| turn == Turn::Opened) {
+            deltas.restore(&mut self.game);
         }
     }
 
@@ -399,6 +411,7 @@ impl App for Client {
         } else if let Some(standby) = &mut self.standby {
             standby(ui, &mut self.game);
         }
+        self.follow_turn();
         let has_editor = self.has_module();
         if !self.game.is_editing() {
             self.overlay.frame(ui, &mut self.game, has_editor);

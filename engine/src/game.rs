@@ -43,10 +43,11 @@ pub struct Game {
     /// Whether the link knows how to wake the window.
     pub(crate) is_wakeable: bool,
     pub(crate) possession: crate::possession::Possession,
-    preview_ending: bool,
+    pub(crate) turn: Option<crate::session::Turn>,
+    pub(crate) preview_ending: bool,
     /// The requests whose senders show a refusal themselves.
-    quiet: Vec<Ticket>,
-    frame_seconds: f32,
+    pub(crate) quiet: Vec<Ticket>,
+    pub(crate) frame_seconds: f32,
 }
 
 /// Where an editor's camera stands after a switch to another map.
@@ -94,6 +95,7 @@ impl Game {
             next_room: None,
             is_wakeable: false,
             possession: crate::possession::Possession::Held,
+            turn: None,
             preview_ending: false,
             quiet: Vec::new(),
             frame_seconds: 0.0,

@@ -36,6 +36,11 @@ pub trait Module {
     /// Whether work is under way that a script must wait for.
     fn is_busy(&self) -> bool;
 
+    /// Whether it keeps a networked [`Session`](crate::Session) aside, which needs frames in real time.
+    fn hides_a_room(&self) -> bool {
+        false
+    }
+
     /// Whether it has a question up, which needs the pointer even in play.
     fn is_asking(&self) -> bool;
 

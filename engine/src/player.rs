@@ -41,6 +41,21 @@ pub(crate) struct Player {
 }
 
 impl Player {
+    /// The player of a body that is under way already.
+    pub(crate) fn resuming(game: &Game) -> Self {
+        let pawn = game.replica.pawn();
+        Self {
+            input: PawnInput {
+                yaw: pawn.yaw,
+                pitch: pawn.pitch,
+                ..PawnInput::default()
+            },
+            lives: Some(pawn.lives),
+            detached: game.is_editing(),
+            ..Self::default()
+        }
+    }
+
     /// Faces the way that the spawn point does, each time the body starts.
     pub(crate) fn follow_spawn(&mut self, game: &mut Game) {
         let pawn = game.replica.pawn();

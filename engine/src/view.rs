@@ -274,6 +274,22 @@ impl GameView {
         self.draft = None;
     }
 
+    /// Whether its scene is on the graphics device.
+    pub fn is_resident(&self) -> bool {
+        self.renderer.is_some()
+    }
+
+    /// Is shown from now on where another session's view was.
+    pub(crate) fn take_place_of(&mut self, other: &mut Self) {
+        // The interface keeps one picture alive for each id, so the id stays with the window.
+        std::mem::swap(&mut self.picture, &mut other.picture);
+        std::mem::swap(&mut self.draft, &mut other.draft);
+        std::mem::swap(&mut self.meter, &mut other.meter);
+        (self.rect, self.scale) = (other.rect, other.scale);
+        (self.pictures_drawn, self.drawn) = (other.pictures_drawn, None);
+        self.begin_frame();
+    }
+
     /// Lets go of a lost device. The next picture is made afresh from the scene.
     pub(crate) fn forget_device(&mut self) {
         self.renderer = None;

@@ -71,6 +71,7 @@ pub(crate) const SAVE: Action = Action {
 
 pub(crate) const SAVE_COPY: Action = Action {
     verb: "editor.askForCopy",
+    needs_map: true,
     label: "Save a Copy…",
     help: "Asks where to save a copy of the map as it stands.",
     obstacle: |editor, game| {

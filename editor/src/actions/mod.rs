@@ -21,6 +21,8 @@ pub(crate) struct Action {
     pub shortcuts: &'static [Chord],
     /// Whether its shortcut works while a field has the caret.
     pub while_typing: bool,
+    /// Whether it is dead in a prefab's tab.
+    pub needs_map: bool,
     /// Writes what follows the label, such as a count.
     pub detail: fn(&Editor, &Game, &mut fmt::Formatter) -> fmt::Result,
     /// For a switch, whether it is on.
@@ -58,6 +60,7 @@ impl Action {
         help: "",
         shortcuts: &[],
         while_typing: false,
+        needs_map: false,
         detail: |_, _, _| Ok(()),
         checked: None,
         obstacle: |_, _| None,
@@ -66,6 +69,13 @@ impl Action {
         rows: &[],
         submenu: None,
     };
+
+    /// Why it cannot run just now, if so.
+    pub(crate) fn hindrance(&self, editor: &Editor, game: &Game) -> Option<Obstacle> {
+        const NO_MAP: Obstacle = Obstacle::Refused("That is for maps, and this tab holds a prefab");
+        let is_misplaced = self.needs_map && editor.map.is_prefab();
+        (is_misplaced.then_some(NO_MAP)).or_else(|| (self.obstacle)(editor, game))
+    }
 
     /// Draws the action as a menu row, and runs it when the row is picked.
     pub(crate) fn row(&self, ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
@@ -82,7 +92,7 @@ impl Action {
             let detail = fmt::from_fn(|out| (self.detail)(editor, game, out));
             let label = format_args!("{}{detail}", self.label);
             let mut row =
-                MenuItem::new(label).dead((self.obstacle)(editor, game).map(Obstacle::reason));
+                MenuItem::new(label).dead(self.hindrance(editor, game).map(Obstacle::reason));
             if let Some(chord) = self.chord(&game.preferences) {
                 row = row.shortcut(chord);
             }
@@ -98,7 +108,7 @@ impl Action {
 
     /// Runs it for a person, who is told why if it cannot run.
     pub(crate) fn invoke(&self, editor: &mut Editor, game: &mut Game) {
-        match (self.obstacle)(editor, game) {
+        match self.hindrance(editor, game) {
             None => (self.run)(editor, game),
             Some(Obstacle::Idle(reason)) => game.notify(Notice::Info, reason),
             Some(Obstacle::Refused(reason)) => game.notify(Notice::Refusal, reason),
@@ -107,7 +117,7 @@ impl Action {
 
     /// Runs it for a console line.
     pub(crate) fn run_typed(&self, editor: &mut Editor, game: &mut Game) -> Outcome {
-        if let Some(Obstacle::Refused(reason)) = (self.obstacle)(editor, game) {
+        if let Some(Obstacle::Refused(reason)) = self.hindrance(editor, game) {
             return Err(reason.to_owned());
         }
         self.invoke(editor, game);

@@ -36,6 +36,8 @@ pub(crate) enum Wish {
     Preview(Barcode),
     /// Opens a sea state in a window.
     Sea(Barcode),
+    /// Opens a map or a prefab in a tab.
+    Tab(Barcode),
 }
 
 #[derive(Default)]
@@ -86,6 +88,11 @@ pub(crate) fn frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
             Wish::View(texture) => editor.assets.pictures.open(&texture),
             Wish::Preview(material) => editor.assets.previews.open(&material),
             Wish::Sea(sea) => editor.assets.seas.open(&sea),
+            Wish::Tab(file) => {
+                if let Err(why) = crate::tabs::open_named(editor, file.as_str()) {
+                    game.notify(dh_engine::Notice::Refusal, why);
+                }
+            }
         }
     }
     showing::end_frame(ui, editor, game);

@@ -9,9 +9,9 @@ use halcyon::{Align, BarCloseBox, BarItem, BarMenu, Role, Sense, Style, Ui};
 use crate::actions::{Action, edit, file, view};
 use crate::editor::Editor;
 use crate::features::Feature;
-use crate::maps;
 use crate::viewport::navigation::{bookmarks, views};
 use crate::viewport::{pane, tools};
+use crate::{maps, tabs};
 pub(crate) use name::{Bar, unsaved_badge, window_title};
 
 pub(crate) const FEATURE: Feature = Feature {
@@ -40,6 +40,7 @@ pub(crate) const MENUS: &[(&str, &[&[&Action]])] = &[
         &[
             &[&maps::NEW, &maps::OPEN, &maps::RECENT],
             MAP_ROWS,
+            &[&tabs::SAVE_ALL, &tabs::CLOSE, &tabs::NEXT, &tabs::PREVIOUS],
             crate::network::ROWS,
             &[&file::QUIT],
         ],

@@ -70,13 +70,16 @@ pub(super) fn progress(ui: &mut Ui, job: &BuildJob) {
 }
 
 /// Whether it was canceled.
-pub(super) fn loading(ui: &mut Ui, map: &str) -> bool {
+pub(crate) fn loading(ui: &mut Ui, map: &str) -> bool {
     overlay(ui, |ui, style| {
         let title = format_args!("Opening {map}");
         let card = ProgressCard::new(title, "loading").escape_cancels();
         let heading = |ui: &mut Ui| {
             let name = map.rsplit([':', '/', '\\']).next().unwrap_or(map);
-            let (name, size) = (name.trim_end_matches(".dh-map"), ui.theme().body.size);
+            let (name, size) = (
+                name.split(".dh-").next().unwrap_or(name),
+                ui.theme().body.size,
+            );
             ui.add(BarcodeLabel::parts("Opening ", name).title(size));
         };
         card.style(style).show_with(ui, heading, |_| ())

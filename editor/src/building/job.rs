@@ -18,6 +18,8 @@ const ATTEMPTS: usize = 3;
 pub(super) enum Display {
     Box,
     Toast,
+    /// Only a failure is told, and nothing is compiled that is fresh.
+    Silence,
 }
 
 /// What becomes of a build.
@@ -67,8 +69,13 @@ impl BuildJob {
         let progress = Progress::new();
         let (workspace, source) = (workspace.clone(), order.source.clone());
         let (shared, loaded) = (progress.clone(), game.scene().library().clone());
+        let is_silent = order.display == Display::Silence;
         let task = Task::start(waker, move || {
-            build_latest(&workspace, &source, &shared).map(|built| Product {
+            let built = match is_silent {
+                true => workspace.open(&source, &shared),
+                false => build_latest(&workspace, &source, &shared),
+            };
+            built.map(|built| Product {
                 revision: Revision::new(built.library, &loaded, &source.barcode),
                 warnings: built.warnings,
                 repairs: built.repairs,
@@ -116,7 +123,7 @@ impl BuildJob {
                     .iter()
                     .for_each(|it| log::warn!(target: "dh::build", "{it}"));
                 announce_repairs(game, &product.repairs);
-                if !has_box {
+                if self.order.display == Display::Toast {
                     game.notify(Notice::Success, headline.as_str());
                 }
                 let report = has_box.then(|| report(&headline, &product.warnings));

@@ -16,7 +16,7 @@ use halcyon::Ui;
 use crate::actions::Action;
 use crate::features::Feature;
 use crate::open_map::{self, OpenMap};
-pub(crate) use boxes::overlay;
+pub(crate) use boxes::{loading as loading_box, overlay};
 use copy::CopyBox;
 pub use job::announce_repairs;
 use job::{BuildJob, Display, Order, Purpose, Report};
@@ -101,6 +101,20 @@ impl Building {
         });
     }
 
+    /// Brings in what another tab has saved, with no box and no question. Unsaved edits stay.
+    pub(crate) fn catch_up(&mut self, source: &MapSource) {
+        self.wanted = Some(Order {
+            source: source.clone(),
+            display: Display::Silence,
+            purpose: Purpose::Editing,
+        });
+    }
+
+    /// Hears of another tab's build, which needs no question when it is found on the disk.
+    pub(crate) fn trust(&mut self, build: std::sync::Arc<dh_content::Library>) {
+        self.reload.trusted = Some(build);
+    }
+
     /// Why no other map can be opened just now, if so.
     pub(crate) fn may_open(&self) -> Result<(), &'static str> {
         if self.is_building() {
@@ -128,7 +142,9 @@ impl Building {
 
     /// A build that a console line just asked for raises no box.
     pub(crate) fn unwatch(&mut self) {
-        if let Some(order) = (self.wanted.as_mut()).filter(|it| it.purpose == Purpose::Editing) {
+        let is_watched =
+            |it: &&mut Order| (it.purpose, it.display) == (Purpose::Editing, Display::Box);
+        if let Some(order) = (self.wanted.as_mut()).filter(is_watched) {
             order.display = Display::Toast;
         }
     }
@@ -261,13 +277,18 @@ impl Building {
             return;
         }
         let Order {
-            source, purpose, ..
+            source,
+            purpose,
+            display,
         } = job.order.clone();
         let built;
         (built, self.report) = job.finish(game);
         let Some(revision) = built else {
             return;
         };
+        if display == Display::Silence {
+            self.trust(revision.library.clone());
+        }
         let arrival = match purpose {
             Purpose::Editing if source == map.source => {
                 return self.reload.offer(revision, game, map);

@@ -28,6 +28,8 @@ pub(super) struct Reload {
     /// The loading of `held`, which goes on while the user works.
     preparing: Option<Task<Result<Prepared, Refusal>>>,
     consent: Consent,
+    /// A build that this program made for another tab, which comes in with no question.
+    pub(super) trusted: Option<Arc<Library>>,
     /// The build that waits for the server's answer.
     sent: Option<Revision>,
     /// Whether the world has been saved since it was built.
@@ -127,7 +129,9 @@ impl Reload {
             self.hear(news, game, map);
         }
         let has_work = game.is_editing() && game.scene().pending_count() > 0;
-        if has_work && !game.is_scripted() && self.consent != Consent::Given {
+        let builds = self.trusted.as_ref().zip(self.held.as_ref());
+        let is_trusted = builds.is_some_and(|(trusted, held)| trusted.is_same_build(&held.library));
+        if has_work && !is_trusted && !game.is_scripted() && self.consent != Consent::Given {
             self.preparing = None;
             // A box that came up under a drag would take the pointer from it.
             if self.held.is_some() && !ui.input().any_button_down() {

@@ -30,7 +30,10 @@ pub(super) fn of_objects(ui: &mut Ui, sheet: &Sheet, active: Handle) {
 
 pub(super) fn of_map(ui: &mut Ui, scene: &Scene) {
     let name = scene.barcode().name();
-    header(ui, (icons::MAP_TRIFOLD, None), name, "Map Settings");
+    match crate::open_map::is_prefab(scene.barcode()) {
+        true => header(ui, (icons::CUBE, None), name, "Prefab"),
+        false => header(ui, (icons::MAP_TRIFOLD, None), name, "Map Settings"),
+    }
 }
 
 pub(super) fn header(

@@ -4,10 +4,12 @@ use std::rc::Rc;
 
 use dh_content::{Barcode, FieldKind, LightProbeVolume, NumberRange, Properties, Property, Value};
 use dh_world::{Handle, Object, ObjectKind};
-use halcyon::{Checkbox, Label, Style, TextField, Ui, icons};
+use halcyon::{Checkbox, Chip, Label, Style, TextField, Ui, icons};
 
 use super::rows::{Card, Field, Owner, Row, Sheet};
+use crate::assets::Wish;
 use crate::barcode_label::BarcodeLabel;
+use crate::open_map::is_document;
 
 pub(super) const KEY: &str = "identity";
 
@@ -126,8 +128,19 @@ fn facts(ui: &mut Ui, sheet: &mut Sheet, object: &Object) {
 
 /// A row that names another file.
 pub(super) fn origin(ui: &mut Ui, sheet: &mut Sheet, label: &str, tooltip: &str, file: &Barcode) {
-    sheet.fact(ui, label, tooltip, |ui, _, _| {
-        ui.add(BarcodeLabel::new(file));
+    sheet.fact(ui, label, tooltip, |ui, sheet, _| {
+        ui.container(Style::row().grow(1.0).min_width(0.0), |ui| {
+            ui.add(BarcodeLabel::new(file))
+        });
+        if is_document(file) && file != sheet.scene.barcode() {
+            let chip = ui.add(Chip::new("Open"));
+            if chip
+                .tooltip(ui, "Edits that file in a tab of its own.")
+                .clicked()
+            {
+                sheet.editor.assets.wish(Wish::Tab(file.clone()));
+            }
+        }
     });
 }
 

@@ -53,7 +53,7 @@ impl Pane {
         if subject.is_root() {
             editor.editing.ledger(game.scene());
         }
-        let (mut posing, mut restoring) = (None, None);
+        let (mut posing, mut restoring, mut visited) = (None, None, None);
         let locked = &mut self.locked;
         let folder = crate::assets::browser::folder_in_hand(editor);
         let content = |ui: &mut Ui, sheet: &mut Sheet| match sheet.owners().last() {
@@ -71,7 +71,7 @@ impl Pane {
             }
             _ if sheet.selection().is_root() => {
                 header::of_map(ui, sheet.scene);
-                column(ui, |ui| restoring = root::cards(ui, sheet));
+                column(ui, |ui| (restoring, visited) = root::cards(ui, sheet));
             }
             _ if locked.is_some() => {
                 if deleted(ui, sheet) {
@@ -91,6 +91,9 @@ impl Pane {
         (self.rows).show(ui, (editor, game), &subject, width, content);
         material::finish(ui, (editor, game), &self.rows, &self.window);
         self.transform.follow(ui, game, posing);
+        if let Some(row) = visited {
+            row.visit(editor, game.scene());
+        }
         if let Some(restoring) = restoring {
             restoring.perform(editor, game);
         }

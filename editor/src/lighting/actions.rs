@@ -21,6 +21,7 @@ pub(super) const ALL: &[&Action] = &[
 
 pub(crate) const OPEN: Action = Action {
     verb: "editor.lighting",
+    needs_map: true,
     label: "Lighting…",
     help: "Opens the window in which the map's light is baked.",
     run: |editor, _| editor.lighting.window.raise(),
@@ -29,6 +30,7 @@ pub(crate) const OPEN: Action = Action {
 
 pub(super) const BAKE: Action = Action {
     verb: "lightmap.bake",
+    needs_map: true,
     label: "Render Bake",
     help: "Bakes the map as it stands, into files beside its source.",
     obstacle: changes_the_files,
@@ -49,6 +51,7 @@ const CANCEL: Action = Action {
 
 pub(super) const CLEAR: Action = Action {
     verb: "lightmap.clear",
+    needs_map: true,
     label: "Clear Bake",
     help: "Takes the bake off the world, and deletes its files from beside the source.",
     obstacle: changes_the_files,
@@ -64,6 +67,7 @@ pub(super) const CLEAR: Action = Action {
 
 pub(super) const VIEW: Action = Action {
     verb: "lightmap.view",
+    needs_map: true,
     label: "View Lightmap",
     help: "Opens the atlas in a picture window.",
     obstacle: |editor, game| {

@@ -111,6 +111,7 @@ const CLEAR_RECENT: Action = Action {
 
 pub(crate) const SETTINGS: Action = Action {
     verb: "editor.mapSettings",
+    needs_map: true,
     label: "Map Settings…",
     help: "Selects the map itself, so that the Inspector shows its settings.",
     run: |editor, _| {
@@ -122,6 +123,7 @@ pub(crate) const SETTINGS: Action = Action {
 
 pub(crate) const CAPTURE: Action = Action {
     verb: "editor.captureThumbnail",
+    needs_map: true,
     label: "Capture thumbnail",
     help: "Photographs the map from its first camera, or else from your view, for the map picker.",
     obstacle: |editor, _| match editor.maps.capture {

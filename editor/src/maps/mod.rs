@@ -73,6 +73,10 @@ impl Maps {
         }
     }
 
+    pub(crate) fn put_boxes_away(&mut self) {
+        (self.picker, self.new_map) = (None, None);
+    }
+
     pub(crate) fn is_asking(&self) -> bool {
         self.picker.is_some() || self.new_map.is_some()
     }
@@ -86,6 +90,9 @@ impl Maps {
 /// Sets out for another map, asking first about unsaved work.
 pub(crate) fn go(editor: &mut Editor, game: &Game, destination: Destination) -> Outcome {
     editor.building.may_open()?;
+    if crate::tabs::divert(editor, &destination)? {
+        return Ok(None);
+    }
     if game.is_settled() && game.scene().unsaved_count() == 0 && !editor.assets.files.is_writing() {
         return depart(editor, destination).map(|()| None);
     }
@@ -116,7 +123,7 @@ pub(crate) fn depart(editor: &mut Editor, destination: Destination) -> Result<()
         }
     };
     editor.building.open(target)?;
-    (editor.maps.picker, editor.maps.new_map) = (None, None);
+    editor.maps.put_boxes_away();
     Ok(())
 }
 
@@ -126,10 +133,20 @@ pub(crate) fn go_or_say_why(editor: &mut Editor, game: &mut Game, destination: D
     }
 }
 
+/// Opens a listed map beside the front one.
+pub(crate) fn open_in_tab(editor: &mut Editor, game: &mut Game, destination: Destination) {
+    if let Destination::Listed { map, .. } = destination
+        && let Err(refusal) = crate::tabs::open(editor, map)
+    {
+        game.notify(Notice::Refusal, refusal);
+    }
+}
+
 /// Collects finished work, and shows the box that is up.
 pub(crate) fn frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
     // The map behind a picker that came up at launch is nobody's choice.
     let is_chosen = !editor.maps.is_asking() && !editor.building.is_asking();
+    let is_chosen = is_chosen && !editor.map.is_prefab();
     let (maps, map) = (&mut editor.maps, &editor.map);
     if is_chosen && !std::mem::replace(&mut maps.is_noted, true) && !game.is_scripted() {
         maps.shelves.visit(&mut game.preferences, &map.source);
@@ -166,6 +183,7 @@ pub(crate) fn frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
         (maps.picker, maps.shelves) = (Some(picker), shelves);
         match picked {
             Some(Picked::Map(destination)) => go_or_say_why(editor, game, destination),
+            Some(Picked::Tab(destination)) => open_in_tab(editor, game, destination),
             Some(Picked::New) => NEW.invoke(editor, game),
             Some(Picked::Nothing) => maps.picker = None,
             None => return,

@@ -46,7 +46,11 @@ pub(crate) const SECTIONS: &[Section] = &[
         icons::TERMINAL_WINDOW,
         &["bar", "barcode_label", "console", "overlay", "readouts"],
     ),
-    section("Maps", icons::MAP_TRIFOLD, &["maps", "building", "saving"]),
+    section(
+        "Maps",
+        icons::MAP_TRIFOLD,
+        &["maps", "building", "saving", "tabs"],
+    ),
     section("Lighting", icons::SUN, &["lighting", "reflections"]),
     section("Windows", icons::LAYOUT, &["panels"]),
     section("Player", icons::PERSON, &["player", "body"]),

@@ -21,7 +21,7 @@ pub(super) fn obstacle(
 ) -> Option<&'static str> {
     match found {
         Found::Entry(index) => match search.entries[index].target {
-            Target::Action(action) => Some((action.obstacle)(editor, game)?.reason()),
+            Target::Action(action) => Some(action.hindrance(editor, game)?.reason()),
             Target::Verb(_) | Target::Preference(_) => None,
         },
         Found::Object(slot) => game

@@ -44,6 +44,7 @@ pub(crate) const ROWS: &[&Action] = &[&PLAY, &PAUSE, &STEP, &EJECT];
 
 pub(crate) const PLAY: Action = Action {
     verb: "editor.play",
+    needs_map: true,
     label: "Play Here",
     help: "Plays from the camera inside the game view, or stops and puts back what play moved.",
     shortcuts: &[Chord::new(Key::F5)],
@@ -157,7 +158,7 @@ fn labelled_button(
 ) {
     let mut button = (IconButton::new(icon, label).raised())
         .selected(action.checked.is_some_and(|checked| checked(editor, game)))
-        .enabled((action.obstacle)(editor, game).is_none());
+        .enabled(action.hindrance(editor, game).is_none());
     if let Some(chord) = action.chord(&game.preferences) {
         button = button.shortcut(chord);
     }

@@ -23,6 +23,8 @@ pub(super) enum Job {
     Keep {
         edits: Vec<Edit>,
         source: String,
+        /// The map that this tab stands beside.
+        home: Option<PathBuf>,
         /// What has been restored into the edits, and so can go once they are written.
         restored: Vec<Restored>,
     },
@@ -39,6 +41,7 @@ pub(super) struct Restored {
 #[derive(Default)]
 pub(super) struct Report {
     pub orphans: Vec<Orphan>,
+    pub lost_tabs: Vec<String>,
     pub warnings: Vec<String>,
 }
 
@@ -49,12 +52,16 @@ impl Keeper {
             sweep_unfinished(&map);
             let mut shelf = Shelf {
                 store: Store::of(&root, &map),
+                root,
+                map,
                 own: None,
                 failing: false,
             };
             for job in queue {
                 let report = shelf.run(job);
-                let is_news = !report.orphans.is_empty() || !report.warnings.is_empty();
+                let is_news = !report.orphans.is_empty()
+                    || !report.warnings.is_empty()
+                    || !report.lost_tabs.is_empty();
                 if sender.send(report).is_ok() && is_news {
                     waker.wake();
                 }
@@ -97,6 +104,8 @@ impl Drop for Keeper {
 
 struct Shelf {
     store: Store,
+    root: PathBuf,
+    map: PathBuf,
     own: Option<Claim>,
     /// Whether the last write failed, which has then been said.
     failing: bool,
@@ -106,14 +115,18 @@ impl Shelf {
     fn run(&mut self, job: Job) -> Report {
         let mut report = Report::default();
         match job {
-            Job::Search => report.orphans = self.store.orphans(|it| report.warnings.push(it)),
+            Job::Search => {
+                report.orphans = self.store.orphans(|it| report.warnings.push(it));
+                report.lost_tabs = self.store.lost_tabs();
+            }
             Job::Discard(claim) => claim.retire(),
             Job::Keep {
                 edits,
                 source,
+                home,
                 restored,
             } => {
-                let kept = self.keep(&edits, source);
+                let kept = self.keep(&edits, source, home);
                 let kept = kept.and_then(|()| restored.into_iter().try_for_each(Restored::retire));
                 let was_failing = std::mem::replace(&mut self.failing, kept.is_err());
                 if let (Err(cause), false) = (kept, was_failing) {
@@ -125,13 +138,21 @@ impl Shelf {
         report
     }
 
-    fn keep(&mut self, edits: &[Edit], source: String) -> Result<(), Diagnostic> {
+    fn keep(
+        &mut self,
+        edits: &[Edit],
+        source: String,
+        home: Option<PathBuf>,
+    ) -> Result<(), Diagnostic> {
         let own = self.own.take();
         if edits.is_empty() {
             own.into_iter().for_each(Claim::retire);
             return Ok(());
         }
         let own = self.own.insert(own.map_or_else(|| self.store.begin(), Ok)?);
+        if let Some(home) = home {
+            own.mark_as_tab(&Store::of(&self.root, &home), &self.map)?;
+        }
         let lines = edits.iter().map(Edit::to_string).collect();
         own.write(&Snapshot { source, lines }.to_text())
     }

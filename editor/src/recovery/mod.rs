@@ -27,6 +27,12 @@ pub(crate) struct Recovery {
     /// Holds the snapshots of every map. Without one, none is kept.
     folder: Option<PathBuf>,
     watch: Option<Watch>,
+    /// In any other tab, the map of the Game View. Opening that one again brings this tab back.
+    pub home: Option<PathBuf>,
+    /// The files of the tabs that were beside this map, and in which a crash has left edits.
+    pub lost_tabs: Vec<String>,
+    /// Whether the tab has been closed, or the program is ending, with the user's consent.
+    is_given_up: bool,
 }
 
 /// Recovery for the map that is open.
@@ -45,12 +51,45 @@ struct Watch {
 
 impl Recovery {
     pub(crate) fn new(folder: Option<PathBuf>) -> Self {
-        let watch = None;
-        Self { folder, watch }
+        Self {
+            folder,
+            watch: None,
+            home: None,
+            lost_tabs: Vec::new(),
+            is_given_up: false,
+        }
+    }
+
+    /// For another tab.
+    pub(crate) fn another(&self) -> Self {
+        Self::new(self.folder.clone())
+    }
+
+    /// Removes the snapshot, and keeps none from now on.
+    pub(crate) fn give_up(&mut self) {
+        self.is_given_up = true;
+        self.watch.iter_mut().for_each(Watch::retire);
+    }
+
+    /// Whether the snapshot has yet to catch up with the scene.
+    pub(crate) fn lags(&self, scene: &Scene) -> bool {
+        let wanted = (scene.unsaved_count() > 0).then(|| scene.version());
+        !self.is_given_up && self.watch.as_ref().is_some_and(|it| it.kept != wanted)
+    }
+
+    /// Whether there may yet be an offer to make.
+    pub(crate) fn is_looking(&self) -> bool {
+        self.is_busy() || self.watch.as_ref().is_some_and(|it| !it.orphans.is_empty())
+    }
+
+    /// Shows the offer, if there is one.
+    pub(crate) fn ask(&mut self, ui: &mut Ui, game: &mut Game) {
+        self.watch.iter_mut().for_each(|watch| watch.ask(ui, game));
     }
 
     pub(crate) fn is_busy(&self) -> bool {
-        (self.watch.as_ref()).is_some_and(|it| it.keeper.is_busy() || !it.restored.is_empty())
+        let is_busy = |it: &Watch| it.keeper.is_busy() || !it.restored.is_empty();
+        !self.lost_tabs.is_empty() || self.watch.as_ref().is_some_and(is_busy)
     }
 
     pub(crate) fn is_asking(&self) -> bool {
@@ -79,19 +118,20 @@ impl Recovery {
             (self.watch).get_or_insert_with(|| Watch::start(folder, file, map.supplier(), ui));
         while let Some(report) = watch.keeper.report() {
             watch.orphans.extend(report.orphans);
+            if !report.lost_tabs.is_empty() {
+                self.lost_tabs = report.lost_tabs;
+                ui.request_frame();
+            }
             for warning in report.warnings {
                 game.notify(Notice::Warning, warning);
             }
         }
-        if saving.is_leaving() {
+        if saving.is_leaving() || self.is_given_up {
             return watch.retire();
         }
         if game.is_settled() && !is_mid_stroke {
-            watch.keep(ui, game.scene(), saving);
+            watch.keep(ui, game.scene(), saving, self.home.as_deref());
             watch.take_next_orphan(game.scene(), saving);
-        }
-        if !saving.is_asking() {
-            watch.ask(ui, game);
         }
     }
 }
@@ -113,7 +153,7 @@ impl Watch {
     }
 
     /// Brings this editor's snapshot into step with the scene, at once or when it is due.
-    fn keep(&mut self, ui: &mut Ui, scene: &Scene, saving: &Saving) {
+    fn keep(&mut self, ui: &mut Ui, scene: &Scene, saving: &Saving, home: Option<&Path>) {
         if scene.unsaved_count() == 0 {
             return self.retire();
         }
@@ -130,6 +170,7 @@ impl Watch {
         self.keeper.send(Job::Keep {
             edits: lines::pending_edits(scene),
             source: source_hash(scene, saving),
+            home: home.map(Path::to_owned),
             restored: std::mem::take(&mut self.restored),
         });
     }
@@ -141,6 +182,7 @@ impl Watch {
             self.keeper.send(Job::Keep {
                 edits: Vec::new(),
                 source: String::new(),
+                home: None,
                 restored: std::mem::take(&mut self.restored),
             });
         }

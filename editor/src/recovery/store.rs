@@ -15,6 +15,8 @@ const KEPT: usize = 8;
 
 const SNAPSHOT: &str = "edits";
 const LOCK: &str = "lock";
+/// Beside a tab's snapshot: the name of the Game View's store, and on a second line the tab's file.
+const TAB: &str = "tab";
 const SET_ASIDE: &str = "txt";
 
 /// The folder of one map's snapshots.
@@ -88,6 +90,27 @@ impl Store {
         orphans
     }
 
+    /// The files of the tabs that stood beside this map, and whose snapshots no editor holds.
+    pub(super) fn lost_tabs(&self) -> Vec<String> {
+        let stores = (self.0.parent().into_iter())
+            .flat_map(fs::read_dir)
+            .flatten()
+            .flatten();
+        let marks = stores.flat_map(|store| Self(store.path()).files(TAB).collect::<Vec<_>>());
+        let lost = marks.filter_map(|mark| {
+            let text = fs::read_to_string(&mark).ok()?;
+            let (home, file) = text.split_once('\n')?;
+            let snapshot = mark.with_extension(SNAPSHOT);
+            let is_ours = home == self.name() && snapshot.exists();
+            (is_ours && Claim::take(snapshot).is_ok()).then(|| file.to_owned())
+        });
+        lost.collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    fn name(&self) -> String {
+        self.0.file_name().unwrap_or_default().display().to_string()
+    }
+
     fn files(&self, extension: &str) -> impl Iterator<Item = PathBuf> {
         let entries = fs::read_dir(&self.0).into_iter().flatten().flatten();
         let files = entries.map(|entry| entry.path());
@@ -100,6 +123,12 @@ impl Claim {
         write_atomically(&self.file, text.as_bytes())
     }
 
+    /// Says that the snapshot is of `map`, in a tab beside the map whose store is `home`.
+    pub(super) fn mark_as_tab(&self, home: &Store, map: &Path) -> Result<(), Diagnostic> {
+        let text = format!("{}\n{}", home.name(), map.display());
+        write_atomically(&self.file.with_extension(TAB), text.as_bytes())
+    }
+
     /// Where the lines that could not be restored are kept.
     pub(super) fn leftovers_file(&self) -> PathBuf {
         self.file.with_extension(format!("unapplied.{SET_ASIDE}"))
@@ -108,6 +137,7 @@ impl Claim {
     /// Removes the snapshot.
     pub(super) fn retire(self) {
         remove(&self.file);
+        remove(&self.file.with_extension(TAB));
         drop(self.lock);
         remove(&self.file.with_extension(LOCK));
     }

@@ -23,6 +23,7 @@ const CAPTURE_POINT: FieldPoint = FieldPoint {
 
 pub(super) const BAKE_ALL: Action = Action {
     verb: "reflection.bake",
+    needs_map: true,
     label: "Bake all reflections",
     help: "Captures every reflection probe in the world as it stands, and writes the cubes beside the map.",
     obstacle: cannot_write,
@@ -39,6 +40,7 @@ pub(super) const BAKE_ALL: Action = Action {
 
 pub(super) const BAKE_SELECTED: Action = Action {
     verb: "reflection.bakeSelected",
+    needs_map: true,
     label: "Bake",
     help: "Captures each selected reflection probe in the world as it stands, and writes the cubes beside the map.",
     obstacle: |editor, game| {
@@ -56,6 +58,7 @@ pub(super) const BAKE_SELECTED: Action = Action {
 
 pub(super) const CLEAR: Action = Action {
     verb: "reflection.clear",
+    needs_map: true,
     label: "Clear all reflections",
     help: "Drops every reflection probe's cube, and deletes the file that holds them.",
     obstacle: cannot_write,

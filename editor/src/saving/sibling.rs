@@ -7,7 +7,10 @@ use dh_content::terrain::TerrainFile;
 use dh_content::{Changes, create_atomically, splice_map_and_terrain};
 use dh_world::Scene;
 
-const EXTENSION: &str = ".dh-map";
+/// The source's own, with its dot: a copy of a prefab is a prefab.
+fn extension_of(source: &Path) -> String {
+    format!(".{}", source.extension().unwrap_or_default().display())
+}
 
 /// A name that no file beside the source has: `quay-mine`, or else `quay-mine-2`.
 pub(crate) fn free_name(source: &Path, suffix: &str) -> String {
@@ -17,7 +20,7 @@ pub(crate) fn free_name(source: &Path, suffix: &str) -> String {
         _ => format!("{stem}-{suffix}-{number}"),
     });
     let free = names.find(|name| {
-        let file = source.with_file_name(name.clone() + EXTENSION);
+        let file = source.with_file_name(name.clone() + &extension_of(source));
         !file.exists() && !TerrainFile::beside(&file).exists()
     });
     free.expect("a folder holds only so many files")
@@ -30,8 +33,8 @@ pub(crate) fn write(
     scene: &Scene,
     changes: &Changes,
 ) -> Result<PathBuf, String> {
-    let name = name.trim();
-    let name = name.strip_suffix(EXTENSION).unwrap_or(name);
+    let (name, extension) = (name.trim(), extension_of(source));
+    let name = name.strip_suffix(&extension).unwrap_or(name);
     let is_reserved = |letter: char| letter.is_control() || r#"/\:*?"<>|"#.contains(letter);
     if name.is_empty() || name.starts_with('.') || name.contains(is_reserved) {
         return Err(
@@ -39,10 +42,10 @@ pub(crate) fn write(
                 .into(),
         );
     }
-    let file = source.with_file_name(format!("{name}{EXTENSION}"));
+    let file = source.with_file_name(format!("{name}{extension}"));
     if file.symlink_metadata().is_ok() {
         return Err(format!(
-            "{name}{EXTENSION} already exists. Choose another name."
+            "{name}{extension} already exists. Choose another name."
         ));
     }
     let text = read_text(source).map_err(|error| error.to_string())?;

@@ -26,12 +26,14 @@ preferences! {
     QUANTUM: f32 = Preference::number("client.editor.gameViewQuantum", 8.0, 1.0, 512.0);
 }
 
+pub(crate) const TITLE: &str = "Game View";
+
 pub(crate) const FEATURE: Feature = Feature {
     preferences: &[PREFERENCES],
     actions: &[&CLEAN, &FRAME_READOUT, &POSITION_READOUT, &AXES_READOUT],
     windows: &[Window {
         name: GAME_VIEW,
-        title: "Game View",
+        title: TITLE,
         floor: Vec2::new(160.0, 120.0),
         open: None,
         show,
@@ -85,7 +87,7 @@ const AXES_READOUT: Action = Action {
     ..Action::PLAIN
 };
 
-fn show(ui: &mut Ui, rect: Rect, editor: &mut Editor, game: &mut Game) {
+pub(crate) fn show(ui: &mut Ui, rect: Rect, editor: &mut Editor, game: &mut Game) {
     let rect = toolbox::across(ui, rect, Snap::ViewTop, editor, game);
     if rect.is_empty() {
         return;

@@ -17,6 +17,7 @@ use crate::maps;
 pub(crate) enum Act {
     /// A double-click on a file.
     Open(Barcode),
+    OpenInTab(Barcode),
     /// A folder has been selected.
     TakeFolder,
     SetTreeWidth(f32),
@@ -85,6 +86,11 @@ impl Act {
                 Kind::Sea => editor.assets.wish(Wish::Sea(asset)),
                 Kind::Model | Kind::Other => {}
             },
+            Some(Self::OpenInTab(file)) => {
+                if let Some(map) = editor.assets.listing.destination(&file) {
+                    maps::open_in_tab(editor, game, map);
+                }
+            }
             Some(Self::NewMaterial(folder, texture)) => {
                 files::new_material(editor, game, folder.pallet(), folder.path(), texture);
             }
@@ -195,6 +201,10 @@ impl Pane {
         };
         if verb.is_some_and(|(verb, why_not)| ui.add(MenuItem::new(verb).dead(why_not)).clicked()) {
             self.open(entry);
+        }
+        let is_map = verb.is_some() && entry.kind() == Some(Kind::Map);
+        if is_map && ui.menu_item("Open in New Tab").clicked() {
+            self.act = Some(Act::OpenInTab(barcode.clone()));
         }
         let is_texture = verb.is_some() && entry.kind() == Some(Kind::Texture);
         if is_texture

@@ -132,7 +132,7 @@ impl Pane {
 }
 
 /// One step of the trail. Those before the last give way when there is no room.
-fn crumb(ui: &mut Ui, name: &str, is_last: bool, is_elided: bool) -> Response {
+pub(crate) fn crumb(ui: &mut Ui, name: &str, is_last: bool, is_elided: bool) -> Response {
     let style = Style::new().padding((4.0, 0.0)).min_width(22.0);
     let style = match is_last {
         true => style.max_width(180.0),

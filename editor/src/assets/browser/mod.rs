@@ -17,6 +17,7 @@ use dh_engine::{Arguments, Game, Outcome, Preference, Verb, preferences, reply};
 use halcyon::{Ui, vec2};
 
 pub(crate) use self::acts::Act;
+pub(crate) use self::header::crumb;
 pub(crate) use self::pane::{Ground, Pane};
 pub(crate) use self::pick::{pick, picked};
 pub(crate) use self::window::strip_tools;

@@ -175,7 +175,7 @@ impl Sheet<'_> {
             .padding(Edges::new(5.0, 4.0, 0.0, 4.0));
         ui.container(line, |ui| {
             for action in actions {
-                let obstacle = elsewhere.or_else(|| (action.obstacle)(editor, game));
+                let obstacle = elsewhere.or_else(|| action.hindrance(editor, game));
                 let on = action.checked.is_some_and(|checked| checked(editor, game));
                 let button = Button::new(action.label).wide().selected(on);
                 let button = ui

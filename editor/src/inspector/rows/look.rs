@@ -25,7 +25,7 @@ preferences! {
     GROUP_BAR_TINT: f32 = Preference::number("client.editor.inspectorGroupBarTint", 0.8, 0.0, 1.0);
     /// The same, for the fill behind a part's rows.
     GROUP_BODY_TINT: f32 = Preference::number("client.editor.inspectorGroupBodyTint", 0.25, 0.0, 1.0);
-    /// The cards and parts of cards that are folded shut, with spaces between.
+    /// The cards and parts of cards that are folded shut, with spaces between. `overrides`, which starts shut, is listed while it is open.
     FOLDED: str = Preference::text("client.editor.inspectorFolded", "");
 }
 
@@ -62,12 +62,18 @@ pub(super) fn of_part(theme: &Theme, preferences: &Preferences) -> CardLook {
 }
 
 pub(super) fn is_open(preferences: &Preferences, key: &str) -> bool {
-    !preferences.text(&FOLDED).split(' ').any(|each| each == key)
+    preferences.text(&FOLDED).split(' ').any(|each| each == key) == starts_shut(key)
+}
+
+fn starts_shut(key: &str) -> bool {
+    key == crate::inspector::root::overrides::KEY
 }
 
 pub(crate) fn set_open(preferences: &mut Preferences, key: &str, open: bool) {
     let others = preferences.text(&FOLDED).split_whitespace();
     let others = others.filter(|each| *each != key);
-    let folded: Vec<_> = others.chain((!open).then_some(key)).collect();
+    let folded: Vec<_> = others
+        .chain((open == starts_shut(key)).then_some(key))
+        .collect();
     preferences.set(&FOLDED, folded.join(" "));
 }

@@ -30,6 +30,7 @@ const CHROME: f32 = 132.0;
 
 pub(super) enum Picked {
     Map(Destination),
+    Tab(Destination),
     New,
     Nothing,
 }
@@ -135,7 +136,7 @@ impl Picker {
                     self.pane(ui, game, shelves) || submitted
                 })
             });
-            let picked = self.footer(ui);
+            let picked = self.footer(ui, game.is_editing());
             picked.or_else(|| opens.then(|| self.pick()).flatten())
         });
         let accepted = modal.accepted.then(|| self.pick()).flatten();
@@ -190,14 +191,18 @@ impl Picker {
     }
 
     fn pick(&self) -> Option<Picked> {
+        self.destination().map(Picked::Map)
+    }
+
+    fn destination(&self) -> Option<Destination> {
         if let Some(workspace) = self.browsed() {
-            return workspace.destination().map(Picked::Map);
+            return workspace.destination();
         }
         let listed = self.selected()?;
-        Some(Picked::Map(Destination::Listed {
+        Some(Destination::Listed {
             map: listed.source.clone(),
             is_built: listed.built.is_some(),
-        }))
+        })
     }
 
     fn rail(&mut self, ui: &mut Ui, shelves: &Shelves) {
@@ -251,7 +256,7 @@ impl Picker {
         submitted
     }
 
-    fn footer(&mut self, ui: &mut Ui) -> Option<Picked> {
+    fn footer(&mut self, ui: &mut Ui, has_tabs: bool) -> Option<Picked> {
         ui.row(|ui| {
             let new = ui.add(Button::new("New Map…").icon(icons::PLUS)).clicked();
             let selected = match self.browsed() {
@@ -266,9 +271,12 @@ impl Picker {
                     ui.add(BarcodeLabel::parts(folder, file));
                 }
             });
+            let beside = Button::new("Open in New Tab").enabled(selected.is_some());
+            let beside = has_tabs && ui.add(beside).clicked();
             let open = Button::new("Open").primary().enabled(selected.is_some());
             let (open, cancel) = (ui.add(open).clicked(), ui.button("Cancel").clicked());
             let opened = open.then(|| self.pick()).flatten();
+            let opened = opened.or_else(|| beside.then(|| self.destination().map(Picked::Tab))?);
             (opened.or(new.then_some(Picked::New))).or(cancel.then_some(Picked::Nothing))
         })
     }

@@ -132,6 +132,12 @@ impl Navigation {
         }
     }
 
+    /// Stands at an eye, facing a target, and makes that the view to come back to.
+    pub(crate) fn start_at(&mut self, eye: Vec3, target: Vec3) {
+        self.camera.stand(eye, target);
+        self.home = self.camera.viewpoint();
+    }
+
     /// Takes over from the last map's navigation, if the new map left the view where it was.
     pub(crate) fn carry_on_from(&mut self, earlier: Self, game: &Game) {
         if earlier.camera.camera() == game.view.camera {
@@ -142,7 +148,7 @@ impl Navigation {
     }
 
     /// Ends a gesture whose release will not be heard.
-    pub(super) fn let_go(&mut self) {
+    pub(crate) fn let_go(&mut self) {
         self.gesture = None;
         self.camera.stop();
     }

@@ -12,6 +12,7 @@ use super::{CROUCHING_HEIGHT, RADIUS, STANDING_HEIGHT};
 /// No pallet has an empty id, so these barcodes are nobody else's.
 const SUIT: &str = ":figure/suit";
 const VISOR: &str = ":figure/visor";
+pub(crate) const STAGE_FLOOR: &str = ":stage/floor";
 
 /// In sRGB, one for each seat. None is near the editor's accent, amber or yellow.
 const SUITS: [u32; 8] = [
@@ -44,11 +45,12 @@ fn linear(color: u32) -> [u8; 4] {
     (linear * 255.0).round().to_array().map(|it| it as u8)
 }
 
-/// The material of a body's surface. It is in no pallet, so that every map can show bodies.
+/// The material of a body's surface, or of a stage's floor. It is in no pallet, so that every map can show bodies.
 pub fn figure_material(barcode: &Barcode) -> Option<Material> {
     let roughness = match barcode.as_str() {
         SUIT => 0.55,
         VISOR => 0.18,
+        STAGE_FLOOR => 0.9,
         _ => return None,
     };
     Some(Material {

@@ -24,6 +24,8 @@ pub(super) struct Bodies {
     pub(super) me: Option<PeerId>,
     /// There is none until this session's body first shows.
     own: Option<Handle>,
+    /// The floor under a prefab, and the scene's edit version when it was laid.
+    pub(super) stage: Option<(Handle, u64)>,
     /// Where this session's picture is taken from.
     pub(super) eye: Option<Vec3>,
 }
@@ -54,7 +56,7 @@ impl Bodies {
     /// The handles were another map's.
     pub(super) fn forget(&mut self) {
         self.others.clear();
-        self.own = None;
+        (self.own, self.stage) = (None, None);
     }
 
     pub(super) fn any_moving(&self) -> bool {

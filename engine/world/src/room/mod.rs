@@ -12,6 +12,7 @@ mod played;
 mod replica;
 mod server;
 mod snapshot;
+mod stage;
 mod supply;
 pub mod together;
 mod water;

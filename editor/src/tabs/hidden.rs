@@ -1,0 +1,151 @@
+//! The work that goes on behind the front tab: rooms, Saves, snapshots, and following a saved prefab.
+
+use std::sync::Arc;
+
+use dh_content::Barcode;
+use dh_engine::{Game, Module};
+use dh_world::Scene;
+use halcyon::Ui;
+use rustc_hash::FxHashSet;
+
+use super::{Hidden, within};
+use crate::editor::Editor;
+use crate::open_map::{is_document, is_prefab};
+
+impl Hidden {
+    /// Whether it has work under way that a script must wait for.
+    pub(super) fn is_busy(&self) -> bool {
+        let editor = &self.editor;
+        !self.session.is_settled()
+            || editor.saving.is_busy()
+            || editor.building.is_busy()
+            || editor.assets.files.is_writing()
+            || editor.recovery.is_busy()
+            || editor.carve.is_busy()
+    }
+
+    /// Work on another thread wakes the window by itself.
+    pub(super) fn wants_a_frame(&self) -> bool {
+        !self.session.is_settled()
+            || self.editor.saving.is_busy()
+            || self.editor.building.is_waiting_for_a_frame()
+    }
+
+    fn has_work(&self) -> bool {
+        let recovery = &self.editor.recovery;
+        self.is_busy() || self.session.is_networked() || recovery.lags(self.session.scene())
+    }
+}
+
+/// Gives a turn to each hidden tab that has work. Any other is not touched.
+pub(super) fn tend(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
+    super::begin(editor);
+    take_stock(editor, game, editor.tabs.front);
+    rebuild_next(editor, game);
+    for index in 0..editor.tabs.list.len() {
+        if !(editor.tabs.list[index].hidden.as_ref()).is_some_and(Hidden::has_work) {
+            continue;
+        }
+        let (was_asking, is_asking) = within((editor, game), index, |editor, game| {
+            let was_asking = editor.saving.is_asking();
+            take_turn(ui, editor, game);
+            (was_asking, editor.saving.is_asking())
+        });
+        take_stock(editor, game, index);
+        // A Save that has met a clash needs its tab in front, to ask about it.
+        if is_asking && !was_asking && !editor.saving.is_asking() {
+            editor.tabs.wanted = Some(editor.tabs.list[index].id);
+        }
+    }
+}
+
+fn take_turn(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
+    let (answers, has_switched) = game.tend(ui);
+    if has_switched {
+        editor.switched(game);
+    }
+    for answer in &answers {
+        editor.answered(game, answer);
+    }
+    crate::room::follow(editor, game);
+    editor.keep_up(ui, game, false);
+    (editor.recovery).frame(ui, game, &editor.map, (&editor.saving, false));
+    crate::assets::files::end_frame(ui, editor);
+}
+
+/// Brings what the list says of a tab up to date, and tells the others of its Saves and its builds.
+pub(super) fn take_stock(editor: &mut Editor, game: &mut Game, index: usize) {
+    let home = editor.tabs.list[0].source.file.as_ref();
+    let tab = &editor.tabs.list[index];
+    let own = tab.hidden.as_ref().map_or(&*editor, |it| &*it.editor);
+    let moved = (own.map.source != tab.source).then(|| own.map.source.clone());
+    let home = home.filter(|_| index > 0);
+    let home = (own.recovery.home.as_ref() != home).then(|| home.cloned());
+    let (unsaved, outlives, has_written, build) = within((editor, game), index, |editor, game| {
+        if let Some(home) = home {
+            editor.recovery.home = home;
+        }
+        let (scene, has_written) = (game.scene(), &mut editor.saving.has_written);
+        let (unsaved, build) = (scene.unsaved_count(), scene.library().clone());
+        let outlives = game.room().outlives_session();
+        (unsaved, outlives, std::mem::take(has_written), build)
+    });
+    if let Some(source) = moved {
+        editor.tabs.assign(index, source);
+    }
+    let tab = &mut editor.tabs.list[index];
+    (tab.unsaved, tab.is_at_risk) = (unsaved, unsaved > 0 && !outlives);
+    let address = Arc::as_ptr(&build).addr();
+    let is_rebuilt = std::mem::replace(&mut tab.build, address) != address;
+    if !is_rebuilt && !has_written {
+        return;
+    }
+    let source = tab.source.clone();
+    tab.is_behind |= has_written && is_prefab(&source.barcode);
+    for other in (0..editor.tabs.list.len()).filter(|&other| other != index) {
+        let is_behind = within((editor, game), other, |editor, game| {
+            if is_rebuilt && editor.map.source.pallet == source.pallet {
+                editor.building.trust(build.clone());
+            }
+            let may_build = editor.map.has_source() && game.authority().may_edit().is_ok();
+            has_written && may_build && draws_on(game.scene(), &source.barcode)
+        });
+        editor.tabs.list[other].is_behind |= is_behind;
+    }
+}
+
+/// One tab builds at a time, so that those which share a pallet compile it once.
+fn rebuild_next(editor: &mut Editor, game: &mut Game) {
+    let tabs = &editor.tabs;
+    let mut front_first = std::iter::once(tabs.front).chain(0..tabs.list.len());
+    let next = front_first.find(|&index| tabs.list[index].is_behind);
+    let is_free = |editor: &Editor| !editor.building.is_building();
+    let all_are_free = is_free(editor) && tabs.hidden().all(|it| is_free(&it.editor));
+    if let Some(index) = next.filter(|_| all_are_free) {
+        editor.tabs.list[index].is_behind = false;
+        within((editor, game), index, |editor, _| {
+            editor.building.catch_up(&editor.map.source);
+        });
+    }
+}
+
+/// Whether the scene places or inherits `file`, at any depth.
+fn draws_on(scene: &Scene, file: &Barcode) -> bool {
+    let library = scene.library();
+    let placed = scene.objects().filter_map(|(_, object)| object.source());
+    let mut seen: FxHashSet<Barcode> = placed.cloned().collect();
+    seen.insert(scene.barcode().clone());
+    let mut unread: Vec<Barcode> = seen.iter().cloned().collect();
+    while let Some(next) = unread.pop() {
+        if next.with_extension("dh-map") == *file || next == *file {
+            return true;
+        }
+        let Some(Ok(map)) = is_document(&next).then(|| library.map(&next)) else {
+            continue;
+        };
+        let sources = map.records.iter().filter_map(|it| it.source.as_ref());
+        let named = sources.chain(&map.inherits);
+        unread.extend(named.filter(|&it| seen.insert(it.clone())).cloned());
+    }
+    false
+}
