@@ -60,6 +60,7 @@ mod pictures;
 mod placement;
 mod play_here;
 mod playing;
+mod prefab_tab;
 mod previews;
 mod recovery;
 mod reflections;

@@ -44,6 +44,12 @@ pub(crate) fn click_tab(session: &mut Session, title: &str) {
     session.click(at);
 }
 
+/// The Identity card's, which is above those of the material rows.
+pub(crate) fn click_open_chip(session: &mut Session) {
+    let chip = session.widgets().into_iter().find(|it| it.label == "Open");
+    session.click(chip.unwrap().centre());
+}
+
 fn middle_click_tab(session: &mut Session, title: &str) {
     let at = tab(session, title);
     session.point(at);
@@ -66,7 +72,7 @@ fn each_tab_keeps_its_edits_selection_history_and_camera() {
     assert_eq!(session.pending(), ["bale"]);
     assert_eq!(session.selection(), ["post"]);
     assert_eq!(session.pixel(BALE), seen);
-    session.run("editor.undo");
+    session.run("editor.undo\neditor.undo");
     assert_eq!(session.position("bale"), BALE);
 
     click_tab(&mut session, "yard*");
@@ -175,9 +181,9 @@ fn a_script_is_told_what_cannot_be_opened_or_closed() {
     let finished = scratch.script(script, &["--keep-going"]);
     assert_eq!((finished.status, finished.out.trim()), (1, "[\"well\"]"));
     for words in [
+        "broken.dh-map(2,1): a record",
         "cannot be closed",
         "no such map",
-        "broken.dh-map(2)",
         "no tab is called `moon`",
         "maps/yard is a map",
         "yard is a map, and no prefab",
@@ -266,7 +272,8 @@ fn saving_a_map_updates_the_tab_that_inherits_it_with_no_question() {
     let child = r#"{ "$type": "dh.map", "inherits": "maps/quay.dh-map" }"#;
     scratch.write("port/maps/night.dh-map", child);
     let mut session = scratch.edit_with(&["--ask"]);
-    session.run("tab.open maps/night\nscene.rename bale Hay\neditor.select post\nui.click Open");
+    session.run("tab.open maps/night\nscene.rename bale Hay\neditor.select post");
+    click_open_chip(&mut session);
     session.run("scene.transform post 5 5 5\neditor.save\ntab.switch night");
     assert_eq!(session.position("post"), Vec3::splat(5.0));
     assert_eq!(session.pending(), ["bale"]);

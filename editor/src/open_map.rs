@@ -45,12 +45,12 @@ impl Whereabouts {
 
 /// Whether a document is an object or an avatar, and no map.
 pub(crate) fn is_prefab(file: &dh_content::Barcode) -> bool {
-    matches!(file.extension(), Some("dh-obj" | "dh-avatar"))
+    (file.document_kind()).is_some_and(|kind| kind != dh_content::DocumentKind::Map)
 }
 
 /// Whether a tab can hold it. A map may be named without its extension.
 pub(crate) fn is_document(file: &dh_content::Barcode) -> bool {
-    is_prefab(file) || matches!(file.extension(), Some("dh-map") | None)
+    file.document_kind().is_some() || file.extension().is_none()
 }
 
 #[derive(Clone)]

@@ -111,12 +111,12 @@ fn facts(ui: &mut Ui, sheet: &mut Sheet, object: &Object) {
         let id = Label::new(object.id().as_str()).dim().selectable();
         ui.add(id.style(Style::new().grow(1.0)));
     });
-    if let Some(source) = object.source() {
+    if let Some(source) = object.placed() {
         origin(
             ui,
             sheet,
             "Instance of",
-            "The model that it places.",
+            "The model, the prefab or the map that it places.",
             source,
         );
     }

@@ -4,13 +4,12 @@ use std::sync::Arc;
 
 use dh_content::Barcode;
 use dh_engine::{Game, Module};
-use dh_world::Scene;
+use dh_world::Object;
 use halcyon::Ui;
-use rustc_hash::FxHashSet;
 
 use super::{Hidden, within};
 use crate::editor::Editor;
-use crate::open_map::{is_document, is_prefab};
+use crate::open_map::is_prefab;
 
 impl Hidden {
     /// Whether it has work under way that a script must wait for.
@@ -101,14 +100,15 @@ pub(super) fn take_stock(editor: &mut Editor, game: &mut Game, index: usize) {
         return;
     }
     let source = tab.source.clone();
+    // Nobody expects to build a prefab, so its Save does that.
     tab.is_behind |= has_written && is_prefab(&source.barcode);
     for other in (0..editor.tabs.list.len()).filter(|&other| other != index) {
         let is_behind = within((editor, game), other, |editor, game| {
             if is_rebuilt && editor.map.source.pallet == source.pallet {
                 editor.building.trust(build.clone());
             }
-            let may_build = editor.map.has_source() && game.authority().may_edit().is_ok();
-            has_written && may_build && draws_on(game.scene(), &source.barcode)
+            let may_edit = game.authority().may_edit().is_ok();
+            has_written && may_edit && hear_of_save(&source.barcode, editor, game)
         });
         editor.tabs.list[other].is_behind |= is_behind;
     }
@@ -129,23 +129,29 @@ fn rebuild_next(editor: &mut Editor, game: &mut Game) {
     }
 }
 
-/// Whether the scene places or inherits `file`, at any depth.
-fn draws_on(scene: &Scene, file: &Barcode) -> bool {
-    let library = scene.library();
-    let placed = scene.objects().filter_map(|(_, object)| object.source());
-    let mut seen: FxHashSet<Barcode> = placed.cloned().collect();
-    seen.insert(scene.barcode().clone());
-    let mut unread: Vec<Barcode> = seen.iter().cloned().collect();
-    while let Some(next) = unread.pop() {
-        if next.with_extension("dh-map") == *file || next == *file {
-            return true;
-        }
-        let Some(Ok(map)) = is_document(&next).then(|| library.map(&next)) else {
-            continue;
-        };
-        let sources = map.records.iter().filter_map(|it| it.source.as_ref());
-        let named = sources.chain(&map.inherits);
-        unread.extend(named.filter(|&it| seen.insert(it.clone())).cloned());
+/// Has the instances of a saved file stand anew. Says whether that is not enough: only a build
+/// brings in what the scene inherits.
+fn hear_of_save(file: &Barcode, editor: &Editor, game: &mut Game) -> bool {
+    let scene = game.scene();
+    let is_made_of_it = |object: &Object| {
+        let prefab = object.model().and_then(|model| model.prefab.as_ref());
+        prefab.is_some_and(|it| it.sources.contains(file))
+            || (object.is_placeholder() && object.source() == Some(file))
+    };
+    let parent = |of: &Barcode| {
+        Some(
+            scene
+                .library()
+                .map(of)
+                .ok()?
+                .inherits
+                .as_ref()?
+                .as_document(),
+        )
+    };
+    let inherits = std::iter::successors(parent(scene.barcode()), parent).any(|it| it == *file);
+    if scene.objects().any(|(_, object)| is_made_of_it(object)) {
+        game.fetch(vec![file.clone().into()]);
     }
-    false
+    inherits && editor.map.has_source()
 }

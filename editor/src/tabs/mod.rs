@@ -59,7 +59,7 @@ struct Tab {
     unsaved: usize,
     /// Whether those edits would be lost with the tab. A room that runs elsewhere keeps its own.
     is_at_risk: bool,
-    /// Whether a file that it places has been saved since its build.
+    /// Whether a Save has left it in need of a build, which it makes by itself.
     is_behind: bool,
     /// The address of the build that it stood on, to tell when it has another.
     build: usize,
