@@ -9,6 +9,7 @@ mod controls;
 mod dock;
 mod drawing;
 mod flexbox;
+mod graph;
 mod input;
 mod label;
 mod layout;

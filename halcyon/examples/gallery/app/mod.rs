@@ -2,6 +2,7 @@
 
 mod collections;
 mod controls;
+mod graph;
 mod motion;
 mod overlays;
 mod pictures;
@@ -25,6 +26,7 @@ const PAGES: &[(&str, Show)] = &[
         scrolling(ui, |ui| gallery.text.show(ui))
     }),
     ("Collections", |gallery, ui| gallery.collections.show(ui)),
+    ("Graph", |gallery, ui| gallery.graph.show(ui)),
     ("Windows", |gallery, ui| gallery.windows.show(ui)),
     ("Pictures", |gallery, ui| gallery.pictures.show(ui)),
     ("Themes and motion", |gallery, ui| gallery.motion.show(ui)),
@@ -38,6 +40,7 @@ pub(crate) struct Gallery {
     overlays: overlays::Page,
     text: text::Page,
     collections: collections::Page,
+    graph: graph::Page,
     windows: windows::Page,
     pictures: pictures::Page,
     motion: motion::Page,
