@@ -91,6 +91,7 @@ fn table(module: &[Verb<()>]) -> Vec<Verb<()>> {
         .chain(queries::VERBS.iter().map(Verb::described))
         .chain(verbs::VERBS.iter().map(Verb::described))
         .chain(crate::logic::VERBS.iter().map(Verb::described))
+        .chain(crate::animator::VERBS.iter().map(Verb::described))
         .chain(crate::company::VERBS.iter().map(Verb::described))
         .chain(crate::water::VERBS.iter().map(Verb::described))
         .chain([verbs::HELP])
@@ -189,6 +190,7 @@ impl Client {
             .iter()
             .chain(verbs::VERBS)
             .chain(crate::logic::VERBS)
+            .chain(crate::animator::VERBS)
             .chain(crate::company::VERBS)
             .chain(crate::water::VERBS);
         if let Some(verb) = of_game.find(|verb| verb.name == name) {

@@ -4,6 +4,7 @@
 //! A [`Client`] is a Halcyon app. [`halcyon::run`] gives it a window, and a [`Script`] drives the
 //! same frames with none.
 
+mod animator;
 mod body;
 mod client;
 mod company;

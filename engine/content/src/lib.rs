@@ -4,6 +4,7 @@
 //! files against it, [`save_map`] writes edits back into them, and a [`Library`] serves the
 //! compiled [`Pallet`]s.
 
+pub mod animator;
 mod atomic;
 pub mod bake;
 mod barcode;

@@ -9,6 +9,7 @@
 //!   in the same process.
 
 mod adjustment;
+mod animation;
 mod edit;
 mod fresh;
 pub mod line;
@@ -25,6 +26,7 @@ pub mod terrain;
 mod water;
 
 pub use adjustment::Adjustment;
+pub use animation::{Animation, ClipPreview, Stint};
 pub use edit::{Applied, Edit};
 pub use fresh::fresh_record;
 pub use pawn::{PawnInput, PawnState, TICK, figure_material};

@@ -68,6 +68,7 @@ pub(crate) fn register(registry: &mut Registry) {
     registry.add(Blendshapes::description());
     registry.add(Button::description());
     registry.add(Mover::description());
+    registry.add(crate::animator::Animator::description());
     registry.add(PressurePlate::description());
     registry.add(Timer::description());
     registry.add(AndGate::description());

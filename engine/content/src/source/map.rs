@@ -38,6 +38,7 @@ pub(super) fn scan<'a>(
         Ok(()) => {
             reader.check_filing();
             reader.check_slots();
+            super::animators::check(&reader.map, &reader.spans, &mut reader.report);
             super::brushes::check(&reader.map, &reader.spans, &mut reader.report);
             super::regions::check(&reader.map, &reader.spans, registry, &mut reader.report);
             super::terrains::check(&reader.map, &reader.spans, &mut reader.report);

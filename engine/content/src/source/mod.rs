@@ -2,6 +2,7 @@
 //!
 //! Each reader reports every problem that it finds, and gives `None` if any is an error.
 
+mod animators;
 mod brushes;
 mod declaration;
 mod manifest;

@@ -3,8 +3,9 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::{Argument, ArgumentKind};
+use crate::animator::{self, Animator, ParameterKind};
 use crate::schema::unknown;
-use crate::{BakeZone, Collider, Component, Described, Description, Registry};
+use crate::{BakeZone, Collider, Component, Described, Description, FieldType, Registry};
 
 /// An input or an output of one component. It prints in the shortest form that means it alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,6 +15,8 @@ pub struct Signal<'a> {
     pub component: &'a str,
     /// Its name in that component.
     pub name: &'a str,
+    /// The state or parameter that it is about, which follows its name: `play.Walk`.
+    pub subject: Option<&'a str>,
     /// What an input takes.
     pub takes: Option<ArgumentKind>,
     /// What tells it from another of its object's by the same name.
@@ -55,13 +58,13 @@ impl<'a> Signals<'a> {
     /// Each of them, in the order of the components.
     pub fn iter(self) -> impl Iterator<Item = Signal<'a>> {
         self.unqualified().map(move |signal| {
-            if signal.qualifier.is_some() {
+            if signal.qualifier.is_some() || signal.subject.is_some() {
                 return signal;
             }
             let is_shared = |qualifier: Option<&str>| {
                 self.unqualified().any(|other| {
                     other.component != signal.component
-                        && other.name == signal.name
+                        && (other.name, other.subject) == (signal.name, None)
                         && qualifier.is_none_or(|it| it == short(other.component))
                 })
             };
@@ -119,13 +122,19 @@ impl<'a> Signals<'a> {
         (self.components.iter())
             .filter(move |it| !it.is_removal() && (&*it.kind != Collider::KIND || is_trigger(it)))
             .filter_map(move |it| Some((self.registry.get(&it.kind)?, it)))
-            .flat_map(move |(description, it)| self.side.of(description).chain(self.side.sets(it)))
+            .flat_map(move |(description, it)| {
+                let named = self.side.sets(it).chain(self.side.of_animator(it));
+                self.side.of(description).chain(named)
+            })
     }
 }
 
 impl Signal<'_> {
     /// Whether a wire that says `spelled` may mean it.
     pub fn is_spelled(&self, spelled: &str) -> bool {
+        if let Some(subject) = self.subject {
+            return spelled.split_once('.') == Some((self.name, subject));
+        }
         match spelled.rsplit_once('.') {
             Some((qualifier, name)) => {
                 name == self.name && [self.component, short(self.component)].contains(&qualifier)
@@ -134,21 +143,31 @@ impl Signal<'_> {
         }
     }
 
+    /// What its component knows it by: a spelling of it, less any qualifier.
+    pub fn bare<'s>(&self, spelled: &'s str) -> &'s str {
+        let unqualified = spelled.rsplit_once('.').filter(|_| self.subject.is_none());
+        unqualified.map_or(spelled, |(_, name)| name)
+    }
+
     /// Whether a call may pass it `value`.
     pub fn accepts(&self, value: Option<Argument>) -> Result<(), String> {
         if self.takes == value.map(Argument::kind) {
             return Ok(());
         }
         let wanted = self.takes.map_or("no value", ArgumentKind::words);
-        Err(format!("\"{}\" takes {wanted}", self.name))
+        Err(match self.subject {
+            Some(_) => format!("\"{self}\" takes {wanted}"),
+            None => format!("\"{}\" takes {wanted}", self.name),
+        })
     }
 }
 
 impl Display for Signal<'_> {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        match self.qualifier {
-            Some(qualifier) => write!(out, "{qualifier}.{}", self.name),
-            None => out.write_str(self.name),
+        match (self.qualifier, self.subject) {
+            (Some(qualifier), _) => write!(out, "{qualifier}.{}", self.name),
+            (None, Some(subject)) => write!(out, "{}.{subject}", self.name),
+            (None, None) => out.write_str(self.name),
         }
     }
 }
@@ -167,6 +186,16 @@ impl Side {
             .map(Some)
             .contains(&owner);
         if self == Self::Input && is_of_zone && value.is_none() {
+            return Ok(());
+        }
+        // And only an animator its states and parameters.
+        let name = spelled.split_once('.').map(|(name, _)| name);
+        let takes = value.map(Argument::kind);
+        let is_about_state = |it: &(&str, _)| (Some(it.0), it.1) == (name, takes);
+        let sets = (self, name) == (Self::Input, Some(animator::SET));
+        if self.about_states().iter().any(is_about_state)
+            || (sets && takes != Some(ArgumentKind::Color))
+        {
             return Ok(());
         }
         let all = || (registry.all(crate::Category::Component)).flat_map(|it| self.of(it));
@@ -192,6 +221,7 @@ impl Side {
             Signal {
                 component: &description.kind,
                 name,
+                subject: None,
                 takes: ArgumentKind::named(takes),
                 qualifier: None,
             }
@@ -209,9 +239,46 @@ impl Side {
         names.filter(|name| !name.is_empty()).map(|name| Signal {
             component: BakeZone::KIND,
             name,
+            subject: None,
             takes: None,
             qualifier: Some(short(BakeZone::KIND)),
         })
+    }
+
+    /// The signals that an animator has for each of its states, and what they take.
+    fn about_states(self) -> &'static [(&'static str, Option<ArgumentKind>)] {
+        match self {
+            Self::Input => &[
+                (animator::PLAY, None),
+                (animator::FADE, Some(ArgumentKind::Number)),
+            ],
+            Self::Output => &[(animator::ON_ENTERED, None), (animator::ON_ENDED, None)],
+        }
+    }
+
+    fn of_animator(self, component: &Component) -> impl Iterator<Item = Signal<'_>> {
+        let items = move |key: &str, is_wanted: bool| {
+            let is_wanted = is_wanted && &*component.kind == Animator::KIND;
+            let list = is_wanted.then(|| component.get(key)?.as_list()).flatten();
+            let items = list.into_iter().flatten().filter_map(|it| it.as_object());
+            let named = items.filter_map(|it| Some((it.get("name")?.as_str()?, it)));
+            named.filter(|(name, _)| !name.is_empty())
+        };
+        let signal = |name, subject, takes| Signal {
+            component: Animator::KIND,
+            name,
+            subject: Some(subject),
+            takes,
+            qualifier: None,
+        };
+        let parameters = items("parameters", self == Self::Input).map(move |(name, fields)| {
+            let kind = fields.get("kind").and_then(ParameterKind::from_value);
+            let takes = kind.unwrap_or(ParameterKind::Number).takes();
+            signal(animator::SET, name, takes)
+        });
+        parameters.chain(self.about_states().iter().flat_map(move |&(name, takes)| {
+            items("states", true).map(move |(state, _)| signal(name, state, takes))
+        }))
     }
 
     fn word(self) -> &'static str {

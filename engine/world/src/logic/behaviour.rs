@@ -1,11 +1,13 @@
 //! What a logic component does, and how that is registered by its type.
 
+use std::sync::Arc;
+
 use dh_content::wiring::Argument;
 use dh_content::{Component, Described};
 use glam::Vec3;
 
 use super::entity::Event;
-use crate::{Object, Played, Touch};
+use crate::{Handle, Object, Played, Scene, Touch};
 
 /// The running state of one component on one object, and how it answers.
 ///
@@ -24,6 +26,9 @@ pub trait Behaviour: Send + 'static {
 
     /// Its component's fields changed.
     fn edited(&mut self, component: Self::Component) {}
+
+    /// Something about its object may have changed, such as its model after a Build.
+    fn object_changed(&mut self) {}
 
     /// The map started.
     fn start(&mut self, context: &mut Context) {}
@@ -50,16 +55,30 @@ pub trait Behaviour: Send + 'static {
 pub struct Context<'a> {
     /// Its object.
     pub object: &'a Object,
+    /// The map that its object is in.
+    pub scene: &'a Scene,
+    /// Its object's place in that.
+    pub handle: Handle,
+    /// The [logic clock](crate::Replica::logic_time).
+    pub seconds: f64,
     /// The eye of the player whose Use key made this call.
     pub user: Option<Vec3>,
     pub(super) component: &'static str,
-    pub(super) outputs: &'a mut Vec<(&'static str, &'static str)>,
+    pub(super) outputs: &'a mut Vec<Output>,
 }
+
+/// An output that is to fire: its component, its name, and what it is about.
+pub(super) type Output = (&'static str, &'static str, Option<Arc<str>>);
 
 impl Context<'_> {
     /// Fires one of its component's outputs, once it has answered.
     pub fn fire(&mut self, output: &'static str) {
-        self.outputs.push((self.component, output));
+        self.outputs.push((self.component, output, None));
+    }
+
+    /// The same, for an output that has a subject.
+    pub(crate) fn fire_about(&mut self, output: &'static str, subject: &Arc<str>) {
+        (self.outputs).push((self.component, output, Some(subject.clone())));
     }
 }
 
@@ -85,6 +104,7 @@ impl Kind {
 pub(super) trait Running: Send {
     fn component(&self) -> &'static str;
     fn reread(&mut self, component: &Component);
+    fn notice_change(&mut self);
     fn answer(&mut self, event: Event, context: &mut Context);
     fn wants_ticks(&self) -> bool;
     fn lay_on(&self, object: &Object, played: &mut Played);
@@ -97,6 +117,10 @@ impl<B: Behaviour> Running for B {
 
     fn reread(&mut self, component: &Component) {
         self.edited(B::Component::read(component));
+    }
+
+    fn notice_change(&mut self) {
+        self.object_changed();
     }
 
     fn answer(&mut self, event: Event, context: &mut Context) {

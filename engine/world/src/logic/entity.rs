@@ -6,7 +6,7 @@ use dh_content::Component;
 use dh_content::wiring::{Argument, Connection, Wiring};
 use glam::Vec3;
 
-use super::behaviour::{Context, Kind, Running};
+use super::behaviour::{Context, Kind, Output, Running};
 use crate::{Handle, Object, Played, Scene, Touch};
 
 /// Something that happens to an object.
@@ -36,6 +36,7 @@ pub(super) struct Entity {
 impl Entity {
     /// Takes in the object's components, and says whether they had changed.
     pub(super) fn read(&mut self, object: &Object, kinds: &[Kind]) -> bool {
+        self.behaviours.iter_mut().for_each(|it| it.notice_change());
         if self.components == object.components() {
             return false;
         }
@@ -60,13 +61,16 @@ impl Entity {
     /// Adds to `outputs` what its components fire in answer.
     pub(super) fn answer(
         &mut self,
-        object: &Object,
-        event: Event,
-        outputs: &mut Vec<(&'static str, &'static str)>,
+        (scene, handle, object): (&Scene, Handle, &Object),
+        (event, seconds): (Event, f64),
+        outputs: &mut Vec<Output>,
     ) {
         for behaviour in &mut self.behaviours {
             let mut context = Context {
                 object,
+                scene,
+                handle,
+                seconds,
                 user: None,
                 component: behaviour.component(),
                 outputs,

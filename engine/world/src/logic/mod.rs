@@ -9,13 +9,14 @@ mod using;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use dh_content::ObjectId;
+use dh_content::animator::Animator;
 use dh_content::wiring::{self, Argument};
+use dh_content::{Described, ObjectId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use self::behaviour::Kind;
 pub use self::behaviour::{Behaviour, Context};
+use self::behaviour::{Kind, Output};
 use self::entity::{Entity, Event};
 use self::signalling::Run;
 pub use self::signalling::{MOST_FIRINGS, MOST_WAITING};
@@ -48,6 +49,7 @@ pub(crate) struct Logic {
     /// The entities that want ticks.
     awake: Vec<ObjectId>,
     has_started: bool,
+    animates: bool,
     ticks: u64,
     /// The lists that one event is running, innermost last.
     stack: Vec<Run>,
@@ -60,7 +62,7 @@ pub(crate) struct Logic {
     news: Vec<LogicUpdate>,
     /// Kept between calls, so that a steady tick allocates nothing.
     changed: Vec<Handle>,
-    outputs: Vec<(&'static str, &'static str)>,
+    outputs: Vec<Output>,
 }
 
 impl Default for Logic {
@@ -77,6 +79,7 @@ impl Logic {
             entities: FxHashMap::default(),
             awake: Vec::new(),
             has_started: false,
+            animates: false,
             ticks: 0,
             stack: Vec::new(),
             waiting: VecDeque::new(),
@@ -105,6 +108,16 @@ impl Logic {
     /// Whether the passing of time will change anything.
     pub(crate) fn is_running(&self) -> bool {
         !self.awake.is_empty() || !self.waiting.is_empty()
+    }
+
+    /// The ticks that it has run.
+    pub(crate) fn ticks(&self) -> u64 {
+        self.ticks
+    }
+
+    /// Whether it has had an animator, so that sessions need to know the time.
+    pub(crate) fn animates(&self) -> bool {
+        self.animates
     }
 
     /// Hands over what the room has not been told, oldest first.
@@ -180,7 +193,7 @@ impl Logic {
             .map_err(|reason| Refusal::invalid("logic.call", reason))?;
         let event = Event::Call {
             component: signal.component,
-            input: signal.name,
+            input: signal.bare(input),
             value,
             user: None,
         };
@@ -201,7 +214,11 @@ impl Logic {
             .resolve(id, output)
             .map_err(|reason| Refusal::invalid("logic.fire", reason))?;
         self.wake(scene, handle);
-        self.begin(scene, handle, signal.component, signal.name);
+        self.begin(
+            scene,
+            handle,
+            (signal.component, signal.name, signal.subject),
+        );
         self.run(scene);
         Ok(())
     }
@@ -255,9 +272,10 @@ impl Logic {
         if entity.read(object, &self.kinds) {
             let stands = |run: &Run| run.source != id || entity.wires.contains(&run.wire);
             self.waiting.retain(|(_, run)| stands(run));
-            if entity.rouse() {
-                self.awake.push(id);
-            }
+            self.animates |= (object.components().iter()).any(|it| &*it.kind == Animator::KIND);
+        }
+        if entity.rouse() {
+            self.awake.push(id);
         }
         entity.show(scene, handle);
     }

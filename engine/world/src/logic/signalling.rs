@@ -47,7 +47,12 @@ impl Logic {
     }
 
     /// Stacks the connections of an output, so that the first runs first.
-    pub(super) fn begin(&mut self, scene: &Scene, handle: Handle, component: &str, output: &str) {
+    pub(super) fn begin(
+        &mut self,
+        scene: &Scene,
+        handle: Handle,
+        output: (&str, &str, Option<&str>),
+    ) {
         let id = scene.id(handle);
         let (Some(entity), Some(object)) = (self.entities.get(id), scene.get(handle)) else {
             return;
@@ -55,7 +60,7 @@ impl Logic {
         let signals = wiring::outputs(object.components(), scene.library().registry());
         let means_it = |wire: &&Arc<Connection>| {
             let signal = signals.find(&wire.output);
-            signal.is_some_and(|it| it.component == component && it.name == output)
+            signal.is_some_and(|it| (it.component, it.name, it.subject) == output)
         };
         let before = self.stack.len();
         for wire in entity.wires.iter().filter(means_it) {
@@ -123,7 +128,7 @@ impl Logic {
         let kind = (self.kinds.iter()).find(|kind| kind.component == signal.component)?;
         let event = Event::Call {
             component: kind.component,
-            input: spelled.rsplit('.').next()?,
+            input: signal.bare(spelled),
             value: action.value,
             user: None,
         };
@@ -137,13 +142,14 @@ impl Logic {
         let (Some(entity), Some(object)) = (self.entities.get_mut(id), scene.get(handle)) else {
             return;
         };
-        entity.answer(object, event, &mut self.outputs);
+        let seconds = self.ticks as f64 * f64::from(TICK);
+        entity.answer((scene, handle, object), (event, seconds), &mut self.outputs);
         if entity.rouse() {
             self.awake.push(id.clone());
         }
         entity.show(scene, handle);
-        while let Some((component, output)) = self.outputs.pop() {
-            self.begin(scene, handle, component, output);
+        while let Some((component, output, subject)) = self.outputs.pop() {
+            self.begin(scene, handle, (component, output, subject.as_deref()));
         }
     }
 

@@ -5,8 +5,9 @@ use dh_content::{FieldType, ObjectId};
 use serde::{Deserialize, Serialize};
 
 use super::{Replica, Server, Update};
+use crate::animation::Showing;
 use crate::logic::{Behaviour, Fired};
-use crate::{Applied, Refusal};
+use crate::{Applied, ClipPreview, Refusal, TICK};
 
 /// The longest name of a signal that a request may carry, in bytes.
 const LONGEST_SIGNAL: usize = 256;
@@ -43,19 +44,23 @@ pub enum LogicUpdate {
     Loop(String),
     /// Something is under way, or all is at rest again.
     Running(bool),
+    /// The logic clock is now this many ticks behind the room's.
+    Behind(u64),
 }
 
 /// What a server has told its room of logic.
 #[derive(Default)]
 pub(super) struct Told {
     is_running: bool,
+    behind: u64,
     news: Vec<LogicUpdate>,
 }
 
 impl Told {
     /// What a newcomer must hear.
-    pub(super) fn catch_up(&self) -> Update {
-        Update::Logic(LogicUpdate::Running(self.is_running))
+    pub(super) fn catch_up(&self) -> [Update; 2] {
+        let running = LogicUpdate::Running(self.is_running);
+        [running, LogicUpdate::Behind(self.behind)].map(Update::Logic)
     }
 }
 
@@ -63,8 +68,10 @@ impl Told {
 #[derive(Default)]
 pub(super) struct Heard {
     is_running: bool,
+    behind: u64,
     fired: Vec<Fired>,
     loops: Vec<String>,
+    showing: Showing,
 }
 
 impl Heard {
@@ -78,6 +85,7 @@ impl Heard {
             LogicUpdate::Fired(fired) => self.fired.push(fired),
             LogicUpdate::Loop(message) => self.loops.push(message),
             LogicUpdate::Running(is_running) => self.is_running = is_running,
+            LogicUpdate::Behind(ticks) => self.behind = ticks,
         }
     }
 }
@@ -124,6 +132,10 @@ impl Server {
         if std::mem::replace(&mut self.told.is_running, is_running) != is_running {
             news.push(LogicUpdate::Running(is_running));
         }
+        let behind = self.ticks.saturating_sub(logic.ticks());
+        if std::mem::replace(&mut self.told.behind, behind) != behind {
+            news.push(LogicUpdate::Behind(behind));
+        }
         for update in news.drain(..) {
             self.tell_room(&Update::Logic(update));
         }
@@ -142,8 +154,30 @@ impl Replica {
         std::mem::take(&mut self.logic.loops)
     }
 
-    /// Whether a mover, a timer or a wait is under way. Frames must keep coming while one is.
+    /// Seconds since the map's logic started, as of what this session shows. Pause holds it, F5 starts
+    /// it afresh, and stopping puts it back.
+    pub fn logic_time(&self) -> f64 {
+        let delay = self.remote.as_ref().map_or(0.0, |_| super::play::DELAY);
+        let delay = if self.play.paused { 0.0 } else { delay };
+        self.water_time() - (self.logic.behind as f64 + delay) * f64::from(TICK)
+    }
+
+    /// Shows a moment of a clip in this session alone, or with `None` what the animator plays again.
+    pub fn preview_clip(&mut self, preview: Option<ClipPreview>) {
+        if self.logic.showing.preview != preview {
+            self.logic.showing.preview = preview;
+            self.show_animations();
+        }
+    }
+
+    /// Poses each animated rig as it is at this moment.
+    pub(super) fn show_animations(&mut self) {
+        let now = self.logic_time();
+        self.logic.showing.show(&mut self.scene, now);
+    }
+
+    /// Whether a mover, a timer, a wait or a clip is under way. Frames must keep coming while one is.
     pub fn is_logic_running(&self) -> bool {
-        self.logic.is_running
+        self.logic.is_running || self.logic.showing.is_moving
     }
 }

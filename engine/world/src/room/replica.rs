@@ -127,7 +127,7 @@ impl Replica {
         self.link.advance(seconds);
         let ticks = self.clock.advance(seconds);
         self.age_playback(seconds);
-        self.water.let_time_pass(seconds);
+        self.water.let_time_pass(seconds, self.play.paused);
         while let Some(update) = self.link.receive() {
             if let Some(update) = self.follow_play(update)
                 && let Err(refusal) = self.follow(update)
@@ -138,6 +138,7 @@ impl Replica {
         self.run_ahead(ticks);
         (self.bodies).stand_others(&mut self.scene, self.clock.phase(), &self.room);
         self.watch_the_water();
+        self.show_animations();
     }
 
     /// The answers that have come since the last call, in the order of their requests.

@@ -94,7 +94,7 @@ impl Server {
                 (newcomer.outbox).push_back(Update::Body { peer, from: to, to });
             }
         }
-        newcomer.outbox.push_back(self.told.catch_up());
+        newcomer.outbox.extend(self.told.catch_up());
         self.peers.insert(peer, newcomer);
         self.set_admin(peer, admin);
         self.review_play();

@@ -50,9 +50,10 @@ impl Server {
         (self.ticks as f64 + f64::from(phase)) * f64::from(TICK)
     }
 
-    /// A room that has no water says nothing of it.
+    /// A room that has neither water nor animators says nothing of it.
     pub(super) fn tell_of_water(&mut self) {
-        let (tick, has_water) = (self.ticks, !self.waters.is_empty());
+        let is_wanted = !self.waters.is_empty() || self.simulation.logic.animates();
+        let (tick, retold) = (self.ticks, if self.trial.paused { 1 } else { RETOLD });
         let mut watched: Option<Arc<[Afloat]>> = None;
         for peer in self.peers.values_mut() {
             let (physics, told) = (&self.simulation.physics, peer.water.told.as_ref());
@@ -61,7 +62,7 @@ impl Server {
                 true => &**watched.get_or_insert_with(all),
                 false => &[],
             };
-            let is_due = has_water && told.is_none_or(|it| tick - it.tick >= RETOLD);
+            let is_due = is_wanted && told.is_none_or(|it| tick - it.tick >= retold);
             if is_due || told.is_some_and(|it| *it.afloat != *afloat) {
                 let afloat = afloat.into();
                 let news = WaterNews { tick, afloat };
@@ -81,7 +82,11 @@ impl Seen {
         self.afloat = news.afloat;
     }
 
-    pub(super) fn let_time_pass(&mut self, seconds: f32) {
+    pub(super) fn let_time_pass(&mut self, seconds: f32, is_paused: bool) {
+        if is_paused {
+            self.seconds += std::mem::take(&mut self.behind);
+            return;
+        }
         let seconds = f64::from(seconds.max(0.0));
         let slew = self.behind.clamp(-MOST_SLEW * seconds, MOST_SLEW * seconds);
         self.seconds += seconds + slew;

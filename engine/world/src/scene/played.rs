@@ -1,6 +1,7 @@
 //! What play has made of an object: laid over what the map states, and never pending or saved.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use dh_content::{Described, PhysicsProp};
 use glam::{Affine3A, Quat, Vec3};
@@ -65,6 +66,8 @@ pub struct Played {
     pub color: Option<dh_content::Color>,
     /// The set that a bake zone is in, unless that is its first.
     pub set: Option<u32>,
+    /// What an animator is playing.
+    pub animation: Option<Arc<crate::Animation>>,
 }
 
 static UNPLAYED: Played = Played {
@@ -74,6 +77,7 @@ static UNPLAYED: Played = Played {
     intensity: None,
     color: None,
     set: None,
+    animation: None,
 };
 
 /// What an object holds once play has touched it or something that carries it.

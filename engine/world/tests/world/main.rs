@@ -1,5 +1,6 @@
 //! The world's tests, through its public interface.
 
+mod animators;
 mod bakes;
 mod brushes;
 mod carving;

@@ -16,6 +16,7 @@ use super::behaviour::Kind;
 
 pub(super) fn standard() -> Vec<Kind> {
     vec![
+        Kind::of::<crate::animation::Machine>(),
         Kind::of::<button::Pressing>(),
         Kind::of::<gate::Gate<AndGate>>(),
         Kind::of::<gate::Gate<OrGate>>(),

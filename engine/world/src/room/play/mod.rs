@@ -9,7 +9,7 @@ mod trial;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-pub(super) use self::{inputs::Inputs, session::Remote, trial::Trial};
+pub(super) use self::{inputs::Inputs, playback::DELAY, session::Remote, trial::Trial};
 use crate::{PawnInput, PawnState};
 
 /// The most inputs that one message carries.

@@ -9,7 +9,7 @@ use crate::room::bodies::Bodies;
 use crate::{Displacement, Handle, PawnState, PeerId, Played, PlayedNews, Scene, TICK};
 
 /// Ticks between the newest news and what is shown.
-const DELAY: f64 = 6.0;
+pub(in crate::room) const DELAY: f64 = 6.0;
 /// The share by which the playback may run fast or slow, to keep its distance.
 const MOST_SLEW: f64 = 0.05;
 /// Ticks out of step past which the playback jumps.
