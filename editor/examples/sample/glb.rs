@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use glam::{Quat, Vec3};
+use glam::{Mat4, Quat, Vec3};
 use serde_json::{Value, json};
 
 use crate::materials::Material;
 use crate::mesh::{Mesh, Surface};
 use crate::node::Node;
+use crate::rig::Rig;
 use crate::texel::bytes;
 
 const UNSIGNED_BYTE: u32 = 5121;
@@ -17,12 +18,17 @@ const FLOAT: u32 = 5126;
 const ARRAY_BUFFER: u32 = 34962;
 const ELEMENT_ARRAY_BUFFER: u32 = 34963;
 
-pub(crate) fn encode(roots: &[Node]) -> Vec<u8> {
-    let mut file = File::default();
+/// With a rig, every mesh follows its bones.
+pub(crate) fn encode(roots: &[Node], rig: Option<&'static Rig>) -> Vec<u8> {
+    let mut file = File {
+        rig,
+        ..File::default()
+    };
     let roots: Vec<usize> = roots
         .iter()
         .map(|root| file.node(root, Vec3::ZERO))
         .collect();
+    let rigging = rig.map(|rig| file.rigging(rig));
     let textures: Vec<Value> = (0..file.images.len())
         .map(|source| json!({ "source": source }))
         .collect();
@@ -34,7 +40,7 @@ pub(crate) fn encode(roots: &[Node]) -> Vec<u8> {
     {
         extensions.push("KHR_materials_emissive_strength");
     }
-    let document = json!({
+    let mut document = json!({
         "asset": { "version": "2.0", "generator": "DigitalHeaven sample" },
         "extensionsUsed": extensions,
         "scene": 0,
@@ -48,6 +54,9 @@ pub(crate) fn encode(roots: &[Node]) -> Vec<u8> {
         "bufferViews": file.views,
         "buffers": [{ "byteLength": file.buffer.len() }],
     });
+    if let Some([skins, animations]) = rigging {
+        (document["skins"], document["animations"]) = (skins, animations);
+    }
     let mut text = document.to_string().into_bytes();
     text.resize(text.len().next_multiple_of(4), b' ');
 
@@ -72,6 +81,9 @@ struct File {
     views: Vec<Value>,
     buffer: Vec<u8>,
     written: HashMap<*const Mesh, usize>,
+    rig: Option<&'static Rig>,
+    /// Each node's index and origin, by its name.
+    named: HashMap<String, (usize, Vec3)>,
 }
 
 impl File {
@@ -83,8 +95,12 @@ impl File {
         }
         if let Some(mesh) = &node.mesh {
             entry["mesh"] = json!(self.mesh(&node.name, mesh));
+            if self.rig.is_some() {
+                entry["skin"] = json!(0);
+            }
         }
         let index = push(&mut self.nodes, entry);
+        self.named.insert(node.name.clone(), (index, node.origin));
         if !node.children.is_empty() {
             let children = node
                 .children
@@ -116,6 +132,7 @@ impl File {
 
     fn primitive(&mut self, surface: &Surface) -> Value {
         let mut streams: [Vec<u8>; 4] = Default::default();
+        let mut places = Vec::new();
         let mut numbers = HashMap::new();
         let mut indices = Vec::new();
         let (mut min, mut max) = (Vec3::MAX, Vec3::MIN);
@@ -134,6 +151,7 @@ impl File {
                 for (stream, attribute) in streams.iter_mut().zip(attributes) {
                     stream.extend(attribute);
                 }
+                places.push(position);
                 next
             });
             indices.extend(number.to_le_bytes());
@@ -146,7 +164,7 @@ impl File {
         self.accessors[position]["max"] = json!(max.to_array());
         let color = self.accessor(colors, count, "VEC4", UNSIGNED_BYTE);
         self.accessors[color]["normalized"] = json!(true);
-        json!({
+        let mut primitive = json!({
             "attributes": {
                 "POSITION": position,
                 "NORMAL": self.accessor(normals, count, "VEC3", FLOAT),
@@ -155,7 +173,47 @@ impl File {
             },
             "indices": self.accessor(indices, surface.corners.len(), "SCALAR", UNSIGNED_SHORT),
             "material": self.material(surface.material),
-        })
+        });
+        if let Some(rig) = self.rig {
+            let (joints, weights): (Vec<_>, Vec<_>) = places.iter().map(|&it| rig.bind(it)).unzip();
+            let joints = self.accessor(joints.concat(), count, "VEC4", UNSIGNED_BYTE);
+            let weights = self.accessor(floats(&weights.concat()), count, "VEC4", FLOAT);
+            primitive["attributes"]["JOINTS_0"] = json!(joints);
+            primitive["attributes"]["WEIGHTS_0"] = json!(weights);
+        }
+        primitive
+    }
+
+    /// The file's `skins` and `animations`.
+    fn rigging(&mut self, rig: &Rig) -> [Value; 2] {
+        let bones: Vec<_> = rig.bones.iter().map(|&name| self.named[name]).collect();
+        let unbind = |it: &(_, Vec3)| Mat4::from_translation(-it.1).to_cols_array();
+        let binds: Vec<f32> = bones.iter().flat_map(unbind).collect();
+        let joints: Vec<_> = bones.iter().map(|it| it.0).collect();
+        let skin =
+            json!({ "joints": joints, "inverseBindMatrices": self.keys(&binds, 16, "MAT4") });
+        let clips = rig.clips.iter().map(|clip| {
+            let input = self.keys(&clip.times().collect::<Vec<_>>(), 1, "SCALAR");
+            self.accessors[input]["min"] = json!([0.0]);
+            self.accessors[input]["max"] = json!([clip.seconds]);
+            let (mut samplers, mut channels) = (Vec::new(), Vec::new());
+            for (bone, node) in rig.bones.iter().zip(&joints) {
+                let output = self.keys(&clip.turns(bone), 4, "VEC4");
+                let sampler = push(&mut samplers, json!({ "input": input, "output": output }));
+                let target = json!({ "node": node, "path": "rotation" });
+                channels.push(json!({ "sampler": sampler, "target": target }));
+            }
+            json!({ "name": clip.name, "samplers": samplers, "channels": channels })
+        });
+        [json!([skin]), clips.collect()]
+    }
+
+    /// An accessor of numbers that are no vertices.
+    fn keys(&mut self, numbers: &[f32], width: usize, shape: &str) -> usize {
+        let accessor = self.accessor(floats(numbers), numbers.len() / width, shape, FLOAT);
+        let view = self.views.last_mut().and_then(Value::as_object_mut);
+        view.expect("the accessor has a view").remove("target");
+        accessor
     }
 
     fn accessor(&mut self, data: Vec<u8>, count: usize, shape: &str, component: u32) -> usize {

@@ -4,6 +4,7 @@
 //! Everything is seeded, so running it again changes no file.
 
 mod arcade;
+mod automaton;
 mod courtyard;
 mod fittings;
 mod fountain;
@@ -17,6 +18,7 @@ mod noise;
 mod patterns;
 mod plants;
 mod props;
+mod rig;
 mod roof;
 mod shapes;
 mod stairs;
@@ -48,10 +50,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     models.push(("courtyard", courtyard::nodes()));
     for (name, nodes) in models {
         let path = format!("models/{name}.glb");
-        write(&pallet.join(&path), &glb::encode(&nodes))?;
+        write(&pallet.join(&path), &glb::encode(&nodes, None))?;
         let triangles: usize = nodes.iter().map(node::Node::triangles).sum();
         println!("{path:<28}{triangles:>6} triangles");
     }
+    let automaton = glb::encode(&automaton::nodes(), Some(&automaton::RIG));
+    write(&pallet.join("models/automaton.glb"), &automaton)?;
     Ok(())
 }
 
