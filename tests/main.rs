@@ -2,6 +2,7 @@
 
 mod adding;
 mod aligning;
+mod animator;
 mod architecture;
 mod asset_files;
 mod baking;

@@ -36,7 +36,7 @@ fn stand(session: &mut Session, feet: Vec3, at: Vec3) {
     ));
 }
 
-fn with_sample() -> Scratch {
+pub(crate) fn with_sample() -> Scratch {
     let scratch = Scratch::empty();
     let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("sample");
     copy_folder(&sample, &scratch, "sample");

@@ -106,6 +106,15 @@ fn with_a_wired_object() {
 }
 
 #[test]
+fn with_an_animator_at_rest_in_its_windows() {
+    check(&[
+        r#"scene.put bale dh.animator {"parameters":[{"name":"go"}],"states":[{"name":"A"},{"name":"B","clip":"gone"}],"transitions":[{"from":"A","to":"B","conditions":[{"parameter":"go","test":"greater"}]}]}"#,
+        "editor.select bale",
+        "editor.animator",
+    ]);
+}
+
+#[test]
 fn with_a_light() {
     check(&["editor.create dh.light 2 2 -1"]);
 }

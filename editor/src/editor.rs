@@ -42,6 +42,7 @@ pub(crate) struct Editor {
     pub faces: crate::faces::Faces,
     pub hierarchy: Hierarchy,
     pub inspector: Inspector,
+    pub animator: crate::animator::Desk,
     pub terrains: crate::terrain::Terrains,
     pub carve: following::Following,
     pub bar: bar::Bar,
@@ -88,6 +89,7 @@ impl Editor {
             faces: Default::default(),
             hierarchy: Hierarchy::default(),
             inspector: Inspector::default(),
+            animator: Default::default(),
             terrains: Default::default(),
             carve: Default::default(),
             bar: bar::Bar::default(),
@@ -138,7 +140,9 @@ impl Editor {
 
     /// Whether a drag or a scrub is showing poses that the server has not been told of.
     pub(crate) fn is_carrying(&self) -> bool {
-        self.viewport.manipulator.is_held() || self.inspector.is_scrubbing()
+        self.viewport.manipulator.is_held()
+            || self.inspector.is_scrubbing()
+            || self.animator.is_scrubbing
     }
 
     fn follow_session(&mut self, game: &mut Game) {
@@ -256,6 +260,7 @@ impl Module for Editor {
         if self.saving.is_busy() || self.building.is_waiting_for_a_frame() {
             ui.request_frame();
         }
+        crate::animator::end_frame(ui, self, game);
         files::end_frame(ui, self);
         crate::editing::clipboard::exchange(ui, self, game);
         (self.viewport.manipulator).send_point(&mut self.history, game, &mut self.selection);

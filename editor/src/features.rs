@@ -4,7 +4,7 @@ use dh_engine::{Declaration, Verb};
 
 use crate::actions::{self, Action};
 use crate::inspector::components::Extension;
-use crate::panels::{self, Window};
+use crate::panels::{self, Place, Window};
 use crate::verbs::{self, Run};
 use crate::viewport::tools::Mode;
 use crate::window_family::Family;
@@ -17,6 +17,8 @@ pub(crate) struct Feature {
     /// The console verbs that take arguments or answer a question. Every action is a verb already.
     pub verbs: &'static [Verb<Run>],
     pub windows: &'static [Window],
+    /// Where those of its windows open that the default layout lacks.
+    pub places: &'static [Place],
     /// Those of its windows of which there can be many.
     pub families: &'static [Family],
     /// What it changes about the Inspector's cards of components.
@@ -35,6 +37,7 @@ impl Feature {
         actions: &[],
         verbs: &[],
         windows: &[],
+        places: &[],
         families: &[],
         cards: &[],
         adds: &[],
@@ -50,6 +53,7 @@ static ALL: &[Feature] = &[
     adding::FEATURE,
     adding::logic::FEATURE,
     adding::volumes::FEATURE,
+    crate::animator::FEATURE,
     crate::assets::browser::FEATURE,
     crate::assets::files::FEATURE,
     crate::assets::drops::FEATURE,
@@ -134,6 +138,10 @@ pub(crate) fn cards() -> impl Iterator<Item = &'static Extension> {
 
 pub(crate) fn families() -> impl Iterator<Item = &'static Family> {
     ALL.iter().flat_map(|feature| feature.families)
+}
+
+pub(crate) fn places() -> impl Iterator<Item = &'static Place> {
+    ALL.iter().flat_map(|feature| feature.places)
 }
 
 pub(crate) fn windows() -> impl Iterator<Item = &'static Window> {

@@ -4,6 +4,7 @@
 
 mod actions;
 mod adding;
+mod animator;
 mod arranging;
 mod assets;
 mod bar;

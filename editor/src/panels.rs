@@ -2,7 +2,7 @@
 
 use dh_engine::{Game, Preference, Preferences, preferences};
 use glam::Vec2;
-use halcyon::dock::{self, Destination, Dock, DockHost, Rules};
+use halcyon::dock::{self, Destination, Dock, DockHost, Rules, Spot};
 use halcyon::{Id, Motion, Rect, Style, Transition, Ui};
 
 use crate::assets::browser;
@@ -53,6 +53,9 @@ pub(crate) struct Window {
     pub show: fn(&mut Ui, Rect, &mut Editor, &mut Game),
 }
 
+/// A window's name, and where it opens when the layout does not hold it.
+pub(crate) type Place = (&'static str, fn() -> Spot);
+
 /// Puts every window back where it was at first.
 pub(crate) fn reset(preferences: &mut Preferences) {
     preferences.set(&LAYOUT, "");
@@ -61,7 +64,7 @@ pub(crate) fn reset(preferences: &mut Preferences) {
         .filter_map(|window| window.open)
         .chain([&TOOLBOX_OPEN])
     {
-        preferences.set(switch, true);
+        preferences.reset(&switch.declaration());
     }
 }
 
@@ -143,6 +146,7 @@ pub(crate) fn show(ui: &mut Ui, area: Rect, editor: &mut Editor, game: &mut Game
 impl Layout {
     fn new() -> Self {
         let rules = Rules::new(DEFAULT_LAYOUT).expect("the default layout is well spelled");
+        let rules = features::places().fold(rules, |rules, (name, spot)| rules.spot(name, spot()));
         Self {
             dock: Dock::new(docking::with_tabs(rules.required(GAME_VIEW))),
             spelling: String::new(),

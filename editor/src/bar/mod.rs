@@ -80,6 +80,7 @@ pub(crate) const MENUS: &[(&str, &[&[&Action]])] = &[
                 &view::INSPECTOR,
                 &crate::assets::browser::TOGGLE,
                 &crate::console::TOGGLE,
+                &crate::animator::OPEN,
                 &view::TOOLS,
             ],
             &[

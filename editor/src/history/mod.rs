@@ -156,11 +156,16 @@ impl History {
         }
     }
 
-    /// The same, for a gesture with a name of its own.
-    pub(crate) fn end_gesture_as(&mut self, act: Act, selection: &mut Selection, game: &mut Game) {
+    /// Gives the gesture in hand a name of its own.
+    pub(crate) fn name_gesture(&mut self, act: Act) {
         if let Some(gesture) = self.in_hand() {
             gesture.act = Some(act);
         }
+    }
+
+    /// Ends a gesture, and gives it a name of its own.
+    pub(crate) fn end_gesture_as(&mut self, act: Act, selection: &mut Selection, game: &mut Game) {
+        self.name_gesture(act);
         let before = self.selection.clone();
         self.end_gesture(game);
         if self.selection != before {

@@ -52,7 +52,7 @@ pub(crate) const SECTIONS: &[Section] = &[
         &["maps", "building", "saving", "tabs"],
     ),
     section("Lighting", icons::SUN, &["lighting", "reflections"]),
-    section("Windows", icons::LAYOUT, &["panels"]),
+    section("Windows", icons::LAYOUT, &["panels", "animator"]),
     section("Player", icons::PERSON, &["player", "body"]),
     section("Other", icons::DOTS_THREE, &[]),
 ];
