@@ -90,6 +90,7 @@ static ALL: &[Feature] = &[
     crate::water::SHOWING,
     hierarchy::FEATURE,
     crate::editing::FEATURE,
+    crate::prefabs::FEATURE,
     history::FEATURE,
     inspector::FEATURE,
     inspector::components::FEATURE,

@@ -1,6 +1,8 @@
 //! The mark and the word for each kind of object, wherever one is named.
 
-use dh_content::{BoxShape, BrushShape, Collider, Described, Description, Marker};
+use dh_content::{
+    BoxShape, BrushShape, Collider, Described, Description, DocumentKind, Marker, RecordKind,
+};
 use dh_world::{Object, ObjectKind, Scene};
 use halcyon::{Color, Icon, icons};
 
@@ -19,7 +21,15 @@ pub(crate) fn kind_of<'a>(object: &Object, scene: &'a Scene) -> Kind<'a> {
         let (icon, word) = match object.kind() {
             ObjectKind::Folder => (icons::FOLDER, "Folder"),
             ObjectKind::Player => (icons::PERSON, "Player"),
-            ObjectKind::Instance => (icons::PACKAGE, "Model Instance"),
+            _ if object.is_placeholder() => (icons::WARNING, "Missing Source"),
+            _ if let Some(source) = object.placed() => match source.document_kind() {
+                Some(DocumentKind::Object) => (icons::PACKAGE, "Object Instance"),
+                Some(DocumentKind::Avatar) => (icons::PERSON, "Avatar Instance"),
+                Some(DocumentKind::Map) => (icons::MAP_TRIFOLD, "Map Instance"),
+                None => (icons::PACKAGE, "Model Instance"),
+            },
+            _ if stated_as(object) == Some(RecordKind::Folder) => (icons::FOLDER, "Folder"),
+            _ if stated_as(object).is_some() => (icons::CIRCLE_DASHED, "Object"),
             ObjectKind::Part if object.shape().is_some() => (icons::CUBE, "Model Part"),
             ObjectKind::Part => (icons::FOLDER, "Model Group"),
             _ => (icons::CIRCLE_DASHED, "Object"),
@@ -27,6 +37,11 @@ pub(crate) fn kind_of<'a>(object: &Object, scene: &'a Scene) -> Kind<'a> {
         let color = None;
         Kind { icon, color, word }
     })
+}
+
+/// The kind of a part's record in its object's file.
+fn stated_as(object: &Object) -> Option<RecordKind> {
+    object.origin()?.kind
 }
 
 /// The kind that its marked component gives it.
@@ -79,6 +94,7 @@ pub(crate) fn color_of(marker: &Marker) -> Option<Color> {
 pub(crate) fn has_place(object: &Object) -> bool {
     match object.kind() {
         ObjectKind::Folder | ObjectKind::Player => false,
+        ObjectKind::Part if let Some(kind) = stated_as(object) => kind != RecordKind::Folder,
         ObjectKind::Part => {
             object.shape().is_some() || !object.components().is_empty() || object.is_jointed()
         }

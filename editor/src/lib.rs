@@ -32,6 +32,7 @@ mod options;
 mod palette;
 mod panels;
 mod playing;
+mod prefabs;
 mod recovery;
 mod reflections;
 mod room;

@@ -1,6 +1,6 @@
 //! What kind of asset a file is, told from its name alone.
 
-use dh_content::{AssetKind, Barcode};
+use dh_content::{AssetKind, Barcode, DocumentKind};
 use halcyon::{Icon, icons};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -9,6 +9,8 @@ pub(crate) enum Kind {
     Material,
     Texture,
     Model,
+    Object,
+    Avatar,
     Sea,
     Other,
 }
@@ -25,7 +27,11 @@ impl Kind {
             _ => {}
         }
         match dh_compiler::source_kind(path) {
-            Some(AssetKind::Map) => Self::Map,
+            Some(AssetKind::Map) => match DocumentKind::of_path(path) {
+                Some(DocumentKind::Object) => Self::Object,
+                Some(DocumentKind::Avatar) => Self::Avatar,
+                _ => Self::Map,
+            },
             Some(AssetKind::Material) => Self::Material,
             Some(AssetKind::Texture) => Self::Texture,
             Some(AssetKind::Model) => Self::Model,
@@ -38,12 +44,19 @@ impl Kind {
         Self::of_path(barcode.path())
     }
 
+    /// Whether its picture is of its parts.
+    pub(crate) fn has_parts(self) -> bool {
+        matches!(self, Self::Model | Self::Object | Self::Avatar)
+    }
+
     pub(crate) fn label(self) -> &'static str {
         match self {
             Self::Map => "Map",
             Self::Material => "Material",
             Self::Texture => "Texture",
             Self::Model => "Model",
+            Self::Object => "Object",
+            Self::Avatar => "Avatar",
             Self::Sea => "Sea State",
             Self::Other => "File",
         }
@@ -55,6 +68,8 @@ impl Kind {
             Self::Material => icons::SPHERE,
             Self::Texture => icons::IMAGE,
             Self::Model => icons::CUBE,
+            Self::Object => icons::PACKAGE,
+            Self::Avatar => icons::PERSON,
             Self::Sea => icons::WAVES,
             Self::Other => icons::FILE,
         }

@@ -72,7 +72,7 @@ impl Assets {
 pub(crate) fn is_in_a_placed_model(scene: &Scene, asset: &Barcode) -> bool {
     asset.path().rsplit_once('#').is_some_and(|(file, _)| {
         let model = Barcode::new(asset.pallet(), file);
-        scene.objects().any(|(_, it)| it.source() == Some(&model))
+        scene.objects().any(|(_, it)| it.placed() == Some(&model))
     })
 }
 

@@ -58,6 +58,7 @@ pub(crate) const MENUS: &[(&str, &[&[&Action]])] = &[
                 &edit::INVERT_SELECTION,
             ],
             crate::editing::FILING_ROWS,
+            crate::prefabs::ROWS,
             crate::editing::SWITCH_ROWS,
             &[&edit::DELETE],
         ],

@@ -15,7 +15,7 @@ use crate::history::{Act, of_act};
 pub(super) const PARTS: &str = "A part belongs to its model; copy the instance that places it";
 
 /// The records that a copy of a selection is made from.
-pub(super) struct Originals {
+pub(crate) struct Originals {
     /// The selected records that are under no other, in authored order.
     pub tops: Vec<Handle>,
     /// Those, and every record under them, in authored order.
@@ -24,7 +24,7 @@ pub(super) struct Originals {
 }
 
 impl Originals {
-    pub(super) fn of(scene: &Scene, selection: &[Handle]) -> Self {
+    pub(crate) fn of(scene: &Scene, selection: &[Handle]) -> Self {
         let mut records = selection.to_vec();
         records.retain(|&it| family::is_record(scene, it));
         let reached = [&family::with_parts(scene, &records), selection].concat();
@@ -42,7 +42,7 @@ impl Originals {
         }
     }
 
-    pub(super) fn warn_of_parts(&self, game: &mut Game) {
+    pub(crate) fn warn_of_parts(&self, game: &mut Game) {
         if self.left_out > 0 {
             let parts = crate::dialog::counted(self.left_out, "part");
             game.notify(Notice::Warning, format!("Left out {parts}. {PARTS}"));

@@ -2,7 +2,7 @@
 
 mod cascade;
 pub(crate) mod clipboard;
-mod copies;
+pub(crate) mod copies;
 pub(crate) mod family;
 mod filing;
 mod ledger;

@@ -116,7 +116,7 @@ impl<'a> Dresser<'a> {
 /// Whether it stands on a model: an instance, or a part that the map says something about.
 fn is_linked(object: &Object) -> bool {
     match object.kind() {
-        ObjectKind::Part => *object.committed() != Default::default(),
+        ObjectKind::Part => object.placed().is_some() || *object.committed() != Default::default(),
         kind => kind == ObjectKind::Instance,
     }
 }

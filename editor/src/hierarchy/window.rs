@@ -24,6 +24,7 @@ const MENU: &[&[&Action]] = &[
     editing::SWITCH_ROWS,
     editing::MAKING_ROWS,
     editing::FILING_ROWS,
+    crate::prefabs::ROWS,
     &[&DELETE],
 ];
 

@@ -4,10 +4,12 @@ mod amend;
 mod gesture;
 mod label;
 mod rebase;
+mod rewrite;
 mod walk;
 mod window;
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use dh_content::ObjectId;
 use dh_engine::{Game, Preference, Verb, preferences, reply};
@@ -22,6 +24,7 @@ use crate::selection::Selection;
 use amend::Serial;
 use gesture::Gesture;
 pub(crate) use label::{objects, of_act};
+pub(crate) use rewrite::Rewrite;
 use walk::Step;
 
 preferences! {
@@ -85,6 +88,10 @@ pub(crate) struct History {
     deferred: Option<(Ticket, isize)>,
     /// The acts on their way that have a name of their own.
     acts: VecDeque<(Ticket, Act)>,
+    /// The files that some of those have written.
+    rewrites: VecDeque<(Ticket, Arc<Rewrite>)>,
+    /// The files of the entries that steps have crossed.
+    crossed: VecDeque<(Arc<Rewrite>, Direction)>,
     /// Only the last can still be in hand; the others wait for their answers.
     gestures: VecDeque<Gesture>,
     /// The requests that take back cancelled gestures, and are no acts.
@@ -106,6 +113,7 @@ struct Entry {
     inverse: Vec<Edit>,
     before: Selection,
     after: Selection,
+    rewrite: Option<Arc<Rewrite>>,
 }
 
 /// What the history cannot read off an act's edits.
@@ -213,6 +221,7 @@ impl History {
         let ticket = answer.ticket;
         let step = self.steps.pop_front_if(|step| step.ticket == ticket);
         let act = self.acts.pop_front_if(|(sent, _)| *sent == ticket);
+        let rewrite = self.rewrites.pop_front_if(|(sent, _)| *sent == ticket);
         let is_unrecorded = self.unrecorded.pop_front_if(|sent| *sent == ticket);
         let is_act = is_unrecorded.is_none() && !self.amended(answer);
         let gesture = self
@@ -245,6 +254,9 @@ impl History {
                     self.selection = selected;
                 }
                 self.record(label, applied.clone(), before, game);
+                if let Some(entry) = self.entries.back_mut() {
+                    entry.rewrite = rewrite.map(|(_, rewrite)| rewrite);
+                }
             }
             (None, None, _) => {}
         }
@@ -322,6 +334,7 @@ impl History {
             inverse: applied.inverse,
             before,
             after: self.selection.clone(),
+            rewrite: None,
         });
         let depth = game.preferences.number(&DEPTH) as usize;
         let excess = self.entries.len().saturating_sub(depth);

@@ -15,6 +15,7 @@ pub(super) struct Step {
     /// What the toast calls the walk. Only its last step has this.
     label: Option<String>,
     selection: Selection,
+    rewrite: Option<std::sync::Arc<super::Rewrite>>,
 }
 
 impl History {
@@ -64,6 +65,7 @@ impl History {
                 from: std::mem::replace(&mut self.cursor, cursor),
                 label: (cursor == target).then(label),
                 selection: selection.clone(),
+                rewrite: entry.rewrite.clone(),
             });
         }
     }
@@ -84,6 +86,8 @@ impl History {
             return None;
         };
         let direction = step.direction;
+        let rewrite = step.rewrite.filter(|_| applied.skipped.is_empty());
+        self.crossed.extend(rewrite.map(|it| (it, direction)));
         let is_whole = step.selection.surviving(game.scene()) == step.selection;
         if !applied.skipped.is_empty() {
             let subjects = label::subjects(&applied.skipped, &step.selection, game.scene());

@@ -34,7 +34,8 @@ fn material(ui: &mut Ui, sheet: &mut Sheet, mut row: Row) {
     let (editor, game, scene) = (sheet.editor, sheet.game, sheet.scene);
     let summary = sheet.summary(row.property);
     let slot = summary.value.as_str().filter(|_| !summary.is_mixed());
-    let worn = slot.and_then(|slot| scene.settings().slot(slot));
+    let active = sheet.owners().last().and_then(|it| scene.get((*it)?));
+    let worn = (slot.zip(active)).and_then(|(slot, active)| scene.worn_in(active, slot));
     let whole = material_row::around(ui, editor, worn, |ui, whole| {
         sheet.row(ui, row, |ui, sheet, field, name| {
             material_row::disc(ui, (editor, game), worn);

@@ -4,14 +4,16 @@ use std::rc::Rc;
 
 use dh_content::{Barcode, FieldKind, LightProbeVolume, NumberRange, Properties, Property, Value};
 use dh_world::{Handle, Object, ObjectKind};
-use halcyon::{Checkbox, Chip, Label, Style, TextField, Ui, icons};
+use halcyon::{Checkbox, Chip, Label, Sense, Style, TextField, Ui, icons};
 
 use super::rows::{Card, Field, Owner, Row, Sheet};
-use crate::assets::Wish;
+use crate::assets::{Kind, Wish, thumbnails};
 use crate::barcode_label::BarcodeLabel;
 use crate::open_map::is_document;
 
 pub(super) const KEY: &str = "identity";
+
+const PICTURE_SIDE: f32 = 20.0;
 
 const PROPERTIES: [Property; 5] = [
     Property::Name,
@@ -56,7 +58,7 @@ pub(super) fn card(ui: &mut Ui, sheet: &mut Sheet, active: Handle) {
         let row = Row::new("Name", tooltip, &Property::Name);
         sheet.row(ui, row, |ui, sheet, field, _| name(ui, sheet, field));
         if let Some(object) = alone {
-            facts(ui, sheet, object);
+            facts(ui, sheet, active, object);
         }
         let tooltip = "Off, it and all that is filed under it is neither drawn nor solid.";
         let row = Row::new("Enabled", tooltip, &Property::Enabled);
@@ -105,21 +107,13 @@ fn name(ui: &mut Ui, sheet: &mut Sheet, field: &Field) {
     }
 }
 
-fn facts(ui: &mut Ui, sheet: &mut Sheet, object: &Object) {
+fn facts(ui: &mut Ui, sheet: &mut Sheet, handle: Handle, object: &Object) {
     let tooltip = "What files and console lines know it by.";
     sheet.fact(ui, "Id", tooltip, |ui, _, _| {
         let id = Label::new(object.id().as_str()).dim().selectable();
         ui.add(id.style(Style::new().grow(1.0)));
     });
-    if let Some(source) = object.placed() {
-        origin(
-            ui,
-            sheet,
-            "Instance of",
-            "The model, the prefab or the map that it places.",
-            source,
-        );
-    }
+    super::source::rows(ui, sheet, handle, object);
     if let Some(map) = object.inherited_from() {
         let tooltip = "The map that states it. Edits here are overrides, and leave that map alone.";
         origin(ui, sheet, "Inherited from", tooltip, map);
@@ -129,10 +123,20 @@ fn facts(ui: &mut Ui, sheet: &mut Sheet, object: &Object) {
 /// A row that names another file.
 pub(super) fn origin(ui: &mut Ui, sheet: &mut Sheet, label: &str, tooltip: &str, file: &Barcode) {
     sheet.fact(ui, label, tooltip, |ui, sheet, _| {
+        let is_here = sheet.scene.assets().kind(file).is_some();
+        if is_here && Kind::of(file).has_parts() {
+            thumbnails::picture(
+                ui,
+                (sheet.editor, sheet.game),
+                file,
+                PICTURE_SIDE,
+                Sense::NONE,
+            );
+        }
         ui.container(Style::row().grow(1.0).min_width(0.0), |ui| {
             ui.add(BarcodeLabel::new(file))
         });
-        if is_document(file) && file != sheet.scene.barcode() {
+        if is_here && is_document(file) && file != sheet.scene.barcode() {
             let chip = ui.add(Chip::new("Open"));
             if chip
                 .tooltip(ui, "Edits that file in a tab of its own.")

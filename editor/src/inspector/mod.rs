@@ -13,6 +13,7 @@ mod pane;
 mod renderer;
 mod root;
 pub(crate) mod rows;
+mod source;
 mod strip;
 mod transform;
 

@@ -39,8 +39,8 @@ pub use room::{
 pub use room::{PlayRequest, PlayState, PlayUpdate};
 pub use room::{PlayedNews, Snapshot, WaterNews};
 pub use scene::{
-    Cursor, Delta, FieldAddress, Handle, Hit, Need, Object, ObjectKind, Prepared, Renamed, Roster,
-    Scene, SceneSnapshot, Shape, Stats,
+    Applying, Cursor, Delta, Extract, FieldAddress, Handle, Hit, Need, Object, ObjectKind,
+    Prepared, Renamed, Roster, Scene, SceneSnapshot, Shape, Stats,
 };
 pub use scene::{Deformed, Displacement, Played, Solid, Wet};
 pub use scrub::Scrub;

@@ -76,7 +76,7 @@ impl Act {
     pub(super) fn perform(self, editor: &mut Editor, game: &mut Game) {
         match self.settle(game) {
             Some(Self::Open(asset)) => match Kind::of(&asset) {
-                Kind::Map => {
+                Kind::Map | Kind::Object | Kind::Avatar => {
                     if let Some(map) = editor.assets.listing.destination(&asset) {
                         maps::go_or_say_why(editor, game, map);
                     }
@@ -189,8 +189,12 @@ impl Pane {
         let (barcode, manages) = (&entry.barcode, !self.is_picking());
         let verb = match entry.kind() {
             _ if !manages || entry.fault.is_some() => None,
-            Some(Kind::Map) => Some((
-                "Load Map",
+            Some(kind @ (Kind::Map | Kind::Object | Kind::Avatar)) => Some((
+                if kind == Kind::Map {
+                    "Load Map"
+                } else {
+                    "Open Prefab"
+                },
                 lacks_authority(ground.game).or(ground.editor.building.may_open().err()),
             )),
             Some(Kind::Material) => Some(("Open in Inspector", None)),

@@ -9,17 +9,21 @@ use super::pane::{Ground, Pane};
 use crate::assets::Kind;
 use crate::assets::listing::{leaf_of, parent_of, place};
 
-const CHIPS: [Option<Kind>; 5] = [
+const CHIPS: [Option<Kind>; 7] = [
     None,
     Some(Kind::Map),
     Some(Kind::Material),
     Some(Kind::Texture),
     Some(Kind::Model),
+    Some(Kind::Object),
+    Some(Kind::Avatar),
 ];
 /// In less room than this, the chips take a line of their own.
 const ONE_LINE: f32 = 520.0;
 /// In less room than this, a kind's icon stands for its name, so that the breadcrumb can be read.
 const ROOMY: f32 = 760.0;
+/// With this much room, every kind has a chip, whether or not there is any of it.
+const AMPLE: f32 = 900.0;
 /// How many steps of the breadcrumb are spelled out beside the chips, in less room than [`ROOMY`].
 const CRAMPED_STEPS: usize = 3;
 
@@ -31,12 +35,12 @@ impl Pane {
         header.container(Style::row().gap(6.0), |ui| {
             self.breadcrumb(ui, ground, (ONE_LINE..ROOMY).contains(&width));
             if has_chips && width >= ONE_LINE {
-                self.chips(ui, width < ROOMY);
+                self.chips(ui, width < ROOMY, width < AMPLE);
             }
             self.search_box(ui, (width * 0.2).clamp(90.0, 170.0).round());
         });
         if has_chips && width < ONE_LINE {
-            self.chips(&mut header, false);
+            self.chips(&mut header, false, true);
         }
     }
 
@@ -63,10 +67,19 @@ impl Pane {
         });
     }
 
-    fn chips(&mut self, ui: &mut Ui, is_brief: bool) {
+    fn chips(&mut self, ui: &mut Ui, is_brief: bool, is_short: bool) {
         let mut row = ui.node(Role::Group, Style::row().gap(4.0), Sense::NONE);
         for kind in CHIPS {
             if kind.is_some_and(|kind| self.is_picking() && !self.query.only.contains(&kind)) {
+                continue;
+            }
+            // Where room is short, these two wait until there is something of their kind.
+            let is_rare = matches!(kind, Some(Kind::Object | Kind::Avatar));
+            if is_rare
+                && is_short
+                && self.query.chip != kind
+                && self.rows.count(kind).unwrap_or(0) == 0
+            {
                 continue;
             }
             let brief = kind.filter(|_| is_brief);

@@ -50,6 +50,8 @@ pub(crate) fn plural(kind: Kind) -> &'static str {
         Kind::Material => "Materials",
         Kind::Texture => "Textures",
         Kind::Model => "Models",
+        Kind::Object => "Objects",
+        Kind::Avatar => "Avatars",
         Kind::Sea => "Sea States",
         Kind::Other => "Other files",
     }

@@ -182,7 +182,6 @@ fn instead(asset: &Barcode, is_on_surface: bool) -> &'static str {
             "A surface takes a material\nDrop the picture on a material's channel"
         }
         Kind::Texture => "Open air takes a model\nThe sky takes a picture in Map Settings",
-        Kind::Map => "Double-click a map to open it",
-        _ => "The world takes materials and models",
+        _ => "The world takes materials, models, objects and maps",
     }
 }

@@ -1,6 +1,6 @@
 //! Assets that become an object where they are let go.
 
-use dh_content::{Barcode, ObjectId, Record, RecordKind};
+use dh_content::{Barcode, Record};
 use dh_engine::Game;
 use glam::Vec2;
 use halcyon::{Response, Ui};
@@ -10,12 +10,18 @@ use crate::adding;
 use crate::assets::Kind;
 use crate::assets::carried::Carried;
 use crate::editor::Editor;
+use crate::prefabs::instance_of;
 use crate::viewport::{markers, picking};
 
 /// Makes the record that stands for an asset. Its name and its place are given afterwards.
 type Landing = fn(&Barcode) -> Record;
 
-const LANDINGS: &[(Kind, Landing)] = &[(Kind::Model, instance)];
+const LANDINGS: &[(Kind, Landing)] = &[
+    (Kind::Model, instance_of),
+    (Kind::Object, instance_of),
+    (Kind::Avatar, instance_of),
+    (Kind::Map, instance_of),
+];
 
 pub(super) fn landing_of(asset: &Barcode) -> Option<Landing> {
     let found = LANDINGS.iter().find(|(kind, _)| *kind == Kind::of(asset));
@@ -33,6 +39,12 @@ pub(super) fn hold(
     if let Some(why) = adding::why_not(editor, game) {
         return editor.assets.drops.say(why);
     }
+    if asset == &game.scene().barcode().as_document() {
+        return editor
+            .assets
+            .drops
+            .say("It is open, and cannot contain itself");
+    }
     let spot = adding::rounded(picking::menu::spot_under(editor, game, pointer), 0.0);
     if view.drop_area::<Carried>(ui, true).is_none() {
         markers::spot::draw(ui, game, spot, game.preferences.number(&MARKER_SIZE));
@@ -42,10 +54,4 @@ pub(super) fn hold(
     record.properties.name = Some(game.scene().unused_name(asset.name()).into());
     record.properties.pose.position = spot;
     adding::insert(game, record);
-}
-
-fn instance(source: &Barcode) -> Record {
-    let mut record = Record::new(ObjectId::mint(), RecordKind::Instance);
-    record.source = Some(source.clone());
-    record
 }

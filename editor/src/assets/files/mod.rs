@@ -2,6 +2,7 @@
 
 mod adding;
 mod materials;
+pub(crate) mod objects;
 mod references;
 mod renaming;
 mod verbs;
@@ -113,6 +114,7 @@ pub(crate) fn end_frame(ui: &mut Ui, editor: &Editor) {
 }
 
 pub(crate) fn answered(editor: &mut Editor, game: &mut Game, answer: &Answer) {
+    objects::follow_history(editor);
     let awaited = &mut editor.assets.files.awaited;
     // A refusal has been told already.
     if let Some((_, sequel)) = awaited.take_if(|(ticket, _)| *ticket == answer.ticket)

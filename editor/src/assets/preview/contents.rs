@@ -1,5 +1,7 @@
 //! What a material or a model is made of, and how it sits for a thumbnail.
 
+use std::collections::BTreeSet;
+
 use dh_compiler::{MapSource, Workspace};
 use dh_content::{
     Assets, Barcode, Digest, FieldType, LoadError, Pallet, PictureUse, Severity, Shader, Texture,
@@ -60,6 +62,22 @@ impl Contents {
         })
     }
 
+    /// Of an object, with all that it inherits and places.
+    pub(crate) fn of_object(assets: &Assets, barcode: &Barcode) -> Result<Self, LoadError> {
+        let model = assets.model(barcode)?;
+        let meshes = (0..model.parts.len()).filter_map(|part| model.mesh_of(part));
+        let worn = meshes
+            .flat_map(|mesh| Vec::from_iter(mesh.surfaces.iter().map(|it| it.material.clone())));
+        let worn = Vec::from_iter(BTreeSet::from_iter(worn));
+        let mut contents = Self::of(assets, barcode, &worn)?;
+        let mut hasher = blake3::Hasher::new();
+        for source in model.prefab.iter().flat_map(|it| &it.sources) {
+            hasher.update(&assets.fingerprint(source).unwrap_or_default());
+        }
+        contents.digest = hasher.update(&contents.digest).finalize().into();
+        Ok(contents)
+    }
+
     /// Has the textures decoded now, so that no frame has to.
     pub(crate) fn decode(&self, assets: &Assets) -> Result<(), String> {
         let decode = |texture| assets.texture(texture).map(drop);
@@ -89,7 +107,7 @@ pub(crate) fn portrait(assets: &Assets, barcode: &Barcode) -> Result<(Vec<Piece>
         margin,
     };
     let failed = |error: LoadError| error.to_string();
-    if Kind::of(barcode) == Kind::Model {
+    if Kind::of(barcode).has_parts() {
         let camera = Turntable::turned(35.0).camera(framing(0.5, 25.0, 0.0), 1.0);
         return Ok((model_pieces(assets, barcode).map_err(failed)?, camera));
     }
@@ -110,10 +128,10 @@ pub(crate) fn portrait(assets: &Assets, barcode: &Barcode) -> Result<(Vec<Piece>
 fn model_pieces(assets: &Assets, barcode: &Barcode) -> Result<Vec<Piece>, LoadError> {
     let model = assets.model(barcode)?;
     let (mut pieces, mut bounds) = (Vec::new(), Aabb::EMPTY);
-    for part in &model.parts {
-        if let Some(mesh) = part.mesh.and_then(|index| model.meshes.get(index as usize)) {
+    for (index, part) in model.parts.iter().enumerate() {
+        if let Some(mesh) = model.mesh_of(index) {
             bounds = bounds.union(&mesh.bounds.transformed(&part.transform));
-            let (mesh, transform) = (Some(mesh.clone()), part.transform);
+            let (mesh, transform) = (Some(mesh), part.transform);
             pieces.push(Piece { mesh, transform });
         }
     }

@@ -149,8 +149,11 @@ impl Job {
 
     fn contents(&self, bench: &Bench, assets: &Assets) -> Result<Contents, LoadError> {
         let barcode = &self.barcode;
-        if Kind::of(barcode) != Kind::Model {
+        if !Kind::of(barcode).has_parts() {
             return Contents::of(assets, barcode, std::slice::from_ref(barcode));
+        }
+        if barcode.document_kind().is_some() {
+            return Contents::of_object(&apart(assets), barcode);
         }
         let known = || {
             bench

@@ -81,7 +81,9 @@ pub(crate) fn picture(
     let rung = LADDER.into_iter().find(|it| *it >= shown).unwrap_or(PAGE);
     let least = ((game.preferences.number(&SIZE) * scale) as u32).min(PAGE);
     let pixels = match kind {
-        Kind::Material | Kind::Model => Some(if shown <= least { least } else { rung }),
+        Kind::Material | Kind::Model | Kind::Object | Kind::Avatar => {
+            Some(if shown <= least { least } else { rung })
+        }
         Kind::Texture => Some(rung),
         Kind::Map => Some(MAP_SIDE),
         Kind::Sea | Kind::Other => None,

@@ -348,6 +348,11 @@ impl<'a> Sheet<'a> {
         control.changed()
     }
 
+    /// Runs an action once the rows are described.
+    pub(crate) fn invoke(&mut self, action: &'static Action) {
+        self.asked.action = Some(action);
+    }
+
     /// Makes an object the whole selection.
     pub(crate) fn select(&mut self, object: dh_world::Handle) {
         self.asked.select = Some([object].into_iter().collect());

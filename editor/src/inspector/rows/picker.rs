@@ -12,8 +12,10 @@ use crate::assets::carried::{Carried, lift};
 use crate::assets::{Kind, Wish, browser, listing, thumbnails};
 use crate::barcode_label::BarcodeLabel;
 
-const KINDS: [(AssetKind, Kind); 5] = [
+const KINDS: [(AssetKind, Kind); 7] = [
     (AssetKind::Map, Kind::Map),
+    (AssetKind::Map, Kind::Object),
+    (AssetKind::Map, Kind::Avatar),
     (AssetKind::Material, Kind::Material),
     (AssetKind::Texture, Kind::Texture),
     (AssetKind::Model, Kind::Model),

@@ -326,6 +326,16 @@ impl Assets {
         carried
     }
 
+    /// The same after a Build, which has read every object anew, whether or not it has changed.
+    #[must_use]
+    pub fn rebuilt_as(&self, library: Arc<Library>) -> Self {
+        let mut carried = self.carried_to(library.clone());
+        let is_built =
+            |it: &Barcode| matches!(library.kind(it), Some(AssetKind::Map | AssetKind::Bake));
+        Arc::make_mut(&mut carried.residents).retain(|barcode, _| !is_built(barcode));
+        carried
+    }
+
     /// The same session, less its unsaved edits and what was supplied under a name that has gone.
     #[must_use]
     pub fn without(&self, renaming: &crate::Renaming) -> Self {

@@ -90,7 +90,7 @@ pub(super) fn record_doc(kind: RecordKind) -> &'static str {
         RecordKind::BoxBrush => "An object that states the fields of its `dh.box` beside its id.",
         RecordKind::Brush => "An object that states the fields of its `dh.brush` beside its id.",
         RecordKind::Instance => {
-            "A placed model: `source` names it, and `children` overrides its parts."
+            "A placed model, object, avatar or map: `source` names it, and `children` overrides its parts."
         }
     }
 }

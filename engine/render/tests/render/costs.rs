@@ -1,11 +1,13 @@
 //! What a frame writes, draws and allocates.
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::time::Duration;
 
-use dh_content::{LightKind, Property};
+use dh_content::{LightKind, Property, Record, RecordKind};
 use dh_geometry::Mesh;
 use dh_render::{Headroom, Stats, View};
-use dh_world::{Edit, Scene};
+use dh_world::{Edit, Scene, Shape};
 use glam::{UVec2, Vec3};
 
 use crate::studio::*;
@@ -41,6 +43,29 @@ fn draw_calls_do_not_grow_with_objects_or_with_meshes() {
         (varied.triangles, varied.draw_calls),
         (12_000, few.draw_calls)
     );
+}
+
+#[test]
+fn ten_thousand_instances_of_an_object_share_its_meshes_and_draw_calls() {
+    let [few, many] = [2, 100].map(|side| {
+        let mut set = crates(1);
+        set.model("lid", vec![Mesh::unit_box()], "wood");
+        set.pack_as("chest.dh-obj");
+        for index in 0..side * side {
+            let mut record = Record::new(format!("chest{index}"), RecordKind::Instance);
+            record.source = Some(barcode("chest.dh-obj"));
+            set.add(record, [(index % side) as f32, 0.0, (index / side) as f32]);
+        }
+        let scene = set.under_dome(0.0);
+        let meshes = scene.objects().filter_map(|(_, it)| match it.shape()? {
+            Shape::Mesh(mesh) => Some(Arc::as_ptr(mesh)),
+            _ => None,
+        });
+        assert_eq!(BTreeSet::from_iter(meshes).len(), 1);
+        first_frame(&scene)
+    });
+    assert_eq!((few.triangles, many.triangles), (96, 240_000));
+    assert_eq!(few.draw_calls, many.draw_calls);
 }
 
 #[test]

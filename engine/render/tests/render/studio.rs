@@ -213,6 +213,12 @@ impl Set {
         self.add(record, [0.0; 3])
     }
 
+    /// Moves all that the set holds so far into an object.
+    pub(crate) fn pack_as(&mut self, path: &str) {
+        self.writer.add(path, Asset::Map(self.map.clone()));
+        self.map.records.clear();
+    }
+
     pub(crate) fn add(&mut self, mut record: Record, at: [f32; 3]) -> &mut Pose {
         record.properties.pose.position = at.into();
         &mut self.map.records.push_mut(record).properties.pose

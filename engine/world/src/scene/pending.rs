@@ -166,7 +166,7 @@ impl Scene {
     /// Takes in a new build of the map. Its records become the baseline, each id keeps its handle, and
     /// the unsaved edits are laid over them. A refusal leaves the scene as it was.
     pub fn revise(&mut self, library: Arc<Library>) -> Result<(), Refusal> {
-        self.revise_with(self.assets.carried_to(library), &self.changes_to_save())
+        self.revise_with(self.assets.rebuilt_as(library), &self.changes_to_save())
     }
 
     /// Stands on the build under `assets`, with `changes` as the unsaved edits.
@@ -187,7 +187,7 @@ impl Scene {
 
     /// Takes on what an older scene holds beyond its build: its unsaved work and its overlay.
     pub(super) fn take_over(&mut self, older: &Self) -> Result<(), Refusal> {
-        let assets = older.assets.carried_to(self.library.clone());
+        let assets = older.assets.rebuilt_as(self.library.clone());
         self.take_on(older, assets, &older.changes_to_save())
     }
 

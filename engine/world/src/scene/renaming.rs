@@ -75,7 +75,7 @@ impl Scene {
         let Renamed {
             renaming, library, ..
         } = renamed;
-        let mut assets = self.assets.without(renaming).carried_to(library.clone());
+        let mut assets = self.assets.without(renaming).rebuilt_as(library.clone());
         assets.supply(&renamed.supplies);
         for mut edit in self.retuning() {
             edit.visit_assets(library, &mut |_, barcode| renaming.apply(barcode));

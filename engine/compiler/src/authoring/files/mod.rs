@@ -2,6 +2,7 @@
 
 mod dropped;
 mod materials;
+mod objects;
 mod references;
 mod rename;
 mod seas;
