@@ -93,6 +93,11 @@ fn a_machine_is_built_with_the_pointer_and_each_gesture_is_one_entry() {
     ];
     assert_eq!(done(session)[before..], acts);
     assert_eq!(live(session)["state"], "Wave");
+    assert!(
+        !session.said().contains("have one id"),
+        "{}",
+        session.said()
+    );
     let made = animator(session);
     assert_eq!(made["states"][2]["position"][1], 60.0);
     assert!(made["transitions"][0]["duration"].as_f64() > Some(0.25));

@@ -117,6 +117,7 @@ fn each_edge_can_be_picked_both_ways_and_to_itself() {
         assert_eq!(selection(&harness), [Edge(index)]);
         assert_eq!(harness.get(label).value, "selected");
     }
+    assert!(harness.ui.id_clashes().is_empty());
     let edges = (harness.ui.widgets()).filter(|it| it.role.name() == "graphEdge");
     assert_eq!(edges.count(), 4, "the edge to nowhere is left out");
     harness.state.works.ways.truncate(1);

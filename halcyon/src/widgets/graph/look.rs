@@ -94,15 +94,15 @@ impl Graph<'_> {
         for (index, route) in state.routes.iter() {
             let head = Rect::from_center_size(route.at(0.5), Vec2::splat(2.0 * ARROWHEAD));
             if is_in_sight(state, head) {
-                let edge = self.source.edge(index);
+                let (edge, item) = (self.source.edge(index), GraphItem::Edge(index));
                 let [from, to] = [edge.from, edge.to].map(|end| self.source.node(end).title);
                 let (role, style) = (
                     Role::Custom("graphEdge"),
                     Style::new().at(state.shown(head)),
                 );
-                let mut node = ui.keyed(index).node(role, style, Sense::NONE);
+                let mut node = ui.keyed(item).node(role, style, Sense::NONE);
                 node.set_label(format_args!("{from} to {to}"));
-                node.set_value(spoken(state.is_selected(GraphItem::Edge(index))));
+                node.set_value(spoken(state.is_selected(item)));
             }
         }
     }
@@ -117,7 +117,7 @@ impl Graph<'_> {
         let sized = |style: TextStyle| TextStyle::new((style.size * zoom).round(), style.face);
         let fonts = [ui.theme().strong, ui.theme().small].map(sized);
         let style = Style::new().at(state.shown(state.plate(index)));
-        let mut node = (ui.keyed(index)).node(Role::Custom("graphNode"), style, Sense::NONE);
+        let mut node = (ui.keyed(item)).node(Role::Custom("graphNode"), style, Sense::NONE);
         let mut lines = 0;
         for (text, font) in [shown.title, shown.detail].into_iter().zip(fonts) {
             if font.size >= LEAST_TEXT && !text.is_empty() {
