@@ -12,6 +12,8 @@ use crate::{Afloat, Ripple, TICK, Waters};
 const RETOLD: u64 = 120;
 /// A clock that is more seconds out is set, and not slewed.
 const LOST: f64 = 0.5;
+/// News from more seconds ahead of a clock than this sets it, since what that news starts would wait.
+const OVERTAKEN: f64 = 0.1;
 /// The share by which a clock may run fast or slow to catch up.
 const MOST_SLEW: f64 = 0.05;
 
@@ -80,6 +82,14 @@ impl Seen {
             self.seconds += std::mem::take(&mut self.behind);
         }
         self.afloat = news.afloat;
+    }
+
+    /// Other news has come that is of this tick.
+    pub(super) fn hear_of(&mut self, tick: u64) {
+        let seconds = tick as f64 * f64::from(TICK);
+        if seconds - self.seconds > OVERTAKEN {
+            (self.seconds, self.behind) = (seconds, 0.0);
+        }
     }
 
     pub(super) fn let_time_pass(&mut self, seconds: f32, is_paused: bool) {

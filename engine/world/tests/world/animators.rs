@@ -264,6 +264,22 @@ fn a_late_far_session_sees_the_same_moment_and_a_loop_sends_next_to_nothing() {
 }
 
 #[test]
+fn a_far_session_whose_clock_is_behind_does_not_wait_with_a_fade() {
+    let (mut room, server) = host(MACHINE);
+    pass(&mut room, 0.45);
+    let (mut far, _) = join_from_afar(&server, 0);
+    for tick in 0..70 {
+        if tick == 30 {
+            call(&mut room, "fade.Run.001", Some(Argument::Number(1.0)));
+        }
+        room.update(TICK);
+        far.update(TICK);
+    }
+    let late = (height(&room) - height(&far)) / 4.0;
+    assert!((0.0..0.3).contains(&late), "{late} s");
+}
+
+#[test]
 fn a_rename_rewrites_transitions_and_wires_and_the_animator_goes_on() {
     let (mut room, _) = host(MACHINE);
     say(&mut room, r#"scene.wire world [{"output":"onEnded.Hurt","actions":[{"target":"lamp","input":"toggle"},{"target":"world","input":"set.pace","value":1}]}]"#).unwrap();

@@ -63,7 +63,10 @@ impl Replica {
         };
         let (playback, scene) = (&mut remote.playback, &mut self.scene);
         match &update {
-            Update::Play(PlayUpdate::Tick(tick)) => playback.stamp(*tick),
+            Update::Play(PlayUpdate::Tick(tick)) => {
+                playback.stamp(*tick);
+                self.water.hear_of(*tick);
+            }
             &Update::Play(PlayUpdate::Acknowledged {
                 serial,
                 input,
