@@ -237,3 +237,21 @@ fn the_edge_band_decides_between_a_pane_and_the_whole_edge() {
     editor.run("set client.editor.dockEdgeBand 60");
     assert_eq!(editor.widget("Dock here").rect.z, 1280.0);
 }
+
+#[test]
+fn a_window_draws_voxels_as_they_land_and_then_sleeps() {
+    let scratch = crate::voxels::yard();
+    let mut game = Stepped::edit(&scratch);
+    game.float_view(200);
+    game.draw();
+    let streamed = |game: &mut Stepped| game.client.game().view.stats().voxels;
+    assert_eq!(
+        (streamed(&mut game).held, streamed(&mut game).awaited),
+        (0, 4)
+    );
+    while streamed(&mut game).awaited > 0 {
+        assert!(game.host.frame(&mut game.client, 0.02).next_frame.is_some());
+        game.draw();
+    }
+    assert!(game.falls_asleep() && streamed(&mut game).held == 4);
+}

@@ -90,6 +90,7 @@ mod toolbox;
 mod touch_and_pad;
 mod valley;
 mod viewport;
+mod voxels;
 mod watching;
 mod water;
 mod water_cards;

@@ -162,3 +162,19 @@ fn an_editor_comes_back_to_a_server_that_crashed() {
     again.tell("scene.delete post");
     soon(&mut editor, |it| it.pending() == ["post"]);
 }
+
+#[test]
+fn a_guest_is_sent_the_voxels_and_the_server_stands_it_on_them() {
+    let (scratch, elsewhere) = (crate::voxels::yard(), Scratch::empty());
+    let served = Served::start(&scratch);
+    let mut guest = join(&elsewhere, &served.1["guest"], &[]);
+    assert_eq!(guest.ask::<Value>("voxel.stats world")["voxels"], 524);
+    // The crate falls on the server alone.
+    soon(&mut guest, |it| {
+        let lowest = it.field::<Value>("crate", "bounds")["min"][1].as_f64();
+        (lowest.unwrap() - 1.0).abs() < 0.03
+    });
+    guest.run("wait 0.5");
+    let feet = guest.ask::<Value>("pawn.get")["feet"][1].as_f64();
+    assert!((feet.unwrap() - 1.0).abs() < 0.05, "{feet:?}");
+}

@@ -114,6 +114,7 @@ impl Client {
         preferences.declare(crate::debug_view::PREFERENCES);
         preferences.declare(readouts::PREFERENCES);
         preferences.declare(crate::water::PREFERENCES);
+        preferences.declare(crate::voxels::PREFERENCES);
         let mut game = Game::new(replica, preferences);
         game.verbs = table(&[]);
         Self {

@@ -32,6 +32,7 @@ mod script;
 mod session;
 mod touch;
 mod view;
+mod voxels;
 pub mod water;
 
 pub use body::ExitMode;

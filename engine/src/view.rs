@@ -6,7 +6,7 @@ use dh_content::CameraLens;
 use dh_geometry::{Camera, Projection, Ray};
 use dh_render::{
     DebugView, Dressing, Grid, Headroom, Hidden, OutlineStyle, Outlines, PassTime, Renderer, Stats,
-    View, WaterMesh,
+    Streaming, View, WaterMesh,
 };
 use dh_world::{Handle, Object, Replica, Scene, Waters};
 use glam::{Quat, UVec2, Vec2, Vec3};
@@ -55,6 +55,8 @@ pub struct GameView {
     timings: Vec<PassTime>,
     /// Whether a drag is under way, when a quick frame matters more than its shadows.
     pub(crate) hurried: bool,
+    pub(crate) streaming: Streaming,
+    streamed: dh_render::Streamed,
     picture: TextureId,
     rect: Rect,
     scale: f32,
@@ -97,6 +99,7 @@ struct Shot {
     balls_version: u64,
     debug: DebugView,
     grid: Option<Grid>,
+    streaming: Streaming,
 }
 
 impl GameView {
@@ -120,6 +123,11 @@ impl GameView {
             dressing_version: 0,
             timings: Vec::new(),
             hurried: false,
+            streaming: Streaming {
+                waits: false,
+                ..Streaming::default()
+            },
+            streamed: Default::default(),
             picture: TextureId::unique(),
             rect: Rect::ZERO,
             scale: 1.0,
@@ -233,6 +241,7 @@ impl GameView {
     ) {
         let scene = replica.scene();
         self.debug = preferences.debug_view();
+        self.streaming = crate::voxels::streaming(preferences, self.streaming.waits);
         self.follows_waves = self.draft.is_none() || preferences.on(&draft::WAVES);
         self.balls.end_frame();
         let shot = self.shot(scene);
@@ -259,9 +268,13 @@ impl GameView {
             ui.request_frame_after(left.as_secs_f64().max(SHORTEST_WAIT));
         }
         let is_moving = self.has_moving_water();
-        let changed = is_moving || self.drawn.is_none_or(|(drawn, _)| drawn != shot);
+        let changed =
+            is_moving || self.awaits_voxels() || self.drawn.is_none_or(|(drawn, _)| drawn != shot);
         // Whether a changed picture shows water is known only once it is drawn.
-        if is_moving || (before != Some(shot) && !replica.waters().is_empty()) {
+        if is_moving
+            || self.awaits_voxels()
+            || (before != Some(shot) && !replica.waters().is_empty())
+        {
             ui.request_frame_after(WATER_FRAME);
         }
         if let Some(draft) = &mut self.draft {
@@ -286,6 +299,7 @@ impl GameView {
         std::mem::swap(&mut self.draft, &mut other.draft);
         std::mem::swap(&mut self.meter, &mut other.meter);
         (self.rect, self.scale) = (other.rect, other.scale);
+        self.streaming = other.streaming;
         (self.pictures_drawn, self.drawn) = (other.pictures_drawn, None);
         self.begin_frame();
     }
@@ -318,7 +332,8 @@ impl GameView {
         let size = (self.draft.as_ref()).map_or(shot.size, |draft| draft.size(shot.size));
         let settled = (self.oversized_for()).is_some_and(|time| time >= self.headroom.settle);
         let has_flowed = self.has_moving_water() && self.drawn_water != water_time;
-        let same_world = self.drawn == Some((shot, size)) && !settled && !has_flowed;
+        let same_world =
+            self.drawn == Some((shot, size)) && !settled && !has_flowed && !self.awaits_voxels();
         if same_world && self.drawn_outlined == self.outlined {
             return;
         }
@@ -330,7 +345,7 @@ impl GameView {
         }
         let shrink = size.y as f32 / shot.size.y as f32;
         view.debug = self.debug;
-        view.hurried = self.hurried;
+        (view.hurried, view.streaming) = (self.hurried, self.streaming);
         (view.water_time, view.ripples) = (water_time, replica.ripples());
         view.grid = self.grid.map(|mut grid| {
             grid.line_width *= self.scale * shrink;
@@ -364,6 +379,15 @@ impl GameView {
         self.pictures_drawn += u64::from(!same_world);
         (self.drawn, self.drawn_water) = (Some((shot, size)), water_time);
         self.drawn_outlined.clone_from(&self.outlined);
+        // Only now is it known whether chunks are on their way.
+        let streamed = self.stats().voxels;
+        if std::mem::replace(&mut self.streamed, streamed) != streamed {
+            context.ui.waker().wake();
+        }
+    }
+
+    fn awaits_voxels(&self) -> bool {
+        self.streamed.awaited > 0
     }
 
     fn has_moving_water(&self) -> bool {
@@ -386,6 +410,7 @@ impl GameView {
             balls_version: self.balls.version,
             debug: self.debug,
             grid: self.grid,
+            streaming: self.streaming,
         }
     }
 }

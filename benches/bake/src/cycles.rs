@@ -82,6 +82,7 @@ fn nodes(scene: &Scene, level: &Level, layout: &Layout) -> Vec<ExportNode> {
         }
         node.shape = object.shape().map(|shape| match shape {
             Shape::Box { size, material } => ExportShape::Box(*size, material.clone()),
+            Shape::Voxels(_) => unreachable!("the levels have no voxels"),
             Shape::Terrain(ground) => ExportShape::Mesh(ground.exported()),
             Shape::Mesh(model) => {
                 let mut surfaces = model.surfaces.clone();

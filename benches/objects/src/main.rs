@@ -2,6 +2,7 @@
 
 mod prefabs;
 mod rigs;
+mod voxels;
 
 use measure::Report;
 use session::Outcome;
@@ -9,7 +10,7 @@ use session::Outcome;
 #[global_allocator]
 static ALLOCATOR: measure::Counting = measure::Counting;
 
-const SCENES: &[fn(&mut Report) -> Outcome] = &[prefabs::run, rigs::run];
+const SCENES: &[fn(&mut Report) -> Outcome] = &[prefabs::run, rigs::run, voxels::run];
 
 fn main() -> Outcome {
     measure::settle_allocator();

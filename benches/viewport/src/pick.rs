@@ -107,7 +107,7 @@ fn agree(ours: &Met, theirs: &Met) -> bool {
 fn moves(scene: &mut Scene, report: &mut Report) -> Outcome {
     let tree = |scene: &Scene, rock| match scene.get(rock)?.shape()? {
         Shape::Mesh(mesh) => Some(std::ptr::from_ref::<TriangleTree>(mesh.tree())),
-        Shape::Box { .. } | Shape::Terrain(_) => None,
+        Shape::Box { .. } | Shape::Terrain(_) | Shape::Voxels(_) => None,
     };
     let rocks = scene.objects().filter(|(_, rock)| rock.shape().is_some());
     let rocks: Vec<Handle> = rocks.map(|(rock, _)| rock).step_by(7).take(MOVES).collect();

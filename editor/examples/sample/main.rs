@@ -1,4 +1,4 @@
-//! Makes the sample pallet's textures, materials and models. Its maps are not made here.
+//! Makes the sample pallet's textures, materials, models and voxels. Its maps are not made here.
 //!
 //! `cargo run --example sample [FOLDER]` writes them into the folder, by default `editor/sample`.
 //! Everything is seeded, so running it again changes no file.
@@ -10,6 +10,7 @@ mod fittings;
 mod fountain;
 mod garden;
 mod glb;
+mod hamlet;
 mod leaves;
 mod materials;
 mod mesh;
@@ -37,6 +38,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         Some(folder) => PathBuf::from(folder),
         None => Path::new(env!("CARGO_MANIFEST_DIR")).join("sample"),
     };
+    write(&pallet.join("voxels/hamlet.dh-vox"), &hamlet::container()?)?;
     for texture in textures::ALL {
         for (path, bytes) in texture.files()? {
             write(&pallet.join(path), &bytes)?;

@@ -12,6 +12,7 @@ pub(crate) enum Kind {
     Object,
     Avatar,
     Sea,
+    Voxels,
     Other,
 }
 
@@ -36,6 +37,7 @@ impl Kind {
             Some(AssetKind::Texture) => Self::Texture,
             Some(AssetKind::Model) => Self::Model,
             Some(AssetKind::Sea) => Self::Sea,
+            Some(AssetKind::Voxels) => Self::Voxels,
             _ => Self::Other,
         }
     }
@@ -58,6 +60,7 @@ impl Kind {
             Self::Object => "Object",
             Self::Avatar => "Avatar",
             Self::Sea => "Sea State",
+            Self::Voxels => "Voxel Container",
             Self::Other => "File",
         }
     }
@@ -71,6 +74,7 @@ impl Kind {
             Self::Object => icons::PACKAGE,
             Self::Avatar => icons::PERSON,
             Self::Sea => icons::WAVES,
+            Self::Voxels => icons::STACK,
             Self::Other => icons::FILE,
         }
     }

@@ -29,7 +29,7 @@ impl Export {
         let scene = replica.scene();
         let undescribed = Undescribed::of(scene.library(), scene.barcode())
             .map_err(|cause| Diagnostic::error(&self.map, cause))?;
-        let (mut nodes, level) = (nodes(scene, &undescribed), scene.level());
+        let (mut nodes, level) = (nodes(scene, &undescribed)?, scene.level());
         match scene.lightmap() {
             Some(lightmap) => give_plots(&mut nodes, &lightmap.layout),
             None if level.settings.enabled => give_plots(&mut nodes, &self.pack(&level)?),
@@ -65,7 +65,7 @@ fn give_plots(nodes: &mut [ExportNode], layout: &Layout) {
 }
 
 /// Every enabled object, as filed. What is under a disabled one moves up a level.
-fn nodes(scene: &Scene, undescribed: &Undescribed) -> Vec<ExportNode> {
+fn nodes(scene: &Scene, undescribed: &Undescribed) -> Result<Vec<ExportNode>, String> {
     let mut nodes: Vec<ExportNode> = Vec::new();
     let mut dressed = FxHashMap::default();
     let mut waiting: Vec<(Handle, Option<usize>)> =
@@ -83,20 +83,25 @@ fn nodes(scene: &Scene, undescribed: &Undescribed) -> Vec<ExportNode> {
             node.shape = object
                 .shape()
                 .filter(|_| object.visible() && !object.is_placeholder())
-                .map(|shape| match shape {
-                    Shape::Box { size, material } => ExportShape::Box(*size, material.clone()),
-                    Shape::Terrain(ground) => ExportShape::Mesh(ground.exported()),
-                    Shape::Mesh(rest) => {
-                        let mesh = object.posed_mesh().unwrap_or(rest);
-                        let known = dressed.entry(Arc::as_ptr(mesh));
-                        ExportShape::Mesh(known.or_insert_with(|| dress(scene, mesh)).clone())
-                    }
-                });
+                .map(|shape| {
+                    Ok::<_, String>(match shape {
+                        Shape::Voxels(volume) => ExportShape::Mesh(Arc::new(volume.exported()?)),
+                        Shape::Box { size, material } => ExportShape::Box(*size, material.clone()),
+                        Shape::Terrain(ground) => ExportShape::Mesh(ground.exported()),
+                        Shape::Mesh(rest) => {
+                            let mesh = object.posed_mesh().unwrap_or(rest);
+                            let known = dressed.entry(Arc::as_ptr(mesh));
+                            ExportShape::Mesh(known.or_insert_with(|| dress(scene, mesh)).clone())
+                        }
+                    })
+                })
+                .transpose()
+                .map_err(|why| format!("{}: {why}", object.name()))?;
             nodes.push(node);
         }
         waiting.extend(scene.children(handle).rev().map(|child| (child, parent)));
     }
-    nodes
+    Ok(nodes)
 }
 
 /// A mesh in the materials that the map's slots give it.

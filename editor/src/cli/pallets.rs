@@ -21,7 +21,7 @@ pub(super) struct New {
 
 #[derive(Args)]
 pub(super) struct Import {
-    /// A glTF, GLB, FBX or OBJ model, or a Quake .map
+    /// A glTF, GLB, FBX or OBJ model, a Quake .map, a MagicaVoxel .vox, or the folder of a Minecraft save
     file: PathBuf,
     /// The pallet's folder, which is made if it is missing
     #[arg(long, value_name = "PALLET")]

@@ -95,8 +95,8 @@ fn each_surface(object: &Object, mut visit: impl FnMut(usize, Option<&Barcode>))
         Some(Shape::Terrain(ground)) => {
             (0..ground.terrain.materials.len()).for_each(|at| visit(at, None))
         }
+        Some(Shape::Voxels(_)) | None => {}
         Some(_) => visit(0, None),
-        None => {}
     }
 }
 

@@ -98,6 +98,17 @@ fn bulk(scene: &Scene) -> Aabb {
             .step_by(mesh.vertices.len() / SAMPLES_PER_OBJECT + 1);
         points.extend(sample.map(|vertex| world.transform_point3(vertex.position)));
     }
+    let mut has_voxels = false;
+    for object in active(scene).filter(|object| object.visible()) {
+        if let Some(volume) = object.voxels() {
+            let note = |_, bounds: &Aabb| {
+                let placed = bounds.transformed(&object.world());
+                points.extend([placed.min, placed.max]);
+            };
+            volume.each_chunk(|_| true, note);
+            has_voxels = true;
+        }
+    }
     let mut bulk = Aabb::from_center_size(Vec3::ZERO, Vec3::ONE);
     let skipped = (points.len() as f32 * OUTLIERS) as usize;
     if points.is_empty() {
@@ -108,7 +119,11 @@ fn bulk(scene: &Scene) -> Aabb {
         bulk.min[axis] = points[skipped][axis];
         bulk.max[axis] = points[points.len() - 1 - skipped][axis];
     }
-    let whole = scene.stats().bounds.unwrap_or(bulk);
+    // The scene's own measure would mesh every voxel.
+    let whole = match has_voxels {
+        true => Aabb::from_points(points),
+        false => scene.stats().bounds.unwrap_or(bulk),
+    };
     let fits = whole.size().cmple(SHOWN_WHOLE * bulk.size().length());
     bulk.min = Vec3::select(fits, whole.min, bulk.min);
     bulk.max = Vec3::select(fits, whole.max, bulk.max);

@@ -32,7 +32,7 @@ pub(crate) const SECTIONS: &[Section] = &[
     section(
         "Picture",
         icons::MONITOR,
-        &["viewport", "view", "draft", "debug_view"],
+        &["viewport", "view", "draft", "debug_view", "voxels"],
     ),
     section(
         "Editing",

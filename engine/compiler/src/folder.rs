@@ -43,6 +43,7 @@ pub(crate) fn kind_of(path: &str) -> Option<AssetKind> {
         _ if dh_content::DocumentKind::of_path(path).is_some() => Some(AssetKind::Map),
         "dh-mat" => Some(AssetKind::Material),
         dh_content::SeaState::EXTENSION => Some(AssetKind::Sea),
+        dh_content::voxels::EXTENSION => Some(AssetKind::Voxels),
         _ => Format::of(path).map(|_| AssetKind::Model),
     }
 }
@@ -281,6 +282,7 @@ fn open_file(file: &Path) -> Result<(io::Take<File>, u64), String> {
         _ if file.extension() == Some(Sidecar::Terrain.extension().as_ref()) => {
             dh_content::limits::TERRAIN_FILE_BYTES
         }
+        Some(AssetKind::Voxels) => dh_content::limits::VOXEL_FILE_BYTES,
         _ => limits::FILE_BYTES,
     };
     if !facts.is_file() {

@@ -11,7 +11,7 @@ use dh_content::{
 use rayon::prelude::*;
 
 use crate::build::pictures::{self, Planner, Workshop};
-use crate::build::{Build, Document, ModelJob, Output, file_of, inheritance_fault};
+use crate::build::{Build, Document, ModelJob, Output, file_of, inheritance_fault, volumes};
 use crate::folder::{Folder, kind_of};
 use crate::plan::Source;
 use crate::{MapSource, Progress, Workspace, compiled};
@@ -139,6 +139,10 @@ impl Gathering<'_> {
                     self.documents.push(document);
                 }
                 Some(AssetKind::Model) => shelf.import(path),
+                Some(AssetKind::Voxels) => {
+                    let output = volumes::package(&shelf.source, path, shelf.built.as_ref());
+                    shelf.outputs.push(output);
+                }
                 _ => {}
             }
         }
@@ -205,12 +209,13 @@ impl Gathering<'_> {
             return Err(std::mem::take(&mut self.problems));
         }
         // An entry that was taken over may lie in the cache, where the next build can remove it.
-        let in_memory = |pallet: &Pallet| {
-            Pallet::from_bytes(pallet.to_bytes())
+        let detached = |pallet: &Pallet| {
+            pallet
+                .detached()
                 .map_err(|error| Diagnostic::error(wanted.as_str(), error).into())
         };
         (pallets.iter().filter(|it| it.entries().next().is_some()))
-            .map(in_memory)
+            .map(detached)
             .collect()
     }
 

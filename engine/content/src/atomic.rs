@@ -58,8 +58,17 @@ impl<'a> Staged<'a> {
         path: &'a Path,
         pieces: impl IntoIterator<Item = &'b [u8]>,
     ) -> Result<Self, Diagnostic> {
+        Self::fill(path, |output| {
+            pieces.into_iter().try_for_each(|it| output.write_all(it))
+        })
+    }
+
+    pub(crate) fn fill(
+        path: &'a Path,
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<Self, Diagnostic> {
         let target = followed(path);
-        let file = write_beside(&target, pieces).map_err(|cause| unwritable(path, cause))?;
+        let file = write_beside(&target, fill).map_err(|cause| unwritable(path, cause))?;
         Ok(Self { path, target, file })
     }
 
@@ -74,9 +83,9 @@ impl<'a> Staged<'a> {
     }
 }
 
-fn write_beside<'a>(
+fn write_beside(
     target: &Path,
-    pieces: impl IntoIterator<Item = &'a [u8]>,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<NamedTempFile> {
     let file = tempfile::Builder::new()
         .prefix(UNFINISHED)
@@ -94,9 +103,7 @@ fn write_beside<'a>(
         file.as_file().set_permissions(old.permissions())?;
     }
     let mut output = BufWriter::new(file.as_file());
-    for piece in pieces {
-        output.write_all(piece)?;
-    }
+    fill(&mut output)?;
     output.into_inner()?.sync_all()?;
     Ok(file)
 }

@@ -31,6 +31,7 @@ mod splice;
 pub mod terrain;
 mod texture;
 mod value;
+pub mod voxels;
 pub mod wiring;
 
 pub use atomic::{create_atomically, sweep_unfinished, write_atomically};

@@ -48,3 +48,21 @@ pub const TERRAIN_FILE_BYTES: u64 = 1 << 30;
 
 /// The most light probes of a map, where a zone's count once for each of its sets.
 pub const LIGHT_PROBES: u64 = 1 << 24;
+
+/// The largest `.dh-vox`, in bytes.
+pub const VOXEL_FILE_BYTES: u64 = 2 << 30;
+
+/// The largest header of one, in bytes.
+pub const VOXEL_HEADER_BYTES: u64 = 64 << 20;
+
+/// The most entries of its palette.
+pub const VOXEL_BLOCKS: usize = 65_534;
+
+/// The most grids.
+pub const VOXEL_GRIDS: usize = 4096;
+
+/// The most cells from its origin along any axis.
+pub const VOXEL_REACH: i32 = 1 << 20;
+
+/// The most triangles of a volume that is exported.
+pub const VOXEL_EXPORT_TRIANGLES: usize = 10_000_000;

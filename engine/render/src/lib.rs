@@ -25,5 +25,8 @@ pub use reflections::MirrorBalls;
 pub use renderer::{Picture, Renderer, Stats};
 pub use studio::{Easel, Piece, Rig, Shot, Studio};
 pub use timings::PassTime;
-pub use view::{DebugView, Dressing, Grid, Headroom, Hidden, OutlineStyle, Outlines, View, Wearer};
+pub use view::{
+    DebugView, Dressing, Grid, Headroom, Hidden, OutlineStyle, Outlines, Streamed, Streaming, View,
+    Wearer,
+};
 pub use water::{WaterLevel, WaterMesh, WaterPatch};

@@ -66,6 +66,8 @@ pub struct Stats {
     pub chunks_written: u32,
     /// Vertices that were bent, since their meshes' poses had changed.
     pub vertices_bent: u32,
+    /// The chunks of the voxel volumes.
+    pub voxels: crate::Streamed,
     /// Pages of the lightmap sent to the device. Each of a zone's sets counts.
     pub pages_written: u32,
     /// Lights other than the sun that reach into the view, less the baked ones that nothing there needs.
@@ -243,6 +245,7 @@ impl Renderer {
             matrices_written: matrices as u32,
             chunks_written: self.stage.terrains.written,
             vertices_bent: self.stage.skinning.written,
+            voxels: self.stage.volumes.figures(),
             pages_written: pages,
             lamps: plan.lamp_count,
             shadow_maps_drawn: (plan.sun_jobs.len() + plan.lamp_jobs.len()) as u32,

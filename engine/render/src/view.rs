@@ -38,6 +38,8 @@ pub struct View<'a> {
     pub water_time: f64,
     /// The rings that spread over the water.
     pub ripples: &'a [Ripple],
+    /// How much of the voxel volumes it shows.
+    pub streaming: Streaming,
     /// Whether surfaces mirror the reflection probes' cubes.
     pub(crate) reflects: bool,
 }
@@ -59,6 +61,7 @@ impl View<'_> {
             balls: crate::MirrorBalls::default(),
             water_time: 0.0,
             ripples: &[],
+            streaming: Streaming::default(),
             reflects: true,
         }
     }
@@ -73,6 +76,45 @@ impl View<'_> {
         }
         clip
     }
+}
+
+/// Which chunks of the voxel volumes a view has: the nearest that are in reach and fit the budget.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Streaming {
+    /// The most bytes of their meshes.
+    pub budget: u64,
+    /// Metres from the eye.
+    pub reach: f32,
+    /// Whether the frame waits for them. Otherwise it shows those that are ready.
+    pub waits: bool,
+    /// The camera that they are chosen for, if not the view's own. Two views that take turns at one
+    /// renderer would otherwise mesh them anew in every frame.
+    pub around: Option<Camera>,
+}
+
+impl Default for Streaming {
+    fn default() -> Self {
+        Self {
+            budget: 192 << 20,
+            reach: 384.0,
+            waits: true,
+            around: None,
+        }
+    }
+}
+
+/// How the chunks of all voxel volumes stand.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Streamed {
+    /// How many are in reach.
+    pub near: u32,
+    /// How many of those are drawn.
+    pub held: u32,
+    /// How many more a later frame may bring.
+    pub awaited: u32,
+    /// What those that are drawn take of the budget.
+    pub bytes: u64,
 }
 
 /// Objects that one viewer leaves out, though the scene shows them.

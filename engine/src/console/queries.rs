@@ -129,6 +129,12 @@ pub(crate) const VERBS: &[Verb<Run>] = &[
         },
     },
     Verb {
+        name: "voxel.stats",
+        usage: "OBJ",
+        help: "Prints how many filled cells, grids, regions and chunks a voxel volume has, and how many are damaged.",
+        run: crate::voxels::stats,
+    },
+    Verb {
         name: "lightmap.sample",
         usage: "x y z nx ny nz",
         help: "Prints the lightmap's irradiance at a point of a surface with that normal.",

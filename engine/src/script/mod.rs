@@ -37,6 +37,7 @@ impl Script {
     pub fn new(mut client: Client, size: UVec2, scale: f32) -> Self {
         client.game().refusals = Some(Vec::new());
         client.game().view.forbid_drafts();
+        client.game().view.streaming.waits = true;
         Self::start(Subject::Game(Box::new(client)), size, scale)
     }
 

@@ -84,7 +84,7 @@ impl Act {
                 Kind::Material => editor.assets.wish(Wish::Inspect(asset)),
                 Kind::Texture => editor.assets.wish(Wish::View(asset)),
                 Kind::Sea => editor.assets.wish(Wish::Sea(asset)),
-                Kind::Model | Kind::Other => {}
+                Kind::Model | Kind::Voxels | Kind::Other => {}
             },
             Some(Self::OpenInTab(file)) => {
                 if let Some(map) = editor.assets.listing.destination(&file) {

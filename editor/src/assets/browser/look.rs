@@ -53,6 +53,7 @@ pub(crate) fn plural(kind: Kind) -> &'static str {
         Kind::Object => "Objects",
         Kind::Avatar => "Avatars",
         Kind::Sea => "Sea States",
+        Kind::Voxels => "Voxel Containers",
         Kind::Other => "Other files",
     }
 }

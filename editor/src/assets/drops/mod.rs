@@ -116,6 +116,9 @@ fn dress(
     if scene.is_locked(hit.object) {
         return drops.say(format_args!("{name} is locked"));
     }
+    if object.voxels().is_some() {
+        return drops.say(format_args!("{name} has the colours of its own cells"));
+    }
     if let Some(why) = drops.fitting.failure(material) {
         let why = why.lines().next().unwrap_or_default().to_owned();
         return drops.say(why);

@@ -1,6 +1,6 @@
 //! Assets that become an object where they are let go.
 
-use dh_content::{Barcode, Record};
+use dh_content::{Barcode, Described, ObjectId, Record, RecordKind, VoxelVolume};
 use dh_engine::Game;
 use glam::Vec2;
 use halcyon::{Response, Ui};
@@ -21,6 +21,7 @@ const LANDINGS: &[(Kind, Landing)] = &[
     (Kind::Object, instance_of),
     (Kind::Avatar, instance_of),
     (Kind::Map, instance_of),
+    (Kind::Voxels, volume),
 ];
 
 pub(super) fn landing_of(asset: &Barcode) -> Option<Landing> {
@@ -54,4 +55,14 @@ pub(super) fn hold(
     record.properties.name = Some(game.scene().unused_name(asset.name()).into());
     record.properties.pose.position = spot;
     adding::insert(game, record);
+}
+
+fn volume(container: &Barcode) -> Record {
+    let mut record = Record::new(ObjectId::mint(), RecordKind::Object);
+    let volume = VoxelVolume {
+        volume: Some(container.clone()),
+        ..VoxelVolume::default()
+    };
+    record.properties.components.push(volume.to_component());
+    record
 }

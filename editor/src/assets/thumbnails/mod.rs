@@ -86,7 +86,7 @@ pub(crate) fn picture(
         }
         Kind::Texture => Some(rung),
         Kind::Map => Some(MAP_SIDE),
-        Kind::Sea | Kind::Other => None,
+        Kind::Sea | Kind::Voxels | Kind::Other => None,
     };
     let mut node = ui.node(Role::Image, Style::new().width(side).height(side), sense);
     let face = pixels.map_or(Face::Nothing, |pixels| {

@@ -4,6 +4,7 @@ mod adding;
 mod camera;
 mod collider;
 mod kept;
+mod voxels;
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -25,7 +26,7 @@ pub(crate) use kept::Kept;
 pub(crate) const FEATURE: Feature = Feature {
     preferences: &[PREFERENCES],
     actions: &[&camera::MATCH_VIEWPORT, &collider::SWITCH],
-    cards: &[camera::CARD, collider::CARD],
+    cards: &[camera::CARD, collider::CARD, voxels::CARD],
     ..Feature::EMPTY
 };
 
@@ -96,7 +97,7 @@ pub(crate) fn cards_of<'a>(
     let implies = is_geometry && object.wet() != Some(dh_world::Wet::Body);
     let implied =
         (IMPLIED.into_iter()).filter(move |kind| implies || stated().any(|it| it == *kind));
-    let leads = |kind: &str| is_shape(kind) || kind == Terrain::KIND;
+    let leads = |kind: &str| is_shape(kind) || [Terrain::KIND, voxels::CARD.kind].contains(&kind);
     let shapes = stated().filter(move |kind| leads(kind));
     let others = stated().filter(move |kind| !leads(kind) && !IMPLIED.contains(kind));
     (shapes.chain(implied).chain(others)).map(|kind| card_of(kind, scene))

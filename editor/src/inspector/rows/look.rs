@@ -65,8 +65,9 @@ pub(super) fn is_open(preferences: &Preferences, key: &str) -> bool {
     preferences.text(&FOLDED).split(' ').any(|each| each == key) == starts_shut(key)
 }
 
+/// Such a key is listed while it is open.
 fn starts_shut(key: &str) -> bool {
-    key == crate::inspector::root::overrides::KEY
+    key == crate::inspector::root::overrides::KEY || key.ends_with(".shut")
 }
 
 pub(crate) fn set_open(preferences: &mut Preferences, key: &str, open: bool) {

@@ -12,7 +12,7 @@ use crate::assets::carried::{Carried, lift};
 use crate::assets::{Kind, Wish, browser, listing, thumbnails};
 use crate::barcode_label::BarcodeLabel;
 
-const KINDS: [(AssetKind, Kind); 7] = [
+const KINDS: [(AssetKind, Kind); 8] = [
     (AssetKind::Map, Kind::Map),
     (AssetKind::Map, Kind::Object),
     (AssetKind::Map, Kind::Avatar),
@@ -20,6 +20,7 @@ const KINDS: [(AssetKind, Kind); 7] = [
     (AssetKind::Texture, Kind::Texture),
     (AssetKind::Model, Kind::Model),
     (AssetKind::Sea, Kind::Sea),
+    (AssetKind::Voxels, Kind::Voxels),
 ];
 const FACE_HEIGHT: f32 = 38.0;
 const PICTURE_SIDE: f32 = 30.0;

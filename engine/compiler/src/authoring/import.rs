@@ -9,7 +9,7 @@ use dh_geometry::Aabb;
 
 use super::lightmap::{Foreign, LightmapFiles};
 use super::origin::Origin;
-use super::{Delivery, add_manifest, quake};
+use super::{Delivery, add_manifest, quake, voxels};
 use crate::folder::{self, Folder, MANIFEST};
 use crate::model::{Companions, Format, Input, Surroundings, companion_path};
 use crate::{Progress, texture};
@@ -24,7 +24,8 @@ const SUN_INTENSITY: f32 = 3.0;
 /// The map takes `name`, or else the model's. The model is compiled first, so one that a build would
 /// refuse changes nothing. One that is in the pallet already is not copied.
 ///
-/// A Quake `.map` is not copied: its brushes and entities become the new map's own.
+/// A Quake `.map` is not copied: its brushes and entities become the new map's own. A `.vox` or a
+/// Minecraft save becomes a container, and the map has that as the volume `world`.
 pub fn import(
     file: &Path,
     into: &Path,
@@ -55,6 +56,7 @@ fn deliver(
     lit: Option<(&LightmapFiles, Loader)>,
 ) -> Result<(PathBuf, Diagnostics), Diagnostics> {
     let stem = portable(&file.file_stem().unwrap_or_default().to_string_lossy());
+    let stem = voxels::name_of(file).unwrap_or(stem);
     let name = name.map_or(&*stem, |name| name.strip_suffix(".dh-map").unwrap_or(name));
     if portable(name) != name {
         let message = format!("\"{name}\" cannot name a map; try \"{}\"", portable(name));
@@ -77,6 +79,26 @@ fn deliver(
         let same = |root: &Path| root.canonicalize().ok() == into.canonicalize().ok();
         folder.root().is_some_and(same)
     });
+    if let Some(converted) = voxels::convert(file) {
+        if lit.is_some() {
+            return Err(Diagnostic::error(file, "only a model can bring a lightmap").into());
+        }
+        let (mut converted, mut delivery) = (converted?, Delivery::default());
+        let path = match home.filter(|it| folder::kind_of(&it.1).is_some()) {
+            Some((_, path)) => path,
+            None => converted.write(&Folder::Disk(into.into()), "voxels/", &mut delivery)?,
+        };
+        let warnings = std::mem::take(&mut converted.warnings);
+        let text = converted
+            .map_text(&path)
+            .map_err(|cause| Diagnostic::error(file, cause))?;
+        delivery.add(&map, text.as_bytes())?;
+        if !into.join(MANIFEST).exists() {
+            add_manifest(&mut delivery, into)?;
+        }
+        delivery.keep();
+        return Ok((map, warnings));
+    }
     let bundle =
         Bundle::read(file, &stem, home.as_ref()).map_err(|cause| Diagnostic::error(file, cause))?;
     let foreign = lit.map(|(files, _)| Foreign::read(file, &bundle, files));

@@ -6,6 +6,7 @@ mod import;
 mod lightmap;
 mod origin;
 mod quake;
+mod voxels;
 
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};

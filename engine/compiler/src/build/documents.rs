@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use dh_content::source::{self, Reference, SourceText};
 use dh_content::{
     Asset, AssetKind, Barcode, Described, Diagnostic, Entry, Material, Override, Registry, Sky,
-    WaterBody, WaterZone,
+    VoxelVolume, WaterBody, WaterZone,
 };
 
 use super::Output;
@@ -148,6 +148,11 @@ impl Document {
                 let worn = properties
                     .component::<WaterBody>()
                     .and_then(|it| it.material);
+                let volume = properties
+                    .component::<VoxelVolume>()
+                    .and_then(|it| it.volume);
+                self.expected
+                    .extend(volume.map(|it| (it, AssetKind::Voxels)));
                 self.expected.extend(sea.map(|it| (it, AssetKind::Sea)));
                 self.expected
                     .extend(worn.map(|it| (it, AssetKind::Material)));

@@ -8,6 +8,7 @@ mod documents;
 pub(crate) mod pictures;
 mod references;
 mod terrains;
+pub(crate) mod volumes;
 
 use std::collections::BTreeSet;
 
@@ -81,6 +82,8 @@ impl Build<'_> {
         paths.retain(|path| self.source.left_out.iter().all(|(out, _)| out != path));
         let is_bake = |path: &mut String| Sidecar::split(path).is_some();
         let bakes: Vec<String> = paths.extract_if(.., is_bake).collect();
+        let is_volume = |path: &mut String| kind_of(path) == Some(AssetKind::Voxels);
+        let mut volumes: Vec<String> = paths.extract_if(.., is_volume).collect();
         let (mut skies, others): (Vec<_>, Vec<_>) =
             (paths.iter().map(String::as_str)).partition(|path| kind_of(path).is_none());
         let (mut models, texts): (Vec<_>, Vec<_>) = others
@@ -101,6 +104,7 @@ impl Build<'_> {
         documents.retain(|document| is_wanted(&document.path));
         models.retain(|path| is_wanted(path));
         skies.retain(|path| is_wanted(path));
+        volumes.retain(|path| is_wanted(path));
         let models = self.each(&models, |path| path, |path| ModelJob::survey(self, path))?;
         let mut borrowed = self.borrow_materials(&documents, &registry);
 
@@ -129,7 +133,9 @@ impl Build<'_> {
         )?;
         pictures::say_once(&jobs, &mut textures);
 
-        self.progress.enter(Stage::Package, 1);
+        self.progress.enter(Stage::Package, 1 + volumes.len());
+        let package = |path: &String| volumes::package(self.source, path, self.previous);
+        outputs.extend(self.each(&volumes, |path| path, package)?);
         outputs.extend(bakes::package(self, &bakes, &documents));
         let pallet = self.package(outputs.into_iter().chain(textures), problems);
         if self.only.is_none() {

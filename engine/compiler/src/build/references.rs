@@ -52,7 +52,10 @@ pub(super) fn check(
         }
         for (barcode, wanted) in &document.expected {
             if checker.kind(barcode).is_some_and(|kind| kind != *wanted) {
-                let wanted = format!("{wanted:?}").to_lowercase();
+                let wanted = match wanted {
+                    AssetKind::Voxels => "voxel container".into(),
+                    _ => format!("{wanted:?}").to_lowercase(),
+                };
                 let message = format!("{} is not a {wanted}", checker.spell(barcode));
                 problems.push(at_reference(Diagnostic::error(&file, message), barcode));
             }
@@ -174,11 +177,12 @@ impl Checker<'_> {
         }
     }
 
-    /// Whether a map can be opened without this asset, because only its instances need it.
+    /// Whether a map can be opened without this asset, because only its instances or its volumes need it.
     fn may_stand_in(&self, document: &Document, barcode: &Barcode) -> bool {
         let (source, id) = (self.build.source, barcode.pallet());
         self.build.is_lenient
-            && document.placed.contains_key(barcode)
+            && (document.placed.contains_key(barcode)
+                || kind_of(barcode.path()) == Some(AssetKind::Voxels))
             && (id == source.id() || source.needs().any(|needed| needed == id))
             && !(id == source.id() && source.folder.contains(barcode.path()))
     }

@@ -63,7 +63,10 @@ impl<'a> Materials<'a> {
             return Ok(*known);
         }
         let material = barcode
-            .map(|barcode| self.library.textured(barcode))
+            .map(|barcode| {
+                dh_content::voxels::material(barcode)
+                    .map_or_else(|| self.library.textured(barcode), Ok)
+            })
             .transpose();
         let material = material
             .map_err(|error| error.to_string())?

@@ -17,3 +17,4 @@ mod rigs;
 mod skies;
 mod textures;
 mod uses;
+mod voxels;

@@ -21,6 +21,7 @@ mod spawn_point;
 mod terrain;
 mod timer;
 mod visibility;
+mod voxel_volume;
 mod water_body;
 mod water_zone;
 
@@ -45,6 +46,7 @@ pub use spawn_point::SpawnPoint;
 pub use terrain::{Terrain, TerrainCarve, TerrainLayer, TerrainMaterial};
 pub use timer::Timer;
 pub use visibility::Visibility;
+pub use voxel_volume::{VoxelLighting, VoxelVolume};
 pub use water_body::{WaterBody, WaterKind, WaterPoint};
 pub use water_zone::{SeaState, WaterZone};
 
@@ -54,6 +56,7 @@ pub(crate) fn register(registry: &mut Registry) {
     registry.add(BoxShape::description());
     registry.add(BrushShape::description());
     registry.add(Terrain::description());
+    registry.add(VoxelVolume::description());
     registry.add(Light::description());
     registry.add(LightProbeVolume::description());
     registry.add(BakeZone::description());

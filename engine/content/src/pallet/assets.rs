@@ -162,6 +162,11 @@ impl Assets {
         self.holder(barcode).texture(barcode)
     }
 
+    /// A voxel container.
+    pub fn voxels(&self, barcode: &Barcode) -> Result<Arc<crate::voxels::Container>, LoadError> {
+        self.holder(barcode).voxels(barcode)
+    }
+
     /// A sea state.
     pub fn sea(&self, barcode: &Barcode) -> Result<crate::SeaState, LoadError> {
         self.holder(barcode).sea(barcode)
@@ -276,8 +281,13 @@ impl Assets {
         for pallet in pallets {
             let holder = Arc::new(Library::new(vec![pallet.clone()]));
             let barcode_of = |path: &str| Barcode::new(pallet.id(), path);
-            // The scene stands on the models that it has, and only a Build replaces those.
-            let is_placed = |path: &str| before.kind(&barcode_of(path)) == Some(AssetKind::Model);
+            // The scene stands on the models and voxels that it has, and only a Build replaces those.
+            let is_placed = |path: &str| {
+                matches!(
+                    before.kind(&barcode_of(path)),
+                    Some(AssetKind::Model | AssetKind::Voxels)
+                )
+            };
             for (path, kind) in pallet.entries() {
                 let file = path.rsplit_once('#').map_or(path, |(file, _)| file);
                 let is_of_use = match kind {

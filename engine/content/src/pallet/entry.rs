@@ -1,6 +1,7 @@
 //! One asset, encoded and compressed apart from the others.
 
-use std::sync::Arc;
+use std::io::{self, Read};
+use std::sync::{Arc, Mutex};
 
 use bytemuck::Pod;
 use dh_geometry::Mesh;
@@ -35,6 +36,8 @@ pub enum Asset {
     Bake(Vec<u8>),
     /// What a sea state states.
     Sea(Fields),
+    /// The bytes of a voxel container, as its file has them.
+    Voxels(Vec<u8>),
 }
 
 impl From<Material> for Asset {
@@ -62,6 +65,8 @@ pub enum AssetKind {
     Bake,
     /// A sea state.
     Sea,
+    /// A voxel container.
+    Voxels,
 }
 
 /// An asset as a pallet stores it. Entries can be made on any thread, in any order.
@@ -82,8 +87,12 @@ impl Entry {
             Asset::Undescribed(rows) => (AssetKind::Undescribed, head(rows)),
             Asset::Bake(bytes) => (AssetKind::Bake, bytes.clone()),
             Asset::Sea(fields) => (AssetKind::Sea, head(fields)),
+            Asset::Voxels(bytes) => (AssetKind::Voxels, bytes.clone()),
         };
-        let mut bytes = lz4_flex::block::compress(&plain);
+        let mut bytes = match kind {
+            AssetKind::Voxels => plain.clone(),
+            _ => lz4_flex::block::compress(&plain),
+        };
         bytes.shrink_to_fit();
         let stored_length = bytes.len() as u64;
         let stored = Stored::new(bytes);
@@ -96,6 +105,25 @@ impl Entry {
             plain_length: plain.len() as u64,
         };
         Self { row, stored }
+    }
+
+    /// A voxel container, if its header is sound. It is copied to a temporary file, which no later
+    /// change to the source can reach, and is stored as it is so that any chunk can be read alone.
+    pub fn of_voxels(path: &str, mut bytes: impl Read) -> Result<Self, String> {
+        let copied =
+            tempfile::tempfile().and_then(|mut file| Ok((io::copy(&mut bytes, &mut file)?, file)));
+        let (length, file) = copied.map_err(|cause| format!("it cannot be copied: {cause}"))?;
+        let stored = Stored::open_in(Arc::new(Mutex::new(file)), 0..length);
+        crate::voxels::Container::open(stored.clone())?;
+        let row = Row {
+            path: path.into(),
+            kind: AssetKind::Voxels,
+            input: None,
+            hash: stored.hash().ok_or("its copy cannot be read")?,
+            stored_length: length,
+            plain_length: length,
+        };
+        Ok(Self { row, stored })
     }
 
     /// Notes the hash of what it was made from, by which [`Pallet::reuse`](crate::Pallet::reuse) finds it.
@@ -129,7 +157,10 @@ pub(super) fn decode(row: &Row, stored: &[u8]) -> Result<Asset, String> {
     if row.plain_length > limits::ENTRY_BYTES.min(row.stored_length.saturating_mul(255)) {
         return Err(damaged("an entry is too large"));
     }
-    let plain = lz4_flex::block::decompress(stored, row.plain_length as usize).map_err(damaged)?;
+    let plain = match row.kind {
+        AssetKind::Voxels => stored.to_vec(),
+        _ => lz4_flex::block::decompress(stored, row.plain_length as usize).map_err(damaged)?,
+    };
     let mut rest = Remainder(&plain);
     Ok(match row.kind {
         AssetKind::Map => Asset::Map(rest.head()?),
@@ -139,6 +170,7 @@ pub(super) fn decode(row: &Row, stored: &[u8]) -> Result<Asset, String> {
         AssetKind::Undescribed => Asset::Undescribed(rest.head()?),
         AssetKind::Bake => Asset::Bake(plain),
         AssetKind::Sea => Asset::Sea(rest.head()?),
+        AssetKind::Voxels => Asset::Voxels(plain),
     })
 }
 

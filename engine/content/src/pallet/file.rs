@@ -1,19 +1,19 @@
 //! Reads and writes a pallet's file, whole or with its large entries spread into a folder beside it.
 
 use std::fs::{self, File};
-use std::io::{self, BufReader, Cursor, Read, Seek};
+use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::stored::Stored;
 use super::table::{Form, Row, Table, damaged};
 use crate::atomic::Staged;
-use crate::{Diagnostic, Digest, LoadError, Pallet, write_atomically};
+use crate::{AssetKind, Diagnostic, Digest, LoadError, Pallet};
 
 impl Pallet {
-    /// Reads a pallet file.
+    /// Reads a pallet file. A large voxel container is not read: its file is kept open.
     pub fn open(path: &Path) -> Result<Self, LoadError> {
         Self::open_sharing(path, &[])
     }
@@ -52,28 +52,34 @@ impl Pallet {
             if !has_length(&file, row) {
                 return Err(damaged(format_args!("{} is lost", file.display())));
             }
-            fetch(row, file)
+            if row.kind != AssetKind::Voxels {
+                return fetch(row, file);
+            }
+            let file = Arc::new(Mutex::new(File::open(file).map_err(damaged)?));
+            Ok(Stored::open_in(file, 0..row.stored_length))
         };
         let open = || {
             let file = File::open(path)?;
-            io::Result::Ok((file.metadata()?.len(), BufReader::new(file)))
+            let kept = Arc::new(Mutex::new(file.try_clone()?));
+            io::Result::Ok((file.metadata()?.len(), BufReader::new(file), kept))
         };
         (open().map_err(|error| error.to_string()))
-            .and_then(|(length, input)| read(input, length, apart))
+            .and_then(|(length, input, kept)| read(input, length, Some(kept), apart))
             .map_err(|cause| LoadError::unreadable(path, cause))
     }
 
     /// Reads a pallet from memory.
     pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, LoadError> {
         let apart = |_: &Row| Err("it is only part of a pallet; build it with --out".into());
-        read(Cursor::new(&bytes), bytes.len() as u64, apart)
+        read(Cursor::new(&bytes), bytes.len() as u64, None, apart)
             .map_err(|cause| LoadError::unreadable(Path::new("pallet"), cause))
     }
 
     /// What [`Self::write`] puts in the file. If an entry has been lost, they read as damaged.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let head = self.table().write(Form::Whole);
-        Vec::from_iter(self.pieces(&head, Form::Whole).flatten()).concat()
+        let mut bytes = Vec::new();
+        self.write_to(&mut bytes, Form::Whole).ok();
+        bytes
     }
 
     /// Writes it as one file, atomically.
@@ -101,10 +107,7 @@ impl Pallet {
                 fs::create_dir_all(&folder).map_err(|cause| {
                     Diagnostic::error(&folder, format!("cannot be made: {cause}"))
                 })?;
-                let bytes = stored
-                    .bytes()
-                    .map_err(|cause| Diagnostic::error(path, cause))?;
-                write_atomically(&file, bytes)?;
+                Staged::fill(&file, |output| stored.write_to(output))?.replace()?;
             }
         }
         self.write_as(path, Form::Spread)?;
@@ -120,21 +123,13 @@ impl Pallet {
     }
 
     fn write_as(&self, path: &Path, form: Form) -> Result<(), Diagnostic> {
-        let head = self.table().write(form);
-        let pieces: Result<Vec<_>, _> = self.pieces(&head, form).collect();
-        let pieces = pieces.map_err(|cause| Diagnostic::error(path, cause))?;
-        Staged::write(path, pieces)?.replace()
+        Staged::fill(path, |output| self.write_to(output, form))?.replace()
     }
 
-    fn pieces<'a>(
-        &'a self,
-        head: &'a [u8],
-        form: Form,
-    ) -> impl Iterator<Item = Result<&'a [u8], String>> {
-        let inside = self
-            .contents()
-            .filter(move |(row, _)| !form.sets_apart(row));
-        std::iter::once(Ok(head)).chain(inside.map(|(_, stored)| stored.bytes()))
+    fn write_to(&self, output: &mut dyn Write, form: Form) -> io::Result<()> {
+        output.write_all(&self.table().write(form))?;
+        let mut inside = self.contents().filter(|(row, _)| !form.sets_apart(row));
+        inside.try_for_each(|(_, stored)| stored.write_to(output))
     }
 }
 
@@ -142,6 +137,7 @@ impl Pallet {
 fn read(
     mut input: impl Read + Seek,
     length: u64,
+    kept: Option<Arc<Mutex<File>>>,
     apart: impl Fn(&Row) -> Result<Arc<Stored>, String>,
 ) -> Result<Pallet, String> {
     let (table, form) = Table::read(&mut input)?;
@@ -154,6 +150,13 @@ fn read(
     let stored = table.rows.iter().map(|row| {
         if form.sets_apart(row) {
             return apart(row);
+        }
+        let is_streamed = row.kind == AssetKind::Voxels && Form::Spread.sets_apart(row);
+        if let Some(file) = kept.as_ref().filter(|_| is_streamed) {
+            let end = input
+                .seek(SeekFrom::Current(row.stored_length as i64))
+                .map_err(damaged)?;
+            return Ok(Stored::open_in(file.clone(), end - row.stored_length..end));
         }
         let mut bytes = vec![0; row.stored_length as usize];
         input.read_exact(&mut bytes).map_err(damaged)?;

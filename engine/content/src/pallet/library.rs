@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::bake::{BakedLightmap, BakedProbes, Sidecar};
 use crate::material::lineage;
 use crate::terrain::TerrainFile;
+use crate::voxels::Container;
 use crate::{
     Asset, AssetKind, Barcode, Digest, FieldKind, Fields, Map, Material, Model, ModelMesh, Pallet,
     PictureUse, Property, Registry, Texture, Value, limits, picture_use,
@@ -80,6 +81,7 @@ pub struct Library {
     lightmaps: Cache<BakedLightmap>,
     probes: Cache<BakedProbes>,
     terrains: Cache<TerrainFile>,
+    containers: Cache<Container>,
 }
 
 impl Library {
@@ -104,6 +106,7 @@ impl Library {
             lightmaps: Cache::default(),
             probes: Cache::default(),
             terrains: Cache::default(),
+            containers: Cache::default(),
         }
     }
 
@@ -212,6 +215,7 @@ impl Library {
         self.share_unchanged(older, |library| &library.lightmaps);
         self.share_unchanged(older, |library| &library.probes);
         self.share_unchanged(older, |library| &library.terrains);
+        self.share_unchanged(older, |library| &library.containers);
         let known = (older.models.lock().unwrap_or_else(PoisonError::into_inner)).clone();
         for (barcode, mut model) in known {
             if self.fingerprint(&barcode) != older.fingerprint(&barcode) {
@@ -327,6 +331,17 @@ impl Library {
         self.load(&self.textures, barcode, |asset| match asset {
             Asset::Texture(texture) => Ok(texture),
             _ => Err("texture"),
+        })
+    }
+
+    /// A voxel container. Only its header is read.
+    pub fn voxels(&self, barcode: &Barcode) -> Result<Arc<Container>, LoadError> {
+        cached(&self.containers, barcode, || {
+            let (pallet, path) =
+                (self.locate(barcode)).ok_or_else(|| LoadError::Missing(barcode.clone()))?;
+            let opened = (pallet.voxels(path))
+                .ok_or_else(|| LoadError::WrongKind(barcode.clone(), "voxel container"))?;
+            opened.map_err(|why| LoadError::Damaged(barcode.clone(), why))
         })
     }
 

@@ -16,5 +16,6 @@ pub use entry::{Asset, AssetKind, Entry};
 pub use library::{Library, LoadError};
 pub use pieces::{Outline, Piece, PieceIndex};
 pub use reader::Pallet;
+pub(crate) use stored::Stored;
 pub use table::{Digest, PalletHeader, SourceFile};
 pub use writer::PalletWriter;

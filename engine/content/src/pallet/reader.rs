@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::entry::decode;
 use super::stored::Stored;
 use super::table::{Row, Table, damaged};
+use crate::voxels::Container;
 use crate::{
     Asset, AssetKind, Barcode, Digest, Entry, LoadError, PalletHeader, PictureUse, SourceFile,
 };
@@ -99,6 +100,30 @@ impl Pallet {
             .stored(index)
             .and_then(|stored| decode(&self.rows()[index], stored.bytes()?));
         asset.map_err(|cause| LoadError::Damaged(barcode(), cause))
+    }
+
+    /// Opens the voxel container at `path`. It has checksums of its own, so no more of it is read.
+    pub(super) fn voxels(&self, path: &str) -> Option<Result<Container, String>> {
+        let index = self.index(path)?;
+        let is_voxels = self.rows()[index].kind == AssetKind::Voxels;
+        is_voxels.then(|| Container::open(self.0.stored[index].clone()))
+    }
+
+    /// The same pallet, with nothing left in the cache for a later Build to remove.
+    pub fn detached(&self) -> Result<Self, String> {
+        let stored = self
+            .0
+            .stored
+            .iter()
+            .map(|stored| match stored.is_left_in_cache() {
+                true => Ok(Stored::new(stored.bytes()?.to_vec())),
+                false => Ok(stored.clone()),
+            });
+        let table = Table {
+            header: self.header().clone(),
+            rows: self.rows().to_vec(),
+        };
+        Ok(Self::new(table, stored.collect::<Result<_, String>>()?))
     }
 
     /// Checks every entry against its checksum.

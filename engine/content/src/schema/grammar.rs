@@ -96,12 +96,13 @@ pub(super) fn record_doc(kind: RecordKind) -> &'static str {
 }
 
 /// The words of a declared field's `takes`.
-pub(crate) const TAKEN: [(&str, crate::AssetKind); 5] = [
+pub(crate) const TAKEN: [(&str, crate::AssetKind); 6] = [
     ("map", crate::AssetKind::Map),
     ("material", crate::AssetKind::Material),
     ("texture", crate::AssetKind::Texture),
     ("model", crate::AssetKind::Model),
     ("sea", crate::AssetKind::Sea),
+    ("voxels", crate::AssetKind::Voxels),
 ];
 
 /// A field with no default.

@@ -66,6 +66,7 @@ impl SurfacePass {
             MATERIAL_SHADER,
             include_str!("surfaces.wgsl"),
             include_str!("terrain.wgsl"),
+            include_str!("voxels.wgsl"),
             include_str!("decals.wgsl"),
         ];
         Self {
@@ -137,6 +138,7 @@ impl SurfacePass {
                     constants.push(("SHUFFLED_LAYERS", bits.into()));
                     (&self.terrain_layout, "place_ground", "shade_ground")
                 }
+                None if variant.effects.voxels => (&self.layout, "place_surface", "shade_voxels"),
                 None => (&self.layout, "place_surface", "shade_surface"),
             };
             // The depth pass has cut the cutouts, so an equal depth is all that they need here.

@@ -26,7 +26,7 @@ enum Source {
     Box(Option<Barcode>),
     /// The mesh's address, which stays its own because the look keeps a weak hold on it.
     Mesh(usize),
-    /// A terrain's, which no other object shares.
+    /// A terrain's or a voxel volume's, which no other object shares.
     Chunks,
     /// One object's mesh in its pose. Its indices are those of the mesh at rest.
     Bent,
@@ -37,7 +37,7 @@ impl Source {
         match shape {
             Shape::Box { material, .. } => Self::Box(material.clone()),
             Shape::Mesh(mesh) => Self::Mesh(Arc::as_ptr(mesh).addr()),
-            Shape::Terrain(_) => Self::Chunks,
+            Shape::Terrain(_) | Shape::Voxels(_) => Self::Chunks,
         }
     }
 }
@@ -112,7 +112,7 @@ impl Looks {
         id
     }
 
-    /// Adds a look with no geometry of its own, for a terrain to fill.
+    /// Adds a look with no geometry of its own, for chunks to fill.
     pub(super) fn add_chunked(&mut self) -> LookId {
         self.hang(Look {
             key: (Source::Chunks, false),
@@ -298,7 +298,7 @@ impl Look {
                 let whole = 0..unit_box.indices.len() as u32;
                 (&unit_box, None, vec![(whole, material.as_ref())])
             }
-            Shape::Terrain(_) => unreachable!("a terrain's look is made of its chunks"),
+            Shape::Terrain(_) | Shape::Voxels(_) => unreachable!("its look is made of its chunks"),
             Shape::Mesh(model) => {
                 let runs = model.surfaces.iter();
                 let runs = runs.map(|surface| (surface.indices.clone(), Some(&surface.material)));

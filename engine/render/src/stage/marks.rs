@@ -26,6 +26,7 @@ impl Marks<'_> {
             Shape::Box { .. } => BOX_CHARTS,
             Shape::Mesh(model) => model.mesh.charts.pieces.len(),
             Shape::Terrain(_) => 1,
+            Shape::Voxels(_) => 0,
         };
         let rects = self.plots.get(scene.id(handle))?;
         (rects.len() == charts && charts > 0 && scene.is_static(handle)).then_some(rects.start)

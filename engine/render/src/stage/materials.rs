@@ -242,6 +242,12 @@ impl Materials {
     }
 
     fn load(&mut self, gpu: &Gpu, assets: &Assets, barcode: Option<&Barcode>) -> LoadedMaterial {
+        if let Some(material) = barcode.and_then(dh_content::voxels::material) {
+            let mut loaded = self.bind(gpu, &material, Pictures::default());
+            (loaded.traits.effects.voxels, loaded.traits.blocks_sun) = (true, true);
+            loaded.traits.blocks_lamps = true;
+            return loaded;
+        }
         let figure = barcode.and_then(dh_world::figure_material).map(Ok);
         match figure.or_else(|| barcode.map(|barcode| assets.textured(barcode))) {
             Some(Ok(material)) => {

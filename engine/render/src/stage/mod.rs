@@ -16,6 +16,7 @@ mod skinning;
 mod terrains;
 pub(crate) mod textures;
 mod traits;
+mod volumes;
 mod wardrobe;
 
 use std::sync::{Arc, Weak};
@@ -40,6 +41,7 @@ pub(crate) use self::meshes::{Triangles, VERTEX_BUFFERS};
 use self::skinning::Skinning;
 use self::terrains::Terrains;
 pub(crate) use self::traits::{Alpha, Effects, Faces, Maps, Traits};
+use self::volumes::Volumes;
 use self::wardrobe::Wardrobe;
 use crate::gpu::Gpu;
 use crate::recording::Recording;
@@ -67,6 +69,7 @@ pub(crate) struct Stage {
     pub(crate) instances: Instances,
     pub(crate) batches: Batches,
     pub(crate) terrains: Terrains,
+    pub(crate) volumes: Volumes,
     pub(crate) skinning: Skinning,
     /// While there is a lightmap, the slots of the objects that are drawn and have no texels in it.
     pub(crate) loose: FxHashSet<usize>,
@@ -92,6 +95,7 @@ impl Stage {
             instances: Instances::new(gpu),
             batches: Batches::new(gpu),
             terrains: Terrains::new(quality.terrain_detail),
+            volumes: Volumes::default(),
             skinning: Skinning::new(gpu),
             loose: FxHashSet::default(),
             hidden: FxHashSet::default(),
@@ -139,6 +143,7 @@ impl Stage {
         }
         self.rebind(gpu, assets);
         self.refine(gpu, assets, &view.camera);
+        self.stream(gpu, assets, view);
         self.upload(gpu, recording)
     }
 
@@ -227,6 +232,7 @@ impl Stage {
         self.meshes = Meshes::new(gpu);
         self.materials.clear();
         self.terrains.clear();
+        self.volumes = Volumes::default();
         self.skinning.clear(gpu);
         self.assets_version = assets.version();
     }
@@ -278,6 +284,13 @@ impl Stage {
             _ => {
                 self.drop_ground(slot);
                 None
+            }
+        };
+        let own_look = match drawn.as_ref().map(|it| it.shape) {
+            Some(Shape::Voxels(volume)) => Some(self.take_volume(slot, volume)),
+            _ => {
+                self.drop_volume(slot);
+                own_look
             }
         };
         let pose = drawn
@@ -401,7 +414,8 @@ fn standing(shape: &Shape, world: Affine3A, opacity: f32) -> Option<Drawn<'_>> {
         Shape::Box { size, .. } => (world * Affine3A::from_scale(size.abs()), Instance::BOX),
         Shape::Mesh(mesh) if mesh.mesh.indices.is_empty() => return None,
         Shape::Mesh(_) => (world, Instance::fade(opacity)),
-        Shape::Terrain(_) => (world, 0),
+        Shape::Voxels(volume) if volume.bounds.is_empty() => return None,
+        Shape::Terrain(_) | Shape::Voxels(_) => (world, 0),
     };
     transform.is_finite().then_some(Drawn {
         shape,

@@ -52,6 +52,8 @@ pub(crate) struct Effects {
     decals: u8,
     /// For a terrain, a bit for each layer that is stochastic.
     pub(crate) shuffled_layers: Option<u8>,
+    /// Whether its vertices are a voxel volume's.
+    pub(crate) voxels: bool,
 }
 
 impl Effects {
@@ -60,7 +62,7 @@ impl Effects {
             stochastic: material.stochastic,
             parallax: has_height,
             decals: material.decals.len().min(Material::MOST_DECALS) as u8,
-            shuffled_layers: None,
+            ..Self::default()
         }
     }
 

@@ -1,5 +1,6 @@
 //! What is solid, what falls and what touches what.
 
+mod blocks;
 mod buoyancy;
 mod collision;
 mod hull;

@@ -10,6 +10,7 @@ use glam::{Affine3A, Vec3, Vec3Swizzles};
 use rapier3d::prelude::{ColliderHandle, Pose, SharedShape};
 use rustc_hash::FxHashMap;
 
+use super::blocks::Blocks;
 use super::is_in_reach;
 use super::pieces::Piece;
 use crate::{Handle, Scene};
@@ -20,7 +21,11 @@ const LEAST_CELL: f32 = 0.1;
 const MOST_PATCHES: usize = 1024;
 
 #[derive(Default)]
-pub(super) struct Patches(FxHashMap<Handle, Land>);
+pub(super) struct Patches {
+    lands: FxHashMap<Handle, Land>,
+    /// Voxel volumes are gathered, followed and trimmed along with terrains.
+    blocks: Blocks,
+}
 
 struct Land {
     ground: Arc<Ground>,
@@ -40,10 +45,11 @@ impl Patches {
         region: &Aabb,
         mut insert: impl FnMut(&Piece, usize) -> ColliderHandle,
     ) {
+        (self.blocks).gather(scene, handle, region, |piece| insert(piece, 0));
         let Some(now) = Land::of(scene, handle) else {
             return;
         };
-        let land = self.0.entry(handle).or_insert(now);
+        let land = self.lands.entry(handle).or_insert(now);
         let (field, local) = (
             &land.ground.field,
             region.transformed(&land.world.inverse()),
@@ -71,7 +77,8 @@ impl Patches {
         handle: Handle,
         stale: &mut Vec<ColliderHandle>,
     ) -> bool {
-        let Some(mut old) = self.0.remove(&handle) else {
+        self.blocks.follow(scene, handle, stale);
+        let Some(mut old) = self.lands.remove(&handle) else {
             return false;
         };
         let Some(new) = Land::of(scene, handle).filter(|new| new.stands_as(&old)) else {
@@ -81,14 +88,15 @@ impl Patches {
         let give_up = |node| stale.extend(old.colliders.remove(&node));
         (new.ground.field).changes(&old.ground.field, new.level, give_up);
         old.ground = new.ground;
-        self.0.insert(handle, old);
+        self.lands.insert(handle, old);
         true
     }
 
     /// Gives up the colliders away from a region, of each terrain that has too many.
     pub(super) fn trim(&mut self, region: &Aabb, stale: &mut Vec<ColliderHandle>) {
+        self.blocks.trim(region, stale);
         for land in self
-            .0
+            .lands
             .values_mut()
             .filter(|it| it.colliders.len() > MOST_PATCHES)
         {

@@ -84,8 +84,13 @@ fn geometry(object: &Object, frame: Affine3A, is_convex: bool) -> Option<(Pose, 
         Shape::Box { size, .. } => return solid(Solid::Box(frame * Affine3A::from_scale(*size))),
         Shape::Mesh(model) => &model.mesh,
         Shape::Terrain(ground) if is_convex => &ground.field.whole_mesh(HULL_SIDE),
-        // Its triangles are made a patch at a time.
-        Shape::Terrain(_) => return None,
+        Shape::Voxels(volume) if is_convex => {
+            let (size, middle) = (volume.bounds.size(), volume.bounds.center());
+            let own = Affine3A::from_scale_rotation_translation(size, Quat::IDENTITY, middle);
+            return solid(Solid::Box(frame * own));
+        }
+        // Their triangles are made a patch at a time.
+        Shape::Terrain(_) | Shape::Voxels(_) => return None,
     };
     let corners = mesh.vertices.iter();
     let points: Vec<Vec3> = corners

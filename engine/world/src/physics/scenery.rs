@@ -163,6 +163,7 @@ pub(super) fn collider(piece: &Piece, object: &Object, scene: &Scene) -> Collide
             })
         }
         Shape::Terrain(ground) => ground.materials[0].as_ref(),
+        Shape::Voxels(_) => None,
     });
     gripping(piece, material, scene)
 }

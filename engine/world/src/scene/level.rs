@@ -117,6 +117,7 @@ impl Scene {
                 }
                 receiver
             }
+            Shape::Voxels(_) => return None,
             Shape::Terrain(ground) => {
                 let (mesh, layers) = ground.reduced();
                 let mut receiver = Receiver::of_mesh(id, mesh.clone(), world);

@@ -36,6 +36,7 @@ mod slots;
 mod snapshot;
 mod standing;
 mod transient;
+mod volumes;
 mod wet;
 mod wires;
 

@@ -54,6 +54,8 @@ impl Scene {
             } => self.each_named(property, "", value, &mut want),
             Edit::Insert { record, .. } => {
                 (record.source.iter()).for_each(|model| want("", model.clone()));
+                let volume = record.properties.component::<dh_content::VoxelVolume>();
+                (volume.and_then(|it| it.volume).into_iter()).for_each(|it| want("", it));
             }
             Edit::Setting {
                 path,

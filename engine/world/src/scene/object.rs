@@ -77,6 +77,8 @@ pub enum Shape {
     Mesh(Arc<ModelMesh>),
     /// A heightfield. Its surfaces are its material layers.
     Terrain(Arc<Ground>),
+    /// Cells. It has no surfaces, since its colours are its own.
+    Voxels(Arc<dh_content::voxels::Volume>),
 }
 
 impl Shape {
@@ -86,6 +88,7 @@ impl Shape {
             Self::Box { size, .. } => Aabb::from_center_size(Vec3::ZERO, size.abs()),
             Self::Mesh(mesh) => mesh.bounds,
             Self::Terrain(ground) => ground.field.bounds(),
+            Self::Voxels(volume) => volume.bounds,
         }
     }
 }

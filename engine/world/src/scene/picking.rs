@@ -121,7 +121,7 @@ impl Scene {
         Some(self.tree().bounds()).filter(|bounds| !bounds.is_empty())
     }
 
-    /// Counts and measures the enabled geometry. This visits every vertex.
+    /// Counts and measures the enabled geometry. This visits every vertex, and meshes every voxel.
     pub fn stats(&self) -> Stats {
         let mut stats = Stats::default();
         let mut bounds = Aabb::EMPTY;
@@ -131,6 +131,14 @@ impl Scene {
                 stats.triangles += ground.field.triangle_count();
                 bounds = bounds.union(&extent(&ground.field, object.world()));
                 continue;
+            }
+            if let Some(volume) = object.voxels() {
+                stats.objects += 1;
+                volume.each_face(|face| {
+                    let corners = face.corners.map(|it| object.world().transform_point3(it));
+                    stats.triangles += 2;
+                    bounds = bounds.union(&Aabb::from_points(corners));
+                });
             }
             let Some((mesh, world)) = object.triangles() else {
                 continue;
@@ -165,6 +173,7 @@ impl Scene {
             let (distance, outward) = match object.shape()? {
                 Shape::Box { size, .. } => hit_box(&local, size.abs() / 2.0)?,
                 Shape::Terrain(ground) => ground.field.hit(&local, reach)?,
+                Shape::Voxels(volume) => volume.hit(&local, reach)?,
                 Shape::Mesh(mesh) => {
                     let hit = mesh.tree().hit(&local, reach)?;
                     triangle = hit.triangle as usize;
@@ -239,11 +248,13 @@ impl Object {
 
     /// Its shape as triangles, with the transform that takes them into the world. A terrain's are
     /// those that a bake reads, which are slow to make after each edit: ask its [ground](Self::ground).
+    /// A voxel volume gives none.
     pub fn triangles(&self) -> Option<(&Mesh, Affine3A)> {
         Some(match self.shape()? {
             Shape::Box { size, .. } => (&*UNIT_BOX, self.world() * Affine3A::from_scale(*size)),
             Shape::Mesh(_) => (&self.posed_mesh()?.mesh, self.world()),
             Shape::Terrain(ground) => (&ground.reduced().0.mesh, self.world()),
+            Shape::Voxels(_) => return None,
         })
     }
 }

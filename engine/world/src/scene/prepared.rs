@@ -196,6 +196,7 @@ fn stands_alike(old: &Scene, new: &Scene, handle: Handle) -> bool {
     let same_shape = match (old.shape(), new.shape()) {
         (None, None) => true,
         (Some(Shape::Terrain(old)), Some(Shape::Terrain(new))) => old.materials == new.materials,
+        (Some(Shape::Voxels(old)), Some(Shape::Voxels(new))) => old == new,
         (Some(Shape::Mesh(old)), Some(Shape::Mesh(new))) => Arc::ptr_eq(old, new),
         (Some(Shape::Box { material: old, .. }), Some(Shape::Box { material: new, .. })) => {
             old == new

@@ -34,6 +34,14 @@ fn touches(frustum: &Frustum, object: &Object) -> bool {
             .field
             .any(|it| local.may_touch(it), |it| local.touches_triangle(it));
     }
+    if let Some(volume) = object.voxels() {
+        let (local, found) = (frustum.within(&object.world()), std::cell::Cell::new(false));
+        volume.each_chunk(
+            |it| !found.get() && local.may_touch(it),
+            |_, _| found.set(true),
+        );
+        return found.get();
+    }
     let Some((mesh, world)) = object.triangles() else {
         return false;
     };

@@ -16,6 +16,7 @@ impl Scene {
                 let own = &mesh.surfaces.get(surface)?.material;
                 (own.as_slot() != Some("")).then(|| self.assets.slot_of(own))
             }
+            Shape::Voxels(_) => None,
             Shape::Terrain(ground) => {
                 Some(ground.terrain.materials.get(surface)?.material.clone()?.0)
             }
@@ -28,6 +29,7 @@ impl Scene {
             Shape::Box { material, .. } => material.as_ref(),
             Shape::Mesh(mesh) => Some(self.bound(&mesh.surfaces.get(surface)?.material))
                 .filter(|worn| worn.as_slot().is_none()),
+            Shape::Voxels(_) => None,
             Shape::Terrain(ground) => ground.materials.get(surface)?.as_ref(),
         }
     }

@@ -242,6 +242,7 @@ impl Scene {
             };
             standing.shape = Some(Shape::Terrain(ground));
         }
+        standing.shape = (standing.shape).or_else(|| self.volume_among(components));
         let owner = self.owner(object).map(|it| &self.slot(it).standing);
         if let Some((node, owner)) = object.node.as_ref().zip(owner) {
             let (in_model, _) = self.in_model(object, |it| it.properties().pose);

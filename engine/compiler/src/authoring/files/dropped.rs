@@ -8,6 +8,7 @@ use dh_content::{AssetKind, Barcode, Diagnostic, Diagnostics, Registry, Renaming
 use walkdir::WalkDir;
 
 use super::super::import::Bundle;
+use super::super::voxels;
 use super::{AssetFiles, Delivery, check_place, free_name, is_picture, joined, names, portable};
 use crate::folder::{Folder, kind_of, read_file};
 use crate::model::companion_path;
@@ -68,7 +69,7 @@ impl AssetFiles {
                 warnings: Diagnostics::new(),
                 dependencies: Vec::new(),
             };
-            let arrived = match path.is_dir() {
+            let arrived = match path.is_dir() && voxels::name_of(&path).is_none() {
                 true => arrival.folder(&path, folder),
                 false => arrival.file(&path, folder),
             };
@@ -103,6 +104,12 @@ impl Arrival<'_> {
             (file.canonicalize()).map_err(|it| refuse(format!("it cannot be read: {it}")))?;
         if let Some(path) = self.placed.get(&real) {
             return Ok(path.clone());
+        }
+        if let Some(converted) = voxels::convert(file) {
+            let converted = converted?;
+            let path = converted.write(self.home, &joined(folder, ""), &mut self.delivery)?;
+            self.warnings.extend(converted.warnings);
+            return Ok(path);
         }
         let name = file.file_name().unwrap_or_default().to_string_lossy();
         let (stem, ending) = name.split_at(name.rfind('.').unwrap_or(name.len()));
