@@ -358,6 +358,11 @@ fn a_frustum_opens_by_its_cameras_angle_and_the_views_shape() {
     let [_, _, width, height] = session.view().rect.to_array();
     let side = session.pixel(at + Vec3::new(-width / height, 0.3, -1.0) * 1.5);
     assert!(has_near(&capture(&mut session, &scratch), side, is_magenta));
+
+    session.run("scene.set shot dh.camera aspect [1, 1]");
+    let square = session.pixel(at + Vec3::new(-1.0, 0.3, -1.0) * 1.5);
+    let picture = capture(&mut session, &scratch);
+    assert!(has_near(&picture, square, is_magenta) && !has_near(&picture, side, is_magenta));
 }
 
 #[test]

@@ -258,7 +258,9 @@ fn an_object_is_dragged_from_the_browser_and_its_part_shows_what_it_inherits() {
         session.widget("unbuilt").centre(),
         session.pixel(Vec3::new(2.0, 0.0, -1.0)),
     );
+    session.run("input.down shift");
     session.drag(from, to);
+    session.run("input.up shift");
     let made = session.selection().remove(0);
     assert_near(
         top(&mut session, &format!("{made}/lid")),

@@ -54,6 +54,43 @@ fn soon(session: &mut Session, holds: impl Fn(&mut Session) -> bool) {
 }
 
 #[test]
+fn a_guest_spawns_only_with_cheats_and_a_late_joiner_sees_it() {
+    let scratch = crate::harness::imported_shed();
+    let served = Served::start(&scratch);
+    let mut admin = join(&scratch, &served.1["admin"], &[]);
+    let mut guest = join(&scratch, &served.1["guest"], &["--keep-going"]);
+    let spawns = |it: &mut Session| {
+        let all: Vec<Value> = it.ask("scene.list");
+        let is_spawn = |it: &&Value| it["id"].as_str().unwrap().starts_with("@spawn/");
+        all.iter().filter(is_spawn).count()
+    };
+    let source = scratch.source();
+    let model = source.split('"').find(|it| it.ends_with(".gltf")).unwrap();
+    let line = &format!("spawn {model} 5 0 0");
+    guest.run(line);
+    assert_eq!(spawns(&mut guest), 0);
+    assert!(guest.said().contains("world.cheats 1"), "{}", guest.said());
+
+    admin.run("world.cheats 1");
+    soon(&mut guest, |it| it.ask::<u8>("world.cheats") == 1);
+    let id = guest.ask::<Value>(line)["id"].as_str().unwrap().to_owned();
+    guest.run(&format!(
+        "spawn.renderer {id} sign 0\nspawn.persist {id}\nscene.delete world"
+    ));
+    guest.run(&format!(
+        "editor\nspawn.transform {id} 6 0 0\nspawn.transform {id} 7 0 0\neditor.undo"
+    ));
+    soon(&mut admin, |it| {
+        spawns(it) == 4 && it.position(&id).x == 6.0
+    });
+    let mut late = join(&scratch, &served.1["guest"], &[]);
+    assert_eq!(late.position(&id).x, 6.0);
+    let sign: Value = late.field(&format!("{id}/shed/wall/sign"), "components");
+    assert_eq!(sign[0]["enabled"], false);
+    assert_eq!(admin.pending(), [""; 0]);
+}
+
+#[test]
 fn a_server_keeps_its_edits_and_invites_across_a_restart_and_its_editor_comes_back() {
     let scratch = Scratch::with_map(QUAY);
     let mut served = Served::start(&scratch);

@@ -320,6 +320,9 @@ impl Member {
         if (game.scene().get(self.handle)).is_some_and(|it| it.region().is_some()) {
             pose.rotation = self.start.rotation;
         }
+        if (game.scene().get(self.handle)).is_some_and(crate::cameras::is_bare) {
+            pose.scale = self.start.scale;
+        }
         if pose != self.now && pose.matrix().is_finite() {
             self.now = pose;
             game.preview(self.handle, pose);
@@ -337,7 +340,14 @@ fn hangs_from_any(scene: &Scene, handle: Handle, taken: &FxHashSet<Handle>) -> b
 pub(crate) fn may_move(game: &Game, mut handles: impl Iterator<Item = Handle>) -> bool {
     let room = game.room();
     let is_free = |handle| room.mover_of(game.scene().id(handle)).is_none();
-    game.authority().may_edit().is_ok() && (room.locked().next().is_none() || handles.all(is_free))
+    if game.authority().may_edit().is_err() {
+        let mut handles = handles.peekable();
+        let is_spawned = |it| game.scene().get(it).is_some_and(|it| it.is_spawned());
+        return game.authority().may_spawn().is_ok()
+            && handles.peek().is_some()
+            && handles.all(|it| is_spawned(it) && is_free(it));
+    }
+    room.locked().next().is_none() || handles.all(is_free)
 }
 
 /// Rounds the numbers that changed to what a person would type, and leaves the others exact.

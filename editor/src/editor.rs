@@ -43,6 +43,7 @@ pub(crate) struct Editor {
     pub hierarchy: Hierarchy,
     pub inspector: Inspector,
     pub animator: crate::animator::Desk,
+    pub spawns: crate::spawns::Spawns,
     pub terrains: crate::terrain::Terrains,
     pub carve: following::Following,
     pub bar: bar::Bar,
@@ -90,6 +91,7 @@ impl Editor {
             hierarchy: Hierarchy::default(),
             inspector: Inspector::default(),
             animator: Default::default(),
+            spawns: Default::default(),
             terrains: Default::default(),
             carve: Default::default(),
             bar: bar::Bar::default(),
@@ -294,6 +296,10 @@ impl Module for Editor {
         self.building.unwatch();
         self.history.note_selection(&self.selection, game);
         outcome
+    }
+
+    fn place_ahead(&self, game: &Game) -> Option<glam::Vec3> {
+        Some(crate::adding::place(self, game))
     }
 
     fn is_busy(&self) -> bool {

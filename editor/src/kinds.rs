@@ -21,6 +21,7 @@ pub(crate) fn kind_of<'a>(object: &Object, scene: &'a Scene) -> Kind<'a> {
         let (icon, word) = match object.kind() {
             ObjectKind::Folder => (icons::FOLDER, "Folder"),
             ObjectKind::Player => (icons::PERSON, "Player"),
+            _ if object.is_empty_spawn() => (icons::PACKAGE, "Asset Instance"),
             _ if object.is_placeholder() => (icons::WARNING, "Missing Source"),
             _ if let Some(source) = object.placed() => match source.document_kind() {
                 Some(DocumentKind::Object) => (icons::PACKAGE, "Object Instance"),

@@ -12,6 +12,7 @@ mod barcode_label;
 mod body;
 mod brushes;
 mod building;
+mod cameras;
 mod carry;
 mod console;
 mod dialog;
@@ -39,6 +40,7 @@ mod room;
 mod saving;
 mod selection;
 mod shortcuts;
+mod spawns;
 mod tabs;
 mod terrain;
 mod verbs;
@@ -56,6 +58,7 @@ use dh_engine::Plug;
 
 pub use building::announce_repairs;
 pub use lighting::order::{Order as BakeOrder, Parts as BakeParts, Written as WrittenBake};
+pub use maps::capture::auto_capture;
 pub use maps::viewpoint::choose as viewpoint;
 pub use open_map::{MapReload, Whereabouts};
 

@@ -11,6 +11,7 @@ use crate::editing::{changes_the_selection, family};
 use crate::editor::Editor;
 use crate::features::Feature;
 use crate::history::{Act, of_act};
+use crate::spawns;
 use crate::verbs::Run;
 
 pub(crate) const FEATURE: Feature = Feature {
@@ -35,6 +36,7 @@ const MAKE: Action = Action {
     obstacle: |editor, game| {
         let parts = Obstacle::Refused("A part belongs to its instance; unpack that first");
         (changes_the_selection(editor, game).or_else(|| needs_the_files(editor, game)))
+            .or_else(|| spawns::needs_none(editor, game))
             .or((!editor.selection.holds_a_record(game.scene())).then_some(parts))
     },
     run: |editor, game| {
@@ -94,7 +96,9 @@ pub(crate) const UNPACK: Action = Action {
     verb: "prefab.unpack",
     label: "Unpack",
     help: "Turns the selected instances of objects into records of this map's own.",
-    obstacle: needs_an_object,
+    obstacle: |editor, game| {
+        needs_an_object(editor, game).or_else(|| spawns::needs_none(editor, game))
+    },
     run: |editor, game| {
         let scene = game.scene();
         let instance = |&it: &Handle| Some(scene.get(it)?.instance().unwrap_or(it));

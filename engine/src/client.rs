@@ -108,6 +108,7 @@ impl Client {
         preferences.declare(crate::body::PREFERENCES);
         preferences.declare(crate::outline::PREFERENCES);
         preferences.declare(crate::company::PREFERENCES);
+        preferences.declare(crate::spawning::PREFERENCES);
         preferences.declare(draft::PREFERENCES);
         preferences.declare(crate::interface::PREFERENCES);
         preferences.declare(crate::touch::PREFERENCES);
@@ -179,6 +180,14 @@ impl Client {
         let Some((name, words)) = words.split_first() else {
             return Ok(None);
         };
+        if name == line::SPAWN.name {
+            let module = self.module.as_ref().filter(|_| !self.game.is_in_body());
+            let place = module.and_then(|module| module.place_ahead(&self.game));
+            return crate::spawning::spawn(&mut self.game, words, place);
+        }
+        if name == line::RELOAD.name {
+            return crate::spawning::reload(&mut self.game, words);
+        }
         if let Some(verb) = line::verb(name) {
             let edits = (verb.parse)(words, self.game.scene())?;
             self.game.edit(edits);

@@ -33,6 +33,11 @@ pub trait Module {
     /// Runs one of the verbs that its [`Plug`] listed.
     fn run(&mut self, game: &mut Game, arguments: &mut Arguments) -> Outcome;
 
+    /// Where a new thing goes while the camera is the module's, if it has a rule for that.
+    fn place_ahead(&self, _game: &Game) -> Option<glam::Vec3> {
+        None
+    }
+
     /// Whether work is under way that a script must wait for.
     fn is_busy(&self) -> bool;
 

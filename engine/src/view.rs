@@ -15,7 +15,7 @@ use halcyon::{Image, Rect, RenderContext, Response, Role, Sense, Style, TextureI
 use crate::draft::{self, Draft};
 use crate::mirror_balls::Balls;
 use crate::readouts::{self, Meter};
-use crate::{CubeCapture, Preferences};
+use crate::{CubeCapture, Inset, Preferences};
 
 /// In a draft the rings keep at least this share of their pixels, or they would break up.
 const THINNEST_RINGS: f32 = 0.5;
@@ -36,6 +36,8 @@ pub struct GameView {
     pub grid: Option<Grid>,
     /// The reflection cube that it is capturing.
     pub cube: CubeCapture,
+    /// The second picture, through a camera of the map.
+    pub inset: Inset,
     pub(crate) balls: Balls,
     /// Whether the renderer has drawn something else since the picture.
     has_looked_away: bool,
@@ -110,6 +112,7 @@ impl GameView {
             debug: DebugView::Off,
             grid: None,
             cube: CubeCapture::default(),
+            inset: Inset::new(),
             balls: Balls::default(),
             has_looked_away: false,
             headroom: Headroom::default(),
@@ -228,6 +231,7 @@ impl GameView {
     pub(crate) fn begin_frame(&mut self) {
         self.shown = false;
         self.balls.begin_frame();
+        self.inset.begin_frame();
     }
 
     /// Ends a frame, and asks for those that must follow it. With no GPU, a picture that it changed
@@ -307,12 +311,14 @@ impl GameView {
     /// Lets go of a lost device. The next picture is made afresh from the scene.
     pub(crate) fn forget_device(&mut self) {
         self.renderer = None;
+        self.inset.forget_device();
         self.drawn = None;
     }
 
     pub(crate) fn render(&mut self, context: &mut RenderContext, replica: &Replica) {
         let (scene, water_time) = (replica.scene(), replica.water_time());
-        if !self.shown && !self.cube.is_wanted() {
+        self.inset.release_if_unwanted(context);
+        if !self.shown && !self.cube.is_wanted() && !self.inset.is_wanted() {
             return;
         }
         if self.renderer.is_none() && !context.gpu.is_software() {
@@ -322,6 +328,16 @@ impl GameView {
             .renderer
             .get_or_insert_with(|| Renderer::new(&context.gpu.device, &context.gpu.queue));
         self.has_looked_away |= self.cube.go_on(renderer, scene);
+        let around = Some(self.camera);
+        let chunks = (
+            Streaming {
+                around,
+                ..self.streaming
+            },
+            self.streamed,
+        );
+        self.has_looked_away |=
+            (self.inset).render(context, renderer, replica, self.follows_waves, chunks);
         if !self.shown {
             return;
         }

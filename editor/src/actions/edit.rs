@@ -35,7 +35,7 @@ pub(crate) const UNDO: Action = Action {
     detail: |editor, _, out| name_the_act(editor, Direction::Undo, out),
     obstacle: |editor, game| {
         let empty = editor.history.next(Direction::Undo).is_none();
-        needs_authority(editor, game)
+        needs_authority_to(Direction::Undo, editor, game)
             .or(empty.then_some(Obstacle::Idle("There is nothing to undo")))
     },
     run: |editor, game| editor.history.step(Direction::Undo, game),
@@ -50,7 +50,7 @@ pub(crate) const REDO: Action = Action {
     detail: |editor, _, out| name_the_act(editor, Direction::Redo, out),
     obstacle: |editor, game| {
         let empty = editor.history.next(Direction::Redo).is_none();
-        needs_authority(editor, game)
+        needs_authority_to(Direction::Redo, editor, game)
             .or(empty.then_some(Obstacle::Idle("There is nothing to redo")))
     },
     run: |editor, game| editor.history.step(Direction::Redo, game),
@@ -114,6 +114,15 @@ pub(crate) const DELETE: Action = Action {
     run: crate::editing::delete,
     ..Action::PLAIN
 };
+
+/// A guest who may spawn may also take that back.
+fn needs_authority_to(direction: Direction, editor: &Editor, game: &Game) -> Option<Obstacle> {
+    needs_authority(editor, game).filter(|_| {
+        let edits = editor.history.next_edits(direction);
+        let is_of_spawns = edits.is_some_and(|it| game.scene().concern_only_spawns(it));
+        !is_of_spawns || game.authority().may_spawn().is_err()
+    })
+}
 
 fn name_the_act(editor: &Editor, direction: Direction, out: &mut fmt::Formatter) -> fmt::Result {
     editor

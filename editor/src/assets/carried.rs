@@ -14,14 +14,18 @@ impl Carried {
     }
 }
 
-/// Makes a widget that senses drags a handle of an asset. Without authority nothing lifts.
+/// Makes a widget that senses drags a handle of an asset. Without authority, only what may be
+/// spawned lifts.
 pub(crate) fn lift(ui: &mut Ui, editor: &Editor, handle: &Response, barcode: &Barcode) {
-    let Some(assets) = editor.assets.drops.permitted() else {
+    let drops = &editor.assets.drops;
+    let assets = drops.permitted();
+    if assets.is_none() && !(drops.may_spawn && super::drops::spawning::is_spawnable(barcode)) {
         return;
-    };
+    }
     // What lies inside a model has only a number in its barcode.
     let is_inside = Kind::of(barcode) == Kind::Material && barcode.path().contains('#');
-    let slot = (is_inside && handle.drag_started()).then(|| assets.slot_of(barcode));
+    let slot =
+        (assets.filter(|_| is_inside && handle.drag_started())).map(|it| it.slot_of(barcode));
     let ghost = Ghost::new(slot.as_deref().unwrap_or(barcode.name()));
     let ghost = ghost.icon(Kind::of(barcode).icon());
     handle.drag_source(ui, ghost, || Carried(barcode.clone()));

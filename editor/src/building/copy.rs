@@ -74,7 +74,7 @@ pub(super) fn write(
     let mut scene = game.scene().clone();
     scene.set_overlay(&[]);
     let records = scene
-        .objects()
+        .map_objects()
         .filter(|(_, object)| object.instance().is_none());
     let flat = Map {
         settings: scene.settings().clone(),

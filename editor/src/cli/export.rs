@@ -90,8 +90,10 @@ fn nodes(scene: &Scene, undescribed: &Undescribed) -> Result<Vec<ExportNode>, St
                         Shape::Terrain(ground) => ExportShape::Mesh(ground.exported()),
                         Shape::Mesh(rest) => {
                             let mesh = object.posed_mesh().unwrap_or(rest);
-                            let known = dressed.entry(Arc::as_ptr(mesh));
-                            ExportShape::Mesh(known.or_insert_with(|| dress(scene, mesh)).clone())
+                            let known = dressed.entry((Arc::as_ptr(mesh), object.worn()));
+                            ExportShape::Mesh(
+                                known.or_insert_with(|| dress(scene, object, mesh)).clone(),
+                            )
                         }
                     })
                 })
@@ -104,11 +106,12 @@ fn nodes(scene: &Scene, undescribed: &Undescribed) -> Result<Vec<ExportNode>, St
     Ok(nodes)
 }
 
-/// A mesh in the materials that the map's slots give it.
-fn dress(scene: &Scene, mesh: &Arc<ModelMesh>) -> Arc<ModelMesh> {
+/// A mesh in the materials that its object and the map's slots give it.
+fn dress(scene: &Scene, object: &dh_world::Object, mesh: &Arc<ModelMesh>) -> Arc<ModelMesh> {
     let mut surfaces = mesh.surfaces.clone();
-    for surface in &mut surfaces {
-        surface.material = scene.bound(&surface.material).clone();
+    for (index, surface) in surfaces.iter_mut().enumerate() {
+        let worn = scene.material_of(object, index);
+        surface.material = worn.unwrap_or(scene.bound(&surface.material)).clone();
     }
     match surfaces == mesh.surfaces {
         true => mesh.clone(),

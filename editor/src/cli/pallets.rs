@@ -97,7 +97,7 @@ impl Check {
         report(&diagnostics);
         if let Some(library) = library {
             let is_whole = self.path.is_dir() || self.path.ends_with("pallet.dh");
-            report_bakes(library, |map| {
+            report_bakes(&Arc::new(library), |map| {
                 is_whole || Path::new(map).file_name() == self.path.file_name()
             });
         }
@@ -123,15 +123,39 @@ impl Build {
             }
         };
         report(&built.warnings);
-        report_bakes(built.library, |_| true);
+        let library = Arc::new(built.library);
+        report_bakes(&library, |_| true);
+        capture_thumbnails(&self.pallet, &library);
         print(out.display())?;
         Ok(ExitCode::SUCCESS)
     }
 }
 
+/// A machine that cannot draw still builds, so a picture that fails is only a warning.
+fn capture_thumbnails(path: &Path, library: &Arc<Library>) {
+    let Some(folder) = path.ancestors().find(|it| it.join("pallet.dh").exists()) else {
+        return;
+    };
+    let pallet = &library.pallets()[0];
+    for (path, _) in pallet.entries().filter(|(_, kind)| *kind == AssetKind::Map) {
+        let map = dh_compiler::MapSource {
+            barcode: Barcode::new(pallet.id(), path),
+            file: Some(folder.join(path)),
+            pallet: Some(folder.to_owned()),
+        };
+        match dh_editor::auto_capture(&map, library.clone()) {
+            Ok(None) => {}
+            Ok(Some(file)) => eprintln!("captured {}", file.display()),
+            Err(cause) => {
+                let warning = format!("its thumbnail was not captured: {cause}");
+                eprintln!("{}", Diagnostic::warning(map.barcode.as_str(), warning));
+            }
+        }
+    }
+}
+
 /// Warns of each map of the first pallet that lacks a bake which fits it. Only a scene can tell.
-fn report_bakes(library: Library, is_wanted: impl Fn(&str) -> bool) {
-    let library = Arc::new(library);
+fn report_bakes(library: &Arc<Library>, is_wanted: impl Fn(&str) -> bool) {
     let pallet = &library.pallets()[0];
     let maps = (pallet.entries()).filter(|(path, kind)| *kind == AssetKind::Map && is_wanted(path));
     for map in maps.map(|(path, _)| Barcode::new(pallet.id(), path)) {

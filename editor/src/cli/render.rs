@@ -16,6 +16,8 @@ use halcyon::Gpu;
 
 use super::{Status, parse_size, print, session};
 
+const USUAL_SIZE: UVec2 = UVec2::new(1600, 900);
+
 #[derive(Args)]
 pub(super) struct Render {
     /// A .dh-map file or a barcode
@@ -23,10 +25,10 @@ pub(super) struct Render {
     /// The PNG file to write
     #[arg(long, value_name = "FILE.png")]
     out: PathBuf,
-    /// The picture's size, in pixels
-    #[arg(long, value_name = "WxH", default_value = "1600x900", value_parser = parse_size)]
-    size: UVec2,
-    /// The camera to look through [default: the map's first, else its spawn point, else the view that shows the most]
+    /// The picture's size, in pixels [default: a thumbnail camera's, else the camera's shape within 1600x900]
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    size: Option<UVec2>,
+    /// The camera to look through [default: the map's thumbnail camera, else its first, else its spawn point, else the view that shows the most]
     #[arg(long, value_name = "OBJ", conflicts_with = "look")]
     camera: Option<String>,
     /// An eye and the point that it faces
@@ -40,6 +42,16 @@ pub(super) struct Render {
     highlight: bool,
 }
 
+fn size_of(lens: &CameraLens) -> UVec2 {
+    if lens.takes_thumbnail() {
+        return lens.thumbnail_pixels();
+    }
+    let room = USUAL_SIZE.as_vec2();
+    let ratio = lens.ratio(room);
+    let size = room.min(glam::vec2(room.y * ratio, room.x / ratio));
+    size.round().as_uvec2().max(UVec2::ONE)
+}
+
 fn debug_views() -> impl TypedValueParser<Value = DebugView> {
     PossibleValuesParser::new(DebugView::NAMES)
         .map(|name| DebugView::named(&name).unwrap_or_default())
@@ -48,8 +60,10 @@ fn debug_views() -> impl TypedValueParser<Value = DebugView> {
 impl Render {
     pub(super) fn run(self) -> Status {
         let (_, replica) = session::world(&session::workspace(&Folders::of_user()?), &self.map)?;
-        let mut view = View::new(self.point_of_view(&replica)?, self.size);
-        if let Some(lens) = self.lens(replica.scene()) {
+        let lens = self.lens(replica.scene());
+        let size = (self.size).unwrap_or_else(|| lens.as_ref().map_or(USUAL_SIZE, size_of));
+        let mut view = View::new(self.point_of_view(&replica, size)?, size);
+        if let Some(lens) = lens {
             view.depths = lens.depths();
         }
         view.headroom = Headroom::NONE;
@@ -66,7 +80,7 @@ impl Render {
         view.outlines.selected = &ringed;
         let gpu = Gpu::open()?;
         let limit = gpu.device.limits().max_texture_dimension_2d;
-        if self.size.max_element() > limit {
+        if size.max_element() > limit {
             return Err(format!("this adapter draws at most {limit} pixels on a side").into());
         }
         log::info!("Drawing on {}", gpu.info().name);
@@ -76,8 +90,8 @@ impl Render {
         image::save_buffer_with_format(
             &self.out,
             &pixels,
-            self.size.x,
-            self.size.y,
+            size.x,
+            size.y,
             image::ColorType::Rgba8,
             format,
         )
@@ -91,11 +105,11 @@ impl Render {
         match (&self.look, &self.camera) {
             (Some(_), _) => None,
             (_, Some(name)) => scene.get(scene.find(name).ok()?)?.component(),
-            _ => (scene.objects().filter(|(_, it)| it.active())).find_map(|(_, it)| it.component()),
+            _ => scene.main_camera().map(|(_, lens)| lens),
         }
     }
 
-    fn point_of_view(&self, replica: &Replica) -> Result<Camera, Box<dyn Error>> {
+    fn point_of_view(&self, replica: &Replica, size: UVec2) -> Result<Camera, Box<dyn Error>> {
         let scene = replica.scene();
         if let Some(look) = &self.look {
             if !look.iter().all(|number| number.is_finite()) {
@@ -112,6 +126,6 @@ impl Render {
                 camera.ok_or_else(|| format!("`{name}` has no {} component", CameraLens::KIND))?
             );
         }
-        Ok(dh_editor::viewpoint(replica, self.size.as_vec2()))
+        Ok(dh_editor::viewpoint(replica, size.as_vec2()))
     }
 }

@@ -109,7 +109,10 @@ pub(super) fn insert_all(
 
 /// Gives records ids and names that `scene` does not have. A reference to one of them follows it.
 pub(super) fn renew(records: &mut [Record], scene: &Scene) {
-    let fresh = Ids::of(records, |_| ObjectId::mint());
+    let fresh = Ids::of(records, |id| match ObjectId::is_of_a_spawn(id) {
+        true => ObjectId::mint_spawn(),
+        false => ObjectId::mint(),
+    });
     let mut names = Names::default();
     for record in records {
         let name = record.properties.name.as_deref().unwrap_or(&record.id);

@@ -75,7 +75,9 @@ pub(crate) fn needs_authority(_: &Editor, game: &Game) -> Option<Obstacle> {
 }
 
 pub(crate) fn changes_the_selection(editor: &Editor, game: &Game) -> Option<Obstacle> {
-    needs_authority(editor, game).or_else(|| needs_the_maps_own(editor, game))
+    let members = editor.selection.members().iter().copied();
+    let refused = crate::spawns::lacks_authority_over(game, members).map(Obstacle::Refused);
+    refused.or_else(|| needs_the_maps_own(editor, game))
 }
 
 fn needs_the_maps_own(editor: &Editor, game: &Game) -> Option<Obstacle> {
@@ -151,8 +153,11 @@ pub(crate) const GROUP: Action = Action {
     label: "Group",
     help: "Files the selection under a new folder.",
     shortcuts: &[Chord::ctrl(Key::G).shift()],
+    obstacle: |editor, game| {
+        changes_the_selection(editor, game).or_else(|| crate::spawns::needs_none(editor, game))
+    },
     run: filing::group,
-    ..ON_SELECTION
+    ..Action::PLAIN
 };
 
 pub(crate) const UNGROUP: Action = Action {

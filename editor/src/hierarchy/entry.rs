@@ -25,7 +25,7 @@ pub(crate) enum Heading {
     Probes,
     Objects,
     Folders,
-    Players,
+    Spawned,
 }
 
 impl Entry {
@@ -64,14 +64,14 @@ impl Heading {
         Self::Probes,
         Self::Objects,
         Self::Folders,
-        Self::Players,
+        Self::Spawned,
     ];
 
     /// A record's heading. A box is only a shape, so any other component that has one wins.
     pub(super) fn of(object: &Object, scene: &Scene) -> Self {
         match object.kind() {
             ObjectKind::Folder => return Self::Folders,
-            ObjectKind::Player => return Self::Players,
+            _ if object.is_transient() || object.is_spawned() => return Self::Spawned,
             _ => {}
         }
         let kinds = || object.components().iter().map(|component| &*component.kind);
@@ -119,7 +119,7 @@ impl Heading {
             Self::Probes => ("Probes", icons::SPHERE),
             Self::Objects => ("Objects", icons::CIRCLE_DASHED),
             Self::Folders => ("Folders", icons::FOLDERS),
-            Self::Players => ("Players", icons::PERSON),
+            Self::Spawned => ("Spawned", icons::SPARKLE),
         }
     }
 }

@@ -141,7 +141,7 @@ fn parent_of(object: &Object, scene: &Scene, grouped: bool) -> Entry {
         kind if !grouped || kind == ObjectKind::Part => {
             object.parent().map_or(Entry::Root, Entry::Object)
         }
-        ObjectKind::Instance => Entry::Root,
+        ObjectKind::Instance if !object.is_spawned() => Entry::Root,
         _ => Entry::Heading(Heading::of(object, scene)),
     }
 }

@@ -105,7 +105,13 @@ impl<'a> Dresser<'a> {
             marks[count] = mark;
             count += 1;
         }
-        let row = ui.add(row.icon(icon).marks(&marks[..count]));
+        let mut row = row.icon(icon);
+        if object.is_spawn() || object.is_transient() {
+            row = row
+                .detail(format_args!("Spawned"))
+                .detail_color(ui.theme().warning);
+        }
+        let row = ui.add(row.marks(&marks[..count]));
         let chip = row
             .mark
             .and_then(|mark| mark.checked_sub(states.iter().flatten().count()));

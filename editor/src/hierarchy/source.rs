@@ -114,7 +114,7 @@ impl TreeSource for Source<'_> {
     }
 
     fn can_drag(&self, entry: &Entry) -> bool {
-        self.may_edit && self.object(entry).is_some()
+        self.may_edit && self.object(entry).is_some_and(|it| !it.is_spawned())
     }
 
     fn accepts(&self, parent: Option<&Entry>, child: &Entry) -> bool {
@@ -128,7 +128,8 @@ impl TreeSource for Source<'_> {
                 self.parent(child) == Some(*parent) && self.can_order(Some(parent), child)
             }
             Entry::Object(holder) => {
-                let is_record = |object: &Object| object.kind() != ObjectKind::Part;
+                let is_record =
+                    |object: &Object| object.kind() != ObjectKind::Part && !object.is_spawned();
                 self.object(parent).is_some_and(is_record) && !self.is_within(*holder, *handle)
             }
         }

@@ -25,7 +25,7 @@ const MENU: &[&[&Action]] = &[
     editing::MAKING_ROWS,
     editing::FILING_ROWS,
     crate::prefabs::ROWS,
-    &[&DELETE],
+    &[&crate::spawns::PERSIST, &DELETE],
 ];
 
 pub(super) fn show(ui: &mut Ui, width: f32, editor: &mut Editor, game: &mut Game) {

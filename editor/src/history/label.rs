@@ -37,6 +37,9 @@ pub(crate) fn of_act(verb: &str, subjects: &[Handle], scene: &Scene) -> String {
 }
 
 pub(super) fn of_edits(edits: &[Edit], selection: &Selection, scene: &Scene) -> String {
+    if let Some(label) = crate::spawns::label(edits, scene) {
+        return label;
+    }
     // A turn or a resize of a group also moves its members, and is still named for itself.
     // A first stroke also gives its layer an id, before any tile.
     let is_tile = |it: &&Edit| {

@@ -135,6 +135,11 @@ impl History {
         Some(&self.entries[self.index(direction)?].label)
     }
 
+    /// The edits of that act.
+    pub(crate) fn next_edits(&self, direction: Direction) -> Option<&[Edit]> {
+        Some(&self.entries[self.index(direction)?].edits)
+    }
+
     /// Sends edits as one act with a name of its own.
     pub(crate) fn perform(&mut self, act: Act, edits: Vec<Edit>, game: &mut Game) {
         if !edits.is_empty() {

@@ -17,6 +17,9 @@ pub(super) fn of_objects(ui: &mut Ui, sheet: &Sheet, active: Handle) {
         sheet.owners().len(),
         in_model.filter(|it| *it != name && !it.is_empty()),
     ) {
+        (1, None) if object.is_spawn() || object.is_transient() => {
+            marked_header(ui, mark, (name, Some("Spawned")), kind.word);
+        }
         (1, None) => header(ui, mark, name, kind.word),
         (1, Some(was)) => header(ui, mark, name, format_args!("{} · {was}", kind.word)),
         (count, _) => header(
@@ -36,10 +39,15 @@ pub(super) fn of_map(ui: &mut Ui, scene: &Scene) {
     }
 }
 
-pub(super) fn header(
+pub(super) fn header(ui: &mut Ui, mark: (Icon, Option<Color>), name: impl Text, kind: impl Text) {
+    marked_header(ui, mark, (name, None), kind);
+}
+
+/// With a word beside the name, in the ink of what is unsaved.
+fn marked_header(
     ui: &mut Ui,
     (icon, ink): (Icon, Option<Color>),
-    name: impl Text,
+    (name, word): (impl Text, Option<&str>),
     kind: impl Text,
 ) {
     ui.container(Style::row().padding((12.0, 10.0)).gap(10.0), |ui| {
@@ -48,5 +56,8 @@ pub(super) fn header(
             ui.add(Label::new(name).bold().size(14.0).color(ui.theme().bright));
             ui.add(Label::new(kind).dim().size(11.0));
         });
+        if let Some(word) = word {
+            ui.add(Label::new(word).size(11.0).color(ui.theme().warning));
+        }
     });
 }

@@ -43,7 +43,9 @@ pub(super) fn card(ui: &mut Ui, sheet: &mut Sheet, active: Handle) {
                     .and_then(|it| scene.moved_by(it))
                     .is_some()
             };
-            (it.shape().is_some() || it.kind() == ObjectKind::Instance) && !moves()
+            (it.shape().is_some() || it.kind() == ObjectKind::Instance)
+                && !it.is_spawned()
+                && !moves()
         };
         let is_volume = |it: &Object| it.component::<LightProbeVolume>().is_some();
         Baked {

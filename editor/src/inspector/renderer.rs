@@ -10,9 +10,9 @@ use halcyon::{IconButton, Label, Number, Style, Ui, icons};
 use rustc_hash::FxHashMap;
 
 use super::components::Extension;
-use super::material_row;
 use super::root::slots;
 use super::rows::{Owner, Sheet};
+use super::{material_row, mesh_renderer};
 use crate::assets::drops::binding;
 
 pub(super) const CARD: Extension = Extension {
@@ -127,6 +127,18 @@ fn body(ui: &mut Ui, sheet: &mut Sheet, _: &Description) {
         let size = format_args!("{x} × {y} × {z}");
         ui.add(Label::new(size).dim().style(Style::new().grow(1.0)));
     });
+    let node = mesh_renderer::node(sheet);
+    match node.filter(|it| it.is_spawned() || it.worn().is_some()) {
+        Some(node) => mesh_renderer::materials(ui, sheet, node),
+        None => slot_list(ui, sheet, &drawn, node),
+    }
+    if let Some(node) = node {
+        super::skinning::section(ui, sheet, node);
+    }
+}
+
+/// The slots of the map that the members go by.
+fn slot_list(ui: &mut Ui, sheet: &mut Sheet, drawn: &Drawn, node: Option<&Object>) {
     let count = drawn.shared.len() + drawn.unshared;
     if count == 0 {
         return;
@@ -136,6 +148,9 @@ fn body(ui: &mut Ui, sheet: &mut Sheet, _: &Description) {
         let revert = revert.size(18.0).color(ui.theme().accent);
         if !drawn.reverting.is_empty() && sheet.writing(ui, |ui, _| ui.add(revert)).clicked() {
             sheet.edit(drawn.reverting.iter().cloned());
+        }
+        if let Some(node) = node {
+            mesh_renderer::unshare_button(ui, sheet, node);
         }
         ui.add(Label::new(format_args!("{count}")).dim());
     };

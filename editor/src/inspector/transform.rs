@@ -38,6 +38,9 @@ struct Placed(Rc<[Owner]>);
 /// Whether all of those are regions.
 struct Unturned(bool);
 
+/// Whether all of those are cameras, which have no size.
+struct Unsized(bool);
+
 const UNTURNED: &str = "A region is square to the world, and cannot be turned.";
 
 /// What the card reported in one frame.
@@ -118,6 +121,8 @@ pub(super) fn card(ui: &mut Ui, sheet: &mut Sheet) -> Option<Posing> {
     }
     let unturned =
         sheet.derived(|sheet| Unturned(sheet.owners_that(|it| it.region().is_some()) == placed.0));
+    let sizeless = sheet.derived(|it| Unsized(it.owners_that(crate::cameras::is_bare) == placed.0));
+    let rows = WORDS.len() - usize::from(sizeless.0);
     let mut posing = Posing {
         placed: placed.clone(),
         numbers: Default::default(),
@@ -141,7 +146,7 @@ pub(super) fn card(ui: &mut Ui, sheet: &mut Sheet) -> Option<Posing> {
     }
     sheet.among(&placed.0, |sheet| {
         sheet.card(ui, card, |ui, sheet| {
-            for (index, (label, tooltip)) in WORDS.into_iter().enumerate() {
+            for (index, (label, tooltip)) in WORDS.into_iter().enumerate().take(rows) {
                 let is_fixed = PROPERTIES[index] == Property::Rotation && unturned.0;
                 let tooltip = if is_fixed { UNTURNED } else { tooltip };
                 let row = Row::new(label, tooltip, &PROPERTIES[index]);

@@ -6,7 +6,6 @@ use dh_content::{Described, Sky};
 use dh_engine::{Arguments, Game, Outcome, Verb};
 use halcyon::{Chord, Key, MenuItem, Ui};
 
-use super::capture::Capture;
 use super::new_map::NewMapBox;
 use super::picker::Picker;
 use super::{Destination, shelf};
@@ -125,12 +124,17 @@ pub(crate) const CAPTURE: Action = Action {
     verb: "editor.captureThumbnail",
     needs_map: true,
     label: "Capture thumbnail",
-    help: "Photographs the map from its first camera, or else from your view, for the map picker.",
+    help: "Photographs the map through its thumbnail camera, else its first, else from your view, for the map picker.",
     obstacle: |editor, _| match editor.maps.capture {
         Some(_) => Some(Obstacle::Refused("A thumbnail is being captured")),
         None => (!editor.map.has_source()).then_some(NO_SOURCE),
     },
-    run: |editor, game| editor.maps.capture = Capture::of(game, &editor.map.source),
+    run: |editor, game| {
+        let camera = game.scene().main_camera();
+        editor
+            .maps
+            .capture_through(camera, game, &editor.map.source);
+    },
     ..Action::PLAIN
 };
 

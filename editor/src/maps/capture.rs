@@ -1,23 +1,22 @@
 //! Photographs a map for its thumbnail, on a thread and a device of its own.
 
 use std::error::Error;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use dh_compiler::{MapSource, Progress, Workspace};
-use dh_engine::{Game, Notice};
+use dh_content::{CameraLens, Library};
+use dh_engine::{Game, Notice, camera_of};
 use dh_geometry::Camera;
-use dh_render::{Headroom, Renderer, View};
-use dh_world::{Replica, Scene};
+use dh_render::{Headroom, Hidden, Renderer, View};
+use dh_world::{Object, Replica, Scene};
 use glam::UVec2;
 use halcyon::{Gpu, Ui};
 use image::{ImageFormat, RgbaImage};
 
 use super::viewpoint;
 use crate::building::Task;
-
-/// A captured thumbnail's side, in pixels.
-const SIDE: u32 = 512;
 
 pub(crate) type Failure = Box<dyn Error + Send + Sync>;
 
@@ -38,16 +37,69 @@ pub(crate) fn photograph_build(
     let replica = Replica::local(map.barcode.clone(), Arc::new(library))
         .map_err(|refusal| refusal.to_string())?;
     let camera = viewpoint::choose(&replica, glam::Vec2::splat(side as f32));
-    photograph(gpu, replica.scene(), camera, side)
+    let lens = replica.scene().main_camera().map(|(_, lens)| lens);
+    let mut shot = Shot::of(camera, lens.unwrap_or_default());
+    shot.size = (shot.size * side / shot.size.max_element()).max(UVec2::ONE);
+    shot.take(gpu, replica.scene())
 }
 
-fn photograph(gpu: &Gpu, scene: &Scene, camera: Camera, side: u32) -> Result<RgbaImage, Failure> {
-    let mut view = View::new(camera, UVec2::splat(side));
-    view.headroom = Headroom::NONE;
-    let mut renderer = Renderer::new(&gpu.device, &gpu.queue);
-    renderer.render(scene, &view);
-    let picture = RgbaImage::from_raw(side, side, renderer.read_back()?);
-    Ok(picture.ok_or("the picture came back short")?)
+/// Takes a built map's thumbnail again, if its camera asks for that and the map's source is newer
+/// than the picture. Returns the file that it wrote.
+pub fn auto_capture(map: &MapSource, library: Arc<Library>) -> Result<Option<PathBuf>, Failure> {
+    let Some(file) = beside_source(map) else {
+        return Ok(None);
+    };
+    let written = |path: &Path| path.metadata().and_then(|it| it.modified()).ok();
+    let asks = |lens: &CameraLens| lens.takes_thumbnail() && lens.auto_capture;
+    // The records are at hand, and a scene would have to be loaded.
+    let stated = library.map(&map.barcode)?;
+    let mut lenses = (stated.records.iter()).filter_map(|it| it.properties.component());
+    if written(&file) >= map.file.as_deref().and_then(written) || !lenses.any(|it| asks(&it)) {
+        return Ok(None);
+    }
+    let scene = Scene::new(map.barcode.clone(), library)?;
+    let main = scene.main_camera().filter(|(_, lens)| asks(lens));
+    let Some(shot) = main.and_then(Shot::through) else {
+        return Ok(None);
+    };
+    store(&shot.take(&Gpu::open()?, &scene)?, &file)?;
+    Ok(Some(file))
+}
+
+/// How a thumbnail is framed.
+pub(super) struct Shot {
+    camera: Camera,
+    lens: CameraLens,
+    size: UVec2,
+}
+
+impl Shot {
+    fn of(camera: Camera, lens: CameraLens) -> Self {
+        let size = match lens.takes_thumbnail() {
+            true => lens.thumbnail_pixels(),
+            false => CameraLens::default().thumbnail_pixels(),
+        };
+        Self { camera, lens, size }
+    }
+
+    fn through((object, lens): (&Object, CameraLens)) -> Option<Self> {
+        Some(Self::of(camera_of(object)?, lens))
+    }
+
+    /// Players and spawns are no part of the map, and are left out.
+    fn take(&self, gpu: &Gpu, scene: &Scene) -> Result<RgbaImage, Failure> {
+        let mut view = View::new(self.camera, self.size);
+        (view.headroom, view.depths) = (Headroom::NONE, self.lens.depths());
+        let visitors: Vec<_> = scene.visitors().collect();
+        view.hidden = Hidden {
+            objects: &visitors,
+            version: 1,
+        };
+        let mut renderer = Renderer::new(&gpu.device, &gpu.queue);
+        renderer.render(scene, &view);
+        let picture = RgbaImage::from_raw(self.size.x, self.size.y, renderer.read_back()?);
+        Ok(picture.ok_or("the picture came back short")?)
+    }
 }
 
 /// Replaces the file whole, or not at all.
@@ -58,39 +110,57 @@ fn store(picture: &RgbaImage, file: &Path) -> Result<(), Failure> {
 }
 
 pub(super) enum Capture {
-    Wanted(Box<Scene>, Camera, PathBuf),
-    Running(Task<Result<(), Failure>>, PathBuf),
+    Wanted(Box<(Scene, Shot)>, PathBuf),
+    /// After a build.
+    Offered(MapSource, Arc<Library>),
+    Running(Task<Result<Option<PathBuf>, Failure>>),
 }
 
 impl Capture {
-    /// The world as it stands, with its unsaved edits.
-    pub(super) fn of(game: &Game, map: &MapSource) -> Option<Self> {
-        let file = beside_source(map)?;
-        let camera = viewpoint::authored(game.scene()).unwrap_or(game.view.camera);
-        Some(Self::Wanted(Box::new(game.scene().clone()), camera, file))
+    /// The world as it stands, with its unsaved edits. With no camera, it is seen as the view sees it.
+    pub(super) fn of(
+        camera: Option<(&Object, CameraLens)>,
+        game: &Game,
+        map: &MapSource,
+    ) -> Option<Self> {
+        let as_seen = || Shot::of(game.view.camera, CameraLens::default());
+        let shot = camera.and_then(Shot::through).unwrap_or_else(as_seen);
+        let sitting = Box::new((game.scene().clone(), shot));
+        Some(Self::Wanted(sitting, beside_source(map)?))
     }
 
-    /// What is left of it after this frame.
-    pub(super) fn go_on(self, ui: &Ui, game: &mut Game) -> Option<Self> {
+    /// What is left of it after this frame, or else whether it wrote a file.
+    pub(super) fn go_on(self, ui: &Ui, game: &mut Game) -> ControlFlow<bool, Self> {
         match self {
-            Self::Wanted(scene, camera, file) => {
-                let target = file.clone();
-                let work =
-                    move || store(&photograph(&Gpu::open()?, &scene, camera, SIDE)?, &target);
-                Some(Self::Running(Task::start(ui.waker(), work), file))
-            }
-            Self::Running(task, file) => {
-                let Some(result) = task.poll() else {
-                    return Some(Self::Running(task, file));
+            Self::Wanted(sitting, file) => {
+                let work = move || {
+                    let (scene, shot) = &*sitting;
+                    store(&shot.take(&Gpu::open()?, scene)?, &file)?;
+                    Ok(Some(file))
                 };
-                let file = file.display();
-                match result.unwrap_or_else(|stopped| Err(stopped.to_string().into())) {
-                    Ok(()) => game.notify(Notice::Success, format!("captured {file}")),
+                ControlFlow::Continue(Self::Running(Task::start(ui.waker(), work)))
+            }
+            Self::Offered(map, library) => {
+                let work = move || auto_capture(&map, library);
+                ControlFlow::Continue(Self::Running(Task::start(ui.waker(), work)))
+            }
+            Self::Running(task) => {
+                let Some(result) = task.poll() else {
+                    return ControlFlow::Continue(Self::Running(task));
+                };
+                let result = result.unwrap_or_else(|stopped| Err(stopped.to_string().into()));
+                match &result {
+                    Ok(None) => {}
+                    Ok(Some(file)) => {
+                        let name = file.file_name().unwrap_or_default().display();
+                        game.notify(Notice::Success, format!("captured {name} beside the map"));
+                    }
                     Err(cause) => {
-                        game.notify(Notice::Refusal, format!("cannot capture {file}: {cause}"));
+                        let message = format!("cannot capture the thumbnail: {cause}");
+                        game.notify(Notice::Refusal, message);
                     }
                 }
-                None
+                ControlFlow::Break(matches!(result, Ok(Some(_))))
             }
         }
     }

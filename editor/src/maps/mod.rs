@@ -1,17 +1,21 @@
 //! Choosing a map: the picker, the recent and the favourite maps, New Map, and thumbnails.
 
 mod actions;
-mod capture;
+pub(crate) mod capture;
 mod new_map;
 mod picker;
 mod shelf;
 mod tiles;
 pub(crate) mod viewpoint;
 
+use std::ops::ControlFlow;
 use std::path::PathBuf;
+use std::sync::{Arc, Weak};
 
 use dh_compiler::{MapSource, Template};
+use dh_content::{CameraLens, Library};
 use dh_engine::{Game, Module, Notice, Outcome};
+use dh_world::Object;
 use halcyon::Ui;
 
 use crate::building::Target;
@@ -29,6 +33,8 @@ pub(crate) struct Maps {
     picker: Option<Picker>,
     new_map: Option<NewMapBox>,
     capture: Option<Capture>,
+    /// The build that was last offered to the thumbnail's camera, or that the map was opened on.
+    build: Option<Weak<Library>>,
     shelves: Shelves,
     /// The folders that were named to the picker, which it lists for the rest of the session.
     places: Vec<PathBuf>,
@@ -69,12 +75,23 @@ impl Maps {
     pub(crate) fn switched(self) -> Self {
         Self {
             is_noted: false,
+            build: None,
             ..self
         }
     }
 
     pub(crate) fn put_boxes_away(&mut self) {
         (self.picker, self.new_map) = (None, None);
+    }
+
+    /// Takes the map's thumbnail through a camera, or with none from the view.
+    pub(crate) fn capture_through(
+        &mut self,
+        camera: Option<(&Object, CameraLens)>,
+        game: &Game,
+        map: &MapSource,
+    ) {
+        self.capture = Capture::of(camera, game, map);
     }
 
     pub(crate) fn is_asking(&self) -> bool {
@@ -154,11 +171,16 @@ pub(crate) fn frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
     if let Some(text) = maps.to_copy.take() {
         ui.copy(&text);
     }
-    if let Some(capture) = maps.capture.take() {
-        maps.capture = capture.go_on(ui, game);
-        if maps.capture.is_none() {
-            editor.assets.thumbnails.files_changed();
-        }
+    let library = game.scene().library();
+    let build = maps.build.get_or_insert_with(|| Arc::downgrade(library));
+    if build.as_ptr() != Arc::as_ptr(library) && maps.capture.is_none() {
+        *build = Arc::downgrade(library);
+        maps.capture = Some(Capture::Offered(map.source.clone(), library.clone()));
+    }
+    match maps.capture.take().map(|it| it.go_on(ui, game)) {
+        Some(ControlFlow::Continue(capture)) => maps.capture = Some(capture),
+        Some(ControlFlow::Break(true)) => editor.assets.thumbnails.files_changed(),
+        _ => {}
     }
 
     // Another box hides these, which are as they were if that one is canceled.

@@ -20,20 +20,15 @@ const NARROWEST_PLACE: f32 = 2.0;
 /// The share of the picture's width or height that an overview fills.
 const FILL: f32 = 0.9;
 
-/// The view of the map's first enabled camera.
-pub(super) fn authored(scene: &Scene) -> Option<Camera> {
-    active(scene).find_map(camera_of)
-}
-
 fn active(scene: &Scene) -> impl Iterator<Item = &Object> {
     let objects = scene.objects().map(|(_, object)| object);
     objects.filter(|object| object.active())
 }
 
-/// The view of the map's first camera, else from its spawn point, else whichever shows the most.
+/// The view of the map's main camera, else from its spawn point, else whichever shows the most.
 pub fn choose(replica: &Replica, size: Vec2) -> Camera {
     let scene = replica.scene();
-    if let Some(camera) = authored(scene) {
+    if let Some(camera) = scene.main_camera().and_then(|(it, _)| camera_of(it)) {
         return camera;
     }
     let pawn = replica.pawn();

@@ -21,7 +21,11 @@ const fn section(title: &'static str, icon: Icon, modules: &'static [&'static st
 /// The last takes whatever no other does.
 pub(crate) const SECTIONS: &[Section] = &[
     section("Interface", icons::PALETTE, &["interface", "touch"]),
-    section("Camera", icons::VIDEO_CAMERA, &["navigation", "camera"]),
+    section(
+        "Camera",
+        icons::VIDEO_CAMERA,
+        &["navigation", "camera", "cameras"],
+    ),
     section("Selecting", icons::CURSOR, &["picking", "outline"]),
     section("Handles", icons::ARROWS_OUT_CARDINAL, &["manipulators"]),
     section("Modal Tools", icons::WRENCH, &["tools", "arranging"]),
@@ -53,7 +57,7 @@ pub(crate) const SECTIONS: &[Section] = &[
     ),
     section("Lighting", icons::SUN, &["lighting", "reflections"]),
     section("Windows", icons::LAYOUT, &["panels", "animator"]),
-    section("Player", icons::PERSON, &["player", "body"]),
+    section("Player", icons::PERSON, &["player", "body", "spawning"]),
     section("Other", icons::DOTS_THREE, &[]),
 ];
 

@@ -11,7 +11,20 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ObjectId(Arc<str>);
 
+/// What a spawn's id begins with.
+const SPAWN_MARK: &str = "@spawn/";
+
 impl ObjectId {
+    /// A random id for a spawn: a record that a session holds, and no file.
+    pub fn mint_spawn() -> Self {
+        format!("{SPAWN_MARK}{:010x}", fastrand::u64(..1 << 40)).into()
+    }
+
+    /// Whether a text has the form of the id of a spawn, or of a part of one.
+    pub fn is_of_a_spawn(text: &str) -> bool {
+        text.starts_with(SPAWN_MARK)
+    }
+
     /// A random id, so that two branches of a map never mint the same one.
     pub fn mint() -> Self {
         format!("{:016x}", fastrand::u64(..)).into()

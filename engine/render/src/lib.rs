@@ -22,7 +22,7 @@ mod water;
 pub use quality::Quality;
 pub use read_back::{ReadBackError, Reading};
 pub use reflections::MirrorBalls;
-pub use renderer::{Picture, Renderer, Stats};
+pub use renderer::{Aside, Picture, Renderer, Stats};
 pub use studio::{Easel, Piece, Rig, Shot, Studio};
 pub use timings::PassTime;
 pub use view::{

@@ -50,6 +50,10 @@ impl Picture {
     }
 }
 
+/// The images of a second view of a scene. They are given back when it is dropped.
+#[derive(Default)]
+pub struct Aside(Option<Targets>);
+
 /// What the last frame took.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -282,6 +286,19 @@ impl Renderer {
         self.passes.finish(gpu, &mut recording, frame, &sight, view);
         gpu.queue.submit([recording.encoder.finish()]);
         Some(Picture::of(targets))
+    }
+
+    /// Draws a second view, with the meshes and textures of the first. The last picture stays as it
+    /// is, but cannot be outlined again. Its time on the device is one pass of the next frame's.
+    pub fn render_aside(&mut self, scene: &Scene, view: &View, aside: &mut Aside) -> Picture {
+        let stats = self.stats;
+        std::mem::swap(&mut self.targets, &mut aside.0);
+        self.timings.is_aside = true;
+        let picture = self.render(scene, view);
+        self.timings.is_aside = false;
+        std::mem::swap(&mut self.targets, &mut aside.0);
+        self.stats = stats;
+        picture
     }
 
     /// Draws the next of the six faces of a probe's cube, and after the last waits for the cube. The

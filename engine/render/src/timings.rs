@@ -10,7 +10,7 @@ use crate::gpu::Gpu;
 /// The most passes of one frame that are timed. A frame that draws every shadow has about 800.
 const PASS_LIMIT: usize = 1024;
 /// The frames whose timestamps may be on their way back. With all under way, a frame goes untimed.
-const SHEETS: usize = 3;
+const SHEETS: usize = 6;
 
 /// The device's time on the passes of one name, in one frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +28,7 @@ pub(crate) struct Sheet {
     resolved: wgpu::Buffer,
     readable: wgpu::Buffer,
     names: Vec<&'static str>,
+    is_aside: bool,
     /// Set once the device has answered, to whether `readable` is mapped.
     arrived: Arc<OnceLock<bool>>,
 }
@@ -46,6 +47,7 @@ impl Sheet {
             resolved: gpu.buffer("resolved timestamps", size, resolved),
             readable: gpu.buffer("readable timestamps", size, BufferUsages::MAP_READ),
             names: Vec::new(),
+            is_aside: false,
             arrived: Arc::default(),
         }
     }
@@ -82,6 +84,10 @@ pub(crate) struct Timings {
     /// Oldest first.
     under_way: Vec<Sheet>,
     latest: Vec<PassTime>,
+    /// Whether the frame being drawn is a second view.
+    pub(crate) is_aside: bool,
+    /// The passes of a second view, until the frame after it arrives.
+    aside: Vec<PassTime>,
 }
 
 impl Timings {
@@ -93,13 +99,17 @@ impl Timings {
             free: (0..count).map(|_| Sheet::new(gpu)).collect(),
             under_way: Vec::new(),
             latest: Vec::new(),
+            is_aside: false,
+            aside: Vec::new(),
         }
     }
 
     /// A sheet for the next frame.
     pub(crate) fn begin(&mut self, gpu: &Gpu) -> Option<Sheet> {
         self.collect(gpu);
-        self.free.pop()
+        let mut sheet = self.free.pop()?;
+        sheet.is_aside = self.is_aside;
+        Some(sheet)
     }
 
     /// Sends for the timestamps, as the frame's last command.
@@ -124,7 +134,15 @@ impl Timings {
         while let Some(&mapped) = self.under_way.first().and_then(|sheet| sheet.arrived.get()) {
             let mut sheet = self.under_way.remove(0);
             if mapped && let Ok(stamps) = sheet.readable.get_mapped_range(..) {
-                sheet.add_up(&stamps, gpu.queue.get_timestamp_period(), &mut self.latest);
+                let period = gpu.queue.get_timestamp_period();
+                if sheet.is_aside {
+                    sheet.add_up(&stamps, period, &mut self.aside);
+                } else {
+                    sheet.add_up(&stamps, period, &mut self.latest);
+                    let time = self.aside.drain(..).map(|it| it.time).reduce(|a, b| a + b);
+                    let name = "camPreview";
+                    self.latest.extend(time.map(|time| PassTime { name, time }));
+                }
                 drop(stamps);
                 sheet.readable.unmap();
             }

@@ -66,6 +66,9 @@ pub enum Refusal {
     /// This session was put out of the room, for this reason.
     #[error("{0}")]
     Kicked(String),
+    /// Making or changing a spawn takes world authority or cheats.
+    #[error("spawning: requires world authority, or world.cheats 1")]
+    NoSpawning,
 }
 
 impl Refusal {

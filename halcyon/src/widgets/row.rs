@@ -36,6 +36,7 @@ pub struct Row<'a, T> {
     role: Role,
     lit: bool,
     marks: &'a [Mark<'a>],
+    detail_color: Option<Color>,
     detail: Option<std::fmt::Arguments<'a>>,
 }
 
@@ -129,6 +130,7 @@ impl<'a, T: Text> Row<'a, T> {
             role: Role::ListItem,
             lit: false,
             marks: &[],
+            detail_color: None,
             detail: None,
         }
     }
@@ -230,6 +232,12 @@ impl<'a, T: Text> Row<'a, T> {
         self
     }
 
+    /// Sets the ink of those words.
+    pub fn detail_color(mut self, color: Color) -> Self {
+        self.detail_color = Some(color);
+        self
+    }
+
     /// Whether its chevron is open.
     pub fn is_unfolded(&self) -> bool {
         self.fold == Some(true)
@@ -247,7 +255,7 @@ struct Look {
     fill: Color,
     ink: Color,
     icon: Option<(Icon, Color)>,
-    has_detail: bool,
+    detail: Option<Color>,
 }
 
 impl<T: Text> Widget for Row<'_, T> {
@@ -293,13 +301,14 @@ impl<T: Text> Widget for Row<'_, T> {
             let small = node.theme().small;
             node.text(detail, small);
         }
+        let detail_ink = self.detail_color.unwrap_or(node.theme().dim);
         node.set_value(if self.selected { "selected" } else { "" });
         node.paint(
             Look {
                 fill,
                 ink,
                 icon: self.icon.map(|icon| (icon, icon_ink)),
-                has_detail: self.detail.is_some(),
+                detail: self.detail.map(|_| detail_ink),
             },
             paint,
         );
@@ -398,11 +407,11 @@ fn paint(painter: &mut Painter, look: &Look) {
         );
     }
     painter.text(0, room, Align::Start, look.ink);
-    if look.has_detail {
+    if let Some(ink) = look.detail {
         let mut rest = room.inset(Edges::new(0.0, 0.0, END_ROOM * 2.0, 0.0));
         rest.cut_left(painter.shaped(0).natural_width() + CELL);
         if rest.width() >= 2.0 * CELL {
-            painter.text(1, rest, Align::End, painter.theme().dim);
+            painter.text(1, rest, Align::End, ink);
         }
     }
 }

@@ -4,6 +4,7 @@ pub(crate) mod binding;
 mod faces;
 mod fitting;
 mod placing;
+pub(super) mod spawning;
 
 use std::fmt::Write;
 
@@ -42,6 +43,8 @@ const GHOST_PICTURE: f32 = 32.0;
 pub(crate) struct Drops {
     /// The session's assets, while this client may edit.
     permitted: Option<Assets>,
+    /// Whether this client may spawn, which a guest may with cheats on.
+    pub(super) may_spawn: bool,
     /// What letting go would do in this frame.
     hint: String,
     fitting: Fitting,
@@ -67,7 +70,9 @@ pub(crate) fn over_view(ui: &mut Ui, view: &Response, editor: &mut Editor, game:
     let (Some(asset), Some(pointer)) = (held, ui.input().pointer()) else {
         return;
     };
-    if let Some(why) = lacks_authority(game) {
+    if spawning::is_meant(ui, editor, &asset) {
+        spawning::hold(ui, view, (editor, game), &asset, pointer);
+    } else if let Some(why) = lacks_authority(game) {
         editor.assets.drops.say(why);
     } else if Kind::of(&asset) == Kind::Material {
         dress(ui, view, (editor, game), &asset, pointer);
@@ -97,6 +102,7 @@ pub(crate) fn ghost(ui: &mut Ui, editor: &mut Editor, game: &Game) {
 pub(super) fn frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
     let drops = &mut editor.assets.drops;
     drops.permitted = (lacks_authority(game).is_none()).then(|| game.scene().assets().clone());
+    drops.may_spawn = game.authority().may_spawn().is_ok();
     drops.fitting.end_frame(ui, &editor.map, game);
 }
 
@@ -141,6 +147,18 @@ fn dress(
         return faces::dress(ui, view, (editor, game), material, faces);
     }
     let drops = &mut editor.assets.drops;
+    let is_apart = is_alone || object.is_spawned() || object.worn().is_some();
+    if is_apart
+        && object.part().is_some()
+        && let Some(own) =
+            (scene.surface_slots(object.shape(), object.components())).get(hit.surface)
+    {
+        drops.say(format_args!("Dresses {name} of this instance alone"));
+        if view.drop_area::<Carried>(ui, true).is_some() {
+            game.edit(vec![object.dressing([(own, Some(material))])]);
+        }
+        return;
+    }
     let slot = (scene.slot_of(object, hit.surface)).filter(|_| !(is_box && is_alone));
     if scene.material_of(object, hit.surface) == Some(material) {
         return drops.say(format_args!("{name} wears it already"));
@@ -151,7 +169,10 @@ fn dress(
     }
     match (&slot, is_box, is_alone) {
         (Some(_), true, _) => drops.say(format_args!("\nHold Ctrl to dress {name} alone")),
-        (Some(_), false, true) => drops.say("\nOnly a box can be dressed alone"),
+        (Some(_), false, false) if object.part().is_some() => {
+            drops.say(format_args!("\nHold Ctrl to dress {name} alone"));
+        }
+        (Some(_), false, true) => drops.say("\nOnly a box or a part is dressed alone"),
         _ => {}
     }
     if is_box && !is_alone && !ui.input().modifiers().shift() {

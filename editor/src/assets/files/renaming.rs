@@ -48,6 +48,9 @@ fn prepare(editor: &Editor, scene: &Scene, from: Barcode, to: Barcode) -> Result
     let mut needs: Vec<Need> = materials.cloned().map(Need::from).collect();
     let named = unsaved_references(scene).into_iter();
     needs.extend(named.map(|it| Need::picture(it.named, PictureUse::of_field(&it.path))));
+    for mut spawn in scene.spawn_records() {
+        (library.registry()).visit_record(&mut spawn, &mut |_, it| needs.push(it.clone().into()));
+    }
     let (workspace, source) = (editor.map.workspace.clone(), editor.map.source.clone());
 
     let follow = move |renaming: &Renaming| -> Result<Renamed, Diagnostics> {

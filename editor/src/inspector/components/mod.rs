@@ -1,7 +1,6 @@
 //! A card for each component that the selection shares, generated from its description.
 
 mod adding;
-mod camera;
 mod collider;
 mod kept;
 mod voxels;
@@ -11,8 +10,8 @@ use std::sync::Arc;
 
 use dh_content::wiring::Wiring;
 use dh_content::{
-    BoxShape, BrushShape, Collider, Component, Described, Description, Property, Terrain,
-    Visibility,
+    Blendshapes, BoxShape, BrushShape, Collider, Component, Described, Description, Property,
+    Terrain, Visibility,
 };
 use dh_world::{Object, ObjectKind, Scene};
 use halcyon::{Icon, MenuItem, Response, Ui, icons};
@@ -21,12 +20,13 @@ use super::rows::{Card, Field, Owner, PREFERENCES, Sheet};
 use crate::actions::Action;
 use crate::features::{self, Feature};
 use crate::kinds::is_shape;
+use crate::spawns;
 pub(crate) use kept::Kept;
 
 pub(crate) const FEATURE: Feature = Feature {
     preferences: &[PREFERENCES],
-    actions: &[&camera::MATCH_VIEWPORT, &collider::SWITCH],
-    cards: &[camera::CARD, collider::CARD, voxels::CARD],
+    actions: &[&collider::SWITCH],
+    cards: &[collider::CARD, voxels::CARD],
     ..Feature::EMPTY
 };
 
@@ -92,15 +92,18 @@ pub(crate) fn cards_of<'a>(
     scene: &'a Scene,
 ) -> impl Iterator<Item = CardOf<'a>> {
     let stated = move || object.components().iter().map(|it| &*it.kind);
-    let is_geometry = object.shape().is_some() && !object.is_transient();
+    let is_geometry = object.shape().is_some() && !object.is_transient() && !object.is_spawn();
     // A body of water is never solid, and its own card says what it wears.
     let implies = is_geometry && object.wet() != Some(dh_world::Wet::Body);
     let implied =
         (IMPLIED.into_iter()).filter(move |kind| implies || stated().any(|it| it == *kind));
     let leads = |kind: &str| is_shape(kind) || [Terrain::KIND, voxels::CARD.kind].contains(&kind);
     let shapes = stated().filter(move |kind| leads(kind));
-    let others = stated().filter(move |kind| !leads(kind) && !IMPLIED.contains(kind));
-    (shapes.chain(implied).chain(others)).map(|kind| card_of(kind, scene))
+    // The Mesh Renderer card has a row for each blendshape.
+    let has_rows = move |kind: &str| kind == Blendshapes::KIND && !object.blendshapes().is_empty();
+    let others = stated().filter(move |it| !leads(it) && !IMPLIED.contains(it) && !has_rows(it));
+    let own = object.is_spawn().then(|| spawns::card::chip(object));
+    (own.into_iter()).chain((shapes.chain(implied).chain(others)).map(|kind| card_of(kind, scene)))
 }
 
 fn card_of<'a>(kind: &'a str, scene: &'a Scene) -> CardOf<'a> {
@@ -190,8 +193,16 @@ pub(crate) fn show(ui: &mut Ui, sheet: &mut Sheet) {
 
 /// The card of one component, or with no object selected of one section of the map's settings.
 pub(crate) fn card(ui: &mut Ui, sheet: &mut Sheet, kind: &Arc<str>) {
+    if **kind == *spawns::card::KEY {
+        return spawns::card::show(ui, sheet);
+    }
     let scene = sheet.scene;
-    let CardOf { title, icon, .. } = card_of(kind, scene);
+    let CardOf {
+        mut title, icon, ..
+    } = card_of(kind, scene);
+    if **kind == *Visibility::KIND && super::mesh_renderer::node(sheet).is_some() {
+        title = "Mesh Renderer";
+    }
     let whole = [Property::Component(kind.clone())];
     let Some(description) = scene.library().registry().get(kind) else {
         return kept::card(ui, sheet, &Component::new(kind.clone()));

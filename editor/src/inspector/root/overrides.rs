@@ -70,7 +70,7 @@ fn stated(scene: &Scene) -> Vec<Override> {
         member: "Removed".to_owned(),
         card: "restore".into(),
     };
-    for (owner, object) in scene.objects() {
+    for (owner, object) in scene.map_objects() {
         if let Some(base) = object.inherited().or(object.part().map(|_| &blank)) {
             let properties = object.committed().written_differences(base);
             rows.extend(properties.iter().map(|it| row(owner, object, it, scene)));

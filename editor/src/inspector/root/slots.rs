@@ -83,7 +83,9 @@ pub(crate) fn row(
                 Some(worn) => material_row::words(ui, (editor, game), worn),
                 None => material_row::absence(ui, "No such slot"),
             }
-            sheet.writing(ui, |ui, sheet| chooser(ui, sheet, slot, worn));
+            if let Some(chosen) = sheet.writing(ui, |ui, sheet| chooser(ui, sheet, slot, worn)) {
+                sheet.edit([binding::of_slot(slot, &chosen)]);
+            }
             match worn {
                 // The whole row opens it too, so in a narrow one Open leaves its room to the name.
                 Some(worn) if is_removable && !material_row::is_roomy(whole) => {
@@ -102,8 +104,13 @@ pub(crate) fn row(
     }
 }
 
-/// Rebinds a slot with no drag.
-fn chooser(ui: &mut Ui, sheet: &mut Sheet, slot: &str, worn: Option<&Barcode>) {
+/// Chooses a slot's material with no drag.
+pub(crate) fn chooser(
+    ui: &mut Ui,
+    sheet: &mut Sheet,
+    slot: &str,
+    worn: Option<&Barcode>,
+) -> Option<Barcode> {
     let (editor, game) = (sheet.editor, sheet.game);
     let materials = listing::all_of(editor, &[Kind::Material]);
     let materials = materials.as_deref().unwrap_or_default();
@@ -122,9 +129,7 @@ fn chooser(ui: &mut Ui, sheet: &mut Sheet, slot: &str, worn: Option<&Barcode>) {
         dropdown
             .style(Style::new().width(20.0))
             .show_described(ui, choice, row, |_, _| {});
-    if let Some(index) = chosen.changed() {
-        sheet.edit([binding::of_slot(slot, &materials[index])]);
-    }
+    Some(materials[chosen.changed()?].clone())
 }
 
 /// Rows that scroll by themselves once there are many. They are then all of one height, which has

@@ -3,6 +3,8 @@
 use dh_engine::{Preference, Preferences, preferences};
 use halcyon::{CardLook, Theme};
 
+use crate::cameras::preview;
+
 preferences! {
     pub(crate) const PREFERENCES;
     /// How tall every control in the Inspector is.
@@ -61,7 +63,15 @@ pub(super) fn of_part(theme: &Theme, preferences: &Preferences) -> CardLook {
     }
 }
 
+/// The switch of a fold that has a preference to itself.
+fn own_switch(key: &str) -> Option<&'static Preference<bool>> {
+    (key == preview::KEY).then_some(&preview::OPEN)
+}
+
 pub(super) fn is_open(preferences: &Preferences, key: &str) -> bool {
+    if let Some(switch) = own_switch(key) {
+        return preferences.on(switch);
+    }
     preferences.text(&FOLDED).split(' ').any(|each| each == key) == starts_shut(key)
 }
 
@@ -71,6 +81,9 @@ fn starts_shut(key: &str) -> bool {
 }
 
 pub(crate) fn set_open(preferences: &mut Preferences, key: &str, open: bool) {
+    if let Some(switch) = own_switch(key) {
+        return preferences.set(switch, open);
+    }
     let others = preferences.text(&FOLDED).split_whitespace();
     let others = others.filter(|each| *each != key);
     let folded: Vec<_> = others

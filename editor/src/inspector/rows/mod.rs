@@ -269,6 +269,11 @@ impl<'a> Sheet<'a> {
         summary::Source { scene, material }
     }
 
+    /// The room for a row, at the present depth of parts.
+    pub(crate) fn row_width(&self) -> f32 {
+        (self.split.label + self.split.controls).max(0.0)
+    }
+
     /// Whom the rows are about: living objects with the active one last, or the map alone.
     pub(crate) fn owners(&self) -> &[Owner] {
         &self.rows.owners
@@ -298,7 +303,8 @@ impl<'a> Sheet<'a> {
 
     /// Why nothing may be changed, if that is so. A control outside [`Self::row`] asks it.
     pub(crate) fn read_only(&self) -> Option<&'static str> {
-        crate::editing::lacks_authority(self.game)
+        let owners = self.owners().iter().flatten().copied();
+        crate::spawns::lacks_authority_over(self.game, owners)
     }
 
     /// Describes controls that change the map, and so are dead with no authority.

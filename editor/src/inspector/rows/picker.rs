@@ -89,6 +89,22 @@ impl Sheet<'_> {
         }
     }
 
+    /// A picker for a barcode that is no property of anything, and what it is given.
+    pub(crate) fn loose_asset(
+        &mut self,
+        ui: &mut Ui,
+        (label, barcode): (&str, Option<&Barcode>),
+        takes: &[AssetKind],
+    ) -> Option<Barcode> {
+        let picker = Picker {
+            barcode,
+            placeholder: "None",
+            ..Picker::new(ui.id_for(("picker", label)), label)
+        };
+        let picked = self.pick(ui, picker, takes)?;
+        Barcode::parse(picked.as_str()?, self.scene.barcode().pallet()).ok()
+    }
+
     /// An empty picker at the foot of a list, and what it is given.
     pub(super) fn new_asset(
         &mut self,

@@ -114,7 +114,20 @@ impl Sheet<'_> {
         tooltip: &str,
         content: impl FnOnce(&mut Ui, &mut Self, &Response),
     ) {
-        let line = halcyon::Property::new(&label).tooltip(tooltip);
+        self.marked_fact(ui, (label, false), tooltip, content);
+    }
+
+    /// The same, with its gutter lit if it is `marked`.
+    pub(crate) fn marked_fact(
+        &mut self,
+        ui: &mut Ui,
+        (label, marked): (impl Text + std::hash::Hash, bool),
+        tooltip: &str,
+        content: impl FnOnce(&mut Ui, &mut Self, &Response),
+    ) {
+        let line = halcyon::Property::new(&label)
+            .tooltip(tooltip)
+            .marked(marked);
         let line = line.name_width(self.split.label);
         line.show(ui.keyed(&label), |ui, name| content(ui, self, name));
     }

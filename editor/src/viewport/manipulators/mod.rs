@@ -262,13 +262,16 @@ impl Manipulator {
         let (scene, preferences) = (game.scene(), &game.preferences);
         let active = (selection.active()).filter(|_| preferences.on(&ENABLED) && has_room(game))?;
         let object = scene.get(active)?;
-        if game.room().locked().next().is_some() {
+        if game.room().locked().next().is_some() || game.authority().may_edit().is_err() {
             self.members.follow(scene, selection);
         }
         may_move(game, self.members.placed(scene).map(|(handle, _)| handle)).then_some(())?;
         let mode = self.vertex.map_or(self.mode, |_| Mode::Move);
         let is_alone = selection.members().len() == 1 && !scene.has_children(active);
         if mode == Mode::Rotate && is_alone && object.region().is_some() {
+            return None;
+        }
+        if mode == Mode::Scale && is_alone && crate::cameras::is_bare(object) {
             return None;
         }
         // A folder stands nowhere, so its handles always stand in the middle.

@@ -190,14 +190,14 @@ fn cone(lines: &mut Lines, range: f32, degrees: f32) {
     }
 }
 
-/// Four rays and the frame that they pierce, in the shape of the view, with a peak on its top edge.
+/// Four rays and the frame that they pierce, in the shape of its picture, with a peak on its top edge.
 pub(super) fn frustum(lines: &mut Lines, subject: &Subject) {
     let Some(lens) = subject.object.component::<CameraLens>() else {
         return;
     };
     let depth = subject.preferences.number(&settings::CAMERA_CONE);
     let size = lines.lens.rect.size().max(Vec2::ONE);
-    let half = size / size.y * depth * (lens.fov.to_radians() / 2.0).tan();
+    let half = Vec2::new(lens.ratio(size), 1.0) * depth * (lens.fov.to_radians() / 2.0).tan();
     let point = |x: f32, y: f32| (half * Vec2::new(x, y)).extend(-depth);
     let corners = [
         point(-1.0, 1.0),

@@ -281,12 +281,11 @@ impl Assets {
         for pallet in pallets {
             let holder = Arc::new(Library::new(vec![pallet.clone()]));
             let barcode_of = |path: &str| Barcode::new(pallet.id(), path);
-            // The scene stands on the models and voxels that it has, and only a Build replaces those.
+            // Only a Build replaces the voxels that the scene stands on, or a model that it has charted.
             let is_placed = |path: &str| {
-                matches!(
-                    before.kind(&barcode_of(path)),
-                    Some(AssetKind::Model | AssetKind::Voxels)
-                )
+                let barcode = barcode_of(path);
+                before.kind(&barcode) == Some(AssetKind::Voxels)
+                    || before.library.kind(&barcode) == Some(AssetKind::Model)
             };
             for (path, kind) in pallet.entries() {
                 let file = path.rsplit_once('#').map_or(path, |(file, _)| file);

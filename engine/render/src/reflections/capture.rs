@@ -55,7 +55,7 @@ impl Capture {
 
     /// What no cube shows: whoever stands there will not for long.
     pub(crate) fn bodies(scene: &Scene) -> Vec<Handle> {
-        scene.transients().map(|(handle, _)| handle).collect()
+        scene.visitors().collect()
     }
 
     /// The view of the next face at `place`. A cube that was begun elsewhere is given up.

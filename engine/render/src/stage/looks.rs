@@ -6,7 +6,7 @@ use std::sync::{Arc, Weak};
 
 use dh_content::{Assets, Barcode, ModelMesh};
 use dh_geometry::{Aabb, Mesh};
-use dh_world::Shape;
+use dh_world::{Shape, Worn};
 use rustc_hash::FxHashMap;
 
 use super::materials::{MaterialId, Materials};
@@ -25,18 +25,22 @@ const SWEPT: usize = 64;
 enum Source {
     Box(Option<Barcode>),
     /// The mesh's address, which stays its own because the look keeps a weak hold on it.
-    Mesh(usize),
+    /// With it come the materials that its wearers have by themselves.
+    Mesh(usize, Option<Worn>),
     /// A terrain's or a voxel volume's, which no other object shares.
     Chunks,
     /// One object's mesh in its pose. Its indices are those of the mesh at rest.
     Bent,
 }
 
+/// A shape, and the materials that one object wears on it by itself.
+pub(super) type Outfit<'a> = (&'a Shape, Option<&'a Worn>);
+
 impl Source {
-    fn of(shape: &Shape) -> Self {
+    fn of((shape, worn): Outfit) -> Self {
         match shape {
             Shape::Box { material, .. } => Self::Box(material.clone()),
-            Shape::Mesh(mesh) => Self::Mesh(Arc::as_ptr(mesh).addr()),
+            Shape::Mesh(mesh) => Self::Mesh(Arc::as_ptr(mesh).addr(), worn.cloned()),
             Shape::Terrain(_) | Shape::Voxels(_) => Self::Chunks,
         }
     }
@@ -58,7 +62,7 @@ pub(crate) struct Surface {
     pub(crate) triangles: Triangles,
     pub(crate) bounds: Aabb,
     pub(crate) material: MaterialId,
-    /// The material that its mesh names.
+    /// The material that its mesh names, unless it does not go by that one's slot.
     own: Option<Barcode>,
 }
 
@@ -96,17 +100,17 @@ impl Looks {
     /// `last` is the object's look so far, which spares a move the search.
     pub(super) fn find(
         &self,
-        shape: &Shape,
+        outfit: Outfit,
         mirrored: bool,
         last: Option<LookId>,
     ) -> Option<LookId> {
-        let key = (Source::of(shape), mirrored);
+        let key = (Source::of(outfit), mirrored);
         let known = last.filter(|&id| self.all[id].key == key);
         known.or_else(|| self.ids.get(&key).copied())
     }
 
-    pub(super) fn add(&mut self, stock: Stock, shape: &Shape, mirrored: bool) -> LookId {
-        let look = self.make(stock, shape, mirrored);
+    pub(super) fn add(&mut self, stock: Stock, outfit: Outfit, mirrored: bool) -> LookId {
+        let look = self.make(stock, outfit, mirrored);
         let id = self.hang(look);
         self.ids.insert(self.all[id].key.clone(), id);
         id
@@ -129,12 +133,12 @@ impl Looks {
     pub(super) fn add_bent(
         &mut self,
         stock: Stock,
-        shape: &Shape,
+        outfit: Outfit,
         mirrored: bool,
         vertices: Range<u32>,
     ) -> LookId {
-        let rest = self.find(shape, mirrored, None);
-        let rest = rest.unwrap_or_else(|| self.add(stock, shape, mirrored));
+        let rest = self.find(outfit, mirrored, None);
+        let rest = rest.unwrap_or_else(|| self.add(stock, outfit, mirrored));
         // It may never be worn, and must still be freed with its mesh.
         self.set_aside(rest);
         let rest = &self.all[rest];
@@ -184,13 +188,13 @@ impl Looks {
         &mut self,
         stock: Stock,
         id: LookId,
-        shape: &Shape,
+        outfit: Outfit,
         mirrored: bool,
     ) -> bool {
         let before = self.empty(id, stock.meshes);
         self.all[id] = Look {
             is_idle: self.all[id].is_idle,
-            ..self.make(stock, shape, mirrored)
+            ..self.make(stock, outfit, mirrored)
         };
         self.ids.insert(self.all[id].key.clone(), id);
         let material = |surface: &Surface| surface.material;
@@ -225,10 +229,12 @@ impl Looks {
         }
     }
 
-    fn make(&self, stock: Stock, shape: &Shape, mirrored: bool) -> Look {
-        let twin = self.ids.get(&(Source::of(shape), !mirrored));
+    fn make(&self, stock: Stock, outfit: Outfit, mirrored: bool) -> Look {
+        let plain = |mirrored| self.ids.get(&(Source::of((outfit.0, None)), mirrored));
+        let twin = self.ids.get(&(Source::of(outfit), !mirrored));
+        let twin = twin.or_else(|| outfit.1.and(plain(false).or(plain(true))));
         let vertices = twin.and_then(|&id| self.all[id].vertices.clone());
-        Look::new(stock, shape, mirrored, vertices)
+        Look::new(stock, outfit, mirrored, vertices)
     }
 
     /// Gives back a look's geometry, and returns the surfaces that it had.
@@ -290,7 +296,8 @@ impl Look {
         self.mesh.as_ref()?.upgrade()
     }
 
-    fn new(stock: Stock, shape: &Shape, mirrored: bool, twins: Option<Arc<Range<u32>>>) -> Self {
+    fn new(stock: Stock, outfit: Outfit, mirrored: bool, twins: Option<Arc<Range<u32>>>) -> Self {
+        let (shape, worn) = outfit;
         let unit_box;
         let (mesh, held, mut runs): (&Mesh, _, Vec<_>) = match shape {
             Shape::Box { material, .. } => {
@@ -323,10 +330,12 @@ impl Look {
             runs.clear();
             Triangles::default()
         });
-        runs.retain(|(range, _)| !range.is_empty());
+        let runs = (runs.into_iter().enumerate()).filter(|(_, (range, _))| !range.is_empty());
         let first = triangles.indices.start;
-        let surfaces = runs.into_iter().map(|(range, own)| {
+        let surfaces = runs.map(|(index, (range, own))| {
+            let fixed = worn.and_then(|it| it.get(index)?.as_ref());
             let material = match (own, &held) {
+                _ if fixed.is_some() => fixed,
                 (Some(own), Some(_)) => Some(stock.wardrobe.bound(stock.assets, own)),
                 _ => own,
             };
@@ -339,11 +348,11 @@ impl Look {
                 },
                 bounds: Aabb::from_points(indices.iter().map(position)),
                 material: stock.materials.id(stock.gpu, stock.assets, material),
-                own: own.cloned(),
+                own: own.filter(|_| fixed.is_none()).cloned(),
             }
         });
         Self {
-            key: (Source::of(shape), mirrored),
+            key: (Source::of(outfit), mirrored),
             bounds: mesh.bounds(),
             surfaces: surfaces.collect(),
             mesh: held,

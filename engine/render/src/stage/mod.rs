@@ -23,7 +23,7 @@ use std::sync::{Arc, Weak};
 
 use dh_content::{Assets, Library};
 use dh_geometry::Aabb;
-use dh_world::{Deformed, Delta, Handle, Scene, Shape};
+use dh_world::{Deformed, Delta, Handle, Scene, Shape, Worn};
 use glam::Affine3A;
 use rustc_hash::FxHashSet;
 
@@ -296,7 +296,13 @@ impl Stage {
         let pose = drawn
             .as_ref()
             .and_then(|it| Some((it.pose?, it.transform.matrix3.determinant() < 0.0)));
-        let bent = self.take_pose(gpu, assets, slot, pose);
+        let bent = self.take_pose(
+            gpu,
+            assets,
+            slot,
+            pose,
+            drawn.as_ref().and_then(|it| it.worn),
+        );
         if let Some((_, true)) = bent {
             self.extent.exclude(slot);
             reshaped = true;
@@ -305,6 +311,7 @@ impl Stage {
         let after = drawn.map(|drawn| {
             let Drawn {
                 shape,
+                worn,
                 mut transform,
                 mut flags,
                 mut first_rect,
@@ -324,6 +331,7 @@ impl Stage {
                 (flags, first_rect) = (flags & !Instance::BOX, None);
             }
             let shape = stand_in.as_ref().unwrap_or(shape);
+            let outfit = (shape, worn.filter(|_| stand_in.is_none()));
             let mirrored = transform.matrix3.determinant() < 0.0;
             let is_its_own = |&look: &LookId| {
                 matches!(shape, Shape::Mesh(_))
@@ -331,14 +339,14 @@ impl Stage {
                     && !self.looks[look].may_bend()
                     && self.batches.members.has_one_owner(look)
             };
-            let known = own_look.or_else(|| self.looks.find(shape, mirrored, before_look));
+            let known = own_look.or_else(|| self.looks.find(outfit, mirrored, before_look));
             let look = match (known, before_look.filter(is_its_own)) {
                 (Some(look), _) => look,
-                (None, None) => self.looks.add(stock, shape, mirrored),
+                (None, None) => self.looks.add(stock, outfit, mirrored),
                 // So a frame of a drag costs its mesh, and no sorting of all the draws.
                 (None, Some(look)) => {
                     self.batches.count_triangles(&self.looks[look], false);
-                    self.batches.stale |= !self.looks.replace(stock, look, shape, mirrored);
+                    self.batches.stale |= !self.looks.replace(stock, look, outfit, mirrored);
                     self.batches.count_triangles(&self.looks[look], true);
                     self.batches.reshaped.push(look);
                     self.extent.exclude(slot);
@@ -393,6 +401,7 @@ impl Stage {
 struct Drawn<'a> {
     shape: &'a Shape,
     pose: Option<&'a Arc<Deformed>>,
+    worn: Option<&'a Worn>,
     transform: Affine3A,
     flags: u32,
     first_rect: Option<u32>,
@@ -403,6 +412,7 @@ fn drawn<'a>(scene: &'a Scene, handle: Handle, marks: Marks) -> Option<Drawn<'a>
     let shape = object.shape().filter(|_| object.visible())?;
     let mut drawn = standing(shape, object.world(), object.opacity())?;
     drawn.pose = object.deformed();
+    drawn.worn = object.worn();
     drawn.first_rect = marks.first_rect(scene, handle, shape);
     drawn.flags |= Instance::DARK * u32::from(marks.dark.contains(object.id()));
     drawn.flags |= Instance::SHEET * u32::from(object.wet() == Some(dh_world::Wet::Body));
@@ -419,6 +429,7 @@ fn standing(shape: &Shape, world: Affine3A, opacity: f32) -> Option<Drawn<'_>> {
     };
     transform.is_finite().then_some(Drawn {
         shape,
+        worn: None,
         transform,
         flags,
         first_rect: None,

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use dh_content::Assets;
-use dh_world::{Deformed, Shape};
+use dh_world::{Deformed, Shape, Worn};
 use rustc_hash::FxHashMap;
 use wgpu::BufferUsages;
 
@@ -39,6 +39,7 @@ struct Job {
 struct Bent {
     pose: Arc<Deformed>,
     look: LookId,
+    worn: Option<Worn>,
     is_mirrored: bool,
 }
 
@@ -124,10 +125,12 @@ impl Stage {
         assets: &Assets,
         slot: usize,
         wanted: Option<(&Arc<Deformed>, bool)>,
+        worn: Option<&Worn>,
     ) -> Option<(LookId, bool)> {
         let kind = wanted.map(|(pose, is_mirrored)| (address(pose), is_mirrored));
         if let Entry::Occupied(known) = self.skinning.by_slot.entry(slot)
-            && kind != Some((address(&known.get().pose), known.get().is_mirrored))
+            && (kind != Some((address(&known.get().pose), known.get().is_mirrored))
+                || known.get().worn.as_ref() != worn)
         {
             let gone = known.remove();
             self.skinning.release(&gone.pose);
@@ -137,7 +140,7 @@ impl Stage {
             Some(known) if Arc::ptr_eq(&known.pose, pose) => return Some((known.look, false)),
             Some(known) => known.look,
             None => {
-                let look = self.add_bent(gpu, assets, pose, is_mirrored);
+                let look = self.add_bent(gpu, assets, (pose, worn), is_mirrored);
                 if look.is_none() {
                     log::error!("a mesh is drawn at rest: the device's largest buffer is full");
                 }
@@ -147,6 +150,7 @@ impl Stage {
         let bent = Bent {
             pose: pose.clone(),
             look,
+            worn: worn.cloned(),
             is_mirrored,
         };
         self.skinning.by_slot.insert(slot, bent);
@@ -160,7 +164,7 @@ impl Stage {
         &mut self,
         gpu: &Gpu,
         assets: &Assets,
-        pose: &Deformed,
+        (pose, worn): (&Deformed, Option<&Worn>),
         is_mirrored: bool,
     ) -> Option<LookId> {
         self.skinning.share(gpu, pose)?;
@@ -176,7 +180,10 @@ impl Stage {
             wardrobe: &self.wardrobe,
         };
         let shape = Shape::Mesh(pose.source.clone());
-        Some(self.looks.add_bent(stock, &shape, is_mirrored, vertices))
+        Some(
+            self.looks
+                .add_bent(stock, (&shape, worn), is_mirrored, vertices),
+        )
     }
 
     /// Bends the meshes whose poses have changed. The meshes must have been uploaded.

@@ -3,12 +3,14 @@
 mod brushes;
 mod faces;
 mod print;
+mod spawns;
 mod terrain;
 mod verbs;
 mod water;
 mod words;
 
 pub use self::faces::faces_named;
+pub use self::spawns::{RELOAD, SPAWN};
 pub use self::verbs::VERBS;
 pub use self::words::{quote, split};
 use crate::{Edit, Scene};

@@ -3,7 +3,7 @@
 use dh_content::wiring::Wiring;
 use dh_content::{Described, LightProbeVolume, Material, ObjectId, Place, Property, Record, Value};
 
-use super::{Verb, brushes, faces, terrain, verb, water};
+use super::{Verb, brushes, faces, spawns, terrain, verb, water};
 use crate::{Edit, Refusal, Scene};
 
 pub(super) type Parsed = Result<Vec<Edit>, String>;
@@ -211,6 +211,18 @@ pub static VERBS: &[Verb] = &[
     terrain::TIDY,
     terrain::TILE,
     water::CARVE,
+    spawns::SPAWN,
+    spawns::TRANSFORM,
+    spawns::ENABLE,
+    spawns::REMOVE,
+    spawns::LOAD,
+    spawns::RELOAD,
+    spawns::UNLOAD,
+    spawns::PERSIST,
+    spawns::RENDERER,
+    spawns::MATERIAL,
+    spawns::BLENDSHAPE,
+    spawns::POSE,
     Verb {
         name: "map.set",
         usage: "PATH JSON",
@@ -333,9 +345,13 @@ fn transform(words: &[String], scene: &Scene) -> Parsed {
     if ![4, 7, 10].contains(&words.len()) {
         return Err(usage("scene.transform"));
     }
-    let object = id(&words[0], scene)?;
+    posing(&id(&words[0], scene)?, &words[1..])
+}
+
+/// The edits of up to three groups of three numbers.
+pub(super) fn posing(object: &ObjectId, numbers: &[String]) -> Parsed {
     let groups = [Property::Position, Property::Rotation, Property::Scale];
-    let edits = words[1..].chunks(3).zip(groups).map(|(axes, property)| {
+    let edits = numbers.chunks(3).zip(groups).map(|(axes, property)| {
         let axes: Result<Vec<Value>, String> = axes.iter().map(|axis| number(axis)).collect();
         Ok(Edit::set(object.clone(), property, Value::List(axes?)))
     });

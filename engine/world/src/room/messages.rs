@@ -118,6 +118,12 @@ impl Authority {
         self.admin.then_some(()).ok_or(Refusal::NoAuthority)
     }
 
+    /// Whether it may make, change and remove spawns.
+    pub fn may_spawn(self) -> Result<(), Refusal> {
+        let allowed = self.admin || self.cheats;
+        allowed.then_some(()).ok_or(Refusal::NoSpawning)
+    }
+
     /// Whether it may enter the editor, if only to look.
     pub fn may_enter_editor(self) -> Result<(), Refusal> {
         let allowed = self.admin || self.cheats;

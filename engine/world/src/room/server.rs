@@ -177,6 +177,9 @@ impl Server {
                 Some(result) => result,
                 None => return,
             },
+            Request::Edit { edits, expect } if self.scene.concern_only_spawns(&edits) => {
+                (authority.may_spawn()).and_then(|()| self.edit_around_locks(from, edits, expect))
+            }
             request => (authority.may_edit()).and_then(|()| self.change(from, request)),
         };
         self.review_company();
@@ -327,7 +330,10 @@ impl Server {
         expect: Option<Vec<Edit>>,
     ) -> Result<Applied, Refusal> {
         let applied = match expect {
-            None => self.scene.apply_all(edits)?,
+            None => {
+                let edits = self.scene.with_sole_role(edits);
+                self.scene.apply_all(edits)?
+            }
             Some(expect) => self.scene.apply_guarded(edits, &expect),
         };
         if !applied.edits.is_empty() {

@@ -93,7 +93,10 @@ impl Supply {
                 .as_ref()
                 .ok()
                 .is_none_or(|it| it.edits.is_empty())
-            && answer.result != Err(Refusal::NoAuthority)
+            && !matches!(
+                answer.result,
+                Err(Refusal::NoAuthority | Refusal::NoSpawning)
+            )
         {
             answer.result = Err(Refusal::Unloadable(why));
         }

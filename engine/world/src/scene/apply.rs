@@ -114,7 +114,7 @@ impl Scene {
     pub fn is_restorable(&self, handle: Handle) -> bool {
         let object = self.slot(handle);
         match object.node {
-            Some(_) => object.held && !object.is_live(),
+            Some(_) => object.held && !object.is_live() && !object.spawned,
             None => !object.held && object.saved.is_some(),
         }
     }
@@ -223,6 +223,9 @@ impl Scene {
             }
             record.properties.read_through(&inherited.record.properties);
             self.order.insert_at_home(handle);
+        } else if self.names_a_spawn(&object) {
+            self.slot_mut(handle).spawned = true;
+            self.order.insert_spawn(handle);
         } else {
             let renumbered = self.order.insert(handle, self.live_record_at(follows));
             self.rerank(&renumbered);
@@ -240,7 +243,7 @@ impl Scene {
         let record = self
             .handle(id.as_str())
             .map(|handle| self.slot(handle).instance().unwrap_or(handle));
-        match record {
+        match record.filter(|&record| !self.slot(record).spawned) {
             Some(record) if self.slot(record).held => Some(record),
             Some(record) if self.order.label(record) != 0 => self.order.before(record),
             _ => self.order.records().next_back(),

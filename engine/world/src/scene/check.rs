@@ -17,6 +17,7 @@ impl Scene {
     /// only bring back what stood before.
     pub(super) fn check(&self, edit: &Edit) -> Result<(), Refusal> {
         self.check_not_transient(edit)?;
+        self.check_spawns(edit)?;
         match edit {
             Edit::Set {
                 object,

@@ -31,7 +31,7 @@ impl Scene {
         let mut level = Level::default();
         (level.sky, level.settings) = (self.settings.section(), self.settings.section());
         let (mut has_sun, spacing) = (false, self.settings.section());
-        for (handle, object) in self.objects() {
+        for (handle, object) in self.map_objects() {
             let (id, world) = (object.id(), self.stated_world(object));
             let light = object.component::<Light>();
             has_sun |= (light.iter()).any(|it| it.light == LightKind::Directional);
@@ -84,6 +84,7 @@ impl Scene {
             self.with_owners(object).all(is_marked_static)
                 && !object.is_placeholder()
                 && !self.is_lively(object)
+                && !object.spawned
                 && self.moved_by(handle).is_none()
         })
     }
@@ -112,8 +113,9 @@ impl Scene {
             Shape::Box { size, material } => Receiver::of_box(id, *size, world, material.clone()),
             Shape::Mesh(mesh) => {
                 let mut receiver = Receiver::of_mesh(id, mesh.clone(), world);
-                for material in receiver.materials.iter_mut().flatten() {
-                    *material = self.bound(material).clone();
+                for (surface, material) in receiver.materials.iter_mut().flatten().enumerate() {
+                    let worn = self.material_of(object, surface);
+                    *material = worn.unwrap_or(self.bound(material)).clone();
                 }
                 receiver
             }

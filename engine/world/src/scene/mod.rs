@@ -3,8 +3,10 @@
 mod apply;
 mod baked_light;
 mod bakes;
+mod blendshapes;
 mod brush_meshes;
 mod brushes;
+mod cameras;
 mod check;
 mod collider;
 mod field;
@@ -34,6 +36,7 @@ mod resorted;
 mod skeleton;
 mod slots;
 mod snapshot;
+mod spawns;
 mod standing;
 mod transient;
 mod volumes;
@@ -58,6 +61,7 @@ pub(crate) use self::prepared::Handles;
 pub use self::prepared::{Prepared, Roster};
 pub use self::renaming::Renamed;
 pub use self::skeleton::Deformed;
+pub use self::slots::Worn;
 pub use self::snapshot::SceneSnapshot;
 pub(crate) use self::transient::Presence;
 pub use self::wet::Wet;
@@ -263,13 +267,18 @@ impl Scene {
     }
 
     /// Every object that is not deleted, in authored order, with each instance's parts after it.
+    /// The spawns come last.
     pub fn objects(&self) -> impl Iterator<Item = (Handle, &Object)> {
         let with_parts = |record| {
             let parts = self.slot(record).parts();
             std::iter::once(record).chain(parts.iter().copied())
         };
-        (self.order.records().flat_map(with_parts))
-            .filter_map(|handle| Some((handle, self.get(handle)?)))
+        (self
+            .order
+            .records()
+            .chain(self.order.spawns())
+            .flat_map(with_parts))
+        .filter_map(|handle| Some((handle, self.get(handle)?)))
     }
 
     /// What changed since this cursor last asked. Each reader keeps a cursor of its own.

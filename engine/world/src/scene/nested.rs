@@ -31,6 +31,7 @@ impl Object {
     /// Whether what it places is missing, so that a box stands for that.
     pub fn is_placeholder(&self) -> bool {
         self.model().is_some_and(|it| Arc::ptr_eq(it, &NOTHING))
+            || self.is_empty_spawn()
             || self.origin().is_some_and(|it| it.is_placeholder)
     }
 
@@ -149,9 +150,12 @@ impl Scene {
     /// Stands each instance anew whose source is no longer what it stands on. Its overrides stay.
     pub(super) fn follow_sources(&mut self) {
         let may_change = |it: &Object| {
-            it.is_placeholder() || it.model().is_some_and(|model| model.prefab.is_some())
+            it.source()
+                .is_some_and(|source| self.library.kind(source).is_none())
+                || it.is_placeholder()
+                || it.model().is_some_and(|model| model.prefab.is_some())
         };
-        let records = self.order.records();
+        let records = self.order.records().chain(self.order.spawns());
         for handle in Vec::from_iter(records.filter(|&it| may_change(self.slot(it)))) {
             let object = self.slot(handle);
             let model = match self.model_of(&object.stated) {

@@ -99,6 +99,8 @@ pub struct Object {
     pub(super) id: ObjectId,
     /// Whether the map holds it. A removed part is held, but is not live.
     pub(super) held: bool,
+    /// Whether it is a spawn or a part of one.
+    pub(super) spawned: bool,
     /// What the map says of it now. A part uses the properties alone. An instance's overrides are
     /// here only when they match no part; the others are with their parts.
     pub(super) stated: Arc<Record>,
@@ -137,6 +139,7 @@ impl Node {
 pub(super) struct Standing {
     pub(super) world: Affine3A,
     pub(super) shape: Option<Shape>,
+    pub(super) worn: Option<super::Worn>,
     pub(super) bounds: Option<Aabb>,
     /// Where they are not just those stated: a model gives some, or some are removed.
     pub(super) components: Option<Box<[Component]>>,
@@ -154,6 +157,7 @@ impl Object {
         Self {
             id,
             held: false,
+            spawned: false,
             stated: blank,
             saved: None,
             inherited: None,

@@ -6,6 +6,8 @@ use std::ops::Bound::{Excluded, Unbounded};
 use super::Handle;
 
 const SPACING: u64 = 1 << 32;
+/// The labels of spawns lie above this, and so after every record of the map.
+const SPAWNS: u64 = 1 << 63;
 
 /// A deleted record keeps its number, and a moved one keeps the number of its place in the file. So
 /// an undo returns to exactly that place, and a record that is back there is not pending.
@@ -16,6 +18,9 @@ pub(super) struct Order {
     labels: Vec<Labels>,
     /// The last inherited record's label. The map's own records all come after it.
     floor: u64,
+    /// They are listed, but no record of the map comes before or after one in its file.
+    spawns: BTreeMap<u64, Handle>,
+    spawns_labelled: u64,
 }
 
 /// Zero is no label.
@@ -47,6 +52,20 @@ impl Order {
         self.live.values().copied()
     }
 
+    pub(super) fn spawns(&self) -> impl ExactSizeIterator<Item = Handle> + '_ {
+        self.spawns.values().copied()
+    }
+
+    /// Lists a spawn last, or where it was before.
+    pub(super) fn insert_spawn(&mut self, handle: Handle) {
+        if self.label(handle) == 0 {
+            self.spawns_labelled += 1;
+            let now = SPAWNS + self.spawns_labelled;
+            *self.labels_mut(handle) = Labels { now, home: now };
+        }
+        self.spawns.insert(self.label(handle), handle);
+    }
+
     /// A number that sorts records, deleted ones too. It is zero for what never had a place.
     pub(super) fn label(&self, handle: Handle) -> u64 {
         self.labels(handle).now
@@ -64,6 +83,7 @@ impl Order {
 
     pub(super) fn remove(&mut self, handle: Handle) {
         self.live.remove(&self.label(handle));
+        self.spawns.remove(&self.label(handle));
     }
 
     /// Places a record after a live one, or first. Returns the live records that were renumbered to

@@ -166,14 +166,21 @@ impl Scene {
     /// Takes in a new build of the map. Its records become the baseline, each id keeps its handle, and
     /// the unsaved edits are laid over them. A refusal leaves the scene as it was.
     pub fn revise(&mut self, library: Arc<Library>) -> Result<(), Refusal> {
-        self.revise_with(self.assets.rebuilt_as(library), &self.changes_to_save())
+        let assets = self.assets.rebuilt_as(library);
+        self.revise_with(assets, &self.changes_to_save(), &self.spawn_records())
     }
 
     /// Stands on the build under `assets`, with `changes` as the unsaved edits.
-    pub(super) fn revise_with(&mut self, assets: Assets, changes: &Changes) -> Result<(), Refusal> {
+    pub(super) fn revise_with(
+        &mut self,
+        assets: Assets,
+        changes: &Changes,
+        spawns: &[Record],
+    ) -> Result<(), Refusal> {
         let ids = self.objects.iter().map(Object::id);
         let mut revised = Self::load(self.barcode.clone(), assets.library().clone(), ids)?;
         revised.take_on(self, assets, changes)?;
+        revised.respawn(spawns);
         revised.versions = Versions {
             any: self.versions.any + 1,
             previews: self.versions.previews,
@@ -185,10 +192,12 @@ impl Scene {
         Ok(())
     }
 
-    /// Takes on what an older scene holds beyond its build: its unsaved work and its overlay.
+    /// Takes on what an older scene holds beyond its build: its unsaved work, its overlay and its spawns.
     pub(super) fn take_over(&mut self, older: &Self) -> Result<(), Refusal> {
         let assets = older.assets.rebuilt_as(self.library.clone());
-        self.take_on(older, assets, &older.changes_to_save())
+        self.take_on(older, assets, &older.changes_to_save())?;
+        self.respawn(&older.spawn_records());
+        Ok(())
     }
 
     fn take_on(&mut self, older: &Self, assets: Assets, changes: &Changes) -> Result<(), Refusal> {
@@ -278,6 +287,9 @@ impl Scene {
 
     fn differs(&self, handle: Handle) -> bool {
         let object = self.slot(handle);
+        if self.slot(object.instance().unwrap_or(handle)).spawned {
+            return false;
+        }
         let Some(saved) = &object.saved else {
             return object.held;
         };

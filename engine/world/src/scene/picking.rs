@@ -125,7 +125,7 @@ impl Scene {
     pub fn stats(&self) -> Stats {
         let mut stats = Stats::default();
         let mut bounds = Aabb::EMPTY;
-        for (_, object) in self.objects().filter(|(_, object)| object.active()) {
+        for (_, object) in self.map_objects().filter(|(_, object)| object.active()) {
             if let Some(ground) = object.ground() {
                 stats.objects += 1;
                 stats.triangles += ground.field.triangle_count();

@@ -43,7 +43,7 @@ impl Scene {
 
     /// The same for every probe, switched on or not. It walks the map.
     pub fn cube_places(&self) -> impl Iterator<Item = CubePlace> {
-        (self.objects()).filter_map(|(handle, _)| self.cube_place(handle))
+        (self.map_objects()).filter_map(|(handle, _)| self.cube_place(handle))
     }
 
     /// Whether the cubes of all its probes would fit one file.

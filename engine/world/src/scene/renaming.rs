@@ -90,6 +90,10 @@ impl Scene {
         }
         let mut changes = self.changes_to_save();
         changes.rename(renaming, library.registry());
-        self.revise_with(assets, &changes)
+        let mut spawns = self.spawn_records();
+        for spawn in &mut spawns {
+            (library.registry()).visit_record(spawn, &mut |_, barcode| renaming.apply(barcode));
+        }
+        self.revise_with(assets, &changes, &spawns)
     }
 }

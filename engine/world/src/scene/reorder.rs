@@ -8,7 +8,7 @@ use crate::{Edit, Refusal};
 impl Object {
     /// Whether this map decides its place in the order, and not a model or the parent map.
     pub fn can_reorder(&self) -> bool {
-        self.node.is_none() && self.inherited.is_none() && !self.is_transient()
+        self.node.is_none() && self.inherited.is_none() && !self.is_transient() && !self.spawned
     }
 }
 
@@ -26,7 +26,7 @@ impl Scene {
     ) -> Result<Option<Edit>, Refusal> {
         let object = self.id(handle).clone();
         if !self.slot(handle).can_reorder() {
-            let reason = "a part keeps its model's order, and an inherited record its map's";
+            let reason = "a part keeps its model's order, an inherited record its map's, and a spawn has none";
             return Err(Refusal::invalid(object, reason));
         }
         if self.stands_at(handle, follows) {

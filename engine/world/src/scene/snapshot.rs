@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use dh_content::{Barcode, Changes, Library, ObjectId, Pallet};
+use dh_content::{Barcode, Changes, Library, ObjectId, Pallet, Record};
 use serde::{Deserialize, Serialize};
 
 use super::{Object, Scene};
@@ -20,6 +20,7 @@ pub struct SceneSnapshot {
     unsaved: Changes,
     retuning: Vec<Edit>,
     overlay: Vec<Edit>,
+    spawns: Vec<Record>,
 }
 
 impl Scene {
@@ -34,6 +35,7 @@ impl Scene {
             unsaved: self.changes_to_save(),
             retuning: self.retuning(),
             overlay: overlay.flat_map(|cover| cover.edits).collect(),
+            spawns: self.spawn_records(),
         }
     }
 
@@ -81,6 +83,7 @@ impl Scene {
         if !snapshot.overlay.is_empty() {
             scene.set_overlay(&snapshot.overlay);
         }
+        scene.respawn(&snapshot.spawns);
         Ok(scene)
     }
 }

@@ -60,7 +60,11 @@ impl Scene {
     /// Gives a slot its new record, or takes it out of the map, and brings all that follows up to date.
     pub(super) fn restate(&mut self, handle: Handle, record: Option<Arc<Record>>) {
         self.count_name(handle, -1);
+        let spawned = self
+            .slot(self.slot(handle).instance().unwrap_or(handle))
+            .spawned;
         let object = self.slot_mut(handle);
+        object.spawned = spawned;
         let previewed = object.preview.take().map(|preview| preview.pose);
         let (pose, was_prop) = (object.committed().pose, object.is_prop());
         object.held = record.is_some();
@@ -252,6 +256,12 @@ impl Scene {
             if let Some(mesh) = node.part().mesh {
                 standing.shape = Some(Shape::Mesh(node.model.meshes[mesh as usize].clone()));
             }
+        }
+        standing.worn = self.worn_by(standing.shape.as_ref(), components);
+        if let (Some(Shape::Box { material, .. }), Some(worn)) =
+            (&mut standing.shape, &standing.worn)
+        {
+            material.clone_from(&worn[0]);
         }
         standing.visible &= standing.active;
         let above = owner.map(|it| &it.colliding);

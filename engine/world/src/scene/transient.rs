@@ -46,6 +46,11 @@ impl Scene {
         (self.transients.iter()).filter_map(|&handle| Some((handle, self.get(handle)?)))
     }
 
+    /// Those that only this session's picture shows: its own body.
+    pub fn private_transients(&self) -> impl Iterator<Item = Handle> {
+        (self.transients.iter().copied()).filter(|&handle| self.get(handle).is_none())
+    }
+
     /// What a picture shows for a handle: as [`Self::get`], but also this session's own body.
     pub fn depicted(&self, handle: Handle) -> Option<&Object> {
         (self.objects.get(handle.index())).filter(|it| it.is_live() || it.is_transient())
