@@ -116,13 +116,13 @@ fn the_open_chip_leads_in_and_the_breadcrumb_and_f2_lead_out() {
 
 #[test]
 fn the_overrides_card_starts_folded_and_a_row_goes_to_its_card() {
-    const ROW: &str = "Light · intensity of glow";
+    const ROW: &str = "Light · intensity of load/glow";
     let scratch = dock();
     let mut session = scratch.edit();
     session.run("prefab.open objects/cart\nscene.delete load/lid");
     assert!(session.shows("Overrides") && !session.shows(ROW) && !session.shows("Sky"));
     session.run("ui.click Overrides");
-    assert!(session.shows("Removed of lid"));
+    assert!(session.shows("Removed of load/lid"));
     session.run(&format!("ui.click \"{ROW}\""));
     assert_eq!(session.selection(), ["load/glow"]);
     assert!(session.shows("Intensity") && !session.shows("Position"));
@@ -141,4 +141,16 @@ fn what_is_for_maps_is_refused_and_a_crash_gives_the_tab_back() {
     let mut second = scratch.edit_with(&["--ask"]);
     second.run("ui.click Restore");
     assert_eq!(of_tabs(&mut second, "unsaved"), [0, 1]);
+}
+
+#[test]
+fn an_apply_in_the_map_reaches_the_prefabs_tab_and_keeps_its_edits() {
+    let scratch = dock();
+    let mut session = scratch.edit();
+    session.run("prefab.open objects/crate\nscene.rename body Chest\ntab.switch gameView");
+    session.run("editor.select ajar\nprefab.apply\ntab.switch crate");
+    assert_eq!(height(&mut session, "lid"), 210);
+    assert_eq!(session.pending(), ["body"]);
+    session.run("editor.save\ntab.switch gameView");
+    assert_eq!(session.field::<String>("plain/Chest", "name"), "Chest");
 }

@@ -278,3 +278,16 @@ fn saving_a_map_updates_the_tab_that_inherits_it_with_no_question() {
     assert_eq!(session.position("post"), Vec3::splat(5.0));
     assert_eq!(session.pending(), ["bale"]);
 }
+
+#[test]
+fn an_asset_is_not_renamed_from_under_another_tab() {
+    let scratch = port();
+    let script = "editor\ntab.open maps/yard\nscene.delete well\ntab.switch quay\n\
+        asset.rename maps/yard.dh-map maps/court.dh-map\n\
+        asset.rename materials/stone.dh-mat materials/rock.dh-mat\neditor.saveAll\n\
+        asset.rename materials/stone.dh-mat materials/rock.dh-mat";
+    let said = scratch.script(script, &["--keep-going"]).said;
+    assert!(said.contains("(5): yard is open in another tab"), "{said}");
+    assert!(said.contains("(6): the unsaved edits in yard"), "{said}");
+    assert!(scratch.source().contains("materials/rock.dh-mat"), "{said}");
+}

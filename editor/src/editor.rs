@@ -129,7 +129,7 @@ impl Editor {
         if !self.assets.files.is_writing() && self.saving.update(game, &self.map) {
             self.building.saved(game, &self.map);
             self.git.refresh();
-            self.saving.has_written = true;
+            self.saving.written.push(self.map.source.barcode.clone());
         }
         if is_in_front {
             crate::reflections::frame(ui, self, game);

@@ -36,6 +36,9 @@ impl<'a> Dresser<'a> {
             .color(self.look.text)
             .lit(self.lit == Some(entry));
         let row = match entry {
+            Entry::Root if crate::open_map::is_prefab(self.scene.barcode()) => {
+                row.icon(icons::CUBE)
+            }
             Entry::Root => row.icon(icons::MAP_TRIFOLD),
             Entry::Heading(heading) => row.icon(heading.look().1).color(ui.theme().dim),
             Entry::Object(handle) => match self.scene.get(handle) {

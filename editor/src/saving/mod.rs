@@ -34,8 +34,8 @@ pub(crate) use question::{Question, guard};
 #[derive(Default)]
 pub(crate) struct Saving {
     pub baseline: Baseline,
-    /// Whether a Save has changed the source, until the other tabs have heard of it.
-    pub has_written: bool,
+    /// The maps and prefabs whose files were written, until the other tabs have heard of it.
+    pub written: Vec<dh_content::Barcode>,
     /// A Save waits until the server has answered every edit, so that it sees all of them.
     wanted: bool,
     /// The fields that the wanted Save writes, if not all of them.

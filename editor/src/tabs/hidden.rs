@@ -72,45 +72,53 @@ fn take_turn(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
     crate::assets::files::end_frame(ui, editor);
 }
 
-/// Brings what the list says of a tab up to date, and tells the others of its Saves and its builds.
+/// Brings what the list says of a tab up to date, and tells the others of its builds and its Saves.
 pub(super) fn take_stock(editor: &mut Editor, game: &mut Game, index: usize) {
-    let home = editor.tabs.list[0].source.file.as_ref();
-    let tab = &editor.tabs.list[index];
-    let own = tab.hidden.as_ref().map_or(&*editor, |it| &*it.editor);
-    let moved = (own.map.source != tab.source).then(|| own.map.source.clone());
-    let home = home.filter(|_| index > 0);
-    let home = (own.recovery.home.as_ref() != home).then(|| home.cloned());
-    let (unsaved, outlives, has_written, build) = within((editor, game), index, |editor, game| {
-        if let Some(home) = home {
-            editor.recovery.home = home;
-        }
-        let (scene, has_written) = (game.scene(), &mut editor.saving.has_written);
-        let (unsaved, build) = (scene.unsaved_count(), scene.library().clone());
+    follow_source(editor, game, index);
+    let (unsaved, outlives, written, build) = within((editor, game), index, |editor, game| {
+        let (scene, written) = (game.scene(), std::mem::take(&mut editor.saving.written));
         let outlives = game.room().outlives_session();
-        (unsaved, outlives, std::mem::take(has_written), build)
+        (
+            scene.unsaved_count(),
+            outlives,
+            written,
+            scene.library().clone(),
+        )
     });
-    if let Some(source) = moved {
-        editor.tabs.assign(index, source);
-    }
     let tab = &mut editor.tabs.list[index];
     (tab.unsaved, tab.is_at_risk) = (unsaved, unsaved > 0 && !outlives);
     let address = Arc::as_ptr(&build).addr();
     let is_rebuilt = std::mem::replace(&mut tab.build, address) != address;
-    if !is_rebuilt && !has_written {
+    if !is_rebuilt && written.is_empty() {
         return;
     }
-    let source = tab.source.clone();
     // Nobody expects to build a prefab, so its Save does that.
-    tab.is_behind |= has_written && is_prefab(&source.barcode);
+    tab.is_behind |= is_prefab(&tab.source.barcode) && written.contains(&tab.source.barcode);
+    let pallet = tab.source.pallet.clone();
     for other in (0..editor.tabs.list.len()).filter(|&other| other != index) {
         let is_behind = within((editor, game), other, |editor, game| {
-            if is_rebuilt && editor.map.source.pallet == source.pallet {
+            if is_rebuilt && editor.map.source.pallet == pallet {
                 editor.building.trust(build.clone());
             }
             let may_edit = game.authority().may_edit().is_ok();
-            has_written && may_edit && hear_of_save(&source.barcode, editor, game)
+            let files = written.iter().filter(|_| may_edit);
+            files.filter(|file| hear_of_save(file, game)).count() > 0 && editor.map.has_source()
         });
         editor.tabs.list[other].is_behind |= is_behind;
+    }
+}
+
+/// Follows a tab to another map, and its recovery to another map in the Game View.
+fn follow_source(editor: &mut Editor, game: &mut Game, index: usize) {
+    let tab = &editor.tabs.list[index];
+    let own = tab.hidden.as_ref().map_or(&*editor, |it| &*it.editor);
+    let home = (editor.tabs.list[0].source.file.as_ref()).filter(|_| index > 0);
+    if own.map.source != tab.source || own.recovery.home.as_ref() != home {
+        let (source, home) = (own.map.source.clone(), home.cloned());
+        editor.tabs.assign(index, source);
+        within((editor, game), index, |editor, _| {
+            editor.recovery.home = home
+        });
     }
 }
 
@@ -130,8 +138,8 @@ fn rebuild_next(editor: &mut Editor, game: &mut Game) {
 }
 
 /// Has the instances of a saved file stand anew. Says whether that is not enough: only a build
-/// brings in what the scene inherits.
-fn hear_of_save(file: &Barcode, editor: &Editor, game: &mut Game) -> bool {
+/// brings in the scene's own file, or one that it inherits.
+fn hear_of_save(file: &Barcode, game: &mut Game) -> bool {
     let scene = game.scene();
     let is_made_of_it = |object: &Object| {
         let prefab = object.model().and_then(|model| model.prefab.as_ref());
@@ -149,9 +157,10 @@ fn hear_of_save(file: &Barcode, editor: &Editor, game: &mut Game) -> bool {
                 .as_document(),
         )
     };
-    let inherits = std::iter::successors(parent(scene.barcode()), parent).any(|it| it == *file);
+    let needs_build =
+        std::iter::successors(Some(scene.barcode().as_document()), parent).any(|it| it == *file);
     if scene.objects().any(|(_, object)| is_made_of_it(object)) {
         game.fetch(vec![file.clone().into()]);
     }
-    inherits && editor.map.has_source()
+    needs_build
 }

@@ -10,6 +10,7 @@ mod verbs;
 use std::mem::swap;
 
 use dh_compiler::MapSource;
+use dh_content::Barcode;
 use dh_engine::{Game, Notice, Preference, Session, preferences};
 use dh_world::Request;
 use halcyon::Ui;
@@ -123,6 +124,21 @@ impl Tabs {
     /// Whether a hidden tab hosts a room, or has joined one.
     pub(crate) fn hides_a_room(&self) -> bool {
         self.hidden().any(|it| it.session.is_networked())
+    }
+
+    /// Only the front tab is taken along when an asset gets a new name, so no other may need that.
+    pub(crate) fn may_rename(&self, asset: &Barcode) -> Result<(), String> {
+        for tab in self.list.iter().filter(|tab| tab.hidden.is_some()) {
+            let name = tab.name();
+            if tab.source.barcode.is_within(asset) {
+                return Err(format!("{name} is open in another tab; close that first"));
+            } else if tab.is_at_risk {
+                return Err(format!(
+                    "the unsaved edits in {name} may use the old name; Save All first"
+                ));
+            }
+        }
+        Ok(())
     }
 
     pub(crate) fn device_lost(&mut self) {

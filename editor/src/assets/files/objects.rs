@@ -155,5 +155,6 @@ fn compiler(editor: &Editor) -> impl Fn(&Barcode) -> Result<Vec<Pallet>, String>
 fn bring_in(editor: &mut Editor, game: &mut Game, object: &Barcode, pallets: Vec<Pallet>) {
     game.send(Request::Supply(Arc::from(pallets)));
     mark_stale(editor, game, object.pallet());
+    editor.saving.written.push(object.clone());
     editor.git.refresh();
 }

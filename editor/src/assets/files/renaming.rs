@@ -26,6 +26,7 @@ fn prepare(editor: &Editor, scene: &Scene, from: Barcode, to: Barcode) -> Result
             "{map} is open; open another map to rename or move it"
         ));
     }
+    editor.tabs.may_rename(&from)?;
     let is_numbered = |slot: &&str| {
         let named = slot
             .rsplit_once('.')

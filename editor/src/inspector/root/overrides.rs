@@ -1,5 +1,6 @@
 //! The Overrides card: all that a prefab states over what it inherits or places, a row for each.
 
+use std::fmt;
 use std::sync::Arc;
 
 use dh_content::{Properties, Property};
@@ -18,6 +19,8 @@ pub(crate) const KEY: &str = "overrides";
 #[derive(Clone)]
 pub(crate) struct Override {
     owner: Handle,
+    /// The one that it is a part of, which tells it from the same part of another.
+    instance: Option<Handle>,
     member: String,
     card: Arc<str>,
 }
@@ -43,7 +46,9 @@ pub(crate) fn card(ui: &mut Ui, sheet: &mut Sheet) -> Option<Override> {
         }
         few_rows(ui, ("Overridden", rows.len()), false, |ui, index| {
             let (row, height) = (&rows[index], ui.theme().row_height);
-            let owner = scene.name(row.owner);
+            let instance = row.instance.map(|it| scene.name(it));
+            let within = fmt::from_fn(|out| instance.map_or(Ok(()), |it| write!(out, "{it}/")));
+            let owner = format_args!("{within}{}", scene.name(row.owner));
             let style = Style::row().gap(8.0).height(height).clip();
             let style = style.padding(Edges::new(10.0, 0.0, 6.0, 0.0));
             let mut line = (ui.keyed(index)).node(Role::Button, style, Sense::CLICK | Sense::FOCUS);
@@ -65,23 +70,45 @@ pub(crate) fn card(ui: &mut Ui, sheet: &mut Sheet) -> Option<Override> {
 /// In the order of the file, and then the inherited records that it leaves out.
 fn stated(scene: &Scene) -> Vec<Override> {
     let (blank, mut rows) = (Properties::default(), Vec::new());
-    let removal = |owner| Override {
+    let removal = |owner, instance| Override {
         owner,
+        instance,
         member: "Removed".to_owned(),
         card: "restore".into(),
     };
     for (owner, object) in scene.map_objects() {
         if let Some(base) = object.inherited().or(object.part().map(|_| &blank)) {
-            let properties = object.committed().written_differences(base);
+            let properties = object.committed().written_differences(base).into_iter();
+            let properties = Vec::from_iter(properties.flat_map(|it| by_field(it, object)));
             rows.extend(properties.iter().map(|it| row(owner, object, it, scene)));
         }
         let parts = object.parts().iter().copied();
-        rows.extend(parts.filter(|&it| scene.get(it).is_none()).map(removal));
+        rows.extend(
+            parts
+                .filter(|&it| scene.get(it).is_none())
+                .map(|it| removal(it, Some(owner))),
+        );
     }
     let inherited = scene.inherited().into_iter().flat_map(|map| &map.records);
     let inherited = inherited.filter_map(|record| scene.handle(&record.id));
-    rows.extend(inherited.filter(|&it| scene.get(it).is_none()).map(removal));
+    rows.extend(
+        inherited
+            .filter(|&it| scene.get(it).is_none())
+            .map(|it| removal(it, None)),
+    );
     rows
+}
+
+/// A component that is stated over a given one counts field by field.
+fn by_field(property: Property, object: &Object) -> Vec<Property> {
+    if let Property::Component(kind) = &property
+        && object.is_given(kind)
+        && let Some(stated) = object.committed().stated(kind)
+    {
+        let field = |(key, _): (&Arc<str>, _)| Property::Field(kind.clone(), key.clone());
+        return stated.fields.iter().map(field).collect();
+    }
+    vec![property]
 }
 
 fn row(owner: Handle, object: &Object, property: &Property, scene: &Scene) -> Override {
@@ -106,6 +133,7 @@ fn row(owner: Handle, object: &Object, property: &Property, scene: &Scene) -> Ov
     };
     Override {
         owner,
+        instance: object.instance(),
         member,
         card,
     }
