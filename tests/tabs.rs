@@ -103,6 +103,8 @@ fn a_map_that_is_open_is_brought_to_the_front_however_it_is_asked_for() {
     let ids = of_tabs(&mut session, "id");
     assert_eq!(ids, ["gameView", "map:core:maps/flat-map.dh-map"]);
     tab(&mut session, "flat-map");
+    session.run("tab.open port:maps/yard");
+    assert_eq!(of_tabs(&mut session, "id")[2], YARD_TAB);
 }
 
 #[test]

@@ -57,16 +57,19 @@ pub(crate) fn open_named(editor: &mut Editor, name: &str) -> Result<(), String> 
     open(editor, source)
 }
 
-/// Finds `name` with the first of these endings that names a file.
+/// Finds `name` with the first of these endings that names a file, beside the front tab's map or
+/// else beside another's.
 pub(super) fn locate<const N: usize>(
     editor: &Editor,
     name: &str,
     endings: [&str; N],
 ) -> Result<MapSource, String> {
-    let (workspace, open) = (&editor.map.workspace, Some(&editor.map.source));
-    let find = |ending| workspace.locate_beside(&format!("{name}{ending}"), open);
-    let found = endings.into_iter().find_map(|ending| find(ending).ok());
-    (found.map_or_else(|| find(""), Ok)).map_err(|problems| problems.to_string())
+    let (workspace, front) = (&editor.map.workspace, &editor.map.source);
+    let find = |ending, open| workspace.locate_beside(&format!("{name}{ending}"), Some(open));
+    let others = editor.tabs.list.iter().filter(|tab| tab.hidden.is_some());
+    let mut open = std::iter::once(front).chain(others.map(|tab| &tab.source));
+    let found = open.find_map(|open| endings.iter().find_map(|&ending| find(ending, open).ok()));
+    (found.map_or_else(|| find("", front), Ok)).map_err(|problems| problems.to_string())
 }
 
 /// Opens in a tab what must not take the front one's place: a prefab, a map that another tab has,
