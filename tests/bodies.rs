@@ -265,6 +265,49 @@ fn the_room_sees_flight_and_stance_and_hears_nothing_at_rest() {
 }
 
 #[test]
+fn a_body_walks_looks_and_crouches_within_its_hull() {
+    let mut room = Room::new();
+    // The box around its triangles, in its own frame.
+    let mut shape_after = |input: PawnInput, frames| {
+        room.guest_asks(Request::Input(input)).unwrap();
+        room.editor.frames(frames);
+        let (_, guest) = room.scene().transients().next().unwrap();
+        guest.posed_mesh().unwrap().bounds
+    };
+    let rest = PawnInput::default();
+    let standing = shape_after(rest, 10);
+    assert!((standing.max.y - 1.8).abs() < 0.02 && standing.min.y.abs() < 0.01);
+    let looking_down = shape_after(
+        PawnInput {
+            pitch: -80.0,
+            ..rest
+        },
+        10,
+    );
+    assert!(looking_down.min.z < standing.min.z - 0.1);
+    let crouching = shape_after(
+        PawnInput {
+            crouch: true,
+            ..rest
+        },
+        60,
+    );
+    assert!(
+        (crouching.max.y - 1.1).abs() < 0.05 && crouching.min.y.abs() < 0.01,
+        "{crouching:?}"
+    );
+
+    shape_after(rest, 60);
+    let walk = glam::Vec2::Y;
+    let depths = [0; 8].map(|_| shape_after(PawnInput { walk, ..rest }, 4).size().z);
+    assert!(
+        depths.iter().any(|it| *it > standing.size().z + 0.3),
+        "{depths:?}"
+    );
+    assert_near(shape_after(rest, 90).size(), standing.size(), 1e-3);
+}
+
+#[test]
 fn the_server_moves_no_body_that_may_not_be_moved() {
     let mut room = Room::new();
     let (feet, yaw, pitch) = (Vec3::splat(8.0), 0.0, 0.0);
@@ -289,7 +332,8 @@ fn your_own_body_fades_in_with_distance_and_is_never_picked() {
     game.run("set client.editor.exitMode stay");
     game.run("set client.softwareDraftRows 0");
     game.run("teleport 8 0 6");
-    game.run("camera.look 8 1.2 9 8 1.2 6");
+    // At a thigh, which is all suit.
+    game.run("camera.look 8 1.2 7.2 8.07 0.7 6");
     let mut share_of_suit = |near: f32, far: f32| {
         game.run(&format!("set client.editor.bodyFadeNear {near}"));
         game.run(&format!("set client.editor.bodyFadeFar {far}"));
@@ -300,8 +344,8 @@ fn your_own_body_fades_in_with_distance_and_is_never_picked() {
         let is_suit = |[red, green, blue, _]: [u8; 4]| blue > green && blue / 3 * 2 > red;
         pixels.filter(|pixel| is_suit(pixel.0)).count()
     };
-    // The feet are 3.23 m away.
-    assert_eq!(share_of_suit(1.0, 2.0), 16);
-    assert_eq!(share_of_suit(2.23, 4.23), 8);
+    // The feet are 1.7 m away.
+    assert_eq!(share_of_suit(0.5, 1.0), 16);
+    assert_eq!(share_of_suit(0.7, 2.7), 8);
     assert_eq!(share_of_suit(4.0, 5.0), 0);
 }

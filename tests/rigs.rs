@@ -7,7 +7,7 @@ use crate::harness::{Scratch, Session, assert_near};
 
 /// A map that places `source` as `a`. The model's triangle follows `rig/hip/arm/hand`, and `hip` is
 /// turned so that its X points up.
-fn placing(source: &str) -> Scratch {
+pub(crate) fn placing(source: &str) -> Scratch {
     let map = json!({
         "$type": "dh.map",
         "objects": [{ "$type": "instance", "id": "a", "source": source }],

@@ -97,6 +97,15 @@ fn with_the_asset_browser_in_a_folder() {
 }
 
 #[test]
+fn with_the_dots_of_a_rig_whose_springs_have_swung() {
+    check(&[
+        "prefab.place core:avatars/figure.dh-avatar 0 0 0",
+        "editor.select scarf1",
+        "scene.transform scarf1 0 0 0 -40 0 0",
+    ]);
+}
+
+#[test]
 fn with_a_wired_object() {
     check(&[
         r#"scene.put bale dh.button {}"#,

@@ -99,6 +99,7 @@ static ALL: &[Feature] = &[
     crate::options::FEATURE,
     crate::palette::FEATURE,
     crate::reflections::FEATURE,
+    crate::rigs::FEATURE,
     crate::room::FEATURE,
     crate::shortcuts::FEATURE,
     crate::tabs::FEATURE,

@@ -31,6 +31,7 @@ pub(crate) fn kind_of<'a>(object: &Object, scene: &'a Scene) -> Kind<'a> {
             },
             _ if stated_as(object) == Some(RecordKind::Folder) => (icons::FOLDER, "Folder"),
             _ if stated_as(object).is_some() => (icons::CIRCLE_DASHED, "Object"),
+            ObjectKind::Part if object.is_bone() => (icons::BONE, "Bone"),
             ObjectKind::Part if object.shape().is_some() => (icons::CUBE, "Model Part"),
             ObjectKind::Part => (icons::FOLDER, "Model Group"),
             _ => (icons::CIRCLE_DASHED, "Object"),

@@ -36,6 +36,7 @@ mod playing;
 mod prefabs;
 mod recovery;
 mod reflections;
+mod rigs;
 mod room;
 mod saving;
 mod selection;

@@ -438,7 +438,7 @@ impl App for Client {
         self.player.attend(ui, &mut self.game);
         crate::outline::highlight(&mut self.game, self.player.aim.take(), ui.scale());
         self.game.fired.clear();
-        if self.game.replica.is_logic_running() {
+        if self.game.replica.is_logic_running() || self.game.replica.springs_are_swinging() {
             ui.request_frame();
         }
         self.game.follow_network(ui);

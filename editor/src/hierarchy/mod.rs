@@ -23,7 +23,7 @@ use crate::selection::Selection;
 use entry::{Entry, Heading};
 use listing::Listing;
 use search::Search;
-pub(crate) use settings::OPEN;
+pub(crate) use settings::{OPEN, SELECTION_COLOR};
 use source::{Arrangement, Source};
 
 const WINDOW: &str = "hierarchy";

@@ -32,7 +32,7 @@ preferences! {
     /// The ink of a Hierarchy row whose object is switched off.
     DISABLED_COLOR: Color = Preference::color("client.editor.hierarchyDisabledColor", DISABLED);
     /// The hue of what is selected. While it is transparent, the interface's accent is used.
-    SELECTION_COLOR: Color = Preference::color("client.editor.selectionColor", UNSET);
+    pub(crate) SELECTION_COLOR: Color = Preference::color("client.editor.selectionColor", UNSET);
     /// How strongly a selected Hierarchy row is washed with the selection's hue.
     SELECTION_OPACITY: f32 = Preference::number("client.editor.hierarchySelectionOpacity", 0.188, 0.0, 1.0);
     /// The mark of a model's instance or an overridden part. While it is transparent, it follows the theme.

@@ -66,6 +66,7 @@ impl Pane {
                     }
                     identity::card(ui, sheet, active);
                     posing = super::transform::card(ui, sheet);
+                    crate::rigs::cards::bones(ui, sheet, active);
                     components::show(ui, sheet);
                 });
             }

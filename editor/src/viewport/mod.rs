@@ -93,6 +93,8 @@ impl Viewport {
         let hidden = |handle| self.hiding.is_hidden(handle);
         let shown = self.picker.previewing(ui, selection);
         self.picker.targets.markers.sweeping = self.picker.is_sweeping(ui);
+        let eye = (self.manipulator.point).place_of(&crate::rigs::VIEW_POSITION, game.scene());
+        self.picker.targets.markers.mark_eye(eye);
         self.wires.draw(ui, game, &shown, &hidden);
         (self.picker.targets.markers).draw(ui, game, &shown, self.hovered, &hidden);
         crate::reflections::balls::show(game, self.picker.targets.markers.drawn());

@@ -18,6 +18,7 @@ pub mod net;
 mod pawn;
 mod physics;
 mod refusal;
+mod rigs;
 mod room;
 mod scene;
 mod scrub;
@@ -32,6 +33,7 @@ pub use fresh::fresh_record;
 pub use pawn::{PawnInput, PawnState, TICK, figure_material};
 pub use physics::{Afloat, Placement, Pontoon, Touch, Toucher, hull_edges};
 pub use refusal::Refusal;
+pub use rigs::{Capsule, Fit, Humanoid, OnBones};
 pub use room::together;
 pub use room::{
     Answer, Authority, Link, LocalLink, PeerId, Replica, Request, Server, Supplier, Ticket, Update,

@@ -93,7 +93,11 @@ impl Summary {
         } else {
             let follows_the_map = |&owner| map_default(scene, owner, property).is_some();
             summary.unstated = !owners.is_empty() && owners.iter().all(follows_the_map);
-            summary.ghost = ghost.map(|value| format!("inherits {}", spell(&value)).into());
+            let mut objects = owners.iter().map(|&owner| scene.get(owner?));
+            let rests = objects.all(|it| it.is_some_and(|it| rest_of(it, property).is_some()));
+            summary.persisted = rests && summary.own;
+            let verb = if rests { "rests at" } else { "inherits" };
+            summary.ghost = ghost.map(|value| format!("{verb} {}", spell(&value)).into());
         }
         summary
     }
@@ -221,12 +225,26 @@ pub(super) fn is_own(scene: Source, owner: Owner, property: &Property) -> bool {
     match (property, owner.and_then(|handle| scene.get(handle))) {
         (Property::Field(kind, path), _) => address(scene, owner, kind, path).is_own(&scene),
         (_, Some(object)) if object.inherited().is_some() => object.overrides(property),
+        (_, Some(object)) if let Some(rest) = rest_of(object, property) => object
+            .properties()
+            .get(property)
+            .is_some_and(|it| it != rest),
         (Property::Component(_), Some(object)) => object.committed().get(property).is_some(),
         (Property::Component(_), None) => {
             (pieces(scene, None, property).iter()).any(|piece| is_own(scene, None, piece))
         }
         _ => false,
     }
+}
+
+/// A bone's pose is measured against its rest, unless a parent map has posed it.
+fn rest_of(object: &dh_world::Object, property: &Property) -> Option<Value> {
+    let rest = match property {
+        Property::Position | Property::Rotation => glam::Vec3::ZERO,
+        Property::Scale => glam::Vec3::ONE,
+        _ => return None,
+    };
+    (object.is_jointed() && object.inherited().is_none()).then(|| rest.into())
 }
 
 /// What the parent map, the model or a material's bases give, if any gives anything.
@@ -250,6 +268,7 @@ fn inherited(scene: Source, owner: Owner, property: &Property) -> Option<Value> 
         (Property::Component(kind), Some(object)) => {
             return object.is_given(kind).then(Value::default);
         }
+        (_, Some(object)) if let Some(rest) = rest_of(object, property) => Some(rest),
         (_, Some(object)) => object.inherited()?.get(property),
         (_, None) => return scene.inherited().map(|_| Value::Null),
     };

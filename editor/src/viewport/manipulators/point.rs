@@ -55,6 +55,12 @@ impl PointTool {
         Some(frame.transform_point3(numbers))
     }
 
+    /// The object that has the handles on this point, and where that is.
+    pub(crate) fn place_of(&self, point: &FieldPoint, scene: &Scene) -> Option<(Handle, Vec3)> {
+        let (address, _) = self.on.as_ref().filter(|_| self.is_on(point))?;
+        address.object.zip(self.position(scene))
+    }
+
     /// Begins a drag if the mode is on.
     pub(super) fn grab(&mut self, scene: &Scene) {
         let owner = self.on.as_ref().and_then(|(address, _)| address.object);

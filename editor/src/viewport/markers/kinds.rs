@@ -10,7 +10,7 @@ use halcyon::{Color, Icon, icons};
 
 use super::figures::{self, Subject};
 use super::lines::Lines;
-use super::{Overlay, colliders, probes, settings};
+use super::{Overlay, bones, colliders, probes, settings};
 
 preferences! {
     pub(super) const PREFERENCES;
@@ -277,6 +277,13 @@ pub(crate) static KINDS: &[GizmoKind] = &[
             body: figures::ball,
             figure: None,
         }),
+    },
+    GizmoKind {
+        name: bones::NAME,
+        icon: icons::BONE,
+        shape: &bones::SHOWN,
+        label: Some(&bones::NAMES),
+        drawing: Drawing::Apart,
     },
     GizmoKind {
         name: "Selected colliders",

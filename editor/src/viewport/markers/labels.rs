@@ -4,6 +4,7 @@ use dh_engine::Game;
 use glam::Vec2;
 use halcyon::{Color, Painter, Rect, TextStyle};
 
+use super::mark::Naming;
 use super::reach::opacity;
 use super::{KINDS, Mark, settings};
 
@@ -26,6 +27,7 @@ pub(super) fn dots(painter: &mut Painter, marks: &[Mark], game: &Game) {
     let size = game.preferences.number(&settings::SIZE);
     for mark in marks.iter().rev() {
         let Some(at) = mark.pixel else { continue };
+        let size = size * mark.size;
         let rim = Color::BLACK.with_alpha(0.85 * mark.opacity);
         painter.circle(at, DOT_RADIUS * size, rim);
         let ink = mark.color.with_alpha(mark.color.alpha * mark.opacity);
@@ -45,21 +47,34 @@ pub(super) fn names(
     let limit = preferences.number(&settings::LABELS_WITHIN);
     let gap = preferences.number(&settings::LABEL_GAP);
     let declutters = preferences.on(&settings::DECLUTTER);
-    // Whole sizes, so that a drag of the slider does not fill the atlas with glyphs.
-    let font = TextStyle::new((theme.small.size * size).round(), theme.small.face);
-    let named = marks.iter_mut().filter_map(|mark| {
+    // Those that yield to none come first. They are drawn backwards, so that the first is on top.
+    let fixed = marks
+        .iter()
+        .take_while(|it| it.naming != Naming::IfRoom)
+        .count();
+    let (front, rest) = marks.split_at_mut(fixed);
+    let named = front.iter_mut().rev().chain(rest).filter_map(|mark| {
         let wanted = KINDS[mark.row]
             .label
             .is_some_and(|label| preferences.on(label));
-        let left = match mark.ring {
-            Some(_) => 1.0,
-            None => opacity(mark.distance, limit, preferences).min(mark.opacity),
+        let left = match (mark.naming, mark.ring) {
+            (Naming::Never, _) => 0.0,
+            (Naming::IfRoom, None) => opacity(mark.distance, limit, preferences).min(mark.opacity),
+            _ => 1.0,
         };
         let (at, object) = (mark.pixel?, game.scene().get(mark.handle)?);
-        (wanted && left > 0.0).then_some((mark, at, object.name(), left))
+        let name = match mark.naming {
+            Naming::Titled(title) => title,
+            _ => object.name(),
+        };
+        (wanted && left > 0.0).then_some((mark, at, name, left))
     });
     placed.clear();
-    for (mark, at, name, left) in named.take(MOST_LABELS) {
+    for (mark, at, name, left) in named.take(fixed + MOST_LABELS) {
+        let (size, yields) = (size * mark.size, mark.naming == Naming::IfRoom);
+        // Whole sizes, so that a drag of the slider does not fill the atlas with glyphs.
+        let font = TextStyle::new((theme.small.size * size).round(), theme.small.face);
+        let ink = if yields { theme.ink } else { mark.color };
         let end = name.char_indices().nth(LONGEST_NAME).map(|(end, _)| end);
         let (start, ellipsis) = end.map_or((name, ""), |end| (&name[..end], "…"));
         let name = format_args!("{start}{ellipsis}");
@@ -70,7 +85,7 @@ pub(super) fn names(
         let center = at + Vec2::X * if fits { offset } else { -offset };
         let plate = Rect::from_center_size(center, Vec2::new(width, PLATE_HEIGHT * size));
         let crowds = |other: &Rect| !other.intersect(plate.expand(gap)).is_empty();
-        if declutters && placed.iter().any(crowds) {
+        if declutters && yields && placed.iter().any(crowds) {
             continue;
         }
         placed.push(plate);
@@ -80,12 +95,6 @@ pub(super) fn names(
             theme.radius * size,
             theme.well.with_alpha(0.92 * left),
         );
-        painter.label(
-            name,
-            font,
-            center,
-            Vec2::splat(0.5),
-            theme.ink.with_alpha(left),
-        );
+        painter.label(name, font, center, Vec2::splat(0.5), ink.with_alpha(left));
     }
 }

@@ -26,10 +26,25 @@ pub(super) struct Mark {
     pub distance: f32,
     pub opacity: f32,
     pub color: Color,
+    /// A factor on its dot and its name.
+    pub size: f32,
+    pub naming: Naming,
     pub ring: Option<Ring>,
     /// Where its dot is, if that is in the picture.
     pub pixel: Option<Vec2>,
     pub plate: Option<Rect>,
+}
+
+/// When a mark shows a name, as long as its kind's names are on.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Naming {
+    /// While it is near, and clear of nearer names.
+    IfRoom,
+    /// Wherever its dot is, in its dot's colour.
+    Always,
+    /// The same, with these words in place of its object's name.
+    Titled(&'static str),
+    Never,
 }
 
 pub(super) fn subject<'a>(entry: &Entry, game: &'a Game) -> Option<Subject<'a>> {
@@ -78,6 +93,8 @@ pub(super) fn mark(entry: &Entry, game: &Game, reach: &Reach) -> Option<Mark> {
         distance: reach.distance(&Aabb::new(at, at)),
         opacity: 1.0,
         color: named.unwrap_or_else(|| game.preferences.color(entry.kind.color)),
+        size: 1.0,
+        naming: Naming::IfRoom,
         ring: None,
         pixel: pixel.filter(|pixel| is_ahead && rect.expand(dot).contains(*pixel)),
         plate: None,

@@ -1,5 +1,6 @@
 //! What the editor draws over the world to show what has no triangles: dots, names and wireframes.
 
+mod bones;
 pub(crate) mod colleagues;
 mod colliders;
 mod feet;
@@ -18,20 +19,22 @@ pub(crate) mod spot;
 use dh_engine::{Game, Verb, lines, reply};
 use dh_geometry::{Aabb, Camera};
 use dh_world::Handle;
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use halcyon::{Rect, Style, Ui};
 use serde_json::{Value, json};
 
 use crate::features::Feature;
 use crate::lighting::Dots;
 use crate::selection::Selection;
+use bones::Bones;
+pub(crate) use bones::SHOWN as SHOWS_BONES;
 use colliders::Colliders;
 use figures::Subject;
 use index::{Entry, Index};
 use kinds::Drawing;
 pub(crate) use kinds::{GizmoKind, KINDS, PickShape};
 pub(crate) use lines::{Lens, Lines, Offcuts, Stroke};
-use mark::{Mark, mark, subject};
+use mark::{Mark, Naming, mark, subject};
 pub(crate) use reach::Reach;
 use rings::Ring;
 use selected::Selected;
@@ -41,6 +44,7 @@ pub(crate) const FEATURE: Feature = Feature {
     preferences: &[
         settings::PREFERENCES,
         kinds::PREFERENCES,
+        bones::PREFERENCES,
         colliders::PREFERENCES,
     ],
     verbs: &[Verb {
@@ -85,6 +89,7 @@ pub(crate) struct Markers {
     pub(super) sweeping: bool,
     index: Index,
     selected: Selected,
+    bones: Bones,
     colliders: Colliders,
     pub(super) dots: Dots,
     /// What the pointer is over in the Hierarchy.
@@ -139,12 +144,26 @@ impl Markers {
 
     /// The objects whose markers were last drawn.
     pub(super) fn drawn(&self) -> impl Iterator<Item = Handle> {
-        self.drawn.iter().map(|mark| mark.handle)
+        let marks = self
+            .drawn
+            .iter()
+            .filter(|mark| mark.naming == Naming::IfRoom);
+        marks.map(|mark| mark.handle)
+    }
+
+    /// The bone whose dot was last drawn under a point of the view, and how far away it is.
+    pub(super) fn bone_under(&self, pointer: Vec2, game: &Game) -> Option<(Handle, f32)> {
+        bones::under(&self.drawn, pointer, game)
+    }
+
+    /// Marks the view position of a rig, or with `None` of none.
+    pub(super) fn mark_eye(&mut self, eye: Option<(Handle, Vec3)>) {
+        self.bones.eye = eye;
     }
 
     /// Rings the marker of the Hierarchy row that the pointer is over.
     pub(super) fn hover_row(&mut self, ui: &mut Ui, row: Option<Handle>) {
-        let row = row.filter(|row| self.index.get(*row).is_some());
+        let row = row.filter(|row| self.index.get(*row).is_some() || self.bones.holds(*row));
         if std::mem::replace(&mut self.row, row) != row {
             ui.request_frame();
         }
@@ -160,6 +179,7 @@ impl Markers {
     ) {
         self.follow(game);
         self.selected.follow(selection, &self.index, game);
+        self.bones.follow(selection, game);
         let (camera, rect) = (game.view.camera, game.view.rect());
         let reach = Reach::new(camera, game);
         self.gather(game, &reach, hidden);
@@ -195,6 +215,10 @@ impl Markers {
                 rings::draw(&mut lines, mark, game);
             }
             feet::draw(&mut lines, game, selection, hovered);
+            let (others, in_hand) = (self.drawn.len(), (selection, self.row.or(hovered)));
+            (self.bones).draw((&mut lines, &mut self.drawn), game, in_hand, hidden);
+            // Bones lie over the other dots, and their names are placed first.
+            self.drawn.rotate_left(others);
             self.lines_drawn = lines.drawn;
             labels::dots(painter, &self.drawn, game);
             labels::names(painter, &mut self.drawn, &mut self.plates, game);
@@ -298,6 +322,8 @@ impl Markers {
                 "kind": KINDS[mark.row].name,
                 "dot": mark.pixel,
                 "opacity": mark.opacity,
+                "color": [mark.color.red, mark.color.green, mark.color.blue],
+                "size": mark.size,
                 "ring": mark.ring,
                 "label": mark.plate.map(|plate| [plate.min, plate.max]),
             })

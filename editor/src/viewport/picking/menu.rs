@@ -84,6 +84,7 @@ impl Menu {
         let pointer = lifted.and(input.pointer());
         if let Some(pointer) = pointer {
             let place = targets.place_under(game, hiding, pointer);
+            targets.prefer_bone(game, pointer);
             self.about = Some(Clicked {
                 object: targets.objects().next(),
                 place,

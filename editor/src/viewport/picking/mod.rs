@@ -93,6 +93,7 @@ impl Picker {
         let pointer = ui.input().pointer();
         let pointer = pointer.filter(|_| free && view.hovered() && !view.dragged())?;
         self.targets.under(game, hiding, pointer);
+        self.targets.prefer_bone(game, pointer);
         let clicked = view.clicked() && self.press != Press::Nothing;
         let modifiers = ui.input().modifiers();
         if modifiers.ctrl() || modifiers.shift() {

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use dh_engine::{Game, Preference, preferences};
 use dh_geometry::{Camera, Frustum, Mesh, Ray};
-use dh_world::{Handle, Hit, Object, Shape};
+use dh_world::{Handle, Hit, Object, PawnState, Shape};
 use glam::{Affine3A, Vec2, Vec3};
 
 use crate::viewport::hiding::Hiding;
@@ -55,6 +55,14 @@ impl Targets {
         let surface = self.hits.iter().find(|hit| !hiding.is_hidden(hit.object));
         let distances = picked.into_iter().chain(surface.map(|hit| hit.distance));
         Some(game.view.ray(pointer).at(distances.reduce(f32::min)?))
+    }
+
+    /// A bone's dot takes the place of all that the last ray met, so that no click on it goes deeper.
+    pub(super) fn prefer_bone(&mut self, game: &Game, pointer: Vec2) {
+        if let Some((object, distance)) = self.markers.bone_under(pointer, game) {
+            self.stack.clear();
+            self.stack.push(Target { object, distance });
+        }
     }
 
     /// What the last ray met, from near to far.
@@ -153,9 +161,9 @@ fn meet(ray: &Ray, shape: PickShape) -> Option<f32> {
 
 /// A player is taken by the box that it turns with, and never from inside, where it cannot be seen.
 fn meet_hull(ray: &Ray, object: &Object) -> Option<f32> {
-    let hull = object.shape()?.bounds();
-    let frame = object.world() * Affine3A::from_translation(hull.center());
-    let (enter, _) = span(&ray.transformed(&frame.inverse()), hull.size() / 2.0)?;
+    let half = Vec3::splat(PawnState::RADIUS).with_y(object.bounds()?.size().y / 2.0);
+    let frame = object.world() * Affine3A::from_translation(Vec3::Y * half.y);
+    let (enter, _) = span(&ray.transformed(&frame.inverse()), half)?;
     (enter > 0.0).then_some(enter)
 }
 

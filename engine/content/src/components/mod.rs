@@ -17,6 +17,7 @@ mod mover;
 mod physics_prop;
 mod pressure_plate;
 mod reflection_probe;
+mod rigs;
 mod spawn_point;
 mod terrain;
 mod timer;
@@ -42,6 +43,10 @@ pub use mover::{Mover, MoverMotion};
 pub use physics_prop::PhysicsProp;
 pub use pressure_plate::PressurePlate;
 pub use reflection_probe::{FaceSize, ReflectionProbe, Reflections};
+pub use rigs::{
+    ArmatureLink, HumanBone, Skeleton, SpringBone, SpringChain, SpringCollider, SpringShape,
+    StatedBone,
+};
 pub use spawn_point::SpawnPoint;
 pub use terrain::{Terrain, TerrainCarve, TerrainLayer, TerrainMaterial};
 pub use timer::Timer;
@@ -69,6 +74,10 @@ pub(crate) fn register(registry: &mut Registry) {
     registry.add(PhysicsProp::description());
     registry.add(Visibility::description());
     registry.add(Blendshapes::description());
+    registry.add(Skeleton::description());
+    registry.add(ArmatureLink::description());
+    registry.add(SpringBone::description());
+    registry.add(SpringCollider::description());
     registry.add(Button::description());
     registry.add(Mover::description());
     registry.add(crate::animator::Animator::description());

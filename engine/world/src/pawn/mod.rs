@@ -12,7 +12,7 @@ use glam::{Vec2, Vec3};
 
 pub use self::figure::figure_material;
 pub(crate) use self::{
-    figure::{STAGE_FLOOR, figure, seat_color},
+    figure::{STAGE_FLOOR, Walk, figure, hull, seat_color},
     movement::Pawn,
     swimming::Tide,
 };

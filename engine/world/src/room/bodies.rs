@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use super::PeerId;
 use super::together::Room;
-use crate::pawn::figure;
+use crate::pawn::{Walk, figure, hull};
 use crate::scene::Presence;
 use crate::{Handle, ObjectKind, PawnState, Scene};
 
@@ -17,13 +17,18 @@ const OPACITY_STEPS: f32 = 16.0;
 /// Within this many metres of a body, the near plane would cut it open.
 const ELBOW_ROOM: f32 = 0.1;
 
+struct Body {
+    handle: Handle,
+    walk: Walk,
+}
+
 #[derive(Default)]
 pub(super) struct Bodies {
     /// Each other player's body, and where it was before and after the last tick.
-    others: BTreeMap<PeerId, (Handle, [PawnState; 2])>,
+    others: BTreeMap<PeerId, (Body, [PawnState; 2])>,
     pub(super) me: Option<PeerId>,
     /// There is none until this session's body first shows.
-    own: Option<Handle>,
+    own: Option<Body>,
     /// The floor under a prefab, and the scene's edit version when it was laid.
     pub(super) stage: Option<(Handle, u64)>,
     /// Where this session's picture is taken from.
@@ -41,15 +46,15 @@ impl Bodies {
     }
 
     pub(super) fn left(&mut self, scene: &mut Scene, peer: PeerId) {
-        if let Some((handle, _)) = self.others.remove(&peer) {
-            scene.remove_transient(handle);
+        if let Some((body, _)) = self.others.remove(&peer) {
+            scene.remove_transient(body.handle);
         }
     }
 
     /// Takes every body out of the scene.
     pub(super) fn leave_all(&mut self, scene: &mut Scene) {
-        let others = self.others.values().map(|(handle, _)| *handle);
-        (others.chain(self.own)).for_each(|handle| scene.remove_transient(handle));
+        let others = self.others.values().map(|(body, _)| body);
+        (others.chain(&self.own)).for_each(|body| scene.remove_transient(body.handle));
         self.forget();
     }
 
@@ -64,9 +69,9 @@ impl Bodies {
     }
 
     /// Stands the others' bodies `phase` of the way through the last tick.
-    pub(super) fn stand_others(&self, scene: &mut Scene, phase: f32, room: &Room) {
+    pub(super) fn stand_others(&mut self, scene: &mut Scene, phase: f32, room: &Room) {
         for member in room.members() {
-            let Some((handle, [from, to])) = self.others.get(&member.peer) else {
+            let Some((body, [from, to])) = self.others.get_mut(&member.peer) else {
                 continue;
             };
             let state = from.towards(to, phase);
@@ -75,8 +80,8 @@ impl Bodies {
                 private: false,
                 opacity: f32::from(!self.eye.is_some_and(|eye| surrounds(state, eye))),
             };
-            scene.name_transient(*handle, &member.name);
-            stand(scene, *handle, member.seat, state, presence);
+            scene.name_transient(body.handle, &member.name);
+            stand(scene, body, member.seat, state, presence);
         }
     }
 
@@ -88,9 +93,12 @@ impl Bodies {
         room: &Room,
     ) {
         let opacity = (opacity.min(1.0) * OPACITY_STEPS).round() / OPACITY_STEPS;
-        match (self.me.filter(|_| opacity > 0.0), self.own) {
+        match (
+            self.me.filter(|_| opacity > 0.0),
+            self.own.as_ref().map(|it| it.handle),
+        ) {
             (Some(me), _) => {
-                let handle = *self.own.get_or_insert_with(|| reserve(scene, me));
+                let body = self.own.get_or_insert_with(|| reserve(scene, me));
                 let presence = Presence {
                     kind: ObjectKind::Player,
                     private: true,
@@ -98,7 +106,7 @@ impl Bodies {
                 };
                 stand(
                     scene,
-                    handle,
+                    body,
                     room.me().map_or(0, |it| it.seat),
                     state,
                     presence,
@@ -110,8 +118,11 @@ impl Bodies {
     }
 }
 
-fn reserve(scene: &mut Scene, PeerId(number): PeerId) -> Handle {
-    scene.reserve_transient(&format!("player{number}"), &format!("Player {number}"))
+fn reserve(scene: &mut Scene, PeerId(number): PeerId) -> Body {
+    Body {
+        handle: scene.reserve_transient(&format!("player{number}"), &format!("Player {number}")),
+        walk: Walk::default(),
+    }
 }
 
 /// Two who start at one place would each see the other's visor from inside.
@@ -121,11 +132,12 @@ fn surrounds(body: PawnState, eye: Vec3) -> bool {
         && (0.0..PawnState::HEIGHT + ELBOW_ROOM).contains(&offset.y)
 }
 
-fn stand(scene: &mut Scene, handle: Handle, seat: u32, state: PawnState, presence: Presence) {
+fn stand(scene: &mut Scene, body: &mut Body, seat: u32, state: PawnState, presence: Presence) {
     let pose = Pose {
         position: state.feet,
         rotation: Vec3::Y * state.yaw,
         scale: Vec3::ONE,
     };
-    scene.place_transient(handle, presence, pose, figure(seat, state.crouching));
+    scene.place_transient(body.handle, presence, pose, figure(seat));
+    scene.bend_transient(body.handle, body.walk.follow(&state), hull(state.crouching));
 }

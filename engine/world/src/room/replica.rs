@@ -39,6 +39,7 @@ pub struct Replica {
     previews_end: Option<Ticket>,
     pub(super) logic: super::logic::Heard,
     pub(super) water: super::water::Seen,
+    solvers: crate::rigs::Solvers,
     pub(super) switches: u64,
     pub(super) bake_warning: Option<String>,
 }
@@ -72,6 +73,7 @@ impl Replica {
             previewed: FxHashSet::default(),
             previews_end: None,
             water: Default::default(),
+            solvers: Default::default(),
             switches: 0,
             bake_warning: None,
             logic: Default::default(),
@@ -139,6 +141,12 @@ impl Replica {
         (self.bodies).stand_others(&mut self.scene, self.clock.phase(), &self.room);
         self.watch_the_water();
         self.show_animations();
+        self.solvers.solve(&mut self.scene, seconds);
+    }
+
+    /// Whether any bone on a spring has yet to come to rest. Frames must keep coming until all have.
+    pub fn springs_are_swinging(&self) -> bool {
+        self.solvers.is_swinging()
     }
 
     /// The answers that have come since the last call, in the order of their requests.

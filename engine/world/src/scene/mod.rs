@@ -4,6 +4,7 @@ mod apply;
 mod baked_light;
 mod bakes;
 mod blendshapes;
+mod bones;
 mod brush_meshes;
 mod brushes;
 mod cameras;

@@ -164,6 +164,35 @@ impl Scene {
         }
     }
 
+    /// Bends the mesh of a transient that was just placed. Its bounds are `hull`, in its own frame,
+    /// whatever the pose. The same again disturbs no reader.
+    pub(crate) fn bend_transient(&mut self, handle: Handle, palette: &[Affine3A], hull: Aabb) {
+        let object = self.slot_mut(handle);
+        let (Some(Shape::Mesh(source)), true) = (object.shape(), object.is_transient()) else {
+            return;
+        };
+        let bounds = Some(hull.transformed(&object.world()));
+        let is_same = |it: &Arc<Deformed>| it.palette == palette && Arc::ptr_eq(&it.source, source);
+        if object.deformed().is_some_and(is_same) && object.standing.bounds == bounds {
+            return;
+        }
+        if !object.deformed().is_some_and(is_same) {
+            let deformed = source.deformer.as_ref().map(|deformer| Deformed {
+                source: source.clone(),
+                palette: palette.to_vec(),
+                weights: Vec::new(),
+                bounds: deformer.bounds(palette, &[]),
+                mesh: OnceLock::new(),
+            });
+            let deformed = deformed.filter(|it| it.bounds.size().is_finite());
+            object.posed.get_or_insert_default().deformed = deformed.map(Arc::new);
+        }
+        object.standing.bounds = bounds;
+        self.journal.push(handle);
+        self.versions.any += 1;
+        self.versions.previews += 1;
+    }
+
     /// The parts whose overrides carry this one, nearest first.
     pub fn hangs_from(&self, part: Handle) -> impl Iterator<Item = Handle> {
         let above = move |&part: &Handle| self.joint_parent(self.slot(part).node.as_ref()?);

@@ -1,0 +1,142 @@
+//! Show bones, Reset Pose and Set View Position.
+
+use dh_content::{Described, Property, Skeleton};
+use dh_engine::{Arguments, Game, Outcome};
+use dh_geometry::Pose;
+use dh_world::{Edit, FieldAddress, Handle, Object, Scene};
+
+use crate::actions::{Action, Obstacle};
+use crate::editing::needs_authority;
+use crate::editor::Editor;
+use crate::history::Act;
+use crate::viewport::manipulators::{FieldPoint, Mode};
+use crate::viewport::markers::SHOWS_BONES;
+
+const NO_PREFAB: &str = "A view position is set in its prefab's tab";
+
+pub(crate) const VIEW_POSITION: FieldPoint = FieldPoint {
+    kind: Skeleton::KIND,
+    path: "viewPosition",
+    frame: Object::world,
+};
+
+pub(super) const SHOW_BONES: Action = Action {
+    verb: "rig.showBones",
+    label: "Show bones",
+    help: "Switches the dots on the bones of a selected rig.",
+    checked: Some(|_, game| game.preferences.on(&SHOWS_BONES)),
+    run: |_, game| {
+        let on = game.preferences.on(&SHOWS_BONES);
+        game.preferences.set(&SHOWS_BONES, !on);
+    },
+    ..Action::PLAIN
+};
+
+pub(super) const RESET_POSE: Action = Action {
+    verb: "rig.resetPose",
+    label: "Reset Pose",
+    help: "Puts the selected bones and all under them back at rest, or every bone of a selected rig.",
+    obstacle: |editor, game| {
+        let mut members = editor.selection.members().iter();
+        let has_rig = members.any(|&it| game.scene().armature(it).is_some());
+        needs_authority(editor, game)
+            .or((!has_rig).then_some(Obstacle::Refused("Select a rig or a bone")))
+    },
+    run: |editor, game| {
+        let scene = game.scene();
+        let members = editor.selection.members().iter();
+        let mut joints = Vec::from_iter(members.flat_map(|&it| posed_under(scene, it)));
+        joints.sort_unstable();
+        joints.dedup();
+        let edits = joints.into_iter().flat_map(|joint| {
+            [Property::Position, Property::Rotation, Property::Scale].map(|property| Edit::Set {
+                object: scene.id(joint).clone(),
+                property,
+                value: None,
+            })
+        });
+        let edits: Vec<Edit> = edits.collect();
+        if !edits.is_empty() {
+            let (label, selects) = ("Reset Pose".to_owned(), Vec::new());
+            editor.history.perform(Act { label, selects }, edits, game);
+        }
+    },
+    ..Action::PLAIN
+};
+
+pub(super) const SET_VIEW_POSITION: Action = Action {
+    verb: "prefab.setViewPosition",
+    label: "Set View Position",
+    help: "Stands the move handles on the rig's eye, or back on the rig.",
+    checked: Some(|editor, _| is_setting_view(editor)),
+    obstacle: |editor, game| {
+        let is_rig = matches!(*editor.selection.members(), [only] if is_rig(game.scene(), only));
+        let reason = match editor.map.is_prefab() {
+            true => (!is_rig).then_some("Select one object that has a Rig card"),
+            false => Some(NO_PREFAB),
+        };
+        needs_authority(editor, game).or(reason.map(Obstacle::Refused))
+    },
+    run: toggle,
+    ..Action::PLAIN
+};
+
+pub(super) const END_VIEW_POSITION: Action = Action {
+    verb: "prefab.endViewPosition",
+    label: "Done",
+    help: "Ends Set View Position, and stands the handles back on the rig.",
+    checked: Some(|editor, _| is_setting_view(editor)),
+    obstacle: |editor, _| {
+        (!is_setting_view(editor)).then_some(Obstacle::Idle("No view position is being set"))
+    },
+    run: toggle,
+    ..Action::PLAIN
+};
+
+pub(super) fn is_setting_view(editor: &Editor) -> bool {
+    editor.viewport.manipulator.point.is_on(&VIEW_POSITION)
+}
+
+pub(super) fn state_view_position(
+    editor: &mut Editor,
+    game: &mut Game,
+    arguments: &mut Arguments,
+) -> Outcome {
+    let scene = game.scene();
+    let (rig, point) = (arguments.object(scene)?, arguments.vector()?);
+    if !editor.map.is_prefab() {
+        return Err(format!("{NO_PREFAB}; open that with prefab.open"));
+    }
+    if !is_rig(scene, rig) {
+        return Err(format!("{} has no {}", scene.name(rig), Skeleton::KIND));
+    }
+    let address = FieldAddress::new(Some(rig), VIEW_POSITION.kind, VIEW_POSITION.path);
+    let edit = address.edit(scene, Some(point.into()));
+    game.edit(vec![edit]);
+    Ok(None)
+}
+
+fn toggle(editor: &mut Editor, _: &mut Game) {
+    let manipulator = &mut editor.viewport.manipulator;
+    if let Some(rig) = editor.selection.active() {
+        manipulator.point.toggle(rig, &VIEW_POSITION);
+    }
+    if manipulator.point.is_on(&VIEW_POSITION) {
+        manipulator.mode = Mode::Move;
+    }
+}
+
+fn is_rig(scene: &Scene, handle: Handle) -> bool {
+    let mut components = scene.get(handle).into_iter().flat_map(Object::components);
+    components.any(|it| &*it.kind == Skeleton::KIND)
+}
+
+/// The joints that are off their rest: a bone and those under it, or all of anything else's rig.
+fn posed_under(scene: &Scene, member: Handle) -> Vec<Handle> {
+    let mut joints = (scene.armature(member)).map_or(Vec::new(), |it| scene.joints(it));
+    if joints.contains(&member) {
+        joints.retain(|&it| it == member || scene.hangs_from(it).any(|above| above == member));
+    }
+    joints.retain(|&it| (scene.get(it)).is_some_and(|it| it.committed().pose != Pose::IDENTITY));
+    joints
+}
