@@ -40,7 +40,7 @@ pub(super) fn rows(ui: &mut Ui, sheet: &mut Sheet, handle: Handle, object: &Obje
             source,
         );
     }
-    if object.is_placeholder() {
+    if object.is_placeholder() && !object.is_empty_spawn() {
         let words = "Its source is missing. Its overrides are kept until that is back.";
         return warning(ui, words);
     }
