@@ -228,3 +228,13 @@ fn a_picture_that_streams_in_ends_as_one_that_waits_and_each_lighting_has_its_ow
     renderer.render(&scene, &over_the_road(500));
     assert!(renderer.stats().voxels.held > 0 && renderer.read_back().unwrap() != waited);
 }
+
+#[test]
+fn a_volume_is_drawn_from_outside_however_far_off_the_eye_is() {
+    let gpu = halcyon::Gpu::open().unwrap();
+    let mut renderer = Renderer::new(&gpu.device, &gpu.queue);
+    let mut view = over_the_road(-5000);
+    view.streaming.reach = 100.0;
+    renderer.render(&road(20), &view);
+    assert_eq!(renderer.stats().voxels.held, 4);
+}

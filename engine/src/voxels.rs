@@ -8,7 +8,7 @@ preferences! {
     pub(crate) const PREFERENCES;
     /// How much memory the meshes of voxel volumes may take, in MiB. The farthest chunks give way.
     BUDGET: f32 = Preference::number("client.voxelBudget", 192.0, 1.0, 2048.0);
-    /// How far from the camera voxel volumes are drawn, in metres.
+    /// How far into a voxel volume chunks are drawn, in metres from the camera or from its nearest side.
     DISTANCE: f32 = Preference::number("client.voxelDistance", 384.0, 16.0, 4096.0);
 }
 

@@ -83,7 +83,7 @@ impl View<'_> {
 pub struct Streaming {
     /// The most bytes of their meshes.
     pub budget: u64,
-    /// Metres from the eye.
+    /// Metres from the eye, or from the nearest point of a volume that the eye is outside.
     pub reach: f32,
     /// Whether the frame waits for them. Otherwise it shows those that are ready.
     pub waits: bool,

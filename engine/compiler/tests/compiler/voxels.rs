@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use dh_compiler::Progress;
 use dh_content::voxels::{
-    Block, Chunk, ChunkAddress, Container, Problem, Purpose, Source, Volume, Writer,
+    Block, Chunk, ChunkAddress, Container, Finish, Problem, Purpose, Source, Volume, Writer,
 };
 use dh_content::{Library, Pallet, VoxelLighting, VoxelVolume};
 use dh_geometry::{Aabb, Ray};
@@ -447,4 +447,46 @@ fn a_container_stays_on_disk_whether_it_is_built_cached_or_shipped() {
         assert_eq!(container.census().voxels, cells.len() as u64);
         assert!(container.held_bytes() < 1024);
     }
+}
+
+#[test]
+fn a_save_names_its_launcher_and_nothing_above_that() {
+    let cases = [
+        ("profiles/ann/.minecraft", "Minecraft Launcher"),
+        (
+            "instances/ann/PrismLauncher/instances/Isles/.minecraft",
+            "Prism Launcher, Isles",
+        ),
+    ];
+    for (game, launcher) in cases {
+        let (project, save) = (Project::new(), format!("{game}/saves/a"));
+        project.write(&format!("{save}/region/r.0.0.mca"), region(&[column(3465)]));
+        dh_compiler::import(&project.path(&save), &project.path("demo"), None).unwrap();
+        let library = project.build().unwrap().library;
+        let container = library.voxels(&demo("voxels/a.dh-vox")).unwrap();
+        let facts = &container.header.source.facts;
+        assert_eq!(facts[0], ("Launcher".into(), launcher.into()));
+    }
+}
+
+#[test]
+fn a_colour_is_metal_glass_or_glowing_as_its_material_says() {
+    let material = |id, pairs: &[(&str, &str)]| chunk("MATL", &[words(&[id]), dictionary(pairs)]);
+    let file = vox(&[
+        model([4; 3], &[1, 2, 3, 4].map(|color| [color - 1, 0, 0, color])),
+        material(2, &[("_type", "_metal"), ("_metal", "0.9")]),
+        material(3, &[("_type", "_glass"), ("_trans", "0.5")]),
+        material(4, &[("_type", "_emit"), ("_emit", "0.5"), ("_flux", "1")]),
+    ]);
+    let (container, _) = import(Project::new().write("a.vox", file), "a.vox").unwrap();
+    let paints = (container.header.palette.iter()).filter_map(|it| it.paint.as_ref());
+    assert_eq!(
+        Vec::from_iter(paints.map(|it| (it.finish, it.color[3], it.glow))),
+        [
+            (Finish::Matt, 255, 0),
+            (Finish::Metal, 255, 0),
+            (Finish::Clear, 127, 0),
+            (Finish::Matt, 255, 16)
+        ]
+    );
 }

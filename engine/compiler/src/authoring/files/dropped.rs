@@ -1,4 +1,4 @@
-//! Copies pictures, models, materials and folders of them into a pallet.
+//! Copies pictures, models, materials, voxels and folders of them into a pallet.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

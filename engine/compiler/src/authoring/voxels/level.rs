@@ -89,10 +89,17 @@ impl Level {
 
 fn launcher(save: &Path) -> Option<String> {
     let steps = Vec::from_iter(save.iter().map(|it| it.to_string_lossy()));
-    let place = |name: &str| steps.iter().position(|it| it.eq_ignore_ascii_case(name));
-    let (_, launcher) = LAUNCHERS.iter().find(|it| place(it.0).is_some())?;
-    let instance = place("instances").or(place("profiles"));
-    Some(match instance.and_then(|at| steps.get(at + 1)) {
+    let (place, launcher) = LAUNCHERS.iter().find_map(|(folder, launcher)| {
+        let place = steps
+            .iter()
+            .position(|it| it.eq_ignore_ascii_case(folder))?;
+        Some((place, launcher))
+    })?;
+    // What lies above the launcher's folder is the user's, and may well be their name.
+    let lists = ["instances", "profiles"];
+    let is_list = |step: &str| lists.iter().any(|it| step.eq_ignore_ascii_case(it));
+    let instance = steps[place..].iter().skip_while(|it| !is_list(it)).nth(1);
+    Some(match instance {
         Some(instance) => format!("{launcher}, {instance}"),
         None => launcher.to_string(),
     })

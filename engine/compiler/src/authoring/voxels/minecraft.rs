@@ -103,7 +103,7 @@ pub(super) fn convert(save: &Path, warnings: &mut Diagnostics) -> Result<(Vec<u8
 }
 
 /// A dimension's, in order. The game leaves empty files, which are no fault.
-fn region_files(dimension: &Path) -> Vec<([i32; 2], PathBuf)> {
+pub(super) fn region_files(dimension: &Path) -> Vec<([i32; 2], PathBuf)> {
     let entries = std::fs::read_dir(dimension.join("region")).into_iter();
     let files = entries.flatten().flatten().filter_map(|entry| {
         let (name, file) = (entry.file_name(), entry.path());

@@ -35,7 +35,8 @@ fn save_of(path: &Path) -> Option<PathBuf> {
         true => whole.parent()?,
         false => &whole,
     };
-    (folder.join(level::FILE).is_file() || folder.join("region").is_dir()).then(|| folder.into())
+    (folder.join(level::FILE).is_file() || !minecraft::region_files(folder).is_empty())
+        .then(|| folder.into())
 }
 
 fn has_extension(path: &Path, extension: &str) -> bool {

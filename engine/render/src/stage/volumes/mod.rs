@@ -113,18 +113,21 @@ impl Stage {
         let mut wanted = Vec::new();
         for Standing { volume, sight, .. } in volumes.by_slot.values() {
             let (transform, focus) = sight.expect("each was just given one");
-            let distance = |bounds: &Aabb| {
+            let nearest = |from: Vec3, bounds: &Aabb| {
                 let bounds = bounds.transformed(&transform);
-                focus.distance(focus.max(bounds.min).min(bounds.max))
+                from.max(bounds.min).min(bounds.max)
             };
+            let distance = |from: Vec3, bounds: &Aabb| from.distance(nearest(from, bounds));
+            // Measured from an eye outside it, a volume would be gone when it is framed.
+            let entry = nearest(focus, &volume.bounds);
             let want = |address, bounds: &Aabb| {
                 wanted.push(Wanted {
                     key: Key::new(volume, address),
                     container: volume.container.clone(),
-                    distance: distance(bounds),
+                    distance: distance(focus, bounds),
                 });
             };
-            volume.each_chunk(|bounds| distance(bounds) <= reach, want);
+            volume.each_chunk(|bounds| distance(entry, bounds) <= reach, want);
         }
         volumes.stream.want(wanted);
     }
