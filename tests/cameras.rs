@@ -124,3 +124,24 @@ fn the_preview_is_the_cameras_render_and_is_held_only_while_it_shows() {
     assert!(!session.ask::<bool>("get client.editor.cameraPreviewOpen"));
     assert_eq!(held(session)["size"], Value::Null);
 }
+
+#[test]
+fn a_placed_maps_thumbnail_camera_is_not_the_hosts() {
+    let camera = |size| {
+        let lens =
+            json!({ "$type": "dh.camera", "role": "mapThumbnail", "thumbnailSize": [size, 16] });
+        json!({ "$type": "object", "id": "eye", "components": [lens] })
+    };
+    let map = |objects: Value| json!({ "$type": "dh.map", "objects": objects }).to_string();
+    let placed = json!({ "$type": "instance", "id": "wing", "source": "maps/wing.dh-map" });
+    let scratch = Scratch::with_map(&map(json!([placed, camera(32)])));
+    scratch.write("port/maps/wing.dh-map", map(json!([camera(64)])));
+    let session = &mut inspect(&scratch, "wing/eye");
+    assert!(!session.widget("Capture thumbnail").enabled);
+    for role in ["none", "mapThumbnail"] {
+        session.run(&format!("scene.set eye dh.camera role {role}"));
+    }
+    assert!(session.pending().is_empty());
+    session.run("editor.captureThumbnail");
+    assert_eq!(open(&scratch, "port/maps/quay.thumbnail.png").width(), 32);
+}

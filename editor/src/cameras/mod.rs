@@ -46,6 +46,9 @@ const CAPTURE: Action = Action {
         Some((_, _, lens)) if !lens.takes_thumbnail() => Some(Obstacle::Refused(
             "A map has one thumbnail: set this camera's Role to Map Thumbnail",
         )),
+        Some((_, object, _)) if !object.takes_thumbnail() => Some(Obstacle::Refused(
+            "It takes the thumbnail of the file that it is from, and not this map's",
+        )),
         Some(_) => (maps::CAPTURE.obstacle)(editor, game),
     },
     run: |editor, game| {

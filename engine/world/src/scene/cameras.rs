@@ -5,17 +5,25 @@ use dh_content::{CameraLens, Described, ObjectId, Property, Value};
 use super::{Object, Scene};
 use crate::Edit;
 
+impl Object {
+    /// Whether it is a camera that takes this map's thumbnail. A role that comes with a placed map
+    /// or prefab is that file's own affair.
+    pub fn takes_thumbnail(&self) -> bool {
+        let stated = self.committed().stated(CameraLens::KIND);
+        let is_own = self.node.is_none() || stated.is_some_and(|it| it.get("role").is_some());
+        is_own
+            && self
+                .component()
+                .is_some_and(|it: CameraLens| it.takes_thumbnail())
+    }
+}
+
 impl Scene {
-    /// The camera that takes the map's thumbnail, or else its first enabled one. This walks the map.
+    /// The camera that takes the map's thumbnail, or else its first enabled one, and only then one
+    /// of a placed map or prefab. This walks the map.
     pub fn main_camera(&self) -> Option<(&Object, CameraLens)> {
-        let mut first = None;
-        for (object, lens) in self.cameras() {
-            if lens.takes_thumbnail() {
-                return Some((object, lens));
-            }
-            first = first.or(object.active().then_some((object, lens)));
-        }
-        first
+        let usable = (self.cameras()).filter(|(it, _)| it.takes_thumbnail() || it.active());
+        usable.min_by_key(|(it, _)| (!it.takes_thumbnail(), it.origin().is_some()))
     }
 
     /// A batch, with the edits that take the thumbnail role from all but the last that it gives it to.
@@ -23,7 +31,7 @@ impl Scene {
         let Some(heir) = edits.iter().rev().find_map(heir_of).cloned() else {
             return edits;
         };
-        let holders = self.cameras().filter(|(_, lens)| lens.takes_thumbnail());
+        let holders = self.cameras().filter(|(it, _)| it.takes_thumbnail());
         let holders = holders.map(|(object, _)| object.id());
         let others = holders.chain(edits.iter().filter_map(heir_of));
         let role = Property::Field(CameraLens::KIND.into(), "role".into());
