@@ -206,11 +206,9 @@ fn a_state_or_a_clip_that_is_gone_is_reported_and_kept_through_a_save() {
     scratch.write(MAP, text);
     let checked = scratch.command(&["check", scratch.path(MAP).to_str().unwrap()]);
     assert_eq!(checked.status, 0);
-    assert!(
-        checked.said.contains("there is no state \"March\""),
-        "{}",
-        checked.said
-    );
+    for words in ["there is no state \"March\"", "has no clip \"Jog\""] {
+        assert!(checked.said.contains(words), "{}", checked.said);
+    }
 
     let session = &mut edit(&scratch, "wait 0");
     assert!(session.shows("3 problems"));

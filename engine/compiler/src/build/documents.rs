@@ -38,6 +38,7 @@ pub(crate) struct Document {
     pub(super) placed: BTreeMap<Barcode, usize>,
     /// The overrides of a map's instances, with the model that each is of.
     pub(super) overrides: Vec<(Barcode, Vec<Override>)>,
+    pub(super) animators: Vec<super::clips::Mention>,
 }
 
 impl Document {
@@ -113,6 +114,7 @@ impl Document {
                 .filter_map(|record| Some((record.source.clone()?, record.overrides.clone())))
                 .collect();
             (self.references, self.inherits) = (references, map.inherits.clone());
+            self.animators = super::clips::mentions(&map, text.text());
             self.overriding = map.overriding_ids().cloned().collect();
             let records = map.records.iter();
             let unboxed = records.filter(|record| {

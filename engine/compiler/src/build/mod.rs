@@ -4,6 +4,7 @@
 mod assets;
 mod bakes;
 mod borrowing;
+mod clips;
 mod documents;
 pub(crate) mod pictures;
 mod references;

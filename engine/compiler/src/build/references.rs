@@ -87,6 +87,7 @@ pub(super) fn check(
         for (model, message) in checker.lost_overrides(document) {
             problems.push(at_reference(Diagnostic::warning(&file, message), model));
         }
+        super::clips::check(&checker.assets, document, problems);
     }
 }
 

@@ -222,6 +222,10 @@ fn at_rest(
     if palette.is_empty() && weights.is_empty() {
         return Ok((mesh, None));
     }
+    // A pose with such a bone would never equal the last one, even if no vertex follows it.
+    if !palette.iter().all(Affine3A::is_finite) {
+        return Err("a bone, or its bind matrix, is at no finite place".into());
+    }
     for vertex in &mut deformer.vertices {
         if palette.is_empty() {
             vertex.weights = [0.0; 4];

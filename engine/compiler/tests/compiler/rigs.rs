@@ -145,8 +145,10 @@ fn a_damaged_rig_is_refused_in_words() {
     let mut sound = skinned();
     key(&mut sound, (2, "scale"), "STEP", &[[1.0; 3]; 2]);
     let backwards = typed(&mut sound, "SCALAR", &[[2.0], [1.0]]);
+    let binds = typed(&mut sound, "MAT4", &[[f32::NAN; 16]; 2]);
     let keys = "/animations/0/samplers/0";
-    let cases: [(&str, Value, &str); 8] = [
+    let cases: [(&str, Value, &str); 9] = [
+        ("/skins/0/inverseBindMatrices", json!(binds), "bind matrix"),
         ("/skins/0/joints", json!([1]), "bone 1 is used"),
         ("/skins/0/joints", json!([1, 9]), "node 9 is used"),
         ("/skins/0/joints", json!([1, 2, 2]), "fewer bind matrices"),
@@ -235,4 +237,38 @@ fn an_fbx_in_centimetres_brings_its_skin_its_blend_shape_and_its_take() {
     assert_eq!(&*model.deformer(0).unwrap().shapes[0].name, "bulge");
     assert_near(corners(&model, &[])[0], [0.0, 0.0, 0.5]);
     assert_near(corners(&model, &[(0, 0.25, 1.0)])[0], [0.25, 0.0, 0.25]);
+}
+
+#[test]
+fn a_build_warns_of_each_clip_that_an_animator_names_and_its_model_lacks() {
+    let mut gltf = skinned();
+    key(&mut gltf, (2, "scale"), "STEP", &[[1.0; 3]; 2]);
+    let prefab = r#"{ "$type": "dh.object", "objects": [
+      { "$type": "instance", "id": "in", "source": "a.glb", "components": [{ "$type": "dh.animator", "clip": "move" }] } ] }"#;
+    let map = r#"{ "$type": "dh.map", "objects": [
+      { "$type": "instance", "id": "sound", "source": "a.dh-obj" },
+      { "$type": "instance", "id": "a", "source": "a.glb", "components": [
+        { "$type": "dh.animator", "states": [{ "name": "A", "clip": "move" }, { "name": "B", "clip": "hop" }] }] },
+      { "$type": "instance", "id": "b", "source": "a.dh-obj", "children": [
+        { "id": "in", "path": "in", "components": [{ "$type": "dh.animator", "clip": "skip" }] }] },
+    ] }"#;
+    let child = r#"{ "$type": "dh.map", "inherits": "m.dh-map", "objects": [
+      { "id": "a", "components": [{ "$type": "dh.animator", "states": [{ "name": "A", "clip": "jump" }] }] } ] }"#;
+    let project = Project::new();
+    project
+        .write("demo/a.glb", gltf.glb())
+        .write("demo/a.dh-obj", prefab);
+    project
+        .write("demo/m.dh-map", map)
+        .write("demo/n.dh-map", child);
+    let said = project.build().unwrap().warnings.to_string();
+    let wanted = [
+        ("m.dh-map(4", "\"hop\""),
+        ("m.dh-map(6", "\"skip\""),
+        ("n.dh-map(2", "\"jump\""),
+    ];
+    assert_eq!(said.lines().count(), wanted.len(), "{said}");
+    for (line, (place, clip)) in said.lines().zip(wanted) {
+        assert_says(line, &[place, "has no clip", clip]);
+    }
 }

@@ -3,9 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::{Animator, Transition};
+use crate::Clip;
 
 /// The item of an animator that has a [`Problem`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Place {
     /// Its own fields.
     Whole,
@@ -29,23 +30,13 @@ pub struct Problem {
 type Places<'a> = FxHashMap<&'a str, usize>;
 
 impl Animator {
-    /// All that is wrong with it. `has_clip` says whether the model has a clip by that name.
-    pub fn problems(&self, has_clip: impl Fn(&str) -> bool) -> Vec<Problem> {
+    /// What it names and its model's `clips` do not have.
+    pub fn clip_problems(&self, clips: &[Clip]) -> Vec<Problem> {
         let mut problems = Vec::new();
         let mut say = |place, message| problems.push(Problem { place, message });
-        let names = self.states.iter().map(|it| &*it.name);
-        let states = places(names, "state", |at, why| say(Place::State(at), why));
-        let names = self.parameters.iter().map(|it| &*it.name);
-        let parameters = places(names, "parameter", |at, why| say(Place::Parameter(at), why));
-
-        let is_lost = |clip: &str| !clip.is_empty() && !has_clip(clip);
+        let is_lost = |clip: &str| !clip.is_empty() && clips.iter().all(|it| &*it.name != clip);
         if self.states.is_empty() && is_lost(&self.clip) {
             let why = format!("the model has no clip \"{}\"", self.clip);
-            say(Place::Whole, why);
-        }
-        let default = &*self.default_state;
-        if !default.is_empty() && !states.contains_key(default) {
-            let why = format!("the default state \"{default}\" is gone, so it starts in the first");
             say(Place::Whole, why);
         }
         for (index, state) in self.states.iter().enumerate() {
@@ -54,6 +45,23 @@ impl Animator {
                 let why = format!("the model has no clip \"{clip}\" for the state \"{name}\"");
                 say(Place::State(index), why);
             }
+        }
+        problems
+    }
+
+    /// What is wrong with it, whatever its model.
+    pub fn problems(&self) -> Vec<Problem> {
+        let mut problems = Vec::new();
+        let mut say = |place, message| problems.push(Problem { place, message });
+        let names = self.states.iter().map(|it| &*it.name);
+        let states = places(names, "state", |at, why| say(Place::State(at), why));
+        let names = self.parameters.iter().map(|it| &*it.name);
+        let parameters = places(names, "parameter", |at, why| say(Place::Parameter(at), why));
+
+        let default = &*self.default_state;
+        if !default.is_empty() && !states.contains_key(default) {
+            let why = format!("the default state \"{default}\" is gone, so it starts in the first");
+            say(Place::Whole, why);
         }
         for (index, transition) in self.transitions.iter().enumerate() {
             if let Err(why) = self.check(transition, &states, &parameters) {

@@ -23,7 +23,7 @@ pub struct Rig {
     pub skins: Vec<Skin>,
     /// No two have one name.
     pub clips: Vec<Clip>,
-    /// In a prefab, the rigs that it is made of.
+    /// In a prefab, the rigs that it is made of, in the order of their parts.
     #[serde(skip)]
     pub nests: Vec<Nest>,
 }
@@ -126,6 +126,12 @@ impl Rig {
         found.ok().map(|index| &self.skins[index])
     }
 
+    /// The rig of a part that is an instance.
+    pub fn nest(&self, part: usize) -> Option<&Nest> {
+        let found = (self.nests).binary_search_by_key(&part, |nest| nest.part as usize);
+        found.ok().map(|index| &self.nests[index])
+    }
+
     /// Takes in the rig of the instance `owner`, whose parts have other indices here. A skin that has
     /// lost a bone stays at rest, and a clip whose name is taken gets the owner's path before it.
     pub(crate) fn graft(
@@ -190,6 +196,7 @@ impl Rig {
         }
         self.nodes.resize(parts.len(), RigNode::default());
         self.skins.sort_by_key(|skin| skin.part);
+        self.nests.sort_by_key(|nest| nest.part);
         for &joint in self.skins.iter().flat_map(|skin| &skin.joints) {
             self.nodes[joint as usize].is_bone = true;
         }

@@ -1,4 +1,4 @@
-//! Warns of what a map's animators name and do not have. Only their models know the clips.
+//! Warns of what a map's animators name and do not have. The build checks their clips.
 
 use std::ops::Range;
 
@@ -12,7 +12,7 @@ pub(super) fn check(map: &Map, spans: &[Range<usize>], report: &mut Report) {
     let records = map.records.iter().filter(|_| map.inherits.is_none());
     for (record, span) in records.zip(spans) {
         let animator = record.properties.component::<Animator>();
-        for problem in animator.iter().flat_map(|it| it.problems(|_| true)) {
+        for problem in animator.iter().flat_map(Animator::problems) {
             let message = problem.message;
             report.add_at_member(Severity::Warning, span.clone(), "components", message);
         }

@@ -21,7 +21,9 @@ impl Scene {
 
     /// What would be wrong with this animator on an object.
     pub fn animator_problems(&self, handle: Handle, animator: &Animator) -> Vec<Problem> {
-        let mut problems = animator.problems(|clip| self.find_clip(handle, clip).is_some());
+        let mut problems = animator.problems();
+        problems.extend(animator.clip_problems(self.playable(handle)));
+        problems.sort_by_key(|it| it.place);
         if problems.is_empty() && self.playable(handle).is_empty() {
             problems.push(Problem {
                 place: Place::Whole,

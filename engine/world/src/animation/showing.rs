@@ -33,18 +33,25 @@ impl Showing {
         self.gather(scene, now);
         let Self { wanted, blend, .. } = self;
         wanted.sort_unstable_by_key(|(instance, playing)| (instance.index(), playing.clip));
-        for left in self.posed.drain(..) {
+        for &left in &self.posed {
             let stays = wanted.binary_search_by_key(&left.index(), |it| it.0.index());
             if stays.is_err() && scene.get(left).is_some() {
-                scene.set_clips(left, &[]);
+                scene.tell_clips(left, &[]);
             }
         }
+        let earlier = self.posed.len();
         for group in wanted.chunk_by(|one, other| one.0 == other.0) {
             blend.clear();
             blend.extend(group.iter().map(|(_, playing)| *playing));
-            scene.set_clips(group[0].0, blend);
+            scene.tell_clips(group[0].0, blend);
             self.posed.push(group[0].0);
         }
+        for &instance in &self.posed {
+            if scene.get(instance).is_some() {
+                scene.show_clips(instance);
+            }
+        }
+        self.posed.drain(..earlier);
     }
 
     fn gather(&mut self, scene: &Scene, now: f64) {

@@ -88,7 +88,7 @@ impl Pile {
     /// A volume whose own cells are solid, with no colliders yet.
     fn of(scene: &Scene, handle: Handle) -> Option<Self> {
         let object = scene.get(handle)?;
-        let (volume, world) = (object.voxels()?.clone(), object.world());
+        let (volume, world) = (object.voxels()?.clone(), object.unanimated_world());
         object.collider_geometry()?;
         let cell = volume.container.header.cell * world.matrix3.determinant().abs().cbrt();
         let is_solid = object.solid() && !scene.collides_by_hull(handle);

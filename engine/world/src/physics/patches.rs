@@ -113,7 +113,7 @@ impl Land {
     /// A terrain whose own triangles are solid, with no colliders yet.
     fn of(scene: &Scene, handle: Handle) -> Option<Self> {
         let object = scene.get(handle)?;
-        let (ground, world) = (object.ground()?.clone(), object.world());
+        let (ground, world) = (object.ground()?.clone(), object.unanimated_world());
         object.collider_geometry()?;
         let grid = ground.field.grid();
         let cell = grid.spacing() * world.x_axis.length().min(world.z_axis.length());

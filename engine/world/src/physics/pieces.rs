@@ -54,11 +54,12 @@ impl Pieces {
 /// An object's pivot, turned as play has turned it.
 pub(super) fn pose_of(object: &Object) -> Pose {
     let turn = |carry: Affine3A| Quat::from_mat3a(&carry.matrix3).normalize();
-    Pose::from_parts(object.pivot(), object.carry().map_or(Quat::IDENTITY, turn))
+    let pivot = object.unanimated_world().translation.into();
+    Pose::from_parts(pivot, object.carry().map_or(Quat::IDENTITY, turn))
 }
 
 pub(super) fn pieces(object: &Object, is_convex: bool) -> Vec<Piece> {
-    if !is_in_reach(object.pivot()) {
+    if !is_in_reach(pose_of(object).translation) {
         return Vec::new();
     }
     let frame = Affine3A {

@@ -212,10 +212,21 @@ impl Object {
     }
 
     pub(super) fn with_collider(&self, bounds: Option<Aabb>) -> Option<Aabb> {
-        match (bounds, self.collider_bounds()) {
-            (Some(own), Some(collider)) => Some(own.union(&collider)),
-            (own, collider) => own.or(collider),
-        }
+        let boxes = [bounds, self.collider_bounds(), self.unanimated_bounds()];
+        boxes.into_iter().flatten().reduce(|all, it| all.union(&it))
+    }
+
+    /// Where it is solid, if a pose shows it somewhere else.
+    fn unanimated_bounds(&self) -> Option<Aabb> {
+        let is_posed = self.is_animated() || self.deformed().is_some();
+        let world = (is_posed && self.solid()).then(|| self.unanimated_world())?;
+        let own = self.shape().map(|it| it.bounds().transformed(&world));
+        let stated = (self.collider_shapes()).map(|(it, _)| Solid::of(it, world).bounds());
+        let whole = own
+            .into_iter()
+            .chain(stated)
+            .reduce(|all, it| all.union(&it));
+        whole.filter(|it| !it.is_empty() && it.size().is_finite())
     }
 
     /// A number that changes with anything but what play makes of it, and is never used again.

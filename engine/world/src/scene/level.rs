@@ -83,7 +83,7 @@ impl Scene {
         self.get(handle).is_some_and(|object| {
             self.with_owners(object).all(is_marked_static)
                 && !object.is_placeholder()
-                && !self.is_lively(object)
+                && !self.is_lively(handle)
                 && !object.spawned
                 && self.moved_by(handle).is_none()
         })

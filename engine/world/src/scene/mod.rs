@@ -1,6 +1,7 @@
 //! The state of a map that the server and every replica hold.
 
 mod apply;
+mod attached;
 mod baked_light;
 mod bakes;
 mod blendshapes;

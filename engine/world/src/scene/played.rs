@@ -96,13 +96,15 @@ pub(super) struct Layer {
 pub(super) struct Play {
     played: FxHashSet<Handle>,
     news: Vec<Handle>,
-    /// Objects whose carry is to be worked out again.
-    unsettled: Vec<Handle>,
+    /// Objects whose carry and sway are to be worked out again.
+    pub(super) unsettled: Vec<Handle>,
+    /// Whether any rig has been posed, so that something may sway.
+    pub(super) has_animation: bool,
 }
 
 impl Play {
     pub(super) fn unsettle(&mut self, handle: Handle) {
-        if !self.played.is_empty() {
+        if self.has_animation || !self.played.is_empty() {
             self.unsettled.push(handle);
         }
     }
@@ -246,7 +248,7 @@ impl Scene {
         self.play.unsettled.push(handle);
     }
 
-    /// Moves the unsettled objects, and all that they carry, to where their motions put them.
+    /// Moves the unsettled objects, and all that they carry, to where motions and bones put them.
     pub(super) fn settle_carries(&mut self) {
         let mut unsettled = std::mem::take(&mut self.play.unsettled);
         while let Some(handle) = unsettled.pop() {
@@ -260,10 +262,20 @@ impl Scene {
                 (Some(above), Some(own)) => Some(above * own),
                 _ => above.or(own),
             };
-            if carry != object.carry() {
-                self.slot_mut(handle).layer.get_or_insert_default().carry = carry;
+            let sway = self.sway_for(handle);
+            if (carry, sway) != (object.carry(), object.sway()) {
+                let object = self.slot_mut(handle);
+                if carry != object.carry() {
+                    object.layer.get_or_insert_default().carry = carry;
+                }
+                if sway != object.sway() {
+                    object.posed.get_or_insert_default().sway = sway;
+                }
                 self.move_on(handle, rest);
                 self.each_carried(handle, |each| unsettled.push(each));
+            } else if object.node.is_some() && object.is_animated() {
+                // Its rest may have moved, which their sway is measured from.
+                unsettled.extend(self.attached(handle));
             }
         }
         self.play.unsettled = unsettled;

@@ -16,20 +16,41 @@ use super::{Handle, Object, Scene, Shape};
 /// What drives a rigged instance.
 #[derive(Clone, Default)]
 pub(super) struct Drive {
-    /// What the instance and each instance inside it were told, by the indices of their own clips.
-    told: BTreeMap<Handle, (usize, Vec<Playing>)>,
-    /// All of that, by the indices of the whole rig's.
+    /// What the instance and each instance inside it were told.
+    told: BTreeMap<Handle, Told>,
+    /// All of that, by the indices of the whole rig's clips.
     clips: Vec<Playing>,
+    /// Whether `clips` and the pose are behind `told`.
+    is_behind: bool,
     pins: Vec<(usize, Affine3A)>,
 }
 
-/// What a pose has made of one part.
+#[derive(Clone)]
+struct Told {
+    /// By the indices of the instance's own clips.
+    clips: Vec<Playing>,
+    /// Where those start among the whole rig's.
+    first_clip: usize,
+}
+
+impl Told {
+    fn in_whole(&self) -> impl Iterator<Item = Playing> {
+        self.clips.iter().map(|it| Playing {
+            clip: it.clip.saturating_add(self.first_clip),
+            ..*it
+        })
+    }
+}
+
+/// What a pose has made of one part, or of what is filed under one.
 #[derive(Clone, Default)]
 pub(super) struct Posed {
     /// Its place in the model, while a clip or a pin has a say in it.
-    in_model: Option<Affine3A>,
+    pub(super) in_model: Option<Affine3A>,
+    /// How the animated part that its record is filed under has moved it, after play has.
+    pub(super) sway: Option<Affine3A>,
     /// Where it would then stand without them.
-    rest: Affine3A,
+    pub(super) rest: Affine3A,
     deformed: Option<Arc<Deformed>>,
 }
 
@@ -109,7 +130,7 @@ impl Object {
 
     pub(super) fn unanimated(&self) -> Option<Affine3A> {
         let posed = self.posed.as_ref()?;
-        posed.in_model.map(|_| posed.rest)
+        posed.in_model.or(posed.sway).map(|_| posed.rest)
     }
 }
 
@@ -124,25 +145,37 @@ impl Scene {
     pub fn clips(&self, instance: Handle) -> &[Playing] {
         let drive = self.drive(self.slot(instance).instance().unwrap_or(instance));
         let told = drive.and_then(|it| it.told.get(&instance));
-        told.map_or(&[], |(_, clips)| clips)
+        told.map_or(&[], |it| &it.clips)
     }
 
     /// Shows an instance at a blend of its [rig's](Self::rig) clips, or with none at rest. The same
     /// again costs nothing. Like a preview it is no edit, and a new build forgets it.
     pub fn set_clips(&mut self, instance: Handle, clips: &[Playing]) {
+        self.tell_clips(instance, clips);
+        self.show_clips(instance);
+    }
+
+    /// The first half of [`Self::set_clips`]. A record is posed whole, so when it has many rigs in
+    /// it, all are told before any is shown.
+    pub(crate) fn tell_clips(&mut self, instance: Handle, clips: &[Playing]) {
         let record = self.slot(instance).instance().unwrap_or(instance);
         let is_news = self.clips(instance) != clips;
         if let Some((_, first_clip)) = self.rig_within(instance).filter(|_| is_news)
             && let Some(drive) = self.drive_mut(record)
         {
-            drive.told.insert(instance, (first_clip, clips.to_vec()));
+            let clips = clips.to_vec();
+            drive.told.insert(instance, Told { clips, first_clip });
+            drive.is_behind = true;
+        }
+    }
+
+    /// The second half.
+    pub(crate) fn show_clips(&mut self, instance: Handle) {
+        let record = self.slot(instance).instance().unwrap_or(instance);
+        if let Some(drive) = self.drive_mut(record).filter(|it| it.is_behind) {
+            drive.is_behind = false;
             drive.clips.clear();
-            for (first, clips) in drive.told.values() {
-                drive.clips.extend(clips.iter().map(|it| Playing {
-                    clip: it.clip.saturating_add(*first),
-                    ..*it
-                }));
-            }
+            (drive.clips).extend(drive.told.values().flat_map(Told::in_whole));
             self.animate(record);
         }
     }
@@ -224,16 +257,6 @@ impl Scene {
         (place, is_moved)
     }
 
-    /// Whether a bake must leave a part out, since its mesh can bend or its instance's animator can move it.
-    pub(super) fn is_lively(&self, object: &Object) -> bool {
-        let Some(node) = &object.node else {
-            return false;
-        };
-        let mut kinds = self.with_owners(object).flat_map(Object::components);
-        let is_keyed = node.rigged().is_some_and(|it| it.is_keyed);
-        object.deformer().is_some() || (is_keyed && kinds.any(|it| &*it.kind == "dh.animator"))
-    }
-
     /// Starts or stops following an instance's rig. It is not followed while its parts come or go.
     pub(super) fn follow_rig(&mut self, instance: Handle, follows: bool) {
         let Some(placement) = &mut self.slot_mut(instance).placement else {
@@ -274,29 +297,26 @@ impl Scene {
         }
     }
 
-    /// Notes a part's rest, and gives its place in the world if it is animated.
-    pub(super) fn animated_from(&mut self, handle: Handle, rest: Affine3A) -> Option<Affine3A> {
-        let object = self.slot_mut(handle);
-        let posed = object.posed.as_mut()?;
-        posed.rest = rest;
-        let (in_model, carry) = (posed.in_model?, object.carry().unwrap_or_default());
-        let instance = object.instance()?;
-        Some(carry * self.slot(instance).rest() * in_model)
-    }
-
     /// An instance's rig, and where its clips start among its record's.
     fn rig_within(&self, instance: Handle) -> Option<(&Arc<Rig>, usize)> {
         let object = self.get(instance)?;
         let Some(node) = &object.node else {
             return Some((object.model()?.rig.as_ref()?, 0));
         };
-        let mut nests = node.model.rig.as_ref()?.nests.iter();
-        let nest = nests.find(|it| it.part as usize == node.index)?;
+        let nest = node.model.rig.as_ref()?.nest(node.index)?;
         Some((&nest.rig, nest.first_clip))
     }
 
     fn all_clips(&self, instance: Handle) -> &[Playing] {
         self.drive(instance).map_or(&[], |it| &it.clips)
+    }
+
+    /// Those of them that can key a part: the ones that its owners were told.
+    fn clips_over(&self, part: &Object) -> Vec<Playing> {
+        let drive = part.instance().and_then(|it| self.drive(it));
+        let owners = std::iter::successors(self.owner(part), |&it| self.owner(self.slot(it)));
+        let told = owners.filter_map(|it| drive?.told.get(&it));
+        told.flat_map(Told::in_whole).collect()
     }
 
     fn joint_parent(&self, node: &Node) -> Option<Handle> {
@@ -344,7 +364,7 @@ impl Scene {
             let handle = self.slot(instance).parts()[index];
             let object = self.slot(handle);
             let in_model = Some(own.place).filter(|it| own.is_animated && it.is_finite());
-            let deformed = bent(object, &posed, self.all_clips(instance));
+            let deformed = bent(object, &posed, || self.clips_over(object));
             let address = |it: Option<&Arc<Deformed>>| it.map(Arc::as_ptr);
             if in_model == object.posed.as_ref().and_then(|it| it.in_model)
                 && address(deformed.as_ref()) == address(object.deformed())
@@ -353,23 +373,27 @@ impl Scene {
             }
             let (rest, is_live) = (object.rest(), object.is_live());
             let shows = object.shape().is_some() || !object.components().is_empty();
-            **self.slot_mut(handle).posed.get_or_insert_default() = Posed {
-                in_model,
-                rest,
-                deformed,
-            };
+            let own = self.slot_mut(handle).posed.get_or_insert_default();
+            (own.in_model, own.rest, own.deformed) = (in_model, rest, deformed);
             if shows {
                 self.move_on(handle, rest);
             } else if is_live {
                 self.place(handle, rest);
                 self.versions.any += 1;
             }
+            self.play.has_animation = true;
+            self.unsettle_attached(handle);
         }
+        self.settle_carries();
     }
 }
 
 /// A part's mesh under a pose: none if that is its rest, and the one that it has if that still holds.
-fn bent(object: &Object, posed: &[PosedPart], clips: &[Playing]) -> Option<Arc<Deformed>> {
+fn bent(
+    object: &Object,
+    posed: &[PosedPart],
+    clips: impl FnOnce() -> Vec<Playing>,
+) -> Option<Arc<Deformed>> {
     let (node, Some(Shape::Mesh(source))) = (object.node.as_ref()?, object.shape()) else {
         return None;
     };
@@ -385,7 +409,9 @@ fn bent(object: &Object, posed: &[PosedPart], clips: &[Playing]) -> Option<Arc<D
             weights[shape] = stated.weight;
         }
     }
-    rig.weigh(clips, node.index, &mut weights);
+    if !weights.is_empty() {
+        rig.weigh(&clips(), node.index, &mut weights);
+    }
     let palette = match rig.skin(node.index) {
         Some(skin) => skin.palette(|part| posed[part].place),
         None => deformer.rest_palette.clone(),

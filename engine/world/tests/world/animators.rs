@@ -3,9 +3,11 @@
 use std::sync::{Arc, Mutex};
 
 use dh_content::wiring::Argument;
-use dh_content::{Channel, Clip, Component, Interpolation, Rig, RigNode, Track, Value};
+use dh_content::{Channel, Clip, Component, Interpolation, Model, Rig, RigNode, Track, Value};
 use dh_world::logic::LogicRequest;
-use dh_world::{Animation, LocalLink, PlayRequest, Replica, Request, Scene, Server, TICK};
+use dh_world::{
+    Animation, LocalLink, PawnInput, PlayRequest, Replica, Request, Scene, Server, TICK,
+};
 use glam::Vec3;
 
 use crate::far_link::join_from_afar;
@@ -26,8 +28,8 @@ const MACHINE: &str = r#"{
   ],
 }"#;
 
-/// The town as `world`, with an animator. Its clips take 2 s, and hold its lantern at a height or raise it.
-fn stage(animator: &str) -> Scene {
+/// Its clips take 2 s, and hold its lantern at a height or raise it.
+pub(crate) fn animated_town() -> Model {
     let clip = |name: &str, [from, to]: [f32; 2]| Clip {
         name: name.into(),
         duration: 2.0,
@@ -47,13 +49,18 @@ fn stage(animator: &str) -> Scene {
         ..Rig::default()
     };
     model.rig = rig.fitted(&model.parts);
+    model
+}
+
+/// That as `world`, with an animator.
+fn stage(animator: &str) -> Scene {
     let mut world = instance("world");
     world.properties.components.push(Component {
         kind: "dh.animator".into(),
         fields: Value::parse(animator).unwrap().as_object().unwrap().clone(),
     });
     let records = vec![floor(), world, holding("lamp", [0.0; 3], "dh.light")];
-    Scene::new(barcode(), build(map(records), model)).unwrap()
+    Scene::new(barcode(), build(map(records), animated_town())).unwrap()
 }
 
 fn host(animator: &str) -> (Replica, Arc<Mutex<Server>>) {
@@ -339,4 +346,90 @@ fn what_is_gone_is_reported_and_does_nothing() {
     for (problem, words) in problems.iter().zip(wanted) {
         assert!(problem.message.contains(words), "{problem:?}");
     }
+}
+
+#[test]
+fn what_is_filed_under_an_animated_part_goes_with_it_and_is_saved_at_rest() {
+    let (mut room, _) = host(r#"{ "clip": "high" }"#);
+    let lines = |room: &mut Replica, lines: &[&str]| {
+        lines.iter().for_each(|line| drop(say(room, line).unwrap()));
+        pass(room, 0.1);
+    };
+    let lamp = |room: &Replica| object(room.scene(), "lamp").pivot();
+    let is_static = |room: &Replica| {
+        room.scene()
+            .is_static(room.scene().handle("floor").unwrap())
+    };
+    let torch =
+        r#"{"$type":"instance","id":"torch","source":"demo:models/town.glb","parent":"lamp"}"#;
+    assert!(is_static(&room));
+    lines(
+        &mut room,
+        &[
+            r#"scene.put lamp parent "world/lantern""#,
+            r#"scene.put floor parent "lamp""#,
+            &format!("scene.insert lamp {torch}"),
+        ],
+    );
+    assert_near(lamp(&room), [0.0, 5.0, 0.0], 1e-4);
+    assert_near(
+        object(room.scene(), "torch/district/tower").pivot(),
+        [20.0, 5.0, 0.0],
+        1e-4,
+    );
+    assert_eq!(object(room.scene(), "lamp").rest().translation.y, 0.0);
+    assert!(!is_static(&room));
+
+    // The pose holds still while each of the two is edited.
+    lines(&mut room, &["scene.transform world 0 0 0 0 0 90"]);
+    assert_near(lamp(&room), [-5.0, 0.0, 0.0], 1e-4);
+    lines(&mut room, &["scene.transform lamp 0 0 1"]);
+    assert_near(lamp(&room), [-5.0, 0.0, 1.0], 1e-4);
+    lines(&mut room, &[r#"scene.set world dh.animator clip "low""#]);
+    assert_near(lamp(&room), [-1.0, 0.0, 1.0], 1e-4);
+
+    for line in [
+        "scene.unset lamp parent",
+        "scene.delete world",
+        r#"scene.set world dh.animator clip "gone""#,
+    ] {
+        let applied = say(&mut room, line).unwrap();
+        pass(&mut room, 0.1);
+        let tower = room.scene().handle("torch/district/tower").unwrap();
+        assert!(
+            room.scene()
+                .get(tower)
+                .is_none_or(|it| it.pivot().x == 20.0),
+            "{line}"
+        );
+        ask(&mut room, Request::undo(&applied)).unwrap();
+        pass(&mut room, 0.1);
+        assert_near(lamp(&room), [-1.0, 0.0, 1.0], 1e-4);
+    }
+}
+
+#[test]
+fn a_far_pawn_is_predicted_against_solids_as_the_server_has_them_and_not_as_they_are_shown() {
+    let (mut room, server) = host(r#"{ "clip": "high" }"#);
+    let start = r#"{"$type":"object","id":"start","components":[{"$type":"dh.spawnPoint"}]}"#;
+    say(&mut room, &format!("scene.insert lamp {start}")).unwrap();
+    say(&mut room, r#"scene.put floor parent "world/lantern""#).unwrap();
+    let (mut far, _) = join_from_afar(&server, 0);
+    let input = PawnInput {
+        walk: glam::Vec2::Y,
+        ..PawnInput::default()
+    };
+    for tick in 0..150 {
+        if tick == 90 {
+            far.send(Request::Input(input));
+        }
+        room.update(TICK);
+        far.update(TICK);
+        assert!(
+            tick < 90 || far.pawn().feet.y.abs() < 0.05,
+            "{}",
+            far.pawn().feet
+        );
+    }
+    assert!(far.pawn().feet.z < -2.0 && object(far.scene(), "floor").pivot().y > 4.0);
 }

@@ -6,7 +6,8 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
-use dh_world::{Cursor, Delta, PawnInput, Request, TICK};
+use dh_content::{Asset, Barcode, Component, Library, Pallet, PalletWriter};
+use dh_world::{Cursor, Delta, PawnInput, Replica, Request, TICK};
 
 use crate::fixtures::*;
 
@@ -131,4 +132,37 @@ fn a_falling_prop_builds_colliders_only_near_itself_and_at_rest_allocates_nothin
         falling
     });
     assert!(large <= small * 2, "{small} bytes against {large}");
+}
+
+#[test]
+fn a_frame_is_linear_in_the_animated_rigs_of_one_placed_map() {
+    let [few, many] = [10, 100].map(|count| {
+        let crowd = (0..count).map(|index| {
+            let mut rig = instance(&format!("rig{index}"));
+            rig.properties
+                .components
+                .push(Component::new("dh.animator"));
+            rig
+        });
+        let mut placed = instance("crowd");
+        placed.source = Some(Barcode::new("demo", "maps/crowd.dh-map"));
+        let mut writer = PalletWriter::new("demo", Vec::new());
+        writer.add("maps/crowd.dh-map", Asset::Map(map(crowd.collect())));
+        writer.add(barcode().path(), Asset::Map(map(vec![floor(), placed])));
+        writer.add(
+            "models/town.glb",
+            Asset::Model(crate::animators::animated_town()),
+        );
+        let library = Library::new(vec![Pallet::from_bytes(writer.finish()).unwrap()]);
+        let mut replica = Replica::local(barcode(), library.into()).unwrap();
+        (0..30).for_each(|_| replica.update(TICK));
+        let height = object(replica.scene(), "crowd/rig9/lantern").pivot().y;
+        assert!((height - 0.5).abs() < 0.1, "{height}");
+        // The least of a few, since the journal grows now and then.
+        (0..3)
+            .map(|_| allocated(|| replica.update(TICK)))
+            .min()
+            .unwrap()
+    });
+    assert!(many <= 12 * few, "{few}, and then {many}");
 }
