@@ -110,7 +110,7 @@ fn apply_splices_the_file_reaches_every_instance_and_is_undone_whole() {
     assert_near(top(&mut session, "b/lid"), Vec3::new(10.5, 3.2, 0.5), 1e-4);
     assert_eq!(
         (overridden(&mut session, "b"), session.pending()),
-        (json!([]), vec!["b/lid".into()])
+        (json!([]), Vec::new())
     );
 
     session.run("editor.undo");
@@ -274,4 +274,96 @@ fn an_object_is_dragged_from_the_browser_and_its_part_shows_what_it_inherits() {
     assert!(labels.iter().any(|it| it == "Part of"), "{labels:?}");
     session.run("scene.set lid dh.box size [1,1,1]\nwait 0.2");
     assert!(session.shows("Size inherits 1 0.2 1"));
+}
+
+#[test]
+fn a_saved_offset_counts_once_whenever_the_map_is_discarded() {
+    let steps = ["prefab.apply", "editor.undo", "editor.redo"];
+    for last in 0..steps.len() {
+        let scratch = two_chests();
+        let mut session = scratch.edit();
+        session.run("scene.transform b/lid 0 2 0 0 0 0 2 1 1\neditor.save");
+        session.run("scene.rename b/lid cover\nscene.transform a 0 0 7\neditor.select b");
+        session.run(&steps[..=last].join("\n"));
+        session.run("scene.discard\neditor.build");
+        let lid = if last == 1 { "b/lid" } else { "b/cover" };
+        assert_near(top(&mut session, lid), Vec3::new(11.0, 3.2, 0.5), 1e-4);
+        assert_eq!(session.position("a"), Vec3::ZERO);
+    }
+}
+
+#[test]
+fn an_override_switches_on_what_the_prefab_switches_off() {
+    let scratch = placing(json!([
+        instance("a", "objects/hall.dh-obj", 0.0),
+        instance("b", "objects/hall.dh-obj", 5.0)
+    ]));
+    write_object(
+        &scratch,
+        "post",
+        json!([{ "$type": "boxBrush", "id": "flag", "enabled": false }]),
+    );
+    write_object(
+        &scratch,
+        "hall",
+        json!([instance("post", "objects/post.dh-obj", 0.0)]),
+    );
+    let mut session = scratch.edit_with(&["--size", "1280x900"]);
+    let shown = |it: &mut Session| {
+        it.ask::<Value>("scene.stats")["triangles"]
+            .as_u64()
+            .unwrap()
+            / 12
+    };
+    assert!(!session.field::<bool>("a/post/flag", "enabled"));
+    session.run("editor.select a/post/flag\nwait 0.1\nui.click Enabled\neditor.save\neditor.build");
+    assert!(scratch.source().contains("\"switchedOn\": true"));
+    assert_eq!(shown(&mut session), 1);
+    for (lines, count) in [
+        ("scene.disable a/post/flag", 0),
+        ("editor.undo\nprefab.apply", 2),
+        ("scene.disable b/post/flag", 1),
+        ("editor.undo\neditor.undo", 1),
+        ("editor.select a\nprefab.unpack", 1),
+        ("scene.enable b/post/flag", 2),
+    ] {
+        session.run(lines);
+        assert_eq!(shown(&mut session), count, "{lines}");
+    }
+}
+
+#[test]
+fn wires_and_filing_follow_a_part_that_its_prefab_renames() {
+    let button = json!({ "$type": "object", "id": "bell", "parent": "a/lid", "components": [
+        { "$type": "dh.button" }, { "$type": "dh.wiring", "connections": [
+            { "output": "onPressed", "actions": [{ "target": "a/lid", "input": "open" }] }] }] });
+    for is_applied in [true, false] {
+        let scratch = placing(json!([instance("a", "objects/chest.dh-obj", 0.0), button]));
+        let mut session = scratch.edit();
+        if is_applied {
+            session.run("scene.rename a/lid cover\neditor.select a\nprefab.apply\neditor.undo");
+            assert_eq!(session.pending(), ["a/lid"]);
+            session.run("editor.redo");
+        } else {
+            let renamed = CHEST.replace(r#""id": "lid","#, r#""id": "lid", "name": "cover","#);
+            scratch.write("port/objects/chest.dh-obj", renamed);
+            session.run("editor.build");
+        }
+        let said = scratch.command(&["check", "port"]).said;
+        assert!(said.contains("\"a/lid\" finds nothing"), "{said}");
+        session.run("logic.call bell press\nwait 1");
+        assert_eq!(state(&mut session, "a/cover"), "open");
+        assert_eq!(session.field::<String>("bell", "parent"), "a/cover");
+        session.run("editor.save");
+        assert_sound(&scratch);
+    }
+}
+
+#[test]
+fn an_apply_is_undone_after_its_prefab_was_renamed() {
+    let scratch = two_chests();
+    let mut session = scratch.edit();
+    session.run("scene.transform b/lid 0 2 0\neditor.select b\nprefab.apply");
+    session.run("asset.rename objects/chest.dh-obj objects/trunk.dh-obj\neditor.undo");
+    assert_eq!(text(&scratch, "trunk"), CHEST);
 }

@@ -154,3 +154,15 @@ fn an_apply_in_the_map_reaches_the_prefabs_tab_and_keeps_its_edits() {
     session.run("editor.save\ntab.switch gameView");
     assert_eq!(session.field::<String>("plain/Chest", "name"), "Chest");
 }
+
+#[test]
+fn the_history_follows_a_part_that_its_prefab_renames_and_refiles() {
+    let scratch = dock();
+    let mut session = scratch.edit();
+    session.run("scene.transform plain/lid 0 2 0\nscene.delete cart/load/lid");
+    session.run("prefab.open objects/crate\nscene.rename lid cover\nscene.put lid parent \"body\"");
+    session.run("editor.save\ntab.switch gameView\neditor.undo\neditor.undo");
+    assert_eq!(session.pending(), [""; 0]);
+    session.run("editor.redo");
+    assert_eq!(height(&mut session, "plain/body/cover"), 310);
+}

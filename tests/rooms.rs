@@ -215,3 +215,22 @@ fn a_guest_is_sent_the_voxels_and_the_server_stands_it_on_them() {
     let feet = guest.ask::<Value>("pawn.get")["feet"][1].as_f64();
     assert!((feet.unwrap() - 1.0).abs() < 0.05, "{feet:?}");
 }
+
+#[test]
+fn an_apply_reaches_the_room_and_its_undo_spares_a_colleagues_override() {
+    use crate::prefabs::{top, two_chests};
+    let scratch = two_chests();
+    let served = Served::start(&scratch);
+    let mut holder = join(&scratch, &served.1["admin"], &["--workspace", "port"]);
+    let mut other = join(&scratch, &served.1["admin"], &[]);
+    other.run("editor\neditor.select b\nwait 0.2");
+    holder.run("editor\nscene.transform b/lid 0 2 0\neditor.select b\nprefab.apply");
+    soon(&mut other, |it| top(it, "a/lid").y > 3.0);
+    other.run("scene.rename b/body mine");
+    assert!(!other.said().contains("deleted"), "{}", other.said());
+
+    holder.run("editor.undo");
+    let mut late = join(&scratch, &served.1["guest"], &[]);
+    assert_eq!(late.field::<String>("b/body", "name"), "mine");
+    assert_eq!(top(&mut late, "a/lid").y, top(&mut late, "b/lid").y);
+}

@@ -157,3 +157,21 @@ fn a_damaged_picture_is_marked_and_said_once() {
     let said = session.said();
     assert_eq!(said.matches("leaf.png").count(), 1, "{said}");
 }
+
+#[test]
+fn a_prefab_sits_in_the_pose_that_it_gives_its_model() {
+    let scratch = crate::rigs::placing("waver.dh-obj");
+    let sitting = |turn: i32| {
+        let pose = json!({ "path": "rig/hip/arm", "rotation": [0, 0, turn] });
+        let nested =
+            json!({ "$type": "instance", "id": "b", "source": "arm.gltf", "children": [pose] });
+        let prefab = json!({ "$type": "dh.object", "objects": [nested] });
+        scratch.write("port/waver.dh-obj", prefab.to_string());
+        let mut session = scratch.edit_with(&["--size", "900x500"]);
+        session.run("editor.select a");
+        let shot = capture(&scratch, &mut session);
+        let [x, y, width, height] = thumbnail(&mut session, "waver").rect.as_uvec4().to_array();
+        image::imageops::crop_imm(&shot, x, y, width, height).to_image()
+    };
+    assert!(sitting(0) != sitting(180));
+}

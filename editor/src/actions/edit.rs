@@ -70,7 +70,7 @@ pub(crate) const SELECT_DISABLED: Action = Action {
     verb: "editor.selectDisabled",
     label: "Select Disabled",
     help: "Selects the objects that are switched off.",
-    run: |editor, game| editor.selection = matching(game, |_, object| !object.properties().enabled),
+    run: |editor, game| editor.selection = matching(game, |_, object| !object.is_on()),
     ..Action::PLAIN
 };
 

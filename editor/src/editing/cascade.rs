@@ -2,7 +2,7 @@
 
 use dh_content::Property;
 use dh_engine::Game;
-use dh_world::{Applied, Edit, Handle, Object, Scene};
+use dh_world::{Applied, Edit, Handle, Scene};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Editing, family};
@@ -26,7 +26,7 @@ impl Cascades {
             };
             let (memory, is_gone) = match edit {
                 Edit::Set {
-                    property: Property::Enabled,
+                    property: Property::Enabled | Property::SwitchedOn,
                     ..
                 } => (&mut self.disabled, is_off(scene, handle)),
                 Edit::Set {
@@ -72,7 +72,7 @@ impl Cascades {
                     && self.took(together[0], handle, false)
                     && seen.insert(handle)
                 {
-                    edits.push(Edit::set(scene.id(handle).clone(), Property::Enabled, true));
+                    edits.extend(scene.get(handle).map(|it| it.switching(true)));
                 }
             }
         }
@@ -93,14 +93,11 @@ impl Editing {
         }
         let branches = family::without_followers(scene, family::subtrees(scene, handles));
         let still_on = branches.into_iter().filter(|&it| !is_off(scene, it));
-        let edits = still_on.map(|it| Edit::set(scene.id(it).clone(), Property::Enabled, false));
+        let edits = still_on.filter_map(|it| Some(scene.get(it)?.switching(false)));
         edits.collect()
     }
 }
 
 pub(super) fn is_off(scene: &Scene, handle: Handle) -> bool {
-    scene
-        .get(handle)
-        .map(Object::committed)
-        .is_some_and(|properties| !properties.enabled)
+    scene.get(handle).is_some_and(|it| !it.is_on())
 }

@@ -54,11 +54,7 @@ impl Editing {
         // Each goes right after the record that now stands before it, so the last goes in first.
         members.sort_by_cached_key(|&it| std::cmp::Reverse(scene.order_key(it)));
         let way_back = |handle: Handle| match scene.get(handle) {
-            Some(object) => Some(Edit::set(
-                object.id().clone(),
-                dh_content::Property::Enabled,
-                true,
-            )),
+            Some(object) => Some(object.switching(true)),
             None => scene.restoring(handle),
         };
         members.into_iter().filter_map(way_back).collect()

@@ -3,6 +3,7 @@
 mod amend;
 mod gesture;
 mod label;
+mod parts;
 mod rebase;
 mod rewrite;
 mod walk;
@@ -102,6 +103,7 @@ pub(crate) struct History {
     amendments: VecDeque<(Ticket, Serial)>,
     /// What the file said, while a build is on its way in.
     footing: Option<rebase::Footing>,
+    parts: parts::Parts,
     /// The position that the window last showed.
     shown: Option<(usize, usize, usize)>,
 }
@@ -328,6 +330,7 @@ impl History {
 
     fn record(&mut self, label: String, applied: Applied, before: Selection, game: &Game) {
         self.entries.truncate(self.cursor);
+        self.parts.note(&applied.edits, game.scene());
         let serial = Serial(self.dropped + self.cursor);
         self.newest = match applied.edits.is_empty() {
             true => self.newest.filter(|it| *it < serial),

@@ -51,10 +51,12 @@ impl History {
                 Direction::Undo => (&entry.inverse, &entry.edits, &entry.before, index),
                 Direction::Redo => (&entry.edits, &entry.inverse, &entry.after, index + 1),
             };
-            let ticket = game.send(Request::Edit {
-                edits: edits.clone(),
-                expect: Some(standing.iter().rev().cloned().collect()),
-            });
+            let follow = |edit| self.parts.follow(edit, game.scene());
+            let request = Request::Edit {
+                edits: edits.iter().map(follow).collect(),
+                expect: Some(standing.iter().rev().map(follow).collect()),
+            };
+            let ticket = game.send(request);
             let label = || match length {
                 1 => entry.label.clone(),
                 _ => format!("{length} acts"),

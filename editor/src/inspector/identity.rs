@@ -63,7 +63,8 @@ pub(super) fn card(ui: &mut Ui, sheet: &mut Sheet, active: Handle) {
             facts(ui, sheet, active, object);
         }
         let tooltip = "Off, it and all that is filed under it is neither drawn nor solid.";
-        let row = Row::new("Enabled", tooltip, &Property::Enabled);
+        let switch = alone.map_or(Property::Enabled, Object::switch);
+        let row = Row::new("Enabled", tooltip, &switch);
         sheet.row(ui, row, |ui, sheet, field, _| {
             let mut on = *field.value == Value::Bool(true);
             let checkbox = Checkbox::new(&mut on, "Enabled").bare();

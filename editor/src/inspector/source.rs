@@ -44,12 +44,6 @@ pub(super) fn rows(ui: &mut Ui, sheet: &mut Sheet, handle: Handle, object: &Obje
         let words = "Its source is missing. Its overrides are kept until that is back.";
         return warning(ui, words);
     }
-    if object.origin().is_some_and(|it| !it.enabled) {
-        warning(
-            ui,
-            "Its object switches it off, and only that can switch it on.",
-        );
-    }
     if places_an_object(instance.unwrap_or(object)) {
         overrides(ui, sheet, handle, instance.is_none());
     }

@@ -75,6 +75,15 @@ impl Saving {
         (self.wanted, self.only) = (true, Some(field));
     }
 
+    /// The same, and keeps a Save that is wanted already.
+    pub(crate) fn save_also(&mut self, fields: Fields) {
+        match (self.wanted, &mut self.only) {
+            (true, Some(only)) => only.0.extend(fields.0),
+            (true, None) => {}
+            (false, _) => self.save_only(fields),
+        }
+    }
+
     pub(crate) fn ask(&mut self, question: Question) {
         (self.guard.question, self.guard.is_saving) = (Some(question), false);
     }

@@ -270,7 +270,7 @@ impl<'a> Details<'a> {
             id: object.id().as_str(),
             name: object.name(),
             parent: parent.map(|parent| parent.id().as_str()),
-            enabled: properties.enabled,
+            enabled: object.is_on(),
             locked: properties.locked,
             position: properties.pose.position,
             rotation: properties.pose.rotation,

@@ -11,6 +11,7 @@ use crate::dialog::counted;
 use crate::editing::copies::Originals;
 use crate::editor::Editor;
 use crate::history::{Act, Direction, Rewrite};
+use crate::prefabs::Offsets;
 
 const FOLDER: &str = "objects";
 
@@ -75,6 +76,7 @@ pub(crate) fn apply(editor: &mut Editor, subject: Handle) {
             return Ok(None);
         }
         let (library, compile) = (scene.library().clone(), compiler(editor));
+        let offsets = Offsets::of(scene, subject);
         let label = format!("Apply {}", scene.name(subject));
         let work: Work = Box::new(move |files| {
             let file = applying.source;
@@ -95,12 +97,14 @@ pub(crate) fn apply(editor: &mut Editor, subject: Handle) {
             Box::new(move |editor, game| {
                 let message = format!("applied to {}{kept}", file.path());
                 bring_in(editor, game, &file, pallets);
+                save_offsets(editor, offsets.clone(), Direction::Redo);
                 let (selects, rewrite) = (
                     Vec::new(),
                     Rewrite {
                         file,
                         before,
                         after,
+                        offsets,
                     },
                 );
                 (editor.history).perform_with(
@@ -126,6 +130,7 @@ pub(super) fn follow_history(editor: &mut Editor) {
                     file,
                     before,
                     after,
+                    ..
                 } = &*rewrite;
                 let (old, new) = match direction {
                     Direction::Undo => (after, before),
@@ -133,15 +138,27 @@ pub(super) fn follow_history(editor: &mut Editor) {
                 };
                 let written = files.exchange(file, old, new).map_err(|it| it.to_string());
                 match written.and_then(|()| compile(file)) {
-                    Ok(pallets) => {
-                        Box::new(move |editor, game| bring_in(editor, game, &rewrite.file, pallets))
-                    }
+                    Ok(pallets) => Box::new(move |editor, game| {
+                        bring_in(editor, game, &rewrite.file, pallets);
+                        save_offsets(editor, rewrite.offsets.clone(), direction);
+                    }),
                     Err(why) => refusal(format!("{direction:?} reached only the instance: {why}")),
                 }
             });
             Ok(Some(work))
         });
     }
+}
+
+/// Brings the map's file in step with the object's, once the instance has followed that.
+fn save_offsets(editor: &mut Editor, offsets: Offsets, direction: Direction) {
+    editor.assets.files.order(move |editor, game| {
+        let fields = offsets.owed(game.scene(), direction);
+        if !fields.0.is_empty() {
+            editor.saving.save_also(fields);
+        }
+        Ok(None)
+    });
 }
 
 fn compiler(editor: &Editor) -> impl Fn(&Barcode) -> Result<Vec<Pallet>, String> + Send + use<> {

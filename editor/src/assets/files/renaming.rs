@@ -120,6 +120,7 @@ fn take_along(editor: &mut Editor, game: &mut Game, renamed: Arc<Renamed>) {
         for edit in editor.history.edits_mut() {
             edit.visit_assets(library, &mut |_, barcode| renaming.apply(barcode));
         }
+        editor.history.rename_files(renaming);
         let selections = (editor.history.selections_mut())
             .chain(editor.inspector.locks_mut())
             .chain([&mut editor.selection]);

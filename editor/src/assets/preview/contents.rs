@@ -65,7 +65,7 @@ impl Contents {
     /// Of an object, with all that it inherits and places.
     pub(crate) fn of_object(assets: &Assets, barcode: &Barcode) -> Result<Self, LoadError> {
         let model = assets.model(barcode)?;
-        let meshes = (0..model.parts.len()).filter_map(|part| model.mesh_of(part));
+        let meshes = (0..model.parts.len()).filter_map(|part| model.mesh_of(part, assets));
         let worn = meshes
             .flat_map(|mesh| Vec::from_iter(mesh.surfaces.iter().map(|it| it.material.clone())));
         let worn = Vec::from_iter(BTreeSet::from_iter(worn));
@@ -129,7 +129,7 @@ fn model_pieces(assets: &Assets, barcode: &Barcode) -> Result<Vec<Piece>, LoadEr
     let model = assets.model(barcode)?;
     let (mut pieces, mut bounds) = (Vec::new(), Aabb::EMPTY);
     for (index, part) in model.parts.iter().enumerate() {
-        if let Some(mesh) = model.mesh_of(index) {
+        if let Some(mesh) = model.mesh_of(index, assets) {
             bounds = bounds.union(&mesh.bounds.transformed(&part.transform));
             let (mesh, transform) = (Some(mesh), part.transform);
             pieces.push(Piece { mesh, transform });

@@ -18,7 +18,7 @@ use crate::assets::Kind;
 use crate::assets::preview::{self, Contents};
 
 /// Raise it when the same assets come to look different, so that stored thumbnails are left behind.
-const REVISION: u32 = 1;
+const REVISION: u32 = 2;
 
 /// What jobs have done and learned since the program started.
 #[derive(Default)]

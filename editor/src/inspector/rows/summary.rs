@@ -123,6 +123,7 @@ pub(super) fn value_of(scene: Source, owner: Owner, property: &Property) -> Valu
             found.map(|component| Value::Object(component.fields.clone()))
         }
         (Property::Name, Some(object)) => Some(object.name().into()),
+        (Property::Enabled, Some(object)) => Some(object.is_on().into()),
         (_, Some(object)) => object.properties().get(property),
         (_, None) => None,
     };

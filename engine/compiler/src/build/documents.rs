@@ -1,12 +1,13 @@
 //! Reads a map, a material or a sea state, and keeps what the later stages ask about it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use dh_content::source::{self, Reference, SourceText};
+use dh_content::wiring::Wiring;
 use dh_content::{
-    Asset, AssetKind, Barcode, Described, Diagnostic, Entry, Material, Override, Registry, Sky,
-    VoxelVolume, WaterBody, WaterZone,
+    Asset, AssetKind, Barcode, Described, Diagnostic, Entry, Map, Material, ObjectId, Override,
+    Registry, Sky, VoxelVolume, WaterBody, WaterZone,
 };
 
 use super::Output;
@@ -31,14 +32,16 @@ pub(crate) struct Document {
     /// The map that a map builds on.
     pub(super) inherits: Option<Barcode>,
     /// The inherited records that a map overrides.
-    pub(super) overriding: Vec<dh_content::ObjectId>,
+    pub(super) overriding: Vec<ObjectId>,
     /// The records whose entries remove their box.
-    pub(super) unboxed: Vec<dh_content::ObjectId>,
+    pub(super) unboxed: Vec<ObjectId>,
     /// What its instances place, with how many place each.
     pub(super) placed: BTreeMap<Barcode, usize>,
     /// The overrides of a map's instances, with the model that each is of.
     pub(super) overrides: Vec<(Barcode, Vec<Override>)>,
     pub(super) animators: Vec<super::clips::Mention>,
+    /// The parts that its records are filed under or wired to: the source, the instance and the path.
+    pub(super) named_parts: BTreeSet<(Barcode, ObjectId, String)>,
 }
 
 impl Document {
@@ -115,6 +118,7 @@ impl Document {
                 .collect();
             (self.references, self.inherits) = (references, map.inherits.clone());
             self.animators = super::clips::mentions(&map, text.text());
+            self.named_parts = named_parts(&map);
             self.overriding = map.overriding_ids().cloned().collect();
             let records = map.records.iter();
             let unboxed = records.filter(|record| {
@@ -173,4 +177,41 @@ impl Document {
             Some(Asset::Material(fields))
         }
     }
+}
+
+fn named_parts(map: &Map) -> BTreeSet<(Barcode, ObjectId, String)> {
+    let mut named = Vec::new();
+    for record in &map.records {
+        let parts = record.overrides.iter().map(|it| &it.properties);
+        for properties in parts.chain([&record.properties]) {
+            let connections = properties
+                .component::<Wiring>()
+                .into_iter()
+                .flat_map(|it| it.connections);
+            let targets = connections
+                .flat_map(|it| it.actions)
+                .filter_map(|it| it.target);
+            named.extend(
+                targets
+                    .chain(properties.parent.clone())
+                    .filter(|it| it.contains('/')),
+            );
+        }
+    }
+    if named.is_empty() {
+        return BTreeSet::new();
+    }
+    let records: BTreeMap<&str, _> = map.records.iter().map(|it| (it.id.as_str(), it)).collect();
+    let split = |id: &ObjectId| {
+        let (instance, path) = id
+            .split_once('/')
+            .filter(|_| !records.contains_key(id.as_str()))?;
+        let instance = records.get(instance)?;
+        Some((
+            instance.source.clone()?,
+            instance.id.clone(),
+            path.to_owned(),
+        ))
+    };
+    named.iter().filter_map(split).collect()
 }

@@ -285,7 +285,8 @@ impl Checker<'_> {
         lost.chain(kept).collect()
     }
 
-    /// The overrides that find no part, or find one by its name alone, each with its model.
+    /// The overrides that find no part, or find one by its name alone, and the wires and the filing
+    /// that find none in a prefab. Each comes with its model.
     fn lost_overrides<'a>(&self, document: &'a Document) -> Vec<(&'a Barcode, String)> {
         let mut lost = Vec::new();
         for (barcode, overrides) in &document.overrides {
@@ -305,6 +306,19 @@ impl Checker<'_> {
                     &entry.path
                 };
                 lost.push((barcode, format!("{name} has no part \"{part}\"; {outcome}")));
+            }
+        }
+        for (barcode, instance, path) in &document.named_parts {
+            let model = self
+                .assets
+                .model(barcode)
+                .ok()
+                .filter(|it| it.prefab.is_some());
+            if model.is_some_and(|model| model.parts.iter().all(|it| *it.path != **path)) {
+                let name = self.spell(barcode);
+                let outcome =
+                    format!("what is wired to or filed under \"{instance}/{path}\" finds nothing");
+                lost.push((barcode, format!("{name} has no part \"{path}\"; {outcome}")));
             }
         }
         lost

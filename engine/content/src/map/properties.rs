@@ -19,6 +19,8 @@ pub struct Properties {
     pub parent: Option<ObjectId>,
     /// Whether it is in the world.
     pub enabled: bool,
+    /// What counts instead for a part that its prefab switches off.
+    pub switched_on: bool,
     /// Whether it takes part in a bake.
     pub is_static: bool,
     /// A multiplier on its texel density. An instance's multiplies those of its parts.
@@ -35,9 +37,10 @@ pub struct Properties {
     pub tiles: Tiles,
 }
 
-/// These two switches share one stored byte, so a pallet that knows only the first still opens.
+/// These switches share one stored byte, so a pallet that knows only the first still opens.
 const REMOVED: u8 = 1;
 const LOCKED: u8 = 2;
+const SWITCHED_ON: u8 = 4;
 
 /// The first four are written as that byte is, which is all that older pallets hold here.
 #[derive(Serialize, Deserialize)]
@@ -51,9 +54,13 @@ enum Marks {
 
 impl Serialize for Properties {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let marks = (u8::from(self.removed) * REMOVED) | (u8::from(self.locked) * LOCKED);
+        let marks = (u8::from(self.removed) * REMOVED)
+            | (u8::from(self.locked) * LOCKED)
+            | (u8::from(self.switched_on) * SWITCHED_ON);
         let marks = match marks {
-            _ if self.lightmap_scale != 1.0 => Marks::WithLightmapScale(marks, self.lightmap_scale),
+            _ if self.lightmap_scale != 1.0 || self.switched_on => {
+                Marks::WithLightmapScale(marks, self.lightmap_scale)
+            }
             0 => Marks::Neither,
             REMOVED => Marks::Removed,
             LOCKED => Marks::Locked,
@@ -90,6 +97,7 @@ impl<'de> Deserialize<'de> for Properties {
             name,
             parent,
             enabled,
+            switched_on: marks & SWITCHED_ON != 0,
             is_static,
             lightmap_scale,
             locked: marks & LOCKED != 0,
@@ -134,14 +142,17 @@ pub enum Property {
     LightmapScale,
     /// One tile of a terrain, as the text of a [`Tile`].
     Tile(TileKey),
+    /// A switch.
+    SwitchedOn,
 }
 
 impl Property {
     /// Those that are not components, in the order that a new record writes them.
-    pub const PLAIN: [Self; 10] = [
+    pub const PLAIN: [Self; 11] = [
         Self::Name,
         Self::Parent,
         Self::Enabled,
+        Self::SwitchedOn,
         Self::Static,
         Self::LightmapScale,
         Self::Locked,
@@ -157,6 +168,7 @@ impl Property {
             Self::Name => "name",
             Self::Parent => "parent",
             Self::Enabled => "enabled",
+            Self::SwitchedOn => "switchedOn",
             Self::Static => "static",
             Self::LightmapScale => "lightmapScale",
             Self::Locked => "locked",
@@ -191,6 +203,7 @@ impl Default for Properties {
             name: None,
             parent: None,
             enabled: true,
+            switched_on: false,
             is_static: true,
             lightmap_scale: 1.0,
             locked: false,
@@ -205,6 +218,15 @@ impl Default for Properties {
 impl Properties {
     /// What a `lightmapScale` may be.
     pub const LIGHTMAP_SCALES: std::ops::RangeInclusive<f64> = 0.0..=64.0;
+
+    /// Whether it is switched on, where its prefab gives it this state.
+    pub fn is_on_over(&self, given: bool) -> bool {
+        if given {
+            self.enabled
+        } else {
+            self.switched_on
+        }
+    }
 
     /// The typed view of a component, if it has one of that kind.
     pub fn component<Type: Described>(&self) -> Option<Type> {
@@ -227,6 +249,7 @@ impl Properties {
             Property::Name => self.name.clone()?.into(),
             Property::Parent => self.parent.clone()?.into(),
             Property::Enabled => self.enabled.into(),
+            Property::SwitchedOn => self.switched_on.into(),
             Property::Static => self.is_static.into(),
             Property::LightmapScale => self.lightmap_scale.into(),
             Property::Locked => self.locked.into(),
@@ -252,6 +275,7 @@ impl Properties {
             Property::Name => self.name = text()?,
             Property::Parent => self.parent = text()?.map(ObjectId::from),
             Property::Enabled => self.enabled = switch()?.unwrap_or(true),
+            Property::SwitchedOn => self.switched_on = switch()?.unwrap_or(false),
             Property::Static => self.is_static = switch()?.unwrap_or(true),
             Property::LightmapScale => {
                 let range = crate::NumberRange::new(Self::LIGHTMAP_SCALES);
@@ -335,11 +359,12 @@ impl Properties {
     }
 
     /// In the order of [`Property::PLAIN`].
-    fn plain_matches(&self, other: &Self) -> [bool; 10] {
+    fn plain_matches(&self, other: &Self) -> [bool; 11] {
         [
             self.name == other.name,
             self.parent == other.parent,
             self.enabled == other.enabled,
+            self.switched_on == other.switched_on,
             self.is_static == other.is_static,
             self.lightmap_scale == other.lightmap_scale,
             self.locked == other.locked,
@@ -353,7 +378,7 @@ impl Properties {
 
 impl PartialEq for Properties {
     fn eq(&self, other: &Self) -> bool {
-        self.plain_matches(other) == [true; 10]
+        self.plain_matches(other) == [true; 11]
             && self.tiles == other.tiles
             && self.components.len() == other.components.len()
             && self

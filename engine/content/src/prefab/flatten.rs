@@ -133,7 +133,7 @@ impl Table<'_> {
             }
             origin.address = address(&inner.path).into();
             origin.members.clear();
-            origin.enabled &= stated.enabled;
+            origin.enabled = stated.is_on_over(origin.enabled);
             origin.is_static &= stated.is_static;
             origin.lightmap_scale *= stated.lightmap_scale;
 

@@ -10,8 +10,8 @@ pub(crate) use self::flatten::flatten;
 pub use self::nesting::Nesting;
 use crate::terrain::Tiles;
 use crate::{
-    Barcode, BoxShape, BrushShape, Component, Described, FieldKind, Model, ModelMesh, ObjectId,
-    RecordKind, Registry, Value, brush,
+    Assets, Barcode, Blendshapes, BoxShape, BrushShape, Component, Described, FieldKind, Model,
+    ModelMesh, ObjectId, Part, RecordKind, Registry, Value, Visibility, brush,
 };
 
 /// What a [`Model`] that is made of records knows beyond its parts.
@@ -40,7 +40,7 @@ pub struct Origin {
     pub members: Vec<u32>,
     /// The imported model that it is a node of, and its index there.
     pub node: Option<(Arc<Model>, u32)>,
-    /// Off, no override can switch it on.
+    /// Whether it is switched on where no override says otherwise.
     pub enabled: bool,
     /// Whether it takes part in a bake.
     pub is_static: bool,
@@ -77,16 +77,22 @@ impl Model {
         self.prefab.as_ref()?.origins.get(part)
     }
 
-    /// The triangles that a part shows, for those who have no scene. A box's or a brush's are made anew.
-    pub fn mesh_of(&self, index: usize) -> Option<Arc<ModelMesh>> {
+    /// The triangles that a part shows, for those who have no scene. A box's, a brush's and those
+    /// that a prefab poses or dresses are made anew.
+    pub fn mesh_of(&self, index: usize, assets: &Assets) -> Option<Arc<ModelMesh>> {
         let part = &self.parts[index];
         let mut line =
-            std::iter::successors(self.origin(index), |it| self.origin(it.owner? as usize));
-        if line.any(|it| !it.enabled) {
+            std::iter::successors(Some(index), |&it| Some(self.origin(it)?.owner? as usize));
+        let is_shown = |it: usize| {
+            self.origin(it).is_none_or(|it| it.enabled)
+                && or_default::<Visibility>(&self.parts[it]).enabled
+        };
+        if !line.all(is_shown) {
             return None;
         }
         if let Some(mesh) = part.mesh {
-            return self.meshes.get(mesh as usize).cloned();
+            let mesh = self.meshes.get(mesh as usize)?;
+            return Some(self.restated(index, mesh, assets));
         }
         let find = |kind: &str| part.components.iter().find(|it| &*it.kind == kind);
         let solid = match find(BrushShape::KIND) {
@@ -100,6 +106,44 @@ impl Model {
         self.origin(index)?.dress(&mut mesh);
         Some(Arc::new(mesh))
     }
+
+    /// An imported mesh in the pose and the materials that a prefab's overrides give it.
+    fn restated(&self, index: usize, rest: &Arc<ModelMesh>, assets: &Assets) -> Arc<ModelMesh> {
+        let part = &self.parts[index];
+        let own = or_default::<Visibility>(part).materials;
+        if self.prefab.is_none() || (own.is_empty() && rest.deformer.is_none()) {
+            return rest.clone();
+        }
+        let (mut mesh, mut surfaces) = (rest.mesh.clone(), rest.surfaces.clone());
+        for surface in &mut surfaces {
+            let slot = assets.slot_of(&surface.material);
+            if let Some(worn) = own
+                .iter()
+                .rfind(|it| it.slot == slot)
+                .and_then(|it| it.material.clone())
+            {
+                surface.material = worn;
+            }
+        }
+        if let Some(deformer) = &rest.deformer {
+            let stated = or_default::<Blendshapes>(part).weights;
+            let weights = Vec::from_iter(deformer.shapes.iter().map(|shape| {
+                (stated.iter().rfind(|it| it.name == shape.name))
+                    .map_or(shape.weight, |it| it.weight)
+            }));
+            let palette = match self.rig.as_ref().and_then(|rig| rig.skin(index)) {
+                Some(skin) => skin.palette(|bone| self.parts[bone].transform),
+                None => deformer.rest_palette.clone(),
+            };
+            deformer.bend(&mut mesh, &palette, &weights);
+        }
+        Arc::new(ModelMesh::new(mesh, surfaces))
+    }
+}
+
+fn or_default<Type: Described + Default>(part: &Part) -> Type {
+    let found = part.components.iter().find(|it| &*it.kind == Type::KIND);
+    found.map(Type::read).unwrap_or_default()
 }
 
 impl Registry {

@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// A new key goes after the last of the keys before it here that its record has.
-const KEY_ORDER: [&str; 21] = [
+const KEY_ORDER: [&str; 22] = [
     "$type",
     "id",
     "path",
@@ -17,6 +17,7 @@ const KEY_ORDER: [&str; 21] = [
     "parent",
     "source",
     "enabled",
+    "switchedOn",
     "static",
     "lightmapScale",
     "locked",

@@ -58,6 +58,10 @@ pub(super) fn properties() -> Vec<FieldDescription> {
             Property::Name => (FieldKind::Text, "What the Hierarchy calls it."),
             Property::Parent => (FieldKind::Text, "The id of what it is filed under."),
             Property::Enabled => (FieldKind::Bool, "Whether it is in the world."),
+            Property::SwitchedOn => (
+                FieldKind::Bool,
+                "Switches on a part that its prefab switches off.",
+            ),
             Property::Static => (FieldKind::Bool, "Whether it takes part in a bake."),
             Property::LightmapScale => (
                 FieldKind::Number {

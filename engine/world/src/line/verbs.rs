@@ -32,28 +32,14 @@ pub static VERBS: &[Verb] = &[
         name: "scene.enable",
         usage: "OBJ",
         help: "Switches an object on.",
-        parse: |words, scene| {
-            switch(
-                exactly(words, "scene.enable")?,
-                scene,
-                Property::Enabled,
-                true,
-            )
-        },
+        parse: |words, scene| enable(exactly(words, "scene.enable")?, scene, true),
         value_at: None,
     },
     Verb {
         name: "scene.disable",
         usage: "OBJ",
         help: "Switches an object off: it is neither drawn nor solid.",
-        parse: |words, scene| {
-            switch(
-                exactly(words, "scene.disable")?,
-                scene,
-                Property::Enabled,
-                false,
-            )
-        },
+        parse: |words, scene| enable(exactly(words, "scene.disable")?, scene, false),
         value_at: None,
     },
     Verb {
@@ -356,6 +342,16 @@ pub(super) fn posing(object: &ObjectId, numbers: &[String]) -> Parsed {
         Ok(Edit::set(object.clone(), property, Value::List(axes?)))
     });
     edits.collect()
+}
+
+fn enable(words: &[String; 1], scene: &Scene, on: bool) -> Parsed {
+    let object = scene.find(&words[0]).ok().and_then(|it| scene.get(it));
+    switch(
+        words,
+        scene,
+        object.map_or(Property::Enabled, |it| it.switch()),
+        on,
+    )
 }
 
 fn switch([object]: &[String; 1], scene: &Scene, property: Property, on: bool) -> Parsed {

@@ -69,8 +69,10 @@ impl Scene {
                 with_value(object, property, value).is_ok_and(|new| new == *object.committed())
             }),
             Edit::Insert { record, .. } => self.live(&record.id).is_ok_and(|handle| {
-                let stated = &self.slot(handle).stated;
-                stated.kind == record.kind && stated.properties == record.properties
+                let now = self.gather(handle, |part| part.committed().clone());
+                now.kind == record.kind
+                    && now.properties == record.properties
+                    && self.override_alike(&now, record)
             }),
             Edit::Delete { object } => self.live(object).is_err(),
             Edit::Reorder { object, follows } => {
@@ -91,6 +93,15 @@ impl Scene {
                 value,
             } => (self.assets.stated(material)).is_ok_and(|it| it.at(path) == value.as_ref()),
         }
+    }
+
+    /// Whether two records' overrides state the same, however they are ordered and addressed.
+    fn override_alike(&self, a: &Record, b: &Record) -> bool {
+        let [a, b] = [a, b].map(|record| {
+            let all = record.overrides.iter().map(|it| &it.properties);
+            Vec::from_iter(all.filter(|it| **it != self.blank.properties))
+        });
+        a == b || (a.len() == b.len() && a.iter().all(|it| b.contains(it)))
     }
 
     /// The edit that brings a deleted record or part back as it last stood, in its old place.

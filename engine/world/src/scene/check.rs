@@ -163,6 +163,9 @@ impl Scene {
             (Property::Removed, _) if object.kind() != ObjectKind::Part => {
                 Err("only a part is marked as removed; a record is deleted".into())
             }
+            (Property::SwitchedOn, _) if object.node.is_none() => {
+                Err("only a part is marked as switched on; a record is enabled".into())
+            }
             (Property::Tile(_), Some(_)) if object.node.is_some() => Err(NO_TILES.into()),
             (Property::Tile(key), Some(value)) => {
                 let tiles = &object.committed().tiles;

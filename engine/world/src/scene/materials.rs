@@ -35,6 +35,13 @@ impl Scene {
 
     /// Takes in assets that were compiled for this session: see [`Assets::supply`](dh_content::Assets::supply).
     pub fn supply(&mut self, pallets: &[Pallet]) {
+        let footings = self.footings();
+        self.take_in(pallets);
+        self.follow_paths(&footings);
+    }
+
+    /// The same, and changes no record.
+    pub(super) fn take_in(&mut self, pallets: &[Pallet]) {
         let before = self.assets.version();
         self.assets.supply(pallets);
         if self.assets.version() != before {

@@ -2,11 +2,13 @@
 
 use std::sync::{Arc, LazyLock};
 
-use dh_content::{Barcode, Component, FieldKind, Model, Nesting, Origin, Record, Settings};
+use dh_content::{
+    Barcode, Component, FieldKind, Model, Nesting, Origin, Property, Record, Settings,
+};
 use glam::Vec3;
 
 use super::{Handle, Object, Scene, Shape};
-use crate::Refusal;
+use crate::{Edit, Refusal};
 
 /// What an instance stands on while its source is missing.
 static NOTHING: LazyLock<Arc<Model>> = LazyLock::new(Arc::default);
@@ -16,6 +18,28 @@ impl Object {
     pub fn origin(&self) -> Option<&Origin> {
         let node = self.node.as_ref()?;
         node.model.origin(node.index)
+    }
+
+    /// Whether its own switch is on. A part's is as its prefab has it, unless it is overridden.
+    pub fn is_on(&self) -> bool {
+        self.committed().is_on_over(self.is_given_on())
+    }
+
+    /// The property that holds that switch.
+    pub fn switch(&self) -> Property {
+        match self.is_given_on() {
+            true => Property::Enabled,
+            false => Property::SwitchedOn,
+        }
+    }
+
+    /// The edit that switches it alone.
+    pub fn switching(&self, on: bool) -> Edit {
+        Edit::set(self.id.clone(), self.switch(), on)
+    }
+
+    fn is_given_on(&self) -> bool {
+        self.origin().is_none_or(|it| it.enabled)
     }
 
     /// What an instance stands on. All the instances of one source have the same.
@@ -50,6 +74,16 @@ impl Scene {
         let nested = object.origin().and_then(|it| it.owner);
         let nested = nested.and_then(|it| self.slot(instance).parts().get(it as usize));
         Some(nested.copied().unwrap_or(instance))
+    }
+
+    /// The instance of a prefab's part, and the part's index in it. A removed part has these too.
+    pub fn place_in_prefab(&self, handle: Handle) -> Option<(Handle, usize)> {
+        let object = self.slot(handle);
+        let node = object
+            .node
+            .as_ref()
+            .filter(|it| object.held && it.model.prefab.is_some())?;
+        Some((node.instance, node.index))
     }
 
     /// An object, its owner, and so on up to the record.

@@ -209,6 +209,7 @@ impl Scene {
         }
         self.carry(changes)?;
         self.remember_removed_parts(older);
+        self.follow_paths(&older.footings());
         self.keep_transients_of(older);
         self.overlay = older.standing_overlay();
         self.lay_overlay();

@@ -71,7 +71,7 @@ impl Scene {
         ids: impl Iterator<Item = &'a ObjectId>,
     ) -> Result<Self, Refusal> {
         let mut scene = Self::load(snapshot.barcode.clone(), snapshot.library.clone(), ids)?;
-        scene.supply(&snapshot.supplies);
+        scene.take_in(&snapshot.supplies);
         for saved in &snapshot.saves {
             scene.carry(saved)?;
             scene.mark_saved(saved);

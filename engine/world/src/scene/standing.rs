@@ -220,7 +220,7 @@ impl Scene {
         let components = merged.as_deref().unwrap_or(&properties.components);
         let mut standing = Standing {
             world: properties.pose.matrix(),
-            active: properties.enabled && origin.is_none_or(|it| it.enabled),
+            active: object.is_on(),
             visible: read::<Visibility>(components).is_none_or(|renderer| renderer.enabled),
             is_region: self.library.registry().region_among(components).is_some(),
             stamp: fresh_stamp(),

@@ -75,7 +75,9 @@ impl Server {
                 );
             }
             authors.push((aspect, from));
-            if let Edit::Delete { object } = edit {
+            if let Edit::Delete { object } = edit
+                && !self.stands(object)
+            {
                 deleted.insert(object, edit);
             }
         }
@@ -95,6 +97,11 @@ impl Server {
         }
     }
 
+    /// An act that restates a whole record deletes it first.
+    fn stands(&self, id: &ObjectId) -> bool {
+        (self.scene.handle(id)).is_some_and(|it| self.scene.get(it).is_some())
+    }
+
     fn deed(&self, edit: &Edit) -> String {
         let name = |id| self.scene.handle(id).map_or(id, |it| self.scene.name(it));
         match edit {
@@ -110,6 +117,7 @@ impl Server {
                 other => format!("changed {other} of {}", name(object)),
             },
             Edit::Insert { record, .. } => format!("restored {}", name(&record.id)),
+            Edit::Delete { object } if self.stands(object) => format!("changed {}", name(object)),
             Edit::Delete { object } => format!("deleted {}", name(object)),
             Edit::Reorder { object, .. } => format!("reordered {}", name(object)),
             Edit::Setting { path, .. } => format!("changed {path}"),

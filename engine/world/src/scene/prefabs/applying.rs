@@ -142,13 +142,11 @@ impl Scene {
             kin.map(|it| it.address.clone()).or_else(marked)
         };
         let (mut rest, mut edits) = (Properties::default(), Vec::new());
+        if part.origin().is_some_and(|it| it.enabled != part.is_on()) {
+            edits.push(object.switching(part.is_on()));
+        }
         let mut set = |property, value: Value| edits.push(Edit::set(id.clone(), property, value));
-        for property in [
-            Property::Name,
-            Property::Enabled,
-            Property::Static,
-            Property::Locked,
-        ] {
+        for property in [Property::Name, Property::Static, Property::Locked] {
             let value = stated
                 .get(&property)
                 .filter(|it| rest.get(&property).as_ref() != Some(it));

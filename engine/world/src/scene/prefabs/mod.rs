@@ -2,6 +2,7 @@
 
 mod applying;
 mod extracting;
+mod paths;
 mod unpacking;
 
 use std::sync::Arc;

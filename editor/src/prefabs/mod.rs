@@ -1,9 +1,12 @@
 //! The acts on instances of objects: Make Prefab, Apply, Revert and Unpack.
 
+mod offsets;
+
 use dh_content::{Barcode, ObjectId, Record, RecordKind};
 use dh_engine::{Game, Notice, Verb, reply};
 use dh_world::{Handle, Object, Scene};
 
+pub(crate) use self::offsets::Offsets;
 use crate::actions::{Action, Obstacle};
 use crate::adding;
 use crate::assets::files::objects;
