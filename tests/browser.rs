@@ -257,7 +257,7 @@ fn a_plate_offers_only_what_its_row_has() {
     let (quay, below) = (row(&mut session, "quay"), ground(&mut session));
     assert_eq!(
         right_click(&mut session, quay),
-        "Load Map, Copy Barcode, Find References, Rename, Reveal Source"
+        "Load Map, Open in New Tab, Copy Barcode, Find References, Rename, Reveal Source"
     );
     session.run("input.key escape");
     assert_eq!(
