@@ -211,6 +211,14 @@ fn the_rig_card_counts_its_bones_and_warns_of_those_that_are_missing() {
 }
 
 #[test]
+fn add_component_finds_a_card_by_the_title_that_it_wears() {
+    let scratch = Scratch::with_map(&YARD.replace("avatars/figure.dh-avatar", "models/figure.glb"));
+    let mut session = scratch.edit_with(&["--size", "1600x1400"]);
+    session.run("editor.select a\nui.click \"Add Component\"\ninput.text rig\ninput.key enter");
+    assert!(session.shows("17 of 21"));
+}
+
+#[test]
 fn a_drag_of_the_view_position_is_one_step_and_save_splices_it() {
     let scratch = Scratch::with_map(YARD);
     scratch.write("port/hero.dh-avatar", HERO);

@@ -176,6 +176,24 @@ fn a_missing_source_is_a_placeholder_that_keeps_its_overrides() {
 }
 
 #[test]
+fn a_variant_that_has_lost_its_base_is_a_placeholder_too() {
+    let scratch = placing(json!([instance("b", "objects/gilded.dh-obj", 10.0)]));
+    let variant = json!({ "$type": "dh.object", "inherits": "objects/chest.dh-obj" });
+    scratch.write("port/objects/gilded.dh-obj", variant.to_string());
+    (scratch.edit()).run("scene.transform b/lid 0 2 0\neditor.save");
+    fs::remove_file(scratch.path("port/objects/chest.dh-obj")).unwrap();
+    assert_eq!(scratch.command(&["check", "port"]).status, 1);
+
+    let mut session = scratch.edit();
+    assert_eq!(session.ask::<Value>("scene.pick 10 5 0 0 -1 0")["id"], "b");
+    assert!(session.said().contains("chest.dh-obj is missing"));
+    session.run("scene.transform b 12 0 0\neditor.save");
+    scratch.write("port/objects/chest.dh-obj", CHEST);
+    session.run("editor.build");
+    assert_near(top(&mut session, "b/lid"), Vec3::new(12.5, 3.2, 0.5), 1e-4);
+}
+
+#[test]
 fn a_broken_object_fails_the_map_that_places_it() {
     let scratch = two_chests();
     scratch.write(

@@ -218,7 +218,8 @@ impl Reload {
         if game.scene().library().is_same_build(&sent.library) {
             (self.saved, self.outdated) = (false, Some(false));
             if let Some(changes) = sent.changes {
-                game.notify(Notice::Success, format!("Map rebuilt: {changes}"));
+                let noun = if map.is_prefab() { "Prefab" } else { "Map" };
+                game.notify(Notice::Success, format!("{noun} rebuilt: {changes}"));
                 game.send(Request::Room(RoomRequest::Built { changes }));
                 if let Some(strays) = revision::strays(game.scene()) {
                     game.notify(Notice::Warning, strays);

@@ -35,7 +35,7 @@ pub(super) fn kinds(scene: &Scene, shared: &[Arc<str>]) -> Vec<Arc<str>> {
         .filter(|it| !shared.contains(&it.kind) && &*it.kind != Visibility::KIND)
         .filter(|it| &*it.kind != Wiring::KIND)
         .collect();
-    offered.sort_by_key(|description| &description.label);
+    offered.sort_by_key(|description| card_of(&description.kind, scene).title);
     offered.iter().map(|it| it.kind.clone()).collect()
 }
 

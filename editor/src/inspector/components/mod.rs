@@ -115,7 +115,7 @@ fn card_of<'a>(kind: &'a str, scene: &'a Scene) -> CardOf<'a> {
     let icon = extension(kind).and_then(|it| it.icon).or_else(marked);
     CardOf {
         kind,
-        title: &description.label,
+        title: (extension(kind).and_then(|it| it.title)).unwrap_or(&description.label),
         icon: icon.unwrap_or(icons::PUZZLE_PIECE),
     }
 }
@@ -217,7 +217,7 @@ pub(crate) fn card(ui: &mut Ui, sheet: &mut Sheet, kind: &Arc<str>) {
     let card = Card {
         switch: switch.as_ref(),
         folds: has_rows || extension.body.is_some() || !extension.foot.is_empty(),
-        ..Card::new(kind, extension.title.unwrap_or(title), icon, &whole)
+        ..Card::new(kind, title, icon, &whole)
     };
     sheet.card(ui, card, |ui, sheet| {
         match extension.body {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use dh_content::{
-    AssetKind, Assets, Barcode, Diagnostic, Diagnostics, FieldType, Library, LoadError, Nesting,
-    Pallet, PictureUse, limits,
+    AssetKind, Assets, Barcode, Diagnostic, Diagnostics, DocumentKind, FieldType, Library,
+    LoadError, Nesting, Pallet, PictureUse, limits,
 };
 use rustc_hash::FxHashSet;
 
@@ -179,10 +179,15 @@ impl Checker<'_> {
     }
 
     /// Whether a map can be opened without this asset, because only its instances or its volumes need it.
+    /// A prefab that has lost its base is missing too, to whatever places it.
     fn may_stand_in(&self, document: &Document, barcode: &Barcode) -> bool {
         let (source, id) = (self.build.source, barcode.pallet());
+        let is_prefab =
+            (document.barcode().document_kind()).is_some_and(|it| it != DocumentKind::Map);
+        let base = document.inherits.as_ref().filter(|_| is_prefab);
         self.build.is_lenient
             && (document.placed.contains_key(barcode)
+                || base.is_some_and(|it| it.as_document() == barcode.as_document())
                 || kind_of(barcode.path()) == Some(AssetKind::Voxels))
             && (id == source.id() || source.needs().any(|needed| needed == id))
             && !(id == source.id() && source.folder.contains(barcode.path()))
