@@ -5,6 +5,7 @@ use std::fs;
 use glam::Vec3;
 use serde_json::{Value, json};
 
+use crate::frames::Stepped;
 use crate::harness::{QUAY, Scratch, Session, assert_near};
 use crate::prefabs::{
     CHEST, exported, ids, instance, placing, state, top, two_chests, write_object,
@@ -366,4 +367,26 @@ fn an_apply_is_undone_after_its_prefab_was_renamed() {
     session.run("scene.transform b/lid 0 2 0\neditor.select b\nprefab.apply");
     session.run("asset.rename objects/chest.dh-obj objects/trunk.dh-obj\neditor.undo");
     assert_eq!(text(&scratch, "trunk"), CHEST);
+}
+
+#[test]
+fn an_edit_that_comes_while_a_prefab_is_written_is_kept() {
+    for act in ["prefab.apply", "prefab.makeAs pair"] {
+        let scratch = two_chests();
+        let mut game = Stepped::edit(&scratch);
+        game.run("scene.transform b/lid 0 2 0");
+        game.run("editor.select b");
+        game.client.run(act).unwrap();
+        game.frames(1);
+        game.client.run("scene.transform b 12 0 0").unwrap();
+        game.until(|game| {
+            let said = game.client.run("console.lines").unwrap().unwrap();
+            said.contains("while the file was being written") || said.contains("applied to")
+        });
+        let scene = game.client.game().scene();
+        let lid = scene.get(scene.handle("b/lid").unwrap()).unwrap();
+        assert_near(lid.pivot(), Vec3::new(12.0, 3.1, 0.0), 1e-4);
+        let is_applied = lid.committed().pose.position == Vec3::ZERO;
+        assert_eq!(text(&scratch, "chest") != CHEST, is_applied, "{act}");
+    }
 }

@@ -172,3 +172,28 @@ fn a_link_follows_springs_outlives_its_wearer_and_ignores_a_loop() {
     world.run("scene.delete a");
     assert_near(world.at(&tip), TIP_AT_REST, 1e-5);
 }
+
+#[test]
+fn a_garment_with_other_names_follows_by_role_and_may_snap() {
+    let scratch = crate::rigs::placing("arm.gltf");
+    let model = std::fs::read_to_string(scratch.path("port/arm.gltf")).unwrap();
+    scratch.write("port/arm.gltf", model.replace(r#""hand""#, r#""hand_l""#));
+    let link = json!([{ "$type": "dh.armatureLink", "wearer": "a" }]);
+    let objects = [
+        instance("a", MODEL, json!([])),
+        instance("glove", "arm.gltf", link),
+    ];
+    let yard = json!({ "$type": "dh.map", "objects": objects });
+    scratch.write("port/maps/quay.dh-map", yard.to_string());
+    let mut world = World::open(scratch, "port/maps/quay.dh-map");
+    let (glove, hand) = (
+        "glove/rig/hip/arm/hand_l",
+        &format!("a/{ARM}/leftLowerArm/leftHand"),
+    );
+    let apart = world.at(glove) - world.at(hand);
+    assert!(apart.length() > 0.1, "{apart}");
+    world.run("scene.transform a 4 0 0");
+    assert_near(world.at(glove) - world.at(hand), apart, 1e-4);
+    world.run("scene.set glove dh.armatureLink snap true");
+    assert_near(world.at(glove), world.at(hand), 1e-4);
+}

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use dh_content::{Barcode, ObjectId, Pallet, PictureUse};
+use dh_content::{Barcode, ObjectId, Pallet, PictureUse, Record};
 use dh_engine::{Game, Notice};
-use dh_world::{Handle, Request};
+use dh_world::{Handle, Object, Request, Scene};
 
 use super::{Sequel, Work, mark_stale, refusal};
 use crate::dialog::counted;
@@ -14,6 +14,7 @@ use crate::history::{Act, Direction, Rewrite};
 use crate::prefabs::Offsets;
 
 const FOLDER: &str = "objects";
+const MEANWHILE: &str = "it was edited while the file was being written";
 
 /// Writes these objects, and all that is filed under them, as `objects/STEM.dh-obj`.
 pub(crate) fn make(editor: &mut Editor, selection: Vec<Handle>, stem: String) {
@@ -25,6 +26,7 @@ pub(crate) fn make(editor: &mut Editor, selection: Vec<Handle>, stem: String) {
         }
         let (scene, compile) = (game.scene(), compiler(editor));
         let (extract, library) = (scene.extract(&originals.handles), scene.library().clone());
+        let taken = records(scene, &originals.handles);
         let folder = Barcode::new(scene.barcode().pallet(), FOLDER);
         let work: Work = Box::new(move |files| {
             let written = files.new_object(&folder, &stem, &extract.changes, library.registry());
@@ -35,6 +37,10 @@ pub(crate) fn make(editor: &mut Editor, selection: Vec<Handle>, stem: String) {
                 Err(why) => return refusal(why),
             };
             Box::new(move |editor, game| {
+                if records(game.scene(), &originals.handles) != taken {
+                    let why = format!("{MEANWHILE}, and stays; {} has it as it was", object.path());
+                    return refusal(why)(editor, game);
+                }
                 let mut assets = game.scene().assets().clone();
                 assets.supply(&pallets);
                 let model = match assets.model(&object) {
@@ -77,6 +83,11 @@ pub(crate) fn apply(editor: &mut Editor, subject: Handle) {
         }
         let (library, compile) = (scene.library().clone(), compiler(editor));
         let offsets = Offsets::of(scene, subject);
+        let instance = [scene
+            .get(subject)
+            .and_then(Object::instance)
+            .unwrap_or(subject)];
+        let taken = records(scene, &instance);
         let label = format!("Apply {}", scene.name(subject));
         let work: Work = Box::new(move |files| {
             let file = applying.source;
@@ -87,14 +98,13 @@ pub(crate) fn apply(editor: &mut Editor, subject: Handle) {
             let (before, after) = (saved.old_text, saved.new_text);
             let pallets = match compile(&file) {
                 Ok(pallets) => pallets,
-                Err(why) => {
-                    return match files.exchange(&file, &after, &before) {
-                        Ok(()) => refusal(format!("nothing was applied: {why}")),
-                        Err(stuck) => refusal(format!("{why}\n{stuck}")),
-                    };
-                }
+                Err(why) => return taking_back(file, [after, before], why)(files),
             };
             Box::new(move |editor, game| {
+                if records(game.scene(), &instance) != taken {
+                    let work = taking_back(file, [after, before], MEANWHILE.into());
+                    return editor.assets.files.order(|_, _| Ok(Some(work)));
+                }
                 let message = format!("applied to {}{kept}", file.path());
                 bring_in(editor, game, &file, pallets);
                 save_offsets(editor, offsets.clone(), Direction::Redo);
@@ -118,6 +128,19 @@ pub(crate) fn apply(editor: &mut Editor, subject: Handle) {
         });
         Ok(Some(work))
     });
+}
+
+/// Both acts end by restating these whole, which would undo an edit that has come in between.
+fn records(scene: &Scene, handles: &[Handle]) -> Vec<Option<Record>> {
+    handles.iter().map(|&it| scene.record(it)).collect()
+}
+
+/// Gives an object's file its text from before an Apply that cannot be finished.
+fn taking_back(file: Barcode, [after, before]: [String; 2], why: String) -> Work {
+    Box::new(move |files| match files.exchange(&file, &after, &before) {
+        Ok(()) => refusal(format!("nothing was applied: {why}")),
+        Err(stuck) => refusal(format!("{why}\n{stuck}")),
+    })
 }
 
 /// Writes the files of the Applies that were just undone or redone.
