@@ -249,3 +249,35 @@ fn an_object_dragged_from_the_browser_is_spawned_and_with_shift_is_placed() {
     assert_eq!(session.pending(), placed);
     assert_near(session.position(&placed[0]), spot, 0.05);
 }
+
+#[test]
+fn a_spawn_has_a_marker_until_its_kind_is_off_or_it_joins_the_map() {
+    let scratch = quay();
+    let session = &mut open(&scratch);
+    let is_marked = |session: &mut Session| {
+        let markers: Value = session.ask("editor.markers");
+        markers.to_string().contains("Spawned assets")
+    };
+    session.run("camera.look 0 3 9 0 1 0");
+    assert!(!is_marked(session));
+    spawn(session, "models/hut.gltf");
+    assert!(is_marked(session));
+    session.run("set client.editor.gizmos.spawnedAssets.shape false");
+    assert!(!is_marked(session));
+    session.run("set client.editor.gizmos.spawnedAssets.shape true\nui.click \"Make Persistent\"");
+    assert!(!is_marked(session) && session.pending().len() == 1);
+}
+
+#[test]
+fn a_spawn_whose_file_goes_is_unresolvable_until_it_is_back() {
+    let scratch = quay();
+    let session = &mut open(&scratch);
+    spawn(session, "models/hut.gltf");
+    let (file, away) = (scratch.path("port/models/hut.gltf"), scratch.path("away"));
+    std::fs::rename(&file, &away).unwrap();
+    session.run("editor.build");
+    assert!(session.shows("Unresolvable barcode"));
+    std::fs::rename(away, file).unwrap();
+    session.run("editor.build");
+    assert!(session.shows("Resolved"));
+}

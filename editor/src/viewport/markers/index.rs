@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use dh_content::{Collider, Described};
+use dh_content::{Collider, Described, Visibility};
 use dh_engine::Game;
 use dh_geometry::{Aabb, BoxTree};
 use dh_world::{Cursor, Delta, Handle};
@@ -77,6 +77,7 @@ pub(super) fn entry(handle: Handle, game: &Game) -> Option<Entry> {
     let object = game.scene().get(handle).filter(|object| object.active())?;
     let component = match marked_component(object, game.scene()) {
         Some((component, _)) => component,
+        None if object.is_spawn() => game.scene().library().registry().get(Visibility::KIND)?,
         None if object.has_collider() && object.shape().is_none() && object.parts().is_empty() => {
             game.scene().library().registry().get(Collider::KIND)?
         }

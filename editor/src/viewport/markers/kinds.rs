@@ -2,7 +2,7 @@
 
 use dh_content::{
     BakeZone, CameraLens, Collider, Described, Description, Light, LightProbeVolume,
-    ReflectionProbe, SpawnPoint, WaterZone,
+    ReflectionProbe, SpawnPoint, Visibility, WaterZone,
 };
 use dh_engine::{Preference, preferences};
 use glam::{Affine3A, Vec3};
@@ -30,6 +30,10 @@ preferences! {
     SPAWNS: bool = Preference::switch("client.editor.gizmos.spawnPoints.shape", true);
     /// Whether spawn points show their names.
     SPAWN_NAMES: bool = Preference::switch("client.editor.gizmos.spawnPoints.label", true);
+    /// Whether spawned assets are marked.
+    SPAWNED: bool = Preference::switch("client.editor.gizmos.spawnedAssets.shape", true);
+    /// Whether spawned assets show their names.
+    SPAWNED_NAMES: bool = Preference::switch("client.editor.gizmos.spawnedAssets.label", true);
     /// Whether light probe volumes are marked.
     PROBE_VOLUMES: bool = Preference::switch("client.editor.gizmos.probeVolumes.shape", true);
     /// Whether light probe volumes show their names.
@@ -154,6 +158,20 @@ pub(crate) static KINDS: &[GizmoKind] = &[
             color: &settings::SPAWN_COLOR,
             body: figures::hull,
             figure: Some(figures::pawn),
+        }),
+    },
+    GizmoKind {
+        name: "Spawned assets",
+        icon: icons::SPARKLE,
+        shape: &SPAWNED,
+        label: Some(&SPAWNED_NAMES),
+        drawing: Drawing::Marker(MarkerKind {
+            // A spawn has no component of its own to be marked for, so its renderer stands in.
+            claims: is::<Visibility>,
+            marks_solids: true,
+            color: &settings::COMPONENT_COLOR,
+            body: figures::ball,
+            figure: None,
         }),
     },
     GizmoKind {
