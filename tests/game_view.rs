@@ -52,11 +52,19 @@ fn difference(one: &RgbaImage, other: &RgbaImage) -> Rect {
         .expect("the pictures differ")
 }
 
+/// An editor for comparing pictures. The Console has the pane under the view to itself, since the
+/// Assets window fills in from another thread, which can come between two shots.
+fn still(scratch: &Scratch) -> Stepped {
+    let mut game = Stepped::edit(scratch);
+    game.run("set client.softwareDraftRows 0");
+    game.run("set client.editor.assetsOpen false");
+    game
+}
+
 #[test]
 fn what_is_drawn_over_the_world_stays_in_the_picture_docked_or_torn_out() {
     let scratch = Scratch::with_map(QUAY);
-    let mut game = Stepped::edit(&scratch);
-    game.run("set client.softwareDraftRows 0");
+    let mut game = still(&scratch);
     for readout in READOUTS {
         game.run(&format!("set client.debug.{readout} true"));
     }
@@ -79,9 +87,9 @@ fn what_is_drawn_over_the_world_stays_in_the_picture_docked_or_torn_out() {
 #[test]
 fn pausing_dims_the_picture_alone() {
     let scratch = Scratch::with_map(QUAY);
-    let mut game = Stepped::edit(&scratch);
+    let mut game = still(&scratch);
     game.host.resize([800, 720], 1.0);
-    game.run("set client.softwareDraftRows 0");
+    game.frames(3);
     let before = game.shot();
     game.client.game().pause();
     game.frames(3);
