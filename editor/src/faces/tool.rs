@@ -306,8 +306,11 @@ impl Tool for Texturing {
         };
         match &mut press {
             Some(Press::Drag(drag)) => {
+                let before = drag.adjustment.clone();
                 drag.follow(pointer, &cx.game.preferences);
-                self.preview(cx, &drag.adjustment);
+                if drag.adjustment != before {
+                    self.preview(cx, &drag.adjustment);
+                }
             }
             Some(Press::Stroke(stroke, last)) => {
                 let from = std::mem::replace(last, pointer.pixel);

@@ -108,6 +108,7 @@ impl Gathering<'_> {
     /// Reads an asset and all that it leads to, short of pictures that are files.
     fn follow(&mut self, start: &Barcode) -> Result<(), Diagnostics> {
         let registry = Registry::standard();
+        let mut declared = BTreeMap::<PathBuf, Registry>::new();
         let (mut seen, mut waiting) = (BTreeSet::new(), vec![start.clone()]);
         while let Some(barcode) = waiting.pop() {
             let shelf = match self.shelf(&barcode) {
@@ -131,8 +132,10 @@ impl Gathering<'_> {
                         .folder
                         .root()
                         .filter(|_| kind == AssetKind::Map);
-                    let declared = root.map(crate::registry_of).transpose()?;
-                    let registry = declared.as_ref().unwrap_or(&registry);
+                    if let Some(root) = root.filter(|it| !declared.contains_key(*it)) {
+                        declared.insert(root.into(), crate::registry_of(root)?);
+                    }
+                    let registry = root.map_or(&registry, |it| &declared[it]);
                     let mut document = Document::read(&shelf.source, path, registry);
                     waiting.extend(document.references.iter().map(|it| it.barcode.clone()));
                     shelf.outputs.push(std::mem::take(&mut document.output));
