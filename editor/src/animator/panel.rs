@@ -26,14 +26,11 @@ pub(super) struct Panel<'a> {
     pub may_edit: bool,
 }
 
-fn has_animator(object: &Object) -> bool {
-    (object.components().iter()).any(|it| &*it.kind == Animator::KIND)
-}
-
 /// The nearest object at or above this one that has an animator, or else that could play clips.
 fn owner(scene: &Scene, handle: Handle) -> Option<Handle> {
     let carriers = std::iter::successors(Some(handle), |&it| scene.carrier(it));
-    let animated = (carriers.clone()).find(|&it| scene.get(it).is_some_and(has_animator));
+    let animated =
+        (carriers.clone()).find(|&it| scene.get(it).is_some_and(Object::carries::<Animator>));
     animated.or_else(|| {
         carriers
             .into_iter()

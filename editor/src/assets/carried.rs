@@ -19,7 +19,7 @@ impl Carried {
 pub(crate) fn lift(ui: &mut Ui, editor: &Editor, handle: &Response, barcode: &Barcode) {
     let drops = &editor.assets.drops;
     let assets = drops.permitted();
-    if assets.is_none() && !(drops.may_spawn && super::drops::spawning::is_spawnable(barcode)) {
+    if assets.is_none() && !(drops.may_spawn && crate::open_map::is_prefab(barcode)) {
         return;
     }
     // What lies inside a model has only a number in its barcode.

@@ -2,7 +2,7 @@
 
 use dh_world::Handle;
 use glam::Vec3;
-use halcyon::{Label, Style, Text, Ui, icons};
+use halcyon::{Label, Style, Ui, icons};
 
 use crate::inspector::rows::{Card, Sheet};
 
@@ -12,9 +12,9 @@ pub(crate) fn show(ui: &mut Ui, sheet: &mut Sheet, active: Handle) {
     };
     let card = Card::new("identity", "Identity", icons::TAG, &[]);
     sheet.card(ui, card, |ui, sheet| {
-        fact(ui, sheet, "Name", "What it is called.", object.name());
+        sheet.figure(ui, "Name", "What it is called.", object.name());
         let tooltip = "What console lines know it by.";
-        fact(ui, sheet, "Id", tooltip, object.id().as_str());
+        sheet.figure(ui, "Id", tooltip, object.id().as_str());
     });
     let pose = object.properties().pose;
     let card = Card::new("transform", "Transform", icons::ARROWS_OUT_CARDINAL, &[]);
@@ -26,15 +26,9 @@ pub(crate) fn show(ui: &mut Ui, sheet: &mut Sheet, active: Handle) {
             // Adding zero drops the sign of a number that rounds to it.
             let Vec3 { x, y, z } = (vector * 100.0).round() / 100.0 + 0.0;
             let numbers = format_args!("{x:.2}, {y:.2}, {z:.2}");
-            fact(ui, sheet, label, tooltip, numbers);
+            sheet.figure(ui, label, tooltip, numbers);
         }
     });
     let note = Label::new("A player is no part of the map, and cannot be edited.");
     ui.container(Style::column().padding(4.0), |ui| ui.add(note.dim().wrap()));
-}
-
-fn fact(ui: &mut Ui, sheet: &mut Sheet, label: &str, tooltip: &str, text: impl Text) {
-    sheet.fact(ui, label, tooltip, |ui, _, _| {
-        ui.add(Label::new(text).dim().style(Style::new().grow(1.0)));
-    });
 }

@@ -109,10 +109,8 @@ fn leave_one(it: &Subjects, outcome: Result<Brush, Invalid>) -> Result<Change, S
 }
 
 fn intersect(it: &Subjects) -> Result<Change, String> {
-    let common = |so_far: Brush, (_, other): &(Handle, Brush)| {
-        so_far.intersect(other)?.ok_or(Invalid::Empty)
-    };
-    match (it.solids[1..].iter()).try_fold(it.solids[0].1.clone(), common) {
+    let others = it.solids[1..].iter().map(|(_, brush)| brush);
+    match it.solids[0].1.intersect_all(others) {
         Err(Invalid::Empty) => Err("The selected solids have nothing in common".to_owned()),
         outcome => leave_one(it, outcome),
     }

@@ -44,14 +44,12 @@ pub(super) fn strays(scene: &Scene) -> Option<String> {
     let mut names = Vec::new();
     for (handle, object) in scene.objects() {
         if object.source().is_some() && !object.is_placeholder() {
-            names.extend(scene.stray_overrides(handle).iter().map(|stray| {
-                let part = if stray.path.is_empty() {
-                    &stray.id
-                } else {
-                    &stray.path
-                };
-                format!("{}/{part}", object.id())
-            }));
+            names.extend(
+                scene
+                    .stray_overrides(handle)
+                    .iter()
+                    .map(|stray| format!("{}/{}", object.id(), stray.name())),
+            );
         }
     }
     let kept = match names.len() {

@@ -62,12 +62,10 @@ const CAPTURE: Action = Action {
 
 /// Whether it is a point of view and nothing else, and so has no size to scale.
 pub(crate) fn is_bare(object: &Object) -> bool {
-    use dh_content::Described;
-    let mut kinds = object.components().iter().map(|it| &*it.kind);
     object.shape().is_none()
         && object.source().is_none()
         && object.region().is_none()
-        && kinds.any(|kind| kind == CameraLens::KIND)
+        && object.carries::<CameraLens>()
 }
 
 fn match_viewport(editor: &mut Editor, game: &mut Game) {

@@ -170,10 +170,8 @@ impl Picked {
             });
             for object in near.drain(..) {
                 for face in self.all_of(scene, object) {
-                    let other = self.bounds(face);
-                    let touches = other.min.cmple(reach.max) & reach.min.cmple(other.max);
                     let is_level = self.side(face).is_some_and(|it| is_in(&plane, &it.plane));
-                    if is_level && touches.all() && taken.insert(face) {
+                    if is_level && self.bounds(face).intersects(&reach) && taken.insert(face) {
                         found.push(face);
                     }
                 }

@@ -55,13 +55,7 @@ fn overrides(ui: &mut Ui, sheet: &mut Sheet, handle: Handle, is_whole: bool) {
             sheet.scene.overridden(handle).len(),
             sheet.scene.stray_overrides(handle),
         );
-        let names = lost.iter().take(3).map(|it| {
-            if it.path.is_empty() {
-                &*it.id
-            } else {
-                &*it.path
-            }
-        });
+        let names = lost.iter().take(3).map(|it| &**it.name());
         let (names, more) = (
             Vec::from_iter(names).join(", "),
             if lost.len() > 3 { "…" } else { "" },

@@ -165,13 +165,7 @@ const VERBS: &[Verb<Run>] = &[
             let (scene, handle) = (game.scene(), arguments.object(game.scene())?);
             let parts = scene.overridden(handle).into_iter().map(|it| scene.id(it));
             let lost = scene.stray_overrides(handle).iter();
-            let lost = lost.map(|it| {
-                if it.path.is_empty() {
-                    &*it.id
-                } else {
-                    &*it.path
-                }
-            });
+            let lost = lost.map(|it| &**it.name());
             reply(
                 &serde_json::json!({ "parts": Vec::from_iter(parts), "lost": Vec::from_iter(lost) }),
             )

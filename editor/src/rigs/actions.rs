@@ -25,10 +25,7 @@ pub(super) const SHOW_BONES: Action = Action {
     label: "Show bones",
     help: "Switches the dots on the bones of a selected rig.",
     checked: Some(|_, game| game.preferences.on(&SHOWS_BONES)),
-    run: |_, game| {
-        let on = game.preferences.on(&SHOWS_BONES);
-        game.preferences.set(&SHOWS_BONES, !on);
-    },
+    run: |_, game| crate::actions::view::flip(game, &SHOWS_BONES),
     ..Action::PLAIN
 };
 
@@ -127,8 +124,7 @@ fn toggle(editor: &mut Editor, _: &mut Game) {
 }
 
 fn is_rig(scene: &Scene, handle: Handle) -> bool {
-    let mut components = scene.get(handle).into_iter().flat_map(Object::components);
-    components.any(|it| &*it.kind == Skeleton::KIND)
+    scene.get(handle).is_some_and(Object::carries::<Skeleton>)
 }
 
 /// The joints that are off their rest: a bone and those under it, or all of anything else's rig.

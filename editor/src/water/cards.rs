@@ -201,9 +201,7 @@ pub(crate) fn stale_carve(ui: &mut Ui, editor: &Editor) {
 }
 
 fn fact(ui: &mut Ui, sheet: &mut Sheet, (label, help): (&str, &str), words: fmt::Arguments) {
-    sheet.fact(ui, label, help, |ui, _, _| {
-        ui.add(Label::new(words).dim().style(Style::new().grow(1.0)));
-    });
+    sheet.figure(ui, label, help, words);
 }
 
 pub(super) fn alert(ui: &mut Ui, color: Color, words: impl halcyon::Text) {

@@ -16,7 +16,7 @@ use super::{adding, cards, carving, zones};
 use crate::actions::{Action, Obstacle};
 use crate::editor::Editor;
 use crate::viewport::tools::{
-    self, Claim, Context, Mode, Parting, Pen, Pointer, Stroke, Subtool, Tool, readout,
+    self, Claim, Context, Mode, Pen, Pointer, Stroke, Subtool, Tool, readout,
 };
 
 pub(super) static MODE: Mode = Mode {
@@ -197,7 +197,7 @@ impl Tool for Water {
         Ok(Self::default())
     }
 
-    fn leave(&mut self, cx: &mut Context, _: Parting) {
+    fn leave(&mut self, cx: &mut Context) {
         cx.game.hide_beds(false);
     }
 

@@ -4,7 +4,7 @@ pub(crate) mod binding;
 mod faces;
 mod fitting;
 mod placing;
-pub(super) mod spawning;
+mod spawning;
 
 use std::fmt::Write;
 

@@ -1,6 +1,6 @@
 //! Objects and avatars, which are spawned where they are let go.
 
-use dh_content::{Barcode, DocumentKind};
+use dh_content::Barcode;
 use dh_engine::Game;
 use glam::Vec2;
 use halcyon::{Response, Ui};
@@ -9,16 +9,12 @@ use super::MARKER_SIZE;
 use crate::adding;
 use crate::assets::carried::Carried;
 use crate::editor::Editor;
+use crate::open_map::is_prefab;
 use crate::viewport::{markers, picking};
-
-pub(crate) fn is_spawnable(asset: &Barcode) -> bool {
-    let kind = asset.document_kind();
-    matches!(kind, Some(DocumentKind::Object | DocumentKind::Avatar))
-}
 
 /// With Shift it is placed in the map, and in a prefab's tab it is nested.
 pub(super) fn is_meant(ui: &Ui, editor: &Editor, asset: &Barcode) -> bool {
-    is_spawnable(asset) && !ui.input().modifiers().shift() && !editor.map.is_prefab()
+    is_prefab(asset) && !ui.input().modifiers().shift() && !editor.map.is_prefab()
 }
 
 /// Marks the spot under the pointer, and spawns the asset there when it is let go.

@@ -109,12 +109,6 @@ fn why_no_facts(sheet: &Sheet) -> &'static str {
     }
 }
 
-fn figure(ui: &mut Ui, sheet: &mut Sheet, label: &str, help: &str, text: Arguments) {
-    sheet.fact(ui, label, help, |ui, _, _| {
-        ui.add(Label::new(text).dim().style(Style::new().grow(1.0)));
-    });
-}
-
 fn tally(count: Option<usize>) -> impl FnOnce(&mut Ui, &mut Sheet) {
     move |ui, _| {
         let count = counted(count.map(|it| it as u64));
@@ -139,25 +133,18 @@ fn source(ui: &mut Ui, sheet: &mut Sheet, volume: &Volume) {
     let source = &volume.container.header.source;
     let (platform, format) = (source.platform.name(), &source.format);
     let help = "The program that its cells were made in, and the format that they arrived in.";
-    figure(
-        ui,
-        sheet,
-        "Platform",
-        help,
-        format_args!("{platform} ({format})"),
-    );
+    sheet.figure(ui, "Platform", help, format_args!("{platform} ({format})"));
     for (index, (label, fact)) in source.facts.iter().enumerate() {
         let help = "As the source had it when it was imported.";
         ui.scope(index, |ui| {
-            figure(ui, sheet, label, help, format_args!("{fact}"))
+            sheet.figure(ui, label, help, format_args!("{fact}"))
         });
     }
 }
 
 fn contents(ui: &mut Ui, sheet: &mut Sheet, volume: &Volume, census: Option<&Census>) {
     let (header, streamed) = (&volume.container.header, sheet.game.view.stats().voxels);
-    let mut figure =
-        |label: &str, help: &str, text: Arguments| figure(ui, sheet, label, help, text);
+    let mut figure = |label: &str, help: &str, text: Arguments| sheet.figure(ui, label, help, text);
     let shown = header.grids.iter().zip(&volume.shown).filter(|it| *it.1);
     let sizes = shown
         .clone()

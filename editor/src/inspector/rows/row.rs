@@ -1,7 +1,7 @@
 //! The one row: a gutter, a label with its tooltip and menu, and controls.
 
 use dh_content::{AssetKind, Barcode, FieldKind, Property};
-use halcyon::{IconButton, MenuItem, Response, Role, Sense, Style, Text, Ui, icons, vec2};
+use halcyon::{IconButton, Label, MenuItem, Response, Role, Sense, Style, Text, Ui, icons, vec2};
 
 use super::summary::{discarding, is_own, is_pending, pieces, stating};
 use super::{Field, Sheet};
@@ -104,6 +104,13 @@ impl Sheet<'_> {
                 self.editor.assets.wish(Wish::Inspect(material));
             }
         }
+    }
+
+    /// A fact that is only words.
+    pub(crate) fn figure(&mut self, ui: &mut Ui, label: &str, help: &str, text: impl Text) {
+        self.fact(ui, label, help, |ui, _, _| {
+            ui.add(Label::new(text).dim().style(Style::new().grow(1.0)));
+        });
     }
 
     /// A row that is about no property, such as an id or a size.

@@ -116,24 +116,19 @@ fn resolution(ui: &mut Ui, sheet: &mut Sheet, field: &Field, _: &Response) {
 }
 
 fn figures(ui: &mut Ui, sheet: &mut Sheet, ground: &Ground) {
-    let mut figure = |label: &str, help: &str, text: std::fmt::Arguments| {
-        sheet.fact(ui, label, help, |ui, _, _| {
-            ui.add(Label::new(text).dim().style(Style::new().grow(1.0)));
-        });
-    };
     let spacing = Number::new(ground.field.grid().spacing(), 3);
     let help = "From one sample to the next, before the object's scale. No detail is finer.";
-    figure("Spacing", help, format_args!("{spacing} m"));
+    sheet.figure(ui, "Spacing", help, format_args!("{spacing} m"));
     let bounds = ground.field.bounds();
     let [low, high] = [bounds.min.y, bounds.max.y].map(|it| Number::new(it, 2));
     let help = "Its lowest and its highest point, from its pivot.";
-    figure("Heights", help, format_args!("{low} to {high} m"));
+    sheet.figure(ui, "Heights", help, format_args!("{low} to {high} m"));
     let (stored, unit) = match ground.tiles.bytes() as f32 / 1024.0 {
         large @ 1024.0.. => (Number::new(large / 1024.0, 1), "MiB"),
         small => (Number::new(small, 1), "KiB"),
     };
     let help = "What its heights and its paint take. Flat, unpainted ground takes nothing.";
-    figure("Stored", help, format_args!("{stored} {unit}"));
+    sheet.figure(ui, "Stored", help, format_args!("{stored} {unit}"));
 }
 
 /// One line of a list.

@@ -7,7 +7,7 @@ use halcyon::{Event, PointerButton, Ui};
 use rustc_hash::FxHashMap;
 
 use super::input::Hold;
-use super::{Context, Gesture, Mode, Parting, Tool};
+use super::{Context, Gesture, Mode, Tool};
 use crate::actions::{Action, Obstacle};
 use crate::editing::needs_authority;
 use crate::editor::Editor;
@@ -116,7 +116,7 @@ pub(crate) fn part(left: Tools, editor: &mut Editor, game: &mut Game) {
         game.end_preview();
     }
     if let Some(mut tool) = left.tool {
-        tool.leave(&mut Context { editor, game }, Parting::OtherMap);
+        tool.leave(&mut Context { editor, game });
     }
 }
 
@@ -179,7 +179,7 @@ pub(super) fn lend<R>(
         tool.cancelled(cx);
     }
     if cx.editor.tools.is_leaving {
-        tool.leave(cx, Parting::SameMap);
+        tool.leave(cx);
         forget(cx);
     } else {
         let hides_handles = !tool.shows_handles(cx);

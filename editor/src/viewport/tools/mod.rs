@@ -72,14 +72,6 @@ pub(crate) enum Claim {
     Press,
 }
 
-/// How a mode ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Parting {
-    SameMap,
-    /// Another map is open already. The tool's handles and ids mean nothing there.
-    OtherMap,
-}
-
 /// A mode while it is on. In a frame its methods are called from `frame` to `keys`, in this order.
 pub(crate) trait Tool: Any {
     fn mode() -> &'static Mode
@@ -99,8 +91,9 @@ pub(crate) trait Tool: Any {
     where
         Self: Sized;
 
-    /// Hears that the mode is over. Its gesture has been cancelled.
-    fn leave(&mut self, _: &mut Context, _: Parting) {}
+    /// Hears that the mode is over. Its gesture has been cancelled. Another map may be open already,
+    /// where its handles and ids mean nothing.
+    fn leave(&mut self, _: &mut Context) {}
 
     /// Hears that another sub-tool was chosen.
     fn chosen(&mut self, cx: &mut Context) {

@@ -12,7 +12,6 @@ use crate::viewport::manipulators::{GRAB, SNAP, SNAP_METRES};
 use crate::viewport::markers::Lens;
 
 #[derive(Clone, Copy)]
-#[allow(dead_code, reason = "no one tool needs all of it")]
 pub(crate) struct Pointer {
     /// In the interface.
     pub pixel: Vec2,
@@ -34,7 +33,6 @@ pub(crate) struct Pointer {
 
 /// A place that is pointed at.
 #[derive(Clone, Copy, Debug)]
-#[allow(dead_code, reason = "no one tool needs all of it")]
 pub(crate) struct Spot {
     pub point: Vec3,
     /// On the side that it is seen from.
@@ -43,7 +41,6 @@ pub(crate) struct Spot {
     pub hit: Option<Hit>,
 }
 
-#[allow(dead_code, reason = "no one tool needs all of it")]
 impl Pointer {
     pub(super) fn at(pixel: Vec2, ui: &Ui, view: &Response, game: &Game) -> Self {
         let (input, preferences) = (ui.input(), &game.preferences);

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use dh_content::animator::Animator;
 use dh_content::{
-    Assets, Clash, Component, Described, Diagnostic, Diagnostics, Map, ObjectId, Override,
-    Properties, Property, Rig, clash_lines,
+    Assets, Clash, Component, Described, Diagnostic, Diagnostics, Map, ObjectId, Properties,
+    Property, Rig, clash_lines,
 };
 use rustc_hash::FxHashMap;
 
@@ -23,7 +23,7 @@ pub(super) fn mentions(map: &Map, text: &str) -> Vec<Mention> {
     let (mut places, mut clashes) = (Vec::new(), Vec::new());
     for record in &map.records {
         let parts = record.overrides.iter().filter(|it| states(&it.properties));
-        let parts = parts.map(|it| Some(address(it).clone()));
+        let parts = parts.map(|it| Some(it.name().clone()));
         for part in (states(&record.properties).then_some(None).into_iter()).chain(parts) {
             clashes.push(Clash {
                 subject: match &part {
@@ -58,7 +58,7 @@ pub(super) fn check(assets: &Assets, document: &Document, problems: &mut Diagnos
             let Some(part) = &mention.part else {
                 return lost_clips(&record.properties.components, rig);
             };
-            let entry = record.overrides.iter().find(|it| address(it) == part)?;
+            let entry = record.overrides.iter().find(|it| it.name() == part)?;
             let index = model.find(std::slice::from_ref(entry))[0]?;
             let mut components = model.parts[index].components.clone();
             Component::overlay(&mut components, &entry.properties.components);
@@ -67,13 +67,6 @@ pub(super) fn check(assets: &Assets, document: &Document, problems: &mut Diagnos
         for message in lost.into_iter().flatten() {
             problems.push(Diagnostic::warning(&document.file, message).at_line(mention.line));
         }
-    }
-}
-
-fn address(entry: &Override) -> &Arc<str> {
-    match entry.path.is_empty() {
-        true => &entry.id,
-        false => &entry.path,
     }
 }
 

@@ -305,11 +305,7 @@ impl Checker<'_> {
                     Some(part) => format!("its override goes to \"{}\", by name", part.path),
                     None => "its override is kept, and does nothing".into(),
                 };
-                let part = if entry.path.is_empty() {
-                    &entry.id
-                } else {
-                    &entry.path
-                };
+                let part = entry.name();
                 lost.push((barcode, format!("{name} has no part \"{part}\"; {outcome}")));
             }
         }

@@ -143,6 +143,17 @@ pub struct Override {
     pub properties: Properties,
 }
 
+impl Override {
+    /// What a message calls its part: the path, or with none the id.
+    pub fn name(&self) -> &Arc<str> {
+        if self.path.is_empty() {
+            &self.id
+        } else {
+            &self.path
+        }
+    }
+}
+
 /// For each of `entries`, the one of `others` that means the same part: by id, and then by path.
 pub(crate) fn pair<'a>(
     entries: impl Iterator<Item = &'a Override> + Clone,

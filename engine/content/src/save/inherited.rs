@@ -90,11 +90,7 @@ impl Overrider<'_> {
                 None => list.push_mut(Some(Value::Object(Spelling::address(part)))),
             };
             if let Some(Value::Object(spelled)) = slot {
-                let name = if part.path.is_empty() {
-                    &part.id
-                } else {
-                    &part.path
-                };
+                let name = part.name();
                 self.properties(
                     &format!("{}/{name}", base.id),
                     spelled,

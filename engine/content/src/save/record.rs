@@ -156,11 +156,7 @@ impl Merger<'_> {
             let Some(Value::Object(spelled)) = entry else {
                 continue;
             };
-            let name = if address.path.is_empty() {
-                &address.id
-            } else {
-                &address.path
-            };
+            let name = address.name();
             let subject = format!("{}/{name}", held.id);
             let held = place.map_or(&nothing, |index| &held.overrides[index].properties);
             self.properties(

@@ -21,6 +21,18 @@ impl<T: Clone> Convex<T> {
         }
     }
 
+    /// What it has in common with all of the others. Where that is nothing, it is [`Invalid::Empty`].
+    pub fn intersect_all<'a>(
+        &self,
+        others: impl IntoIterator<Item = &'a Self>,
+    ) -> Result<Self, Invalid>
+    where
+        T: 'a,
+    {
+        let common = |so_far: Self, other| so_far.intersect(other)?.ok_or(Invalid::Empty);
+        others.into_iter().try_fold(self.clone(), common)
+    }
+
     /// The pieces that lie outside a cutter: at most one for each of its faces that reaches inside.
     /// A new face carries what the cutter's does.
     pub fn subtract(&self, cutter: &Self) -> Result<Vec<Self>, Invalid> {

@@ -30,20 +30,6 @@ impl<T: Clone> Convex<T> {
         }
     }
 
-    /// Moves both ends of some edges.
-    pub fn move_edges(&self, edges: &[[usize; 2]], offset: DVec3) -> Result<Self, Invalid> {
-        self.move_vertices(edges.as_flattened(), offset)
-    }
-
-    /// Moves every corner of some faces, which keep their shape while their neighbours lean.
-    pub fn move_faces(&self, faces: &[usize], offset: DVec3) -> Result<Self, Invalid> {
-        let mut vertices = Vec::new();
-        for &face in faces {
-            vertices.extend(&self.face(face)?.corners);
-        }
-        self.move_vertices(&vertices, offset)
-    }
-
     /// Gives it one more corner.
     pub fn add_vertex(&self, point: DVec3) -> Result<Self, Invalid> {
         let points = [&self.vertices[..], &[point]].concat();

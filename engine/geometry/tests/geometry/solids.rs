@@ -111,8 +111,10 @@ fn every_operation_leaves_closed_convex_solids() {
                 0 => solid.push(face, offset.x).map(one),
                 1 => solid.extrude(face, 0.25).map(one),
                 2 => solid.move_vertices(&[vertex], offset).map(one),
-                3 => (solid.move_edges(&[solid.edges().next().unwrap()], offset)).map(one),
-                4 => solid.move_faces(&[face], offset).map(one),
+                3 => (solid.move_vertices(&solid.edges().next().unwrap(), offset)).map(one),
+                4 => solid
+                    .move_vertices(&solid.faces()[face].corners, offset)
+                    .map(one),
                 5 => solid.snap(0.25).map(one),
                 6 => solid.subtract(&other),
                 7 => solid.intersect(&other).map(Vec::from_iter),
@@ -290,9 +292,10 @@ fn an_impossible_edit_is_refused_by_its_reason() {
     let corner = cube.vertex_at(DVec3::ONE).unwrap();
     let inward = cube.move_vertices(&[corner], DVec3::splat(-0.5));
     assert_eq!(inward, Err(Invalid::SwallowsVertex));
-    assert_eq!(cube.move_faces(&[2], DVec3::NEG_Y), Err(Invalid::Empty));
+    let top = &cube.faces()[2].corners;
+    assert_eq!(cube.move_vertices(top, DVec3::NEG_Y), Err(Invalid::Empty));
     assert_eq!(
-        cube.move_faces(&[2], DVec3::Y * -2.0),
+        cube.move_vertices(top, DVec3::Y * -2.0),
         Err(Invalid::InsideOut)
     );
     assert_eq!(cube.push(0, -1.0), Err(Invalid::Empty));

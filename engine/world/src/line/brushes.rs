@@ -43,8 +43,7 @@ pub(super) const INTERSECT: Verb = verb(
     "Leaves of a box or a brush what it has in common with the others, and deletes those.",
     |words, scene| {
         combine(words, scene, "brush.intersect", |brushes| {
-            let common = |so_far: Brush, other| so_far.intersect(other)?.ok_or(Invalid::Empty);
-            let common = brushes[1..].iter().try_fold(brushes[0].clone(), common);
+            let common = brushes[0].intersect_all(&brushes[1..]);
             common.map_err(|why| match why {
                 Invalid::Empty => "they have nothing in common".into(),
                 why => why.to_string(),

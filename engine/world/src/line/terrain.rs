@@ -6,11 +6,9 @@ use dh_geometry::heightfield::Sculpt;
 use glam::{Vec2, Vec3};
 
 use super::Verb;
-use super::verbs::{exactly, usage};
+use super::verbs::{Parsed, exactly, usage};
 use crate::terrain::{Layer, Stroke, adding_layer, removing_layer, replacing_layer, tidying};
 use crate::{Edit, Handle, Refusal, Scene};
-
-type Parsed = Result<Vec<Edit>, String>;
 
 const FALLOFF: f32 = 0.5;
 

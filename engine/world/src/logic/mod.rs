@@ -9,9 +9,9 @@ mod using;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use dh_content::ObjectId;
 use dh_content::animator::Animator;
 use dh_content::wiring::{self, Argument};
-use dh_content::{Described, ObjectId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
@@ -272,7 +272,7 @@ impl Logic {
         if entity.read(object, &self.kinds) {
             let stands = |run: &Run| run.source != id || entity.wires.contains(&run.wire);
             self.waiting.retain(|(_, run)| stands(run));
-            self.animates |= (object.components().iter()).any(|it| &*it.kind == Animator::KIND);
+            self.animates |= object.carries::<Animator>();
         }
         if entity.rouse() {
             self.awake.push(id);

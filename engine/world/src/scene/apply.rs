@@ -253,7 +253,7 @@ impl Scene {
         };
         let record = self
             .handle(id.as_str())
-            .map(|handle| self.slot(handle).instance().unwrap_or(handle));
+            .map(|handle| self.instance_of(handle));
         match record.filter(|&record| !self.slot(record).spawned) {
             Some(record) if self.slot(record).held => Some(record),
             Some(record) if self.order.label(record) != 0 => self.order.before(record),

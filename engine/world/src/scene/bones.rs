@@ -13,7 +13,8 @@ impl Object {
         Some(self.node.as_ref()?.index)
     }
 
-    pub(crate) fn carries<T: Described>(&self) -> bool {
+    /// Whether it has such a component, without reading it.
+    pub fn carries<T: Described>(&self) -> bool {
         self.components().iter().any(|it| &*it.kind == T::KIND)
     }
 }

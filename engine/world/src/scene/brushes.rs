@@ -15,12 +15,12 @@ use crate::{Edit, Refusal};
 impl Object {
     /// Whether it has a `dh.brush`, which then is its shape even if it has a box too.
     pub fn is_brush(&self) -> bool {
-        self.has(BrushShape::KIND) && !self.is_model()
+        self.carries::<BrushShape>() && !self.is_model()
     }
 
     /// Whether it is a box or a brush, which [`Scene::brush`] gives as a solid.
     pub fn is_box_or_brush(&self) -> bool {
-        self.is_brush() || (self.has(BoxShape::KIND) && !self.is_model())
+        self.is_brush() || (self.carries::<BoxShape>() && !self.is_model())
     }
 
     /// As [`Scene::reshaping`]. A gesture asks a copy that it took as it began, because the scene
@@ -111,10 +111,6 @@ impl Object {
         let stated = as_brush(self, brush, self.is_only_shape());
         let (pose, shape) = stated.map_err(|why| Refusal::invalid(&self.id, why))?;
         Ok(stating(self, pose, shape.to_component()))
-    }
-
-    fn has(&self, kind: &str) -> bool {
-        self.components().iter().any(|it| &*it.kind == kind)
     }
 
     fn is_model(&self) -> bool {

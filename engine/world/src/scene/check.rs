@@ -115,7 +115,7 @@ impl Scene {
         let mut passed = FxHashSet::default();
         while let Some(next) = parent.filter(|next| passed.insert(*next)) {
             let handle = self.handle(next);
-            let record = handle.map(|handle| self.slot(handle).instance().unwrap_or(handle));
+            let record = handle.map(|handle| self.instance_of(handle));
             if record.map_or(next, |record| self.id(record)) == id {
                 return true;
             }

@@ -152,7 +152,7 @@ impl Scene {
 
 /// Whether its shape is a brush's, as a record's or as a part of an object's.
 fn is_convex(object: &Object) -> bool {
-    super::has::<BrushShape>(object) && object.part().is_none_or(|it| it.mesh.is_none())
+    object.carries::<BrushShape>() && object.part().is_none_or(|it| it.mesh.is_none())
 }
 
 impl Object {

@@ -82,6 +82,11 @@ impl Scene {
             .map_or(&[], |object| &object.stated.overrides)
     }
 
+    /// The instance that a part belongs to. Anything else stands for itself.
+    pub(super) fn instance_of(&self, handle: Handle) -> Handle {
+        self.slot(handle).instance().unwrap_or(handle)
+    }
+
     /// The record that a slot last held, with the override that `of_part` gives for each part.
     pub(super) fn gather(&self, handle: Handle, of_part: impl Fn(&Object) -> Properties) -> Record {
         let object = self.slot(handle);

@@ -67,7 +67,6 @@ pub use self::slots::Worn;
 pub use self::snapshot::SceneSnapshot;
 pub(crate) use self::transient::Presence;
 pub use self::wet::Wet;
-pub(crate) use self::wet::has;
 use self::{filing::Filing, journal::Journal, names::Names, order::Order, pending::Pending};
 use crate::Refusal;
 

@@ -12,7 +12,7 @@ use crate::{Edit, Refusal};
 impl Scene {
     /// Whether the file has a record to write one property of this object into.
     pub fn is_in_file(&self, handle: Handle) -> bool {
-        let record = self.slot(handle).instance().unwrap_or(handle);
+        let record = self.instance_of(handle);
         self.slot(record).saved.is_some() && !self.is_replaced(record)
     }
 

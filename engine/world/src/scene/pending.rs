@@ -62,7 +62,7 @@ impl Scene {
 
     /// What Save has to write.
     pub fn changes_to_save(&self) -> Changes {
-        let record_of = |&handle: &Handle| self.slot(handle).instance().unwrap_or(handle);
+        let record_of = |&handle: &Handle| self.instance_of(handle);
         let mut records = Vec::new();
         for handle in self.in_order(self.pending.objects.iter().map(record_of)) {
             let object = self.slot(handle);
@@ -139,7 +139,7 @@ impl Scene {
 
     /// Throws away every pending edit.
     pub fn discard(&mut self) -> Result<(), Refusal> {
-        let record_of = |&handle: &Handle| self.slot(handle).instance().unwrap_or(handle);
+        let record_of = |&handle: &Handle| self.instance_of(handle);
         let mut records = Vec::new();
         for handle in self.in_order(self.pending.objects.iter().map(record_of)) {
             let saved = self.slot(handle).saved.clone();

@@ -143,7 +143,7 @@ impl Scene {
 
     /// The clips that an instance was told to show.
     pub fn clips(&self, instance: Handle) -> &[Playing] {
-        let drive = self.drive(self.slot(instance).instance().unwrap_or(instance));
+        let drive = self.drive(self.instance_of(instance));
         let told = drive.and_then(|it| it.told.get(&instance));
         told.map_or(&[], |it| &it.clips)
     }
@@ -158,7 +158,7 @@ impl Scene {
     /// The first half of [`Self::set_clips`]. A record is posed whole, so when it has many rigs in
     /// it, all are told before any is shown.
     pub(crate) fn tell_clips(&mut self, instance: Handle, clips: &[Playing]) {
-        let record = self.slot(instance).instance().unwrap_or(instance);
+        let record = self.instance_of(instance);
         let is_news = self.clips(instance) != clips;
         if let Some((_, first_clip)) = self.rig_within(instance).filter(|_| is_news)
             && let Some(drive) = self.drive_mut(record)
@@ -171,7 +171,7 @@ impl Scene {
 
     /// The second half.
     pub(crate) fn show_clips(&mut self, instance: Handle) {
-        let record = self.slot(instance).instance().unwrap_or(instance);
+        let record = self.instance_of(instance);
         if let Some(drive) = self.drive_mut(record).filter(|it| it.is_behind) {
             drive.is_behind = false;
             drive.clips.clear();

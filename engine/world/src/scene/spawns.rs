@@ -107,7 +107,7 @@ impl Scene {
     /// A map's file may have taken such an id all the same, and then keeps it.
     pub(super) fn names_a_spawn(&self, id: &str) -> bool {
         let is_the_maps = |handle: Handle| {
-            let record = self.slot(handle).instance().unwrap_or(handle);
+            let record = self.instance_of(handle);
             self.order.label(record) != 0 && !self.slot(record).spawned
         };
         ObjectId::is_of_a_spawn(id) && !self.handle(id).is_some_and(is_the_maps)

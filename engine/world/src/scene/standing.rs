@@ -60,9 +60,7 @@ impl Scene {
     /// Gives a slot its new record, or takes it out of the map, and brings all that follows up to date.
     pub(super) fn restate(&mut self, handle: Handle, record: Option<Arc<Record>>) {
         self.count_name(handle, -1);
-        let spawned = self
-            .slot(self.slot(handle).instance().unwrap_or(handle))
-            .spawned;
+        let spawned = self.slot(self.instance_of(handle)).spawned;
         let object = self.slot_mut(handle);
         object.spawned = spawned;
         let previewed = object.preview.take().map(|preview| preview.pose);

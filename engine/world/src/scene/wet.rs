@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use dh_content::{Component, Described, ModelMesh, Surface, Water, WaterBody};
+use dh_content::{Component, ModelMesh, Surface, Water, WaterBody};
 use dh_geometry::Ray;
 use glam::{Affine3A, Vec3};
 
@@ -80,10 +80,6 @@ impl Scene {
         }
         matches!(shape, Shape::Box { material: Some(worn), .. } if self.assets.is_water(worn))
     }
-}
-
-pub(crate) fn has<Kind: Described>(object: &Object) -> bool {
-    (object.components().iter()).any(|each| &*each.kind == Kind::KIND)
 }
 
 fn sheet_of(body: &WaterBody) -> Option<Shape> {

@@ -14,7 +14,6 @@ use self::ground::Grounds;
 pub use self::query::{WaterColumn, WaterSample};
 pub use self::ripples::Ripple;
 pub(crate) use self::ripples::Ripples;
-use crate::scene::has;
 use crate::{Cursor, Delta, Handle, Object, Scene, Wet};
 
 /// The enabled water of a scene. It follows the journal, so any reader may keep one of its own, and
@@ -318,8 +317,8 @@ impl Waters {
 
 fn is_watery(object: &Object) -> bool {
     object.wet().is_some()
-        || has::<WaterZone>(object)
-        || has::<WaterBody>(object)
+        || object.carries::<WaterZone>()
+        || object.carries::<WaterBody>()
         || ground::is_ground(object)
 }
 

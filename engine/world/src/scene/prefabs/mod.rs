@@ -59,10 +59,6 @@ impl Scene {
         instances.into_iter().filter_map(revert).flatten().collect()
     }
 
-    fn instance_of(&self, handle: Handle) -> Handle {
-        self.slot(handle).instance().unwrap_or(handle)
-    }
-
     fn reach_of(&self, handle: Handle) -> Vec<Handle> {
         let parts = self.slot(self.instance_of(handle)).parts();
         let Some(node) = &self.slot(handle).node else {
