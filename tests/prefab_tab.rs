@@ -144,6 +144,20 @@ fn what_is_for_maps_is_refused_and_a_crash_gives_the_tab_back() {
 }
 
 #[test]
+fn a_camera_takes_no_thumbnail_in_a_prefabs_tab() {
+    let scratch = dock();
+    let mut session = scratch.edit_with(&["--size", "1600x1200"]);
+    let may_capture = |session: &mut Session| {
+        session.ask::<Value>("editor.create dh.camera");
+        session.run("scene.set camera dh.camera role mapThumbnail\neditor.select camera");
+        session.widget("Capture thumbnail").enabled
+    };
+    assert!(may_capture(&mut session));
+    session.run("prefab.open objects/crate");
+    assert!(!may_capture(&mut session));
+}
+
+#[test]
 fn an_apply_in_the_map_reaches_the_prefabs_tab_and_keeps_its_edits() {
     let scratch = dock();
     let mut session = scratch.edit();

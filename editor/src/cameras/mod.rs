@@ -49,7 +49,7 @@ const CAPTURE: Action = Action {
         Some((_, object, _)) if !object.takes_thumbnail() => Some(Obstacle::Refused(
             "It takes the thumbnail of the file that it is from, and not this map's",
         )),
-        Some(_) => (maps::CAPTURE.obstacle)(editor, game),
+        Some(_) => maps::CAPTURE.hindrance(editor, game),
     },
     run: |editor, game| {
         let camera = selected(editor, game).map(|(_, object, lens)| (object, lens));

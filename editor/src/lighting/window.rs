@@ -192,7 +192,7 @@ fn verbs(ui: &mut Ui, editor: &Editor, game: &Game) -> Option<&'static Action> {
             (&CLEAR, None),
             (&VIEW, lighting.viewers.is_opening().then_some("Decoding…")),
         ] {
-            let obstacle = (action.obstacle)(editor, game);
+            let obstacle = action.hindrance(editor, game);
             let mut button = Button::new(meanwhile.unwrap_or(action.label)).wide();
             if action.verb == BAKE.verb {
                 button = button.primary();
