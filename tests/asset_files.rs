@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use dh_compiler::Workspace;
+use dh_content::{Barcode, Diagnostic};
 use serde_json::{Value, json};
 
 use crate::harness::{QUAY, Scratch, Session, imported_shed, write_shed};
@@ -448,4 +450,85 @@ fn inspectors_windows_and_the_history_follow_a_rename() {
     session.run("ui.click Unlock Inspector\neditor.undo\nwait 0.1");
     assert_eq!(shown(&mut session), ["port:looks/stone.dh-mat"; 2]);
     assert!(!session.said().contains("no such"), "{}", session.said());
+}
+
+#[test]
+fn a_rename_that_a_crash_cut_short_is_finished_when_a_map_opens() {
+    let scratch = Scratch::with_map(QUAY);
+    let child = r#"{ "$type": "dh.material", "inherits": "materials/stone" }"#;
+    scratch.write("port/materials/wet.dh-mat", child);
+    scratch.write("port/materials/dry.dh-mat", child);
+    let workspace = Workspace::new(scratch.path("home/cache"), scratch.path("workspace"));
+    let source = workspace.locate(scratch.map().to_str().unwrap()).unwrap();
+    let [from, to] =
+        ["stone", "slate"].map(|it| Barcode::new("port", &format!("materials/{it}.dh-mat")));
+    let journals = || Vec::from_iter(fs::read_dir(scratch.path("home/cache/renames")).unwrap());
+
+    // The disk as a crash leaves it: the journal, one file rewritten, and nothing moved.
+    let mut left = None;
+    let refused = workspace.files(&source).rename(&from, &to, |_| {
+        let journal = fs::read(journals().remove(0).unwrap().path()).unwrap();
+        left = Some((journal, scratch.source()));
+        Err::<(), _>(Diagnostic::error("", "taken back").into())
+    });
+    assert!(refused.is_err() && journals().is_empty());
+    let (journal, map) = left.unwrap();
+    scratch.write("home/cache/renames/left", journal);
+    scratch.write("port/maps/quay.dh-map", map);
+    let edited = r#"{ "$type": "dh.material" }"#;
+    scratch.write("port/materials/dry.dh-mat", edited);
+
+    let done = scratch.script("echo open", &[]);
+    assert!(
+        done.status == 0 && done.said.contains("it has changed since"),
+        "{done:?}"
+    );
+    assert!(text(&scratch, "port/materials/wet.dh-mat").contains("materials/slate"));
+    assert_eq!(text(&scratch, "port/materials/dry.dh-mat"), edited);
+    assert!(!scratch.path(STONE).exists() && journals().is_empty());
+    assert_builds(&scratch, "port");
+}
+
+#[test]
+fn a_window_goes_on_while_references_are_searched_for() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut stepped = crate::frames::Stepped::edit(&scratch);
+    let game = stepped.client.game();
+    let lines = game.console.count(dh_engine::Severity::Info);
+    let answer = stepped
+        .client
+        .run("asset.references materials/stone.dh-mat");
+    assert_eq!(answer, Ok(None));
+    stepped.until(|it| it.client.game().console.count(dh_engine::Severity::Info) > lines);
+}
+
+#[test]
+fn a_supplied_child_is_folded_once_and_again_when_its_parent_changes() {
+    let scratch = Scratch::with_map(QUAY);
+    let workspace = Workspace::new(scratch.path("cache"), scratch.path("workspace"));
+    let source = workspace.locate(scratch.map().to_str().unwrap()).unwrap();
+    let built = workspace
+        .load(&source, &dh_compiler::Progress::new())
+        .unwrap();
+    let mut assets = dh_content::Assets::new(built.library.into());
+    let child = Barcode::new("port", "objects/child.dh-obj");
+    scratch.write(
+        "port/objects/child.dh-obj",
+        r#"{ "$type": "dh.object", "inherits": "objects/base.dh-obj" }"#,
+    );
+    for id in ["first", "second"] {
+        let base = json!({ "$type": "dh.object", "objects": [{ "$type": "object", "id": id }] });
+        scratch.write("port/objects/base.dh-obj", base.to_string());
+        assets.supply(
+            &workspace
+                .supply(&source, &child, dh_content::PictureUse::Color)
+                .unwrap(),
+        );
+        let folded = assets.map(&child).unwrap();
+        assert_eq!(folded.records[0].id.as_str(), id);
+        assert!(std::sync::Arc::ptr_eq(
+            &folded,
+            &assets.map(&child).unwrap()
+        ));
+    }
 }

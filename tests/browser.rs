@@ -404,3 +404,56 @@ fn an_obj_file_is_a_model_too() {
     session.run("assets.reveal shapes/wedge.obj\nwait 0.1");
     assert!(session.shows("Show Model 1"));
 }
+
+#[test]
+fn a_search_with_a_dot_finds_extensions() {
+    let scratch = workspace();
+    let mut session = edit(&scratch);
+    session.run("editor.selectInAssets");
+    for (text, want) in [
+        ("*.DH-MAP", "quay"),
+        ("oak2.dh", "Oak2"),
+        ("mat", "materials"),
+    ] {
+        session.run(&format!(
+            "ui.click Search assets\ninput.key ctrl+a\ninput.text {text}\nwait 1"
+        ));
+        assert_eq!(listed(&mut session), want, "{text}");
+    }
+}
+
+#[test]
+fn several_rows_are_selected_and_moved_together() {
+    let scratch = workspace();
+    let session = &mut edit(&scratch);
+    session.run("assets.reveal materials/Oak2.dh-mat");
+    let click_with = |session: &mut Session, key: &str, name: &str| {
+        let at = row(session, name);
+        session.run(&format!("wait 1\ninput.down {key}"));
+        session.click(at);
+        session.run(&format!("input.up {key}"));
+    };
+    click_with(session, "shift", "stone");
+    assert!(session.shows("3 selected"));
+    click_with(session, "ctrl", "oak10");
+    assert!(session.shows("2 selected"));
+    scratch.write("port/materials/ash.dh-mat", MATERIAL);
+    session.run("assets.refresh");
+    let (stone, wet) = (row(session, "stone"), row(session, "wet"));
+    assert_eq!(right_click(session, stone), "Copy Barcodes");
+    session.run("input.key escape\nwait 1");
+    session.drag(stone, wet);
+    session.run("wait 1");
+    assert_eq!(listed(session), "oak wét, Oak2, stone");
+    assert!(scratch.source().contains("materials/wet/stone.dh-mat"));
+
+    let first = row(session, "oak wét");
+    session.click(first);
+    session.run("input.key shift+down");
+    assert!(session.shows("2 selected"));
+    session.run("input.key ctrl+a");
+    assert!(session.shows("3 selected") && session.selection().is_empty());
+    session.run("set client.editor.browserTileSize 48\nwait 0.1");
+    let tiles = within(session, "Asset tiles", "gridCell");
+    assert_eq!(tiles.iter().filter(|it| it.value == "selected").count(), 3);
+}

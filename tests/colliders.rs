@@ -84,3 +84,44 @@ fn reverting_a_box_to_the_map_default_leaves_its_state() {
         reverted["material"].is_null() && [json!([]), Value::Null].contains(&reverted["shapes"])
     );
 }
+
+#[test]
+fn a_shape_of_another_type_keeps_only_its_place_and_its_surface() {
+    let (scratch, mut session) = inspect("bale");
+    let session = &mut session;
+    session.run(r#"scene.set bale dh.collider shapes [{"center":[0,1,0],"halfExtents":[7,7,7],"material":"ice"}]"#);
+    press(session, &["Type", "Sphere"]);
+    let shape = collider(session, "bale")["shapes"][0].take();
+    assert!(
+        shape["type"] == "sphere" && shape["material"] == "ice",
+        "{shape}"
+    );
+    assert_eq!(shape["center"], json!([0, 1, 0]));
+    session.run("editor.save");
+    assert!(!scratch.source().contains("halfExtents"));
+    session.run("editor.undo");
+    assert_eq!(
+        collider(session, "bale")["shapes"][0]["halfExtents"],
+        json!([7, 7, 7])
+    );
+}
+
+#[test]
+fn a_prop_shows_what_it_weighs_until_a_mass_is_typed() {
+    let prop = r#"{ "$type": "boxBrush", "id": "sack", "position": [0, 4, 0], "size": [1, 2, 1], "components": [{ "$type": "dh.physicsProp" }] },"#;
+    let scratch =
+        Scratch::with_map(&QUAY.replace("\"objects\": [", &format!("\"objects\": [{prop}")));
+    let session = &mut crate::inspector::inspect(&scratch, "editor.select sack");
+    let mass = |session: &mut Session| {
+        crate::inspector::all(session, "textInput", "Mass")
+            .remove(0)
+            .value
+    };
+    assert!(mass(session) == "400" && session.shows("by volume"));
+    session.run("scene.set sack dh.box size [1,1,1]");
+    assert_eq!(mass(session), "200");
+    crate::inspector::enter(session, "Mass", "12");
+    assert!(mass(session) == "12" && !session.shows("by volume"));
+    session.run("editor.save");
+    assert!(scratch.source().contains("\"mass\": 12"));
+}

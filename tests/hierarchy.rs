@@ -383,3 +383,16 @@ fn chips_give_way_to_the_name_in_a_narrow_window() {
     let shown = marks(&mut session, "post");
     assert_eq!((shown.len(), shown[0].value.as_str()), (1, "+3"));
 }
+
+#[test]
+fn the_lens_lists_a_prefabs_instance_under_objects() {
+    let instance = r#"{ "$type": "instance", "id": "keg", "source": "objects/keg.dh-obj" },"#;
+    let scratch =
+        Scratch::with_map(&QUAY.replace("\"objects\": [", &format!("\"objects\": [{instance}")));
+    scratch.write("port/objects/keg.dh-obj", r#"{ "$type": "dh.object" }"#);
+    let listed = rows(&mut scratch.edit());
+    assert!(
+        listed.starts_with("Boxes") && listed.contains("Objects keg start"),
+        "{listed}"
+    );
+}

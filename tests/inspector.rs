@@ -271,7 +271,11 @@ fn further_inspectors_dock_close_and_come_back_after_a_restart() {
     let session = &mut inspect(&scratch, "editor.newInspector\nwait 0.1");
     assert_eq!(tabs(session).len(), 3);
     session.run("editor.select bale");
-    assert_eq!(names(session), ["Bale", "Bale"], "a lock is not remembered");
+    assert_eq!(
+        names(session),
+        ["Bale", "Bale"],
+        "the new one hides the first"
+    );
     let plus = session.widget("New Inspector").centre();
     session.point(plus - vec2(20.0, 0.0));
     session.run("input.down right\ninput.up right\nwait 0.2");
@@ -281,4 +285,38 @@ fn further_inspectors_dock_close_and_come_back_after_a_restart() {
     press(session, &["New Inspector"]);
     let layout: String = session.ask("get client.editor.layout");
     assert!(layout.contains("inspector%3A4"), "{layout}");
+}
+
+#[test]
+fn a_lock_outlasts_a_restart_until_it_is_opened_or_its_object_is_gone() {
+    let scratch = Scratch::with_map(QUAY);
+    let restart = |session: &mut Session| {
+        assert!(session.has_ended_after("quit"));
+        *session = inspect(&scratch, "editor.select bale\nwait 0.1");
+    };
+    let session = &mut inspect(&scratch, "editor.inspect materials/stone\nwait 0.1");
+    press(session, &["Lock Inspector"]);
+    restart(session);
+    assert!(session.shows("Roughness") && !session.shows("Position"));
+    press(session, &["Unlock Inspector"]);
+    restart(session);
+    assert_eq!(names(session), ["Bale"]);
+
+    session.run("editor.select post");
+    press(session, &["Lock Inspector"]);
+    scratch.write(
+        "port/maps/quay.dh-map",
+        QUAY.replace("\"post\"", "\"pole\""),
+    );
+    restart(session);
+    assert!(names(session) == ["Bale"] && session.shows("Lock Inspector"));
+}
+
+#[test]
+fn open_on_an_instance_of_a_model_shows_its_file() {
+    let scratch = imported_shed();
+    let session = &mut inspect(&scratch, "editor.select world\nwait 0.1");
+    assert!(!session.shows("port:models/shed/shed"));
+    press(session, &["Open"]);
+    assert!(session.shows("port:models/shed/shed"));
 }

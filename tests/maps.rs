@@ -171,14 +171,18 @@ fn thumbnails_are_rendered_once_and_a_captured_one_wins() {
     scratch.write("isle/maps/cove.thumbnail.png", "no picture");
     let mut session = scratch.edit();
     session.run("input.key ctrl+o");
-    assert_eq!((count(&mut session), cached()), (2, 2), "the built maps");
+    assert_eq!(
+        (count(&mut session), cached()),
+        (4, 6),
+        "an unbuilt map has a recipe too"
+    );
     session.run(&format!("input.key escape\n{NO_RENDERS}\ninput.key ctrl+o"));
-    assert_eq!(count(&mut session), 2, "from the cache");
+    assert_eq!(count(&mut session), 4, "from the cache");
     session.run("input.key escape\nscene.transform bale 2 3 -1\neditor.save\neditor.build\ninput.key ctrl+o");
-    assert_eq!(count(&mut session), 1, "a build outdates its picture");
+    assert_eq!(count(&mut session), 3, "a build outdates its picture");
 
     session.run("input.key escape\nui.click Map\nui.click \"Capture thumbnail\"\ninput.key ctrl+o");
-    assert_eq!(count(&mut session), 2);
+    assert_eq!(count(&mut session), 4);
     let picture = image::open(scratch.path("port/maps/quay.thumbnail.png"));
     let picture = picture.unwrap().into_rgb8();
     assert_eq!(picture.dimensions(), (512, 512));

@@ -214,7 +214,7 @@ fn a_picker_takes_only_its_own_kinds() {
         session.run("wait 0.6");
         assert_eq!(value(session, "comboBox", "Base Color"), want);
     }
-    assert!(!session.widget("Clear Normal").enabled);
+
     press(session, &["Clear Base Color", "Edit Base Color"]);
     session.run("input.text materials/base.dh-mat\ninput.key enter\nwait 0.3");
     assert!(says(session, "Base Color takes a texture"));
@@ -284,4 +284,23 @@ fn one_field_is_saved_alone_and_the_foot_saves_the_rest() {
     press(session, &["Save"]);
     assert!(file().contains(r#""friction": 2"#));
     assert_eq!(value(session, "label", "Friction"), "overrides");
+}
+
+#[test]
+fn an_inherited_texture_is_cleared_saved_and_inherited_again() {
+    let scratch = workshop();
+    let file = || std::fs::read_to_string(scratch.path("port/materials/stone.dh-mat")).unwrap();
+    let session = &mut inspect(&scratch, "materials/stone");
+    press(session, &["Clear Normal"]);
+    assert_eq!(value(session, "comboBox", "Normal"), "None");
+    session.run("material.save materials/stone");
+    assert!(file().contains(r#""normal": """#), "{}", file());
+    assert_eq!(scratch.command(&["check", "port"]).status, 0);
+
+    let session = &mut inspect(&scratch, "materials/stone");
+    assert_eq!(value(session, "comboBox", "Normal"), "None");
+    row_menu(session, "Normal", "Inherit Normal");
+    assert_eq!(value(session, "comboBox", "Normal"), "port:skies/noon.hdr");
+    session.run(r#"material.set materials/stone textures.normal """#);
+    assert_eq!(value(session, "comboBox", "Normal"), "None");
 }

@@ -15,7 +15,12 @@ pub(crate) fn buttons<R>(ui: &mut Ui, describe: impl FnOnce(&mut Ui) -> R) -> R 
 
 /// `1 edit`, `2 edits`.
 pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    counting(count, noun).to_string()
+}
+
+/// The same for what is described in every frame, which must not allocate.
+pub(crate) fn counting(count: usize, noun: &str) -> impl Display {
+    std::fmt::from_fn(move |out| write!(out, "{count} {noun}{}", if count == 1 { "" } else { "s" }))
 }
 
 pub(crate) fn file_name(file: &Path) -> impl Display {

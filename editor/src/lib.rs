@@ -5,6 +5,7 @@
 mod actions;
 mod adding;
 mod animator;
+mod any_case;
 mod arranging;
 mod assets;
 mod bar;

@@ -67,6 +67,11 @@ impl Selection {
         self.members().is_empty()
     }
 
+    /// Whether an Inspector would have nothing of it to show.
+    pub(crate) fn is_blank(&self) -> bool {
+        self.is_empty() && !self.is_root() && self.material().is_none()
+    }
+
     /// Whether any member is more than a part of a model.
     pub(crate) fn holds_a_record(&self, scene: &Scene) -> bool {
         self.kinds(scene).0

@@ -2,11 +2,12 @@
 
 use dh_content::animator::{Animator, Problem};
 use dh_content::{Described, Description};
-use halcyon::{Label, Response, Ui, icons};
+use halcyon::{Response, Ui, icons};
 
 use super::details::clip_picker;
 use super::panel::warning;
 use crate::actions::Action;
+use crate::dialog::counting;
 use crate::inspector::components::Extension;
 use crate::inspector::rows::{Field, Sheet};
 
@@ -71,23 +72,17 @@ fn body(ui: &mut Ui, sheet: &mut Sheet, description: &Description) {
             .as_deref()
             .and_then(|it| it.current());
         let tooltip = "The state that it is in now. The map does not hold this.";
-        sheet.fact(ui, "State", tooltip, |ui, _, _| {
-            ui.add(Label::new(current.map_or("none", |it| &it.state)).dim());
-        });
-        let Facts {
-            states,
-            transitions,
-            ..
-        } = *facts;
-        let plural = |count| if count == 1 { "" } else { "s" };
-        sheet.fact(ui, "Graph", "Open the Animator to edit it.", |ui, _, _| {
-            let words = format_args!(
-                "{states} state{}, {transitions} transition{}",
-                plural(states),
-                plural(transitions)
-            );
-            ui.add(Label::new(words).dim());
-        });
+        sheet.figure(ui, "State", tooltip, current.map_or("none", |it| &it.state));
+        let (states, ways) = (
+            counting(facts.states, "state"),
+            counting(facts.transitions, "transition"),
+        );
+        sheet.figure(
+            ui,
+            "Graph",
+            "Open the Animator to edit it.",
+            format_args!("{states}, {ways}"),
+        );
     }
     for field in &description.fields {
         if &*field.key == "speed" || (facts.states == 0 && ["clip", "loops"].contains(&&*field.key))

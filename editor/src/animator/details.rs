@@ -10,8 +10,9 @@ use halcyon::{
 };
 
 use super::chart::{ANY, Meaning, STATES};
-use super::panel::{Panel, note, warning};
+use super::panel::{Panel, warning};
 use super::{preview, transition};
+use crate::inspector::rows::notes::note;
 
 pub(super) fn show(ui: &mut Ui, panel: &mut Panel) {
     let (chart, only) = (panel.chart, panel.only());

@@ -12,6 +12,7 @@ use halcyon::{
 
 use super::chart::{Chart, ENTRY, Meaning};
 use super::panel::Panel;
+use crate::dialog::counting;
 
 struct Source<'a> {
     chart: &'a Chart,
@@ -128,8 +129,8 @@ fn bar(ui: &mut Ui, panel: &mut Panel) {
         (None, _) => ui.add(Label::new("at rest").dim()),
     };
     if let Some(first) = chart.problems.first() {
-        let count = chart.problems.len();
-        let words = format_args!("{count} problem{}", if count == 1 { "" } else { "s" });
+        let problems = counting(chart.problems.len(), "problem");
+        let words = format_args!("{problems}");
         let button = ui.add(Button::new(words).icon(icons::WARNING));
         if button.tooltip(ui, &*first.message).clicked() {
             panel.select([]);

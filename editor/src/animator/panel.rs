@@ -14,6 +14,7 @@ use super::Desk;
 use super::chart::{Chart, Meaning};
 use crate::editor::Editor;
 use crate::history::{Act, History};
+use crate::inspector::rows::notes;
 
 /// One frame of one window.
 pub(super) struct Panel<'a> {
@@ -205,19 +206,11 @@ fn act(label: &str) -> Act {
     Act { label, selects }
 }
 
+/// A problem, as a sentence.
 pub(super) fn warning(ui: &mut Ui, message: &str) {
-    let (first, rest) = message.split_at(message.ceil_char_boundary(1));
-    let sentence = format_args!(
-        "{}{rest}.",
-        first.chars().next().unwrap_or(' ').to_ascii_uppercase()
-    );
-    let label = Label::new(sentence).color(ui.theme().warning).wrap();
-    ui.container(Style::column().padding((10.0, 4.0)), |ui| ui.add(label));
-}
-
-pub(super) fn note(ui: &mut Ui, text: impl halcyon::Text) {
-    let label = Label::new(text).dim().wrap();
-    ui.container(Style::column().padding((10.0, 4.0)), |ui| ui.add(label));
+    let mut rest = message.chars();
+    let first = rest.next().unwrap_or(' ').to_uppercase();
+    notes::warning(ui, format_args!("{first}{}.", rest.as_str()));
 }
 
 /// What a window shows while it has no animator. `model` could be given one.

@@ -5,7 +5,8 @@ use dh_content::wiring::Argument;
 use halcyon::{Button, Checkbox, IconButton, ScalarCell, ScrollArea, Style, Ui, icons};
 
 use super::changes::unused;
-use super::panel::{Panel, note};
+use super::panel::Panel;
+use crate::inspector::rows::notes::note;
 
 const KINDS: [(ParameterKind, &str); 3] = [
     (ParameterKind::Number, "Number"),

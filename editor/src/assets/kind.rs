@@ -65,6 +65,16 @@ impl Kind {
         }
     }
 
+    /// `a Map`, `an Object`.
+    pub(crate) fn with_article(self) -> String {
+        let article = if matches!(self, Self::Object | Self::Avatar) {
+            "an"
+        } else {
+            "a"
+        };
+        format!("{article} {}", self.label())
+    }
+
     pub(crate) fn icon(self) -> Icon {
         match self {
             Self::Map => icons::MAP_TRIFOLD,

@@ -4,19 +4,16 @@ use dh_engine::{Preference, Verb, preferences, reply};
 use glam::{UVec2, vec2};
 use halcyon::{Align, Image, Style, Ui};
 
-use crate::inspector::rows::Sheet;
+use crate::inspector::rows::{Fold, Sheet};
 use crate::verbs::Run;
 
 preferences! {
     pub(super) const PREFERENCES;
     /// Whether the Camera card's preview is unfolded.
-    pub(crate) OPEN: bool = Preference::switch("client.editor.cameraPreviewOpen", true);
+    OPEN: bool = Preference::switch("client.editor.cameraPreviewOpen", true);
     /// How many pixels wide a camera's preview is drawn.
     WIDTH: f32 = Preference::number("client.editor.cameraPreviewWidth", 320.0, 32.0, 2048.0);
 }
-
-/// What its fold goes by.
-pub(crate) const KEY: &str = "dh.camera/preview";
 
 /// A taller picture is made narrower, and not drawn at this many times its width.
 const TALLEST: f32 = 2.0;
@@ -51,5 +48,11 @@ pub(super) fn section(ui: &mut Ui, sheet: &mut Sheet) {
         let around = Style::column().align(Align::Center).padding((0.0, 2.0));
         ui.container(around, |ui| ui.add(image.style(style)));
     };
-    sheet.part(ui, (KEY, "Preview"), false, |_, _| {}, body);
+    sheet.folding_part(
+        ui,
+        ("dh.camera/preview", "Preview"),
+        Fold::Follows(&OPEN),
+        |_, _| {},
+        body,
+    );
 }

@@ -4,6 +4,7 @@ use dh_world::{Cursor, Delta, Handle, Object, ObjectKind, Scene};
 
 use super::entry::{Entry, Heading};
 use super::forest::Forest;
+use crate::open_map::is_prefab;
 
 /// Rows that can be read by place. One change to the map costs a logarithm here.
 #[derive(Default)]
@@ -141,7 +142,9 @@ fn parent_of(object: &Object, scene: &Scene, grouped: bool) -> Entry {
         kind if !grouped || kind == ObjectKind::Part => {
             object.parent().map_or(Entry::Root, Entry::Object)
         }
-        ObjectKind::Instance if !object.is_spawned() => Entry::Root,
+        ObjectKind::Instance if !object.is_spawned() && !object.source().is_some_and(is_prefab) => {
+            Entry::Root
+        }
         _ => Entry::Heading(Heading::of(object, scene)),
     }
 }

@@ -7,6 +7,7 @@ use halcyon::TreeController;
 
 use super::entry::Entry;
 use super::listing::Listing;
+use crate::any_case::contains;
 use crate::inspector::components::cards_of;
 
 /// How long one frame may scan for.
@@ -25,7 +26,7 @@ pub(super) struct Search {
     scanned: usize,
 }
 
-/// Lower-case words, all of which an object must match.
+/// Words, all of which an object must match.
 #[derive(Default, PartialEq)]
 struct Query {
     names: Vec<String>,
@@ -108,11 +109,10 @@ impl Query {
     fn parse(text: &str) -> Self {
         let mut query = Self::default();
         for word in text.split_whitespace() {
-            let word: String = lower_case(word).collect();
-            match word.strip_prefix("t:") {
+            match word.strip_prefix("t:").or(word.strip_prefix("T:")) {
                 Some("") => {}
                 Some(kind) => query.types.push(kind.to_owned()),
-                None => query.names.push(word),
+                None => query.names.push(word.to_owned()),
             }
         }
         query
@@ -132,20 +132,4 @@ fn has_type(object: &Object, scene: &Scene, word: &str) -> bool {
     object.kind().as_str().eq_ignore_ascii_case(word)
         || cards_of(object, scene)
             .any(|card| contains(card.kind, word) || contains(card.title, word))
-}
-
-/// Whether `text`, in any case, holds a lower-case word.
-fn contains(text: &str, word: &str) -> bool {
-    if text.is_ascii() {
-        let mut windows = text.as_bytes().windows(word.len());
-        return windows.any(|window| window.eq_ignore_ascii_case(word.as_bytes()));
-    }
-    text.char_indices().any(|(start, _)| {
-        let mut rest = lower_case(&text[start..]);
-        word.chars().all(|letter| rest.next() == Some(letter))
-    })
-}
-
-fn lower_case(text: &str) -> impl Iterator<Item = char> {
-    text.chars().flat_map(char::to_lowercase)
 }

@@ -7,10 +7,11 @@ use dh_content::{BrushShape, Described, Description};
 use dh_geometry::solid::{tidy, widen};
 use dh_world::{Edit, Handle, Scene};
 use glam::{DAffine3, DVec3};
-use halcyon::{Label, Number, ScalarCell, Style, Ui};
+use halcyon::{Number, ScalarCell, Ui};
 
 use super::components::Extension;
 use super::rows::Sheet;
+use crate::dialog::counting;
 use crate::faces::chooser::{self, Worn};
 use crate::faces::{self, Face, Wear};
 
@@ -81,8 +82,8 @@ fn body(ui: &mut Ui, sheet: &mut Sheet, _: &Description) {
     if (2..=MOST_SLOTS).contains(&measures.slots.len()) {
         for (place, wearers) in measures.slots.chunks(1).enumerate() {
             let (slot, count) = (wearers[0].0.as_deref(), wearers[0].1.len());
-            let plural = if count == 1 { "" } else { "s" };
-            let name = sheet.word(format_args!("    {count} face{plural}"));
+
+            let name = sheet.word(format_args!("    {}", counting(count, "face")));
             let label = sheet.word(format_args!("Faces in {}", slot.unwrap_or("no slot")));
             let tooltip = "Dresses the faces that wear this slot, and no others.";
             ui.scope(place, |ui| {
@@ -99,11 +100,13 @@ fn body(ui: &mut Ui, sheet: &mut Sheet, _: &Description) {
         });
     });
     let tooltip = "The faces and the volume of all that is selected.";
-    sheet.fact(ui, "Solid", tooltip, |ui, _, _| {
-        let (faces, volume) = (measures.faces, Number::new(measures.volume as f32, 3));
-        let words = format_args!("{faces} faces, {volume} m³");
-        ui.add(Label::new(words).dim().style(Style::new().grow(1.0)));
-    });
+    let (faces, volume) = (measures.faces, Number::new(measures.volume as f32, 3));
+    sheet.figure(
+        ui,
+        "Solid",
+        tooltip,
+        format_args!("{faces} faces, {volume} m³"),
+    );
 }
 
 fn material(ui: &mut Ui, sheet: &mut Sheet, label: &str, slots: &[(Option<Arc<str>>, Vec<Face>)]) {

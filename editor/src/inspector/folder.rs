@@ -2,7 +2,7 @@
 
 use halcyon::{Label, Style, Text, Ui, icons};
 
-use super::rows::{Card, Sheet};
+use super::rows::{Card, Sheet, notes};
 use crate::assets::browser::look;
 use crate::assets::listing::{Entry, Folder, What};
 
@@ -27,8 +27,7 @@ pub(super) fn card(ui: &mut Ui, sheet: &mut Sheet, entry: &Entry, folder: &Folde
             path,
         );
         if let Some(fault) = &folder.fault {
-            ui.add(Label::new(&**fault).color(ui.theme().danger).wrap());
-            return;
+            return notes::fault(ui, &**fault);
         }
         let (all, tooltip) = (
             folder.entries.len(),

@@ -7,13 +7,14 @@ use dh_world::{Handle, Object, ObjectKind};
 use halcyon::{Checkbox, Chip, Label, Sense, Style, TextField, Ui, icons};
 
 use super::rows::{Card, Field, Owner, Row, Sheet};
-use crate::assets::{Kind, Wish, thumbnails};
+use crate::assets::{Kind, Wish, carried, thumbnails};
 use crate::barcode_label::BarcodeLabel;
 use crate::open_map::is_document;
 
 pub(super) const KEY: &str = "identity";
 
 const PICTURE_SIDE: f32 = 20.0;
+const SHOWS_IN_ASSETS: &str = "Shows that file in the Assets window.";
 
 const PROPERTIES: [Property; 5] = [
     Property::Name,
@@ -123,29 +124,29 @@ fn facts(ui: &mut Ui, sheet: &mut Sheet, handle: Handle, object: &Object) {
     }
 }
 
-/// A row that names another file.
+/// A row that names another file. Open edits a map or a prefab, and shows anything else in Assets.
 pub(super) fn origin(ui: &mut Ui, sheet: &mut Sheet, label: &str, tooltip: &str, file: &Barcode) {
+    let (editor, scene) = (sheet.editor, sheet.scene);
+    let is_here = scene.assets().kind(file).is_some();
     sheet.fact(ui, label, tooltip, |ui, sheet, _| {
-        let is_here = sheet.scene.assets().kind(file).is_some();
         if is_here && Kind::of(file).has_parts() {
-            thumbnails::picture(
-                ui,
-                (sheet.editor, sheet.game),
-                file,
-                PICTURE_SIDE,
-                Sense::NONE,
-            );
+            let sense = Sense::CLICK | Sense::DRAG;
+            let picture = thumbnails::picture(ui, (editor, sheet.game), file, PICTURE_SIDE, sense);
+            carried::lift(ui, editor, &picture, file);
+            if picture.tooltip(ui, SHOWS_IN_ASSETS).clicked() {
+                editor.assets.wish(Wish::Reveal(file.clone()));
+            }
         }
         ui.container(Style::row().grow(1.0).min_width(0.0), |ui| {
-            ui.add(BarcodeLabel::new(file))
+            ui.add(BarcodeLabel::new(file)).tooltip(ui, file.as_str())
         });
-        if is_here && is_document(file) && file != sheet.scene.barcode() {
-            let chip = ui.add(Chip::new("Open"));
-            if chip
-                .tooltip(ui, "Edits that file in a tab of its own.")
-                .clicked()
-            {
-                sheet.editor.assets.wish(Wish::Tab(file.clone()));
+        if is_here && file != scene.barcode() {
+            let (help, wish): (_, fn(Barcode) -> Wish) = match is_document(file) {
+                true => ("Edits that file in a tab of its own.", Wish::Tab),
+                false => (SHOWS_IN_ASSETS, Wish::Reveal),
+            };
+            if ui.add(Chip::new("Open")).tooltip(ui, help).clicked() {
+                editor.assets.wish(wish(file.clone()));
             }
         }
     });

@@ -88,7 +88,7 @@ pub(super) fn words(ui: &mut Ui, (editor, game): (&Editor, &Game), material: &Ba
         let line = Style::row().align_self(Align::Stretch);
         let name = BarcodeLabel::of_asset(material, game.scene().assets());
         ui.container(line, |ui| ui.add(name));
-        let Some(base) = text("inherits") else {
+        let Some(base) = text("inherits").filter(|it| !it.is_empty()) else {
             return;
         };
         let (pallet, path) = base.split_once(':').unwrap_or((material.pallet(), base));

@@ -54,23 +54,28 @@ pub(super) fn materials(ui: &mut Ui, sheet: &mut Sheet, node: &Object) {
         }
         ui.add(Label::new(format_args!("{}", list.len())).dim());
     };
-    let words = ("dh.renderer/materials", "Materials");
-    sheet.part(ui, words, is_dressed, heading, |ui, sheet| {
-        let scene = sheet.scene;
-        let mut worn = list.iter().filter_map(|it| scene.material_of(node, it.2));
-        let any_has_base = worn.any(|it| material_row::has_base(sheet.game, it));
-        slots::few_rows(
-            ui,
-            ("Worn materials", list.len()),
-            any_has_base,
-            |ui, index| {
-                let (slot, caption, surface) = &list[index];
-                if let Some(material) = row(ui, sheet, node, (slot, caption), *surface) {
-                    sheet.edit([node.dressing([(slot, Some(&material))])]);
-                }
-            },
-        );
-    });
+    sheet.part(
+        ui,
+        super::renderer::MATERIALS,
+        is_dressed,
+        heading,
+        |ui, sheet| {
+            let scene = sheet.scene;
+            let mut worn = list.iter().filter_map(|it| scene.material_of(node, it.2));
+            let any_has_base = worn.any(|it| material_row::has_base(sheet.game, it));
+            slots::few_rows(
+                ui,
+                ("Worn materials", list.len()),
+                any_has_base,
+                |ui, index| {
+                    let (slot, caption, surface) = &list[index];
+                    if let Some(material) = row(ui, sheet, node, (slot, caption), *surface) {
+                        sheet.edit([node.dressing([(slot, Some(&material))])]);
+                    }
+                },
+            );
+        },
+    );
 }
 
 /// Returns the material that was chosen in it, or dropped on it.

@@ -7,6 +7,7 @@ pub(crate) mod field;
 mod folder;
 mod header;
 mod identity;
+mod locks;
 mod material;
 pub(crate) mod material_row;
 mod mesh_renderer;
@@ -42,7 +43,7 @@ preferences! {
 const FIRST: &str = "inspector";
 
 pub(crate) const FEATURE: Feature = Feature {
-    preferences: &[PREFERENCES],
+    preferences: &[PREFERENCES, locks::PREFERENCES],
     actions: &[&strip::NEW],
     verbs: &[material::INSPECT],
     windows: &[Window {
@@ -57,7 +58,10 @@ pub(crate) const FEATURE: Feature = Feature {
         show: Inspector::show,
         strip_tools: strip::tools,
         tab_menu: strip::menu,
-        closed: |window, editor| editor.inspector.panes.retain(|it| it.window != window),
+        closed: |window, editor| {
+            editor.inspector.panes.retain(|it| it.window != window);
+            editor.inspector.remembered.closed.push(window.to_owned());
+        },
     }],
     cards: &[
         material::CARD,
@@ -75,6 +79,7 @@ pub(crate) const FEATURE: Feature = Feature {
 pub(crate) struct Inspector {
     panes: Vec<Pane>,
     fetches: material::Fetches,
+    remembered: locks::Remembered,
     /// The key of a card to bring into view.
     wanted: Option<String>,
 }
@@ -124,13 +129,16 @@ impl Inspector {
 
     /// Follows the dock in each frame, whether or not any inspector was in sight.
     pub(crate) fn end_frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
+        if editor.inspector.follow_locks(game) {
+            ui.request_frame();
+        }
         if let Some(key) = editor.inspector.wanted.take() {
             let scene = game.scene();
             if let Some(active) = editor.selection.active().and_then(|it| scene.get(it)) {
                 let others = components::cards_of(active, scene).map(|card| card.kind);
                 let others = others.chain([identity::KEY, transform::KEY]);
                 for other in others.map(str::to_owned).collect::<Vec<_>>() {
-                    rows::set_open(&mut game.preferences, &other, other == key);
+                    rows::Fold::StartsOpen.set_open(&mut game.preferences, &other, other == key);
                 }
             }
             let inspector = &mut editor.inspector;

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use dh_content::{Barcode, Described, Description, Visibility};
 use dh_geometry::Aabb;
 use dh_world::{Edit, Object, Scene, Shape};
-use halcyon::{IconButton, Label, Number, Style, Ui, icons};
+use halcyon::{IconButton, Label, Number, Ui, icons};
 use rustc_hash::FxHashMap;
 
-use super::components::Extension;
+use super::components::{Extension, unshared_note};
 use super::root::slots;
 use super::rows::{Owner, Sheet};
 use super::{material_row, mesh_renderer};
@@ -22,6 +22,9 @@ pub(super) const CARD: Extension = Extension {
     body: Some(body),
     ..Extension::PLAIN
 };
+
+/// The key and the title of the list of what is worn.
+pub(super) const MATERIALS: (&str, &str) = ("dh.renderer/materials", "Materials");
 
 /// A slot is the map's, whatever is selected.
 struct MapAlone(Rc<[Owner]>);
@@ -121,12 +124,8 @@ fn body(ui: &mut Ui, sheet: &mut Sheet, _: &Description) {
         [Some(only)] => sheet.scene.get(only).and_then(Object::bounds),
         _ => None,
     };
-    sheet.fact(ui, "Size", tooltip, |ui, _, _| {
-        let [x, y, z] =
-            (live.unwrap_or(drawn.bounds).size().to_array()).map(|it| Number::new(it, 2));
-        let size = format_args!("{x} × {y} × {z}");
-        ui.add(Label::new(size).dim().style(Style::new().grow(1.0)));
-    });
+    let [x, y, z] = (live.unwrap_or(drawn.bounds).size().to_array()).map(|it| Number::new(it, 2));
+    sheet.figure(ui, "Size", tooltip, format_args!("{x} × {y} × {z}"));
     let node = mesh_renderer::node(sheet);
     match node.filter(|it| it.is_spawned() || it.worn().is_some()) {
         Some(node) => mesh_renderer::materials(ui, sheet, node),
@@ -154,17 +153,12 @@ fn slot_list(ui: &mut Ui, sheet: &mut Sheet, drawn: &Drawn, node: Option<&Object
         }
         ui.add(Label::new(format_args!("{count}")).dim());
     };
-    let words = ("dh.renderer/materials", "Materials");
-    sheet.part(ui, words, drawn.is_pending, heading, |ui, sheet| {
+    sheet.part(ui, MATERIALS, drawn.is_pending, heading, |ui, sheet| {
         let list = ("Worn materials", drawn.shared.len());
         slots::few_rows(ui, list, drawn.any_has_base, |ui, index| {
             row(ui, sheet, &drawn.shared[index]);
         });
-        match drawn.unshared {
-            0 => {}
-            1 => sheet.note(ui, "— 1 is not on all of them."),
-            count => sheet.note(ui, format_args!("— {count} are not on all of them.")),
-        }
+        unshared_note(ui, drawn.unshared, "slot");
     });
 }
 

@@ -2,7 +2,7 @@
 
 use dh_content::{Blendshape, Blendshapes};
 use dh_world::{Handle, Object, Scene};
-use halcyon::{IconButton, Label, ScalarCell, Style, Ui, icons};
+use halcyon::{IconButton, ScalarCell, Style, Ui, icons};
 
 use super::root::slots::few_rows;
 use super::rows::Sheet;
@@ -34,19 +34,10 @@ pub(super) fn section(ui: &mut Ui, sheet: &mut Sheet, node: &Object) {
     let is_driven = !(shapes.iter().map(|it| &it.weight)).eq(&skinning.weights);
     let body = |ui: &mut Ui, sheet: &mut Sheet| {
         if let Some((top, count)) = skinning.armature {
-            let (name, filling) = (sheet.scene.name(top), Style::new().grow(1.0));
             let tooltip = "The topmost of the bones that it deforms with.";
-            sheet.fact(ui, "Armature", tooltip, |ui, _, _| {
-                ui.add(Label::new(name).dim().style(filling));
-            });
-            sheet.fact(
-                ui,
-                "Bones",
-                "How many bones it deforms with.",
-                |ui, _, _| {
-                    ui.add(Label::new(format_args!("{count}")).dim().style(filling));
-                },
-            );
+            sheet.figure(ui, "Armature", tooltip, sheet.scene.name(top));
+            let tooltip = "How many bones it deforms with.";
+            sheet.figure(ui, "Bones", tooltip, format_args!("{count}"));
         }
         few_rows(ui, ("Blendshapes", shapes.len()), false, |ui, index| {
             row(ui, sheet, node, &shapes[index], skinning.weights[index]);

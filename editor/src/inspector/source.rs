@@ -1,11 +1,11 @@
 //! The Identity card's rows about what an instance places, and what this map changes of that.
 
 use dh_world::{Handle, Object};
-use halcyon::{Button, Label, Style, Ui};
+use halcyon::Ui;
 
 use super::identity::origin;
-use super::rows::Sheet;
-use crate::actions::{Action, Obstacle};
+use super::rows::notes::warning;
+use super::rows::{Sheet, foot_line};
 use crate::dialog::counted;
 use crate::prefabs::{APPLY, REVERT, UNPACK, places_an_object};
 
@@ -75,41 +75,17 @@ fn overrides(ui: &mut Ui, sheet: &mut Sheet, handle: Handle, is_whole: bool) {
         }
     });
     let tooltip = "The parts that this map changes. The rest follow the object's file.";
-    sheet.fact(ui, "Overrides", tooltip, |ui, _, _| {
-        ui.add(Label::new(overrides.words.as_str()).dim());
-    });
+    sheet.figure(ui, "Overrides", tooltip, overrides.words.as_str());
     if let Some(lost) = &overrides.lost {
-        warning(ui, lost);
+        warning(ui, lost.as_str());
     }
-    ui.container(Style::row().gap(4.0).padding((8.0, 2.0)), |ui| {
+    let idle = |has_work: bool| (!has_work).then_some("It has no overrides");
+    ui.container(foot_line(), |ui| {
         let can_revert = overrides.is_any || overrides.lost.is_some();
-        button(ui, sheet, "Apply", &APPLY, overrides.is_any);
-        button(ui, sheet, "Revert", &REVERT, can_revert);
+        sheet.button(ui, "Apply", &APPLY, idle(overrides.is_any));
+        sheet.button(ui, "Revert", &REVERT, idle(can_revert));
         if is_whole {
-            button(ui, sheet, "Unpack", &UNPACK, true);
+            sheet.button(ui, "Unpack", &UNPACK, None);
         }
-    });
-}
-
-fn button(ui: &mut Ui, sheet: &mut Sheet, label: &str, action: &'static Action, has_work: bool) {
-    let is_selected = sheet.selection().members() == sheet.editor.selection.members();
-    let why_not = ((!is_selected)
-        .then_some("It acts on the selection, and this Inspector is locked"))
-    .or_else(|| {
-        action
-            .hindrance(sheet.editor, sheet.game)
-            .map(Obstacle::reason)
-    })
-    .or((!has_work).then_some("It has no overrides"));
-    let button = Button::new(label).wide();
-    let button = ui.add(button.enabled(why_not.is_none()));
-    if button.tooltip(ui, why_not.unwrap_or(action.help)).clicked() {
-        sheet.invoke(action);
-    }
-}
-
-fn warning(ui: &mut Ui, words: &str) {
-    ui.container(Style::column().padding((8.0, 2.0)), |ui| {
-        ui.add(Label::new(words).color(ui.theme().warning).wrap());
     });
 }

@@ -46,10 +46,7 @@ pub(super) fn menu(ui: &mut Ui, window: &str, editor: &mut Editor) {
 }
 
 fn why_not_lock(window: &str, editor: &mut Editor) -> Option<&'static str> {
-    let is_blank = editor.selection.is_empty()
-        && !editor.selection.is_root()
-        && editor.selection.material().is_none();
-    (is_blank && editor.inspector.pane(window).locked.is_none())
+    (editor.selection.is_blank() && editor.inspector.pane(window).locked.is_none())
         .then_some("Select something to lock this Inspector to")
 }
 

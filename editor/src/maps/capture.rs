@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use dh_compiler::{MapSource, Progress, Workspace};
-use dh_content::{CameraLens, Library};
+use dh_compiler::MapSource;
+use dh_content::{Barcode, CameraLens, Library};
 use dh_engine::{Game, Notice, camera_of};
 use dh_geometry::Camera;
 use dh_render::{Headroom, Hidden, Renderer, View};
@@ -25,17 +25,15 @@ fn beside_source(map: &MapSource) -> Option<PathBuf> {
     Some(map.file.as_ref()?.with_extension("thumbnail.png"))
 }
 
-/// Photographs a map's last build. Looking at a list of maps compiles none of them.
-pub(crate) fn photograph_build(
+/// Photographs a map that is not open.
+pub(crate) fn photograph(
     gpu: &Gpu,
-    workspace: &Workspace,
-    map: &MapSource,
+    map: &Barcode,
+    library: Library,
     side: u32,
 ) -> Result<RgbaImage, Failure> {
-    let built = workspace.last_built(map, &Progress::new());
-    let library = built.map_err(|problems| problems.to_string())?.library;
-    let replica = Replica::local(map.barcode.clone(), Arc::new(library))
-        .map_err(|refusal| refusal.to_string())?;
+    let replica =
+        Replica::local(map.clone(), Arc::new(library)).map_err(|refusal| refusal.to_string())?;
     let camera = viewpoint::choose(&replica, glam::Vec2::splat(side as f32));
     let lens = replica.scene().main_camera().map(|(_, lens)| lens);
     let mut shot = Shot::of(camera, lens.unwrap_or_default());

@@ -23,7 +23,7 @@ use crate::editor::Editor;
 use crate::saving::Question;
 pub(crate) use actions::{CAPTURE, COPY_ROWS, FEATURE, NEW, OPEN, RECENT, SETTINGS};
 use capture::Capture;
-pub(crate) use capture::photograph_build;
+pub(crate) use capture::photograph;
 use new_map::NewMapBox;
 use picker::{Picked, Picker};
 use shelf::Shelves;

@@ -30,7 +30,7 @@ pub(super) const CREATE: Action = Action {
     },
     run: |editor, game| {
         let pallet = game.scene().barcode().pallet().to_owned();
-        files::new_sea(editor, &pallet, FOLDER);
+        files::new_sea(editor, Barcode::new(&pallet, FOLDER));
     },
     ..Action::PLAIN
 };

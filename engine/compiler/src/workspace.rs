@@ -141,17 +141,26 @@ impl Workspace {
         Ok(built)
     }
 
-    /// Like [`Self::load`], but first it mends those of the pallet's maps whose records share an id.
+    /// Like [`Self::load`], but first it finishes a rename that a crash cut short, and mends those
+    /// of the pallet's maps whose records share an id.
     pub fn open(&self, map: &MapSource, progress: &Progress) -> Result<Built, Diagnostics> {
-        let run = Run::for_map(self, map, progress);
-        let built = run.repairing().pallet(map.folder(), Goal::Fresh);
-        built.inspect(|built| self.note_placeholders(map, built))
+        self.mend(map, progress, Goal::Fresh)
     }
 
     /// Like [`Self::open`], but the map's own pallet is built whether or not it is stale.
     pub fn build(&self, map: &MapSource, progress: &Progress) -> Result<Built, Diagnostics> {
-        let run = Run::for_map(self, map, progress);
-        let built = run.repairing().pallet(map.folder(), Goal::Cache);
+        self.mend(map, progress, Goal::Cache)
+    }
+
+    fn mend(&self, map: &MapSource, progress: &Progress, goal: Goal) -> Result<Built, Diagnostics> {
+        for warning in self.files(map).finish_renames().iter() {
+            log::warn!("{warning}");
+        }
+        let run = Run {
+            may_repair: true,
+            ..Run::for_map(self, map, progress)
+        };
+        let built = run.pallet(map.folder(), goal);
         built.inspect(|built| self.note_placeholders(map, built))
     }
 
@@ -280,13 +289,6 @@ impl<'a> Run<'a> {
         Self {
             wanted: Some(&map.barcode),
             ..Self::new(Some(workspace), progress)
-        }
-    }
-
-    fn repairing(self) -> Self {
-        Self {
-            may_repair: true,
-            ..self
         }
     }
 

@@ -104,7 +104,7 @@ impl Console {
     }
 
     /// Adds a query's JSON for a person: a text without its quotes, and a table row by row.
-    pub(crate) fn add_answer(&mut self, json: &str) {
+    pub fn add_answer(&mut self, json: &str) {
         match serde_json::from_str(json) {
             Ok(Value::String(text)) => self.add(Severity::Info, "", &text),
             Ok(Value::Array(rows)) if rows.iter().any(|row| row.is_array() || row.is_object()) => {

@@ -106,7 +106,9 @@ impl ItemSelection {
         self.runs.push(run);
     }
 
-    fn pick(&mut self, index: usize, modifiers: Modifiers) {
+    /// Does what a click on an item does with these keys held, for a [`List`](crate::List), which
+    /// keeps no selection of its own.
+    pub fn pick(&mut self, index: usize, modifiers: Modifiers) {
         let toggles = modifiers.ctrl() || modifiers.contains(Modifiers::SUPER);
         match self.anchor {
             _ if self.is_single => self.select(index),

@@ -28,12 +28,13 @@ pub(crate) enum Act {
     /// In a folder.
     NewSea(Barcode),
     FindReferences(Barcode),
-    Move(Barcode, Barcode),
+    /// Each from where it is to its new name.
+    Move(Vec<(Barcode, Barcode)>),
     Refuse(&'static str),
 }
 
-/// A folder in the hand, which only another folder takes.
-struct CarriedFolder(Barcode);
+/// A folder or several rows in the hand, which only a folder takes.
+struct Bundle(Vec<Barcode>);
 
 impl Act {
     /// A name that is blank or the same asks for nothing. An asset keeps its extension.
@@ -50,7 +51,7 @@ impl Act {
             ));
         }
         let to = join(&place(parent_of(from)?), &format!("{name}{extension}"));
-        Some(Self::Move(entry.barcode.clone(), to))
+        Some(Self::Move(vec![(entry.barcode.clone(), to)]))
     }
 
     /// Does what needs no editor, and gives anything else back.
@@ -92,12 +93,16 @@ impl Act {
                 }
             }
             Some(Self::NewMaterial(folder, texture)) => {
-                files::new_material(editor, game, folder.pallet(), folder.path(), texture);
+                files::new_material(editor, folder, texture);
             }
-            Some(Self::NewSea(folder)) => files::new_sea(editor, folder.pallet(), folder.path()),
+            Some(Self::NewSea(folder)) => files::new_sea(editor, folder),
             Some(Self::TakeFolder) => editor.selection = editor.selection.inspecting(None),
             Some(Self::FindReferences(asset)) => files::find_references(editor, &asset),
-            Some(Self::Move(from, to)) => files::rename(editor, game, &from, &to),
+            Some(Self::Move(moves)) => {
+                for (from, to) in moves {
+                    files::rename(editor, from, to);
+                }
+            }
             _ => {}
         }
     }
@@ -133,10 +138,18 @@ impl Pane {
     pub(super) fn lift(&self, ui: &mut Ui, ground: Ground, handle: &Response, entry: &Entry) {
         match entry.what {
             _ if entry.fault.is_some() => {}
+            _ if handle.drag_started()
+                && self.several.contains(&entry.barcode)
+                && self.may_change(ground, entry) =>
+            {
+                let words = format!("{} selected", self.several.len());
+                let ghost = Ghost::new(words.as_str()).icon(icons::STACK);
+                handle.drag_source(ui, ghost, || Bundle(self.several.clone()));
+            }
             What::Asset(_) => carried::lift(ui, ground.editor, handle, &entry.barcode),
             What::Folder if self.may_change(ground, entry) => {
                 let ghost = Ghost::new(&*entry.name).icon(icons::FOLDER);
-                handle.drag_source(ui, ghost, || CarriedFolder(entry.barcode.clone()));
+                handle.drag_source(ui, ghost, || Bundle(vec![entry.barcode.clone()]));
             }
             _ => {}
         }
@@ -152,11 +165,19 @@ impl Pane {
         }
         let fits = |what: &Barcode| is_writable(ground.listing, folder) && can_move(what, folder);
         let asset = row.drop_target(ui, |carried: &Carried| fits(&carried.0));
-        let inner = row.drop_target(ui, |carried: &CarriedFolder| fits(&carried.0));
-        if let Some(from) = asset.map(|it| it.0).or(inner.map(|it| it.0)) {
-            let to = join(&place(folder), leaf_of(from.as_str()));
-            self.act = Some(Act::Move(from, to));
-        }
+        let bundle = row.drop_target(ui, |Bundle(all): &Bundle| all.iter().any(fits));
+        let Some(mut moved) = asset.map(|it| vec![it.0]).or(bundle.map(|it| it.0)) else {
+            return;
+        };
+        moved.retain(fits);
+        // A search lists a folder beside what it holds, which moves with it.
+        let goes_along =
+            |it: &Barcode| moved.iter().any(|other| other != it && it.is_within(other));
+        let moves = moved
+            .iter()
+            .filter(|it| !goes_along(it))
+            .map(|from| (from.clone(), join(&place(folder), leaf_of(from.as_str()))));
+        self.act = Some(Act::Move(moves.collect()));
     }
 
     /// The plate of a row, or with none of the folder that the pane stands in.
@@ -172,7 +193,9 @@ impl Pane {
             self.puts_plate_away = was_up && row.is_none() && self.views[0] == Some(view.id);
         }
         let stays_shut = self.puts_plate_away && row.is_none() && view.context_clicked();
+        let of_several = !self.several.is_empty() && self.views[0] == Some(view.id);
         let rows = |ui: &mut Ui| match &row {
+            Some(_) if of_several => self.several_rows(ui),
             Some(entry) => self.entry_rows(ui, ground, entry),
             None => self.folder_rows(ui, ground, &self.query.at.clone()),
         };
@@ -182,6 +205,12 @@ impl Pane {
         };
         if shown.is_some() || was_up {
             self.plate_on = shown.map(|()| view.id);
+        }
+    }
+
+    fn several_rows(&self, ui: &mut Ui) {
+        if ui.menu_item("Copy Barcodes").clicked() {
+            ui.copy(Vec::from_iter(self.several.iter().map(Barcode::as_str)).join("\n"));
         }
     }
 

@@ -1,8 +1,8 @@
 //! The listing, as rows or as tiles. Both answer the same gestures.
 
 use halcyon::{
-    Align, Edges, Grid, ItemSelection, Key, Label, List, Response, Role, Row, Sense, Style,
-    TextField, Tile, Ui, Vec2, icons, vec2,
+    Align, Edges, Grid, Key, Label, List, Modifiers, Response, Role, Row, Sense, Style, TextField,
+    Tile, Ui, Vec2, icons, vec2,
 };
 
 use super::acts::Act;
@@ -20,7 +20,8 @@ const NARROWEST_TILE: f32 = 72.0;
 /// What the user did to the entries in one frame.
 #[derive(Default)]
 struct Gestures {
-    selects: Option<Option<usize>>,
+    /// A row, and the keys that were held.
+    picks: Option<(usize, Modifiers)>,
     opens: Option<usize>,
     /// Whether the secondary button was clicked on one of them.
     wants_plate: bool,
@@ -47,14 +48,17 @@ impl Pane {
         if view.clicked() || (view.context_clicked() && !gestures.wants_plate) {
             self.select(None);
         }
-        if let Some(row) = gestures.selects {
-            self.select(row);
+        if let Some((row, keys)) = gestures.picks {
+            self.pick(row, keys);
         }
         if let Some(entry) = gestures.opens.and_then(|row| self.rows.get(row)).cloned() {
             self.open(&entry);
         }
         if view.has_focus() {
             self.keys(ui, ground);
+            if ground.tile.is_none() {
+                self.widening_keys(ui);
+            }
         }
         let row = self.current.and_then(|row| self.rows.get(row)).cloned();
         self.show_plate(ui, ground, &view, row);
@@ -135,7 +139,7 @@ impl Pane {
             let Some(entry) = self.rows.get(index).cloned() else {
                 return;
             };
-            let (icon, ink) = badge(ui, ground, &entry);
+            let (icon, ink) = look::row_badge(&entry, false, ground.listing, ui.theme());
             let mark = look::mark(&entry, ground.listing, ui.theme());
             let is_elsewhere = !self.query.text().is_empty() || is_workspace(&self.query.at);
             let detail = std::fmt::from_fn(|out| {
@@ -146,18 +150,23 @@ impl Pane {
             });
             let row = Row::new(&*entry.name).icon(icon).icon_color(ink);
             let row =
-                (row.marks(mark.as_slice()).draggable()).selected(self.current == Some(index));
+                (row.marks(mark.as_slice()).draggable()).selected(self.marked.contains(index));
             let row = ui.add(row.detail(format_args!("{detail}")));
-            if row.double_clicked() {
+            let keys = ui.input().modifiers();
+            if row.double_clicked() && keys == Modifiers::NONE {
                 gestures.opens = Some(index);
-            } else if row.clicked() || row.context_clicked() {
-                gestures.selects = Some(Some(index));
+            } else if row.clicked() {
+                gestures.picks = Some((index, keys));
+            } else if row.context_clicked() && !self.marked.contains(index) {
+                gestures.picks = Some((index, Modifiers::NONE));
             }
             self.answer(ui, ground, &row, &entry, gestures);
             let margin = Edges::new(row.text_inset - 5.0, 0.0, 2.0, 0.0);
             self.rename(ui, &entry, Style::new().margin(margin).cover());
         });
-        gestures.selects = gestures.selects.or(list.moved_to.map(Some));
+        gestures.picks = gestures
+            .picks
+            .or(list.moved_to.map(|row| (row, Modifiers::NONE)));
         gestures.opens = gestures.opens.or(list.activated);
         list.response
     }
@@ -169,11 +178,7 @@ impl Pane {
         (side, scroll_to): (f32, Option<usize>),
         gestures: &mut Gestures,
     ) -> Response {
-        let mut selection = std::mem::replace(&mut self.tiles, ItemSelection::single());
-        if selection.iter().next() != self.current {
-            selection = ItemSelection::single();
-            self.current.inspect(|&row| selection.select(row));
-        }
+        let mut selection = std::mem::take(&mut self.marked);
         let size = (Vec2::splat(side) + TILE_MARGIN).max(vec2(NARROWEST_TILE, 0.0));
         let grid = Grid::new("Asset tiles", self.rows.len(), &mut selection);
         let grid = grid.tile_size(size).scroll_to(scroll_to);
@@ -188,8 +193,10 @@ impl Pane {
             let style = Style::new().width(size.x).pin(Vec2::Y, Vec2::ZERO);
             self.rename(tile, &entry, style);
         });
-        gestures.selects = grid.changed().then(|| selection.iter().next());
-        (gestures.opens, self.tiles) = (grid.activated, selection);
+        (gestures.opens, self.marked) = (grid.activated, selection);
+        if grid.changed() {
+            self.read_marks();
+        }
         grid.response
     }
 
@@ -229,20 +236,13 @@ impl Pane {
     }
 }
 
-fn badge(ui: &Ui, ground: Ground, entry: &Entry) -> (halcyon::Icon, halcyon::Color) {
-    match look::fault(entry, ground.listing) {
-        Some(_) => (icons::WARNING, ui.theme().danger),
-        None => look::badge(entry, false, ui.theme()),
-    }
-}
-
 fn picture(tile: &mut Tile, ground: Ground, entry: &Entry, side: f32) {
     if entry.kind().is_some_and(|it| it != Kind::Other) && entry.fault.is_none() {
         let world = (ground.editor, ground.game);
         thumbnails::picture(tile, world, &entry.barcode, side, Sense::NONE);
         return;
     }
-    let (icon, ink) = badge(tile, ground, entry);
+    let (icon, ink) = look::row_badge(entry, false, ground.listing, tile.theme());
     tile.glyph(icon, ink);
     if let Some((icon, ink, words)) = look::marker(entry, ground.listing, tile.theme()) {
         let style = Style::row()

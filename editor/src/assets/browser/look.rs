@@ -44,6 +44,19 @@ pub(crate) fn badge(entry: &Entry, is_open: bool, theme: &Theme) -> (Icon, Color
     }
 }
 
+/// [`badge`], or a warning for a folder that turns out to be unreadable.
+pub(super) fn row_badge(
+    entry: &Entry,
+    is_open: bool,
+    listing: &Listing,
+    theme: &Theme,
+) -> (Icon, Color) {
+    match fault(entry, listing) {
+        Some(_) => (icons::WARNING, theme.danger),
+        None => badge(entry, is_open, theme),
+    }
+}
+
 pub(crate) fn plural(kind: Kind) -> &'static str {
     match kind {
         Kind::Map => "Maps",
@@ -81,7 +94,7 @@ pub(super) fn mark(entry: &Entry, listing: &Listing, theme: &Theme) -> Option<Ma
 }
 
 /// Why an entry cannot be used. Asking for it has a folder read, and the user told of a fault.
-pub(super) fn fault<'a>(entry: &'a Entry, listing: &'a Listing) -> Option<&'a str> {
+fn fault<'a>(entry: &'a Entry, listing: &'a Listing) -> Option<&'a str> {
     let inside = || {
         let folder = entry
             .is_folder()

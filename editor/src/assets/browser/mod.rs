@@ -4,6 +4,7 @@ mod acts;
 mod contents;
 mod header;
 pub(crate) mod look;
+mod marking;
 mod pane;
 mod pick;
 mod rows;

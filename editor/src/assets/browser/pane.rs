@@ -29,10 +29,13 @@ pub(crate) struct Pane {
     pub(super) query: Query,
     pub(super) rows: Rows,
     pub(super) tree: TreeController<Barcode>,
+    /// The active member of the selection.
     pub(super) selected: Option<Barcode>,
-    /// The grid's copy of the selection.
-    pub(super) tiles: ItemSelection,
-    /// The selection's row.
+    /// All of the selection, in the order listed, while that is more than one.
+    pub(super) several: Vec<Barcode>,
+    /// The selection's rows.
+    pub(super) marked: ItemSelection,
+    /// The active member's row.
     pub(super) current: Option<usize>,
     /// Whether the selection is a folder.
     pub(super) holds_folder: bool,
@@ -69,7 +72,11 @@ impl Pane {
             rows: Rows::default(),
             tree: TreeController::default(),
             selected: None,
-            tiles: ItemSelection::single(),
+            several: Vec::new(),
+            marked: match only {
+                [] => ItemSelection::default(),
+                _ => ItemSelection::single(),
+            },
             current: None,
             holds_folder: false,
             unfolds: true,
@@ -122,14 +129,9 @@ impl Pane {
         self.query.chip.take_if(|_| is_model);
         self.query.search.clear();
         self.rows.ask_anew(&self.query);
-        (self.selected, self.current, self.renaming) = (None, None, None);
+        self.select(None);
+        self.renaming = None;
         (self.unfolds, self.scrolls) = (true, true);
-    }
-
-    pub(super) fn select(&mut self, row: Option<usize>) {
-        let entry = row.and_then(|row| self.rows.get(row));
-        self.holds_folder = entry.is_some_and(Entry::is_folder);
-        (self.selected, self.current) = (entry.map(|it| it.barcode.clone()), row);
     }
 
     pub(super) fn begin_renaming(&mut self, entry: &Entry) {
@@ -157,7 +159,14 @@ impl Pane {
         ground: Ground,
         footer: impl FnOnce(&mut Ui, &mut Self),
     ) -> Option<Act> {
-        let before = (self.query.at.clone(), self.selected.clone());
+        let state = |pane: &Self| {
+            (
+                pane.query.at.clone(),
+                pane.selected.clone(),
+                pane.several.len(),
+            )
+        };
+        let before = state(self);
         let preferences = &ground.game.preferences;
         let widest = ground.width * preferences.number(&TREE_MOST);
         let fit = |width: f32| (width.min(widest).max(preferences.number(&TREE_NARROWEST))).round();
@@ -188,7 +197,7 @@ impl Pane {
         if takes_folder && self.selected.is_some() && self.selected != before.1 {
             self.act.get_or_insert(Act::TakeFolder);
         }
-        if self.act.is_some() || before != (self.query.at.clone(), self.selected.clone()) {
+        if self.act.is_some() || before != state(self) {
             ui.request_frame();
         }
         self.act.take()
@@ -196,10 +205,7 @@ impl Pane {
 
     fn follow(&mut self, ground: Ground) {
         if (self.rows).follow(&self.query, ground.listing, &ground.editor.map) {
-            self.current = self.selected.as_ref().and_then(|it| self.rows.row_of(it));
-            if self.current.is_some() {
-                self.select(self.current);
-            }
+            self.mark_anew();
         }
     }
 }

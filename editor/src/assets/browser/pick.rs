@@ -33,7 +33,7 @@ pub(crate) fn pick(editor: &Editor, id: Id, kinds: &[Kind], at: Option<&Barcode>
     }
     pane.focus_search();
     let title = match kinds {
-        [kind] => format!("Choose a {}", kind.label()),
+        [kind] => format!("Choose {}", kind.with_article()),
         _ => "Choose an Asset".to_owned(),
     };
     let picking = &editor.assets.browser.picking;

@@ -98,10 +98,8 @@ impl Pane {
             let Some(entry) = source.entry(id) else {
                 return ui.add(row.icon(icons::FOLDERS));
             };
-            let (icon, ink) = match look::fault(entry, listing) {
-                Some(_) => (icons::WARNING, ui.theme().danger),
-                None => look::badge(entry, row.is_unfolded() || id.as_str() == at, ui.theme()),
-            };
+            let is_open = row.is_unfolded() || id.as_str() == at;
+            let (icon, ink) = look::row_badge(entry, is_open, listing, ui.theme());
             let mark = look::mark(entry, listing, ui.theme());
             let row = ui.add(row.icon(icon).icon_color(ink).marks(mark.as_slice()));
             let words = look::tooltip(entry, listing, ui.theme());

@@ -54,6 +54,10 @@ pub(super) fn footer(ui: &mut Ui, pane: &Pane, tools: impl FnOnce(&mut Ui)) {
     let style = Style::row().padding(Edges::new(8.0, 3.0, 10.0, 3.0));
     ui.container(style.gap(8.0), |ui| {
         ui.container(Style::row().grow(1.0).min_width(0.0), |ui| {
+            if !pane.several.is_empty() {
+                ui.label(format_args!("{} selected", pane.several.len()));
+                return;
+            }
             let Some(selected) = &pane.selected else {
                 let faint = ui.theme().faint;
                 let nothing = BarcodeLabel::parts("", "Nothing selected");
@@ -112,7 +116,7 @@ pub(super) fn take_dropped_files(ui: &Ui, editor: &mut Editor, game: &mut Game) 
     let own = dh_content::Barcode::new(editor.map.source.barcode.pallet(), "");
     let folder = (folder.filter(|it| !listing::is_workspace(it))).unwrap_or(own);
     if listing::file_of(editor, &folder).is_some() {
-        files::import(editor, game, paths, folder.pallet(), folder.path());
+        files::import(editor, paths, folder);
     } else {
         let id = folder.pallet();
         let message = format!("{id} has no source here, so nothing can be imported into it");

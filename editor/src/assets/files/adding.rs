@@ -11,20 +11,18 @@ use crate::assets::{Kind, Wish};
 use crate::dialog::counted;
 use crate::editor::Editor;
 
-/// Writes a material into a folder of a pallet, and opens it. An empty folder is the pallet's top.
-pub(crate) fn new_material(
-    editor: &mut Editor,
-    _: &mut Game,
-    pallet: &str,
-    folder: &str,
-    base_color: Option<Barcode>,
-) {
-    let (pallet, folder) = (pallet.to_owned(), folder.to_owned());
+/// Writes a material into a folder, and opens it.
+pub(crate) fn new_material(editor: &mut Editor, folder: Barcode, base_color: Option<Barcode>) {
     editor.assets.files.order(|_, _| {
         Ok(Some(Box::new(move |files| {
             let written = match &base_color {
-                Some(picture) => files.material_from(&pallet, &folder, picture),
-                None => files.new_material(&pallet, &folder, "new-material", &Fields::new()),
+                Some(picture) => files.material_from(folder.pallet(), folder.path(), picture),
+                None => files.new_material(
+                    folder.pallet(),
+                    folder.path(),
+                    "new-material",
+                    &Fields::new(),
+                ),
             };
             let (material, added) = match written {
                 Ok(written) => (written.material, dependency_note(&written.dependencies)),
@@ -42,12 +40,11 @@ pub(crate) fn new_material(
 }
 
 /// Writes the waves of the zone in hand into a folder of a pallet.
-pub(crate) fn new_sea(editor: &mut Editor, pallet: &str, folder: &str) {
-    let (pallet, folder) = (pallet.to_owned(), folder.to_owned());
+pub(crate) fn new_sea(editor: &mut Editor, folder: Barcode) {
     editor.assets.files.order(|editor, game| {
         let state = crate::water::seas::current(editor, game);
         Ok(Some(Box::new(move |files| {
-            match files.new_sea(&pallet, &folder, "new-sea", &state) {
+            match files.new_sea(folder.pallet(), folder.path(), "new-sea", &state) {
                 Ok(sea) => Box::new(move |editor, game| {
                     game.notify(Notice::Success, format!("made {}", sea.path()));
                     mark_stale(editor, game, sea.pallet());
@@ -60,17 +57,10 @@ pub(crate) fn new_sea(editor: &mut Editor, pallet: &str, folder: &str) {
 }
 
 /// Copies files and folders into a folder of a pallet.
-pub(crate) fn import(
-    editor: &mut Editor,
-    _: &mut Game,
-    paths: Vec<PathBuf>,
-    pallet: &str,
-    folder: &str,
-) {
-    let (pallet, folder) = (pallet.to_owned(), folder.to_owned());
+pub(crate) fn import(editor: &mut Editor, paths: Vec<PathBuf>, folder: Barcode) {
     editor.assets.files.order(|_, _| {
         Ok(Some(Box::new(move |files| {
-            match files.import(&paths, &pallet, &folder) {
+            match files.import(&paths, folder.pallet(), folder.path()) {
                 Ok(imported) => Box::new(|editor, game| announce(editor, game, imported)),
                 Err(problems) => refusal(problems),
             }

@@ -14,6 +14,7 @@ use dh_world::{Edit, Scene};
 
 use super::{Sequel, Work, dependency_note, once_fetched, refusal};
 use crate::actions::file::SOURCELESS;
+use crate::assets::drops::binding;
 use crate::assets::{Wish, is_in_a_placed_model};
 use crate::dialog::counted;
 use crate::editor::Editor;
@@ -270,10 +271,7 @@ fn saved_in_place(
 /// Puts a variant in its base's place, in one act, so that no frame shows the base untuned.
 fn hand_over(editor: &mut Editor, game: &mut Game, base: &Barcode, written: &Written) {
     let (scene, variant) = (game.scene(), &written.material);
-    let bind = |slot: Arc<str>| Edit::Setting {
-        path: format!("materials.{slot}").into(),
-        value: Some(variant.clone().into()),
-    };
+    let bind = |slot: Arc<str>| binding::of_slot(&slot, variant);
     let mut edits: Vec<Edit> = slots_wearing(scene, base).into_iter().map(bind).collect();
     let slots = counted(edits.len(), "slot");
     // What was not asked for, or was retuned meanwhile, is the variant's to save.

@@ -38,6 +38,8 @@ pub(crate) struct Files {
     awaited: Option<(Ticket, Sequel)>,
     retuning: materials::Retuning,
     references: Option<references::Window>,
+    /// The console's searches for references.
+    queries: Vec<references::Search>,
 }
 
 impl Files {
@@ -52,7 +54,9 @@ impl Files {
     }
 
     pub(crate) fn is_busy(&self) -> bool {
-        self.is_writing() || (self.references.as_ref()).is_some_and(|it| it.is_searching())
+        self.is_writing()
+            || !self.queries.is_empty()
+            || (self.references.as_ref()).is_some_and(|it| it.is_searching())
     }
 
     /// Hears that the session is on another map. A copy of the last one gets its retuning back.

@@ -1,8 +1,8 @@
 //! Find References: what names an asset, in the files and in the unsaved edits.
 
 use dh_compiler::Referrers;
-use dh_content::{Barcode, Changes, ObjectId, Record, Registry};
-use dh_engine::Game;
+use dh_content::{Barcode, Changes, Diagnostic, ObjectId, Record, Registry};
+use dh_engine::{Game, Notice, Outcome, reply};
 use dh_world::{Edit, Scene};
 use glam::vec2;
 use halcyon::{Label, List, Row, Ui, WindowFrame};
@@ -12,6 +12,7 @@ use crate::assets::{Kind, Wish};
 use crate::building::Task;
 use crate::dialog::counted;
 use crate::editor::Editor;
+use crate::open_map::OpenMap;
 
 /// One place where an asset is named.
 #[derive(Serialize)]
@@ -28,9 +29,34 @@ pub(super) struct Mention {
     pub path: String,
 }
 
-pub(super) struct Window {
+/// A reading of the workspace's files on another thread. It starts when it is first polled.
+pub(super) struct Search {
     asset: Barcode,
-    search: Option<Task<Referrers>>,
+    task: Option<Task<Referrers>>,
+}
+
+impl Search {
+    fn new(asset: Barcode) -> Self {
+        Self { asset, task: None }
+    }
+
+    fn poll(&mut self, ui: &Ui, map: &OpenMap) -> Option<Referrers> {
+        let task = self.task.get_or_insert_with(|| {
+            let (files, asset) = (map.workspace.files(&map.source), self.asset.clone());
+            Task::start(ui.waker(), move || files.references(&asset))
+        });
+        Some(task.poll()?.unwrap_or_else(|stopped| {
+            let mut referrers = Referrers::default();
+            referrers
+                .problems
+                .push(Diagnostic::error(self.asset.as_str(), stopped));
+            referrers
+        }))
+    }
+}
+
+pub(super) struct Window {
+    search: Search,
     /// The heading, and each mention with its row's text. There is nothing before a search ends.
     found: Option<(String, Vec<(Mention, String)>)>,
     problems: String,
@@ -47,6 +73,7 @@ impl Window {
             [only] => format!("Not searched whole: {only}"),
             [first, more @ ..] => format!("Not searched whole: {first} (and {} more)", more.len()),
         };
+        let asset = &self.search.asset;
         let row = |mention: Mention| {
             let mut text = mention.file.to_string();
             text.extend(mention.line.map(|line| format!("({line})")));
@@ -55,15 +82,15 @@ impl Window {
                 let subject = object.map_or(&*mention.path, |it| scene.name(it));
                 text += &format!(" · {subject}, unsaved");
             }
-            if mention.named != self.asset {
+            if mention.named != *asset {
                 text += &format!(" · {}", mention.named.path());
             }
             (mention, text)
         };
-        let mentions = mentions(referrers, scene, &self.asset);
+        let mentions = mentions(referrers, scene, asset);
         let heading = match mentions.len() {
-            0 => format!("Nothing names {}", self.asset),
-            count => format!("{} to {}", counted(count, "reference"), self.asset),
+            0 => format!("Nothing names {asset}"),
+            count => format!("{} to {asset}", counted(count, "reference")),
         };
         self.found = Some((heading, mentions.into_iter().map(row).collect()));
     }
@@ -72,28 +99,49 @@ impl Window {
 /// Opens the window that lists what names an asset, or anything in a folder.
 pub(crate) fn find_references(editor: &mut Editor, asset: &Barcode) {
     editor.assets.files.references = Some(Window {
-        asset: asset.clone(),
-        search: None,
+        search: Search::new(asset.clone()),
         found: None,
         problems: String::new(),
     });
 }
 
-pub(crate) fn show_references(ui: &mut Ui, editor: &mut Editor, game: &Game) {
+/// `asset.references`. A script waits for the answer, and a window's console gets it when it comes.
+pub(super) fn print_references(editor: &mut Editor, game: &mut Game, asset: Barcode) -> Outcome {
+    if game.is_stepped() {
+        let files = editor.map.workspace.files(&editor.map.source);
+        return answer(files.references(&asset), game, &asset);
+    }
+    editor.assets.files.queries.push(Search::new(asset));
+    Ok(None)
+}
+
+fn answer(referrers: Referrers, game: &mut Game, asset: &Barcode) -> Outcome {
+    if !referrers.problems.is_empty() {
+        let message = format!("not searched whole: {}", referrers.problems);
+        game.notify(Notice::Warning, message);
+    }
+    reply(&mentions(referrers, game.scene(), asset))
+}
+
+/// Answers the console's searches that have ended, and shows the window.
+pub(crate) fn show_references(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
+    editor.assets.files.queries.retain_mut(|search| {
+        let Some(referrers) = search.poll(ui, &editor.map) else {
+            return true;
+        };
+        if let Ok(Some(json)) = answer(referrers, game, &search.asset) {
+            game.console.add_answer(&json);
+        }
+        ui.request_frame();
+        false
+    });
     let Some(window) = &mut editor.assets.files.references else {
         return;
     };
-    if window.is_searching() {
-        let search = window.search.get_or_insert_with(|| {
-            let files = editor.map.workspace.files(&editor.map.source);
-            let asset = window.asset.clone();
-            Task::start(ui.waker(), move || files.references(&asset))
-        });
-        if let Some(result) = search.poll() {
-            let stopped = result.as_ref().err().map(ToString::to_string);
-            window.take(result.unwrap_or_default(), game.scene());
-            window.problems.extend(stopped);
-        }
+    if window.is_searching()
+        && let Some(referrers) = window.search.poll(ui, &editor.map)
+    {
+        window.take(referrers, game.scene());
     }
     if !game.is_editing() {
         return;
@@ -138,7 +186,7 @@ pub(crate) fn show_references(ui: &mut Ui, editor: &mut Editor, game: &Game) {
 }
 
 /// What the files name, and then what the unsaved edits do.
-pub(super) fn mentions(referrers: Referrers, scene: &Scene, asset: &Barcode) -> Vec<Mention> {
+fn mentions(referrers: Referrers, scene: &Scene, asset: &Barcode) -> Vec<Mention> {
     let saved = referrers.found.into_iter().map(|it| Mention {
         file: it.file,
         line: it.line,

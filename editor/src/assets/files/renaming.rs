@@ -14,8 +14,7 @@ use crate::dialog::counted;
 use crate::editor::Editor;
 
 /// Renames or moves an asset or a folder within its pallet, with every reference to it.
-pub(crate) fn rename(editor: &mut Editor, _: &mut Game, from: &Barcode, to: &Barcode) {
-    let (from, to) = (from.clone(), to.clone());
+pub(crate) fn rename(editor: &mut Editor, from: Barcode, to: Barcode) {
     (editor.assets.files).order(|editor, game| prepare(editor, game.scene(), from, to).map(Some));
 }
 

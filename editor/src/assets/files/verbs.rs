@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use dh_content::Barcode;
-use dh_engine::{Arguments, Game, Notice, Verb, reply};
+use dh_engine::{Arguments, Game, Verb};
 
-use super::references::mentions;
+use super::references::print_references;
 use super::{find_references, import, new_material, rename, save_material};
 use crate::features::Feature;
 
@@ -35,7 +35,7 @@ pub(crate) const FEATURE: Feature = Feature {
                 let folder = place(game, arguments)?;
                 let texture = (!arguments.is_empty()).then(|| place(game, arguments));
                 let texture = texture.transpose()?;
-                new_material(editor, game, folder.pallet(), folder.path(), texture);
+                new_material(editor, folder, texture);
                 Ok(None)
             },
         },
@@ -49,7 +49,7 @@ pub(crate) const FEATURE: Feature = Feature {
                 while !arguments.is_empty() {
                     paths.push(arguments.word()?.into());
                 }
-                import(editor, game, paths, folder.pallet(), folder.path());
+                import(editor, paths, folder);
                 Ok(None)
             },
         },
@@ -60,7 +60,7 @@ pub(crate) const FEATURE: Feature = Feature {
             run: |editor, game, arguments| {
                 let from = place(game, arguments)?;
                 let to = Barcode::parse(arguments.word()?, from.pallet())?;
-                rename(editor, game, &from, &to);
+                rename(editor, from, to);
                 Ok(None)
             },
         },
@@ -70,13 +70,7 @@ pub(crate) const FEATURE: Feature = Feature {
             help: "Prints what names an asset, or a folder's assets.",
             run: |editor, game, arguments| {
                 let asset = place(game, arguments)?;
-                let files = editor.map.workspace.files(&editor.map.source);
-                let referrers = files.references(&asset);
-                if !referrers.problems.is_empty() {
-                    let message = format!("not searched whole: {}", referrers.problems);
-                    game.notify(Notice::Warning, message);
-                }
-                reply(&mentions(referrers, game.scene(), &asset))
+                print_references(editor, game, asset)
             },
         },
         Verb {

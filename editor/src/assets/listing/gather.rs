@@ -6,8 +6,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use dh_content::{Assets, Barcode, Library};
 use dh_world::{Need, Supplier};
 
-use super::folder::{Entry, Folder, What, compare, is_workspace};
+use super::folder::{Entry, Folder, What, compare, is_workspace, leaf_of};
 use super::walker::Walker;
+use crate::any_case::contains;
 use crate::assets::Kind;
 use crate::building::Task;
 
@@ -96,16 +97,19 @@ impl Walker {
     }
 
     /// What is under `top` and has `text` in its name, in any case. With no text, every file.
+    /// Extensions count only for a text with a dot, or `mat` would find every material.
     pub(super) fn search(&self, top: &Barcode, text: &str, stop: &AtomicBool) -> Folder {
-        let (text, mut found) = (text.to_lowercase(), Vec::new());
+        let mut found = Vec::new();
+        let with_extension = text.contains('.').then(|| text.trim_start_matches('*'));
         let depth = match text.is_empty() {
             true => usize::MAX,
             false => SEARCH_DEPTH,
         };
         self.walk(top, depth, stop, |entry| {
-            let is_match = match text.is_empty() {
-                true => !entry.is_folder(),
-                false => entry.name.to_lowercase().contains(&text),
+            let is_match = match with_extension {
+                Some(text) => contains(leaf_of(entry.barcode.as_str()), text),
+                None if text.is_empty() => !entry.is_folder(),
+                None => contains(&entry.name, text),
             };
             found.extend(is_match.then(|| entry.clone()));
         });

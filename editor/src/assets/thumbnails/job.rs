@@ -210,7 +210,7 @@ impl Job {
         blake3::hash(name.as_bytes()).into()
     }
 
-    fn find_by_recipe(&self, bench: &Bench, effort: Effort) -> Report {
+    pub(super) fn find_by_recipe(&self, bench: &Bench, effort: Effort) -> Report {
         let is_fresh = |(pallet, path, hash): &(String, String, Digest)| {
             let file = Barcode::new(pallet, path);
             bench.workspace.source_hash(&self.origin, &file) == Some(*hash)
@@ -228,7 +228,12 @@ impl Job {
         Report { outcome, materials }
     }
 
-    fn keep_recipe(&self, bench: &Bench, pallets: &[Pallet], made: (Digest, &[Barcode])) {
+    pub(super) fn keep_recipe(
+        &self,
+        bench: &Bench,
+        pallets: &[Pallet],
+        made: (Digest, &[Barcode]),
+    ) {
         let inputs = pallets.iter().flat_map(|pallet| {
             let sources = pallet.sources().iter();
             sources.map(|file| (pallet.id().to_owned(), file.path.clone(), file.hash))

@@ -1,14 +1,16 @@
 //! The work behind a map's thumbnail.
 
-use dh_compiler::MapSource;
-use dh_content::{Barcode, Digest, Pallet};
+use std::fmt::Display;
+
+use dh_compiler::{MapSource, Progress};
+use dh_content::{Barcode, Digest, Library, Pallet, PictureUse};
 use halcyon::Gpu;
 
 use super::job::{Bench, Effort, Job, Outcome, count};
 use crate::maps;
 
 impl Job {
-    /// The picture beside its source, or else one of its last build. No map is compiled for one.
+    /// The picture beside its source, or else one of its last build, or else one of its source.
     pub(super) fn find_map(&self, bench: &Bench) -> Outcome {
         if let Some(hash) = bench.workspace.source_hash(&self.origin, &self.beside()) {
             let stored = self.stored(bench, self.key(hash, false));
@@ -27,8 +29,10 @@ impl Job {
         count(&bench.shared.decoded);
         match bench.workspace.picture(&self.origin, &self.beside()) {
             Ok(decoded) => self.finish(bench, decoded.hash, decoded.image),
-            Err(_) if self.build(bench).is_none() => Outcome::Marked,
-            Err(_) => self.find_photograph(bench),
+            Err(_) => match self.find_photograph(bench) {
+                Outcome::Nothing => Outcome::Marked,
+                found => found,
+            },
         }
     }
 
@@ -36,33 +40,67 @@ impl Job {
     fn build(&self, bench: &Bench) -> Option<(MapSource, Digest)> {
         let map = bench.workspace.map_beside(&self.origin, &self.barcode)?;
         let pallet = Pallet::open_lazily(&bench.workspace.built_path(&map)).ok()?;
+        pallet.fingerprint(self.barcode.path())?;
+        Some((map, self.content([&pallet])))
+    }
+
+    fn content<'a>(&self, pallets: impl IntoIterator<Item = &'a Pallet>) -> Digest {
         let mut hasher = blake3::Hasher::new();
-        hasher.update(&pallet.fingerprint(self.barcode.path())?);
-        for (path, _) in pallet.entries() {
-            hasher.update(&pallet.fingerprint(path)?);
+        hasher.update(self.barcode.as_str().as_bytes());
+        for pallet in pallets {
+            for fingerprint in pallet
+                .entries()
+                .filter_map(|(path, _)| pallet.fingerprint(path))
+            {
+                hasher.update(&fingerprint);
+            }
         }
-        Some((map, hasher.finalize().into()))
+        hasher.finalize().into()
     }
 
     fn find_photograph(&self, bench: &Bench) -> Outcome {
-        let found = self.build(bench).and_then(|(_, content)| {
-            let unmade = (bench.renders_maps).then_some(Outcome::Unmade(Effort::Photograph));
-            self.stored(bench, self.key(content, false)).or(unmade)
-        });
-        found.unwrap_or(Outcome::Nothing)
+        let unmade = Outcome::Unmade(Effort::Photograph);
+        let found = match self.build(bench) {
+            Some((_, content)) => self
+                .stored(bench, self.key(content, false))
+                .unwrap_or(unmade),
+            None => self.find_by_recipe(bench, Effort::Photograph).outcome,
+        };
+        match found {
+            Outcome::Unmade(_) if !bench.renders_maps => Outcome::Nothing,
+            found => found,
+        }
     }
 
     pub(super) fn photograph(&self, bench: &Bench) -> Outcome {
-        let gpu = bench.map_gpu.get_or_init(|| Gpu::open().ok());
-        let Some(((map, content), gpu)) = self.build(bench).zip(gpu.as_ref()) else {
+        let Some(gpu) = bench.map_gpu.get_or_init(|| Gpu::open().ok()) else {
             return Outcome::Nothing;
         };
-        match maps::photograph_build(gpu, &bench.workspace.apart(), &map, self.side) {
+        let (workspace, barcode) = (bench.workspace.apart(), &self.barcode);
+        let broken =
+            |cause: &dyn Display| Outcome::Broken(format!("{barcode}: no thumbnail: {cause}"));
+        let (library, content) = match self.build(bench) {
+            Some((map, content)) => match workspace.last_built(&map, &Progress::new()) {
+                Ok(built) => (built.library, content),
+                Err(problems) => return broken(&problems),
+            },
+            None => {
+                // It is compiled alone and in memory. What is wrong with it is told when it is opened.
+                count(&bench.shared.compiled);
+                let Ok(pallets) = workspace.supply(&self.origin, barcode, PictureUse::Color) else {
+                    return Outcome::Nothing;
+                };
+                let content = self.content(&pallets);
+                self.keep_recipe(bench, &pallets, (content, &[]));
+                (Library::new(pallets), content)
+            }
+        };
+        match maps::photograph(gpu, barcode, library, self.side) {
             Ok(picture) => {
                 count(&bench.shared.rendered);
                 self.finish(bench, content, picture)
             }
-            Err(cause) => Outcome::Broken(format!("{}: no thumbnail: {cause}", map.address())),
+            Err(cause) => broken(&cause),
         }
     }
 }

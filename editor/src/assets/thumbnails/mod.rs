@@ -35,7 +35,7 @@ preferences! {
     MEMORY: f32 = Preference::number("client.editor.thumbnailMemory", 32.0, 1.0, 1024.0);
     /// The mebibytes of thumbnails that are kept on disk.
     DISK: f32 = Preference::number("client.editor.thumbnailDisk", 256.0, 1.0, 16384.0);
-    /// Whether a picture is rendered of each built map that has none of its own.
+    /// Whether a picture is rendered of each map that has none of its own.
     RENDERS_MAPS: bool = Preference::switch("client.editor.renderThumbnails", true);
 }
 

@@ -8,6 +8,7 @@ use dh_world::{Edit, Object, ObjectKind, Scene};
 use halcyon::{Button, Key, Label, List, Popover, Row, Style, TextField, Ui, icons};
 
 use super::{card_of, cards_of, collider};
+use crate::any_case::contains;
 use crate::inspector::rows::Sheet;
 
 const WIDTH: f32 = 240.0;
@@ -92,7 +93,7 @@ impl Search {
         self.matches.clear();
         self.matches.extend((0..kinds.len()).filter(|&index| {
             let card = card_of(&kinds[index], scene);
-            let found = |word| holds(card.title, word) || holds(card.kind, word);
+            let found = |word| contains(card.title, word) || contains(card.kind, word);
             self.text.split_whitespace().all(found)
         }));
         let Some(last) = self.matches.len().checked_sub(1) else {
@@ -122,14 +123,6 @@ impl Search {
             });
         chosen.map(|index| &kinds[self.matches[index]])
     }
-}
-
-/// Whether `word` is in `text`, whatever the case.
-fn holds(text: &str, word: &str) -> bool {
-    text.char_indices().any(|(start, _)| {
-        let mut rest = text[start..].chars().flat_map(char::to_lowercase);
-        (word.chars().flat_map(char::to_lowercase)).all(|letter| rest.next() == Some(letter))
-    })
 }
 
 /// Gives it to the members that lack it. One that this map took away comes back as it was given.

@@ -1,6 +1,11 @@
 //! What the Collider card has beyond its generated rows.
 
-use dh_content::{Collider, ColliderState, Described, Description, FieldType, Property, Value};
+use std::sync::LazyLock;
+
+use dh_content::{
+    Collider, ColliderShapeKind, ColliderState, Described, Description, FieldKind, FieldType,
+    NumberRange, Property, Value,
+};
 use dh_engine::Game;
 use dh_world::{Edit, Object, Scene};
 use halcyon::{Label, MenuItem, Response, Ui, icons};
@@ -14,7 +19,7 @@ pub(super) const CARD: Extension = Extension {
     kind: Collider::KIND,
     icon: Some(icons::BOUNDING_BOX),
     body: Some(body),
-    controls: &[("shapes.points", points)],
+    controls: &[("shapes.type", shape_type), ("shapes.points", points)],
     foot: &[&SWITCH],
     ..Extension::PLAIN
 };
@@ -126,6 +131,27 @@ fn body(ui: &mut Ui, sheet: &mut Sheet, description: &Description) {
         None => "Removing it removes the component from this object.",
     };
     sheet.note(ui, note);
+}
+
+/// A shape of another type starts from that type's defaults, where it stood.
+fn shape_type(ui: &mut Ui, sheet: &mut Sheet, field: &Field, _: &Response) {
+    const KEPT: [&str; 3] = ["center", "rotation", "material"];
+    static TYPES: LazyLock<FieldKind> =
+        LazyLock::new(|| ColliderShapeKind::kind(NumberRange::default()));
+    let FieldKind::Choice(words) = &*TYPES else {
+        return;
+    };
+    let Some(word) = sheet.writing(ui, |ui, sheet| sheet.choice(ui, field, words)) else {
+        return;
+    };
+    sheet.change_group(field, |shape| {
+        if shape.get("type").and_then(Value::as_str) != Some(word) {
+            let kept = KEPT
+                .into_iter()
+                .filter_map(|key| Some((key, shape.get(key)?.clone())));
+            *shape = [("type", word.into())].into_iter().chain(kept).collect();
+        }
+    });
 }
 
 /// A hull's corners are counted, and never typed.

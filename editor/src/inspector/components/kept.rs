@@ -5,7 +5,7 @@ use std::sync::{Arc, Weak};
 use dh_compiler::Undescribed;
 use dh_content::{Component, Library};
 use dh_world::{Object, Scene};
-use halcyon::{Label, Style, Ui, icons};
+use halcyon::{Ui, icons};
 
 use crate::inspector::rows::{Card, Sheet};
 
@@ -36,9 +36,7 @@ pub(super) fn card(ui: &mut Ui, sheet: &mut Sheet, component: &Component) {
         sheet.note(ui, "No pallet here describes it. Save keeps it as it is.");
         for (key, value) in component.fields.iter() {
             let text = sheet.word(value);
-            sheet.fact(ui, &**key, "", |ui, _, _| {
-                ui.add(Label::new(&*text).dim().style(Style::new().grow(1.0)));
-            });
+            sheet.figure(ui, key, "", &*text);
         }
     });
 }

@@ -3,6 +3,7 @@
 mod adding;
 mod collider;
 mod kept;
+mod prop;
 mod voxels;
 
 use std::rc::Rc;
@@ -16,8 +17,9 @@ use dh_content::{
 use dh_world::{Object, ObjectKind, Scene};
 use halcyon::{Icon, MenuItem, Response, Ui, icons};
 
-use super::rows::{Card, Field, Owner, PREFERENCES, Sheet};
+use super::rows::{Card, Field, Owner, PREFERENCES, Sheet, notes};
 use crate::actions::Action;
+use crate::dialog::counting;
 use crate::features::{self, Feature};
 use crate::kinds::is_shape;
 use crate::spawns;
@@ -26,7 +28,7 @@ pub(crate) use kept::Kept;
 pub(crate) const FEATURE: Feature = Feature {
     preferences: &[PREFERENCES],
     actions: &[&collider::SWITCH],
-    cards: &[collider::CARD, voxels::CARD],
+    cards: &[collider::CARD, prop::CARD, voxels::CARD],
     ..Feature::EMPTY
 };
 
@@ -180,15 +182,16 @@ pub(crate) fn show(ui: &mut Ui, sheet: &mut Sheet) {
     {
         kept::card(ui, sheet, component);
     }
-    match offer.unshared {
-        0 => {}
-        1 => sheet.note(ui, "1 component is not on all of them."),
-        count => sheet.note(
-            ui,
-            format_args!("{count} components are not on all of them."),
-        ),
-    }
+    unshared_note(ui, offer.unshared, "component");
     adding::button(ui, sheet, &offer.addable);
+}
+
+/// Says how many of something only a part of the selection has.
+pub(super) fn unshared_note(ui: &mut Ui, count: usize, noun: &str) {
+    if count > 0 {
+        let (what, verb) = (counting(count, noun), if count == 1 { "is" } else { "are" });
+        notes::note(ui, format_args!("{what} {verb} not on all of them."));
+    }
 }
 
 /// The card of one component, or with no object selected of one section of the map's settings.

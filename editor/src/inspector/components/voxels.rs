@@ -10,7 +10,7 @@ use halcyon::{
 };
 
 use super::Extension;
-use crate::inspector::rows::{Field, Sheet};
+use crate::inspector::rows::{Field, Fold, Sheet};
 
 pub(super) const CARD: Extension = Extension {
     kind: VoxelVolume::KIND,
@@ -76,10 +76,10 @@ fn body(ui: &mut Ui, sheet: &mut Sheet, description: &Description) {
     );
     let heading = tally(census.map(|it| it.problems.len() + damage(volume, it).count()));
     let rows = |ui: &mut Ui, sheet: &mut Sheet| problems(ui, sheet, volume, census);
-    sheet.part(
+    sheet.folding_part(
         ui,
-        ("dh.voxelVolume/problems.shut", "Problems"),
-        false,
+        ("dh.voxelVolume/problems", "Problems"),
+        Fold::StartsShut,
         heading,
         rows,
     );
@@ -111,13 +111,13 @@ fn why_no_facts(sheet: &Sheet) -> &'static str {
 
 fn tally(count: Option<usize>) -> impl FnOnce(&mut Ui, &mut Sheet) {
     move |ui, _| {
-        let count = counted(count.map(|it| it as u64));
+        let count = grouped(count.map(|it| it as u64));
         ui.add(Label::new(format_args!("{count}")).dim());
     }
 }
 
 /// `12,452`.
-fn counted(count: Option<u64>) -> impl Display {
+fn grouped(count: Option<u64>) -> impl Display {
     from_fn(move |out| {
         let Some(count) = count else {
             return out.write_str(COUNTING);
@@ -158,16 +158,16 @@ fn contents(ui: &mut Ui, sheet: &mut Sheet, volume: &Volume, census: Option<&Cen
     let (grids, hidden) = (header.grids.len(), header.grids.len() - shown.count());
     let help = "A grid is one placed model, or one dimension of a world.";
     figure("Grids", help, format_args!("{grids}, {hidden} hidden"));
-    let regions = counted(Some(header.region_count() as u64));
+    let regions = grouped(Some(header.region_count() as u64));
     let help = "The cubes of 256 cells a side that hold anything.";
     figure("Regions", help, format_args!("{regions}"));
-    let chunks = counted(census.map(|it| it.chunks));
+    let chunks = grouped(census.map(|it| it.chunks));
     let help = "The cubes of 32 cells a side that hold anything.";
     figure("Chunks", help, format_args!("{chunks}"));
-    let [held, near] = [streamed.held, streamed.near].map(|it| counted(Some(it.into())));
+    let [held, near] = [streamed.held, streamed.near].map(|it| grouped(Some(it.into())));
     let help = "Of all volumes' chunks within the voxel distance, those that are drawn. The budget may leave out the farthest.";
     figure("Streamed", help, format_args!("{held} of {near} nearby"));
-    let voxels = counted(census.map(|it| it.voxels));
+    let voxels = grouped(census.map(|it| it.voxels));
     figure(
         "Voxels",
         "The filled cells of all grids.",
@@ -181,7 +181,7 @@ fn contents(ui: &mut Ui, sheet: &mut Sheet, volume: &Volume, census: Option<&Cen
     figure(
         "Palette",
         help,
-        format_args!("{states} entries, {} blocks", counted(blocks)),
+        format_args!("{states} entries, {} blocks", grouped(blocks)),
     );
     let (stored, unit) = match volume.container.file_bytes() as f32 / 1024.0 {
         large @ 1024.0.. => (Number::new(large / 1024.0, 1), "MiB"),
@@ -202,8 +202,14 @@ fn contents(ui: &mut Ui, sheet: &mut Sheet, volume: &Volume, census: Option<&Cen
             block(ui, volume, listed, None);
         }
     };
-    let key = ("dh.voxelVolume/placements.shut", "Placements");
-    sheet.part(ui, key, false, tally(placements.map(<[_]>::len)), rows);
+    let key = ("dh.voxelVolume/placements", "Placements");
+    sheet.folding_part(
+        ui,
+        key,
+        Fold::StartsShut,
+        tally(placements.map(<[_]>::len)),
+        rows,
+    );
 }
 
 fn lighting(ui: &mut Ui, sheet: &mut Sheet, field: &Field, _: &Response) {
@@ -294,7 +300,7 @@ fn block(ui: &mut Ui, volume: &Volume, (entry, cells): (usize, u64), why: Option
                 ui.add(Label::new(why).size(11.0).dim());
             }
         });
-        ui.add(Label::new(format_args!("{}", counted(Some(cells)))).dim());
+        ui.add(Label::new(format_args!("{}", grouped(Some(cells)))).dim());
     });
 }
 

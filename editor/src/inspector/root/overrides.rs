@@ -9,11 +9,9 @@ use halcyon::{Edges, Label, Role, Sense, Style, Ui, icons};
 
 use super::slots::few_rows;
 use crate::editor::Editor;
-use crate::inspector::rows::{Card, Sheet};
+use crate::inspector::rows::{Card, Fold, Sheet};
 use crate::inspector::{identity, transform};
 use crate::selection::Selection;
-
-pub(crate) const KEY: &str = "overrides";
 
 /// One stated member, and the card that shows it.
 #[derive(Clone)]
@@ -39,7 +37,10 @@ impl Override {
 pub(crate) fn card(ui: &mut Ui, sheet: &mut Sheet) -> Option<Override> {
     let (scene, rows) = (sheet.scene, sheet.derived(|sheet| stated(sheet.scene)));
     let mut clicked = None;
-    let card = Card::new(KEY, "Overrides", icons::STACK, &[]);
+    let card = Card {
+        fold: Fold::StartsShut,
+        ..Card::new("overrides", "Overrides", icons::STACK, &[])
+    };
     sheet.card(ui, card, |ui, sheet| {
         if rows.is_empty() {
             sheet.note(ui, "It changes nothing of what it inherits or places.");

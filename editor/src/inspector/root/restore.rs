@@ -11,7 +11,7 @@ use crate::barcode_label::BarcodeLabel;
 use crate::editing::lacks_authority;
 use crate::editor::Editor;
 use crate::history::Act;
-use crate::inspector::rows::{Card, Sheet};
+use crate::inspector::rows::{Card, Sheet, foot_line};
 
 /// A path shows no more steps than this, nearest last.
 const MOST_STEPS: usize = 8;
@@ -72,7 +72,7 @@ pub(super) fn card(ui: &mut Ui, sheet: &mut Sheet) -> Option<Restoring> {
             },
         );
         let dead = dead.or(rows.is_empty().then_some("Nothing is disabled or deleted"));
-        ui.container(Style::row().padding(Edges::new(5.0, 4.0, 0.0, 4.0)), |ui| {
+        ui.container(foot_line(), |ui| {
             let button = ui.add(Button::new("Restore all").wide().enabled(dead.is_none()));
             let tooltip = dead.unwrap_or("Brings back every row, as one step of undo.");
             if button.tooltip(ui, tooltip).clicked() {

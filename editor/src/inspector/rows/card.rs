@@ -1,11 +1,9 @@
 //! The one card: a heading with its switch and menu, parts that fold, and buttons at its foot.
 
 use dh_content::{Property, Value};
-use halcyon::{
-    Button, Checkbox, Edges, Icon, IconButton, Label, MenuItem, Role, Sense, Style, Ui, icons,
-};
+use halcyon::{Button, Checkbox, Edges, Icon, IconButton, MenuItem, Role, Sense, Style, Ui, icons};
 
-use super::{Sheet, look};
+use super::{Fold, Sheet, look, notes};
 use crate::actions::{Action, Obstacle};
 
 /// A card's heading, and what its menu acts on.
@@ -21,6 +19,7 @@ pub(crate) struct Card<'a> {
     pub switch: Option<&'a Property>,
     /// Whether it has a body to fold.
     pub folds: bool,
+    pub fold: Fold,
     /// Whether its rows wear marks of their own.
     pub rows_are_marked: bool,
     /// Why none of its rows can be used.
@@ -41,6 +40,7 @@ impl<'a> Card<'a> {
             properties,
             switch: None,
             folds: true,
+            fold: Fold::StartsOpen,
             rows_are_marked: true,
             refusal: None,
         }
@@ -50,7 +50,7 @@ impl<'a> Card<'a> {
 impl Sheet<'_> {
     pub(crate) fn card(&mut self, ui: &mut Ui, card: Card, body: impl FnOnce(&mut Ui, &mut Self)) {
         let revealed = (self.rows.revealing.take_if(|key| **key == *card.key)).is_some();
-        let was_open = look::is_open(&self.game.preferences, card.key);
+        let was_open = card.fold.is_open(&self.game.preferences, card.key);
         // A card that shows no rows answers for them.
         let hidden = if was_open && card.folds && card.rows_are_marked {
             &[]
@@ -85,7 +85,7 @@ impl Sheet<'_> {
             },
         );
         if card.folds && shown.is_some() != was_open {
-            self.asked.fold = Some((card.key.into(), !was_open));
+            self.asked.fold = Some((card.fold, card.key.into(), !was_open));
         }
     }
 
@@ -99,7 +99,19 @@ impl Sheet<'_> {
         heading: impl FnOnce(&mut Ui, &mut Self),
         body: impl FnOnce(&mut Ui, &mut Self),
     ) {
-        self.part_with(ui, (words, None), marked, heading, body);
+        self.part_with(ui, (words, None, Fold::StartsOpen), marked, heading, body);
+    }
+
+    /// A part with nothing to mark, whose fold is not as most are.
+    pub(crate) fn folding_part(
+        &mut self,
+        ui: &mut Ui,
+        words: (&str, &str),
+        fold: Fold,
+        heading: impl FnOnce(&mut Ui, &mut Self),
+        body: impl FnOnce(&mut Ui, &mut Self),
+    ) {
+        self.part_with(ui, (words, None, fold), false, heading, body);
     }
 
     /// A part with an icon, which answers for `properties` while it is folded.
@@ -109,7 +121,7 @@ impl Sheet<'_> {
         card: Card,
         body: impl FnOnce(&mut Ui, &mut Self),
     ) {
-        let is_open = look::is_open(&self.game.preferences, card.key);
+        let is_open = card.fold.is_open(&self.game.preferences, card.key);
         let hidden = if is_open { &[] } else { card.properties };
         let marked = hidden.iter().any(|it| self.summary(it).pending);
         let persists = hidden.iter().any(|it| self.summary(it).persisted);
@@ -120,7 +132,7 @@ impl Sheet<'_> {
         };
         self.part_with(
             ui,
-            ((card.key, card.title), Some(card.icon)),
+            ((card.key, card.title), Some(card.icon), card.fold),
             marked,
             heading,
             body,
@@ -130,13 +142,13 @@ impl Sheet<'_> {
     fn part_with(
         &mut self,
         ui: &mut Ui,
-        ((key, title), icon): ((&str, &str), Option<Icon>),
+        ((key, title), icon, fold): ((&str, &str), Option<Icon>, Fold),
         marked: bool,
         heading: impl FnOnce(&mut Ui, &mut Self),
         body: impl FnOnce(&mut Ui, &mut Self),
     ) {
         let preferences = &self.game.preferences;
-        let was_open = look::is_open(preferences, key);
+        let was_open = fold.is_open(preferences, key);
         let inset = preferences.number(&look::GROUP_INSET);
         let gap = preferences.number(&look::GROUP_GAP);
         let frame = halcyon::Card::new(title).look(look::of_part(ui.theme(), preferences));
@@ -156,46 +168,51 @@ impl Sheet<'_> {
         });
         self.split = split;
         if shown.is_some() != was_open {
-            self.asked.fold = Some((key.into(), !was_open));
+            self.asked.fold = Some((fold, key.into(), !was_open));
         }
     }
 
     /// Buttons in equal shares of one line, to end a card with. One that is a switch is pressed in
     /// while it is on.
     pub(crate) fn foot(&mut self, ui: &mut Ui, actions: &[&'static Action]) {
-        if actions.is_empty() {
-            return;
+        if !actions.is_empty() {
+            ui.container(foot_line(), |ui| {
+                for action in actions {
+                    self.button(ui, action.label, action, None);
+                }
+            });
         }
+    }
+
+    /// One such button. `idle` is a reason of the card's own for it to be dead.
+    pub(crate) fn button(
+        &mut self,
+        ui: &mut Ui,
+        label: &str,
+        action: &'static Action,
+        idle: Option<&'static str>,
+    ) {
         let (editor, game) = (self.editor, self.game);
         // An action is about the selection, which a locked Inspector need not be showing.
         let elsewhere =
-            (self.rows.shown != editor.selection).then_some(Obstacle::Idle("Select it first"));
-        let line = Style::row()
-            .gap(4.0)
-            .padding(Edges::new(5.0, 4.0, 0.0, 4.0));
-        ui.container(line, |ui| {
-            for action in actions {
-                let obstacle = elsewhere.or_else(|| action.hindrance(editor, game));
-                let on = action.checked.is_some_and(|checked| checked(editor, game));
-                let button = Button::new(action.label).wide().selected(on);
-                let button = ui
-                    .keyed(action.verb)
-                    .add(button.enabled(obstacle.is_none()));
-                let tooltip = match obstacle {
-                    Some(Obstacle::Idle(why) | Obstacle::Refused(why)) => why,
-                    None => action.help,
-                };
-                if button.tooltip(ui, tooltip).clicked() {
-                    self.asked.action = Some(action);
-                }
-            }
-        });
+            (self.rows.shown.members() != editor.selection.members()).then_some("Select it first");
+        let dead = elsewhere
+            .or_else(|| action.hindrance(editor, game).map(Obstacle::reason))
+            .or(idle);
+        let on = action.checked.is_some_and(|checked| checked(editor, game));
+        let button = Button::new(label)
+            .wide()
+            .selected(on)
+            .enabled(dead.is_none());
+        let button = ui.keyed(action.verb).add(button);
+        if button.tooltip(ui, dead.unwrap_or(action.help)).clicked() {
+            self.invoke(action);
+        }
     }
 
     /// A quiet sentence among a card's rows.
     pub(crate) fn note(&mut self, ui: &mut Ui, text: impl halcyon::Text) {
-        let around = Style::column().padding(Edges::new(10.0, 4.0, 0.0, 4.0));
-        ui.container(around, |ui| ui.add(Label::new(text).dim().wrap()));
+        notes::note(ui, text);
     }
 
     fn heading(&mut self, ui: &mut Ui, card: &Card) {
@@ -252,15 +269,20 @@ impl Sheet<'_> {
                     (owner.and_then(|it| scene.get(it))).is_none_or(|it| it.is_given(kind))
                 };
                 let given = self.owners().iter().copied().filter(is_given).collect();
-                let all = std::mem::replace(&mut self.rows.owners, given);
-                self.reset(whole);
-                self.rows.owners = all;
+                self.among(&given, |sheet| sheet.reset(whole));
             }
         }
         if of_objects {
             self.remove_item(ui, kind);
         }
     }
+}
+
+/// The line that a card's buttons share.
+pub(crate) fn foot_line() -> Style {
+    Style::row()
+        .gap(4.0)
+        .padding(Edges::new(5.0, 4.0, 0.0, 4.0))
 }
 
 /// Says for rows that are out of sight that the material's file states one of them.

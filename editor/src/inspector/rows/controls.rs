@@ -1,22 +1,16 @@
 //! The control for each type of field that fits on one line.
 
-use std::sync::Arc;
-
-use dh_content::{Color, FieldKind, NumberRange, Value};
-use glam::{Vec3, vec2};
+use dh_content::{FieldKind, NumberRange, Value};
+use glam::vec2;
 use halcyon::{
-    Checkbox, ColorRow, Dropdown, Edges, IconButton, Label, Response, ScalarCell, Segmented, Style,
-    TextField, Ui, icons,
+    Checkbox, Dropdown, Edges, IconButton, Label, Response, ScalarCell, Style, TextField, Ui, icons,
 };
 
 use super::{Field, Sheet};
 
 pub(super) const MIXED: &str = "Mixed";
-const MOST_SEGMENTS: usize = 4;
-/// About what a letter of a segment takes.
-const LETTER_WIDTH: f32 = 6.4;
 /// With less room, a colour is spelled in hexadecimal, and a vector has a line of its own.
-const ROOM_FOR_THREE: f32 = 176.0;
+pub(super) const ROOM_FOR_THREE: f32 = 176.0;
 /// From a row's edge to its label's first letter.
 pub(super) const GUTTER: f32 = 10.0;
 const GAP: f32 = 4.0;
@@ -25,7 +19,7 @@ const BESIDE_TRACK: f32 = 48.0;
 /// What a ghost leaves of its box to the value.
 const ROOM_FOR_VALUE: f32 = 56.0;
 
-fn filling() -> Style {
+pub(super) fn filling() -> Style {
     Style::new().grow(1.0)
 }
 
@@ -55,7 +49,11 @@ impl Sheet<'_> {
             FieldKind::Integer { range } => self.number(ui, field, name, range, 0),
             FieldKind::Vector { length, range } => self.vector(ui, field, *length, range),
             FieldKind::Color => self.color(ui, field),
-            FieldKind::Choice(words) => self.choice(ui, field, words),
+            FieldKind::Choice(words) => {
+                if let Some(word) = self.choice(ui, field, words) {
+                    self.set(field, word);
+                }
+            }
             FieldKind::OneOf(numbers) => self.one_of(ui, field, numbers),
             FieldKind::Slot => self.slot(ui, field),
             FieldKind::Object => self.reference(ui, field),
@@ -179,116 +177,6 @@ impl Sheet<'_> {
         });
     }
 
-    fn color(&mut self, ui: &mut Ui, field: &Field) {
-        let linear = Color(field.value.as_vec3().unwrap_or(Vec3::ONE)).linear();
-        let shown = halcyon::Color::linear(linear.x, linear.y, linear.z, 1.0);
-        let swatch = ui.add(ColorRow::new(field.label, shown).bare());
-        if let Some(picked) = self.follow(&swatch) {
-            let Color(channels) =
-                Color::from_linear(Vec3::new(picked.red, picked.green, picked.blue));
-            self.set(field, rounded(channels));
-        }
-        self.dimmed(ui, field, |ui, sheet| sheet.channels(ui, field, shown));
-    }
-
-    fn channels(&mut self, ui: &mut Ui, field: &Field, shown: halcyon::Color) {
-        if self.split.controls < ROOM_FOR_THREE {
-            return self.hexadecimal(ui, field, shown);
-        }
-        for (axis, letter) in ["R", "G", "B"].into_iter().enumerate() {
-            let channel = field.element(axis, field.label);
-            let cell = cell(&channel, &NumberRange::new(0.0..=1.0));
-            let cell = cell.letter(letter, ui.theme().axes[axis]);
-            let cell = ui
-                .keyed(axis)
-                .add(cell.label(format_args!("{} {letter}", field.label)));
-            if let Some(number) = self.follow(&cell) {
-                self.set(&channel, number);
-            }
-        }
-    }
-
-    fn hexadecimal(&mut self, ui: &mut Ui, field: &Field, shown: halcyon::Color) {
-        let [red, green, blue, _] = shown.to_srgb();
-        let digit = |nibble: u8| b"0123456789ABCDEF"[usize::from(nibble & 15)];
-        let mut spelling = [b'#'; 7];
-        for (pair, byte) in spelling[1..].chunks_mut(2).zip([red, green, blue]) {
-            pair.copy_from_slice(&[digit(byte >> 4), digit(byte)]);
-        }
-        let mut named = *field;
-        let label = self.word(format_args!("{} Hex", field.label));
-        named.label = &label;
-        let Some(text) = typed(ui, &named, str::from_utf8(&spelling).ok(), "") else {
-            return;
-        };
-        let digits = text.trim().trim_start_matches('#');
-        let is_sound = digits.len() == 6 && digits.bytes().all(|it| it.is_ascii_hexdigit());
-        if is_sound && let Ok(number) = u32::from_str_radix(digits, 16) {
-            let [_, bytes @ ..] = number.to_be_bytes();
-            self.set(field, rounded(Vec3::from(bytes.map(f32::from)) / 255.0));
-        }
-    }
-
-    fn choice(&mut self, ui: &mut Ui, field: &Field, words: &[String]) {
-        let current = field.value.as_str().filter(|_| !field.is_mixed());
-        let current = words.iter().position(|word| Some(&**word) == current);
-        let longest = words.iter().map(String::len).max().unwrap_or(0) as f32;
-        let needed = (longest * LETTER_WIDTH + 6.0) * words.len() as f32;
-        let (chosen, offered) = if words.len() <= MOST_SEGMENTS && needed <= self.split.controls {
-            let titles: [Arc<str>; MOST_SEGMENTS] =
-                std::array::from_fn(|index| self.titled(words.get(index).map_or("", |it| it)));
-            let choices: [_; MOST_SEGMENTS] = std::array::from_fn(|at| (Some(at), &*titles[at]));
-            let mut chosen = current;
-            let row = Segmented::new(&mut chosen, &choices[..words.len()]);
-            let row = ui.add(row.wide().quiet(field.unstated));
-            let pointer = ui
-                .input()
-                .pointer()
-                .filter(|_| row.contains_pointer() && row.enabled());
-            let along = pointer.map(|it| (it.x - row.rect.min.x) / row.rect.width());
-            (
-                chosen.filter(|_| chosen != current),
-                along.map(|it| (it * words.len() as f32) as usize),
-            )
-        } else {
-            let dropdown = Dropdown::new(field.label, words.len(), current).placeholder(MIXED);
-            let list = self.dimmed(ui, field, |ui, _| {
-                dropdown
-                    .style(filling())
-                    .show(ui, |index| Title(&words[index]))
-            });
-            (list.changed(), list.offered())
-        };
-        if let Some(word) = offered.and_then(|index| words.get(index)) {
-            let word = self.word(word);
-            self.offer(field, word);
-        }
-        if let Some(index) = chosen {
-            self.set(field, words[index].as_str());
-        }
-    }
-
-    fn one_of(&mut self, ui: &mut Ui, field: &Field, numbers: &[u32]) {
-        let is_current = |&number: &u32| Value::from(number) == *field.value && !field.is_mixed();
-        let current = numbers.iter().position(is_current);
-        let mut chosen = current;
-        if numbers.len() <= MOST_SEGMENTS {
-            let titles: [Arc<str>; MOST_SEGMENTS] = std::array::from_fn(|index| {
-                self.word(format_args!("{}", numbers.get(index).unwrap_or(&0)))
-            });
-            let choices: [_; MOST_SEGMENTS] = std::array::from_fn(|at| (Some(at), &*titles[at]));
-            let row = Segmented::new(&mut chosen, &choices[..numbers.len()]);
-            ui.add(row.wide().quiet(field.unstated));
-        } else {
-            let list = Dropdown::new(field.label, numbers.len(), current).placeholder(MIXED);
-            let title = |index: usize| halcyon::Number::new(f64::from(numbers[index]), 0);
-            chosen = list.style(filling()).show(ui, title).changed();
-        }
-        if let Some(index) = chosen.filter(|_| chosen != current) {
-            self.set(field, numbers[index]);
-        }
-    }
-
     fn slot(&mut self, ui: &mut Ui, field: &Field) {
         let settings = self.scene.settings();
         let stated = field.value.as_str().filter(|name| !name.is_empty());
@@ -347,45 +235,21 @@ impl Sheet<'_> {
         let label = Label::new(text).size(11.0).color(ui.theme().faint);
         ui.add(label.without_tooltip().style(place));
     }
-
-    /// `mapThumbnail` as `Map Thumbnail`.
-    pub(super) fn titled(&mut self, word: &str) -> Arc<str> {
-        self.word(Title(word))
-    }
 }
 
-/// A word of a file as people read it.
-pub(crate) struct Title<'a>(pub &'a str);
-
-impl std::fmt::Display for Title<'_> {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let mut previous = None;
-        self.0
-            .chars()
-            .try_for_each(|letter| match previous.replace(letter) {
-                None => write!(out, "{}", letter.to_uppercase()),
-                Some(last) if last.is_lowercase() && letter.is_uppercase() => {
-                    write!(out, " {letter}")
-                }
-                Some(_) => write!(out, "{letter}"),
-            })
-    }
-}
-
-impl halcyon::Text for Title<'_> {
-    fn write(&self, out: &mut String) {
-        format_args!("{self}").write(out);
-    }
-}
-
-fn cell<'a>(field: &Field, range: &NumberRange) -> ScalarCell<'a> {
+pub(super) fn cell<'a>(field: &Field, range: &NumberRange) -> ScalarCell<'a> {
     let least = range.min.unwrap_or(f32::MIN.into());
     let cell = ScalarCell::new(field.value.as_f64().unwrap_or(0.0));
     (cell.range(least..=range.max.unwrap_or(f32::MAX.into()))).mixed(field.is_mixed())
 }
 
 /// A text box, and the new text that it was left with.
-fn typed(ui: &mut Ui, field: &Field, shown: Option<&str>, placeholder: &str) -> Option<String> {
+pub(super) fn typed(
+    ui: &mut Ui,
+    field: &Field,
+    shown: Option<&str>,
+    placeholder: &str,
+) -> Option<String> {
     let (shown, placeholder) = match field.is_mixed() {
         true => ("", MIXED),
         false => (shown.unwrap_or(""), placeholder),
@@ -403,10 +267,4 @@ fn nothing(field: &Field) -> Value {
         true => "".into(),
         false => Value::Null,
     }
-}
-
-/// Three decimals tell all 256 levels of a channel apart.
-fn rounded(channels: Vec3) -> Value {
-    let round = |channel: f32| ((f64::from(channel) * 1000.0).round() / 1000.0).into();
-    Value::List(channels.to_array().map(round).into())
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use dh_content::{Description, FieldDescription, FieldKind, Property, Value};
 use halcyon::Ui;
 
-use super::{Row, Sheet};
+use super::{Fold, Row, Sheet};
 use crate::inspector::components::{defaulting_section, extension};
 
 impl Sheet<'_> {
@@ -64,7 +64,7 @@ impl Sheet<'_> {
                 let key = self.word(format_args!("{kind}/{path}"));
                 let prefix = self.word(format_args!("{path}."));
                 let pending = self.summary(row.property).pending;
-                let marked = pending && !super::look::is_open(&self.game.preferences, &key);
+                let marked = pending && !Fold::StartsOpen.is_open(&self.game.preferences, &key);
                 let rows =
                     |ui: &mut Ui, sheet: &mut Self| sheet.members(ui, kind, &prefix, members);
                 self.part(ui, (&key, row.label), marked, |_, _| {}, rows);

@@ -1,8 +1,8 @@
 //! What one control edits: a property, or a place inside one, such as an axis or a list's element.
 
-use dh_content::{AssetKind, FieldKind, Property, Value};
+use dh_content::{AssetKind, FieldKind, Fields, Property, Value};
 
-use super::summary::{DISAGREEMENT, stating, value_of};
+use super::summary::{DISAGREEMENT, emptying, stating, value_of};
 use super::{Sheet, Summary};
 
 static NOTHING: Value = Value::Null;
@@ -61,10 +61,6 @@ impl<'a> Field<'a> {
         self.inner(Step::Member(key), label, |it| it.as_object()?.get(key))
     }
 
-    pub(super) fn is_inside(&self) -> bool {
-        self.outer.is_some()
-    }
-
     pub(super) fn is_element(&self) -> bool {
         matches!(self.outer, Some((_, Step::Element(_))))
     }
@@ -106,10 +102,21 @@ impl<'a> Field<'a> {
 }
 
 impl Sheet<'_> {
-    /// Sets the field on every owner, and leaves what is around it as each has it. Null unstates it.
+    /// Sets the field on every owner, and leaves what is around it as each has it. Null empties it.
     pub(crate) fn set(&mut self, field: &Field, value: impl Into<Value>) {
         let value = value.into();
         self.change(field, |place| place.clone_from(&value));
+    }
+
+    /// Changes the group that the field is a member of, on every owner.
+    pub(crate) fn change_group(&mut self, field: &Field, change: impl Fn(&mut Fields)) {
+        if let Some((group, Step::Member(_))) = field.outer {
+            self.change(group, |value| {
+                if let Value::Object(members) = value {
+                    change(members);
+                }
+            });
+        }
     }
 
     /// Changes the field on every owner, from the value that each has.
@@ -130,6 +137,7 @@ impl Sheet<'_> {
                     drop_defaults(&described.kind, &mut after);
                 }
                 let after = Some(after).filter(|it| *it != Value::Null);
+                let after = after.or_else(|| emptying(scene, owner, property));
                 (self.asked.edits).extend(stating(scene, owner, property, after));
             }
         }

@@ -58,8 +58,7 @@ impl Sheet<'_> {
             .icon(icons::PLUS)
             .wide()
             .enabled(length < most && self.read_only().is_none());
-        let foot = Style::row().padding(Edges::new(5.0, 4.0, 0.0, 4.0));
-        let add = ui.container(foot, |ui| ui.add(add));
+        let add = ui.container(super::foot_line(), |ui| ui.add(add));
         if length >= most {
             add.tooltip(ui, format_args!("There can be no more than {most}"));
         }

@@ -1,9 +1,7 @@
-//! The measures that every row shares, and the folds that are remembered.
+//! The measures that every row shares.
 
 use dh_engine::{Preference, Preferences, preferences};
 use halcyon::{CardLook, Theme};
-
-use crate::cameras::preview;
 
 preferences! {
     pub(crate) const PREFERENCES;
@@ -27,8 +25,8 @@ preferences! {
     GROUP_BAR_TINT: f32 = Preference::number("client.editor.inspectorGroupBarTint", 0.8, 0.0, 1.0);
     /// The same, for the fill behind a part's rows.
     GROUP_BODY_TINT: f32 = Preference::number("client.editor.inspectorGroupBodyTint", 0.25, 0.0, 1.0);
-    /// The cards and parts of cards that are folded shut, with spaces between. `overrides`, which starts shut, is listed while it is open.
-    FOLDED: str = Preference::text("client.editor.inspectorFolded", "");
+    /// The cards and parts of cards that are not folded as they start, with spaces between.
+    pub(super) FOLDED: str = Preference::text("client.editor.inspectorFolded", "");
 }
 
 /// What a card keeps at the two sides of its rows.
@@ -61,33 +59,4 @@ pub(super) fn of_part(theme: &Theme, preferences: &Preferences) -> CardLook {
         heading: tint(&GROUP_BAR_TINT),
         body: tint(&GROUP_BODY_TINT),
     }
-}
-
-/// The switch of a fold that has a preference to itself.
-fn own_switch(key: &str) -> Option<&'static Preference<bool>> {
-    (key == preview::KEY).then_some(&preview::OPEN)
-}
-
-pub(super) fn is_open(preferences: &Preferences, key: &str) -> bool {
-    if let Some(switch) = own_switch(key) {
-        return preferences.on(switch);
-    }
-    preferences.text(&FOLDED).split(' ').any(|each| each == key) == starts_shut(key)
-}
-
-/// Such a key is listed while it is open.
-fn starts_shut(key: &str) -> bool {
-    key == crate::inspector::root::overrides::KEY || key.ends_with(".shut")
-}
-
-pub(crate) fn set_open(preferences: &mut Preferences, key: &str, open: bool) {
-    if let Some(switch) = own_switch(key) {
-        return preferences.set(switch, open);
-    }
-    let others = preferences.text(&FOLDED).split_whitespace();
-    let others = others.filter(|each| *each != key);
-    let folded: Vec<_> = others
-        .chain((open == starts_shut(key)).then_some(key))
-        .collect();
-    preferences.set(&FOLDED, folded.join(" "));
 }

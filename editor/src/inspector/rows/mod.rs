@@ -6,13 +6,17 @@
 //! While the selection has a material, it is a field of that.
 
 mod card;
+mod choices;
 mod clipboard;
+mod color;
 mod controls;
 mod derived;
 mod described;
 mod field;
+mod fold;
 mod list;
-pub(super) mod look;
+mod look;
+pub(crate) mod notes;
 mod picker;
 mod row;
 mod summary;
@@ -36,10 +40,11 @@ use crate::assets::files;
 use crate::editor::Editor;
 use crate::history::Act;
 use crate::selection::Selection;
-pub(crate) use card::Card;
-pub(crate) use controls::Title;
+pub(crate) use card::{Card, foot_line};
+pub(crate) use choices::Title;
 pub(crate) use field::Field;
-pub(crate) use look::{PREFERENCES, set_open};
+pub(crate) use fold::Fold;
+pub(crate) use look::PREFERENCES;
 pub(crate) use row::Row;
 pub(crate) use summary::{Owner, Summary};
 
@@ -98,7 +103,7 @@ struct Asked {
     cancelled: bool,
     save: Vec<(Owner, Property)>,
     save_material: bool,
-    fold: Option<(Arc<str>, bool)>,
+    fold: Option<(Fold, Arc<str>, bool)>,
     action: Option<&'static Action>,
     select: Option<Selection>,
     warning: Option<String>,
@@ -236,8 +241,8 @@ impl Rows {
         } else if !asked.save.is_empty() {
             editor.saving.save_only(Fields(asked.save));
         }
-        if let Some((key, open)) = asked.fold {
-            look::set_open(&mut game.preferences, &key, open);
+        if let Some((fold, key, open)) = asked.fold {
+            fold.set_open(&mut game.preferences, &key, open);
         }
         if let Some(warning) = asked.warning {
             game.notify(Notice::Warning, warning);

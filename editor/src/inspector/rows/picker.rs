@@ -52,8 +52,7 @@ struct Picker<'a> {
     placeholder: &'a str,
     kinds: &'a [Kind],
     is_missing: bool,
-    /// With `None` there is no Clear, and with an error it is dead for that reason.
-    clearing: Option<Result<(), &'static str>>,
+    can_clear: bool,
     /// Whether a click on the name opens the pick window, and not the list.
     name_browses: bool,
     state: State,
@@ -64,23 +63,22 @@ impl Sheet<'_> {
     /// The picker for a field.
     pub(crate) fn asset(&mut self, ui: &mut Ui, field: &Field, may_be_empty: bool) {
         let id = ui.id_for(("picker", field.label));
-        let stated = field.value.as_str().filter(|_| !field.is_mixed());
+        let stated = field
+            .value
+            .as_str()
+            .filter(|it| !it.is_empty() && !field.is_mixed());
         let Parsed(parsed) = ui.memory(id.with("parsed"));
         if parsed.as_ref().map(Barcode::as_str) != stated {
             *parsed = stated.and_then(|text| Barcode::parse(text, "").ok());
         }
         let barcode = parsed.clone();
-        let is_the_bases = self.material.is_some() && !self.summary(field.property).own;
+
         let is_base = self.material.is_some()
             && path_of(field.property).is_some_and(|it| &**it == "inherits");
-        let clearing = match is_the_bases && !field.is_inside() {
-            true => Err("It comes from the material that this one inherits"),
-            false => Ok(()),
-        };
         let picker = Picker {
             barcode: barcode.as_ref(),
             placeholder: if field.is_mixed() { MIXED } else { "None" },
-            clearing: (may_be_empty && (barcode.is_some() || field.is_mixed())).then_some(clearing),
+            can_clear: may_be_empty && (barcode.is_some() || field.is_mixed()),
             name_browses: is_base,
             ..Picker::new(id, field.label)
         };
@@ -197,7 +195,7 @@ impl<'a> Picker<'a> {
             placeholder: label,
             kinds: &[],
             is_missing: false,
-            clearing: None,
+            can_clear: false,
             name_browses: false,
             state: State::default(),
             answer: None,
@@ -220,8 +218,8 @@ impl<'a> Picker<'a> {
                 }
                 pressed = pressed.or(button.clicked().then_some(command));
             };
-        if let Some(clearing) = self.clearing {
-            button(Command::Clear, icons::X, ("Clear", ""), clearing.err());
+        if self.can_clear {
+            button(Command::Clear, icons::X, ("Clear", ""), None);
         }
         let nowhere = match self.barcode {
             None => Some("It names no one asset"),
@@ -265,7 +263,7 @@ impl<'a> Picker<'a> {
             return;
         };
         if text.is_empty() {
-            self.answer = (self.clearing == Some(Ok(()))).then_some(Value::Null);
+            self.answer = self.can_clear.then_some(Value::Null);
             return;
         }
         match Barcode::parse(text, sheet.scene.barcode().pallet()) {
@@ -273,15 +271,12 @@ impl<'a> Picker<'a> {
                 self.answer = Some(barcode.into());
             }
             Ok(barcode) => {
-                let kinds: Vec<_> = self
-                    .kinds
-                    .iter()
-                    .map(|it| it.label().to_lowercase())
-                    .collect();
+                let kinds =
+                    Vec::from_iter(self.kinds.iter().map(|it| it.with_article().to_lowercase()));
                 sheet.warn(format!(
-                    "{} takes a {}, and {barcode} is not one",
+                    "{} takes {}, and {barcode} is not one",
                     self.label,
-                    kinds.join(" or a ")
+                    kinds.join(" or ")
                 ));
             }
             Err(why) => sheet.warn(why),

@@ -163,6 +163,16 @@ pub(super) fn stating(
     }
 }
 
+/// What leaves a field holding nothing: no statement, or one that overrules an inherited asset.
+pub(super) fn emptying(scene: Source, owner: Owner, property: &Property) -> Option<Value> {
+    let Property::Field(kind, path) = property else {
+        return None;
+    };
+    let field = address(scene, owner, kind, path).description(&scene)?;
+    let given = inherited(scene, owner, property).filter(|_| field.is_optional_asset())?;
+    given.as_str().map(|_| "".into())
+}
+
 /// The edit that unstates a shape's Renderer or Collider, if it is stated for this field alone.
 fn dropping_implied(scene: Source, address: &FieldAddress) -> Option<Edit> {
     let (handle, kind) = (address.object?, &address.kind);

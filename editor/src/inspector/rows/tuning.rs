@@ -4,6 +4,7 @@ use dh_content::{Barcode, Fields, Value};
 use dh_world::FieldAddress;
 use halcyon::{Button, Edges, Response, Role, Sense, Slider, Style, Ui};
 
+use super::summary::emptying;
 use super::{Card, Field, Sheet, path_of};
 use crate::assets::files::saving_label;
 
@@ -80,11 +81,15 @@ impl Sheet<'_> {
     /// States only what differs once the fields before it are pasted, since a preset moves others.
     pub(super) fn paste_into(&mut self, material: &Barcode, card: &Card, pasted: &Fields) {
         let mut assets = self.scene.assets().clone();
-        for path in card.properties.iter().filter_map(path_of) {
+        for property in card.properties {
+            let Some(path) = path_of(property) else {
+                continue;
+            };
             let address = FieldAddress::of_material(material, path);
             let wanted = pasted.at(path).cloned().and_then(Value::stated);
             let present = address.value_among(self.scene, &assets);
             if present.and_then(Value::stated) != wanted {
+                let wanted = wanted.or_else(|| emptying(self.source(), None, property));
                 assets.tune(material, path, wanted.clone()).ok();
                 self.asked.edits.push(address.edit(self.scene, wanted));
             }

@@ -44,11 +44,17 @@ impl Delivery {
         Ok(())
     }
 
+    /// Refuses a move to where something is.
+    pub(super) fn check_free(from: &Path, to: &Path) -> Result<(), Diagnostic> {
+        match to.symlink_metadata().is_ok() && !is_respelling(from, to) {
+            true => Err(taken(to)),
+            false => Ok(()),
+        }
+    }
+
     /// Moves a file or a folder to where nothing is.
     pub(super) fn shift(&mut self, from: &Path, to: &Path) -> Result<(), Diagnostic> {
-        if to.symlink_metadata().is_ok() && !is_respelling(from, to) {
-            return Err(taken(to));
-        }
+        Self::check_free(from, to)?;
         self.make_way(to)?;
         fs::rename(from, to)
             .map_err(|cause| Diagnostic::error(from, format!("it cannot be moved: {cause}")))?;

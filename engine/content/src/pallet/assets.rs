@@ -24,6 +24,8 @@ pub struct Assets {
     tuned: Arc<BTreeMap<Barcode, Arc<Fields>>>,
     /// The objects and maps that have been placed.
     flattened: Arc<Mutex<Flattened>>,
+    /// The maps that were asked for since the residents last changed.
+    folded_maps: Arc<Mutex<FxHashMap<Barcode, Arc<Map>>>>,
     version: u64,
 }
 
@@ -37,6 +39,7 @@ impl Assets {
             residents: Arc::default(),
             tuned: Arc::default(),
             flattened: Arc::default(),
+            folded_maps: Arc::default(),
             version: next_version(),
         }
     }
@@ -122,6 +125,19 @@ impl Assets {
 
     /// A map, an object or an avatar, folded over those that it inherits.
     pub fn map(&self, barcode: &Barcode) -> Result<Arc<Map>, LoadError> {
+        let known = || {
+            self.folded_maps
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+        };
+        if let Some(map) = known().get(barcode) {
+            return Ok(map.clone());
+        }
+        let map = self.fold_map(barcode)?;
+        Ok(known().entry(barcode.clone()).or_insert(map).clone())
+    }
+
+    fn fold_map(&self, barcode: &Barcode) -> Result<Arc<Map>, LoadError> {
         let is_map =
             |(it, holder): (&Barcode, &Arc<Library>)| holder.kind(it) == Some(AssetKind::Map);
         if !self.residents.iter().any(is_map) {
@@ -314,6 +330,7 @@ impl Assets {
             }
         }
         if self.version != before.version {
+            self.folded_maps = Arc::default();
             self.retune_as(&before);
             self.keep_flattened_of(&before);
         }
@@ -350,6 +367,7 @@ impl Assets {
     pub fn without(&self, renaming: &crate::Renaming) -> Self {
         let mut rest = self.clone();
         Arc::make_mut(&mut rest.residents).retain(|barcode, _| renaming.of(barcode).is_none());
+        rest.folded_maps = Arc::default();
         rest.discard();
         rest.keep_flattened_of(self);
         rest

@@ -112,8 +112,21 @@ impl FieldDescription {
         self.kind.with_defaults(stated.unwrap_or(&self.default))
     }
 
+    /// Whether it names an asset or none. It may then hold `""`, which is none in spite of what a
+    /// base, a parent map or a prefab names.
+    pub fn is_optional_asset(&self) -> bool {
+        self.kind == FieldKind::Asset && self.default == Value::Null
+    }
+
+    pub(crate) fn is_emptied_by(&self, value: &Value) -> bool {
+        self.is_optional_asset() && value.as_str() == Some("")
+    }
+
     /// Whether it may hold `value`.
     pub(super) fn check(&self, value: &Value) -> Result<(), String> {
+        if self.is_emptied_by(value) {
+            return Ok(());
+        }
         (self.kind.check(value)).map_err(|why| format!("\"{}\" {why}", self.key))
     }
 }
@@ -270,7 +283,9 @@ impl FieldKind {
         resolve: &impl Fn(&str) -> Result<Barcode, String>,
     ) -> Result<(), String> {
         match (self, value) {
-            (Self::Asset, Value::Text(text)) => *text = resolve(text)?.to_string().into(),
+            (Self::Asset, Value::Text(text)) if !text.is_empty() => {
+                *text = resolve(text)?.to_string().into()
+            }
             (Self::List(kind), Value::List(elements)) => {
                 for element in elements {
                     kind.resolve_assets(element, resolve)?;

@@ -229,7 +229,10 @@ fn file(mut properties: Json) -> Json {
 
 fn members(fields: &[FieldDescription]) -> Json {
     let member = |field: &FieldDescription| {
-        let mut schema = nullable(of_kind(&field.kind));
+        let mut schema = nullable(match field.is_optional_asset() {
+            true => of_kind(&FieldKind::Text),
+            false => of_kind(&field.kind),
+        });
         schema["title"] = field.label.as_str().into();
         if !field.doc.is_empty() {
             schema["description"] = field.doc.as_str().into();

@@ -136,6 +136,9 @@ impl<'a> Reading<'a> {
                     ));
                     return false;
                 };
+                if field.is_emptied_by(value) {
+                    return true;
+                }
                 let stated = Some(std::mem::take(value)).filter(|value| *value != Value::Null);
                 let read = stated.and_then(|stated| this.field(key, &field.kind, stated));
                 read.map(|read| *value = read).is_some()

@@ -7,7 +7,7 @@ use rapier3d::prelude::{PhysicsWorld, Pose, RigidBodyBuilder, RigidBodyHandle};
 use rustc_hash::FxHashMap;
 
 use super::buoyancy::{Afloat, Hull};
-use super::pieces::{Pieces, pose_of};
+use super::pieces::{Pieces, pieces, pose_of};
 use super::scenery::{Scenery, bounds_of, collider};
 use super::walkers::{Walker, Walkers};
 use crate::{Cursor, Delta, Displacement, Handle, Scene, TICK, Waters};
@@ -326,4 +326,24 @@ fn floor_of(scene: &Scene) -> f32 {
 
 pub(super) fn grown(bounds: Aabb, margin: f32) -> Aabb {
     Aabb::new(bounds.min - margin, bounds.max + margin)
+}
+
+impl Scene {
+    /// The kilograms that a prop weighs while it states no mass, with all that it carries.
+    pub fn natural_mass(&self, prop: Handle) -> f32 {
+        let (mut waiting, mut volume) = (vec![prop], 0.0);
+        while let Some(member) = waiting.pop() {
+            let Some(object) = self.get(member) else {
+                continue;
+            };
+            self.each_carried(member, |each| waiting.push(each));
+            if object.solid() {
+                let pieces = pieces(object, true).into_iter();
+                volume += pieces
+                    .map(|it| it.shape.mass_properties(1.0).mass())
+                    .sum::<f32>();
+            }
+        }
+        volume * DENSITY
+    }
 }

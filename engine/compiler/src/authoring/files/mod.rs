@@ -1,6 +1,7 @@
 //! Writes, imports, searches and renames the asset files of a workspace.
 
 mod dropped;
+mod journal;
 mod materials;
 mod objects;
 mod references;
@@ -28,6 +29,8 @@ pub struct AssetFiles {
     own_id: String,
     own: Folder,
     workspace: PathBuf,
+    /// Where renames that are under way are noted.
+    journals: PathBuf,
 }
 
 impl Workspace {
@@ -38,6 +41,7 @@ impl Workspace {
             own_id: map.barcode.pallet().into(),
             workspace: own.workspace().unwrap_or(&self.default_workspace).into(),
             own,
+            journals: self.cache().join("renames"),
         }
     }
 }

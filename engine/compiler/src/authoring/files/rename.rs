@@ -4,6 +4,7 @@ use dh_content::bake::Sidecar;
 use dh_content::{AssetKind, Barcode, Diagnostic, Diagnostics, Renaming};
 use walkdir::WalkDir;
 
+use super::journal::{Journal, Rewrite};
 use super::references::{Naming, companions, models};
 use super::{AssetFiles, Delivery, check_place, portable, unportable};
 use crate::folder::{Folder, MANIFEST, kind_of};
@@ -22,6 +23,8 @@ struct Plan<'a> {
 impl AssetFiles {
     /// Moves a file or a folder, rewrites every reference to it in the workspace, and then calls
     /// `confirm`. If any of that fails, every file is put back. Gives how many files were rewritten.
+    ///
+    /// One that a crash cuts short is finished when a map of the workspace is next opened or built.
     pub fn rename<T>(
         &self,
         from: &Barcode,
@@ -30,9 +33,12 @@ impl AssetFiles {
     ) -> Result<(usize, T), Diagnostics> {
         let mut plan = Plan::new(self.writable(from.pallet())?, from, to)?;
         plan.take_companions(from.path())?;
+        let (journal, originals) = self.draw_up(&plan)?;
+        let _kept = journal.keep(&self.journals);
         let mut delivery = Delivery::default();
-        let outcome = (self.carry_out(&plan, &mut delivery))
-            .and_then(|count| Ok((count, confirm(&plan.renaming)?)));
+        let outcome = plan
+            .carry_out(&journal, &originals, &mut delivery)
+            .and_then(|()| Ok((originals.len(), confirm(&plan.renaming)?)));
         match outcome {
             Ok(done) => {
                 delivery.keep();
@@ -45,7 +51,8 @@ impl AssetFiles {
         }
     }
 
-    fn carry_out(&self, plan: &Plan, delivery: &mut Delivery) -> Result<usize, Diagnostics> {
+    /// Works out every step, with the bytes that each file to be rewritten has now.
+    fn draw_up(&self, plan: &Plan) -> Result<(Journal, Vec<Vec<u8>>), Diagnostics> {
         let barcodes = plan.moves.iter().map(|it| Barcode::new(plan.pallet, &it.0));
         let barcodes: Vec<Barcode> = barcodes.collect();
         let clues: Vec<&str> = barcodes.iter().map(Barcode::name).collect();
@@ -55,30 +62,34 @@ impl AssetFiles {
             return Err(problems);
         }
         let mut rewritten = std::collections::BTreeSet::new();
+        let (mut rewrites, mut originals) = (Vec::new(), Vec::new());
         for text in texts {
             keep_numbered_slots(&text, &plan.renaming)?;
             let (source, pallet) = (&text.source, text.barcode.pallet());
             let new = plan.renaming.splice(source, pallet, &text.references)?;
             // Through a link, one file may be listed twice.
             if new != source.text() && rewritten.insert(source.file().canonicalize().ok()) {
-                delivery.rewrite(source.file(), &text.bytes, &new)?;
+                rewrites.push(Rewrite {
+                    file: source.file().into(),
+                    old: blake3::hash(&text.bytes).into(),
+                    new,
+                });
+                originals.push(text.bytes);
             }
         }
-        for (from, to) in &plan.moves {
-            let moved = plan.folder.file(to);
-            delivery.shift(&plan.folder.file(from), &moved)?;
-            if !moved.exists() {
-                let message = "it is a link that would lead nowhere from there";
-                return Err(Diagnostic::error(plan.folder.file(from), message).into());
-            }
+        let moves = plan
+            .moves
+            .iter()
+            .map(|(from, to)| (plan.folder.file(from), plan.folder.file(to)));
+        let journal = Journal {
+            workspace: self.real_workspace(),
+            rewrites,
+            moves: moves.collect(),
+        };
+        for (from, to) in &journal.moves {
+            Delivery::check_free(from, to)?;
         }
-        for (model, files) in &plan.models {
-            if companions(&plan.folder, model)? != *files {
-                let message = "under that name it would not find the same files";
-                return Err(Diagnostic::error(plan.folder.file(model), message).into());
-            }
-        }
-        Ok(rewritten.len())
+        Ok((journal, originals))
     }
 }
 
@@ -147,6 +158,31 @@ impl<'a> Plan<'a> {
             }
         }
         Ok(plan)
+    }
+
+    fn carry_out(
+        &self,
+        journal: &Journal,
+        originals: &[Vec<u8>],
+        delivery: &mut Delivery,
+    ) -> Result<(), Diagnostics> {
+        for (rewrite, old) in journal.rewrites.iter().zip(originals) {
+            delivery.rewrite(&rewrite.file, old, &rewrite.new)?;
+        }
+        for (from, to) in &journal.moves {
+            delivery.shift(from, to)?;
+            if !to.exists() {
+                let message = "it is a link that would lead nowhere from there";
+                return Err(Diagnostic::error(from, message).into());
+            }
+        }
+        for (model, files) in &self.models {
+            if companions(&self.folder, model)? != *files {
+                let message = "under that name it would not find the same files";
+                return Err(Diagnostic::error(self.folder.file(model), message).into());
+            }
+        }
+        Ok(())
     }
 
     fn add(&mut self, from: &str, to: &str) {
