@@ -6,9 +6,10 @@ use dh_geometry::{Camera, Projection};
 use glam::{Mat3, UVec2, Vec2, Vec3, Vec4};
 
 use crate::View;
+use crate::wgsl::{Wgsl, wgsl};
 
-pub(crate) const SHADER: &str = include_str!("shaders/frame.wgsl");
-pub(crate) const SCREEN_SHADER: &str = include_str!("shaders/screen.wgsl");
+pub(crate) const SHADER: Wgsl = wgsl!("shaders/frame.wgsl");
+pub(crate) const SCREEN_SHADER: Wgsl = wgsl!("shaders/screen.wgsl");
 
 /// `Frame` in `frame.wgsl`, which says what each field is.
 #[repr(C)]

@@ -4,6 +4,8 @@ use bytemuck::Pod;
 use glam::UVec2;
 use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages};
 
+use crate::wgsl::Wgsl;
+
 /// Samples in each pixel of the camera's targets. The shaders count on four.
 pub(crate) const SAMPLES: u32 = 4;
 /// Reversed: 1 is nearest.
@@ -105,11 +107,11 @@ pub(crate) fn image(
 
 impl Gpu {
     /// Compiles the files as one module.
-    pub(crate) fn shader(&self, label: &str, files: &[&str]) -> wgpu::ShaderModule {
+    pub(crate) fn shader(&self, label: &str, files: &[Wgsl]) -> wgpu::ShaderModule {
         self.device
             .create_shader_module(wgpu::ShaderModuleDescriptor {
                 label: Some(label),
-                source: wgpu::ShaderSource::Wgsl(files.concat().into()),
+                source: wgpu::ShaderSource::Wgsl(Wgsl::join(files).into()),
             })
     }
 
@@ -232,7 +234,7 @@ impl Gpu {
     pub(crate) fn compute(
         &self,
         label: &str,
-        files: &[&str],
+        files: &[Wgsl],
         layout: Option<&wgpu::PipelineLayout>,
     ) -> wgpu::ComputePipeline {
         self.device

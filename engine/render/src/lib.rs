@@ -5,6 +5,9 @@
 mod frame;
 mod gpu;
 mod lighting;
+#[cfg(debug_assertions)]
+#[doc(hidden)]
+pub mod live;
 mod passes;
 mod quality;
 mod read_back;
@@ -18,6 +21,7 @@ mod timings;
 mod view;
 mod viewpoint;
 mod water;
+mod wgsl;
 
 pub use quality::Quality;
 pub use read_back::{ReadBackError, Reading};

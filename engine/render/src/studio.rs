@@ -21,6 +21,7 @@ use crate::stage::Stage;
 use crate::targets::{PICTURE_FORMAT, Targets};
 use crate::viewpoint::{Viewpoint, Viewpoints};
 use crate::water::Water;
+use crate::wgsl::wgsl;
 use crate::{DebugView, Headroom, Picture, Quality, View};
 
 /// A part of what a [`Studio`] draws.
@@ -152,7 +153,7 @@ impl Studio {
             &lit.layout,
             &lit.baked.layout,
         ];
-        let files = [frame::SCREEN_SHADER, include_str!("studio.wgsl")];
+        let files = [frame::SCREEN_SHADER, wgsl!("studio.wgsl")];
         let module = gpu.shader("studio", &files);
         Self {
             cull: Cull::new(&gpu, &viewpoints),

@@ -6,8 +6,9 @@ use glam::{Mat4, UVec2, Vec3, Vec4};
 
 use crate::View;
 use crate::gpu::Gpu;
+use crate::wgsl::{Wgsl, wgsl};
 
-pub(crate) const SHADER: &str = include_str!("shaders/viewpoint.wgsl");
+pub(crate) const SHADER: Wgsl = wgsl!("shaders/viewpoint.wgsl");
 
 /// The largest alignment that a device may ask of a uniform's offset.
 const STRIDE: usize = 256;

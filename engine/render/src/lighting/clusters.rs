@@ -9,6 +9,7 @@ use super::lights::{Chosen, Lamp, MAX_LAMPS};
 use crate::frame;
 use crate::gpu::Gpu;
 use crate::recording::Recording;
+use crate::wgsl::wgsl;
 
 /// `CLUSTERS` and `CLUSTER_STRIDE` in `lamps.wgsl`.
 const GRID: [u32; 3] = [16, 9, 24];
@@ -35,7 +36,7 @@ impl Clusters {
             entries * size_of::<u32>(),
             BufferUsages::STORAGE,
         );
-        let files = [frame::SHADER, LAMPS_SHADER, include_str!("clusters.wgsl")];
+        let files = [frame::SHADER, LAMPS_SHADER, wgsl!("clusters.wgsl")];
         let pipeline = gpu.compute("clusters", &files, None);
         let resources = [
             (0, frame.as_entire_binding()),

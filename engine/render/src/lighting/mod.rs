@@ -35,24 +35,25 @@ use crate::recording::Recording;
 use crate::reflections::Cubes;
 use crate::stage::Stage;
 use crate::viewpoint::Viewpoint;
+use crate::wgsl::{Wgsl, wgsl};
 use crate::{Quality, View};
 
-pub(crate) const SKY_SHADER: &str = include_str!("sky.wgsl");
-pub(crate) const SKY_PICTURE_SHADER: &str = include_str!("sky_picture.wgsl");
-pub(crate) const FOG_SHADER: &str = include_str!("fog.wgsl");
-const LAMPS_SHADER: &str = include_str!("lamps.wgsl");
+pub(crate) const SKY_SHADER: Wgsl = wgsl!("sky.wgsl");
+pub(crate) const SKY_PICTURE_SHADER: Wgsl = wgsl!("sky_picture.wgsl");
+pub(crate) const FOG_SHADER: Wgsl = wgsl!("fog.wgsl");
+const LAMPS_SHADER: Wgsl = wgsl!("lamps.wgsl");
 
 /// What a shader includes, beside the frame's, in order to call `shade`.
-pub(crate) const SHADERS: [&str; 9] = [
+pub(crate) const SHADERS: [Wgsl; 9] = [
     crate::reflections::SHADER,
-    include_str!("baked/baked.wgsl"),
-    include_str!("baked/lightmap.wgsl"),
-    include_str!("baked/probes.wgsl"),
+    wgsl!("baked/baked.wgsl"),
+    wgsl!("baked/lightmap.wgsl"),
+    wgsl!("baked/probes.wgsl"),
     FOG_SHADER,
     SKY_SHADER,
     LAMPS_SHADER,
-    include_str!("shadows.wgsl"),
-    include_str!("shading.wgsl"),
+    wgsl!("shadows.wgsl"),
+    wgsl!("shading.wgsl"),
 ];
 
 /// The kinds of light that a scene has.

@@ -10,6 +10,7 @@ use super::{SKY_PICTURE_SHADER, SKY_SHADER};
 use crate::frame;
 use crate::gpu::{Gpu, image};
 use crate::recording::Recording;
+use crate::wgsl::wgsl;
 
 const SIDE: u32 = 64;
 /// `SKY_SLICES` in `sky.wgsl`.
@@ -43,7 +44,7 @@ impl SkyTable {
             frame::SHADER,
             SKY_SHADER,
             SKY_PICTURE_SHADER,
-            include_str!("sky_table.wgsl"),
+            wgsl!("sky_table.wgsl"),
         ];
         let pipeline = gpu.compute("sky table", &files, None);
         Self {

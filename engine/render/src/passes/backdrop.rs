@@ -5,6 +5,7 @@ use crate::gpu::{Gpu, Raster, SAMPLES, depth_test};
 use crate::lighting::{FOG_SHADER, SKY_PICTURE_SHADER, SKY_SHADER};
 use crate::recording::Pass;
 use crate::targets::RADIANCE_FORMAT;
+use crate::wgsl::wgsl;
 
 pub(crate) struct Backdrop {
     pipeline: wgpu::RenderPipeline,
@@ -18,7 +19,7 @@ impl Backdrop {
             SKY_SHADER,
             SKY_PICTURE_SHADER,
             FOG_SHADER,
-            include_str!("backdrop.wgsl"),
+            wgsl!("backdrop.wgsl"),
         ];
         let module = gpu.shader("backdrop", &files);
         let pipeline = gpu.raster(Raster {

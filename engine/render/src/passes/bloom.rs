@@ -4,12 +4,13 @@ use super::filters::Filters;
 use crate::gpu::Gpu;
 use crate::recording::Recording;
 use crate::targets::{RADIANCE_FORMAT, Targets};
+use crate::wgsl::wgsl;
 
 pub(crate) struct Bloom(Filters<3>);
 
 impl Bloom {
     pub(crate) fn new(gpu: &Gpu, frame: &wgpu::Buffer) -> Self {
-        let shader = include_str!("bloom.wgsl");
+        let shader = wgsl!("bloom.wgsl");
         let entries = ["gather_excess", "spread_rows", "spread_columns"];
         let steps = entries.map(|entry| (entry, RADIANCE_FORMAT));
         Self(Filters::new(gpu, frame, "bloom", shader, steps))

@@ -8,6 +8,7 @@ use crate::read_back::{self, ReadBackError};
 use crate::recording::Recording;
 use crate::stage::{Instance, Stage};
 use crate::viewpoint::{self, Bound, Viewpoints};
+use crate::wgsl::wgsl;
 
 /// Its buffers serve each viewpoint in turn: cull, draw, then cull the next.
 pub(crate) struct Cull {
@@ -27,7 +28,7 @@ impl Cull {
         let layout = gpu.group_layout(wgpu::ShaderStages::COMPUTE, &bindings);
         let pipeline = gpu.compute(
             "cull",
-            &[viewpoint::SHADER, include_str!("cull.wgsl")],
+            &[viewpoint::SHADER, wgsl!("cull.wgsl")],
             Some(&gpu.pipeline_layout(&[&viewpoints.layout, &layout])),
         );
         let indirect = BufferUsages::STORAGE | BufferUsages::INDIRECT | BufferUsages::COPY_SRC;

@@ -11,6 +11,7 @@ use crate::lighting::TileEraser;
 use crate::recording::{Canvas, Recording};
 use crate::stage::{Alpha, Effects, Faces, Run, Stage, Traits, VERTEX_BUFFERS};
 use crate::viewpoint::{self, Bound, Viewpoints};
+use crate::wgsl::wgsl;
 
 /// Whose depth is drawn.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -75,7 +76,7 @@ impl DepthPass {
             viewpoint::SHADER,
             PLACEMENT_SHADER,
             MATERIAL_SHADER,
-            include_str!("depth.wgsl"),
+            wgsl!("depth.wgsl"),
         ];
         Self {
             module: gpu.shader("depth", &files),

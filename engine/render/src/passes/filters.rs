@@ -6,6 +6,7 @@ use wgpu::{TextureFormat, TextureView};
 use crate::frame;
 use crate::gpu::{Gpu, Raster};
 use crate::recording::{Canvas, Recording};
+use crate::wgsl::Wgsl;
 
 /// A step's source, after the number that its shader binds it at, and its target.
 pub(super) type Route<'a> = (u32, &'a TextureView, &'a TextureView);
@@ -22,7 +23,7 @@ impl<const N: usize> Filters<N> {
         gpu: &Gpu,
         frame: &wgpu::Buffer,
         label: &'static str,
-        shader: &str,
+        shader: Wgsl,
         steps: [(&str, TextureFormat); N],
     ) -> Self {
         let module = gpu.shader(label, &[frame::SHADER, frame::SCREEN_SHADER, shader]);

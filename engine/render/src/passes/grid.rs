@@ -8,6 +8,7 @@ use wgpu::BindingResource::TextureView;
 use crate::gpu::{Gpu, Raster};
 use crate::recording::{Canvas, Recording};
 use crate::targets::{PICTURE_FORMAT, Targets};
+use crate::wgsl::wgsl;
 use crate::{Grid, View, frame};
 
 /// Cells of this many line widths are not drawn yet. A hundred times larger, their lines are strongest.
@@ -84,11 +85,7 @@ impl GridPass {
         let numbers = Numbers::new(grid, &view.camera, targets.size.as_vec2());
         gpu.write(&self.numbers, 0, &[numbers]);
         let pipeline = self.pipeline.get_or_insert_with(|| {
-            let files = [
-                frame::SHADER,
-                frame::SCREEN_SHADER,
-                include_str!("grid.wgsl"),
-            ];
+            let files = [frame::SHADER, frame::SCREEN_SHADER, wgsl!("grid.wgsl")];
             let target = wgpu::ColorTargetState {
                 blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
                 ..PICTURE_FORMAT.into()

@@ -14,9 +14,11 @@ pub(crate) mod outline;
 pub(crate) mod surfaces;
 pub(crate) mod tone_map;
 
-pub(crate) const PLACEMENT_SHADER: &str = include_str!("../shaders/placement.wgsl");
-const MATERIAL_SHADER: &str = concat!(
-    include_str!("../shaders/material.wgsl"),
-    include_str!("../shaders/stochastic.wgsl"),
-    include_str!("../shaders/parallax.wgsl"),
-);
+use crate::wgsl::{Wgsl, wgsl};
+
+pub(crate) const PLACEMENT_SHADER: Wgsl = wgsl!("../shaders/placement.wgsl");
+const MATERIAL_SHADER: Wgsl = Wgsl::Several(&[
+    wgsl!("../shaders/material.wgsl"),
+    wgsl!("../shaders/stochastic.wgsl"),
+    wgsl!("../shaders/parallax.wgsl"),
+]);

@@ -4,12 +4,13 @@ use super::filters::Filters;
 use crate::gpu::Gpu;
 use crate::recording::Recording;
 use crate::targets::{HALF_DEPTH_FORMAT, OCCLUSION_FORMAT, Targets};
+use crate::wgsl::wgsl;
 
 pub(crate) struct Occlusion(Filters<4>);
 
 impl Occlusion {
     pub(crate) fn new(gpu: &Gpu, frame: &wgpu::Buffer) -> Self {
-        let shader = include_str!("occlusion.wgsl");
+        let shader = wgsl!("occlusion.wgsl");
         let steps = [
             ("shrink_depth", HALF_DEPTH_FORMAT),
             ("search_horizons", OCCLUSION_FORMAT),

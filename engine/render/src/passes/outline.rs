@@ -15,6 +15,7 @@ use crate::recording::{Canvas, Depth, Recording};
 use crate::stage::{Alpha, Effects, Instance, MaterialId, Stage, VERTEX_BUFFERS};
 use crate::targets::{MASK_FORMAT, MASK_ROWS_FORMAT, PICTURE_FORMAT, Targets};
 use crate::viewpoint::{self, Bound, Viewpoint};
+use crate::wgsl::wgsl;
 use crate::{OutlineStyle, Outlines, frame};
 
 /// The most pixels that one ring, or the active member's extra, may be wide.
@@ -203,14 +204,14 @@ impl OutlinePass {
             viewpoint::SHADER,
             PLACEMENT_SHADER,
             MATERIAL_SHADER,
-            include_str!("depth.wgsl"),
-            include_str!("outline_mask.wgsl"),
+            wgsl!("depth.wgsl"),
+            wgsl!("outline_mask.wgsl"),
         ];
         let mask_module = gpu.shader("outline mask", &files);
         let layout = gpu.pipeline_layout(&[viewpoint_layout]);
         let cutout_layout = gpu.pipeline_layout(&[viewpoint_layout, &stage.materials.layout]);
 
-        let files = [frame::SCREEN_SHADER, include_str!("outline.wgsl")];
+        let files = [frame::SCREEN_SHADER, wgsl!("outline.wgsl")];
         let module = gpu.shader("outline", &files);
         let over_picture = wgpu::ColorTargetState {
             blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),

@@ -10,6 +10,7 @@ use crate::recording::Pass;
 use crate::stage::{Alpha, Effects, Faces, Maps, Run, Stage, VERTEX_BUFFERS};
 use crate::targets::RADIANCE_FORMAT;
 use crate::viewpoint::{self, Bound};
+use crate::wgsl::wgsl;
 use crate::{DebugView, Quality, frame};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -64,10 +65,10 @@ impl SurfacePass {
             frame::SHADER,
             PLACEMENT_SHADER,
             MATERIAL_SHADER,
-            include_str!("surfaces.wgsl"),
-            include_str!("terrain.wgsl"),
-            include_str!("voxels.wgsl"),
-            include_str!("decals.wgsl"),
+            wgsl!("surfaces.wgsl"),
+            wgsl!("terrain.wgsl"),
+            wgsl!("voxels.wgsl"),
+            wgsl!("decals.wgsl"),
         ];
         Self {
             module: gpu.shader(

@@ -6,6 +6,7 @@ use crate::frame;
 use crate::gpu::{Gpu, Raster};
 use crate::recording::{Canvas, Recording};
 use crate::targets::{PICTURE_FORMAT, Targets};
+use crate::wgsl::wgsl;
 
 pub(crate) struct ToneMap {
     pipeline: wgpu::RenderPipeline,
@@ -14,11 +15,7 @@ pub(crate) struct ToneMap {
 
 impl ToneMap {
     pub(crate) fn new(gpu: &Gpu) -> Self {
-        let files = [
-            frame::SHADER,
-            frame::SCREEN_SHADER,
-            include_str!("tone_map.wgsl"),
-        ];
+        let files = [frame::SHADER, frame::SCREEN_SHADER, wgsl!("tone_map.wgsl")];
         let module = gpu.shader("tone map", &files);
         Self {
             pipeline: gpu.raster(Raster::screen(&module, "tone_map", PICTURE_FORMAT)),

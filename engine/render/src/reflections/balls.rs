@@ -11,6 +11,7 @@ use crate::passes::PLACEMENT_SHADER;
 use crate::passes::surfaces::Setting;
 use crate::recording::{Canvas, Depth, Recording};
 use crate::targets::{RADIANCE_FORMAT, Targets};
+use crate::wgsl::wgsl;
 use crate::{View, frame, lighting, viewpoint};
 
 /// The reflection probes that are shown as mirror balls. One with no cube is grey.
@@ -47,7 +48,7 @@ impl BallPass {
             viewpoint::SHADER,
             frame::SHADER,
             PLACEMENT_SHADER,
-            include_str!("balls.wgsl"),
+            wgsl!("balls.wgsl"),
         ];
         let pipeline = gpu.raster(Raster {
             module: &gpu.shader("mirror balls", &[&own[..], &lighting::SHADERS].concat()),

@@ -11,6 +11,7 @@ use crate::gpu::{Gpu, image};
 use crate::read_back::{self, ReadBackError};
 use crate::recording::Recording;
 use crate::targets::{RADIANCE_FORMAT, Targets};
+use crate::wgsl::wgsl;
 use crate::{Headroom, Hidden, View, frame};
 
 /// Where each face looks, and its up.
@@ -42,11 +43,11 @@ struct UnderWay {
 
 impl Capture {
     pub(crate) fn new(gpu: &Gpu) -> Self {
-        let resolve = [frame::SHADER, include_str!("resolve.wgsl")];
+        let resolve = [frame::SHADER, wgsl!("resolve.wgsl")];
         Self {
             resolve: gpu.compute("resolve a face", &resolve, None),
-            halve: gpu.compute("halve a cube", &[include_str!("halve.wgsl")], None),
-            blur: gpu.compute("blur a cube", &[include_str!("blur.wgsl")], None),
+            halve: gpu.compute("halve a cube", &[wgsl!("halve.wgsl")], None),
+            blur: gpu.compute("blur a cube", &[wgsl!("blur.wgsl")], None),
             targets: None,
             under_way: None,
             faces_taken: 0,

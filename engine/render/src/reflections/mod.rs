@@ -20,8 +20,9 @@ use self::shelf::{Shelf, Shelved};
 use crate::View;
 use crate::gpu::{Gpu, buffer_binding, texture_binding};
 use crate::viewpoint::Viewpoint;
+use crate::wgsl::{Wgsl, wgsl};
 
-pub(crate) const SHADER: &str = include_str!("mirroring.wgsl");
+pub(crate) const SHADER: Wgsl = wgsl!("mirroring.wgsl");
 
 /// The most probes that one frame reflects. `MAX_MIRRORED` in the shader is the same.
 const MOST_IN_VIEW: usize = 32;

@@ -6,6 +6,7 @@ use wgpu::BufferUsages;
 
 use crate::gpu::{Gpu, GrowingBuffer};
 use crate::recording::Recording;
+use crate::wgsl::wgsl;
 
 /// One placement of a mesh, as `placement.wgsl` reads it.
 #[repr(C)]
@@ -80,7 +81,7 @@ impl Instances {
             changed: Vec::new(),
             buffer: GrowingBuffer::new(gpu, "instances", BufferUsages::STORAGE),
             changed_buffer: GrowingBuffer::new(gpu, "changed instances", BufferUsages::STORAGE),
-            scatter: gpu.compute("scatter", &[include_str!("scatter.wgsl")], None),
+            scatter: gpu.compute("scatter", &[wgsl!("scatter.wgsl")], None),
         }
     }
 

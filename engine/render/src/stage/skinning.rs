@@ -17,6 +17,7 @@ use super::meshes::Vertex;
 use super::shelf::Shelf;
 use crate::gpu::{Gpu, GrowingBuffer};
 use crate::recording::Recording;
+use crate::wgsl::wgsl;
 
 /// One dispatch bends no more vertices and meshes than these, which keeps it inside wgpu's default limits.
 const ROUND_VERTICES: u32 = 1 << 20;
@@ -227,7 +228,7 @@ impl Stage {
         let bytes = |vertices: u32| u64::from(vertices) * size_of::<Vertex>() as u64;
         skinning.output.reserve(gpu, bytes(most) as usize);
         let pipeline = (skinning.pipeline)
-            .get_or_insert_with(|| gpu.compute("skinning", &[include_str!("skinning.wgsl")], None));
+            .get_or_insert_with(|| gpu.compute("skinning", &[wgsl!("skinning.wgsl")], None));
         for round in starts.windows(2) {
             let listed = wgpu::BufferBinding {
                 buffer: &skinning.jobs.buffer,

@@ -17,6 +17,7 @@ use crate::gpu::{
 use crate::passes::surfaces::Setting;
 use crate::recording::{Canvas, Depth, Pass, Recording};
 use crate::targets::Targets;
+use crate::wgsl::wgsl;
 use crate::{DebugView, Quality, frame};
 
 const BEHIND_FORMAT: TextureFormat = TextureFormat::Rgba32Float;
@@ -98,11 +99,7 @@ impl WaterPass {
         ];
         let layout = gpu.group_layout(wgpu::ShaderStages::VERTEX_FRAGMENT, &bindings);
         let [viewpoint, lighting, baked] = layouts;
-        let files = [
-            frame::SHADER,
-            frame::SCREEN_SHADER,
-            include_str!("behind.wgsl"),
-        ];
+        let files = [frame::SHADER, frame::SCREEN_SHADER, wgsl!("behind.wgsl")];
         let module = gpu.shader("behind the water", &files);
         let corners = grid_indices();
         let indices = gpu.buffer("water grid", size_of_val(&corners[..]), BufferUsages::INDEX);

@@ -8,6 +8,7 @@ use crate::gpu::{Gpu, Raster, SAMPLES, depth_test};
 use crate::lighting::{self, Features};
 use crate::passes::PLACEMENT_SHADER;
 use crate::targets::RADIANCE_FORMAT;
+use crate::wgsl::wgsl;
 use crate::{DebugView, Quality, frame, viewpoint};
 
 /// The floats of one patch, as `place_patch` reads them.
@@ -44,15 +45,15 @@ impl Pipelines {
             frame::SHADER,
             frame::SCREEN_SHADER,
             PLACEMENT_SHADER,
-            include_str!("../passes/debug/heat.wgsl"),
-            include_str!("waves.wgsl"),
-            include_str!("field.wgsl"),
-            include_str!("bindings.wgsl"),
-            include_str!("place.wgsl"),
-            include_str!("patterns.wgsl"),
-            include_str!("optics.wgsl"),
-            include_str!("shade.wgsl"),
-            include_str!("immersed.wgsl"),
+            wgsl!("../passes/debug/heat.wgsl"),
+            wgsl!("waves.wgsl"),
+            wgsl!("field.wgsl"),
+            wgsl!("bindings.wgsl"),
+            wgsl!("place.wgsl"),
+            wgsl!("patterns.wgsl"),
+            wgsl!("optics.wgsl"),
+            wgsl!("shade.wgsl"),
+            wgsl!("immersed.wgsl"),
         ];
         Self {
             module: gpu.shader("water", &[&own[..], &lighting::SHADERS].concat()),

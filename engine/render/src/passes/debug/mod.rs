@@ -9,15 +9,13 @@ use crate::recording::{Canvas, Depth, Pass, Recording};
 use crate::stage::{Faces, Stage, VERTEX_BUFFERS};
 use crate::targets::{PICTURE_FORMAT, RADIANCE_FORMAT, Targets};
 use crate::viewpoint::{self, Bound};
+use crate::wgsl::{Wgsl, wgsl};
 use crate::{DebugView, frame};
 
-const HEAT_SHADER: &str = include_str!("heat.wgsl");
+const HEAT_SHADER: Wgsl = wgsl!("heat.wgsl");
 /// What the surfaces' shader needs for `debug_color`.
-pub(super) const SURFACE_SHADERS: [&str; 3] = [
-    HEAT_SHADER,
-    include_str!("lightmap.wgsl"),
-    include_str!("surface.wgsl"),
-];
+pub(super) const SURFACE_SHADERS: [Wgsl; 3] =
+    [HEAT_SHADER, wgsl!("lightmap.wgsl"), wgsl!("surface.wgsl")];
 
 /// Behind the surfaces. No roughness or other grey is this colour.
 const BACKGROUND: wgpu::Color = wgpu::Color {
@@ -41,11 +39,7 @@ pub(crate) struct DebugPass {
 
 impl DebugPass {
     pub(crate) fn new(gpu: &Gpu, viewpoint_layout: &wgpu::BindGroupLayout) -> Self {
-        let files = [
-            viewpoint::SHADER,
-            PLACEMENT_SHADER,
-            include_str!("marks.wgsl"),
-        ];
+        let files = [viewpoint::SHADER, PLACEMENT_SHADER, wgsl!("marks.wgsl")];
         let module = gpu.shader("debug marks", &files);
         let layout = gpu.pipeline_layout(&[viewpoint_layout]);
         let marks = |vertex, fragment, compare, blend| Raster {
@@ -84,18 +78,14 @@ impl DebugPass {
             None,
         );
 
-        let files = [
-            frame::SCREEN_SHADER,
-            HEAT_SHADER,
-            include_str!("resolve.wgsl"),
-        ];
+        let files = [frame::SCREEN_SHADER, HEAT_SHADER, wgsl!("resolve.wgsl")];
         let module = gpu.shader("debug resolve", &files);
         let resolve = |entry| gpu.raster(Raster::screen(&module, entry, PICTURE_FORMAT));
         let usage = BufferUsages::INDEX | BufferUsages::STORAGE;
         Self {
             layers,
             lines: gpu.raster_of(wgpu::PrimitiveTopology::LineStrip, lines),
-            list_edges: gpu.compute("edges", &[include_str!("edges.wgsl")], None),
+            list_edges: gpu.compute("edges", &[wgsl!("edges.wgsl")], None),
             edges: [(); 3].map(|()| GrowingBuffer::new(gpu, "edges", usage)),
             resolve_colors: resolve("resolve_colors"),
             resolve_counts: resolve("resolve_counts"),
