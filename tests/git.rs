@@ -106,3 +106,13 @@ fn without_git_nothing_is_shown_or_said() {
     assert!(done.out.contains("\"File\"") && !done.out.contains("\"Git\""));
     assert_eq!((done.status, done.said.contains("git")), (0, false));
 }
+
+#[test]
+fn a_file_that_cannot_be_saved_says_so_before_it_is_edited() {
+    for scratch in [committed(), Scratch::with_map(QUAY)] {
+        let mut permissions = fs::metadata(scratch.map()).unwrap().permissions();
+        permissions.set_readonly(true);
+        fs::set_permissions(scratch.map(), permissions).unwrap();
+        assert_eq!(state(&scratch).unwrap(), "read-only");
+    }
+}

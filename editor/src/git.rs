@@ -27,6 +27,8 @@ enum State {
     Untracked,
     Conflicted,
     Ignored,
+    /// Whatever git says, since Save would be refused.
+    ReadOnly,
 }
 
 impl Git {
@@ -66,7 +68,7 @@ impl Git {
         }
     }
 
-    /// Shows nothing outside a repository, or where git is not installed.
+    /// Of a file that can be written, it shows nothing outside a repository or without git.
     pub(crate) fn show(&self, ui: &mut Ui, style: Style, has_words: bool) {
         let Some(state) = self.state else { return };
         let theme = ui.theme();
@@ -101,12 +103,21 @@ impl Git {
                 theme.faint,
                 "Git is set to ignore the map's file.",
             ),
+            State::ReadOnly => (
+                "read-only",
+                theme.warning,
+                "The map's file cannot be saved. If your team locks its files, take the lock first.",
+            ),
         };
         let response = {
             let mut node = ui.node(Role::Label, style, Sense::BLOCK);
             node.set_label("Git");
             node.set_value(word);
-            node.icon_with(icons::GIT_BRANCH, 13.0, ink);
+            let icon = match state {
+                State::ReadOnly => icons::LOCK,
+                _ => icons::GIT_BRANCH,
+            };
+            node.icon_with(icon, 13.0, ink);
             if has_words {
                 node.add(Label::new(word).color(ink).style(Style::new()));
             }
@@ -118,6 +129,9 @@ impl Git {
 
 fn ask(file: &Path) -> Option<State> {
     let file = std::fs::canonicalize(file).ok()?;
+    if file.metadata().ok()?.permissions().readonly() {
+        return Some(State::ReadOnly);
+    }
     let mut git = Command::new("git");
     // Without these, a status may rewrite the index, start a monitor, or read the name as a pattern.
     git.args(["--no-optional-locks", "--literal-pathspecs"])
