@@ -151,6 +151,9 @@ fn leaving_the_map_or_the_program_ends_a_bake_and_writes_nothing() {
     let scratch = Scratch::with_map(&endless);
     let mut session = scratch.edit_with(&["--ask"]);
     session.run("lightmap.bake\neditor.open core:maps/flat-map");
+    session.run("ui.click \"Keep baking\"\ninput.key ctrl+q");
+    assert!(session.shows("quay: a running bake"));
+    session.run("input.key escape\neditor.open core:maps/flat-map\nui.click Stop");
     assert_eq!(status(&mut session)["baking"], Value::Null);
     assert!(session.said().contains("since its map was closed"));
     let done = scratch.script("editor\nlightmap.bake\nlightmap.status\n", &["--ask"]);

@@ -156,6 +156,8 @@ pub(crate) struct Session {
     input: ChildStdin,
     output: BufReader<ChildStdout>,
     log: tempfile::NamedTempFile,
+    /// The folder of its session file, until [`Session::kill`] leaves that behind.
+    recovery: Option<PathBuf>,
 }
 
 #[derive(Debug, serde::Deserialize)]
@@ -178,8 +180,17 @@ impl Widget {
 
 impl Session {
     pub(crate) fn start(scratch: &Scratch, map: &Path, options: &[&str]) -> Self {
+        Self::start_as(scratch.dh(), scratch, map, options)
+    }
+
+    /// The same for a command with an environment of its own.
+    pub(crate) fn start_as(
+        mut command: Command,
+        scratch: &Scratch,
+        map: &Path,
+        options: &[&str],
+    ) -> Self {
         let log = tempfile::NamedTempFile::new().unwrap();
-        let mut command = scratch.dh();
         command.arg("run").arg(map).args(options);
         command
             .stdin(Stdio::piped())
@@ -195,7 +206,13 @@ impl Session {
             input,
             output,
             log,
+            recovery: Some(scratch.path("home/recovery")),
         }
+    }
+
+    /// Kills it so that the next start knows, and offers to resume. Dropping it leaves only snapshots.
+    pub(crate) fn kill(mut self) {
+        self.recovery = None;
     }
 
     pub(crate) fn said(&self) -> String {
@@ -309,6 +326,18 @@ impl Drop for Session {
     fn drop(&mut self) {
         self.child.kill().ok();
         self.child.wait().ok();
+        let own = format!("session-{}-", self.child.id());
+        for file in self
+            .recovery
+            .iter()
+            .flat_map(fs::read_dir)
+            .flatten()
+            .flatten()
+        {
+            if file.file_name().to_string_lossy().starts_with(&own) {
+                fs::remove_file(file.path()).ok();
+            }
+        }
     }
 }
 

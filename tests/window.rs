@@ -93,7 +93,7 @@ impl Desktop {
 }
 
 #[track_caller]
-fn eventually(what: &str, mut happened: impl FnMut() -> bool) {
+pub(crate) fn eventually(what: &str, mut happened: impl FnMut() -> bool) {
     let deadline = Instant::now() + Duration::from_secs(120);
     while !happened() {
         assert!(Instant::now() < deadline, "gave up waiting for {what}");
@@ -234,4 +234,46 @@ fn ctrl_c_in_the_terminal_asks_about_unsaved_work() {
     });
     assert!(game.0.wait().unwrap().success());
     assert!(!scratch.source().contains("bale"));
+}
+
+#[test]
+fn a_logout_or_a_closed_terminal_keeps_the_edits_and_says_where() {
+    let desktop = Desktop::start();
+    for signal in ["TERM", "HUP"] {
+        let scratch = Scratch::with_map(QUAY);
+        // The tests may be running under `nohup`, which `dh` respects.
+        let mut command = Command::new("env");
+        command
+            .args(["--default-signal=HUP", env!("CARGO_BIN_EXE_dh")])
+            .arg(scratch.map())
+            .args(["--size", "480x300", "--edit"])
+            .env("DH_HOME", scratch.path("home"))
+            .env("DISPLAY", &desktop.display)
+            .env_remove("WAYLAND_DISPLAY")
+            .stderr(Stdio::piped());
+        let mut game = Running(command.spawn().unwrap());
+        let find = |title: &str| desktop.xdotool(&format!("search --onlyvisible --name {title}"));
+        eventually("the editor", || !find("DH.Editor").is_empty());
+        desktop.xdotool(&format!("windowfocus --sync {}", find("DH.Editor")));
+        desktop.xdotool("key ctrl+a Delete");
+        eventually("the unsaved mark", || !find(r"quay\*").is_empty());
+
+        let id = game.0.id().to_string();
+        let kill = Command::new("sh")
+            .args(["-c", "kill -$0 $1", signal, &id])
+            .status();
+        assert!(kill.unwrap().success());
+        let said = std::io::read_to_string(game.0.stderr.take().unwrap()).unwrap();
+        assert!(
+            said.contains("The unsaved edits to quay are kept in"),
+            "{said}"
+        );
+        assert!(game.0.wait().unwrap().success());
+        assert_eq!(scratch.source(), QUAY);
+
+        let mut next = crate::exits::start(&scratch);
+        assert!(next.shows(crate::exits::RESUME));
+        next.run("ui.click Resume\nui.click Restore\neditor.save");
+        assert!(!scratch.source().contains("bale"));
+    }
 }

@@ -26,3 +26,12 @@ pub(crate) fn counting(count: usize, noun: &str) -> impl Display {
 pub(crate) fn file_name(file: &Path) -> impl Display {
     file.file_name().unwrap_or_default().display()
 }
+
+/// `3 hours ago`.
+pub(crate) fn ago(seconds: u64) -> String {
+    let units = [(86_400, "day"), (3600, "hour"), (60, "minute")];
+    match units.into_iter().find(|(length, _)| seconds >= *length) {
+        Some((length, unit)) => format!("{} ago", counted((seconds / length) as usize, unit)),
+        None => "moments ago".to_owned(),
+    }
+}

@@ -29,6 +29,8 @@ pub(crate) struct Editor {
     pub editing: crate::editing::Editing,
     pub map: OpenMap,
     pub saving: Saving,
+    pub exits: crate::exits::Exits,
+    pub exported: Option<crate::diagnostics::Exported>,
     pub git: Git,
     pub recovery: Recovery,
     pub tabs: crate::tabs::Tabs,
@@ -77,6 +79,8 @@ impl Editor {
             editing: Default::default(),
             map,
             saving: Saving::default(),
+            exits: Default::default(),
+            exported: None,
             git: Git::default(),
             recovery,
             tabs: Default::default(),
@@ -148,10 +152,8 @@ impl Editor {
     }
 
     fn follow_session(&mut self, game: &mut Game) {
-        match (
-            std::mem::replace(&mut self.open, game.is_editing()),
-            self.open,
-        ) {
+        let open = game.is_editing() && !self.exits.resume.holds_back();
+        match (std::mem::replace(&mut self.open, open), open) {
             (false, true) => self.viewport.enter(game),
             (true, false) => {
                 self.viewport.manipulator.cancel(game);
@@ -214,11 +216,12 @@ impl Module for Editor {
         navigation.carry_on_from(left.viewport.navigation, game);
         (self.layout, self.building, self.recovery) = (left.layout, left.building, left.recovery);
         (self.toolbox, self.tabs) = (left.toolbox, left.tabs);
-        self.assets = left.assets;
+        (self.assets, self.exits) = (left.assets, left.exits);
         tools::part(left.tools, self, game);
     }
 
     fn frame(&mut self, ui: &mut Ui, game: &mut Game) {
+        crate::exits::begin_frame(ui, self, game);
         crate::tabs::begin_frame(ui, self, game);
         self.follow_session(game);
         self.playing.follow(game);
@@ -240,6 +243,7 @@ impl Module for Editor {
             self.options.show(ui, game);
         }
         if !self.saving.is_asking()
+            && !self.exits.is_asking()
             && let Some(action) = self.building.dialog(ui, game, &self.map)
         {
             action.invoke(self, game);
@@ -249,15 +253,18 @@ impl Module for Editor {
         crate::network::frame(ui, self, game);
         files::show_references(ui, self, game);
         crate::assets::frame(ui, self, game);
-        crate::saving::guard(ui, self, game);
-        if let Some(action) = self.saving.dialog(ui, game, &self.map) {
+        if !self.exits.is_asking()
+            && let Some(action) = self.saving.dialog(ui, game, &self.map)
+        {
             action.invoke(self, game);
         }
         let doing = (&self.saving, self.tools.is_scrubbing());
         self.recovery.frame(ui, game, &self.map, doing);
         crate::tabs::end_frame(ui, self, game);
-        if !self.saving.is_asking() && !self.tabs.is_asking() {
+        crate::exits::end_frame(ui, self, game);
+        if !self.saving.is_asking() && !self.tabs.is_asking() && !self.exits.is_asking() {
             self.recovery.ask(ui, game);
+            crate::diagnostics::show(ui, self, game);
         }
         if self.saving.is_busy() || self.building.is_waiting_for_a_frame() {
             ui.request_frame();
@@ -315,6 +322,7 @@ impl Module for Editor {
             || self.editing.clipboard.is_busy()
             || (self.open && self.palette.as_ref().is_some_and(|up| up.is_searching()))
             || self.recovery.is_busy()
+            || self.exits.is_busy(self.is_asking())
             || self.tabs.is_busy(self.is_asking())
             || self.carve.is_busy()
             || self.reflections.is_busy()
@@ -330,6 +338,8 @@ impl Module for Editor {
             || (self.open && self.palette.is_some())
             || self.saving.is_asking()
             || self.recovery.is_asking()
+            || self.exits.is_asking()
+            || self.exported.is_some()
             || self.tabs.is_asking()
             || self.building.is_asking()
     }
@@ -343,10 +353,10 @@ impl Module for Editor {
     }
 
     fn may_quit(&mut self, game: &mut Game) -> bool {
-        if self.open && self.typing {
-            self.after_typing = Some(&actions::file::QUIT);
-            return false;
-        }
-        crate::tabs::may_quit(self, game)
+        crate::exits::may_quit(self, game)
+    }
+
+    fn ending(&mut self, game: &mut Game) {
+        crate::exits::end(self, game);
     }
 }

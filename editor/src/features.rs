@@ -63,6 +63,8 @@ static ALL: &[Feature] = &[
     building::FEATURE,
     crate::cameras::FEATURE,
     crate::console::FEATURE,
+    crate::diagnostics::FEATURE,
+    crate::exits::resume::FEATURE,
     crate::lighting::FEATURE,
     crate::maps::FEATURE,
     crate::network::FEATURE,

@@ -16,9 +16,11 @@ mod building;
 mod cameras;
 mod carry;
 mod console;
+mod diagnostics;
 mod dialog;
 mod editing;
 mod editor;
+mod exits;
 mod faces;
 mod features;
 mod git;
@@ -59,6 +61,7 @@ use dh_compiler::{MapSource, Workspace};
 use dh_engine::Plug;
 
 pub use building::announce_repairs;
+pub use exits::resume::has_crashed_with;
 pub use lighting::order::{Order as BakeOrder, Parts as BakeParts, Written as WrittenBake};
 pub use maps::capture::auto_capture;
 pub use maps::viewpoint::choose as viewpoint;
@@ -89,6 +92,7 @@ pub fn plug_with(workspace: Workspace, source: MapSource, options: Options) -> P
     let mut map = open_map::OpenMap::new(workspace, source, options.reload, options.whereabouts);
     map.sources = options.sources;
     let in_play = Rc::new(RefCell::new((map, building::Building::default())));
+    let mut unread = options.recovery.clone();
     let handed_over = in_play.clone();
     let plug = Plug::new(move |game| {
         let (map, building) = &mut *handed_over.borrow_mut();
@@ -101,6 +105,7 @@ pub fn plug_with(workspace: Workspace, source: MapSource, options: Options) -> P
     let mut markers = viewport::markers::Markers::default();
     let mut wires = wiring::Diagram::default();
     let plug = plug.standby(move |ui, game| {
+        exits::resume::look_from_play(&mut unread, game);
         wires.draw_in_play(ui, game, &mut markers);
         let (map, building) = &mut *in_play.borrow_mut();
         building.follow_room(game, map);

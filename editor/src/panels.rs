@@ -248,7 +248,7 @@ impl DockHost for Host<'_> {
 
     fn close_requested(&mut self, window: &str) -> bool {
         if docking::is_tab(window) {
-            self.editor.tabs.close_window(window);
+            docking::close_window(self.editor, window);
             return false;
         }
         let family = family_of(window).inspect(|family| (family.closed)(window, self.editor));

@@ -29,6 +29,8 @@ pub struct Game {
     pub(crate) queued: Vec<(String, Origin)>,
     pub(crate) paused: bool,
     pub(crate) quit_wanted: bool,
+    is_terminating: bool,
+    pub(crate) adapter: Option<String>,
     /// Under a script, the refusals that it has yet to report. Otherwise they are logged.
     pub(crate) refusals: Option<Vec<String>>,
     /// Whether a script stands in for a person, and answers what a person would be asked.
@@ -86,6 +88,8 @@ impl Game {
             queued: Vec::new(),
             paused: false,
             quit_wanted: false,
+            is_terminating: false,
+            adapter: None,
             refusals: None,
             script_answers: false,
             arrival: Arrival::AtStart,
@@ -312,6 +316,21 @@ impl Game {
     /// Asks to end the program, which a module may first question.
     pub fn quit(&mut self) {
         self.quit_wanted = true;
+    }
+
+    /// The same when nobody is there to be asked, as at a logout. A module only finishes its writing.
+    pub fn terminate(&mut self) {
+        (self.quit_wanted, self.is_terminating) = (true, true);
+    }
+
+    /// Whether [`Self::terminate`] has been called.
+    pub fn is_terminating(&self) -> bool {
+        self.is_terminating
+    }
+
+    /// The graphics adapter and its driver, once something has been drawn.
+    pub fn adapter(&self) -> Option<&str> {
+        self.adapter.as_deref()
     }
 
     /// Lets the server and the replica run, and returns what the server answered.

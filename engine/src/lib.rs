@@ -17,6 +17,8 @@ mod folders;
 mod game;
 mod inset;
 pub mod lines;
+#[cfg(debug_assertions)]
+mod live;
 mod logic;
 mod mirror_balls;
 mod module;

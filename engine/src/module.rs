@@ -56,6 +56,10 @@ pub trait Module {
 
     /// Whether the program may end now. If not, it asks the user and calls [`Ui::quit`] itself.
     fn may_quit(&mut self, game: &mut Game) -> bool;
+
+    /// Its last chance to keep unsaved work, as the client is dropped. That may be unasked, and while
+    /// [`std::thread::panicking`], when it must let no other panic out.
+    fn ending(&mut self, _game: &mut Game) {}
 }
 
 /// A module that has not been made yet. A player who never edits never pays for it.

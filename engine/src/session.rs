@@ -1,6 +1,7 @@
 //! A session that is set aside while the game shows another.
 
 use std::mem::swap;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use dh_world::{Answer, Replica, Request, Ticket};
 use halcyon::Ui;
@@ -89,10 +90,11 @@ impl Game {
     pub fn within<R>(&mut self, other: &mut Session, work: impl FnOnce(&mut Self) -> R) -> R {
         let fired = std::mem::take(&mut self.fired);
         self.exchange(other);
-        let result = work(self);
+        // What is kept of the unsaved edits after a panic must come from each tab's own session.
+        let result = catch_unwind(AssertUnwindSafe(|| work(self)));
         self.exchange(other);
         self.fired = fired;
-        result
+        result.unwrap_or_else(|panic| resume_unwind(panic))
     }
 
     /// From [`Self::within`], lets the server and the replica run. Time passes only in a room that

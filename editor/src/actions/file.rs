@@ -7,8 +7,9 @@ use halcyon::{Chord, Key};
 use super::{Action, Obstacle};
 use crate::assets::files::{self, Borrowed};
 use crate::editing::needs_authority;
+use crate::exits::{self, Exit};
 use crate::features::Feature;
-use crate::saving::{Question, errand, pending_names};
+use crate::saving::{errand, pending_names};
 
 pub(crate) const FEATURE: Feature = Feature {
     actions: &[
@@ -89,7 +90,7 @@ pub(crate) const DISCARD: Action = Action {
         needs_authority(editor, game)
             .or((game.scene().unsaved_count() == 0).then_some(NOTHING_PENDING))
     },
-    run: |editor, _| editor.saving.ask(Question::Discard),
+    run: |editor, _| exits::request(editor, Exit::Discard),
     ..Action::PLAIN
 };
 

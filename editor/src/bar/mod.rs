@@ -109,14 +109,18 @@ pub(crate) const MENUS: &[(&str, &[&[&Action]])] = &[
         ],
     ),
     ("Player", crate::body::MENU),
+    (
+        "Help",
+        &[&[&crate::exits::resume::RESUME, &crate::diagnostics::EXPORT]],
+    ),
 ];
 
 /// The narrowest windows that have room for how the source stands in words, for the selection, for
 /// Clear and the marks, and for every menu's heading.
-const WORDS_FROM: f32 = 1255.0;
-const READOUTS_FROM: f32 = 985.0;
-const BUTTONS_FROM: f32 = 785.0;
-const HEADINGS_FROM: f32 = 575.0;
+const WORDS_FROM: f32 = 1275.0;
+const READOUTS_FROM: f32 = 1020.0;
+const BUTTONS_FROM: f32 = 800.0;
+const HEADINGS_FROM: f32 = 625.0;
 
 pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
     let width = ui.window_rect().width();

@@ -9,6 +9,7 @@ use halcyon::Waker;
 
 use super::revision::Revision;
 use super::task::Task;
+use crate::diagnostics::journal::{self, Outcome, Work};
 
 /// Sources that never stop changing are built this many times.
 const ATTEMPTS: usize = 3;
@@ -100,6 +101,12 @@ impl BuildJob {
     /// Says how it ended. Returns what it built, and what its box should say.
     pub(super) fn finish(self, game: &mut Game) -> (Option<Revision>, Option<Report>) {
         let result = self.result.expect("`is_finished` said so");
+        let outcome = match result {
+            Ok(_) => Outcome::Done,
+            Err(_) if self.progress.is_canceled() => Outcome::Canceled,
+            Err(_) => Outcome::Failed,
+        };
+        journal::note(Work::Build, outcome);
         let has_box = self.order.display == Display::Box;
         let report = |headline: &str, lines: &Diagnostics| Report {
             order: self.order.clone(),

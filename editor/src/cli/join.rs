@@ -67,6 +67,7 @@ pub(super) fn client(
     let source = workspace.source_in(sources, scene.barcode());
     let mut options = Options::default();
     options.sources = sources.map(Path::to_owned);
+    options.recovery = Some(folders.recovery.clone());
     let client = Client::new(Replica::new(scene, link), preferences);
     Ok(client.with_module(dh_editor::plug_with(workspace, source, options)))
 }

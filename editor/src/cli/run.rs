@@ -76,7 +76,7 @@ impl Run {
             (None, map) => session::client(&folders, map, preferences, &self.reloading, failure)?,
         };
         let mut script = if self.ask {
-            Script::answering(client, self.size, self.scale)
+            Script::answering(client.with_live_sources(), self.size, self.scale)
         } else {
             Script::new(client, self.size, self.scale)
         };

@@ -83,7 +83,7 @@ pub(super) fn open_window(mut client: Client, edit: bool, size: UVec2) -> Status
         .size(size.as_vec2())
         .min_size(Vec2::new(320.0, 240.0))
         .app_id("dh");
-    let app = client.with_gamepads();
+    let app = client.with_gamepads().with_live_sources();
     #[cfg(unix)]
     let app = super::interrupt::Interruptible::new(app);
     halcyon::run(window, app)?;
@@ -143,6 +143,14 @@ pub(super) fn client(
     }
     let workspace = workspace(folders);
     let source = workspace.locate(map)?;
+    if failure == Failure::Offers && dh_editor::has_crashed_with(&folders.recovery, &source) {
+        let mut client = client(folders, WAITING_ROOM, preferences, reloading, Failure::Ends)?;
+        client.run(&format!(
+            "editor.offerResume {}",
+            serde_json::to_string(map)?
+        ))?;
+        return Ok(client);
+    }
     let built = match workspace.open(&source, &Progress::new()) {
         Ok(built) => built,
         Err(problems) if failure == Failure::Offers && source.file.is_some() => {

@@ -19,6 +19,7 @@ use dh_engine::{Game, Notice};
 use dh_world::Request;
 use halcyon::Ui;
 
+use crate::diagnostics::journal::{self, Outcome, Work};
 use crate::dialog::file_name;
 use crate::editor::Editor;
 use crate::features::Feature;
@@ -80,7 +81,7 @@ impl Lighting {
         self.clearing.is_some()
     }
 
-    fn is_baking(&self) -> bool {
+    pub(crate) fn is_baking(&self) -> bool {
         self.wanted.is_some() || self.job.is_some()
     }
 }
@@ -140,6 +141,12 @@ fn start(ui: &Ui, editor: &mut Editor, game: &mut Game) {
 
 fn finish(result: Result<Written, BakeError>, editor: &mut Editor, game: &mut Game) {
     let job = editor.lighting.job.take().expect("the result is a job's");
+    let outcome = match result {
+        Ok(_) => Outcome::Done,
+        Err(BakeError::Canceled) => Outcome::Canceled,
+        Err(_) => Outcome::Failed,
+    };
+    journal::note(Work::Bake, outcome);
     let written = match result {
         Ok(written) => written,
         Err(BakeError::Canceled) => {

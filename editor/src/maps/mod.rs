@@ -20,7 +20,6 @@ use halcyon::Ui;
 
 use crate::building::Target;
 use crate::editor::Editor;
-use crate::saving::Question;
 pub(crate) use actions::{CAPTURE, COPY_ROWS, FEATURE, NEW, OPEN, RECENT, SETTINGS};
 use capture::Capture;
 pub(crate) use capture::photograph;
@@ -105,19 +104,12 @@ impl Maps {
 }
 
 /// Sets out for another map, asking first about unsaved work.
-pub(crate) fn go(editor: &mut Editor, game: &Game, destination: Destination) -> Outcome {
+pub(crate) fn go(editor: &mut Editor, game: &mut Game, destination: Destination) -> Outcome {
     editor.building.may_open()?;
     if crate::tabs::divert(editor, &destination)? {
         return Ok(None);
     }
-    if game.is_settled() && game.scene().unsaved_count() == 0 && !editor.assets.files.is_writing() {
-        return depart(editor, destination).map(|()| None);
-    }
-    if game.is_scripted() {
-        return Err("there are unsaved edits; editor.save or scene.discard first".to_owned());
-    }
-    editor.saving.ask(Question::Open(destination));
-    Ok(None)
+    crate::exits::open(editor, game, destination).map(|()| None)
 }
 
 /// Goes, now that no work is unsaved or the user has given it up.
@@ -163,7 +155,7 @@ pub(crate) fn open_in_tab(editor: &mut Editor, game: &mut Game, destination: Des
 pub(crate) fn frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
     // The map behind a picker that came up at launch is nobody's choice.
     let is_chosen = !editor.maps.is_asking() && !editor.building.is_asking();
-    let is_chosen = is_chosen && !editor.map.is_prefab();
+    let is_chosen = is_chosen && !editor.map.is_prefab() && !editor.exits.resume.is_under_way();
     let (maps, map) = (&mut editor.maps, &editor.map);
     if is_chosen && !std::mem::replace(&mut maps.is_noted, true) && !game.is_scripted() {
         maps.shelves.visit(&mut game.preferences, &map.source);

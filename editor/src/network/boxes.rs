@@ -129,7 +129,7 @@ impl JoinBox {
     }
 
     /// Whether it has been shut. It stays under the trip's card, to say why if that fails.
-    pub(super) fn show(&mut self, ui: &mut Ui, editor: &mut Editor, game: &Game) -> bool {
+    pub(super) fn show(&mut self, ui: &mut Ui, editor: &mut Editor, game: &mut Game) -> bool {
         let is_new = !std::mem::replace(&mut self.is_shown, true);
         let answer = form(ui, "Join", "Join Room", self.objection.as_deref(), |ui| {
             let hint = "Paste what the host copied, or what dh serve printed.";

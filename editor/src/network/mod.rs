@@ -111,7 +111,7 @@ const LEAVE: Action = Action {
         Some(_) => editor.building.may_open().err().map(Obstacle::Refused),
         None => Some(Obstacle::Refused("This session has joined no room")),
     },
-    run: |editor, _| editor.network.set_out(Trip::Home),
+    run: |editor, game| maps::go_or_say_why(editor, game, Destination::Room(Trip::Home)),
     ..Action::PLAIN
 };
 
@@ -169,7 +169,7 @@ fn host(editor: &Editor, game: &mut Game, address: &str, advertised: &str) -> Re
     (game.listen(Some(options))).map_err(|cause| format!("cannot listen on {address}: {cause}"))
 }
 
-fn join(editor: &mut Editor, game: &Game, invite: &str, sources: Option<PathBuf>) -> Outcome {
+fn join(editor: &mut Editor, game: &mut Game, invite: &str, sources: Option<PathBuf>) -> Outcome {
     let invite: Invite = invite.parse()?;
     if (game.listener()).is_some_and(|own| own.invites().admin.certificate == invite.certificate) {
         return Err("that invite is to this session's own room".to_owned());
@@ -177,14 +177,7 @@ fn join(editor: &mut Editor, game: &Game, invite: &str, sources: Option<PathBuf>
     if let Some(folder) = sources.as_ref().filter(|folder| !folder.is_dir()) {
         return Err(format!("{}: it is no folder", folder.display()));
     }
-    let trip = Trip::Join(invite, sources);
-    if game.remote().is_none() {
-        return maps::go(editor, game, Destination::Room(trip));
-    }
-    // Somebody else's room keeps its edits.
-    editor.building.may_open()?;
-    editor.network.set_out(trip);
-    Ok(None)
+    maps::go(editor, game, Destination::Room(Trip::Join(invite, sources)))
 }
 
 /// Sees a trip through, and shows the box that is up.

@@ -12,7 +12,7 @@ use super::snapshot::Snapshot;
 use super::store::{Claim, Orphan, Store};
 
 pub(super) struct Keeper {
-    thread: Option<(Sender<Job>, JoinHandle<()>)>,
+    thread: Option<(Sender<Job>, JoinHandle<Option<PathBuf>>)>,
     reports: Receiver<Report>,
     unanswered: usize,
 }
@@ -66,6 +66,7 @@ impl Keeper {
                     waker.wake();
                 }
             }
+            shelf.own.and_then(|own| own.written())
         });
         Self {
             thread: Some((jobs, thread)),
@@ -80,7 +81,7 @@ impl Keeper {
     }
 
     pub(super) fn is_busy(&self) -> bool {
-        let is_alive = |(_, thread): &(_, JoinHandle<()>)| !thread.is_finished();
+        let is_alive = |(_, thread): &(_, JoinHandle<_>)| !thread.is_finished();
         self.unanswered > 0 && self.thread.as_ref().is_some_and(is_alive)
     }
 
@@ -90,15 +91,22 @@ impl Keeper {
             .ok()
             .inspect(|_| self.unanswered -= 1)
     }
+
+    /// Waits for the jobs that are queued, and gives the snapshot that they leave.
+    pub(super) fn finish(&mut self) -> Option<PathBuf> {
+        let (jobs, thread) = self.thread.take()?;
+        drop(jobs);
+        let left = thread.join().ok()?;
+        let warnings = self.reports.try_iter().flat_map(|report| report.warnings);
+        warnings.for_each(|warning| log::warn!("{warning}"));
+        left
+    }
 }
 
 impl Drop for Keeper {
-    /// Waits for the jobs that are queued, so that a clean exit leaves nothing to be offered.
+    /// So that a clean exit leaves nothing to be offered.
     fn drop(&mut self) {
-        if let Some((jobs, thread)) = self.thread.take() {
-            drop(jobs);
-            thread.join().ok();
-        }
+        self.finish();
     }
 }
 

@@ -8,17 +8,21 @@ mod store;
 
 use std::path::{Path, PathBuf};
 
+use dh_compiler::MapSource;
 use dh_engine::{Game, Notice};
 use dh_world::{Edit, Scene, Supplier};
 use halcyon::Ui;
 
+use crate::diagnostics::journal::{self, Outcome, Work};
 use crate::dialog::{counted, file_name};
+use crate::exits::holds_the_last_copy;
 use crate::open_map::OpenMap;
 use crate::saving::{Saving, sibling};
 use keeper::{Job, Keeper, Restored};
 use lines::Replay;
 use offer::{Answer, Offer};
-use store::Orphan;
+pub(crate) use store::Claim;
+use store::{Orphan, Store};
 
 /// Seconds from a change to the snapshot that holds it. Further changes do not put it off.
 const DELAY: f64 = 3.0;
@@ -28,7 +32,7 @@ pub(crate) struct Recovery {
     folder: Option<PathBuf>,
     watch: Option<Watch>,
     /// In any other tab, the map of the Game View. Opening that one again brings this tab back.
-    pub home: Option<PathBuf>,
+    pub home: Option<MapSource>,
     /// The files of the tabs that were beside this map, and in which a crash has left edits.
     pub lost_tabs: Vec<String>,
     /// Whether the tab has been closed, or the program is ending, with the user's consent.
@@ -37,7 +41,8 @@ pub(crate) struct Recovery {
 
 /// Recovery for the map that is open.
 struct Watch {
-    map: PathBuf,
+    source: MapSource,
+    is_focused: bool,
     keeper: Keeper,
     supplier: Supplier,
     /// The scene's version as of this editor's snapshot, while it has one.
@@ -63,6 +68,36 @@ impl Recovery {
     /// For another tab.
     pub(crate) fn another(&self) -> Self {
         Self::new(self.folder.clone())
+    }
+
+    pub(crate) fn folder(&self) -> Option<&Path> {
+        self.folder.as_deref()
+    }
+
+    pub(crate) fn has_snapshot_of(&self, map: &MapSource) -> bool {
+        (self.folder()).is_some_and(|folder| Store::of(folder, &key(map)).has_snapshots())
+    }
+
+    /// Orders a snapshot at once, as the program ends.
+    pub(crate) fn keep_now(&mut self, game: &Game, saving: &Saving) {
+        let scene = game.scene();
+        // A panic may have come between the two halves of a change of tab.
+        let is_its =
+            |it: &&mut Watch| it.source.barcode.as_document() == scene.barcode().as_document();
+        match self.watch.as_mut().filter(is_its) {
+            _ if self.is_given_up => {}
+            Some(watch) if scene.unsaved_count() > 0 => {
+                watch.write(scene, saving, self.home.as_ref())
+            }
+            // After a panic, the earlier snapshot is more to be trusted than a scene with no edits.
+            Some(watch) if !std::thread::panicking() => watch.retire(),
+            _ => {}
+        }
+    }
+
+    /// Waits for the disk, and gives the snapshot that is left there.
+    pub(crate) fn finish(&mut self) -> Option<PathBuf> {
+        self.watch.take()?.keeper.finish()
     }
 
     /// Removes the snapshot, and keeps none from now on.
@@ -105,17 +140,19 @@ impl Recovery {
         map: &OpenMap,
         (saving, is_mid_stroke): (&Saving, bool),
     ) {
-        // The edits of a room that runs elsewhere are not lost with this program.
-        let is_at_risk = !game.is_scripted() && !game.room().outlives_session();
-        let file = map.source.file.as_deref().filter(|_| is_at_risk);
-        if let Some(mut left) = self.watch.take_if(|watch| Some(&*watch.map) != file) {
+        // A room's map that has no source here cannot be opened alone, so nothing could offer its edits.
+        let can_be_offered = map.has_source() || game.remote().is_none();
+        let is_at_risk = !game.is_scripted() && can_be_offered && holds_the_last_copy(game);
+        if let Some(mut left) = self
+            .watch
+            .take_if(|it| !is_at_risk || it.source != map.source)
+        {
             left.retire();
         }
-        let (Some(folder), Some(file)) = (&self.folder, file) else {
+        let Some(folder) = self.folder.as_ref().filter(|_| is_at_risk) else {
             return;
         };
-        let watch =
-            (self.watch).get_or_insert_with(|| Watch::start(folder, file, map.supplier(), ui));
+        let watch = (self.watch).get_or_insert_with(|| Watch::start(folder, map, game, ui));
         while let Some(report) = watch.keeper.report() {
             watch.orphans.extend(report.orphans);
             if !report.lost_tabs.is_empty() {
@@ -123,27 +160,37 @@ impl Recovery {
                 ui.request_frame();
             }
             for warning in report.warnings {
+                journal::note(Work::Snapshot, Outcome::Failed);
                 game.notify(Notice::Warning, warning);
             }
         }
-        if saving.is_leaving() || self.is_given_up {
+        if self.is_given_up {
             return watch.retire();
         }
+        // A window that is about to be minimised will run no frame when the snapshot is due.
+        let is_focused = ui.input().window_focused();
+        if std::mem::replace(&mut watch.is_focused, is_focused) && !is_focused {
+            watch.due = Some(ui.time());
+        }
         if game.is_settled() && !is_mid_stroke {
-            watch.keep(ui, game.scene(), saving, self.home.as_deref());
+            watch.keep(ui, game.scene(), saving, self.home.as_ref());
             watch.take_next_orphan(game.scene(), saving);
         }
     }
 }
 
 impl Watch {
-    fn start(folder: &Path, map: &Path, supplier: Supplier, ui: &Ui) -> Self {
-        let mut keeper = Keeper::start(folder.into(), map.into(), ui.waker());
-        keeper.send(Job::Search);
+    fn start(folder: &Path, map: &OpenMap, game: &Game, ui: &Ui) -> Self {
+        let mut keeper = Keeper::start(folder.into(), key(&map.source), ui.waker());
+        // A room that is out of reach would refuse what was restored.
+        if game.remote().is_none() {
+            keeper.send(Job::Search);
+        }
         Self {
-            map: map.into(),
+            source: map.source.clone(),
+            is_focused: false,
             keeper,
-            supplier,
+            supplier: map.supplier(),
             kept: None,
             due: None,
             restored: Vec::new(),
@@ -153,7 +200,7 @@ impl Watch {
     }
 
     /// Brings this editor's snapshot into step with the scene, at once or when it is due.
-    fn keep(&mut self, ui: &mut Ui, scene: &Scene, saving: &Saving, home: Option<&Path>) {
+    fn keep(&mut self, ui: &mut Ui, scene: &Scene, saving: &Saving, home: Option<&MapSource>) {
         if scene.unsaved_count() == 0 {
             return self.retire();
         }
@@ -166,11 +213,15 @@ impl Watch {
                 return ui.request_frame_after(wait as _);
             }
         }
+        self.write(scene, saving, home);
+    }
+
+    fn write(&mut self, scene: &Scene, saving: &Saving, home: Option<&MapSource>) {
         (self.kept, self.due) = (Some(scene.version()), None);
         self.keeper.send(Job::Keep {
             edits: lines::pending_edits(scene),
             source: source_hash(scene, saving),
-            home: home.map(Path::to_owned),
+            home: home.map(key),
             restored: std::mem::take(&mut self.restored),
         });
     }
@@ -220,7 +271,7 @@ impl Watch {
         let Some(mut offer) = self.offer.take() else {
             return;
         };
-        let Some(answer) = offer.show(ui, &self.map) else {
+        let Some(answer) = offer.show(ui, &self.source) else {
             self.offer = Some(offer);
             return;
         };
@@ -230,13 +281,23 @@ impl Watch {
                 .restored
                 .push(restore(offer.orphan, game, &self.supplier)),
             Answer::KeepCopy => {
-                offer.copied = Some(copy(&offer.orphan, &self.map, game.scene(), &self.supplier));
+                offer.copied = Some(copy(
+                    &offer.orphan,
+                    &key(&self.source),
+                    game.scene(),
+                    &self.supplier,
+                ));
                 self.offer = Some(offer);
             }
             Answer::Discard => self.keeper.send(Job::Discard(offer.orphan.claim)),
             Answer::Later => self.orphans.clear(),
         }
     }
+}
+
+/// What a map's snapshots are filed under. It also opens the map.
+fn key(map: &MapSource) -> PathBuf {
+    map.file.clone().unwrap_or_else(|| map.address().into())
 }
 
 fn source_hash(scene: &Scene, saving: &Saving) -> String {

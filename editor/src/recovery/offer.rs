@@ -1,12 +1,11 @@
 //! The box that offers an earlier editor's unsaved edits.
 
-use std::path::Path;
-
+use dh_compiler::MapSource;
 use halcyon::{Button, Label, Modal, ScrollArea, Style, Ui};
 
 use super::lines::Unapplied;
 use super::store::Orphan;
-use crate::dialog::{buttons, counted, file_name};
+use crate::dialog::{ago, buttons, counted, file_name};
 
 /// The box lists this many lines of each kind.
 const LISTED: usize = 50;
@@ -30,12 +29,14 @@ pub(super) enum Answer {
 }
 
 impl Offer {
-    pub(super) fn show(&self, ui: &mut Ui, map: &Path) -> Option<Answer> {
+    pub(super) fn show(&self, ui: &mut Ui, map: &MapSource) -> Option<Answer> {
         let modal = Modal::new("Restore unsaved edits?").width(480.0);
         let modal = modal.show(ui, |ui| {
             self.describe(ui, map);
             buttons(ui, |ui| {
-                let can_copy = !self.applicable.is_empty() && !matches!(self.copied, Some(Ok(_)));
+                let can_copy = map.file.is_some()
+                    && !self.applicable.is_empty()
+                    && !matches!(self.copied, Some(Ok(_)));
                 let answers = [
                     (Button::new("Restore").primary(), Answer::Restore),
                     (
@@ -53,14 +54,14 @@ impl Offer {
         modal.inner.or(modal.dismissed.then_some(Answer::Later))
     }
 
-    fn describe(&self, ui: &mut Ui, map: &Path) {
+    fn describe(&self, ui: &mut Ui, map: &MapSource) {
         let theme = ui.theme();
         let (warning, danger, accent) = (theme.warning, theme.danger, theme.accent);
         let summary = format!(
             "An editor ended {} with {} to {}.{}",
             ago(self.orphan.written.elapsed().map_or(0, |it| it.as_secs())),
             counted(self.orphan.snapshot.lines.len(), "unsaved edit"),
-            file_name(map),
+            file_name(&super::key(map)),
             if self.source_changed {
                 " The file has changed since."
             } else {
@@ -110,12 +111,4 @@ fn listing<Item>(ui: &mut Ui, name: &str, items: &[Item], row: impl Fn(&mut Ui, 
                 }
             });
     });
-}
-
-fn ago(seconds: u64) -> String {
-    let units = [(86_400, "day"), (3600, "hour"), (60, "minute")];
-    match units.into_iter().find(|(length, _)| seconds >= *length) {
-        Some((length, unit)) => format!("{} ago", counted((seconds / length) as usize, unit)),
-        None => "moments ago".to_owned(),
-    }
 }

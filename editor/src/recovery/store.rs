@@ -22,8 +22,8 @@ const SET_ASIDE: &str = "txt";
 /// The folder of one map's snapshots.
 pub(super) struct Store(PathBuf);
 
-/// The sole right to one snapshot. The system takes it back when its process ends, however it does.
-pub(super) struct Claim {
+/// The sole right to one file. The system takes it back when its process ends, however it does.
+pub(crate) struct Claim {
     file: PathBuf,
     lock: File,
 }
@@ -107,6 +107,10 @@ impl Store {
         lost.collect::<BTreeSet<_>>().into_iter().collect()
     }
 
+    pub(super) fn has_snapshots(&self) -> bool {
+        self.files(SNAPSHOT).any(|file| Claim::take(file).is_ok())
+    }
+
     fn name(&self) -> String {
         self.0.file_name().unwrap_or_default().display().to_string()
     }
@@ -119,8 +123,13 @@ impl Store {
 }
 
 impl Claim {
-    pub(super) fn write(&self, text: &str) -> Result<(), Diagnostic> {
+    pub(crate) fn write(&self, text: &str) -> Result<(), Diagnostic> {
         write_atomically(&self.file, text.as_bytes())
+    }
+
+    /// The file, if it has been written.
+    pub(super) fn written(&self) -> Option<PathBuf> {
+        self.file.exists().then(|| self.file.clone())
     }
 
     /// Says that the snapshot is of `map`, in a tab beside the map whose store is `home`.
@@ -135,7 +144,7 @@ impl Claim {
     }
 
     /// Removes the snapshot.
-    pub(super) fn retire(self) {
+    pub(crate) fn retire(self) {
         remove(&self.file);
         remove(&self.file.with_extension(TAB));
         drop(self.lock);
@@ -143,7 +152,7 @@ impl Claim {
     }
 
     /// The snapshot is replaced by each write, so the lock is on a file beside it.
-    fn take(file: PathBuf) -> io::Result<Self> {
+    pub(crate) fn take(file: PathBuf) -> io::Result<Self> {
         let mut options = File::options();
         let lock =
             (options.append(true).read(true).create(true)).open(file.with_extension(LOCK))?;

@@ -1,4 +1,4 @@
-//! Save, what it asks when the file has changed too, and the guard on dropping unsaved work.
+//! Save, and what it asks when the file has changed too.
 
 mod baseline;
 mod clash_boxes;
@@ -8,7 +8,6 @@ mod dispute;
 pub(crate) mod errand;
 mod known;
 pub(crate) mod parts;
-mod question;
 pub(crate) mod sibling;
 
 use std::path::{Path, PathBuf};
@@ -20,6 +19,7 @@ use halcyon::Ui;
 
 use crate::actions::{Action, file};
 use crate::assets::files::{dependency_note, named_by};
+use crate::diagnostics::journal::{self, Outcome, Work};
 use crate::dialog::file_name;
 use crate::history::objects;
 use crate::inspector::field::Fields;
@@ -28,8 +28,6 @@ use baseline::Baseline;
 use clash_boxes::{ClashBoxes, Verdict};
 use conflict::Conflict;
 use dispute::Side;
-use question::Guard;
-pub(crate) use question::{Question, guard};
 
 #[derive(Default)]
 pub(crate) struct Saving {
@@ -44,7 +42,6 @@ pub(crate) struct Saving {
     clashing_field: Option<Fields>,
     /// The sides that the wanted Save was told to take.
     settled: Option<Conflict>,
-    guard: Guard,
     clash: Option<ClashBoxes>,
     deleted: deleted::Deleted,
     known: known::Known,
@@ -59,12 +56,7 @@ impl Saving {
     }
 
     pub(crate) fn is_asking(&self) -> bool {
-        self.guard.question.is_some() || self.clash.is_some()
-    }
-
-    /// Whether the user has chosen to quit, and has said what becomes of the unsaved edits.
-    pub(crate) fn is_leaving(&self) -> bool {
-        self.guard.has_quit
+        self.clash.is_some()
     }
 
     pub(crate) fn save(&mut self) {
@@ -84,10 +76,6 @@ impl Saving {
         }
     }
 
-    pub(crate) fn ask(&mut self, question: Question) {
-        (self.guard.question, self.guard.is_saving) = (Some(question), false);
-    }
-
     /// Call it once a new build may have been sent for, and before the server answers.
     pub(crate) fn follow(&mut self, game: &Game, map: &OpenMap) {
         self.baseline.follow(game);
@@ -100,16 +88,6 @@ impl Saving {
     pub(crate) fn renamed(&mut self, renaming: &Renaming, scene: &Scene) {
         self.baseline.rename(renaming, scene);
         self.known.rename(renaming, scene);
-    }
-
-    /// With unsaved work it asks instead.
-    pub(crate) fn may_quit(&mut self, game: &Game, is_writing: bool) -> bool {
-        let is_kept = game.scene().unsaved_count() == 0 || game.room().outlives_session();
-        let free = is_kept && game.is_settled() && !is_writing && !self.wanted;
-        if !free {
-            self.ask(Question::Quit);
-        }
-        free
     }
 
     /// Carries out a Save that is wanted, and says whether the world is now behind the source.
@@ -130,6 +108,12 @@ impl Saving {
             None => Ok(false),
         };
         let written = written.map_err(|cause| self.say(game, Notice::Refusal, cause));
+        match written {
+            Ok(true) => journal::note(Work::Save, Outcome::Done),
+            Ok(false) if self.clash.is_some() => journal::note(Work::Save, Outcome::Clashed),
+            Ok(false) => {}
+            Err(()) => journal::note(Work::Save, Outcome::Failed),
+        }
         written == Ok(true)
     }
 
@@ -140,16 +124,7 @@ impl Saving {
         game: &mut Game,
         map: &OpenMap,
     ) -> Option<&'static Action> {
-        let file = map.source.file.as_deref();
-        self.clash_dialog(ui, game, file.filter(|_| self.guard.question.is_none())?)
-    }
-
-    fn clash_dialog(
-        &mut self,
-        ui: &mut Ui,
-        game: &mut Game,
-        file: &Path,
-    ) -> Option<&'static Action> {
+        let file = map.source.file.as_deref()?;
         let boxes = self.clash.as_mut()?;
         let verdict = boxes.show(ui, file, game.scene().pending_count())?;
         ui.request_frame();

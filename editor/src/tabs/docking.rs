@@ -6,6 +6,7 @@ use halcyon::{Align, Button, Justify, Label, Rect, Style, Ui};
 
 use super::{Tab, Tabs};
 use crate::editor::Editor;
+use crate::exits::{self, Exit};
 use crate::viewport::{GAME_VIEW, pane};
 
 const FAMILIES: [&str; 2] = ["map:*", "prefab:*"];
@@ -21,6 +22,13 @@ pub(crate) fn with_tabs(rules: Rules) -> Rules {
 pub(crate) fn is_tab(window: &str) -> bool {
     let is_of = |family: &&str| window.starts_with(family.trim_end_matches('*'));
     window == GAME_VIEW || FAMILIES.iter().any(is_of)
+}
+
+/// Hears that the user wants a tab's window closed.
+pub(crate) fn close_window(editor: &mut Editor, window: &str) {
+    if let Some(tab) = editor.tabs.in_window(window) {
+        exits::request(editor, Exit::Close(tab.id));
+    }
 }
 
 impl Tabs {
@@ -45,13 +53,6 @@ impl Tabs {
         title.push_str(named.map_or(pane::TITLE, Tab::name));
         if self.list.len() > 1 && tab.is_some_and(|tab| tab.unsaved > 0) {
             title.push('*');
-        }
-    }
-
-    /// Hears that the user wants a tab's window closed.
-    pub(crate) fn close_window(&mut self, window: &str) {
-        if let Some(tab) = self.in_window(window) {
-            self.close(tab.id);
         }
     }
 

@@ -75,18 +75,15 @@ fn take_turn(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
 /// Brings what the list says of a tab up to date, and tells the others of its builds and its Saves.
 pub(super) fn take_stock(editor: &mut Editor, game: &mut Game, index: usize) {
     follow_source(editor, game, index);
-    let (unsaved, outlives, written, build) = within((editor, game), index, |editor, game| {
+    let (stock, written, build) = within((editor, game), index, |editor, game| {
         let (scene, written) = (game.scene(), std::mem::take(&mut editor.saving.written));
-        let outlives = game.room().outlives_session();
-        (
-            scene.unsaved_count(),
-            outlives,
-            written,
-            scene.library().clone(),
-        )
+        let unsaved = scene.unsaved_count();
+        let is_at_risk = unsaved > 0 && crate::exits::holds_the_last_copy(game);
+        let stock = (unsaved, is_at_risk, game.remote().is_some());
+        (stock, written, scene.library().clone())
     });
     let tab = &mut editor.tabs.list[index];
-    (tab.unsaved, tab.is_at_risk) = (unsaved, unsaved > 0 && !outlives);
+    (tab.unsaved, tab.is_at_risk, tab.is_joined) = stock;
     let address = Arc::as_ptr(&build).addr();
     let is_rebuilt = std::mem::replace(&mut tab.build, address) != address;
     if !is_rebuilt && written.is_empty() {
@@ -112,7 +109,7 @@ pub(super) fn take_stock(editor: &mut Editor, game: &mut Game, index: usize) {
 fn follow_source(editor: &mut Editor, game: &mut Game, index: usize) {
     let tab = &editor.tabs.list[index];
     let own = tab.hidden.as_ref().map_or(&*editor, |it| &*it.editor);
-    let home = (editor.tabs.list[0].source.file.as_ref()).filter(|_| index > 0);
+    let home = Some(&editor.tabs.list[0].source).filter(|_| index > 0);
     if own.map.source != tab.source || own.recovery.home.as_ref() != home {
         let (source, home) = (own.map.source.clone(), home.cloned());
         editor.tabs.assign(index, source);

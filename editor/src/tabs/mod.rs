@@ -3,7 +3,6 @@
 mod breadcrumb;
 pub(crate) mod docking;
 mod hidden;
-mod leaving;
 mod opening;
 mod verbs;
 
@@ -19,8 +18,7 @@ use crate::editor::Editor;
 use crate::inspector::Inspector;
 use crate::open_map::is_prefab;
 use crate::viewport::{GAME_VIEW, tools};
-pub(crate) use leaving::may_quit;
-pub(crate) use opening::{divert, open, open_named};
+pub(crate) use opening::{divert, open, open_named, return_to};
 pub(crate) use verbs::{CLOSE, FEATURE, NEXT, PREVIOUS, SAVE_ALL};
 
 preferences! {
@@ -45,7 +43,6 @@ pub(crate) struct Tabs {
     /// The tab that comes to the front as the next frame begins.
     wanted: Option<TabId>,
     opening: Option<opening::Opening>,
-    leaving: Option<leaving::Leaving>,
     /// The files of the tabs in which a crash has left edits, until they are open again.
     lost: Vec<String>,
 }
@@ -60,6 +57,8 @@ struct Tab {
     unsaved: usize,
     /// Whether those edits would be lost with the tab. A room that runs elsewhere keeps its own.
     is_at_risk: bool,
+    /// Whether it is in somebody else's room.
+    is_joined: bool,
     /// Whether a Save has left it in need of a build, which it makes by itself.
     is_behind: bool,
     /// The address of the build that it stood on, to tell when it has another.
@@ -83,6 +82,7 @@ impl Tab {
             opener: None,
             unsaved: 0,
             is_at_risk: false,
+            is_joined: false,
             is_behind: false,
             build: 0,
             last_shown: id.0,
@@ -112,13 +112,26 @@ impl Tabs {
         self.wanted.is_some()
             || !(is_asked || self.lost.is_empty())
             || self.opening.is_some()
-            || self.leaving.as_ref().is_some_and(|it| it.is_under_way())
             || self.list.iter().any(|tab| tab.is_behind)
             || self.hidden().any(Hidden::is_busy)
     }
 
     pub(crate) fn is_asking(&self) -> bool {
-        self.opening.is_some() || self.leaving.is_some()
+        self.opening.is_some()
+    }
+
+    /// Whether another tab comes to the front on the next frame.
+    pub(crate) fn is_switching(&self) -> bool {
+        self.wanted.is_some()
+    }
+
+    pub(crate) fn front_id(&self) -> TabId {
+        (self.list.get(self.front)).map_or_else(TabId::default, |tab| tab.id)
+    }
+
+    /// Whether these are the front editor's. A hidden one has none.
+    pub(crate) fn is_in_front(&self) -> bool {
+        !self.list.is_empty()
     }
 
     /// Whether a hidden tab hosts a room, or has joined one.
@@ -211,7 +224,6 @@ pub(crate) fn begin_frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
         if let Some(index) = wanted.and_then(|id| editor.tabs.index_of(id)) {
             bring_to_front(editor, game, index);
         }
-        leaving::follow(ui, editor, game);
     }
     let most = game.preferences.number(&RESIDENT_SCENES) as usize;
     editor.tabs.keep_resident(most);
@@ -224,7 +236,6 @@ pub(crate) fn begin_frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
 pub(crate) fn end_frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
     hidden::take_stock(editor, game, editor.tabs.front);
     opening::show(ui, editor);
-    leaving::ask(ui, editor, game);
     let tabs = &editor.tabs;
     let has_work = tabs.hidden().any(Hidden::wants_a_frame);
     if has_work || tabs.wanted.is_some() || tabs.list.iter().any(|tab| tab.is_behind) {
@@ -271,7 +282,7 @@ fn bring_to_front(editor: &mut Editor, game: &mut Game, index: usize) {
 }
 
 /// Ends what is in hand, whose release the tab will not hear.
-fn put_down(editor: &mut Editor, game: &mut Game) {
+pub(crate) fn put_down(editor: &mut Editor, game: &mut Game) {
     tools::interrupt(editor, game);
     Inspector::cancel(editor, game);
     editor.viewport.navigation.let_go();
@@ -284,6 +295,7 @@ fn trade(editor: &mut Editor, mut other: Hidden, index: usize) {
     swap(editor, left);
     // These belong to the window, whichever tab it shows.
     swap(&mut editor.tabs, &mut left.tabs);
+    swap(&mut editor.exits, &mut left.exits);
     swap(&mut editor.layout, &mut left.layout);
     swap(&mut editor.toolbox, &mut left.toolbox);
     swap(&mut editor.bar, &mut left.bar);
@@ -301,28 +313,61 @@ fn trade(editor: &mut Editor, mut other: Hidden, index: usize) {
     (tabs.front, tabs.list[index].last_shown) = (index, now);
 }
 
-/// Saves each of these tabs that has unsaved edits, and says which cannot be saved.
-fn save_each(
+/// Lends each tab that `is_meant` to `work`, in order.
+pub(crate) fn visit(
     editor: &mut Editor,
     game: &mut Game,
-    is_meant: impl Fn(&Tab) -> bool,
-    save: fn(&mut Editor, &mut Game),
+    is_meant: impl Fn(TabId) -> bool,
+    mut work: impl FnMut(&mut Editor, &mut Game),
 ) {
+    begin(editor);
     for index in 0..editor.tabs.list.len() {
-        if !is_meant(&editor.tabs.list[index]) {
-            continue;
+        if is_meant(editor.tabs.list[index].id) {
+            within((editor, game), index, &mut work);
         }
-        within((editor, game), index, |editor, game| {
-            if game.scene().unsaved_count() == 0 {
-                return;
-            }
-            match (crate::actions::file::SAVE.obstacle)(editor, game) {
-                None => save(editor, game),
-                Some(obstacle) => {
-                    let (name, why) = (editor.map.source.barcode.name(), obstacle.reason());
-                    game.notify(Notice::Refusal, format!("{name} was not saved: {why}"));
-                }
-            }
+    }
+}
+
+/// The editors of the tabs that have joined nobody's room, in order.
+pub(crate) fn in_own_rooms(editor: &Editor) -> impl Iterator<Item = &Editor> {
+    let tabs = editor.tabs.list.iter().filter(|tab| !tab.is_joined);
+    tabs.map(move |tab| tab.hidden.as_ref().map_or(editor, |it| &*it.editor))
+}
+
+/// Whether a tab has edits to save. If something stands in the way, it says so by the tab's name.
+pub(crate) fn may_save(editor: &Editor, game: &mut Game) -> bool {
+    if game.scene().unsaved_count() == 0 {
+        return false;
+    }
+    let Some(obstacle) = (crate::actions::file::SAVE.obstacle)(editor, game) else {
+        return true;
+    };
+    let (name, why) = (editor.map.source.barcode.name(), obstacle.reason());
+    game.notify(Notice::Refusal, format!("{name} was not saved: {why}"));
+    false
+}
+
+/// Closes a tab whose work is saved or given up. The tab that was shown last takes a front one's place.
+pub(crate) fn remove(editor: &mut Editor, game: &mut Game, id: TabId) {
+    let tabs = &editor.tabs;
+    let Some(index) = tabs.index_of(id) else {
+        return;
+    };
+    let others = (0..tabs.list.len()).filter(|&other| other != index);
+    let next = others.max_by_key(|&other| tabs.list[other].last_shown);
+    if let Some(next) = next.filter(|_| tabs.front == index) {
+        bring_to_front(editor, game, next);
+    }
+    let tabs = &mut editor.tabs;
+    let closed = tabs.list.remove(index);
+    tabs.front -= usize::from(index < tabs.front);
+    for tab in (tabs.list.iter_mut()).filter(|tab| tab.opener == Some(closed.id)) {
+        tab.opener = closed.opener;
+    }
+    if let Some(mut hidden) = closed.hidden {
+        hidden.editor.recovery.give_up();
+        game.within(&mut hidden.session, |game| {
+            hidden.editor.lighting.switched(game)
         });
     }
 }

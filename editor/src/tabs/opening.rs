@@ -57,6 +57,14 @@ pub(crate) fn open_named(editor: &mut Editor, name: &str) -> Result<(), String> 
     open(editor, source)
 }
 
+/// Brings to the front the tab that has this path or barcode, if one has.
+pub(crate) fn return_to(editor: &mut Editor, name: &str) {
+    if let Ok(source) = locate(editor, name, [""]) {
+        let tab = editor.tabs.list.iter().find(|tab| tab.holds(&source));
+        editor.tabs.wanted = tab.map(|tab| tab.id);
+    }
+}
+
 /// Finds `name` with the first of these endings that names a file, beside the front tab's map or
 /// else beside another's.
 pub(super) fn locate<const N: usize>(
@@ -117,6 +125,10 @@ pub(super) fn follow(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
 
 fn reopen_lost(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
     editor.tabs.lost.append(&mut editor.recovery.lost_tabs);
+    // A resume opens them itself, in their order.
+    if editor.exits.resume.is_reopening() {
+        editor.tabs.lost.clear();
+    }
     // Each tab's offer is answered before the next tab opens.
     if editor.tabs.lost.is_empty() || editor.is_asking() {
         return;

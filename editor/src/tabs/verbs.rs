@@ -7,6 +7,7 @@ use super::{Tab, Tabs, opening};
 use crate::actions::file::SAVE;
 use crate::actions::{Action, Obstacle};
 use crate::editor::Editor;
+use crate::exits::{self, Exit};
 use crate::features::Feature;
 use crate::open_map::is_prefab;
 
@@ -89,8 +90,12 @@ pub(crate) const SAVE_ALL: Action = Action {
         is_idle.then_some(Obstacle::Idle("No tab has unsaved edits"))
     },
     run: |editor, game| {
-        super::begin(editor);
-        super::save_each(editor, game, |_| true, SAVE.run);
+        let save = |editor: &mut Editor, game: &mut Game| {
+            if super::may_save(editor, game) {
+                (SAVE.run)(editor, game);
+            }
+        };
+        super::visit(editor, game, |_| true, save);
     },
     ..Action::PLAIN
 };
@@ -101,7 +106,7 @@ pub(crate) const CLOSE: Action = Action {
     help: "Closes the front tab, asking first if it has unsaved edits.",
     shortcuts: &[Chord::ctrl(Key::W)],
     obstacle: |editor, _| (editor.tabs.front == 0).then_some(Obstacle::Refused(STAYS)),
-    run: |editor, _| editor.tabs.close(editor.tabs.list[editor.tabs.front].id),
+    run: |editor, _| exits::request(editor, Exit::Close(editor.tabs.front_id())),
     ..Action::PLAIN
 };
 
@@ -190,6 +195,6 @@ fn close(editor: &mut Editor, game: &Game, index: usize) -> Outcome {
             "{name} has unsaved edits; editor.save or scene.discard first"
         ));
     }
-    editor.tabs.close(tab.id);
+    exits::request(editor, Exit::Close(tab.id));
     Ok(None)
 }

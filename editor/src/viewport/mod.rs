@@ -1,6 +1,6 @@
 //! The game view while editing: the camera, picking, the outline, the manipulators and the tools.
 
-mod camera;
+pub(crate) mod camera;
 pub(crate) mod debug_views;
 mod gizmos;
 pub(crate) mod grid;

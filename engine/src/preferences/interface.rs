@@ -41,6 +41,8 @@ struct Dress {
 #[derive(Default)]
 struct Followed {
     dress: Option<Dress>,
+    /// The bundled themes whose files have been saved since the start.
+    replaced: Vec<(Scheme, halcyon::Theme)>,
     /// The part of a notch that a touchpad has scrolled so far.
     notches: f32,
 }
@@ -74,11 +76,22 @@ pub(crate) fn follow(ui: &mut Ui, game: &mut Game) {
     let notches = followed.notches + turned;
     followed.notches = notches.fract();
     if followed.dress.replace(dress) != Some(dress) {
-        ui.set_theme(dress.theme());
+        let replaced = followed.replaced.iter().find(|it| it.0 == dress.scheme);
+        let theme = dress.theme(replaced.map(|it| it.1.clone()));
+        ui.set_theme(theme);
     }
     if notches.abs() >= 1.0 {
         step_scale(game, notches as i32);
     }
+}
+
+/// Has `theme` stand for a bundled one from now on.
+#[cfg(debug_assertions)]
+pub(crate) fn replace_scheme(ui: &mut Ui, scheme: Scheme, theme: halcyon::Theme) {
+    let followed = ui.memory::<Followed>(Id::new("interface"));
+    followed.replaced.retain(|it| it.0 != scheme);
+    followed.replaced.push((scheme, theme));
+    followed.dress = None;
 }
 
 /// Gives the next frame the scale that this one has ended with.
@@ -108,11 +121,11 @@ impl Dress {
         }
     }
 
-    fn theme(self) -> halcyon::Theme {
-        let mut theme = match self.seed.alpha > 0.0 {
+    fn theme(self, replaced: Option<halcyon::Theme>) -> halcyon::Theme {
+        let mut theme = replaced.unwrap_or_else(|| match self.seed.alpha > 0.0 {
             true => self.scheme.with_seed(self.seed.with_alpha(1.0)),
             false => self.scheme.theme(),
-        };
+        });
         let [seconds, opacity, size, width] = self.tooltip;
         theme.tooltip_seconds = seconds;
         theme.tooltip_opacity = opacity;

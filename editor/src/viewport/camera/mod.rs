@@ -53,6 +53,12 @@ pub(crate) struct Viewpoint {
     pub orthographic: bool,
 }
 
+impl Viewpoint {
+    pub(crate) fn is_finite(&self) -> bool {
+        self.pivot.is_finite() && Vec3::new(self.distance, self.yaw, self.pitch).is_finite()
+    }
+}
+
 impl FreeCamera {
     /// A camera that starts from another's eye and aim.
     pub(crate) fn detached_from(camera: &Camera) -> Self {
@@ -150,6 +156,16 @@ impl FreeCamera {
         self.eye = eye;
         self.face(target - eye);
         self.set_focus(eye.distance(target));
+    }
+
+    /// Takes up a view at once.
+    pub(crate) fn jump_to(&mut self, view: &Viewpoint) {
+        if view.is_finite() {
+            self.stand(Vec3::Z * view.distance, Vec3::ZERO);
+            self.aim = Vec2::new(view.yaw % 360.0, view.pitch.clamp(-90.0, 90.0));
+            self.flatness = f32::from(view.orthographic);
+            self.set_pivot(view.pivot);
+        }
     }
 
     /// Takes orthographic pictures from outside `world`, so that none of it is behind the eye.

@@ -81,8 +81,7 @@ fn stored(game: &Game, number: u8) -> Option<Viewpoint> {
     let shelf = shelf(game);
     let kept = shelf.get(&game.scene().barcode().to_string())?;
     let view = Viewpoint::deserialize(kept.get(&number)?).ok()?;
-    let numbers = [view.pivot.length(), view.distance, view.yaw, view.pitch];
-    numbers.into_iter().all(f32::is_finite).then_some(view)
+    view.is_finite().then_some(view)
 }
 
 fn recall(editor: &mut Editor, game: &mut Game, number: u8) {

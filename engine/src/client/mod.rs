@@ -1,20 +1,22 @@
-//! The frame function, which the window and the offscreen host share, and the console's dispatch.
+//! The frame function, which the window and the offscreen host share.
+
+mod dispatch;
 
 use std::time::Instant;
 
-use dh_world::{PlayRequest, Replica, Request, line};
+use dh_world::{PlayRequest, Replica, Request};
 use halcyon::{App, Key, RenderContext, Toast, Ui};
 
-use crate::console::{Origin, queries, unknown_verb, verbs};
 use crate::delta::DeltaStore;
 use crate::module::{Make, Standby};
 use crate::overlay::Overlay;
 use crate::player::{self, Player};
 use crate::session::Turn;
 use crate::{
-    Arguments, Game, Module, Notice, Outcome, Outlined, Pad, PadControl, Plug, Preferences,
-    Severity, Verb, draft, pause, readouts,
+    Game, Module, Notice, Outlined, Pad, PadControl, Plug, Preferences, Verb, draft, pause,
+    readouts,
 };
+use dispatch::table;
 
 /// A frame that took longer than this counts as this long.
 const LONGEST_FRAME: f64 = 0.25;
@@ -31,74 +33,8 @@ pub struct Client {
     pause_rows: Vec<pause::PauseRow>,
     clock: Option<f64>,
     deltas: Option<DeltaStore>,
-}
-
-type Run = fn(&mut Client, &mut Arguments) -> Outcome;
-
-const VERBS: &[Verb<Run>] = &[
-    Verb {
-        name: "editor",
-        usage: "",
-        help: "Asks to enter or leave the editor.",
-        run: |client, _| client.toggle_editing().map(|()| None),
-    },
-    Verb {
-        name: "teleport",
-        usage: "x y z",
-        help: "Asks to put your body's feet at a point.",
-        run: |client, arguments| {
-            client.game.send(Request::Teleport(arguments.vector()?));
-            Ok(None)
-        },
-    },
-    Verb {
-        name: "overlay",
-        usage: "",
-        help: "Opens or shuts the developer overlay, in play.",
-        run: |client, _| {
-            if client.game.is_editing() {
-                return Err("the overlay belongs to play; here, use `editor.console`".to_owned());
-            }
-            client.game.paused = false;
-            client.overlay.toggle(&mut client.game);
-            Ok(None)
-        },
-    },
-    Verb {
-        name: "scene.save",
-        usage: "",
-        help: "Keeps what is hidden, switched and deleted for your next visit. The map's source stays as it is.",
-        run: |client, _| client.use_deltas(DeltaStore::save),
-    },
-    Verb {
-        name: "scene.forget",
-        usage: "",
-        help: "Drops what scene.save kept for this map.",
-        run: |client, _| client.use_deltas(DeltaStore::forget),
-    },
-];
-
-/// The engine's verbs and a module's, sorted by name.
-fn table(module: &[Verb<()>]) -> Vec<Verb<()>> {
-    let edits = line::VERBS.iter().map(|verb| Verb {
-        name: verb.name,
-        usage: verb.usage,
-        help: verb.help,
-        run: (),
-    });
-    let mut all: Vec<Verb<()>> = edits
-        .chain(VERBS.iter().map(Verb::described))
-        .chain(queries::VERBS.iter().map(Verb::described))
-        .chain(verbs::VERBS.iter().map(Verb::described))
-        .chain(crate::logic::VERBS.iter().map(Verb::described))
-        .chain(crate::animator::VERBS.iter().map(Verb::described))
-        .chain(crate::company::VERBS.iter().map(Verb::described))
-        .chain(crate::water::VERBS.iter().map(Verb::described))
-        .chain([verbs::HELP])
-        .chain(module.iter().copied())
-        .collect();
-    all.sort_by_key(|verb| verb.name);
-    all
+    #[cfg(debug_assertions)]
+    live: Option<crate::live::LiveSources>,
 }
 
 impl Client {
@@ -129,6 +65,8 @@ impl Client {
             pause_rows: Vec::new(),
             clock: None,
             deltas: None,
+            #[cfg(debug_assertions)]
+            live: None,
         }
     }
 
@@ -165,62 +103,19 @@ impl Client {
         self
     }
 
+    /// The same game, which in a debug build reloads the engine's shaders and themes as they are saved.
+    #[cfg_attr(not(debug_assertions), allow(unused_mut))]
+    pub fn with_live_sources(mut self) -> Self {
+        #[cfg(debug_assertions)]
+        {
+            self.live = crate::live::LiveSources::find();
+        }
+        self
+    }
+
     /// The game that it runs.
     pub fn game(&mut self) -> &mut Game {
         &mut self.game
-    }
-
-    /// Runs a console line. What it asks of the server is applied before the next frame.
-    pub fn run(&mut self, text: &str) -> Outcome {
-        self.dispatch(&line::split(text)?, &[])
-    }
-
-    /// Runs a line's words. `host` lists the verbs that the caller answers itself.
-    pub(crate) fn dispatch(&mut self, words: &[String], host: &[Verb<()>]) -> Outcome {
-        let Some((name, words)) = words.split_first() else {
-            return Ok(None);
-        };
-        if name == line::SPAWN.name {
-            let module = self.module.as_ref().filter(|_| !self.game.is_in_body());
-            let place = module.and_then(|module| module.place_ahead(&self.game));
-            return crate::spawning::spawn(&mut self.game, words, place);
-        }
-        if name == line::RELOAD.name {
-            return crate::spawning::reload(&mut self.game, words);
-        }
-        if let Some(verb) = line::verb(name) {
-            let edits = (verb.parse)(words, self.game.scene())?;
-            self.game.edit(edits);
-            return Ok(None);
-        }
-        if let Some(verb) = VERBS.iter().find(|verb| verb.name == name) {
-            return (verb.run)(self, &mut Arguments::new(verb.described(), words)?);
-        }
-        let mut of_game = queries::VERBS
-            .iter()
-            .chain(verbs::VERBS)
-            .chain(crate::logic::VERBS)
-            .chain(crate::animator::VERBS)
-            .chain(crate::company::VERBS)
-            .chain(crate::water::VERBS);
-        if let Some(verb) = of_game.find(|verb| verb.name == name) {
-            return (verb.run)(
-                &mut self.game,
-                &mut Arguments::new(verb.described(), words)?,
-            );
-        }
-        if let Some(verb) = self.module_verbs.iter().find(|verb| verb.name == name) {
-            let mut arguments = Arguments::new(*verb, words)?;
-            self.make_module();
-            let module = self.module.as_mut().expect("a plug brought these verbs");
-            return module.run(&mut self.game, &mut arguments);
-        }
-        let mut known = [self.game.verbs(), host].concat();
-        known.sort_by_key(|verb| verb.name);
-        if name == verbs::HELP.name {
-            return verbs::help(&known, &mut Arguments::new(verbs::HELP, words)?);
-        }
-        Err(unknown_verb(name, &known))
     }
 
     /// Whether a request or a module's job has yet to finish.
@@ -238,25 +133,6 @@ impl Client {
 
     pub(crate) fn awaits_render(&self) -> bool {
         self.module.as_ref().is_some_and(|it| it.awaits_render())
-    }
-
-    fn run_queued(&mut self) {
-        for (line, origin) in std::mem::take(&mut self.game.queued) {
-            self.game.console.add_typed(&line);
-            match self.run(&line) {
-                Ok(Some(answer)) => self.game.console.add_answer(&answer),
-                Ok(None) => {}
-                Err(refusal) if origin == Origin::Prompt => {
-                    self.game.console.add(Severity::Error, "", &refusal);
-                }
-                Err(refusal) => self.game.notify(Notice::Refusal, refusal),
-            }
-        }
-    }
-
-    fn use_deltas(&mut self, act: fn(&DeltaStore, &mut Game) -> Result<(), String>) -> Outcome {
-        let deltas = self.deltas.as_ref().ok_or("this game has no delta store")?;
-        act(deltas, &mut self.game).map(|()| None)
     }
 
     fn has_module(&self) -> bool {
@@ -358,6 +234,20 @@ impl Client {
         }
     }
 
+    fn draw(&mut self, context: &mut RenderContext) {
+        self.game.view.render(context, &self.game.replica);
+        if let Some(module) = &mut self.module {
+            module.render(context, &self.game);
+        }
+    }
+
+    fn drop_renderers(&mut self) {
+        if let Some(module) = &mut self.module {
+            module.device_lost();
+        }
+        self.game.view.forget_device();
+    }
+
     fn announce(&mut self, ui: &mut Ui) {
         let view = &self.game.view;
         // The foot of the picture may be the middle of a dialog.
@@ -381,6 +271,10 @@ impl App for Client {
     fn frame(&mut self, ui: &mut Ui) {
         let began = Instant::now();
         self.game.view.begin_frame();
+        #[cfg(debug_assertions)]
+        if (self.live.as_mut()).is_some_and(|live| live.follow(ui, &mut self.game)) {
+            self.drop_renderers();
+        }
         self.run_queued();
         self.game.follow_water_switches();
         self.advance(ui.time());
@@ -460,18 +354,28 @@ impl App for Client {
 
     fn render(&mut self, context: &mut RenderContext) {
         let began = Instant::now();
-        self.game.view.render(context, &self.game.replica);
-        if let Some(module) = &mut self.module {
-            module.render(context, &self.game);
+        self.game.adapter.get_or_insert_with(|| {
+            let info = context.gpu.info();
+            let (kind, backend) = (info.device_type, info.backend);
+            let (name, driver, release) = (info.name, info.driver, info.driver_info);
+            format!("{name} ({kind:?}, {backend}), {driver} {release}")
+        });
+        #[cfg(debug_assertions)]
+        while let Err(mistake) =
+            dh_render::live::try_drawing(&context.gpu.device, || self.draw(context))
+        {
+            self.game.notify(Notice::Warning, mistake);
+            self.drop_renderers();
+            context.ui.waker().wake();
         }
+        #[cfg(not(debug_assertions))]
+        self.draw(context);
         self.game.view.meter.spent += began.elapsed();
     }
 
     fn device_lost(&mut self) {
-        if let Some(module) = &mut self.module {
-            module.device_lost();
-        }
-        self.game.view.forget_device();
+        self.game.adapter = None;
+        self.drop_renderers();
     }
 
     fn close_requested(&mut self) -> bool {
@@ -479,5 +383,14 @@ impl App for Client {
         self.module
             .as_mut()
             .is_none_or(|module| module.may_quit(&mut self.game))
+    }
+}
+
+impl Drop for Client {
+    /// Every end that runs any code comes by here, a panic too.
+    fn drop(&mut self) {
+        if let Some(module) = &mut self.module {
+            module.ending(&mut self.game);
+        }
     }
 }
