@@ -23,6 +23,7 @@ const ARROWS: &[(&str, &[&str])] = &[
     ("dh-engine", &["dh-render", "halcyon"]),
     ("dh-editor", &["dh-engine", "dh-compiler", "dh-baker"]),
     ("dh-capture", &["dh-editor"]),
+    ("dh-monkey", &["dh-editor"]),
     ("xtask", &[]),
 ];
 

@@ -31,7 +31,13 @@ pub(crate) const TASKS: &[Task] = &[
         name: "capture",
         arguments: "[NAME]",
         help: "Plays the timelines in screenshots/; with --check, compares their pictures",
-        run: capture,
+        run: |arguments| run_tool("dh-capture", arguments),
+    },
+    Task {
+        name: "monkey",
+        arguments: "[ARGS]",
+        help: "Drives the editor with random input; takes --seed N and --minutes M",
+        run: |arguments| run_tool("dh-monkey", arguments),
     },
     Task {
         name: "bench",
@@ -85,12 +91,12 @@ fn test(arguments: &[OsString]) -> Result<(), Failure> {
     process::run(cargo.args(arguments))
 }
 
-fn capture(arguments: &[OsString]) -> Result<(), Failure> {
+fn run_tool(name: &str, arguments: &[OsString]) -> Result<(), Failure> {
     setup(&[])?;
-    process::run(cargo("build").args(["--bin", "dh-capture"]))?;
-    let mut capture = process::built_program("dh-capture")?;
-    process::provide_runtime_folder(&mut capture)?;
-    process::run(capture.args(arguments))
+    process::run(cargo("build").args(["--bin", name]))?;
+    let mut tool = process::built_program(name)?;
+    process::provide_runtime_folder(&mut tool)?;
+    process::run(tool.args(arguments))
 }
 
 fn setup(_: &[OsString]) -> Result<(), Failure> {

@@ -1,0 +1,119 @@
+//! Counts the live heap, samples it with the resident memory, and judges whether it stays flat.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::fmt;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+const MIB: f64 = (1 << 20) as f64;
+/// More is refused, which aborts the run before it takes the machine along.
+const LARGEST_HEAP: usize = 3 << 30;
+/// What the heap may gain from the second quarter of a run to the last, in MiB.
+const ALLOWED_GROWTH: f64 = 32.0;
+
+static LIVE: AtomicUsize = AtomicUsize::new(0);
+
+struct Counting;
+
+// SAFETY: every call goes to the system allocator, or fails with a null pointer.
+#[allow(unsafe_code)]
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        counted(layout.size(), 0, || unsafe { System.alloc(layout) })
+    }
+
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        counted(layout.size(), 0, || unsafe { System.alloc_zeroed(layout) })
+    }
+
+    unsafe fn realloc(&self, pointer: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        counted(size, layout.size(), || unsafe {
+            System.realloc(pointer, layout, size)
+        })
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        LIVE.fetch_sub(layout.size(), Ordering::Relaxed);
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+fn counted(gained: usize, freed: usize, allocate: impl FnOnce() -> *mut u8) -> *mut u8 {
+    if LIVE.load(Ordering::Relaxed).saturating_add(gained) > LARGEST_HEAP {
+        return std::ptr::null_mut();
+    }
+    let pointer = allocate();
+    if !pointer.is_null() {
+        LIVE.fetch_add(gained.wrapping_sub(freed), Ordering::Relaxed);
+    }
+    pointer
+}
+
+/// The process's memory, in MiB.
+#[derive(Clone, Copy)]
+pub(crate) struct Sample {
+    heap: f64,
+    /// Only Linux tells it.
+    resident: Option<f64>,
+}
+
+impl Sample {
+    pub(crate) fn now() -> Self {
+        let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+        let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"));
+        let kibibytes = line.and_then(|line| line.split_whitespace().next()?.parse::<f64>().ok());
+        Self {
+            heap: LIVE.load(Ordering::Relaxed) as f64 / MIB,
+            resident: kibibytes.map(|it| it / 1024.0),
+        }
+    }
+
+    /// A passing peak, such as a build's, does not move a median.
+    fn median(samples: &[Self]) -> Option<Self> {
+        let middle = |figure: fn(&Self) -> Option<f64>| {
+            let mut all: Vec<f64> = samples.iter().filter_map(figure).collect();
+            all.sort_by(f64::total_cmp);
+            all.get(all.len() / 2).copied()
+        };
+        Some(Self {
+            heap: middle(|it| Some(it.heap))?,
+            resident: middle(|it| it.resident),
+        })
+    }
+}
+
+impl fmt::Display for Sample {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "heap {:.1} MiB", self.heap)?;
+        (self.resident).map_or(Ok(()), |it| write!(out, ", resident {it:.1} MiB"))
+    }
+}
+
+/// The medians of a run's second quarter and its last. The first is left to the caches to fill.
+pub(crate) struct Growth([Sample; 2]);
+
+impl Growth {
+    pub(crate) fn of(samples: &[Sample]) -> Option<Self> {
+        let quarter = samples.len() / 4;
+        let second = Sample::median(&samples[quarter..2 * quarter])?;
+        Some(Self([second, Sample::median(&samples[3 * quarter..])?]))
+    }
+
+    pub(crate) fn is_flat(&self) -> bool {
+        self.0[1].heap - self.0[0].heap <= ALLOWED_GROWTH
+    }
+}
+
+impl fmt::Display for Growth {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let [second, last] = self.0;
+        writeln!(out, "second quarter: {second}\nlast quarter: {last}")?;
+        write!(out, "growth: heap {:+.1} MiB", last.heap - second.heap)?;
+        let resident = second.resident.zip(last.resident);
+        resident.map_or(Ok(()), |(from, to)| {
+            write!(out, ", resident {:+.1} MiB", to - from)
+        })
+    }
+}
