@@ -209,14 +209,3 @@ fn the_schema_has_a_pallets_components_even_if_a_map_is_broken() {
     );
     assert!(page.contains("Outputs: `onLifted`."), "{page}");
 }
-
-#[test]
-fn the_reference_page_is_current() {
-    let generated = Scratch::empty().command(&["schema", "--markdown"]).out;
-    assert!(
-        generated
-            .lines()
-            .eq(include_str!("../docs/reference.md").lines()),
-        "docs/reference.md is out of date: run `cargo run -- schema --markdown > docs/reference.md`"
-    );
-}

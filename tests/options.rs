@@ -181,21 +181,6 @@ fn a_layout_from_before_a_window_existed_gains_it_and_reset_layout_forgets_it() 
 }
 
 #[test]
-fn the_manual_lists_every_preference() {
-    let scratch = Scratch::with_map(QUAY);
-    let page: String = scratch.play().ask("preferences.manual");
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/preference-list.md");
-    if std::env::var_os("DH_REWRITE_DOCS").is_some() {
-        fs::write(path, &page).unwrap();
-    }
-    let kept = fs::read_to_string(path).unwrap().replace("\r\n", "\n");
-    assert!(
-        kept == page,
-        "docs/preference-list.md is stale: run this test with DH_REWRITE_DOCS=1"
-    );
-}
-
-#[test]
 fn set_reads_a_decimal_comma_and_null_gives_the_default() {
     let scratch = Scratch::with_map(QUAY);
     let mut session = scratch.edit();

@@ -185,8 +185,9 @@ fn read(file: &Path) -> Result<Delta, String> {
     let source = dh_content::source::read_text(file).map_err(|problem| problem.to_string())?;
     let text = source.text().trim_start_matches('\u{feff}');
     let json: serde_json::Value = serde_json::from_str(text).map_err(|cause| unused(&cause))?;
-    if json["version"].as_u64() > Some(VERSION.into()) {
-        return Err(unused(&"a newer version of the program wrote this"));
+    if let Some(version) = json["version"].as_u64().filter(|it| *it > VERSION.into()) {
+        let newer = format!("a newer version of the program wrote this, as version {version}");
+        return Err(unused(&newer));
     }
     serde_json::from_value(json).map_err(|cause| unused(&cause))
 }

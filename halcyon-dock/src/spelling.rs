@@ -8,6 +8,8 @@
 //! ```
 //!
 //! In a name, punctuation of this grammar, white space, quotes and backslashes are written `%XX`.
+//!
+//! That is version 1. A later one will begin with its number, as `!2;`.
 
 use std::collections::HashSet;
 use std::fmt::{self, Display, Formatter, Write};
@@ -135,6 +137,13 @@ impl FromStr for Layout {
         };
         if text.len() > MAX_SPELLING_BYTES {
             return parser.refuse(format!("longer than {MAX_SPELLING_BYTES} bytes"));
+        }
+        let stated = text.trim_start_matches(is_blank).strip_prefix('!');
+        let version = stated.and_then(|rest| rest.split_once(';')?.0.parse::<u32>().ok());
+        if let Some(version @ 2..) = version {
+            return parser.refuse(format!(
+                "version {version} is newer than this program, which reads version 1"
+            ));
         }
         parser.layout()
     }

@@ -28,6 +28,12 @@ pub(crate) const TASKS: &[Task] = &[
         run: test,
     },
     Task {
+        name: "docs",
+        arguments: "[first_level]",
+        help: "Rewrites the generated pages and the promised names, or the tutorial's pictures",
+        run: docs,
+    },
+    Task {
         name: "capture",
         arguments: "[NAME]",
         help: "Plays the timelines in screenshots/; with --check, compares their pictures",
@@ -89,6 +95,18 @@ fn test(arguments: &[OsString]) -> Result<(), Failure> {
     let mut cargo = cargo("test");
     process::provide_runtime_folder(&mut cargo)?;
     process::run(cargo.args(arguments))
+}
+
+/// The tests that hold those files true also write them.
+fn docs(arguments: &[OsString]) -> Result<(), Failure> {
+    setup(&[])?;
+    let mut cargo = cargo("test");
+    process::provide_runtime_folder(&mut cargo)?;
+    cargo.env("DH_REWRITE_DOCS", "1").args(["--test", "editor"]);
+    match arguments {
+        [] => process::run(cargo.arg("generated::")),
+        _ => process::run(cargo.args(arguments)),
+    }
 }
 
 fn run_tool(name: &str, arguments: &[OsString]) -> Result<(), Failure> {

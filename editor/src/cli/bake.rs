@@ -144,6 +144,7 @@ impl Bake {
 fn reflections(scene: &Scene, source: &Path) -> Result<PathBuf, Box<dyn Error>> {
     let refused = |cause: &str| Diagnostic::error(source, cause);
     scene.check_cubes_fit().map_err(refused)?;
+    Sidecar::Reflections.spare_newer(source)?;
     let places: Vec<_> = scene.cube_places().collect();
     if places.is_empty() {
         return Err(refused("it has no reflection probe").into());

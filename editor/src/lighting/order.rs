@@ -48,20 +48,19 @@ impl Parts {
     /// Deletes their files from beside a map's source, and lists those that were there.
     pub(super) fn delete(self, source: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
         let mut deleted = Vec::new();
-        for (is_meant, sidecar) in [
-            (self.lightmap, Sidecar::Lightmap),
-            (self.probes, Sidecar::Probes),
-        ] {
-            let file = sidecar.beside(source);
-            match is_meant.then(|| std::fs::remove_file(&file)) {
-                Some(Ok(())) => deleted.push(file),
-                Some(Err(cause)) if cause.kind() != ErrorKind::NotFound => {
-                    return Err(Diagnostic::error(&file, cause));
-                }
-                _ => {}
+        for file in self.sidecars().map(|sidecar| sidecar.beside(source)) {
+            match std::fs::remove_file(&file) {
+                Ok(()) => deleted.push(file),
+                Err(cause) if cause.kind() == ErrorKind::NotFound => {}
+                Err(cause) => return Err(Diagnostic::error(&file, cause)),
             }
         }
         Ok(deleted)
+    }
+
+    fn sidecars(self) -> impl Iterator<Item = Sidecar> {
+        let lightmap = self.lightmap.then_some(Sidecar::Lightmap);
+        (lightmap.into_iter()).chain(self.probes.then_some(Sidecar::Probes))
     }
 }
 
@@ -100,6 +99,8 @@ impl Order {
         device: Device,
     ) -> Result<Self, BakeError> {
         parts.spare_import(&scene.settings().section())?;
+        (parts.sidecars().try_for_each(|it| it.spare_newer(source)))
+            .map_err(|problem| BakeError::Refused(problem.to_string()))?;
         let mut level = scene.level();
         level.settings.enabled |= parts.lightmap;
         let mut request = Request::default();

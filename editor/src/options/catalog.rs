@@ -120,7 +120,7 @@ fn name_of(key: &str) -> String {
 pub(crate) fn markdown(preferences: &Preferences) -> String {
     let mut page = String::from(
         "# Every preference\n\n\
-         The query `preferences.manual` prints this page, as a JSON string, from the declarations.\n\
+         This page is generated from the declarations.\n\
          [Preferences](preferences.md) says how to set them.\n",
     );
     for entries in entries(preferences).chunk_by(|one, other| one.section == other.section) {

@@ -45,6 +45,10 @@ pub(super) fn start(editor: &mut Editor, game: &mut Game, probes: Vec<ObjectId>)
     if let Err(why) = game.scene().check_cubes_fit() {
         return game.notify(Notice::Refusal, why);
     }
+    let source = editor.map.source.file.as_ref();
+    if let Some(Err(problem)) = source.map(|it| Sidecar::Reflections.spare_newer(it)) {
+        return game.notify(Notice::Refusal, problem.to_string());
+    }
     editor.reflections.0 = sidecar(editor).map(|file| Job {
         file,
         waiting: probes.into(),

@@ -1,5 +1,6 @@
 //! Which chords run an action: its own, unless the user has bound others.
 
+mod page;
 mod verbs;
 
 use std::fmt;

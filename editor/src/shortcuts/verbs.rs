@@ -39,6 +39,12 @@ pub(super) const VERBS: &[Verb<Run>] = &[
         },
     },
     Verb {
+        name: "bindings.manual",
+        usage: "",
+        help: "Prints the manual's page of every shortcut.",
+        run: |_, _, _| reply(&super::page::markdown()),
+    },
+    Verb {
         name: "bindings.reset",
         usage: "",
         help: "Gives every action its own chords back.",

@@ -20,6 +20,25 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
     Staged::write(path, [bytes])?.replace()
 }
 
+/// Refuses if the file begins with `magic` and a later version than `known`.
+pub(crate) fn spare_newer(path: &Path, magic: &[u8; 8], known: u32) -> Result<(), Diagnostic> {
+    let mut head = [0; 12];
+    // Opening a pipe would wait for its writer.
+    let file = path.is_file().then(|| File::open(path).ok()).flatten();
+    let is_read = file.is_some_and(|mut file| io::Read::read_exact(&mut file, &mut head).is_ok());
+    let [found @ .., a, b, c, d] = head;
+    match u32::from_le_bytes([a, b, c, d]) {
+        version if is_read && found == *magic && version > known => Err(Diagnostic::error(
+            path,
+            format!(
+                "a newer dh wrote it: its format is version {version}, and this program writes \
+                 {known}; update dh, or delete the file"
+            ),
+        )),
+        _ => Ok(()),
+    }
+}
+
 /// Like [`write_atomically`], but refuses a path that is taken.
 pub fn create_atomically(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
     let Staged { file, target, .. } = Staged::write(path, [bytes])?;

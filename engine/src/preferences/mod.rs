@@ -30,10 +30,12 @@ pub struct Preferences {
 }
 
 impl Preferences {
-    /// Reads the preferences kept in `folder`. A damaged file is set aside, never overwritten.
+    /// Reads the preferences kept in `folder`. A damaged file is set aside, and one that a newer
+    /// program wrote is left alone. Neither is overwritten.
     pub fn open(folder: &Path) -> Self {
         let file = folder.join("preferences.json");
         let (stored, writable) = match read(&file) {
+            Ok(stored) if is_newer(&file, &stored) => (Map::new(), false),
             Ok(stored) => (stored, true),
             Err(cause) => (Map::new(), set_aside(&file, &cause)),
         };
@@ -208,6 +210,20 @@ fn read(file: &Path) -> io::Result<Map<String, Value>> {
     Ok(json_spanned_value::from_str_with_settings(
         &text, &settings,
     )?)
+}
+
+/// Whether a newer program wrote the file, in which case the user is told.
+fn is_newer(file: &Path, stored: &Map<String, Value>) -> bool {
+    let version = stored.get("version").and_then(Value::as_u64);
+    let newer = version.filter(|version| *version > FORMAT_VERSION);
+    if let Some(version) = newer {
+        log::warn!(
+            "{}: version {version} is newer than this program, which reads version \
+             {FORMAT_VERSION}; the defaults are used, and preferences will not be saved",
+            file.display()
+        );
+    }
+    newer.is_some()
 }
 
 /// Whether the path is free for a new file afterwards.

@@ -10,6 +10,7 @@ use super::tone::{Tone, hold_lightness};
 use super::{Scheme, Theme};
 use crate::{Color, Face, TextStyle};
 
+const VERSION: u16 = 1;
 const LARGEST_FILE: u64 = 1 << 20;
 const WHOLE: &str = "a bundled theme gives every colour";
 
@@ -79,12 +80,19 @@ impl Theme {
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 #[serde(expecting = "a theme in braces")]
 pub(super) struct File {
+    #[serde(rename = "version")]
+    _version: Option<Within<1, VERSION>>,
     base: Scheme,
     #[serde(deserialize_with = "read_seed")]
     seed: Option<Color>,
     accent_lightness: Option<[Within<0, 1>; 2]>,
     colors: Colors,
     sizes: Sizes,
+}
+
+#[derive(Deserialize)]
+struct Versioned {
+    version: u64,
 }
 
 /// Declares the keys of a file's sections, and the theme that they make.
@@ -169,6 +177,20 @@ impl File {
             ..Default::default()
         };
         let text = text.trim_start_matches('\u{feff}');
+        // This comes first, since a newer file's keys would be taken for mistakes.
+        if let Ok(Versioned { version }) =
+            json_spanned_value::from_str_with_settings(text, &settings)
+            && version > VERSION.into()
+        {
+            let line = text.lines().position(|line| line.contains("\"version\""));
+            return Err(ThemeError {
+                file: None,
+                line: line.unwrap_or(0) + 1,
+                message: format!(
+                    "version {version} is newer than this program, which reads version {VERSION}"
+                ),
+            });
+        }
         json_spanned_value::from_str_with_settings(text, &settings).map_err(|error| {
             let message = error.to_string();
             let cause = message.rsplit_once(" at line ").map(|(cause, _)| cause);

@@ -66,8 +66,14 @@ impl Sidecar {
         is_map.then_some((map, kind))
     }
 
+    /// Refuses if a newer program wrote its file, which must then not be replaced.
+    pub fn spare_newer(self, map: &Path) -> Result<(), Diagnostic> {
+        crate::atomic::spare_newer(&self.beside(map), self.magic(), VERSION)
+    }
+
     /// Replaces its file, whole or not at all, with bytes that [`Self::seal`] made.
     pub fn write(self, map: &Path, sealed: &[u8]) -> Result<(), Diagnostic> {
+        self.spare_newer(map)?;
         write_atomically(&self.beside(map), sealed)
     }
 

@@ -8,8 +8,8 @@ use std::sync::{Arc, Mutex};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::stored::Stored;
-use super::table::{Form, Row, Table, damaged};
-use crate::atomic::Staged;
+use super::table::{Form, Row, Table, VERSION, damaged};
+use crate::atomic::{Staged, spare_newer};
 use crate::{AssetKind, Diagnostic, Digest, LoadError, Pallet};
 
 impl Pallet {
@@ -82,8 +82,9 @@ impl Pallet {
         bytes
     }
 
-    /// Writes it as one file, atomically.
+    /// Writes it as one file, atomically. A pallet of a newer format is not replaced.
     pub fn write(&self, path: &Path) -> Result<(), Diagnostic> {
+        spare_newer(path, Form::Whole.magic(), VERSION)?;
         self.write_as(path, Form::Whole)
     }
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{AssetKind, Description, FieldKind, Hints, LoadError, limits};
 
-const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 1;
 
 /// How a pallet lies on disk.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,7 +20,7 @@ pub(super) enum Form {
 }
 
 impl Form {
-    fn magic(self) -> &'static [u8; 8] {
+    pub(super) fn magic(self) -> &'static [u8; 8] {
         match self {
             Self::Whole => b"DHPALLET",
             Self::Spread => b"DHSPREAD",

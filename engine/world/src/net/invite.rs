@@ -6,6 +6,7 @@ use std::str::FromStr;
 use dh_content::Digest;
 use serde::{Deserialize, Serialize};
 
+/// A later form of invite has its version in the scheme, as `dh2://`.
 const SCHEME: &str = "dh://";
 
 /// 128 random bits.
@@ -104,8 +105,14 @@ impl FromStr for Invite {
 
     /// The message does not repeat the text, which may hold a secret.
     fn from_str(text: &str) -> Result<Self, String> {
+        let text = text.trim().trim_matches(['"', '\'', '<', '>', '`']);
+        let scheme = text.split_once("://").map_or("", |(scheme, _)| scheme);
+        if let Some(Ok(version @ 2..)) = scheme.strip_prefix("dh").map(str::parse::<u32>) {
+            return Err(format!(
+                "that invite is version {version}, which is newer than this program: update dh"
+            ));
+        }
         let read = || {
-            let text = text.trim().trim_matches(['"', '\'', '<', '>', '`']);
             let (address, rest) = text.strip_prefix(SCHEME)?.split_once('/')?;
             let (certificate, secret) = rest.split_once('/').filter(|it| it.1.len() == 32)?;
             address.rsplit_once(':')?.1.parse::<u16>().ok()?;

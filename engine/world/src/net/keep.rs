@@ -11,8 +11,14 @@ use super::store::name_of;
 use super::{Identity, freight};
 use crate::{Scene, SceneSnapshot};
 
+/// What both files begin with, before their versions. It tells a newer file from a damaged one.
+const MAGIC: &[u8; 8] = b"DHSERVER";
+
 /// The version of the room's file, which changes with a [`SceneSnapshot`]'s form.
 const VERSION: u32 = 1;
+
+/// The version of the identity's file.
+const IDENTITY_VERSION: u32 = 1;
 
 /// The folder of one server, which only its user can read and no second server can use meanwhile.
 pub struct Keep {
@@ -25,7 +31,7 @@ pub struct Keep {
 }
 
 impl Keep {
-    /// Opens or makes the folder, unless another server has it.
+    /// Opens or makes the folder, unless another server has it. One that a newer program has used is refused.
     pub fn open(folder: PathBuf) -> Result<Option<Self>, String> {
         let mut builder = DirBuilder::new();
         #[cfg(unix)]
@@ -38,6 +44,8 @@ impl Keep {
             Err(fs::TryLockError::WouldBlock) => return Ok(None),
             Err(cause) => return Err(blame(&folder, cause)),
         }
+        spare_newer(&folder.join("identity"), IDENTITY_VERSION)?;
+        spare_newer(&folder.join("room"), VERSION)?;
         Ok(Some(Self {
             folder,
             _lock: lock,
@@ -48,12 +56,17 @@ impl Keep {
 
     /// The identity and the port that were last kept.
     pub fn identity(&self) -> Option<(Identity, u16)> {
-        postcard::from_bytes(&fs::read(self.folder.join("identity")).ok()?).ok()
+        let bytes = fs::read(self.folder.join("identity")).ok()?;
+        match postcard::from_bytes(bytes.strip_prefix(MAGIC)?) {
+            Ok((IDENTITY_VERSION, identity, port)) => Some((identity, port)),
+            _ => None,
+        }
     }
 
     /// Keeps an identity and a port.
     pub fn keep_identity(&self, identity: &Identity, port: u16) -> Result<(), String> {
-        self.write("identity", &freight::encode(&(identity, port)).0)
+        let (bytes, _) = freight::encode(&(MAGIC, IDENTITY_VERSION, identity, port));
+        self.write("identity", &bytes)
     }
 
     /// The room as it was kept, given the map as the server's sources have it now. If those have
@@ -80,7 +93,8 @@ impl Keep {
 
     fn restore(&self, file: &Path, fresh: &Scene) -> Result<Option<Scene>, String> {
         let bytes = fs::read(file).map_err(|cause| cause.to_string())?;
-        let read = postcard::from_bytes::<(u32, Digest, Vec<Digest>, Vec<u8>)>(&bytes);
+        let contents = bytes.strip_prefix(MAGIC).unwrap_or_default();
+        let read = postcard::from_bytes::<(u32, Digest, Vec<Digest>, Vec<u8>)>(contents);
         let Ok((VERSION, build, tables, snapshot)) = read else {
             return Err("it is damaged, or of another version".to_owned());
         };
@@ -106,7 +120,7 @@ impl Keep {
         let (snapshot, pallets) = freight::encode(snapshot);
         let outlines: Vec<_> = pallets.iter().map(Pallet::outline).collect();
         let tables: Vec<_> = outlines.iter().filter_map(Piece::hash).collect();
-        let (bytes, _) = freight::encode(&(VERSION, self.build, &tables, snapshot));
+        let (bytes, _) = freight::encode(&(MAGIC, VERSION, self.build, &tables, snapshot));
         let hash = Some(blake3::hash(&bytes));
         if hash == self.written {
             return Ok(());
@@ -138,6 +152,20 @@ impl Keep {
         fs::set_permissions(&file, std::os::unix::fs::PermissionsExt::from_mode(0o600))
             .map_err(|cause| blame(&file, cause))?;
         Ok(())
+    }
+}
+
+fn spare_newer(file: &Path, known: u32) -> Result<(), String> {
+    let bytes = fs::read(file).unwrap_or_default();
+    match bytes.strip_prefix(MAGIC).map(postcard::from_bytes::<u32>) {
+        Some(Ok(version)) if version > known => Err(blame(
+            file,
+            format_args!(
+                "version {version} is newer than this program, which reads version {known}: \
+                 update dh, or delete the file's folder to start afresh"
+            ),
+        )),
+        _ => Ok(()),
     }
 }
 
