@@ -57,7 +57,7 @@ fn difference(one: &RgbaImage, other: &RgbaImage) -> Rect {
 fn still(scratch: &Scratch) -> Stepped {
     let mut game = Stepped::edit(scratch);
     game.run("set client.softwareDraftRows 0");
-    game.run("set client.editor.assetsOpen false");
+    game.run("set client.editor.browserOpen false");
     game
 }
 

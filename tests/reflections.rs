@@ -46,7 +46,7 @@ fn sidecar(scratch: &Scratch) -> PathBuf {
 
 fn edit(scratch: &Scratch) -> Session {
     let mut session = scratch.edit();
-    session.run("set client.editor.assetsOpen false\ncamera.look 3 2.5 3 0 1 -1");
+    session.run("set client.editor.browserOpen false\ncamera.look 3 2.5 3 0 1 -1");
     session
 }
 

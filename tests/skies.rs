@@ -30,7 +30,7 @@ fn a_picture_and_fog_show_at_once_and_are_undone() {
     green.save(scratch.path("port/skies/green.jpg")).unwrap();
     let mut session = scratch.edit_with(&["--size", "800x300"]);
     // They would leave the picture so low that a toast covered its middle.
-    session.run("set client.editor.consoleOpen false\nset client.editor.assetsOpen false");
+    session.run("set client.editor.consoleOpen false\nset client.editor.browserOpen false");
     session.run("camera.look 0 30 0 0 40 -10");
     for (lines, channel) in [
         ("map.set lighting.sky.texture \"red.hdr\"", 0),

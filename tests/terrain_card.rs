@@ -130,7 +130,7 @@ fn materials_are_dropped_tiled_moved_and_removed() {
     command(session, "Material ash", "Remove");
     assert!(weights(session, 0.0, 0.0)[0] == 1.0 && session.shows("0 KiB"));
 
-    session.run("set client.editor.assetsOpen false\nui.click \"Add Material…\"\nwait 0.5");
+    session.run("set client.editor.browserOpen false\nui.click \"Add Material…\"\nwait 0.5");
     session.run("input.text clay\nwait 0.5\nui.click clay\nui.click Choose\nwait 0.5");
     assert_eq!(slots(session), ["stone", "moss", "snow", "clay"]);
 }
@@ -141,7 +141,7 @@ fn a_heightmap_is_chosen_or_typed_and_replaces_the_chosen_layer() {
     let ramp = (0..9_u32).flat_map(|at| ((at % 3 * 65535 / 2) as u16).to_le_bytes());
     scratch.write("port/ramp.r16", Vec::from_iter(ramp));
     let session = &mut sculpting(&scratch);
-    session.run("set client.editor.assetsOpen false\nterrain.raise land 16 0 4 1");
+    session.run("set client.editor.browserOpen false\nterrain.raise land 16 0 4 1");
     assert!(!session.widget("Import Heightmap").enabled);
     session.run("ui.click \"Add Layer\"\nui.click \"Choose a Heightmap\"\nwait 0.5");
     session.run("ui.click ramp.r16\nui.click Choose");

@@ -19,7 +19,7 @@ const SHORE: [[f32; 2]; 4] = [[0.0, -8.0], [16.0, -8.0], [16.0, 8.0], [0.0, 8.0]
 
 pub(crate) fn open(scratch: &Scratch) -> Session {
     let mut session = scratch.edit();
-    session.run("set client.editor.assetsOpen false\nset client.editor.consoleOpen false");
+    session.run("set client.editor.browserOpen false\nset client.editor.consoleOpen false");
     session.run("camera.look 0 34 30 0 0 0");
     session
 }

@@ -32,7 +32,7 @@ use crate::panels::Window;
 preferences! {
     const PREFERENCES;
     /// Whether the Assets window is open.
-    OPEN: bool = Preference::switch("client.editor.assetsOpen", true);
+    OPEN: bool = Preference::switch("client.editor.browserOpen", true);
     /// The width of the asset browser's tree. Dragging its seam sets it.
     TREE_WIDTH: f32 = Preference::number("client.editor.browserTreeWidth", 180.0, 40.0, 4000.0);
     /// The narrowest that the asset browser's tree may be.
