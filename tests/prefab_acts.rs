@@ -294,6 +294,24 @@ fn a_saved_offset_counts_once_whenever_the_map_is_discarded() {
 }
 
 #[test]
+fn a_saved_offset_counts_once_when_its_instance_is_reordered_and_unsaved() {
+    let scratch = two_chests();
+    let mut session = scratch.edit();
+    session.run("scene.transform b/lid 0 2 0\neditor.save\neditor.select b\neditor.toFront");
+    for step in ["prefab.apply", "editor.undo", "editor.redo"] {
+        session.run(step);
+        let reopened = &mut scratch.play();
+        assert_near(top(reopened, "b/lid"), Vec3::new(10.5, 3.2, 0.5), 1e-4);
+        assert_eq!(
+            (&*ids(reopened)[0], session.pending()),
+            ("a", vec!["b".into()])
+        );
+    }
+    session.run("editor.save");
+    assert_eq!(ids(&mut scratch.play())[0], "b");
+}
+
+#[test]
 fn an_override_switches_on_what_the_prefab_switches_off() {
     let scratch = placing(json!([
         instance("a", "objects/hall.dh-obj", 0.0),

@@ -180,3 +180,39 @@ fn the_history_follows_a_part_that_its_prefab_renames_and_refiles() {
     session.run("editor.redo");
     assert_eq!(height(&mut session, "plain/body/cover"), 310);
 }
+
+#[test]
+fn no_save_closes_a_circle_that_two_tabs_have_made() {
+    for (placed, circle) in [
+        (
+            "crate",
+            "objects/egg.dh-obj → objects/crate.dh-obj → objects/egg.dh-obj",
+        ),
+        (
+            "cart",
+            "objects/egg.dh-obj → objects/cart.dh-obj → objects/crate.dh-obj → objects/egg.dh-obj",
+        ),
+        (
+            "gilded",
+            "objects/egg.dh-obj → objects/gilded.dh-obj → objects/egg.dh-obj",
+        ),
+    ] {
+        let scratch = dock();
+        scratch.write("port/objects/egg.dh-obj", CRATE);
+        let variant = r#"{ "$type": "dh.object", "inherits": "objects/crate.dh-obj" }"#;
+        scratch.write("port/objects/gilded.dh-obj", variant);
+        let mut session = scratch.edit_with(&["--keep-going"]);
+        session.run(&format!(
+            "prefab.open objects/egg\nprefab.place objects/{placed}.dh-obj"
+        ));
+        session.run("prefab.open objects/crate\nprefab.place objects/egg.dh-obj\neditor.save");
+        session.run("tab.switch egg\neditor.save");
+        let said = session.said();
+        assert!(
+            said.contains("nothing was saved") && said.contains(circle),
+            "{said}"
+        );
+        assert_eq!(session.pending().len(), 1);
+        assert_eq!(scratch.command(&["check", "port"]).status, 0);
+    }
+}

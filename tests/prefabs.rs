@@ -176,6 +176,28 @@ fn a_missing_source_is_a_placeholder_that_keeps_its_overrides() {
 }
 
 #[test]
+fn a_placeholder_is_duplicated_and_pasted_with_its_overrides() {
+    let scratch = two_chests();
+    (scratch.edit()).run("scene.delete a\nscene.transform b/lid 0 2 0\neditor.save");
+    fs::remove_file(scratch.path("port/objects/chest.dh-obj")).unwrap();
+    let mut session = scratch.edit();
+    session.run("editor.select b\neditor.duplicate\neditor.undo\neditor.redo");
+    let mut copies = session.selection();
+    session.run("editor.select b\neditor.cut\neditor.paste\neditor.save");
+    copies.extend(session.selection());
+    let other = scratch.script("editor\nprefab.place objects/never.dh-obj", &[]);
+    assert_eq!(other.status, 1, "{other:?}");
+
+    scratch.write("port/objects/chest.dh-obj", CHEST);
+    session.run("editor.build");
+    assert_eq!(copies.len(), 2);
+    for copy in copies {
+        let lid = top(&mut session, &format!("{copy}/lid"));
+        assert_near(lid, Vec3::new(10.5, 3.2, 0.5), 1e-4);
+    }
+}
+
+#[test]
 fn a_variant_that_has_lost_its_base_is_a_placeholder_too() {
     let scratch = placing(json!([instance("b", "objects/gilded.dh-obj", 10.0)]));
     let variant = json!({ "$type": "dh.object", "inherits": "objects/chest.dh-obj" });

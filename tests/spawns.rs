@@ -1,8 +1,11 @@
 //! Spawns: their verbs, their card, what they wear, and how one joins the map.
 
+use std::sync::{Arc, Barrier};
+
 use glam::{Vec3, vec3};
 use serde_json::{Value, json};
 
+use crate::frames::Stepped;
 use crate::harness::{QUAY, Scratch, Session, assert_near, write_shed};
 
 fn quay() -> Scratch {
@@ -280,4 +283,25 @@ fn a_spawn_whose_file_goes_is_unresolvable_until_it_is_back() {
     std::fs::rename(away, file).unwrap();
     session.run("editor.build");
     assert!(session.shows("Resolved"));
+}
+
+#[test]
+fn the_card_says_loading_for_as_long_as_the_asset_is_compiled() {
+    let scratch = quay();
+    let mut game = Stepped::edit(&scratch);
+    game.host.resize([1100, 1000], 1.0);
+    let shows = |game: &mut Stepped, words| game.host.ui().find(words).is_some();
+    game.run("spawn core:objects/physicsCube 4 0 0");
+    game.until(|game| shows(game, "Resolved"));
+
+    let compiled = Arc::new(Barrier::new(2));
+    let gate = compiled.clone();
+    game.client.game().supply_from(Arc::new(move |_| {
+        gate.wait();
+        Ok(Vec::new())
+    }));
+    game.run("editor.reloadSpawn");
+    assert!(shows(&mut game, "Loading") && !shows(&mut game, "Resolved"));
+    compiled.wait();
+    game.until(|game| shows(game, "Resolved"));
 }

@@ -82,15 +82,13 @@ pub(super) fn read(text: &str, scene: &Scene) -> Result<Pasted, String> {
     if map.records.is_empty() {
         return Err("the clipboard's map has no objects".to_owned());
     }
-    for model in map
-        .records
-        .iter()
-        .filter_map(|record| record.source.as_ref())
-    {
-        scene
-            .assets()
-            .model(model)
-            .map_err(|why| out_of_reach(model, scene).unwrap_or(why.to_string()))?;
+    for record in &map.records {
+        if let Some(model) = &record.source
+            && let Err(why) = scene.assets().model(model)
+            && !(why.is_absence() && scene.has_placeholder_like(record))
+        {
+            return Err(out_of_reach(model, scene).unwrap_or(why.to_string()));
+        }
     }
     forget_outer_parents(&mut map.records);
     // Bare records come without their slots and their parents, which the reader would warn of.

@@ -186,7 +186,10 @@ impl Saving {
         let named = named_by(to_write, registry);
         let pallets = named.iter().map(|(.., barcode)| barcode.pallet());
         let save = || save_map_unless(baseline, file, pallet, registry, to_write, is_tangled);
-        let outcome = (map.workspace.files(&map.source)).depending(pallet, pallets, save);
+        let files = map.workspace.files(&map.source);
+        (files.check_placing(scene.barcode(), to_write, registry))
+            .map_err(|circle| format!("nothing was saved: with these edits, {circle}"))?;
+        let outcome = files.depending(pallet, pallets, save);
         let (saved, added) = match outcome.map_err(|problems| problems.to_string())? {
             Ok(saved) => saved,
             // The file has changed again since it was compared, so the question starts over.

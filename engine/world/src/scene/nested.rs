@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use dh_content::{
-    Barcode, Component, FieldKind, Model, Nesting, Origin, Property, Record, Settings,
+    Barcode, Component, FieldKind, Model, Nesting, ObjectId, Origin, Property, Record, Settings,
 };
 use glam::Vec3;
 
@@ -128,18 +128,26 @@ impl Scene {
         let Some(source) = &record.source else {
             return Ok(());
         };
-        // A placeholder can come back, or deleting it could not be undone.
-        let known = self.handle(&record.id).map(|it| self.slot(it));
-        if known.is_some_and(|it| it.is_placeholder() && it.source() == Some(source)) {
-            return Ok(());
-        }
-        let model = self.assets.model(source).map_err(Refusal::unloadable)?;
+        let model = match self.assets.model(source) {
+            Err(error) if error.is_absence() && self.has_placeholder_like(record) => return Ok(()),
+            model => model.map_err(Refusal::unloadable)?,
+        };
         let host = self.barcode.as_document();
         if (model.prefab.iter()).any(|it| it.sources.contains(&host)) {
             let walk = Nesting::new(&self.assets).parts_in(&host, &source.as_document());
             walk.map_err(Refusal::unloadable)?;
         }
         Ok(())
+    }
+
+    /// Whether a record may be added though its source is missing: it is a placeholder that comes
+    /// back, as in an undo, or a copy of one.
+    pub fn has_placeholder_like(&self, record: &Record) -> bool {
+        let is_spawn = ObjectId::is_of_a_spawn(&record.id);
+        self.objects.iter().any(|it| {
+            let is_original = it.spawned == is_spawn && (it.held || it.saved.is_some());
+            it.source() == record.source.as_ref() && (is_original || it.id == record.id)
+        })
     }
 
     /// A part's components with the other parts that they name taken from this instance.

@@ -13,7 +13,7 @@ impl Scene {
     /// Whether the file has a record to write one property of this object into.
     pub fn is_in_file(&self, handle: Handle) -> bool {
         let record = self.instance_of(handle);
-        self.slot(record).saved.is_some() && !self.is_replaced(record)
+        self.slot(record).saved.is_some() && !self.has_become_another(record)
     }
 
     /// What Save has to write for one property alone. It is empty unless that is pending.

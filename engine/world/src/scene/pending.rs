@@ -310,12 +310,15 @@ impl Scene {
             || (object.placement.iter()).any(|it| it.saved_strays > object.stated.overrides.len())
     }
 
-    pub(super) fn is_replaced(&self, handle: Handle) -> bool {
+    fn is_replaced(&self, handle: Handle) -> bool {
+        self.order.is_moved(handle) || self.has_become_another(handle)
+    }
+
+    /// Whether the file's record of this id is of another kind, or places something else.
+    pub(super) fn has_become_another(&self, handle: Handle) -> bool {
         let Object { stated, saved, .. } = self.slot(handle);
-        let differs = |saved: &Arc<Record>| {
-            !saved.kind.can_become(stated.kind) || saved.source != stated.source
-        };
-        self.order.is_moved(handle) || saved.as_ref().is_some_and(differs)
+        (saved.as_ref())
+            .is_some_and(|it| !it.kind.can_become(stated.kind) || it.source != stated.source)
     }
 
     fn in_order(&self, handles: impl Iterator<Item = Handle>) -> Vec<Handle> {

@@ -1,5 +1,6 @@
 //! Writes, imports, searches and renames the asset files of a workspace.
 
+mod circles;
 mod dropped;
 mod journal;
 mod materials;
