@@ -1,7 +1,9 @@
 //! The carve follows every act that bears on it, or is said to be out of date.
 
 use glam::{Vec2, Vec3};
+use serde_json::{Value, json};
 
+use crate::frames::Stepped;
 use crate::harness::{Scratch, Session};
 use crate::sculpting::hold;
 use crate::water_cards::says;
@@ -130,4 +132,148 @@ fn a_cleared_layer_stays_clear_until_an_act_bears_on_it() {
     assert!(height(session, 4.0, 0.0) == 0.0 && says(session, STALE));
     session.run("scene.transform river 0 -1 0");
     assert!(height(session, 4.0, 0.0) == -3.0 && !says(session, STALE));
+}
+
+#[test]
+fn check_warns_of_a_carve_that_is_out_of_date() {
+    let scratch = Scratch::with_map(LAND);
+    let session = &mut with_river(&scratch);
+    let warns = || {
+        let checked = scratch.command(&["check", "port"]);
+        assert_eq!(checked.status, 0, "{checked:?}");
+        checked.said.contains("carve is out of date")
+    };
+    assert!(!warns());
+    session.run("set client.editor.water.carveAtOnce false");
+    session.run("scene.transform river 3 0 0\neditor.save");
+    assert!(warns());
+    session.run("water.carve\neditor.save");
+    assert!(!warns());
+}
+
+/// The editor on a terrain that is too large to carve in a frame, with an uncarved pond selected.
+fn over_a_large_land() -> (Scratch, Stepped) {
+    let land = LAND.replace(r#""resolution": 65"#, r#""resolution": 513"#);
+    let pond = r#"{ "$type": "object", "id": "pond", "components": [{ "$type": "dh.waterBody", "bankWidth": 18,
+      "points": [{ "position": [5, 0, 0] }, { "position": [0, 0, 5] }, { "position": [-5, 0, 0] }, { "position": [0, 0, -5] }] }] },
+  ],"#;
+    let scratch = Scratch::with_map(&land.replace("  ],", pond));
+    let mut game = Stepped::edit(&scratch);
+    game.host.resize([1280, 900], 1.0);
+    game.run("editor.select pond");
+    (scratch, game)
+}
+
+fn is_carving(game: &mut Stepped) -> bool {
+    game.host.ui().find("The beds are being carved…").is_some()
+}
+
+/// Runs a line, and then the frames up to one that shows its carve going on.
+fn start_carve(game: &mut Stepped, line: &str) {
+    game.client.run(line).unwrap();
+    let goes_on = (0..3).any(|_| {
+        game.frames(1);
+        is_carving(game)
+    });
+    assert!(goes_on, "{line}");
+}
+
+/// The heights at the two places that the pond is moved to, once the carve is over.
+fn beds(game: &mut Stepped) -> [f32; 2] {
+    game.frames(5);
+    game.until(|game| !is_carving(game));
+    game.frames(3);
+    [-10, 10].map(|x| {
+        let height = game.client.run(&format!("terrain.height land {x} 0"));
+        height.unwrap().unwrap().parse().unwrap()
+    })
+}
+
+#[test]
+fn frames_go_on_through_a_large_carve_and_each_act_keeps_its_own() {
+    let (_scratch, game) = &mut over_a_large_land();
+    start_carve(game, "scene.transform pond -10 0 0");
+    game.client.run("scene.transform pond 10 0 0").unwrap();
+    assert_eq!(beds(game), [0.0, -2.0]);
+    for left in [[-2.0, 0.0], [0.0, 0.0]] {
+        game.run("editor.undo");
+        assert_eq!(beds(game), left);
+    }
+    assert_eq!(game.client.game().scene().pending_count(), 0);
+}
+
+#[test]
+fn a_large_carve_is_dropped_by_undo_made_by_redo_and_awaited_by_save() {
+    let (scratch, game) = &mut over_a_large_land();
+    start_carve(game, "scene.transform pond -10 0 0");
+    game.client.run("editor.undo").unwrap();
+    assert_eq!(beds(game), [0.0, 0.0]);
+    game.run("editor.redo");
+    assert_eq!(beds(game), [-2.0, 0.0]);
+
+    start_carve(game, "scene.transform pond 10 0 0");
+    game.run("editor.save");
+    game.until(|game| game.client.game().scene().pending_count() == 0);
+    assert_eq!(height(&mut scratch.play(), 10.0, 0.0), -2.0);
+}
+
+#[test]
+fn a_large_carve_terrain_takes_in_what_moves_meanwhile() {
+    let (_scratch, game) = &mut over_a_large_land();
+    game.run("set client.editor.water.carveAtOnce false");
+    start_carve(game, "editor.carveTerrain");
+    game.client.run("scene.transform pond 10 0 0").unwrap();
+    assert_eq!(beds(game), [0.0, -2.0]);
+}
+
+#[test]
+fn terrain_and_water_turn_and_mirror_with_the_solids_and_are_never_tipped() {
+    let scratch = Scratch::with_map(LAND);
+    let session = &mut with_river(&scratch);
+    let pier = r#"{ "$type": "boxBrush", "id": "pier", "position": [0, 5, 0] }"#;
+    session.run(&format!(
+        "input.key o\nscene.insert start {pier}\nterrain.raise land -20 -12 4 3"
+    ));
+    let zone = r#"{ "$type": "object", "id": "strip", "position": [200, 0, 0], "components": [{ "$type": "dh.waterZone", "extent": [64, 32, 16] }] }"#;
+    session.run(&format!(
+        "scene.insert start {zone}\neditor.save\neditor.select pier land river strip"
+    ));
+    for (act, times, moved, extent) in [
+        (
+            "editor.mirrorX",
+            2,
+            (|x, z| (-x, z)) as fn(f32, f32) -> (f32, f32),
+            [64, 32, 16],
+        ),
+        ("editor.mirrorZ", 2, |x, z| (x, -z), [64, 32, 16]),
+        ("editor.turnLeft", 4, |x, z| (z, -x), [16, 32, 64]),
+    ] {
+        let places = [(-20.0, -12.0), (9.0, -5.0)];
+        let before = places.map(|(x, z)| height(session, x, z));
+        assert!(before[0] > 2.0 && before[1] < -1.0);
+        session.run(act);
+        for ((x, z), before) in places.map(|(x, z)| moved(x, z)).into_iter().zip(before) {
+            assert!((height(session, x, z) - before).abs() < 0.01, "{act}");
+        }
+        let (x, z) = moved(9.0, -5.0);
+        assert_eq!(
+            session.ask::<Value>(&format!("water.sample {x} -0.5 {z}"))["id"],
+            "river"
+        );
+        assert_eq!(
+            session.field::<Value>("strip", "components")[0]["extent"],
+            json!(extent)
+        );
+        session.run(&vec![act; times - 1].join("\n"));
+        assert_eq!(session.field::<Vec3>("land", "scale"), Vec3::ONE, "{act}");
+        assert!(
+            (height(session, -20.0, -12.0) - before[0]).abs() < 0.01,
+            "{act}"
+        );
+    }
+    let tipped = scratch.script("editor\neditor.select pier land\neditor.mirrorY", &[]);
+    assert!(
+        tipped.status == 1 && tipped.said.contains("land has to stay upright"),
+        "{tipped:?}"
+    );
 }

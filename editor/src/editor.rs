@@ -127,7 +127,7 @@ impl Editor {
     /// Sees Saves and Builds through, which go on in a hidden tab too.
     pub(crate) fn keep_up(&mut self, ui: &mut Ui, game: &mut Game, is_in_front: bool) {
         // A Save that has waited for an act takes the carve of that act too.
-        following::follow(self, game);
+        following::follow(ui, self, game);
         crate::saving::errand::follow(self, game);
         files::update(ui, self, game);
         if !self.assets.files.is_writing() && self.saving.update(game, &self.map) {
@@ -276,7 +276,7 @@ impl Module for Editor {
         if !self.tools.is_scrubbing() {
             self.history.end_abandoned_gesture(ui, game);
         }
-        following::follow(self, game);
+        following::follow(ui, self, game);
         following::check(ui, self, game);
         self.viewport.hiding.follow(ui, game);
         self.typing = ui.is_typing();

@@ -1,7 +1,7 @@
 //! Mirrors and quarter turns of the selection, as a whole and without leaving the grid.
 
+use dh_content::Mover;
 use dh_content::brush::{self, TextureLock};
-use dh_content::{Mover, WaterBody, WaterZone};
 use dh_engine::Game;
 use dh_geometry::solid::{self, Axis};
 use dh_world::{Edit, Handle, Object, Refusal};
@@ -85,6 +85,14 @@ fn swing(
     let (scene, mut change) = (it.scene, Change::default());
     for handle in it.editor.selection.with_subtrees(scene) {
         let edits = match scene.get(handle) {
+            Some(object)
+                if rides(object) && object.is_landscape() && motion.matrix3.y_axis.y < 0.5 =>
+            {
+                let name = object.name();
+                return Err(format!(
+                    "{name} has to stay upright; leave it out of the selection"
+                ));
+            }
             Some(object) if rides(object) => Ok(object.riding(motion)),
             Some(object) if object.is_box_or_brush() => match lock::of(it.game) {
                 // A door's hinge goes by its pose, so that has to move.
@@ -102,12 +110,9 @@ fn swing(
     Ok(change)
 }
 
-/// Whether it goes along with the solids. Parts follow their instance, and no pose mirrors a landscape.
+/// Whether it goes along with the solids. Parts follow their instance.
 fn rides(object: &Object) -> bool {
-    let is_landscape = object.ground().is_some()
-        || object.component::<WaterBody>().is_some()
-        || object.component::<WaterZone>().is_some();
-    has_place(object) && object.instance().is_none() && !object.is_box_or_brush() && !is_landscape
+    has_place(object) && object.instance().is_none() && !object.is_box_or_brush()
 }
 
 /// It is rounded, so that the next act finds the same one.

@@ -27,6 +27,11 @@ impl<T: Send + 'static> Task<T> {
         Self(receiver)
     }
 
+    /// Blocks until there is a result.
+    pub(crate) fn wait(&self) -> Result<T, Stopped> {
+        self.0.recv().map_err(|_| Stopped)
+    }
+
     /// The result, once there is one. Ask no more after that.
     pub(crate) fn poll(&self) -> Option<Result<T, Stopped>> {
         match self.0.try_recv() {

@@ -7,7 +7,9 @@ use std::sync::Arc;
 use clap::Args;
 use dh_compiler::{LightmapFiles, Progress};
 use dh_content::bake::Sidecar;
-use dh_content::{AssetKind, Barcode, Diagnostic, Diagnostics, Library, Lightmap, Map};
+use dh_content::{
+    AssetKind, Barcode, Diagnostic, Diagnostics, Library, Lightmap, Map, Record, Terrain,
+};
 use dh_engine::Folders;
 use dh_world::Scene;
 
@@ -97,9 +99,11 @@ impl Check {
         report(&diagnostics);
         if let Some(library) = library {
             let is_whole = self.path.is_dir() || self.path.ends_with("pallet.dh");
-            report_bakes(&Arc::new(library), |map| {
-                is_whole || Path::new(map).file_name() == self.path.file_name()
-            });
+            let is_wanted =
+                |map: &str| is_whole || Path::new(map).file_name() == self.path.file_name();
+            let library = Arc::new(library);
+            report_bakes(&library, is_wanted);
+            report_carves(&library, is_wanted);
         }
         Ok(if diagnostics.has_errors() {
             ExitCode::FAILURE
@@ -136,11 +140,10 @@ fn capture_thumbnails(path: &Path, library: &Arc<Library>) {
     let Some(folder) = path.ancestors().find(|it| it.join("pallet.dh").exists()) else {
         return;
     };
-    let pallet = &library.pallets()[0];
-    for (path, _) in pallet.entries().filter(|(_, kind)| *kind == AssetKind::Map) {
+    for barcode in own_maps(library) {
         let map = dh_compiler::MapSource {
-            barcode: Barcode::new(pallet.id(), path),
-            file: Some(folder.join(path)),
+            file: Some(folder.join(barcode.path())),
+            barcode,
             pallet: Some(folder.to_owned()),
         };
         match dh_editor::auto_capture(&map, library.clone()) {
@@ -156,9 +159,7 @@ fn capture_thumbnails(path: &Path, library: &Arc<Library>) {
 
 /// Warns of each map of the first pallet that lacks a bake which fits it. Only a scene can tell.
 fn report_bakes(library: &Arc<Library>, is_wanted: impl Fn(&str) -> bool) {
-    let pallet = &library.pallets()[0];
-    let maps = (pallet.entries()).filter(|(path, kind)| *kind == AssetKind::Map && is_wanted(path));
-    for map in maps.map(|(path, _)| Barcode::new(pallet.id(), path)) {
+    for map in own_maps(library).filter(|it| is_wanted(it.path())) {
         let has_bake = Sidecar::ALL.iter().any(|it| library.holds(&it.of(&map)));
         let is_enabled = |map: Arc<Map>| map.settings.section::<Lightmap>().enabled;
         if (has_bake || library.map(&map).is_ok_and(is_enabled))
@@ -168,6 +169,26 @@ fn report_bakes(library: &Arc<Library>, is_wanted: impl Fn(&str) -> bool) {
             eprintln!("{}", Diagnostic::warning(map.as_str(), warning));
         }
     }
+}
+
+/// Warns of each map of the first pallet whose terrain does not fit its water.
+fn report_carves(library: &Arc<Library>, is_wanted: impl Fn(&str) -> bool) {
+    let is_terrain = |record: &Record| record.properties.component::<Terrain>().is_some();
+    for map in own_maps(library).filter(|it| is_wanted(it.path())) {
+        if (library.map(&map)).is_ok_and(|it| it.records.iter().any(is_terrain))
+            && let Ok(scene) = Scene::new(map.clone(), library.clone())
+            && let Some(warning) = scene.carve_warning()
+        {
+            eprintln!("{}", Diagnostic::warning(map.as_str(), warning));
+        }
+    }
+}
+
+/// The maps of the first pallet, which is the one that was asked about.
+fn own_maps(library: &Library) -> impl Iterator<Item = Barcode> {
+    let pallet = &library.pallets()[0];
+    let maps = pallet.entries().filter(|(_, kind)| *kind == AssetKind::Map);
+    maps.map(|(path, _)| Barcode::new(pallet.id(), path))
 }
 
 fn factor(text: &str) -> Result<f32, String> {

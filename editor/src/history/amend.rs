@@ -18,6 +18,16 @@ impl History {
         Some((serial, &entry.edits))
     }
 
+    /// Whether an act has been neither undone nor forgotten.
+    pub(crate) fn is_done(&self, act: Serial) -> bool {
+        act.0 < self.dropped + self.cursor
+    }
+
+    /// Has [`Self::take_newest`] give an undone act once more, when it is redone.
+    pub(crate) fn offer_again(&mut self, act: Serial) {
+        self.newest.get_or_insert(act);
+    }
+
     /// Sends edits as the end of an act that is done.
     pub(crate) fn amend(&mut self, act: Serial, edits: Vec<Edit>, game: &mut Game) {
         if !edits.is_empty() {

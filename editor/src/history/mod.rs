@@ -22,7 +22,7 @@ use crate::actions::Action;
 use crate::features::Feature;
 use crate::panels::Window;
 use crate::selection::Selection;
-use amend::Serial;
+pub(crate) use amend::Serial;
 use gesture::Gesture;
 pub(crate) use label::{objects, of_act};
 pub(crate) use rewrite::Rewrite;

@@ -86,16 +86,16 @@ fn derived(ui: &mut Ui, sheet: &mut Sheet, Figures { grid, refusal, .. }: &Figur
     if grid.extent.cmpgt(Vec3::ZERO).all() && grid.resolution > 0 {
         let (texel, texels) = (Number::new(grid.metres_per_texel(), 3), grid.tiles() * TILE);
         let help = "The side of one texel. A river needs to be two of them wide.";
-        fact(ui, sheet, ("Texel", help), format_args!("{texel} m"));
+        sheet.figure(ui, "Texel", help, format_args!("{texel} m"));
         let step = Number::new(grid.height_quantum() * 1000.0, 2);
         let help = "The smallest difference in height that the field can hold.";
-        fact(ui, sheet, ("Height Step", help), format_args!("{step} mm"));
+        sheet.figure(ui, "Height Step", help, format_args!("{step} mm"));
         let size = Number::new(grid.bytes() as f64 / f64::from(1 << 20), 2);
         let words = format_args!("{size} MiB, {} × {}", texels.x, texels.y);
-        fact(
+        sheet.figure(
             ui,
-            sheet,
-            ("Memory", "The size of the field, and its texels."),
+            "Memory",
+            "The size of the field, and its texels.",
             words,
         );
     }
@@ -111,7 +111,7 @@ fn derived(ui: &mut Ui, sheet: &mut Sheet, Figures { grid, refusal, .. }: &Figur
         HeldBodies(bodies.filter(|(_, it)| grid.holds(&it.body)).count())
     });
     let help = "The lakes, rivers and oceans that lie in it.";
-    fact(ui, sheet, ("Bodies", help), format_args!("{}", bodies.0));
+    sheet.figure(ui, "Bodies", help, format_args!("{}", bodies.0));
 }
 
 struct HeldBodies(usize);
@@ -176,10 +176,10 @@ fn body(ui: &mut Ui, sheet: &mut Sheet, description: &Description) {
                 false => write!(out, "{high} m down to {low} m"),
             });
             let help = "The height of its surface at rest.";
-            fact(ui, sheet, ("Level", help), format_args!("{level}"));
+            sheet.figure(ui, "Level", help, format_args!("{level}"));
             if length > 0.0 {
                 let words = format_args!("{} m", Number::new(length, 1));
-                fact(ui, sheet, ("Length", "The length of its curve."), words);
+                sheet.figure(ui, "Length", "The length of its curve.", words);
             }
             if let Some(texel) = too_coarse.map(|it| Number::new(it, 2)) {
                 let words =
@@ -194,14 +194,12 @@ fn body(ui: &mut Ui, sheet: &mut Sheet, description: &Description) {
 
 /// Says that the ground does not fit the water, if that is so.
 pub(crate) fn stale_carve(ui: &mut Ui, editor: &Editor) {
-    if editor.carve.is_stale() {
+    if editor.carve.is_under_way() {
+        alert(ui, ui.theme().dim, "The beds are being carved…");
+    } else if editor.carve.is_stale() {
         let words = "The carve is out of date. Tools → Carve Terrain makes it anew.";
         alert(ui, ui.theme().warning, words);
     }
-}
-
-fn fact(ui: &mut Ui, sheet: &mut Sheet, (label, help): (&str, &str), words: fmt::Arguments) {
-    sheet.figure(ui, label, help, words);
 }
 
 pub(super) fn alert(ui: &mut Ui, color: Color, words: impl halcyon::Text) {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use dh_content::WaterBody;
-use dh_engine::{Game, Notice, Preference, preferences};
+use dh_engine::{Game, Preference, preferences};
 use dh_geometry::water::{Area, Body};
 use dh_world::terrain::{Channel, carving, channels};
 use dh_world::{Edit, Handle, Object, Scene};
@@ -11,8 +11,6 @@ use glam::{Vec2, Vec3Swizzles};
 
 use crate::actions::{Action, Obstacle};
 use crate::editing::needs_authority;
-use crate::editor::Editor;
-use crate::history::Act;
 use crate::viewport::tools;
 
 preferences! {
@@ -32,22 +30,14 @@ pub(super) const CARVE: Action = Action {
         let is_bare = game.waters().terrains() == 0;
         needs_authority(editor, game)
             .or(is_bare.then_some(Obstacle::Idle("There is no terrain to carve")))
+            .or((editor.carve.is_under_way()).then_some(Obstacle::Idle("A carve is under way")))
     },
-    run: carve,
+    run: |editor, game| {
+        tools::interrupt(editor, game);
+        editor.carve.ask();
+    },
     ..Action::PLAIN
 };
-
-fn carve(editor: &mut Editor, game: &mut Game) {
-    tools::interrupt(editor, game);
-    match carving(game.scene(), &channels(game.scene(), game.waters()), None) {
-        Ok(edits) if edits.is_empty() => game.notify(Notice::Info, "The carve is up to date"),
-        Ok(edits) => {
-            let (label, selects) = (CARVE.label.to_owned(), Vec::new());
-            editor.history.perform(Act { label, selects }, edits, game);
-        }
-        Err(refusal) => game.notify(Notice::Refusal, refusal.to_string()),
-    }
-}
 
 /// What a step of a drag does to the carve, unless that is too much for a frame.
 pub(super) fn during_drag(

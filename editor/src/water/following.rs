@@ -1,78 +1,73 @@
 //! Keeps the carve in step: it follows this editor's acts, and is otherwise known to be out of date.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
-
 use dh_content::ObjectId;
-use dh_content::terrain::{Ground, Plane, TileKey};
 use dh_engine::{Game, Notice};
-use dh_geometry::heightfield::Grid;
 use dh_geometry::water::Area;
-use dh_world::terrain::{Channel, carving, channels};
-use dh_world::{Cursor, Delta, Edit, Handle, Object, Scene, Wet};
-use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
+use dh_world::terrain::{Carve, channels};
+use dh_world::{Edit, Refusal, Scene};
+use glam::Vec2;
 use halcyon::Ui;
 
-use super::carving::{AT_ONCE, MOST_LIVE_SAMPLES, samples};
+use super::carving::{AT_ONCE, CARVE, MOST_LIVE_SAMPLES, samples, terrains};
+use super::doubts::{Doubts, bears_on_carve};
+use crate::building::Task;
 use crate::editor::Editor;
+use crate::history::{Act, History, Serial};
 
-/// More areas than this are kept as the one around them.
-const MOST_AREAS: usize = 512;
-
-/// What the carve is made from, as that stood when the editor was last at rest.
 #[derive(Default)]
 pub(crate) struct Following {
-    cursor: Cursor,
-    waters_version: u64,
-    channels: Vec<Channel>,
-    terrains: BTreeMap<Handle, Placed>,
-    /// Outside these, the carve is known to be right.
-    doubted: Vec<Area>,
-    /// Whether the doubts have grown since `is_stale` was found.
-    is_undecided: bool,
-    is_stale: bool,
+    doubts: Doubts,
+    /// The carve that is to start next.
+    owed: Option<Purpose>,
+    job: Option<Job>,
+    is_carving: bool,
     is_checking: bool,
 }
 
-struct Placed {
-    id: ObjectId,
-    ground: Arc<Ground>,
-    world: Affine3A,
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    /// It covers what is in doubt, and joins the entry of this act.
+    Joins(Serial),
+    /// Carve Terrain: it covers everything, and is an entry of its own.
+    Asked,
 }
 
+/// A carve that is too large for a frame.
+struct Job {
+    purpose: Purpose,
+    areas: Vec<Area>,
+    task: Task<Carved>,
+}
+
+type Carved = (Carve, Result<Vec<Edit>, Refusal>);
+
 /// Carves for this editor's last act, as a part of that act.
-pub(crate) fn follow(editor: &mut Editor, game: &mut Game) {
-    if !is_at_rest(editor, game) {
-        return;
-    }
-    let (own, scene) = (&mut editor.carve, game.scene());
-    let causes = own.catch_up(game);
-    let Some((act, edits)) = editor.history.take_newest() else {
-        return;
-    };
-    // A colleague's change is theirs to carve for.
-    let is_cause = |edit: &Edit| causes.iter().any(|it| reaches(edit, it, scene));
-    if !game.preferences.on(&AT_ONCE) || !edits.iter().any(is_cause) {
-        return;
-    }
-    match carving(scene, &own.channels, Some(&own.doubted)) {
-        Ok(edits) => {
-            own.doubted.clear();
-            editor.history.amend(act, edits, game);
+pub(crate) fn follow(ui: &Ui, editor: &mut Editor, game: &mut Game) {
+    let (is_still, is_saving) = (is_still(editor, game), editor.saving.is_busy());
+    let (own, history) = (&mut editor.carve, &mut editor.history);
+    own.forget_undone(history);
+    if is_still {
+        if game.is_editing() {
+            own.hear(history, game);
         }
-        Err(why) => game.notify(Notice::Warning, format!("nothing was carved: {why}")),
+        // Each act gets its own carve, and a Save takes them all, so either waits for the job.
+        own.collect(own.owed.is_some() || is_saving, history, game);
+        if let Some(purpose) = own.owed.take_if(|_| game.is_settled()) {
+            own.start(ui, (purpose, is_saving), history, game);
+        }
     }
+    own.is_carving = is_still && own.is_under_way();
 }
 
 /// Finds out whether the carve is out of date, a frame's worth at a time, while anything would say so.
 pub(crate) fn check(ui: &mut Ui, editor: &mut Editor, game: &Game) {
-    let is_said = editor.carve.is_undecided && {
+    let is_said = editor.carve.doubts.is_undecided() && !editor.carve.is_under_way() && {
         let active = (editor.selection.active()).and_then(|it| game.scene().get(it));
         super::tool::is_on(editor) || active.is_some_and(bears_on_carve)
     };
-    editor.carve.is_checking = is_said && is_at_rest(editor, game);
+    editor.carve.is_checking = is_said && game.is_editing() && is_still(editor, game);
     if editor.carve.is_checking {
-        editor.carve.check_some(game.scene());
+        editor.carve.doubts.check_some(game.scene());
         ui.request_frame();
     }
 }
@@ -80,177 +75,142 @@ pub(crate) fn check(ui: &mut Ui, editor: &mut Editor, game: &Game) {
 impl Following {
     /// Whether Carve Terrain would change the ground.
     pub(super) fn is_stale(&self) -> bool {
-        self.is_stale
+        self.doubts.is_stale()
+    }
+
+    pub(super) fn is_under_way(&self) -> bool {
+        self.job.is_some() || self.owed.is_some()
     }
 
     pub(crate) fn is_busy(&self) -> bool {
-        self.is_checking
+        self.is_carving || self.is_checking
     }
 
-    /// Takes in what has changed, and gives the objects whose change asks for another carve.
-    fn catch_up(&mut self, game: &Game) -> Vec<ObjectId> {
-        let (scene, waters) = (game.scene(), game.waters());
-        let bears = |it: &Handle| scene.get(*it).is_some_and(bears_on_carve);
-        let mut changed = match scene.changes(&mut self.cursor) {
-            Delta::Everything => {
-                let known = self.terrains.keys().copied();
-                Vec::from_iter(known.chain(scene.objects().map(|it| it.0).filter(bears)))
-            }
-            Delta::Some(handles) => {
-                let matters = |it: &Handle| bears(it) || self.terrains.contains_key(it);
-                Vec::from_iter(handles.iter().copied().filter(matters))
-            }
+    /// Has everything carved anew, as an act of its own.
+    pub(super) fn ask(&mut self) {
+        (self.owed, self.is_carving) = (Some(Purpose::Asked), true);
+    }
+
+    /// Drops the carve of an act that was undone first. A Redo asks for it again.
+    fn forget_undone(&mut self, history: &mut History) {
+        let purpose = self.job.as_ref().map(|it| it.purpose).or(self.owed);
+        if let Some(Purpose::Joins(act)) = purpose
+            && !history.is_done(act)
+        {
+            self.abandon();
+            self.owed = None;
+            history.offer_again(act);
+        }
+    }
+
+    /// Takes in what has changed, and owes a carve if this editor's last act asks for one.
+    fn hear(&mut self, history: &mut History, game: &Game) {
+        let causes = self.doubts.catch_up(game);
+        if !causes.is_empty() && (self.job.as_ref()).is_some_and(|it| it.purpose == Purpose::Asked)
+        {
+            self.abandon();
+            self.ask();
+        }
+        // A colleague's change is theirs to carve for.
+        let is_cause = |edit: &Edit| causes.iter().any(|it| reaches(edit, it, game.scene()));
+        if let Some((act, edits)) = history.take_newest()
+            && self.owed != Some(Purpose::Asked)
+            && game.preferences.on(&AT_ONCE)
+            && edits.iter().any(is_cause)
+        {
+            self.owed = Some(Purpose::Joins(act));
+        }
+    }
+
+    fn start(
+        &mut self,
+        ui: &Ui,
+        (purpose, is_urgent): (Purpose, bool),
+        history: &mut History,
+        game: &mut Game,
+    ) {
+        let (scene, areas) = (game.scene(), self.doubts.take());
+        let within = (purpose != Purpose::Asked).then(|| areas.clone());
+        let everywhere = [Area::around([f32::MIN, f32::MAX].map(Vec2::splat))];
+        let cost = samples(terrains(scene), within.as_deref().unwrap_or(&everywhere));
+        let carve = Carve::new(scene, channels(scene, game.waters()));
+        let work = move || {
+            let edits = carve.edits(within.as_deref());
+            (carve, edits)
         };
-        let version = std::mem::replace(&mut self.waters_version, waters.version());
-        if changed.is_empty() && version == waters.version() {
-            return Vec::new();
+        if is_urgent || cost <= MOST_LIVE_SAMPLES {
+            self.land((purpose, areas), work(), history, game);
+        } else {
+            let task = Task::start(ui.waker(), work);
+            self.job = Some(Job {
+                purpose,
+                areas,
+                task,
+            });
         }
-        changed.sort_unstable();
-        changed.dedup();
-        let mut causes = self.take_channels(channels(scene, waters));
-        for handle in changed {
-            causes.extend(self.take_terrain(handle, scene.get(handle).and_then(Placed::of)));
-        }
-        if self.channels.is_empty() && !self.terrains.values().any(Placed::is_carved) {
-            self.doubted.clear();
-        } else if self.doubted.len() > MOST_AREAS {
-            let corners = self.doubted.iter().flat_map(|it| [it.min, it.max]);
-            self.doubted = vec![Area::around(corners)];
-        }
-        self.is_undecided = self.is_stale || !self.doubted.is_empty();
-        causes
     }
 
-    fn take_channels(&mut self, new: Vec<Channel>) -> Vec<ObjectId> {
-        let mut old = std::mem::replace(&mut self.channels, new);
-        let whole = |it: &Channel| it.body.area().grown(it.body.bank());
-        let mut causes = Vec::new();
-        for new in &self.channels {
-            let place = old.iter().position(|it| it.id == new.id);
-            let areas = match place.map(|it| old.swap_remove(it)) {
-                Some(old) if old.bed == new.bed => {
-                    (new.body).changes_from(&old.body, new.body.bank().max(old.body.bank()))
-                }
-                old => old.iter().chain([new]).map(whole).collect(),
-            };
-            causes.extend((!areas.is_empty()).then(|| new.id.clone()));
-            self.doubted.extend(areas);
-        }
-        self.doubted.extend(old.iter().map(whole));
-        causes.extend(old.into_iter().map(|it| it.id));
-        causes
-    }
-
-    /// An edit of the Water layer itself is no cause, or it could not be cleared.
-    fn take_terrain(&mut self, handle: Handle, new: Option<Placed>) -> Option<ObjectId> {
-        let (old, new) = (self.terrains.remove(&handle), new?);
-        let is_cause = match old.as_ref().filter(|it| it.lies_like(&new)) {
-            Some(old) => {
-                let bodies = self.channels.iter().map(|it| &it.body);
-                let beds = Vec::from_iter(bodies.flat_map(|it| it.carved_areas()));
-                let mut is_cause = false;
-                for key in old.ground.tiles.differences(&new.ground.tiles) {
-                    let (plane, area) = (key.sheet().plane, new.area_of(key));
-                    let moves_a_bed = matches!(plane, Plane::Base | Plane::Layer(_))
-                        && beds.iter().any(|it| it.intersects(&area));
-                    (self.doubted).extend((moves_a_bed || plane.is_carved()).then_some(area));
-                    is_cause |= moves_a_bed;
-                }
-                let is_redressed = old.ground.terrain.materials != new.ground.terrain.materials;
-                if is_redressed && self.channels.iter().any(|it| it.bed.is_some()) {
-                    self.doubted.push(new.area());
-                }
-                is_cause
+    fn collect(&mut self, waits: bool, history: &mut History, game: &mut Game) {
+        let outcome = self.job.as_ref().and_then(|job| match waits {
+            true => Some(job.task.wait()),
+            false => job.task.poll(),
+        });
+        match outcome {
+            None => {}
+            Some(Ok(carved)) => {
+                let Job { purpose, areas, .. } = self.job.take().expect("it had an outcome");
+                self.land((purpose, areas), carved, history, game);
             }
-            None => {
-                self.doubted.push(new.area());
-                new.is_carved() || !self.channels.is_empty()
-            }
-        };
-        let cause = is_cause.then(|| new.id.clone());
-        self.terrains.insert(handle, new);
-        cause
-    }
-
-    fn check_some(&mut self, scene: &Scene) {
-        let (mut taken, mut room) = (Vec::new(), MOST_LIVE_SAMPLES);
-        while let Some(area) = self.doubted.pop() {
-            let grounds = self.terrains.keys().filter_map(|it| scene.get(*it));
-            let cost = samples(grounds, &[area]);
-            if cost > MOST_LIVE_SAMPLES
-                && let Some(halves) = halves(area)
-            {
-                self.doubted.extend(halves);
-            } else if cost > room && !taken.is_empty() {
-                self.doubted.push(area);
-                break;
-            } else {
-                taken.push(area);
-                room -= cost;
+            Some(Err(stopped)) => {
+                self.abandon();
+                game.notify(Notice::Warning, format!("nothing was carved: {stopped}"));
             }
         }
-        let is_right = taken.is_empty()
-            || carving(scene, &self.channels, Some(&taken)).is_ok_and(|it| it.is_empty());
-        if !is_right {
-            self.doubted.append(&mut taken);
+    }
+
+    fn land(
+        &mut self,
+        (purpose, areas): (Purpose, Vec<Area>),
+        (carve, edits): Carved,
+        history: &mut History,
+        game: &mut Game,
+    ) {
+        match (edits, purpose) {
+            (Ok(_), _) if !carve.still_applies_to(game.scene()) => {
+                self.doubts.restore(areas);
+                if purpose == Purpose::Asked {
+                    self.ask();
+                }
+            }
+            (Ok(edits), Purpose::Joins(act)) => history.amend(act, edits, game),
+            (Ok(edits), Purpose::Asked) if edits.is_empty() => {
+                game.notify(Notice::Info, "The carve is up to date");
+            }
+            (Ok(edits), Purpose::Asked) => {
+                let (label, selects) = (CARVE.label.to_owned(), Vec::new());
+                history.perform(Act { label, selects }, edits, game);
+            }
+            (Err(why), _) => {
+                self.doubts.restore(areas);
+                let notice = match purpose {
+                    Purpose::Asked => Notice::Refusal,
+                    Purpose::Joins(_) => Notice::Warning,
+                };
+                game.notify(notice, format!("nothing was carved: {why}"));
+            }
         }
-        if !is_right || self.doubted.is_empty() {
-            (self.is_stale, self.is_undecided) = (!is_right, false);
+    }
+
+    fn abandon(&mut self) {
+        if let Some(job) = self.job.take() {
+            self.doubts.restore(job.areas);
         }
-    }
-}
-
-impl Placed {
-    fn of(object: &Object) -> Option<Self> {
-        Some(Self {
-            ground: object.ground()?.clone(),
-            id: object.id().clone(),
-            world: object.world(),
-        })
-    }
-
-    fn is_carved(&self) -> bool {
-        (self.ground.tiles.sheets().iter()).any(|it| it.plane.is_carved())
-    }
-
-    /// Whether the bare ground of the two differs only where their tiles do.
-    fn lies_like(&self, other: &Self) -> bool {
-        let (own, others) = (&self.ground.terrain, &other.ground.terrain);
-        let counts_alike =
-            |plane: Plane| plane.is_carved() || own.strength_of(plane) == others.strength_of(plane);
-        (self.world, own.grid()) == (other.world, others.grid())
-            && (self.ground.tiles.sheets().iter()).all(|it| counts_alike(it.plane))
-    }
-
-    fn area(&self) -> Area {
-        let half = Vec2::splat(self.ground.terrain.size / 2.0);
-        self.in_world(-half, half)
-    }
-
-    /// With a margin for the cells that it shares with its neighbours.
-    fn area_of(&self, key: TileKey) -> Area {
-        let (grid, region) = (
-            Grid::new(key.sheet().side, self.ground.terrain.size),
-            key.region(),
-        );
-        let [min, max] = [region.start, region.end - 1].map(|it| grid.place(it));
-        self.in_world(min - grid.spacing(), max + grid.spacing())
-    }
-
-    fn in_world(&self, min: Vec2, max: Vec2) -> Area {
-        let corners = [min, max, min.with_x(max.x), max.with_x(min.x)];
-        let placed = |it: Vec2| self.world.transform_point3(Vec3::new(it.x, 0.0, it.y));
-        Area::around(corners.map(|it| placed(it).xz()))
     }
 }
 
 /// Whether the scene holds all that this editor has done, and nothing that is only being tried.
-fn is_at_rest(editor: &Editor, game: &Game) -> bool {
-    game.is_editing() && game.is_settled() && !editor.is_carrying() && !editor.history.has_gesture()
-}
-
-fn bears_on_carve(object: &Object) -> bool {
-    object.ground().is_some() || object.wet() == Some(Wet::Body)
+fn is_still(editor: &Editor, game: &Game) -> bool {
+    game.is_settled() && !editor.is_carrying() && !editor.history.has_gesture()
 }
 
 /// Whether an edit is of an object, of its instance, or of something that it is filed under.
@@ -261,14 +221,4 @@ fn reaches(edit: &Edit, id: &ObjectId, scene: &Scene) -> bool {
         rest.is_some_and(|it| it.is_empty() || it.starts_with('/'))
             || scene.handle(edited).is_some_and(holds)
     })
-}
-
-/// An area cut across its longer side, unless it is too small to be.
-fn halves(Area { min, max }: Area) -> Option<[Area; 2]> {
-    let (size, middle) = (max - min, min.midpoint(max));
-    let [end, start] = match size.x > size.y {
-        true => [max, min].map(|it| it.with_x(middle.x)),
-        false => [max, min].map(|it| it.with_y(middle.y)),
-    };
-    (end != max && start != min).then_some([Area { min, max: end }, Area { min: start, max }])
 }

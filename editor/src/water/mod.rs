@@ -3,6 +3,7 @@
 mod adding;
 mod cards;
 mod carving;
+mod doubts;
 mod draft;
 pub(crate) mod following;
 mod grips;

@@ -3,7 +3,7 @@
 use dh_content::brush::{self, Brush, TextureLock};
 use dh_content::{
     BoxShape, BrushShape, Collider, Component, Described, Mover, MoverMotion, ObjectId, Place,
-    Properties, Property, Record, RecordKind, Slot, Visibility,
+    Properties, Property, Record, RecordKind, Slot, Visibility, WaterBody, WaterZone,
 };
 use dh_geometry::Pose;
 use dh_geometry::solid::{self, Axis, Invalid, tidy, widen};
@@ -23,6 +23,11 @@ impl Object {
         self.is_brush() || (self.carries::<BoxShape>() && !self.is_model())
     }
 
+    /// Whether it is a terrain or a body of water, which only work upright.
+    pub fn is_landscape(&self) -> bool {
+        self.ground().is_some() || self.carries::<WaterBody>()
+    }
+
     /// As [`Scene::reshaping`]. A gesture asks a copy that it took as it began, because the scene
     /// lags behind its edits.
     pub fn reshaping(&self, brush: &Brush) -> Result<Vec<Edit>, Refusal> {
@@ -37,7 +42,7 @@ impl Object {
     }
 
     /// The edits that take a lamp, a model or the like along with a quarter turn or a mirror of
-    /// solids. A mirror changes where it stands and looks, and leaves its own shape alone.
+    /// solids. A mirror changes where it stands and looks, and only a landscape's shape.
     pub fn riding(&self, motion: &DAffine3) -> Vec<Edit> {
         let (old, linear) = (self.committed().pose, motion.matrix3.as_mat3());
         let (mut pose, mut edits) = (old, Vec::new());
@@ -54,6 +59,16 @@ impl Object {
             let basis = linear * Mat3::from_quat(old.quat()) * Mat3::from_diagonal(back);
             pose.rotation = angles_of(Quat::from_mat3(&basis), old.rotation);
             edits = self.mirroring_mover(back);
+            if self.is_landscape() {
+                pose.scale *= back;
+            }
+        }
+        if let Some(WaterZone { extent, .. }) = self.component() {
+            let (field, turned) = (
+                Property::Field(WaterZone::KIND.into(), "extent".into()),
+                linear.abs() * extent,
+            );
+            edits.extend((turned != extent).then(|| Edit::set(self.id.clone(), field, turned)));
         }
         edits.extend(Edit::pose(&self.id, old, pose));
         edits

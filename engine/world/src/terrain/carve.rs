@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use dh_content::terrain::{Ground, Plane, Rewritten, TileKey};
-use dh_content::{ObjectId, Property, Slot, Terrain, TerrainMaterial, WaterBody};
+use dh_content::{ObjectId, Property, Settings, Slot, Terrain, TerrainMaterial, WaterBody};
 use dh_geometry::heightfield::{Patch, Region, TILE};
 use dh_geometry::water::{Area, Bed, Body, Carver};
 use glam::{Affine3A, UVec2, Vec2, Vec3, Vec3Swizzles};
@@ -47,36 +47,97 @@ pub fn carving(
     channels: &[Channel],
     within: Option<&[Area]>,
 ) -> Result<Vec<Edit>, Refusal> {
-    // Where two beds are equal the first is painted, and that must not depend on the session.
-    let mut channels = Vec::from_iter(channels);
-    channels.sort_by_key(|it| it.id.as_str());
-    let mut edits = Vec::new();
-    for (_, object) in scene.objects() {
-        if let Some(ground) = object.ground() {
+    Carve::new(scene, channels.to_vec()).edits(within)
+}
+
+/// All that a carve reads, taken out of the scene so that another thread can work it out.
+pub struct Carve {
+    terrains: Vec<Object>,
+    settings: Settings,
+    channels: Vec<Channel>,
+}
+
+impl Carve {
+    /// The carve of these bodies into the scene's terrains as they are now.
+    pub fn new(scene: &Scene, mut channels: Vec<Channel>) -> Self {
+        // Where two beds are equal the first is painted, and that must not depend on the session.
+        channels.sort_by(|one, other| one.id.as_str().cmp(other.id.as_str()));
+        let objects = scene.objects().map(|(_, object)| object);
+        Self {
+            terrains: objects
+                .filter(|it| it.ground().is_some())
+                .cloned()
+                .collect(),
+            settings: scene.settings().clone(),
+            channels,
+        }
+    }
+
+    /// As [`carving`].
+    pub fn edits(&self, within: Option<&[Area]>) -> Result<Vec<Edit>, Refusal> {
+        let mut edits = Vec::new();
+        for (object, ground) in self.grounds() {
             let world = object.world();
-            let channels = &channels[..channels.len() * usize::from(is_upright(world))];
+            let channels = if is_upright(world) {
+                &self.channels[..]
+            } else {
+                &[]
+            };
             let site = Site {
                 ground,
                 world,
                 channels,
             };
-            edits.extend(site.edits(scene, object, within)?);
+            edits.extend(site.edits(&self.settings, object, within)?);
+        }
+        Ok(edits)
+    }
+
+    /// Whether a later scene still has all that the edits overwrite as it was.
+    pub fn still_applies_to(&self, scene: &Scene) -> bool {
+        self.grounds().all(|(object, then)| {
+            let now = scene
+                .handle(object.id())
+                .and_then(|it| scene.get(it)?.ground());
+            now.is_some_and(|now| {
+                let changed = then.tiles.differences(&now.tiles);
+                then.terrain.grid() == now.terrain.grid()
+                    && then.terrain.materials == now.terrain.materials
+                    && !changed.iter().any(|it| it.sheet().plane.is_carved())
+            })
+        })
+    }
+
+    fn grounds(&self) -> impl Iterator<Item = (&Object, &Ground)> {
+        (self.terrains.iter()).filter_map(|it| Some((it, &**it.ground()?)))
+    }
+}
+
+impl Scene {
+    /// What to tell the author if the ground does not fit the water. It costs a whole carve.
+    pub fn carve_warning(&self) -> Option<String> {
+        match carving(self, &channels(self, &Waters::of(self)), None) {
+            Ok(edits) if edits.is_empty() => None,
+            Ok(_) => Some(
+                "its carve is out of date; run water.carve, or Tools → Carve Terrain, and save"
+                    .into(),
+            ),
+            Err(refusal) => Some(format!("its water cannot be carved: {refusal}")),
         }
     }
-    Ok(edits)
 }
 
 /// One terrain under some bodies.
 struct Site<'a> {
     ground: &'a Ground,
     world: Affine3A,
-    channels: &'a [&'a Channel],
+    channels: &'a [Channel],
 }
 
 impl Site<'_> {
     fn edits(
         &self,
-        scene: &Scene,
+        settings: &Settings,
         object: &Object,
         within: Option<&[Area]>,
     ) -> Result<Vec<Edit>, Refusal> {
@@ -100,8 +161,8 @@ impl Site<'_> {
             .flat_map(Patch::values)
             .filter_map(|it| it.owner);
         for index in BTreeSet::from_iter(owners.map(|it| it.0)) {
-            let Channel { id, bed, .. } = self.channels[index];
-            let plane = bed.as_ref().map(|it| self.wear(it, &mut terrain, scene));
+            let Channel { id, bed, .. } = &self.channels[index];
+            let plane = bed.as_ref().map(|it| self.wear(it, &mut terrain, settings));
             planes[index] = plane.transpose().map_err(|why| {
                 Refusal::invalid(
                     id,
@@ -132,12 +193,17 @@ impl Site<'_> {
     }
 
     /// The plane of the beds that wear a slot. The terrain is given the material if it lacks it.
-    fn wear(&self, slot: &Slot, terrain: &mut Terrain, scene: &Scene) -> Result<Plane, String> {
+    fn wear(
+        &self,
+        slot: &Slot,
+        terrain: &mut Terrain,
+        settings: &Settings,
+    ) -> Result<Plane, String> {
         let worn = (terrain.materials.iter()).position(|it| it.material.as_ref() == Some(slot));
         // The first material is on all unpainted ground, so a newcomer is never that.
         let index = worn.unwrap_or(terrain.materials.len().max(1));
         if worn.is_none() {
-            if scene.settings().slot(slot).is_none() {
+            if settings.slot(slot).is_none() {
                 return Err(format!("the map has no material slot `{}`", &**slot));
             } else if index >= Terrain::MOST_MATERIALS {
                 return Err(format!("it has four materials, and none is `{}`", &**slot));

@@ -9,7 +9,7 @@ use dh_content::{Described, FieldType, Property, Terrain};
 use dh_geometry::Ray;
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 
-pub use self::carve::{Channel, carving, channels};
+pub use self::carve::{Carve, Channel, carving, channels};
 pub use self::layers::{
     Layer, adding_layer, relisting, removing_layer, removing_material, replacing_layer, tidying,
 };
