@@ -349,3 +349,59 @@ fn your_own_body_fades_in_with_distance_and_is_never_picked() {
     assert_eq!(share_of_suit(0.7, 2.7), 8);
     assert_eq!(share_of_suit(4.0, 5.0), 0);
 }
+
+#[test]
+fn a_first_person_body_is_seen_under_you_and_never_in_front_of_your_eye() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut session = scratch.edit_with(&["--size", "640x400"]);
+    session.run("set client.editor.exitMode teleportOnExit");
+    let mut suit = |target: &str, is_on: bool| {
+        session.run(&format!("set client.render.firstPersonBody {is_on}"));
+        session.run(&format!(
+            "camera.look 8 1.65 6 {target}\neditor\nwait 0.5\ncapture own.png\neditor"
+        ));
+        let picture = image::open(scratch.path("own.png")).unwrap().into_rgb8();
+        // Below the horizon, where there is no sky.
+        let low = picture.rows().skip(220).flatten();
+        low.filter(|it| it[2] > it[1] && it[2] / 3 * 2 > it[0])
+            .count()
+    };
+    let bare = [suit("8 0 5.9", false), suit("8 1.65 0", false)];
+    assert!(suit("8 0 5.9", true) > bare[0] + 500);
+    assert_eq!(suit("8 1.65 0", true), bare[1]);
+}
+
+#[test]
+fn another_player_goes_out_of_the_picture_in_the_frame_that_the_camera_enters_them() {
+    let mut room = Room::new();
+    for (line, opacity) in [
+        ("camera.look -1 1 2 0 1 0", 0.0),
+        ("camera.look 0 2 6 -1 1 2", 1.0),
+    ] {
+        room.editor.client.run(line).unwrap();
+        room.editor.frames(1);
+        let scene = room.scene();
+        assert_eq!(
+            scene.get(scene.find(GUEST).unwrap()).unwrap().opacity(),
+            opacity
+        );
+    }
+}
+
+#[test]
+fn the_views_menu_offers_no_delete_for_a_player() {
+    let mut room = Room::new();
+    let chest = room
+        .editor
+        .client
+        .game()
+        .view
+        .project(GUEST_FEET + Vec3::Y * 1.3);
+    room.point(chest.unwrap());
+    for pressed in [true, false] {
+        let button = PointerButton::Secondary;
+        room.editor.host.send(Event::Button { button, pressed });
+        room.editor.frames(3);
+    }
+    assert!(room.shows("Select") && !room.editor.host.ui().find("Delete").unwrap().enabled);
+}

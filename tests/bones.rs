@@ -245,3 +245,25 @@ fn a_drag_of_the_view_position_is_one_step_and_save_splices_it() {
     let text = fs::read_to_string(scratch.path("port/hero.dh-avatar")).unwrap();
     assert_eq!(text, HERO.replace("[0, 1.5, 0]", "[0, 1.7, -0.1]"));
 }
+
+#[test]
+fn look_from_eye_stands_the_camera_at_the_view_position_facing_as_the_rig_does() {
+    let scratch = Scratch::with_map(YARD);
+    let mut session = scratch.edit_with(&["--size", "1600x1400"]);
+    for (pose, eye, ahead) in [
+        ("3 0 0 0 90 0", Vec3::new(2.86, 1.65, 0.0), Vec3::NEG_X),
+        (
+            "0 0 0 0 0 0 -2 2 2",
+            Vec3::new(0.0, 3.3, -0.28),
+            Vec3::NEG_Z,
+        ),
+    ] {
+        session.run(&format!("scene.transform a {pose}\neditor.select a/rig"));
+        session.run("ui.click \"Look From Eye\"\nwait 1");
+        let camera: Value = session.ask("camera.get");
+        let [got, pivot]: [Vec3; 2] =
+            ["eye", "pivot"].map(|it| serde_json::from_value(camera[it].clone()).unwrap());
+        assert_near(got, eye, 1e-3);
+        assert_near((pivot - got).normalize(), ahead, 1e-3);
+    }
+}

@@ -14,6 +14,8 @@ preferences! {
     FADE_NEAR: f32 = Preference::number("client.editor.bodyFadeNear", 2.5, 0.0, 100.0);
     /// From this many metres away, your own body is drawn whole.
     FADE_FAR: f32 = Preference::number("client.editor.bodyFadeFar", 3.5, 0.0, 100.0);
+    /// Whether you see your own body and its shadow while you play.
+    FIRST_PERSON: bool = Preference::switch("client.render.firstPersonBody", false);
 }
 
 /// What your body does while you edit.
@@ -59,14 +61,21 @@ impl Game {
 
     /// Puts this player's body in the picture, as far as the camera has left it.
     pub(crate) fn show_own_body(&mut self) {
-        let mut opacity = 0.0;
-        let stands_apart = self.play().playing || self.preferences.exit_mode() != ExitMode::Follow;
-        if !self.is_in_body() && stands_apart {
-            let [near, far] = [&FADE_NEAR, &FADE_FAR].map(|it| self.preferences.number(it));
-            let distance = self.view.camera.eye.distance(self.replica.pawn().feet);
-            opacity = (distance - near) / (far - near).max(f32::EPSILON);
+        if self.is_in_body() && self.preferences.on(&FIRST_PERSON) {
+            self.replica.show_own_body_from_within();
+        } else {
+            self.replica.show_own_body(self.own_opacity());
         }
-        self.replica.show_own_body(opacity);
         self.replica.look_from(self.view.camera.eye);
+    }
+
+    fn own_opacity(&self) -> f32 {
+        let stands_apart = self.play().playing || self.preferences.exit_mode() != ExitMode::Follow;
+        if self.is_in_body() || !stands_apart {
+            return 0.0;
+        }
+        let [near, far] = [&FADE_NEAR, &FADE_FAR].map(|it| self.preferences.number(it));
+        let distance = self.view.camera.eye.distance(self.replica.pawn().feet);
+        (distance - near) / (far - near).max(f32::EPSILON)
     }
 }

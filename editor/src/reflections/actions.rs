@@ -10,7 +10,7 @@ use super::bake;
 use crate::actions::{Action, Obstacle};
 use crate::editing::needs_authority;
 use crate::editor::Editor;
-use crate::viewport::manipulators::{FieldPoint, Mode};
+use crate::viewport::manipulators::FieldPoint;
 
 /// Their group in the Map menu.
 pub(crate) const ROWS: &[&Action] = &[&BAKE_ALL, &CLEAR];
@@ -89,15 +89,7 @@ pub(super) const EDIT_CAPTURE_POINT: Action = Action {
         let other = (!is_probe).then_some(Obstacle::Refused("Select one reflection probe"));
         needs_authority(editor, game).or(other)
     },
-    run: |editor, _| {
-        let manipulator = &mut editor.viewport.manipulator;
-        if let Some(probe) = editor.selection.active() {
-            manipulator.point.toggle(probe, &CAPTURE_POINT);
-        }
-        if manipulator.point.is_on(&CAPTURE_POINT) {
-            manipulator.mode = Mode::Move;
-        }
-    },
+    run: |editor, _| (editor.viewport.manipulator).toggle_point(&editor.selection, &CAPTURE_POINT),
     ..Action::PLAIN
 };
 

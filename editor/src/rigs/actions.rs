@@ -1,18 +1,20 @@
-//! Show bones, Reset Pose and Set View Position.
+//! Show bones, Reset Pose, Look From Eye and Set View Position.
 
-use dh_content::{Described, Property, Skeleton};
+use dh_content::{Described, HumanBone, Property, Skeleton};
 use dh_engine::{Arguments, Game, Outcome};
-use dh_geometry::Pose;
+use dh_geometry::{Camera, Pose};
 use dh_world::{Edit, FieldAddress, Handle, Object, Scene};
+use glam::Vec3;
 
 use crate::actions::{Action, Obstacle};
 use crate::editing::needs_authority;
 use crate::editor::Editor;
 use crate::history::Act;
-use crate::viewport::manipulators::{FieldPoint, Mode};
+use crate::viewport::manipulators::FieldPoint;
 use crate::viewport::markers::SHOWS_BONES;
 
 const NO_PREFAB: &str = "A view position is set in its prefab's tab";
+const NO_RIG: &str = "Select one object that has a Rig card";
 
 pub(crate) const VIEW_POSITION: FieldPoint = FieldPoint {
     kind: Skeleton::KIND,
@@ -61,15 +63,31 @@ pub(super) const RESET_POSE: Action = Action {
     ..Action::PLAIN
 };
 
+pub(super) const LOOK_FROM_EYE: Action = Action {
+    verb: "rig.lookFromEye",
+    label: "Look From Eye",
+    help: "Glides the camera to the rig's view position, facing the way that the rig does.",
+    obstacle: |editor, game| {
+        selected_rig(editor, game)
+            .is_none()
+            .then_some(Obstacle::Refused(NO_RIG))
+    },
+    run: |editor, game| {
+        if let Some(view) = selected_rig(editor, game).and_then(|it| view_of(game.scene(), it)) {
+            (editor.viewport.navigation.camera).glide_to(view.eye, view.rotation);
+        }
+    },
+    ..Action::PLAIN
+};
+
 pub(super) const SET_VIEW_POSITION: Action = Action {
     verb: "prefab.setViewPosition",
     label: "Set View Position",
     help: "Stands the move handles on the rig's eye, or back on the rig.",
     checked: Some(|editor, _| is_setting_view(editor)),
     obstacle: |editor, game| {
-        let is_rig = matches!(*editor.selection.members(), [only] if is_rig(game.scene(), only));
         let reason = match editor.map.is_prefab() {
-            true => (!is_rig).then_some("Select one object that has a Rig card"),
+            true => selected_rig(editor, game).is_none().then_some(NO_RIG),
             false => Some(NO_PREFAB),
         };
         needs_authority(editor, game).or(reason.map(Obstacle::Refused))
@@ -114,13 +132,33 @@ pub(super) fn state_view_position(
 }
 
 fn toggle(editor: &mut Editor, _: &mut Game) {
-    let manipulator = &mut editor.viewport.manipulator;
-    if let Some(rig) = editor.selection.active() {
-        manipulator.point.toggle(rig, &VIEW_POSITION);
+    (editor.viewport.manipulator).toggle_point(&editor.selection, &VIEW_POSITION);
+}
+
+fn selected_rig(editor: &Editor, game: &Game) -> Option<Handle> {
+    match *editor.selection.members() {
+        [only] => is_rig(game.scene(), only).then_some(only),
+        _ => None,
     }
-    if manipulator.point.is_on(&VIEW_POSITION) {
-        manipulator.mode = Mode::Move;
-    }
+}
+
+/// Models face either way along Z, so the legs say where ahead is.
+fn view_of(scene: &Scene, rig: Handle) -> Option<Camera> {
+    let (object, humanoid) = (scene.get(rig)?, scene.humanoid(rig));
+    let eye = (object.world()).transform_point3(object.component::<Skeleton>()?.view_position);
+    let place = |role| {
+        Some(
+            scene
+                .get(humanoid.mapped().find(|it| it.0 == role)?.1)?
+                .pivot(),
+        )
+    };
+    let legs = place(HumanBone::LeftUpperLeg).zip(place(HumanBone::RightUpperLeg));
+    let handedness = object.world().matrix3.determinant().signum();
+    let ahead =
+        legs.and_then(|(left, right)| Vec3::Y.cross((right - left) * handedness).try_normalize());
+    let ahead = ahead.unwrap_or(object.world().transform_vector3(Vec3::NEG_Z));
+    Some(Camera::looking(eye, eye + ahead))
 }
 
 fn is_rig(scene: &Scene, handle: Handle) -> bool {

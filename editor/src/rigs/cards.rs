@@ -9,7 +9,9 @@ use dh_content::{
 use dh_world::{Handle, Scene};
 use halcyon::{Checkbox, Edges, Label, Style, Ui, icons};
 
-use super::actions::{self, END_VIEW_POSITION, RESET_POSE, SET_VIEW_POSITION, SHOW_BONES};
+use super::actions::{
+    self, END_VIEW_POSITION, LOOK_FROM_EYE, RESET_POSE, SET_VIEW_POSITION, SHOW_BONES,
+};
 use crate::actions::file::SAVE;
 use crate::inspector::components::Extension;
 use crate::inspector::rows::{Card, Sheet};
@@ -102,6 +104,7 @@ fn skeleton(ui: &mut Ui, sheet: &mut Sheet, description: &Description) {
         found.list("Missing bones", humanoid.missing().map(word));
         found.unknown(&humanoid.unknown);
     });
+    sheet.foot(ui, &[&LOOK_FROM_EYE]);
     if sheet.editor.map.is_prefab() {
         let switch = match actions::is_setting_view(sheet.editor) {
             true => &END_VIEW_POSITION,
@@ -159,13 +162,7 @@ impl<const CARD: u8> Findings<CARD> {
             found
         });
         for (label, help, words) in &found.facts {
-            sheet.fact(ui, *label, help, |ui, _, _| {
-                ui.add(
-                    Label::new(words.as_str())
-                        .dim()
-                        .style(Style::new().grow(1.0)),
-                );
-            });
+            sheet.figure(ui, label, help, words.as_str());
         }
         let (around, ink) = (
             Style::column().padding(Edges::new(10.0, 4.0, 0.0, 4.0)),

@@ -14,6 +14,7 @@ pub(crate) const FEATURE: Feature = Feature {
     actions: &[
         &actions::SHOW_BONES,
         &actions::RESET_POSE,
+        &actions::LOOK_FROM_EYE,
         &actions::SET_VIEW_POSITION,
         &actions::END_VIEW_POSITION,
     ],

@@ -1,6 +1,7 @@
 //! The game view while editing: the camera, picking, the outline, the manipulators and the tools.
 
 pub(crate) mod camera;
+mod chip;
 pub(crate) mod debug_views;
 mod gizmos;
 pub(crate) mod grid;

@@ -1,7 +1,5 @@
 //! The manipulators' part of the toolbox: where the handles stand, and snapping with its steps.
 
-use std::ops::RangeInclusive;
-
 use dh_engine::{Game, Preference};
 use halcyon::{Button, Chord, IconButton, Key, Label, Popover, ScalarCell, Style, Ui, icons};
 
@@ -32,7 +30,6 @@ pub(super) struct Step {
     name: &'static str,
     pub preference: &'static Preference<f32>,
     unit: &'static str,
-    range: RangeInclusive<f64>,
     /// What a pixel of scrubbing adds.
     scrub: f64,
 }
@@ -42,21 +39,18 @@ static STEPS: [Step; 3] = [
         name: "Move",
         preference: &SNAP_METRES,
         unit: " m",
-        range: 0.001..=100.0,
         scrub: 0.01,
     },
     Step {
         name: "Rotate",
         preference: &SNAP_DEGREES,
         unit: "°",
-        range: 0.1..=180.0,
         scrub: 0.5,
     },
     Step {
         name: "Scale",
         preference: &SNAP_FACTOR,
         unit: "×",
-        range: 0.001..=10.0,
         scrub: 0.01,
     },
 ];
@@ -113,7 +107,7 @@ fn steps(ui: &mut Ui, game: &mut Game) {
             .keyed(step.name)
             .property(format_args!("{} ({unit})", step.name), |ui| {
                 let cell = ScalarCell::new(size)
-                    .range(step.range.clone())
+                    .range(step.preference.range())
                     .step(step.scrub);
                 ui.add(cell.decimals(4).label(format_args!("{} step", step.name)))
             });

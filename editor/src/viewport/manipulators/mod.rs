@@ -81,6 +81,16 @@ impl Manipulator {
         self.drag.is_some()
     }
 
+    /// Stands the move handles on a point of the active object, or if they are there back on the object.
+    pub(crate) fn toggle_point(&mut self, selection: &Selection, point: &'static FieldPoint) {
+        if let Some(object) = selection.active() {
+            self.point.toggle(object, point);
+        }
+        if self.point.is_on(point) {
+            self.mode = Mode::Move;
+        }
+    }
+
     /// Ends a drag and puts everything back.
     pub(crate) fn cancel(&mut self, game: &mut Game) {
         if self.drag.take().is_some() {

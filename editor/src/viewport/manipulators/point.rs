@@ -44,7 +44,7 @@ impl PointTool {
     }
 
     /// Puts the handles on an object's point, or if they are there back on the object.
-    pub(crate) fn toggle(&mut self, object: Handle, point: &'static FieldPoint) {
+    pub(super) fn toggle(&mut self, object: Handle, point: &'static FieldPoint) {
         let address = FieldAddress::new(Some(object), point.kind, point.path);
         self.on = (!self.is_on(point)).then_some((address, point));
     }

@@ -5,6 +5,7 @@ use glam::Vec2;
 use halcyon::{Motion, Rect, Role, Sense, Style, TextStyle, Ui};
 
 use super::Navigation;
+use crate::viewport::chip;
 
 const SIZE: Vec2 = Vec2::new(110.0, 44.0);
 /// Where its middle is, as shares of the view.
@@ -34,19 +35,11 @@ impl Navigation {
         node.set_label("Fly speed");
         node.set_value(text);
         node.draw(|painter| {
-            let theme = painter.theme();
-            painter.fill(
-                card,
-                theme.card_radius,
-                theme.panel.with_alpha(0.92 * shown),
-            );
-            painter.border(card, theme.card_radius, 1.0, theme.line.with_alpha(shown));
             let large = TextStyle {
                 size: 22.0,
-                ..theme.strong
+                ..painter.theme().strong
             };
-            let ink = theme.bright.with_alpha(shown);
-            painter.label(text, large, middle, Vec2::splat(0.5), ink);
+            chip::paint(painter, card, (text, large), shown);
         });
     }
 }

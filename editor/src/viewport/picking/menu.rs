@@ -2,13 +2,14 @@
 
 use dh_engine::{Game, Preference, preferences};
 use dh_geometry::Ray;
-use dh_world::Handle;
+use dh_world::{Handle, Object};
 use glam::{Vec2, Vec3};
 use halcyon::{Key, MenuItem, PointerButton, Response, Ui};
 
 use super::Targets;
 use crate::actions::edit::DELETE;
 use crate::editor::Editor;
+use crate::spawns::lacks_authority_over;
 use crate::viewport::hiding::Hiding;
 use crate::viewport::manipulators::Mode;
 use crate::{adding, bar};
@@ -125,7 +126,9 @@ fn rows(ui: &mut Ui, about: Clicked, editor: &mut Editor, game: &mut Game) {
         }
     }
     if let Some(object) = unselected {
-        let mut row = MenuItem::new(DELETE.label);
+        let is_a_player = game.scene().get(object).is_some_and(Object::is_transient);
+        let is_allowed = lacks_authority_over(game, std::iter::once(object)).is_none();
+        let mut row = MenuItem::new(DELETE.label).enabled(is_allowed && !is_a_player);
         if let Some(chord) = DELETE.chord(&game.preferences) {
             row = row.shortcut(chord);
         }

@@ -6,6 +6,8 @@ use glam::Vec2;
 use halcyon::{Id, Motion, Rect, Style, Ui};
 
 use crate::actions::Action;
+use crate::actions::view::flip;
+use crate::viewport::chip;
 
 preferences! {
     pub(super) const PREFERENCES;
@@ -18,10 +20,7 @@ pub(crate) const NAMES_ROW: Action = Action {
     label: "Hover Names",
     help: "Switches the plate that names the object under the pointer.",
     checked: Some(|_, game| game.preferences.on(&HOVER_NAMES)),
-    run: |_, game| {
-        let on = game.preferences.on(&HOVER_NAMES);
-        game.preferences.set(&HOVER_NAMES, !on);
-    },
+    run: |_, game| flip(game, &HOVER_NAMES),
     ..Action::PLAIN
 };
 
@@ -48,24 +47,6 @@ pub(super) fn draw(ui: &mut Ui, game: &Game, hovered: Option<Handle>) {
             let overflows = (pointer + OFFSET + size).cmpgt(view.max);
             let corner = Vec2::select(overflows, pointer - PADDING - size, pointer + OFFSET);
             let plate = Rect::from_min_size(corner.max(view.min).round(), size);
-            painter.fill(
-                plate,
-                theme.card_radius,
-                theme.panel.with_alpha(0.92 * opacity),
-            );
-            painter.border(
-                plate,
-                theme.card_radius,
-                1.0,
-                theme.line.with_alpha(opacity),
-            );
-            let ink = theme.bright.with_alpha(opacity);
-            painter.label(
-                object.name(),
-                theme.body,
-                plate.center(),
-                Vec2::splat(0.5),
-                ink,
-            );
+            chip::paint(painter, plate, (object.name(), theme.body), opacity);
         });
 }

@@ -32,7 +32,7 @@ pub(super) struct Bodies {
     /// The floor under a prefab, and the scene's edit version when it was laid.
     pub(super) stage: Option<(Handle, u64)>,
     /// Where this session's picture is taken from.
-    pub(super) eye: Option<Vec3>,
+    eye: Option<Vec3>,
 }
 
 impl Bodies {
@@ -85,6 +85,16 @@ impl Bodies {
         }
     }
 
+    /// Takes the picture from another eye. Bodies are stood again only if it enters or leaves one.
+    pub(super) fn look_from(&mut self, eye: Vec3, scene: &mut Scene, phase: f32, room: &Room) {
+        let before = self.eye.replace(eye);
+        let mut states = (self.others.values()).map(|(_, [from, to])| from.towards(to, phase));
+        if states.any(|it| surrounds(it, eye) != before.is_some_and(|eye| surrounds(it, eye))) {
+            self.stand_others(scene, phase, room);
+        }
+    }
+
+    /// Stands this session's body as it is seen from outside.
     pub(super) fn stand_own(
         &mut self,
         scene: &mut Scene,
@@ -93,28 +103,48 @@ impl Bodies {
         room: &Room,
     ) {
         let opacity = (opacity.min(1.0) * OPACITY_STEPS).round() / OPACITY_STEPS;
-        match (
-            self.me.filter(|_| opacity > 0.0),
-            self.own.as_ref().map(|it| it.handle),
-        ) {
-            (Some(me), _) => {
-                let body = self.own.get_or_insert_with(|| reserve(scene, me));
-                let presence = Presence {
-                    kind: ObjectKind::Player,
-                    private: true,
-                    opacity,
-                };
-                stand(
-                    scene,
-                    body,
-                    room.me().map_or(0, |it| it.seat),
-                    state,
-                    presence,
-                );
-            }
-            (None, Some(handle)) => scene.remove_transient(handle),
-            (None, None) => {}
+        if let Some(me) = self.me.filter(|_| opacity > 0.0) {
+            let body = self.own.get_or_insert_with(|| reserve(scene, me));
+            stand(scene, body, own_seat(room), state, own_presence(opacity));
+        } else if let Some(body) = &self.own {
+            scene.remove_transient(body.handle);
         }
+    }
+
+    /// Stands it as its own eye sees it.
+    pub(super) fn stand_own_from_within(
+        &mut self,
+        scene: &mut Scene,
+        state: PawnState,
+        room: &Room,
+    ) {
+        let Some(me) = self.me else { return };
+        let body = self.own.get_or_insert_with(|| reserve(scene, me));
+        let (palette, back) = body.walk.follow_from_within(&state);
+        let mut pose = pose_of(state);
+        pose.position += pose.quat() * back;
+        scene.place_transient(body.handle, own_presence(1.0), pose, figure(own_seat(room)));
+        scene.bend_transient(body.handle, &palette, hull(state.crouching));
+    }
+}
+
+fn own_seat(room: &Room) -> u32 {
+    room.me().map_or(0, |it| it.seat)
+}
+
+fn own_presence(opacity: f32) -> Presence {
+    Presence {
+        kind: ObjectKind::Player,
+        private: true,
+        opacity,
+    }
+}
+
+fn pose_of(state: PawnState) -> Pose {
+    Pose {
+        position: state.feet,
+        rotation: Vec3::Y * state.yaw,
+        scale: Vec3::ONE,
     }
 }
 
@@ -133,11 +163,6 @@ fn surrounds(body: PawnState, eye: Vec3) -> bool {
 }
 
 fn stand(scene: &mut Scene, body: &mut Body, seat: u32, state: PawnState, presence: Presence) {
-    let pose = Pose {
-        position: state.feet,
-        rotation: Vec3::Y * state.yaw,
-        scale: Vec3::ONE,
-    };
-    scene.place_transient(body.handle, presence, pose, figure(seat));
+    scene.place_transient(body.handle, presence, pose_of(state), figure(seat));
     scene.bend_transient(body.handle, body.walk.follow(&state), hull(state.crouching));
 }

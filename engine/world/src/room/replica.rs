@@ -207,10 +207,15 @@ impl Replica {
             .stand_own(&mut self.scene, state, opacity, &self.room);
     }
 
+    /// Stands that body for a picture through its own eye: behind the lens, and with no head.
+    pub fn show_own_body_from_within(&mut self) {
+        let state = self.pawn();
+        (self.bodies).stand_own_from_within(&mut self.scene, state, &self.room);
+    }
+
     /// Says where this session's picture is taken from. A body that surrounds it is not drawn.
     pub fn look_from(&mut self, eye: glam::Vec3) {
-        self.bodies.eye = Some(eye);
-        (self.bodies).stand_others(&mut self.scene, self.clock.phase(), &self.room);
+        (self.bodies).look_from(eye, &mut self.scene, self.clock.phase(), &self.room);
     }
 
     /// Whether another player's body, or anything that is shown late, is on its way.

@@ -11,7 +11,7 @@ use dh_geometry::{Aabb, Mesh, Vertex};
 use glam::{Affine3A, Quat, Vec3};
 
 use self::gait::Gait;
-use self::shape::{BONES, Paint, Skin};
+use self::shape::{BONES, HEAD, NECK, Paint, Skin, at};
 use super::{CROUCHING_HEIGHT, EYE_BELOW_CROWN, PawnState, RADIUS, STANDING_HEIGHT};
 
 /// No pallet has an empty id, so these barcodes are nobody else's.
@@ -28,6 +28,11 @@ const SUITS: [u32; 8] = [
 const RUN: f32 = 4.5;
 /// The metres that two steps cover, at a crawl and at a run.
 const CYCLE: [f32; 2] = [0.9, 2.6];
+
+/// Where the figure at rest sees from, as its avatar's `viewPosition` has it.
+const VIEW_POSITION: Vec3 = Vec3::new(0.0, 1.65, -0.14);
+/// What a folded bone is scaled by. At zero its normals would be lost.
+const FOLDED: f32 = 1e-3;
 
 /// The colour of whoever has this seat in a room, as `0xRRGGBB` in sRGB.
 pub(crate) fn seat_color(seat: u32) -> u32 {
@@ -75,6 +80,22 @@ impl Walk {
                 .extend(places.map(|(it, bone)| it * Affine3A::from_translation(-bone.2)));
         }
         &self.palette
+    }
+
+    /// That palette with the head folded into the neck, and the step back, in the body's own frame,
+    /// that brings the figure's eye under the lens.
+    pub(crate) fn follow_from_within(
+        &mut self,
+        state: &PawnState,
+    ) -> ([Affine3A; BONES.len()], Vec3) {
+        let whole = self.follow(state);
+        let mut palette: [Affine3A; BONES.len()] = std::array::from_fn(|bone| whole[bone]);
+        let eye = palette[HEAD].transform_point3(VIEW_POSITION);
+        let fold = Affine3A::from_translation(at(NECK) * (1.0 - FOLDED))
+            * Affine3A::from_scale(Vec3::splat(FOLDED));
+        palette[NECK] *= fold;
+        palette[HEAD] = palette[NECK];
+        (palette, -eye.with_y(0.0))
     }
 }
 
