@@ -69,7 +69,7 @@ pub fn save_map_unless(
         let source = SourceText::from_bytes(file, bytes)?;
         let is_sound = baseline == Some(found);
         let seen = Sighting::beside(file);
-        let ground = Merge::in_place(&source, pallet, registry, changes)?;
+        let ground = Merge::in_place(&source, is_sound, pallet, registry, changes)?;
         let planned = plan::plan(
             file,
             source.text(),

@@ -24,7 +24,7 @@ pub use self::locate::clash_lines;
 pub use self::material::{material_text, splice_dependencies, splice_material};
 pub use self::tangles::{Entanglement, Tangle};
 pub use self::terrain::splice_map_and_terrain;
-use crate::{Changes, Diagnostic, Diagnostics, Registry};
+use crate::{Changes, Diagnostic, Diagnostics, Registry, Severity};
 
 /// Why a Save wrote nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -77,6 +77,13 @@ pub fn splice_map(
             .pieces()
             .concat(),
     )
+}
+
+fn malformed(problems: Diagnostics) -> SaveError {
+    let errors = problems
+        .into_iter()
+        .filter(|it| it.severity == Severity::Error);
+    SaveError::Malformed(errors.collect())
 }
 
 fn list(clashes: &[Clash]) -> String {

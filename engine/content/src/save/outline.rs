@@ -83,6 +83,11 @@ impl<'a> Outline<'a> {
         *self.indices.get(id)?
     }
 
+    /// The indices of all such records, in no order.
+    pub(super) fn named(&self) -> impl Iterator<Item = usize> {
+        self.indices.values().flatten().copied()
+    }
+
     fn record(&mut self, scanner: &mut Scanner, report: &mut Report) -> Result<(), Fault> {
         let start = scanner.offset();
         if let Some(ids) = &self.sought

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::inherited::Overrider;
 use super::outline::Outline;
 use super::spelling::{self, Spelling};
-use super::{Clash, SaveError, carrying, record, settings};
+use super::{Clash, SaveError, carrying, malformed, record, settings};
 use crate::jsonc::{Fault, Node, Scanner};
 use crate::source::{Reading, Report};
 use crate::splice::{Excerpt, Insertion, Layout, Piece, Splicer, Style, Surroundings};
@@ -48,12 +48,7 @@ pub(super) fn plan<'a>(
             file: file.into(),
             clashes,
         }),
-        _ => Err(SaveError::Malformed(
-            problems
-                .into_iter()
-                .filter(|problem| problem.severity == Severity::Error)
-                .collect(),
-        )),
+        _ => Err(malformed(problems)),
     }
 }
 

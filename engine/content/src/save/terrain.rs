@@ -5,18 +5,21 @@
 //! crash leaves, the file holds what it names.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use rustc_hash::FxHashMap;
 
+use super::outline::Outline;
 use super::spelling::put;
-use super::{Clash, SaveError, plan};
-use crate::source::{SourceText, read_map};
+use super::{Clash, SaveError, malformed, plan};
+use crate::jsonc::Scanner;
+use crate::source::{Reading, Report, SourceText};
 use crate::terrain::{TerrainFile, Tiles};
 use crate::{
-    Changes, Diagnostic, Diagnostics, Fields, Property, Record, Registry, write_atomically,
+    Changes, Diagnostic, Diagnostics, Fields, Map, Property, Record, Registry, write_atomically,
 };
 
 /// Like [`splice_map`](super::splice_map), with the tiles merged into those of `terrains`. It gives
@@ -30,7 +33,7 @@ pub fn splice_map_and_terrain(
 ) -> Result<(String, TerrainFile), SaveError> {
     let (file, text) = (source.file(), source.text());
     let read = (changes.touches_tiles() || text.contains(Tiles::KEY)).then_some(terrains);
-    let merge = Merge::of(source, pallet, registry, changes, read)?;
+    let merge = Merge::of(source, false, pallet, registry, changes, read)?;
     let planned = plan::plan(file, text, false, pallet, registry, &merge.changes);
     let text = merge.unless_clashing(file, planned)?.pieces().concat();
     let terrains = merge.both.as_ref().map(|both| both.named_in(&text));
@@ -59,6 +62,7 @@ impl<'a> Merge<'a> {
     /// For the Save of a map in its place.
     pub(super) fn in_place(
         source: &SourceText,
+        is_sound: bool,
         pallet: &str,
         registry: &Registry,
         changes: &'a Changes,
@@ -67,11 +71,12 @@ impl<'a> Merge<'a> {
         let is_concerned =
             changes.touches_tiles() || (deletes && source.text().contains(Tiles::KEY));
         let read = is_concerned.then_some(|| TerrainFile::read(source.file()));
-        Self::of(source, pallet, registry, changes, read)
+        Self::of(source, is_sound, pallet, registry, changes, read)
     }
 
     fn of(
         source: &SourceText,
+        is_sound: bool,
         pallet: &str,
         registry: &Registry,
         changes: &'a Changes,
@@ -86,12 +91,9 @@ impl<'a> Merge<'a> {
         let Some(read) = read else {
             return Ok(merge);
         };
-        let mut problems = Diagnostics::new();
-        let Some((mut map, _)) = read_map(source, pallet, registry, &mut problems) else {
-            let errors = problems
-                .into_iter()
-                .filter(|it| it.severity == crate::Severity::Error);
-            return Err(SaveError::Malformed(errors.collect()));
+        let mut map = Map {
+            records: concerned(source, is_sound, Reading::new(pallet, registry), changes)?,
+            ..Map::default()
         };
         let refusal = |why: &str| {
             let advice = "put the right file back, or have `terrain.restoreFile` write it anew";
@@ -227,6 +229,39 @@ impl<'a> Merge<'a> {
                 file.display()
             );
         }
+    }
+}
+
+/// The file's records that name tiles or are changed. No other is read, however large the map.
+fn concerned(
+    source: &SourceText,
+    is_sound: bool,
+    mut reading: Reading,
+    changes: &Changes,
+) -> Result<Vec<Record>, SaveError> {
+    let text = source.text();
+    let (mut report, mut records) = (Report::new(source.file(), text), Vec::new());
+    let read = Outline::scan(text, is_sound, changes, &mut report).and_then(|outline| {
+        let holder = |(at, _)| {
+            let index = outline.records.partition_point(|it| it.end <= at);
+            outline.records.get(index)?.contains(&at).then_some(index)
+        };
+        let naming = text.match_indices(Tiles::KEY).filter_map(holder);
+        for index in BTreeSet::from_iter(naming.chain(outline.named())) {
+            let start = outline.records[index].start;
+            if let Some((value, range)) = report.value(&mut Scanner::at(text, start))? {
+                // As a patch, since a child map's record may state no more than its tiles.
+                records.extend(reading.patch(value).map(|(record, _)| record));
+                report.settle(&mut reading, start, range);
+            }
+        }
+        Ok(())
+    });
+    read.unwrap_or_else(|fault| report.fault(fault));
+    let mut problems = Diagnostics::new();
+    match report.finish(&mut problems) {
+        Some(_) => Ok(records),
+        None => Err(malformed(problems)),
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use dh_content::terrain::{TerrainFile, Tile, Tiles};
 use dh_content::{Property, Registry, SaveError, save_map_over, splice_map};
 
 use crate::{changes, read, set};
@@ -59,4 +60,36 @@ fn a_file_that_has_left_its_baseline_is_checked_whole() {
     let changes = changes(&before, &after);
     let saved = save_map_over(baseline, &file, "demo", &Registry::standard(), &changes);
     assert!(matches!(saved, Err(SaveError::Malformed(_))));
+}
+
+#[test]
+fn a_save_of_tiles_reads_the_records_that_have_or_get_some_and_no_other() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, registry) = (folder.path().join("a.dh-map"), Registry::standard());
+    let text = r#"{"objects": [
+        {"$type": "object", "id": "land", "components": [{"$type": "dh.terrain"}]},
+        {"$type": "object", "id": "other", "name": "x"}]}"#;
+    let before = read(text);
+    let mut after = before.clone();
+    let key = "base.257.0.0".parse().unwrap();
+    (after.records[0].properties.tiles).set(key, Some(Tile::blank()));
+    let changes = changes(&before, &after);
+    let save = |member: &str| {
+        fs::write(&file, text.replace(r#""name": "x""#, member)).unwrap();
+        save_map_over(None, &file, "demo", &registry, &changes)
+    };
+
+    let saved = save(r#""position": "only a reading would mind""#).unwrap();
+    assert!(saved.new_text.contains(Tiles::KEY));
+    assert!(!TerrainFile::read(&file).unwrap().unwrap().is_empty());
+    assert!(matches!(
+        save(r#""terrainData": "?""#),
+        Err(SaveError::Malformed(_))
+    ));
+    let lacking = save(&format!(r#""terrainData": "{:032x}""#, 7)).unwrap_err();
+    assert!(
+        lacking
+            .to_string()
+            .contains("lacks the ground of \"other\"")
+    );
 }
