@@ -1,6 +1,5 @@
 //! What is solid, what falls and what touches what.
 
-mod blocks;
 mod buoyancy;
 mod collision;
 mod hull;

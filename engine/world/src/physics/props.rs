@@ -35,8 +35,8 @@ pub(super) struct Props {
     /// What the next bodies of these props start with.
     momenta: FxHashMap<Handle, Momentum>,
     cursor: Cursor,
-    /// The version of the assets that the frictions are from.
-    assets: u64,
+    /// The versions of the assets and of the map's slots that the frictions are from.
+    materials: (u64, u64),
     /// The version of the water that the props have felt.
     waters: u64,
     is_paused: bool,
@@ -128,13 +128,14 @@ impl Props {
     /// Reads what edits and logic have changed.
     fn follow(&mut self, scene: &Scene) {
         let sweeps = !std::mem::take(&mut self.is_paused);
-        let is_retuned = self.assets != scene.assets().version();
+        let materials = (scene.assets().version(), scene.settings_version());
+        let is_retuned = self.materials != materials;
         let delta = scene.changes(&mut self.cursor);
         let (Delta::Some(handles), false) = (delta, is_retuned) else {
             let props = scene.objects().filter(|(_, object)| object.is_prop());
             *self = Self {
                 cursor: self.cursor,
-                assets: scene.assets().version(),
+                materials,
                 stale: props.map(|(handle, _)| handle).collect(),
                 ..Self::resuming(self.momenta())
             };

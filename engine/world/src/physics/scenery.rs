@@ -152,20 +152,17 @@ pub(super) fn bounds_of(world: &PhysicsWorld, body: RigidBodyHandle) -> Aabb {
 
 /// A piece with the friction of its surface. Two that touch have the product of their grips.
 pub(super) fn collider(piece: &Piece, object: &Object, scene: &Scene) -> ColliderBuilder {
-    let material = object.shape().and_then(|shape| match shape {
-        Shape::Box { material, .. } => material.as_ref(),
-        Shape::Mesh(mesh) => {
-            let largest = mesh.surfaces.iter().max_by_key(|it| it.indices.len())?;
-            Some(if object.is_brush() {
-                scene.bound(&largest.material)
-            } else {
-                &largest.material
-            })
+    let largest = match object.shape() {
+        Some(Shape::Mesh(mesh)) => {
+            (0..mesh.surfaces.len()).max_by_key(|&it| mesh.surfaces[it].indices.len())
         }
-        Shape::Terrain(ground) => ground.materials[0].as_ref(),
-        Shape::Voxels(_) => None,
-    });
-    gripping(piece, material, scene)
+        _ => None,
+    };
+    gripping(
+        piece,
+        scene.material_of(object, largest.unwrap_or(0)),
+        scene,
+    )
 }
 
 fn gripping(piece: &Piece, material: Option<&Barcode>, scene: &Scene) -> ColliderBuilder {

@@ -224,6 +224,30 @@ fn a_surface_decides_whether_a_prop_slides() {
 }
 
 #[test]
+fn a_prop_slides_on_a_model_by_the_material_that_it_wears_now() {
+    let own = r#"scene.set world/slope dh.renderer materials [{"slot":"plaster","material":"materials/brick.dh-mat"}]"#;
+    let bound = "material.bind plaster materials/brick";
+    for (line, slides) in [("", false), (own, true), (bound, true)] {
+        let tilt = Quat::from_rotation_x(15_f32.to_radians());
+        let (size, place) = (Vec3::new(4.0, 0.2, 10.0), Vec3::new(8.0, 3.0, 0.0));
+        let frame = glam::Affine3A::from_scale_rotation_translation(size, tilt, place);
+        let slope = model(
+            vec![part("s", "slope", None, frame)],
+            dh_geometry::Mesh::unit_box(),
+        );
+        let mut resting = prop("crate", [8.0, 3.4, 0.0]);
+        resting.properties.pose.rotation.x = 15.0;
+        let records = among(vec![instance("world"), resting]);
+        let mut replica = Replica::local(barcode(), build(map(records), slope)).unwrap();
+        say(&mut replica, "material.set materials/brick kind ice").unwrap();
+        wait(&mut replica, 0.3);
+        say(&mut replica, line).unwrap();
+        wait(&mut replica, 1.5);
+        assert_eq!(bounds(&replica, "crate").center().z > 1.0, slides, "{line}");
+    }
+}
+
+#[test]
 fn restoring_puts_back_what_moved_and_keeps_the_edits() {
     let records = among(vec![
         prop("crate", [3.0, 6.0, 0.0]),
