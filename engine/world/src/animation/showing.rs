@@ -65,10 +65,8 @@ impl Showing {
         };
         let preview = self.preview.as_ref();
         preview.inspect(|it| add(it.object, &it.clip, it.seconds, 1.0));
-        for (object, played) in scene.played() {
-            if let Some(animation) = &played.animation
-                && preview.is_none_or(|it| it.object != object)
-            {
+        for (object, animation) in scene.animations() {
+            if preview.is_none_or(|it| it.object != object) {
                 self.is_moving |= animation.is_moving(now);
                 for (stint, weight) in animation.weights(now) {
                     add(object, &stint.clip, stint.seconds(now), weight);

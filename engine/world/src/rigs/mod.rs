@@ -15,7 +15,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use self::humanoid::Humanoid;
 use self::plan::Plan;
 pub use self::reading::{Capsule, Fit, OnBones};
-use crate::{Cursor, Delta, Handle, Scene};
+use crate::{Cursor, Delta, Handle, Object, Scene};
 
 #[derive(Default)]
 pub(crate) struct Solvers {
@@ -25,6 +25,8 @@ pub(crate) struct Solvers {
     cursor: Cursor,
     /// The scene's library, edits and structure when the plans were made.
     planned: (usize, u64, u64),
+    /// The newest stamp that has been seen. A later one marks an edit, where a clip leaves none.
+    stamp: u64,
     swinging: Vec<Handle>,
     /// Scratch, so that a steady frame allocates nothing.
     touched: FxHashSet<Handle>,
@@ -67,18 +69,27 @@ impl Solvers {
         let library = Arc::as_ptr(scene.library()).addr();
         let now = (library, scene.edit_version(), scene.structure_version());
         let before = std::mem::replace(&mut self.planned, now);
-        let mut is_edited = before != now;
+        // Only an edit of a rig or of the tree can change a plan.
+        let mut is_edited = (before.0, before.2) != (now.0, now.2);
         match scene.changes(&mut self.cursor) {
-            Delta::Some(_) if !is_edited && self.plans.is_empty() => {}
+            Delta::Some(_) if before == now && self.plans.is_empty() => {}
             // A new build forgets the pins of records that it has not changed.
             Delta::Some(handles) if before.0 == library => {
-                let record =
-                    |&it: &Handle| scene.get(it).and_then(|it| it.instance()).unwrap_or(it);
-                self.touched.extend(handles.iter().map(record));
+                let seen = self.stamp;
+                for &handle in handles {
+                    let object = scene.get(handle);
+                    let record = object.and_then(Object::instance).unwrap_or(handle);
+                    let is_rig = || scene.rig(record).is_some() || self.plans.contains_key(&record);
+                    is_edited |=
+                        before != now && object.is_none_or(|it| it.stamp() > seen && is_rig());
+                    self.stamp = self.stamp.max(object.map_or(0, Object::stamp));
+                    self.touched.insert(record);
+                }
             }
             _ => {
                 let placed = scene.objects().filter(|(_, it)| it.model().is_some());
                 self.touched.extend(placed.map(|(record, _)| record));
+                self.stamp = scene.objects().map(|(_, it)| it.stamp()).max().unwrap_or(0);
                 self.touched.extend(self.plans.keys());
                 is_edited = true;
             }

@@ -95,6 +95,8 @@ pub(super) struct Layer {
 #[derive(Clone, Default)]
 pub(super) struct Play {
     played: FxHashSet<Handle>,
+    /// Those of them that play an animation, which every frame asks for.
+    animated: FxHashSet<Handle>,
     news: Vec<Handle>,
     /// Objects whose carry and sway are to be worked out again.
     pub(super) unsettled: Vec<Handle>,
@@ -154,13 +156,17 @@ impl Scene {
         let layer = object.layer.get_or_insert_default();
         let stays = layer.own.motion == played.motion;
         layer.own = played;
-        let is_blank = layer.own == UNPLAYED;
+        let (is_blank, is_animated) = (layer.own == UNPLAYED, layer.own.animation.is_some());
         if !std::mem::replace(&mut layer.is_news, true) {
             self.play.news.push(handle);
         }
         match is_blank {
             true => self.play.played.remove(&handle),
             false => self.play.played.insert(handle),
+        };
+        match is_animated {
+            true => self.play.animated.insert(handle),
+            false => self.play.animated.remove(&handle),
         };
         let before = self.versions.any;
         if !stays {
@@ -197,6 +203,12 @@ impl Scene {
     /// The objects that play has changed, in no order.
     pub fn played(&self) -> impl Iterator<Item = (Handle, &Played)> {
         (self.play.played.iter()).map(|&handle| (handle, self.slot(handle).played()))
+    }
+
+    /// The objects that play an animation, in no order.
+    pub(crate) fn animations(&self) -> impl Iterator<Item = (Handle, &crate::Animation)> {
+        let playing = |&it: &Handle| Some((it, self.slot(it).played().animation.as_deref()?));
+        self.play.animated.iter().filter_map(playing)
     }
 
     /// What an object moves with: what it is filed under. A part stays with its own model, and a prop
@@ -244,6 +256,7 @@ impl Scene {
         if !is_live || layer.own == UNPLAYED {
             layer.own = Played::default();
             self.play.played.remove(&handle);
+            self.play.animated.remove(&handle);
         }
         self.play.unsettled.push(handle);
     }

@@ -433,3 +433,17 @@ fn a_far_pawn_is_predicted_against_solids_as_the_server_has_them_and_not_as_they
     }
     assert!(far.pawn().feet.z < -2.0 && object(far.scene(), "floor").pivot().y > 4.0);
 }
+
+#[test]
+fn an_animator_that_is_deleted_or_taken_off_is_shown_no_more_and_again_once_it_is_back() {
+    let (mut room, _) = host("{}");
+    for line in ["scene.delete world", "scene.remove world dh.animator"] {
+        pass(&mut room, 0.2);
+        let applied = say(&mut room, line).unwrap();
+        pass(&mut room, 0.2);
+        assert!(!room.is_logic_running(), "{line}");
+        ask(&mut room, Request::undo(&applied)).unwrap();
+        pass(&mut room, 0.5);
+        assert_height(&room, 0.5);
+    }
+}

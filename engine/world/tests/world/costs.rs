@@ -166,3 +166,24 @@ fn a_frame_is_linear_in_the_animated_rigs_of_one_placed_map() {
     });
     assert!(many <= 12 * few, "{few}, and then {many}");
 }
+
+#[test]
+fn an_edit_of_something_else_plans_no_garment_again() {
+    let [few, many] = [1, 100].map(|count| {
+        let mut records = grid(2);
+        records.extend((0..count).map(|index| {
+            let mut coat = instance(&format!("coat{index}"));
+            (coat.properties.components).push(Component::new("dh.armatureLink"));
+            coat
+        }));
+        let library = build(map(records), crate::animators::animated_town());
+        let mut replica = Replica::local(barcode(), library).unwrap();
+        ask(&mut replica, Request::Editing(true)).unwrap();
+        let mut edit = |x| {
+            let line = format!("scene.transform box1 {x} 0 0");
+            allocated(|| drop(say(&mut replica, &line).unwrap()))
+        };
+        (5..10).map(&mut edit).min().unwrap()
+    });
+    assert!(many < few + 1000, "{few} bytes, and then {many}");
+}
