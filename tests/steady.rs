@@ -213,6 +213,28 @@ fn a_face_drag_rebuilds_nothing_that_grows_with_the_map() {
 }
 
 #[test]
+fn a_paint_stroke_that_rests_costs_nothing_for_what_it_has_painted() {
+    let tile = |number: usize| {
+        let x = 3.0 + 0.25 * number as f32;
+        format!(
+            r#"{{ "$type": "boxBrush", "id": "tile{number}", "position": [{x}, 0, 3], "size": [0.25, 0.2, 1] }},"#
+        )
+    };
+    let mut desk = crate::brush_desk::Desk::with(&(0..12).map(tile).collect::<String>());
+    desk.run("editor.tool faces paint");
+    desk.pull([3.0, 0.1, 3.0], [3.25, 0.1, 3.0]);
+    let [few, many] = [(3.25, 2), (5.75, 12)].map(|(x, painted)| {
+        desk.aim([x, 0.1, 3.0]);
+        desk.game.frames(5);
+        assert_eq!(desk.game.client.game().scene().pending_count(), painted);
+        let before = BYTES.get();
+        desk.game.frames(1);
+        BYTES.get() - before
+    });
+    assert!(many < few + 1000, "{few} bytes, then {many}");
+}
+
+#[test]
 fn with_the_lighting_window_and_a_volumes_probes() {
     check(&[
         "editor.create dh.lightProbeVolume 2 2 -1",

@@ -21,6 +21,8 @@ struct Subject {
     object: Object,
     start: Brush,
     now: Brush,
+    /// Whether `now` has changed since its last batch.
+    is_behind: bool,
     /// What its last batch stated.
     sent: Vec<Property>,
 }
@@ -37,7 +39,9 @@ impl Change {
         for face in faces {
             let subject = self.subject(scene, face.object);
             if let Some(subject) = subject.filter(|it| face.index < it.now.faces().len()) {
+                let before = subject.now.faces()[face.index].data.clone();
                 adjustment.apply(scene, &mut subject.now, face.index);
+                subject.is_behind |= subject.now.faces()[face.index].data != before;
             }
         }
     }
@@ -46,6 +50,7 @@ impl Change {
     pub(super) fn rewind(&mut self) {
         for subject in &mut self.subjects {
             subject.now.clone_from(&subject.start);
+            subject.is_behind = true;
         }
     }
 
@@ -54,10 +59,13 @@ impl Change {
         Some(&self.subjects[*self.places.get(&object)?].now)
     }
 
-    /// The next batch. It also takes back what the last one stated and this one would not.
+    /// The next batch, for the solids that have changed since their last. It also takes back what that
+    /// stated and this one would not.
     pub(super) fn edits(&mut self, scene: &Scene) -> Vec<Edit> {
         let mut batch = Vec::new();
-        for subject in (self.subjects.iter_mut()).filter(|it| scene.get(it.handle).is_some()) {
+        let behind = self.subjects.iter_mut().filter(|it| it.is_behind);
+        for subject in behind.filter(|it| scene.get(it.handle).is_some()) {
+            subject.is_behind = false;
             let object = &subject.object;
             let edits = object.reshaping(&subject.now).unwrap_or_default();
             let stated = edits.iter().filter_map(|edit| match edit {
@@ -90,6 +98,7 @@ impl Change {
             object,
             now: start.clone(),
             start,
+            is_behind: false,
             sent: Vec::new(),
         }))
     }
