@@ -13,7 +13,10 @@ mod progress;
 mod request;
 mod shards;
 mod tasks;
+// These two are open to the tests and the benches alone. Nothing in them but `Device` is promised.
+#[doc(hidden)]
 pub mod trace;
+#[doc(hidden)]
 pub mod tree;
 
 pub use control::{BakeError, Control, Pace};
@@ -21,3 +24,5 @@ pub use pipeline::{Baked, bake};
 pub use progress::{Phase, Progress, ZoneSet};
 pub use request::{Request, check};
 pub use shards::{bake_shard, gather_shards};
+#[doc(inline)]
+pub use trace::Device;

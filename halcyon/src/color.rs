@@ -97,16 +97,16 @@ impl Color {
     /// The nearest sRGB bytes, then alpha.
     pub fn to_srgb(self) -> [u8; 4] {
         let byte = |value: f32| (value * 255.0).round() as u8;
-        let encode = |value: f32| match value {
-            ..=0.003_130_8 => byte(value * 12.92),
-            _ => byte(1.055 * value.powf(1.0 / 2.4) - 0.055),
-        };
-        [
-            encode(self.red),
-            encode(self.green),
-            encode(self.blue),
-            byte(self.alpha),
-        ]
+        let [red, green, blue] = [self.red, self.green, self.blue].map(encode);
+        [red, green, blue, self.alpha].map(byte)
+    }
+}
+
+/// From linear light to sRGB.
+pub(crate) fn encode(linear: f32) -> f32 {
+    match linear.max(0.0) {
+        low @ ..=0.003_130_8 => low * 12.92,
+        high => (1.055 * f64::from(high).powf(1.0 / 2.4) - 0.055) as f32,
     }
 }
 

@@ -32,6 +32,7 @@ use crate::{BakeError, Control};
 
 /// What traces the rays.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Device {
     /// A real GPU that can hold the level, or else the processor.
     #[default]

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use dh_baker::trace::Device;
-use dh_baker::{Baked, Control, Request, bake};
+use dh_baker::{Baked, Control, Device, Request, bake};
 use dh_content::bake::{Lamp, Level, LightSet, ProbeGrid, Receiver, Zone};
 use dh_content::{
     Assets, Barcode, Color, Library, Light, LightKind, Material, ModelMesh, PalletWriter,

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 use std::f32::consts::PI;
 
-use dh_baker::trace::Device;
-use dh_baker::{BakeError, Baked, Control, Pace, Phase, bake, bake_shard, check, gather_shards};
+use dh_baker::{
+    BakeError, Baked, Control, Device, Pace, Phase, bake, bake_shard, check, gather_shards,
+};
 use dh_content::LightmapOrigin;
 use dh_content::bake::{BakedLightmap, unpack_light};
 use glam::Vec3;

@@ -2,8 +2,7 @@
 
 use std::time::Instant;
 
-use dh_baker::trace::Device;
-use dh_baker::{Baked, Control, Request};
+use dh_baker::{Device, Baked, Control, Request};
 use dh_content::LightKind;
 use dh_content::bake::{Lamp, Level, unpack_light};
 use dh_world::Scene;

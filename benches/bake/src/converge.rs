@@ -1,8 +1,7 @@
 //! The CPU time that each baker takes to bring one page to the same noise.
 
 use cpu_time::ProcessTime;
-use dh_baker::trace::Device;
-use dh_baker::{Control, Request};
+use dh_baker::{Device, Control, Request};
 use dh_content::bake::{Layout, Level, unpack_light};
 use dh_content::{Assets, Color};
 use dh_world::Scene;

@@ -13,7 +13,7 @@ mod town;
 use std::path::PathBuf;
 
 use clap::{Parser, ValueEnum};
-use dh_baker::trace::Device;
+use dh_baker::Device;
 use measure::Report;
 
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;

@@ -140,7 +140,7 @@ impl Panel<'_> {
         }
         if control.began() && !is_over {
             self.history.begin_gesture(self.game);
-            self.history.name_gesture(act(label));
+            self.history.name_gesture(Act::named(label));
             self.desk.is_scrubbing = true;
         }
         if let Some(value) = control
@@ -195,15 +195,10 @@ impl Panel<'_> {
         if edits.is_empty() {
             return;
         }
-        self.history.perform(act(label), edits, self.game);
+        self.history.perform(Act::named(label), edits, self.game);
         (self.desk).adopt(Chart::new(self.game.scene(), self.chart.object, animator));
         self.desk.versions = None;
     }
-}
-
-fn act(label: &str) -> Act {
-    let (label, selects) = (label.to_owned(), Vec::new());
-    Act { label, selects }
 }
 
 /// A problem, as a sentence.
@@ -233,7 +228,7 @@ fn offer(ui: &mut Ui, model: Option<Handle>, history: &mut History, game: &mut G
                 property: Property::Component(Animator::KIND.into()),
                 value: Some(Value::Object(Fields::new())),
             };
-            history.perform(act("Add Animator"), vec![edit], game);
+            history.perform(Act::named("Add Animator"), vec![edit], game);
         }
     });
 }

@@ -203,6 +203,6 @@ fn perform<'a>(
     if edits.is_empty() {
         return game.notify(Notice::Info, "Nothing had to move");
     }
-    let (label, selects) = (history::of_act(verb, &moved, scene), Vec::new());
-    editor.history.perform(Act { label, selects }, edits, game);
+    let act = Act::named(history::of_act(verb, &moved, scene));
+    editor.history.perform(act, edits, game);
 }

@@ -301,7 +301,7 @@ fn settle(editor: &mut Editor, game: &mut Game) {
         let resting = objects(fall.bodies().count());
         game.notify(Notice::Info, format!("Nothing moved: {resting} at rest"));
     }
-    let (label, selects) = (fall.label, Vec::new());
-    editor.history.perform(Act { label, selects }, edits, game);
+    let act = Act::named(fall.label);
+    editor.history.perform(act, edits, game);
     game.end_preview_once_settled();
 }

@@ -4,8 +4,7 @@ use dh_content::ObjectId;
 use dh_content::brush::Brush;
 use dh_engine::{Game, Notice};
 use dh_geometry::solid::Invalid;
-use dh_world::{Edit, Handle, Scene};
-use rustc_hash::FxHashMap;
+use dh_world::{Edit, Handle, PieceNames, Scene};
 
 use super::solids;
 use crate::actions::Obstacle;
@@ -31,8 +30,7 @@ pub(super) struct Change {
     pub selects: Vec<ObjectId>,
     /// The solids that it is named for.
     pub touched: Vec<Handle>,
-    /// The number that each stem's last new piece was named with.
-    numbers: FxHashMap<String, usize>,
+    names: PieceNames,
 }
 
 impl Change {
@@ -42,12 +40,8 @@ impl Change {
         handle: Handle,
         pieces: &[Brush],
     ) -> Result<(), String> {
-        let mut edits = (scene.replacing(handle, pieces)).map_err(|why| why.to_string())?;
-        for edit in &mut edits {
-            if let Edit::Insert { record, .. } = edit {
-                record.properties.name = Some(self.name_after(scene, handle).into());
-            }
-        }
+        let edits = scene.replacing_among(handle, pieces, &mut self.names);
+        let edits = edits.map_err(|why| why.to_string())?;
         let made = edits.iter().filter(|it| matches!(it, Edit::Insert { .. }));
         (self.selects).extend(pieces.first().map(|_| scene.id(handle).clone()));
         self.selects.extend(made.filter_map(Edit::object).cloned());
@@ -81,21 +75,6 @@ impl Change {
         brush: Result<Brush, Invalid>,
     ) -> Result<(), String> {
         self.become_many(scene, handle, brush.map(|it| vec![it]))
-    }
-
-    /// A piece of `wall-2` is the next `wall-N`, so that names do not grow with every cut.
-    fn name_after(&mut self, scene: &Scene, handle: Handle) -> String {
-        let name = scene.name(handle);
-        let numbered = (name.rsplit_once('-')).filter(|(_, end)| end.parse::<usize>().is_ok());
-        let stem = numbered.map_or(name, |(stem, _)| stem);
-        let number = self.numbers.entry(stem.to_owned()).or_insert(1);
-        loop {
-            *number += 1;
-            let name = format!("{stem}-{number}");
-            if !scene.is_name_taken(&name) {
-                return name;
-            }
-        }
     }
 
     pub(super) fn label(&self, verb: &str, scene: &Scene) -> String {

@@ -3,7 +3,7 @@
 use dh_content::brush::Brush;
 use dh_engine::{Preference, preferences};
 use dh_geometry::Aabb;
-use dh_geometry::solid::Invalid;
+use dh_geometry::solid::{Invalid, widen};
 use dh_world::{Edit, Handle, ObjectKind};
 use halcyon::{Chord, Key};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -61,7 +61,7 @@ pub(super) const HOLLOW: Action = Action {
     shortcuts: &[Chord::ctrl(Key::K).shift()],
     obstacle: needs_one,
     run: |editor, game| {
-        let thickness = grid::meant(game.preferences.number(&THICKNESS));
+        let thickness = widen(game.preferences.number(&THICKNESS));
         perform(editor, game, "Hollow", |it| {
             each(it, |brush| brush.hollow(thickness))
         });

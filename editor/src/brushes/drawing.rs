@@ -131,7 +131,6 @@ impl Draft {
         let level = |axis: usize| 2 - axis;
         let longer = if size.x > size.z { 0 } else { 2 };
         match primitive {
-            Primitive::Box => (1, false),
             Primitive::Cylinder { .. } | Primitive::Cone { .. } => {
                 let axis = (self.axis + self.turns) % 3;
                 (axis, (run[axis] < 0.0) != (self.turns % 6 >= 3))
@@ -158,6 +157,7 @@ impl Draft {
                     |(axis, against): (usize, bool), _| (level(axis), against != (axis == 0));
                 (0..self.turns % 4).fold(first, turn)
             }
+            _ => (1, false),
         }
     }
 

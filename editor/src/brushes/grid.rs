@@ -3,7 +3,7 @@
 use std::fmt;
 
 use dh_engine::{Game, Notice, Preference, preferences};
-use dh_geometry::solid::tidy;
+use dh_geometry::solid::{tidy, widen};
 use glam::{DVec3, Vec3};
 use halcyon::{Chord, Color, Key};
 
@@ -53,16 +53,15 @@ fn restep(game: &mut Game, factor: f64) {
 
 /// The grid's step, whether or not anything snaps to it.
 pub(super) fn step(game: &Game) -> f64 {
-    meant(game.preferences.number(&SNAP_METRES))
+    widen(game.preferences.number(&SNAP_METRES))
 }
 
-/// The short number that a length in single precision stands for.
-pub(super) fn meant(length: f32) -> f64 {
-    let exact = f64::from(length);
-    match (exact * 1024.0).fract() == 0.0 {
+/// A point that was worked out in single precision, without the noise of that.
+pub(super) fn steadied(point: Vec3) -> DVec3 {
+    (point.as_dvec3()).map(|exact| match (exact * 1024.0).fract() == 0.0 {
         true => exact,
         false => (exact * 1e5).round() / 1e5,
-    }
+    })
 }
 
 /// `value` on the nearest multiple of `step`.
@@ -72,7 +71,7 @@ pub(super) fn onto(value: f64, step: f64) -> f64 {
 
 /// The step that the pointer goes by at a point: the grid's, or one finer than a pixel.
 pub(super) fn step_at(pointer: &Pointer, point: Vec3) -> f64 {
-    meant(pointer.snap().unwrap_or_else(|| pointer.fine_step(point)))
+    widen(pointer.snap().unwrap_or_else(|| pointer.fine_step(point)))
 }
 
 /// A length to the millimetre.
@@ -118,7 +117,7 @@ impl Site {
             (plane.height(hit.point.as_dvec3()).abs() < 1e-2).then_some(plane)
         });
         let mut site = Self {
-            point: spot.point.to_array().map(meant).into(),
+            point: steadied(spot.point),
             normal: spot.normal.as_dvec3(),
             step,
         };

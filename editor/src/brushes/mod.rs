@@ -7,6 +7,7 @@ mod corners;
 mod drawing;
 mod edges;
 mod grid;
+mod known;
 mod moving;
 mod pushing;
 mod reshaping;
@@ -17,6 +18,7 @@ mod tool;
 mod turning;
 
 pub(crate) use self::edges::draw as draw_edges;
+pub(crate) use self::known::Known;
 pub(crate) use self::solids::Solids;
 use crate::actions::Action;
 use crate::features::Feature;

@@ -7,7 +7,7 @@ use dh_world::Handle;
 use glam::{DVec3, Vec3};
 use halcyon::Ui;
 
-use super::grid::{meant, spelled};
+use super::grid::{spelled, steadied};
 use super::solids;
 use super::steering::Steering;
 use super::tool::Hand;
@@ -67,7 +67,7 @@ impl Hand for Moving {
         };
         let bounds = solids::bounds(cx.editor.viewport.solids.chosen().map(|it| &it.brush));
         let active = (cx.editor.selection.active()).and_then(|it| cx.scene().get(it));
-        let pivot = DVec3::from(active.map_or(grip, |it| it.pivot()).to_array().map(meant));
+        let pivot = steadied(active.map_or(grip, |it| it.pivot()));
         let steering = Steering::begin(grip, bounds.map_or(pivot, |[min, _]| min), pointer);
         self.held = Some((carry, steering));
     }

@@ -3,12 +3,12 @@
 use dh_content::brush::Brush;
 use dh_content::{ObjectId, Place, Record, RecordKind};
 use dh_engine::{Game, Notice, Preference, Preferences, preferences};
-use dh_geometry::solid::{Axis, Primitive};
+use dh_geometry::solid::{Axis, Primitive, widen};
 use dh_world::{Edit, Scene};
 use glam::DVec3;
 use halcyon::Ui;
 
-use super::grid::{self, meant, onto};
+use super::grid::{self, onto};
 use crate::actions::Action;
 use crate::adding;
 use crate::editor::Editor;
@@ -65,13 +65,13 @@ pub(super) fn primitive(shape: &str, height: f64, preferences: &Preferences) -> 
         "cylinder" => Primitive::Cylinder { sides },
         "cone" => Primitive::Cone { sides },
         "stairs" => {
-            let steps = (height / meant(preferences.number(&RISE)) - 1e-6).ceil() as u32;
+            let steps = (height / widen(preferences.number(&RISE)) - 1e-6).ceil() as u32;
             let steps = steps.clamp(1, Primitive::MOST_PARTS);
             Primitive::Stairs { steps }
         }
         "arch" => Primitive::Arch {
             segments: preferences.number(&SEGMENTS).round() as u32,
-            thickness: meant(preferences.number(&THICKNESS)),
+            thickness: widen(preferences.number(&THICKNESS)),
         },
         _ => Primitive::Box,
     }
@@ -80,13 +80,13 @@ pub(super) fn primitive(shape: &str, height: f64, preferences: &Preferences) -> 
 pub(super) fn options(ui: &mut Ui, cx: &mut Context) {
     cx.preference(ui, "Shape", &SHAPE);
     match primitive(cx.game.preferences.text(&SHAPE), 1.0, &cx.game.preferences) {
-        Primitive::Box | Primitive::Wedge => {}
         Primitive::Cylinder { .. } | Primitive::Cone { .. } => cx.preference(ui, "Sides", &SIDES),
         Primitive::Stairs { .. } => cx.preference(ui, "Step rise", &RISE),
         Primitive::Arch { .. } => {
             cx.preference(ui, "Segments", &SEGMENTS);
             cx.preference(ui, "Thickness", &THICKNESS);
         }
+        _ => {}
     }
 }
 
@@ -128,7 +128,7 @@ pub(super) fn inserting(
 fn add(editor: &mut Editor, game: &mut Game, shape: &str, axis: Axis, size: [f64; 3]) {
     tools::interrupt(editor, game);
     let (size, step) = (DVec3::from(size), grid::step(game));
-    let place = DVec3::from(adding::place(editor, game).to_array().map(meant));
+    let place = grid::steadied(adding::place(editor, game));
     let min = (place - size.with_y(0.0) / 2.0).map(|at| onto(at, step));
     let min = min.with_y(place.y);
     let (finish, mut edits) = crate::faces::current(editor, game.scene());

@@ -1,10 +1,11 @@
 //! The selected boxes and brushes as solids, kept until an edit touches them.
 
 use dh_content::brush::Brush;
-use dh_world::{Cursor, Delta, Handle, Object, Scene};
+use dh_world::{Handle, Object, Scene};
 use glam::{Affine3A, DVec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Known;
 use crate::selection::Selection;
 
 /// The most of the selection that show their edges and can be reshaped together.
@@ -14,11 +15,9 @@ const MOST_OTHERS: usize = 256;
 
 #[derive(Default)]
 pub(crate) struct Solids {
-    /// What is no valid solid is remembered too, as nothing.
-    known: FxHashMap<Handle, Option<Solid>>,
+    known: Known<Solid>,
     chosen: Vec<Handle>,
     made_from: Option<(Selection, u64)>,
-    cursor: Cursor,
     /// It grows when the chosen ones may have changed.
     pub(super) version: u64,
 }
@@ -69,15 +68,12 @@ impl Solids {
         if std::mem::replace(&mut self.made_from, now) == self.made_from {
             return;
         }
-        match scene.changes(&mut self.cursor) {
-            Delta::Everything => self.known.clear(),
-            Delta::Some(changed) => changed.iter().for_each(|it| drop(self.known.remove(it))),
-        }
+        self.known.follow(scene);
         let all = listed(scene, selection);
         self.chosen = all[all.len().saturating_sub(MOST_CHOSEN)..].to_vec();
         self.forget_others();
         for &handle in &self.chosen {
-            (self.known.entry(handle)).or_insert_with(|| Solid::of(scene, handle));
+            self.known.learn(handle, || Solid::of(scene, handle));
         }
         self.version += 1;
     }
@@ -91,20 +87,19 @@ impl Solids {
     }
 
     pub(super) fn get(&self, handle: Handle) -> Option<&Solid> {
-        self.known.get(&handle)?.as_ref()
+        self.known.get(handle)
     }
 
     /// Any object's solid, selected or not.
     pub(super) fn learn(&mut self, scene: &Scene, handle: Handle) -> Option<&Solid> {
         self.forget_others();
-        let entry = self.known.entry(handle);
-        entry.or_insert_with(|| Solid::of(scene, handle)).as_ref()
+        self.known.learn(handle, || Solid::of(scene, handle))
     }
 
     fn forget_others(&mut self) {
-        if self.known.len() > self.chosen.len() + MOST_OTHERS {
+        if self.known.count() > self.chosen.len() + MOST_OTHERS {
             let chosen: FxHashSet<Handle> = self.chosen.iter().copied().collect();
-            self.known.retain(|handle, _| chosen.contains(handle));
+            self.known.retain(|handle| chosen.contains(handle));
         }
     }
 }

@@ -115,10 +115,8 @@ fn rides(object: &Object) -> bool {
     has_place(object) && object.instance().is_none() && !object.is_box_or_brush()
 }
 
-/// It is rounded, so that the next act finds the same one.
 fn middle(it: &Subjects) -> DVec3 {
-    let [min, max] = solids::bounds(it.solids.iter().map(|(_, it)| it)).unwrap_or_default();
-    (min + max).map(|sum| (sum * 32_000.0).round() / 64_000.0)
+    solid::middle(solids::bounds(it.solids.iter().map(|(_, it)| it)).unwrap_or_default())
 }
 
 /// A quarter turn keeps the grid only about a grid point or the middle of a cell. A middle that is

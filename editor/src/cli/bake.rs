@@ -10,8 +10,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
-use dh_baker::trace::Device;
-use dh_baker::{BakeError, Control};
+use dh_baker::{BakeError, Control, Device};
 use dh_compiler::{MapSource, Progress, Workspace};
 use dh_content::bake::{BakedReflections, Sidecar};
 use dh_content::source::{read_map, read_text};

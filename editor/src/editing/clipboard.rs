@@ -75,8 +75,8 @@ pub(super) fn copy(editor: &mut Editor, game: &mut Game, cuts: bool) {
             let handle = edit.object().and_then(|id| scene.handle(id));
             handle.is_some_and(|it| super::family::is_record(scene, it))
         });
-        let (label, selects) = (of_act("Cut", &originals.tops, scene), Vec::new());
-        editor.history.perform(Act { label, selects }, edits, game);
+        let act = Act::named(of_act("Cut", &originals.tops, scene));
+        editor.history.perform(act, edits, game);
     } else {
         game.notify(Notice::Info, of_act("Copied", &originals.tops, scene));
     }

@@ -7,8 +7,9 @@ use dh_geometry::Aabb;
 use dh_geometry::solid::{self, Plane};
 use dh_world::{Handle, Object, Scene};
 use glam::Vec3;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
+use crate::brushes::Known;
 use crate::selection::Selection;
 use crate::viewport::tools::Context;
 
@@ -29,8 +30,8 @@ pub(super) struct Picked {
     set: FxHashSet<Face>,
     /// The selected objects, as they were last seen.
     objects: Selection,
-    /// The solids that were asked for since the scene had this edit version.
-    solids: FxHashMap<Handle, Option<Brush>>,
+    solids: Known<Brush>,
+    /// The edit version of the scene that the members were last checked against.
     version: u64,
     pub summary: Summary,
 }
@@ -60,7 +61,7 @@ impl Picked {
 
     /// The solid of a member, or of a face that was [fetched](Self::fetch) in this frame.
     pub(super) fn solid(&self, face: Face) -> Option<&Brush> {
-        let solid = self.solids.get(&face.object)?.as_ref();
+        let solid = self.solids.get(face.object);
         solid.filter(|it| face.index < it.faces().len())
     }
 
@@ -69,8 +70,7 @@ impl Picked {
     }
 
     pub(super) fn fetch(&mut self, scene: &Scene, object: Handle) -> Option<&Brush> {
-        let solid = self.solids.entry(object);
-        solid.or_insert_with(|| scene.brush(object).ok()).as_ref()
+        self.solids.learn(object, || scene.brush(object).ok())
     }
 
     /// Takes in edits, and a selection that was made elsewhere. An object that comes into that
@@ -78,7 +78,7 @@ impl Picked {
     pub(super) fn follow(&mut self, scene: &Scene, selection: &Selection) {
         let is_edited = std::mem::replace(&mut self.version, scene.edit_version()) != self.version;
         if is_edited {
-            self.solids.clear();
+            self.solids.follow(scene);
         }
         let before = std::mem::replace(&mut self.objects, selection.clone());
         if before != *selection && before.members() != selection.members() {

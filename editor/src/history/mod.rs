@@ -125,6 +125,14 @@ pub(crate) struct Act {
     pub selects: Vec<ObjectId>,
 }
 
+impl Act {
+    /// An act that leaves the selection as it is.
+    pub(crate) fn named(label: impl Into<String>) -> Self {
+        let (label, selects) = (label.into(), Vec::new());
+        Self { label, selects }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Direction {
     Undo,

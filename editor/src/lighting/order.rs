@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use dh_baker::trace::Device;
-use dh_baker::{BakeError, Baked, Control, Request};
+use dh_baker::{BakeError, Baked, Control, Device, Request};
 use dh_content::bake::{BakedLightmap, BakedProbes, Level, Sidecar};
 use dh_content::{Assets, Described, Diagnostic, Lightmap, LightmapOrigin};
 use dh_world::{FieldAddress, Scene};

@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use dh_baker::trace::Device;
-use dh_baker::{Control, Pace};
+use dh_baker::{Control, Device, Pace};
 use dh_engine::{Preference, Preferences, preferences};
 
 use super::order::Parts;

@@ -86,10 +86,10 @@ pub(crate) const REVERT: Action = Action {
     },
     run: |editor, game| {
         let (scene, members) = (game.scene(), editor.selection.members());
-        let (label, selects) = (of_act("Revert", members, scene), Vec::new());
+        let act = Act::named(of_act("Revert", members, scene));
         match scene.reverting_overrides(members) {
             edits if edits.is_empty() => game.notify(Notice::Info, "It has no overrides to revert"),
-            edits => editor.history.perform(Act { label, selects }, edits, game),
+            edits => editor.history.perform(act, edits, game),
         }
     },
     ..Action::PLAIN

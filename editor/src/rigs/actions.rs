@@ -56,8 +56,8 @@ pub(super) const RESET_POSE: Action = Action {
         });
         let edits: Vec<Edit> = edits.collect();
         if !edits.is_empty() {
-            let (label, selects) = ("Reset Pose".to_owned(), Vec::new());
-            editor.history.perform(Act { label, selects }, edits, game);
+            let act = Act::named("Reset Pose");
+            editor.history.perform(act, edits, game);
         }
     },
     ..Action::PLAIN

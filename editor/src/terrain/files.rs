@@ -70,8 +70,8 @@ pub(super) fn import_into(
     let shares = picture.resampled(side);
     let heights = Patch::from_fn(shares.region(), |at| shares[at] * metres);
     let edits = replacing_layer(scene, handle, layer, &[heights]).map_err(|it| it.to_string())?;
-    let (label, selects) = (of_act("Import Heights into", &[handle], scene), Vec::new());
-    editor.history.perform(Act { label, selects }, edits, game);
+    let act = Act::named(of_act("Import Heights into", &[handle], scene));
+    editor.history.perform(act, edits, game);
     if size.to_array() != [side; 2] {
         let (name, [across, along]) = (file_name(file), size.to_array());
         let message = format!(

@@ -22,6 +22,7 @@ mod originals;
 mod plan;
 mod progress;
 mod remedy;
+mod run;
 mod supply;
 mod survey;
 mod texture;

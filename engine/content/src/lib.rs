@@ -46,7 +46,7 @@ pub use object_id::ObjectId;
 pub use pallet::*;
 pub use picture_use::PictureUse;
 pub use prefab::{Nesting, Origin, Prefab};
-pub use renaming::{AssetVisitor, Renaming};
+pub use renaming::Renaming;
 pub use repair::repair_map;
 pub use rig::*;
 pub use save::{

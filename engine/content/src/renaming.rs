@@ -5,10 +5,7 @@ use std::collections::BTreeMap;
 use crate::jsonc::{Node, Scanner};
 use crate::source::{Reference, SourceText};
 use crate::splice::{Splicer, Style};
-use crate::{Barcode, Changes, Diagnostic, FieldKind, Fields, Record, Registry, Value};
-
-/// Is shown each asset that something names, after the path of the field, and may replace it.
-pub type AssetVisitor<'a> = &'a mut dyn FnMut(&str, &mut Barcode);
+use crate::{AssetVisitor, Barcode, Changes, Diagnostic, Registry};
 
 /// The old and the new barcode of each file that is renamed or moved.
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -110,65 +107,6 @@ fn bare(barcode: &Barcode) -> Barcode {
     let extension = barcode.extension().map_or(0, |it| it.len() + 1);
     let path = barcode.path();
     Barcode::new(barcode.pallet(), &path[..path.len() - extension])
-}
-
-impl FieldKind {
-    /// Visits the assets in a value of this kind, which stands at `path`.
-    pub fn visit_assets(&self, path: &str, value: &mut Value, visit: AssetVisitor) {
-        match (self, value) {
-            (Self::Asset, value) => {
-                if let Some(Ok(mut barcode)) = value.as_str().map(|it| Barcode::parse(it, "")) {
-                    visit(path, &mut barcode);
-                    *value = barcode.into();
-                }
-            }
-            (Self::List(kind), Value::List(elements)) => {
-                (elements.iter_mut()).for_each(|element| kind.visit_assets(path, element, visit));
-            }
-            (Self::Group(fields), Value::Object(members)) => {
-                for field in fields {
-                    if let Some(member) = members.get_mut(&field.key) {
-                        let path = format!("{path}.{}", field.key);
-                        field.kind.visit_assets(&path, member, visit);
-                    }
-                }
-            }
-            _ => {}
-        }
-    }
-}
-
-impl Registry {
-    /// Visits the assets in the fields of a component or a material.
-    pub fn visit_fields(&self, kind: &str, fields: &mut Fields, visit: AssetVisitor) {
-        for field in self.get(kind).into_iter().flat_map(|it| &it.fields) {
-            if let Some(value) = fields.get_mut(&field.key) {
-                field.kind.visit_assets(&field.key, value, visit);
-            }
-        }
-    }
-
-    /// Visits the assets in the value of a map's setting.
-    pub fn visit_setting(&self, path: &str, value: &mut Value, visit: AssetVisitor) {
-        if path.starts_with("materials.") {
-            FieldKind::Asset.visit_assets(path, value, visit);
-        } else if let Some(field) = self.setting(path).ok().and_then(|(it, key)| it.field(key)) {
-            field.kind.visit_assets(path, value, visit);
-        }
-    }
-
-    /// Visits the assets that a record and its overrides name.
-    pub fn visit_record(&self, record: &mut Record, visit: AssetVisitor) {
-        if let Some(source) = &mut record.source {
-            visit("source", source);
-        }
-        let overridden = record.overrides.iter_mut().map(|it| &mut it.properties);
-        for properties in overridden.chain([&mut record.properties]) {
-            for component in &mut properties.components {
-                self.visit_fields(&component.kind, &mut component.fields, visit);
-            }
-        }
-    }
 }
 
 impl Changes {

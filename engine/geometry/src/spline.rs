@@ -15,6 +15,7 @@ pub struct Spline {
 
 /// The curve's own axes at one place.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct SplineFrame {
     /// The place.
     pub position: Vec3,
@@ -96,34 +97,6 @@ impl Spline {
         };
         let steps = (0..self.spans()).flat_map(within);
         steps.chain([self.spans() as f32])
-    }
-
-    /// The parameter that is nearest to a place on the ground plane, and the distance to it.
-    pub fn nearest(&self, place: Vec2) -> (f32, f32) {
-        let mut best = (0.0, f32::INFINITY);
-        for pair in self.outline().windows(2) {
-            let (share, distance) = nearest_on(pair[0].1, pair[1].1, place);
-            if distance < best.1 {
-                best = (pair[0].0 + (pair[1].0 - pair[0].0) * share, distance);
-            }
-        }
-        best
-    }
-
-    /// Whether it encloses a place, by the even-odd rule. An open curve encloses nothing.
-    pub fn contains(&self, place: Vec2) -> bool {
-        let outline = self.outline();
-        let crossed = (outline.windows(2)).filter(|pair| crosses(pair[0].1, pair[1].1, place));
-        self.is_closed && crossed.count() % 2 == 1
-    }
-
-    fn outline(&self) -> Vec<(f32, Vec2)> {
-        let mut outline = Vec::from_iter(self.steps().map(|it| (it, self.frame(it).position.xz())));
-        if self.is_closed {
-            let last = outline.len() - 1;
-            outline[last].1 = outline[0].1;
-        }
-        outline
     }
 
     /// The way through a point: a unit on the ground plane, and the rise over that.

@@ -9,12 +9,14 @@ mod lighting;
 #[doc(hidden)]
 pub mod live;
 mod passes;
+mod picture;
 mod quality;
 mod read_back;
 mod recording;
 mod reflections;
 mod renderer;
 mod stage;
+mod stats;
 mod studio;
 mod targets;
 mod timings;
@@ -23,10 +25,12 @@ mod viewpoint;
 mod water;
 mod wgsl;
 
+pub use picture::Picture;
 pub use quality::Quality;
 pub use read_back::{ReadBackError, Reading};
 pub use reflections::MirrorBalls;
-pub use renderer::{Aside, Picture, Renderer, Stats};
+pub use renderer::{Aside, Renderer};
+pub use stats::Stats;
 pub use studio::{Easel, Piece, Rig, Shot, Studio};
 pub use timings::PassTime;
 pub use view::{

@@ -53,7 +53,7 @@ impl Quality {
     };
 
     /// Whichever of the two suits the device.
-    pub fn for_device(device: &wgpu::Device) -> Self {
+    pub(crate) fn for_device(device: &wgpu::Device) -> Self {
         match device.adapter_info().device_type {
             wgpu::DeviceType::Cpu => Self::SOFTWARE,
             _ => Self::HARDWARE,

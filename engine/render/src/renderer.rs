@@ -1,8 +1,8 @@
-//! The order of a frame's passes, and what a caller gets back.
+//! Brings the device's copy of a scene up to date, and draws frames of it.
 
 use dh_content::bake::{BakedCube, CubePlace};
 use dh_world::{Cursor, Scene};
-use glam::{UVec2, Vec2};
+use glam::UVec2;
 
 use crate::frame::Frame;
 use crate::gpu::Gpu;
@@ -15,86 +15,23 @@ use crate::passes::debug::DebugPass;
 use crate::passes::depth::{DepthPass, DepthTarget, Observer};
 use crate::passes::grid::GridPass;
 use crate::passes::occlusion::Occlusion;
+use crate::passes::order::Passes;
 use crate::passes::outline::{OutlinePass, Sight};
-use crate::passes::surfaces::{Draws, Setting, SurfacePass};
+use crate::passes::surfaces::{Setting, SurfacePass};
 use crate::passes::tone_map::ToneMap;
 use crate::read_back::{self, ReadBackError};
-use crate::recording::{Canvas, Depth, Recording};
+use crate::recording::Recording;
 use crate::reflections::{BallPass, Capture};
 use crate::stage::Stage;
 use crate::targets::Targets;
 use crate::timings::{PassTime, Timings};
 use crate::viewpoint::{Viewpoint, Viewpoints};
 use crate::water::Water;
-use crate::{DebugView, Quality, View};
-
-/// A frame, on the device. The next frame may be drawn into the same texture.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Picture {
-    /// An `Rgba8UnormSrgb` texture, which may be larger than the picture.
-    pub view: wgpu::TextureView,
-    /// The texture coordinates of the picture's bottom right corner. Its top left is the texture's.
-    pub uv: Vec2,
-    /// The picture's size in pixels.
-    pub size: UVec2,
-}
-
-impl Picture {
-    pub(crate) fn of(targets: &Targets) -> Self {
-        Self {
-            view: targets.picture.clone(),
-            uv: targets.size.as_vec2() / targets.capacity.as_vec2(),
-            size: targets.size,
-        }
-    }
-}
+use crate::{DebugView, Picture, Quality, Stats, View};
 
 /// The images of a second view of a scene. They are given back when it is dropped.
 #[derive(Default)]
 pub struct Aside(Option<Targets>);
-
-/// What the last frame took.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Stats {
-    /// Draw calls in all passes. A list of indirect draws counts once.
-    pub draw_calls: u32,
-    /// The triangles of every shown object, before culling.
-    pub triangles: u64,
-    /// The device's memory for vertices and indices, with what is free for the next mesh.
-    pub geometry_bytes: u64,
-    /// Objects' matrices sent to the device.
-    pub matrices_written: u32,
-    /// Chunks of terrain whose vertices were sent to the device.
-    pub chunks_written: u32,
-    /// Vertices that were bent, since their meshes' poses had changed.
-    pub vertices_bent: u32,
-    /// The chunks of the voxel volumes.
-    pub voxels: crate::Streamed,
-    /// Pages of the lightmap sent to the device. Each of a zone's sets counts.
-    pub pages_written: u32,
-    /// Lights other than the sun that reach into the view, less the baked ones that nothing there needs.
-    pub lamps: u32,
-    /// Cascades and sides of lamps whose shadows had to be drawn again.
-    pub shadow_maps_drawn: u32,
-    /// Whether the draws had to be sorted again.
-    pub draws_sorted: bool,
-    /// How many pipelines have been compiled to shade surfaces, since the renderer was made.
-    pub surface_pipelines: u32,
-    /// How often the view's targets have been allocated, since the renderer was made.
-    pub targets_allocated: u32,
-    /// Whether water was in view or round the eye, so that a later moment would look different.
-    pub shows_water: bool,
-    /// The zones' patches that were drawn.
-    pub water_patches: u32,
-    /// Their triangles, and those of the volumes in view.
-    pub water_triangles: u64,
-    /// Tiles of the zones' fields sent to the device.
-    pub water_tiles_written: u32,
-    /// The device's memory for those fields.
-    pub water_bytes: u64,
-}
 
 /// Draws a scene. It keeps its own copy of the scene on the device, and reads only what has changed.
 pub struct Renderer {
@@ -108,24 +45,6 @@ pub struct Renderer {
     capture: Option<Capture>,
     stats: Stats,
     timings: Timings,
-}
-
-struct Passes {
-    cull: Cull,
-    depth: DepthPass,
-    occlusion: Occlusion,
-    surfaces: SurfacePass,
-    backdrop: Backdrop,
-    blended: BlendedOrder,
-    water: Water,
-    bloom: Bloom,
-    tone_map: ToneMap,
-    /// Made when a debug view is first asked for.
-    debug: Option<DebugPass>,
-    /// Made when a mirror ball is first asked for.
-    balls: Option<BallPass>,
-    grid: GridPass,
-    outline: OutlinePass,
 }
 
 impl Renderer {
@@ -352,6 +271,9 @@ impl Renderer {
     }
 
     /// Waits for the last frame, and counts the triangles that frustum culling left for the camera.
+    ///
+    /// It is open to the tests and the benches alone, and is not promised.
+    #[doc(hidden)]
     pub fn read_triangles_in_view(&self) -> Result<u64, ReadBackError> {
         Ok(self.passes.cull.count_survivors(&self.gpu)? + self.passes.blended.triangles())
     }
@@ -444,84 +366,5 @@ impl Renderer {
             targets,
         };
         passes.finish(gpu, recording, frame, &sight, view);
-    }
-}
-
-impl Passes {
-    /// Solid surfaces, the sky, water, blended surfaces, and their bloom. Or else a debug view.
-    fn shade(
-        &mut self,
-        gpu: &Gpu,
-        recording: &mut Recording,
-        setting: &Setting,
-        targets: &Targets,
-    ) {
-        let solid = Draws {
-            runs: &setting.stage.batches.runs,
-            draws: &self.cull.draws.buffer,
-            instances: &self.cull.survivors.buffer,
-        };
-        let blended = Draws {
-            runs: &self.blended.runs,
-            draws: &self.blended.list.draw_buffer.buffer,
-            instances: &self.blended.list.instance_buffer.buffer,
-        };
-        if let Some(debug) = self
-            .debug
-            .as_mut()
-            .filter(|_| setting.debug != DebugView::Off)
-        {
-            debug.record(
-                gpu,
-                recording,
-                &mut self.surfaces,
-                setting,
-                [solid, blended],
-                targets,
-            );
-            if let Some(water) = self.water.pass() {
-                water.record(gpu, recording, setting, targets);
-            }
-            return;
-        }
-        let canvas = || Canvas {
-            depth: Depth::Test(&targets.depth),
-            ..Canvas::over(&targets.radiance, targets.size)
-        };
-        let mut pass = recording.render("surfaces", canvas());
-        self.surfaces.draw(gpu, &mut pass, setting, solid);
-        self.backdrop.draw(&mut pass, setting.lighting);
-        let sides = blended.runs.split_at(self.blended.covered);
-        let [covered, open] = [sides.0, sides.1].map(|runs| Draws { runs, ..blended });
-        if let Some(water) = self.water.pass() {
-            self.surfaces.draw(gpu, &mut pass, setting, covered);
-            drop(pass);
-            water.record(gpu, recording, setting, targets);
-            pass = recording.render("surfaces", canvas());
-        }
-        self.surfaces.draw(gpu, &mut pass, setting, open);
-        drop(pass);
-        if let Some(balls) = &self.balls {
-            balls.record(gpu, recording, setting, targets);
-        }
-        self.bloom.record(gpu, recording, targets);
-    }
-
-    /// Makes the picture from the samples, and lays the grid and the outlines over it.
-    fn finish(
-        &mut self,
-        gpu: &Gpu,
-        recording: &mut Recording,
-        frame: &wgpu::Buffer,
-        sight: &Sight,
-        view: &View,
-    ) {
-        let targets = sight.targets;
-        match self.debug.as_ref().filter(|_| view.debug != DebugView::Off) {
-            Some(debug) => debug.resolve(gpu, recording, view.debug, targets),
-            None => self.tone_map.record(gpu, recording, frame, targets),
-        }
-        self.grid.record(gpu, recording, frame, targets, view);
-        self.outline.record(gpu, recording, sight, &view.outlines);
     }
 }

@@ -14,7 +14,7 @@ use crate::lighting::Lighting;
 use crate::passes::blended::BlendedOrder;
 use crate::passes::cull::Cull;
 use crate::passes::depth::{DepthPass, DepthTarget, Observer};
-use crate::passes::surfaces::{Draws, Setting, SurfacePass};
+use crate::passes::surfaces::{Setting, SurfacePass};
 use crate::read_back::Reading;
 use crate::recording::{Canvas, Depth, Recording};
 use crate::stage::Stage;
@@ -226,16 +226,7 @@ impl Studio {
             features,
             debug: DebugView::Off,
         };
-        let solid = Draws {
-            runs: &stage.batches.runs,
-            draws: &self.cull.draws.buffer,
-            instances: &self.cull.survivors.buffer,
-        };
-        let blended = Draws {
-            runs: &self.blended.runs,
-            draws: &self.blended.list.draw_buffer.buffer,
-            instances: &self.blended.list.instance_buffer.buffer,
-        };
+        let (solid, blended) = (self.cull.solid(stage), self.blended.draws());
         let canvas = Canvas {
             size,
             color: Some((&targets.radiance, LoadOp::Clear(ground(shot)))),

@@ -146,6 +146,7 @@ impl PartialEq for Dressing {
 
 /// What a material is put on.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Wearer {
     /// Every surface that goes by this slot.
     Slot(Arc<str>),

@@ -42,7 +42,7 @@ pub use room::{PlayRequest, PlayState, PlayUpdate};
 pub use room::{PlayedNews, Snapshot, WaterNews};
 pub use scene::{
     Applying, Cursor, Delta, Extract, FieldAddress, Handle, Hit, Need, Object, ObjectKind,
-    Prepared, Renamed, Roster, Scene, SceneSnapshot, Shape, Stats,
+    PieceNames, Prepared, Renamed, Roster, Scene, SceneSnapshot, Shape, Stats,
 };
 pub use scene::{Deformed, Displacement, Played, Solid, Wet, Worn};
 pub use scrub::Scrub;

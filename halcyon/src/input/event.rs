@@ -112,6 +112,7 @@ pub enum PointerButton {
 
 /// A step of an input method's composition.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Ime {
     /// The text being composed. Empty text ends the composition.
     Preedit {

@@ -136,7 +136,7 @@ impl Input {
     }
 
     /// Whether one finger is down, and has not yet become a drag, a scroll or a hold.
-    pub fn finger_rests(&self) -> bool {
+    pub(crate) fn finger_rests(&self) -> bool {
         self.finger_rests
     }
 

@@ -108,6 +108,7 @@ impl Primitive {
 
 /// A run of primitives that one draw call can draw.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Batch {
     /// Indices into [`PaintList::primitives`].
     pub range: Range<u32>,

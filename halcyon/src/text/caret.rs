@@ -31,25 +31,25 @@ impl Shaped {
     }
 
     /// The line that `byte` is on. The place where a line was wrapped counts as the next one's.
-    pub fn line_of(&self, byte: usize) -> usize {
+    pub(crate) fn line_of(&self, byte: usize) -> usize {
         let begun = |line: &Line| self.byte_of(line.cells.start) <= byte;
         self.lines.partition_point(begun).saturating_sub(1)
     }
 
     /// The bytes that a line shows, without its line end.
-    pub fn line_bytes(&self, line: usize) -> Range<usize> {
+    pub(crate) fn line_bytes(&self, line: usize) -> Range<usize> {
         let cells = self.line(line).cells;
         self.byte_of(cells.start)..self.byte_of(cells.end)
     }
 
     /// Whether the first paragraph runs from right to left.
-    pub fn is_right_to_left(&self) -> bool {
+    pub(crate) fn is_right_to_left(&self) -> bool {
         let first = self.cells.first();
         first.is_some_and(|cell| cell.has(Cell::RIGHT_TO_LEFT_PARAGRAPH))
     }
 
     /// How far along `line` the caret before `byte` stands.
-    pub fn caret_x(&self, line: usize, byte: usize) -> f32 {
+    pub(crate) fn caret_x(&self, line: usize, byte: usize) -> f32 {
         let line = self.line(line);
         let stops = self.stops(&line).take_while(|stop| stop.1 <= byte);
         stops.last().map_or(0.0, |stop| stop.0) / self.scale
@@ -72,6 +72,9 @@ impl Shaped {
     }
 
     /// The caret place to the right or left of `byte` on screen, or `None` at the edge of `line`.
+    ///
+    /// It is open to the tests alone, and is not promised.
+    #[doc(hidden)]
     pub fn caret_beside(&self, line: usize, byte: usize, rightwards: bool) -> Option<usize> {
         let line = self.line(line);
         let here = self.stops(&line).take_while(|stop| stop.1 <= byte).last();
@@ -86,7 +89,7 @@ impl Shaped {
     }
 
     /// The rightmost or the leftmost caret place of `line`.
-    pub fn caret_at_edge(&self, line: usize, right: bool) -> usize {
+    pub(crate) fn caret_at_edge(&self, line: usize, right: bool) -> usize {
         let line = self.line(line);
         let stops = self.stops(&line).map(screen_order);
         let edge = if right { stops.max() } else { stops.min() };

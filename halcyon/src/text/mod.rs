@@ -67,6 +67,7 @@ impl Default for TextStyle {
 
 /// A rectangle of the atlas and the place where it is drawn, texel for pixel.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct GlyphQuad {
     /// The top left corner, in whole physical pixels.
     pub min: Vec2,

@@ -38,8 +38,6 @@ pub(crate) struct Element {
     pub(crate) visible: Rect,
     /// The size of a leaf's content.
     pub(crate) content: Vec2,
-    /// The least width that the widget asked for after opening, which `style` includes.
-    pub(crate) floor: f32,
     pub(crate) sense: Sense,
     pub(crate) enabled: bool,
     pub(crate) focused: bool,
@@ -115,7 +113,6 @@ impl Element {
             rect: Rect::ZERO,
             visible: Rect::ZERO,
             content: Vec2::ZERO,
-            floor: 0.0,
             sense: Sense::NONE,
             enabled: true,
             focused: false,

@@ -213,7 +213,7 @@ impl Tree {
 
     /// Changes an element's least width. One that is clear of both the old and the new stays put.
     #[cold]
-    pub(crate) fn set_least_width(&mut self, index: Index, width: f32) {
+    fn set_least_width(&mut self, index: Index, width: f32) {
         let element = &mut self.elements[index];
         let is_clear = !element.hugs_width
             && element.style.fixed(0).is_none()

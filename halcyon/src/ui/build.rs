@@ -30,9 +30,6 @@ pub(super) struct Open {
     pub(super) was_focused: bool,
     pub(super) text_count: usize,
     pub(super) content: Option<Vec2>,
-    pub(super) floor: f32,
-    /// The least width that its style gave.
-    min_width: f32,
     pub(super) ink: Ink,
     pub(super) elastic: bool,
     /// Whether it stopped the pointer in the last frame.
@@ -153,8 +150,6 @@ impl Ui {
             was_focused: std::mem::replace(&mut element.focused, focused),
             text_count: 0,
             content: None,
-            floor: 0.0,
-            min_width: style.min.x,
             ink: Ink::None,
             elastic: style.wraps,
             child_count: 0,
@@ -172,13 +167,6 @@ impl Ui {
                 .snapped()
                 .unscale(self.studio.scale);
         }
-        let mut raised;
-        let mut style = style;
-        if element.floor > style.min.x {
-            raised = *style;
-            raised.min.x = element.floor;
-            style = &raised;
-        }
         if element.style != *style || element.hugs_width != hugs_width {
             self.tree.restyle(index, style, hugs_width);
         }
@@ -194,9 +182,6 @@ impl Ui {
         let (tree, index) = (&mut self.tree, open.index);
         if tree.elements[index].children.len() > open.child_count {
             tree.truncate(index, open.child_count);
-        }
-        if std::mem::replace(&mut tree.elements[index].floor, open.floor) != open.floor {
-            tree.set_least_width(index, open.floor.max(open.min_width));
         }
 
         let element = &mut tree.elements[index];

@@ -9,7 +9,7 @@ use super::Ui;
 use crate::paint::DataLook;
 use crate::tree::{Element, Index, Ink, TextSlot};
 use crate::{
-    Id, Painter, Plate, PointerButton, Rect, Response, Sense, Shaped, Style, Text, TextStyle, Vec2,
+    Id, Painter, Plate, PointerButton, Rect, Response, Sense, Shaped, Text, TextStyle, Vec2,
 };
 
 /// A node that is being described. It derefs to the [`Ui`], through which its children are added.
@@ -160,12 +160,6 @@ impl<'a> Node<'a> {
         self.ui.builder.top_mut().content = Some(size);
     }
 
-    /// Raises the style's least width, for a floor that depends on the node's own text.
-    #[inline]
-    pub fn set_min_width(&mut self, width: f32) {
-        self.ui.builder.top_mut().floor = Style::new().min_width(width).min.x;
-    }
-
     /// Lifts this node's layer root above those of the same [`Layer`](crate::Layer) with a lower
     /// order, whichever was described first. The default is 0.
     pub fn set_order(&mut self, order: u32) {
@@ -200,7 +194,7 @@ impl<'a> Node<'a> {
     }
 
     /// The rectangle of a descendant that a key has just given the focus, to scroll into view.
-    pub fn focus_to_reveal(&self) -> Option<Rect> {
+    pub(crate) fn focus_to_reveal(&self) -> Option<Rect> {
         let Ui { tree, keyboard, .. } = &*self.ui;
         let focused = tree.index_of(keyboard.focus.filter(|_| keyboard.just_moved)?)?;
         let is_inside = tree

@@ -19,13 +19,13 @@ pub struct Checkbox<'a, T> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-struct Look {
-    checked: bool,
+pub(super) struct Look {
+    pub(super) checked: bool,
     mixed: bool,
     bare: bool,
-    enabled: bool,
-    hovered: bool,
-    ring: bool,
+    pub(super) enabled: bool,
+    pub(super) hovered: bool,
+    pub(super) ring: bool,
 }
 
 impl<'a, T: Text> Checkbox<'a, T> {
@@ -57,17 +57,20 @@ impl<'a, T: Text> Checkbox<'a, T> {
         self.enabled = enabled;
         self
     }
-}
 
-impl<T: Text> Widget for Checkbox<'_, T> {
-    type Response = Response;
-
-    fn show(self, ui: &mut Ui) -> Response {
+    /// Shows it with any mark of this `width` before its label.
+    pub(super) fn show_as(
+        self,
+        ui: &mut Ui,
+        role: Role,
+        width: f32,
+        paint: fn(&mut Painter, &Look),
+    ) -> Response {
         let gap = if self.bare { 0.0 } else { LABEL_GAP };
         let style = Style::new()
             .height(ui.theme().control_height)
-            .padding(Edges::new(SIDE + gap, 0.0, gap, 0.0));
-        let mut node = ui.node(Role::CheckBox, style.hug(), Sense::CLICK | Sense::FOCUS);
+            .padding(Edges::new(width + gap, 0.0, gap, 0.0));
+        let mut node = ui.node(role, style.hug(), Sense::CLICK | Sense::FOCUS);
         node.set_enabled(self.enabled);
         let mut response = node.response();
         if response.clicked() {
@@ -95,6 +98,14 @@ impl<T: Text> Widget for Checkbox<'_, T> {
         };
         node.paint(look, paint);
         response
+    }
+}
+
+impl<T: Text> Widget for Checkbox<'_, T> {
+    type Response = Response;
+
+    fn show(self, ui: &mut Ui) -> Response {
+        self.show_as(ui, Role::CheckBox, SIDE, paint)
     }
 }
 
@@ -137,6 +148,11 @@ fn paint(painter: &mut Painter, look: &Look) {
     if look.ring {
         painter.focus_ring(square.expand(2.0), RADIUS + 2.0);
     }
+    paint_label(painter, look);
+}
+
+pub(super) fn paint_label(painter: &mut Painter, look: &Look) {
+    let theme = painter.theme();
     if !look.bare {
         let ink = if look.enabled { theme.ink } else { theme.faint };
         painter.text(0, painter.content(), Align::Start, ink);

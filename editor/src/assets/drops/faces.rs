@@ -62,8 +62,8 @@ pub(super) fn dress(
     if is_dropped {
         let wear = Wear::Material(material.clone());
         let edits = faces::dressing(game.scene(), &faces, &wear);
-        let (label, selects) = ("Dress Faces".to_owned(), Vec::new());
-        editor.history.perform(Act { label, selects }, edits, game);
+        let act = Act::named("Dress Faces");
+        editor.history.perform(act, edits, game);
         editor.faces.chosen = Some(wear);
     }
 }

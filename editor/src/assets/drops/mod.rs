@@ -133,9 +133,9 @@ fn dress(
     if let Some(dressing) = Dressing::of(scene, place, material, ui.input().modifiers().ctrl()) {
         drops.say(&dressing);
         if view.drop_area::<Carried>(ui, true).is_some() {
-            let (label, selects) = (format!("Dress {name}"), Vec::new());
+            let act = Act::named(format!("Dress {name}"));
             match dressing.apply(&editor.terrains) {
-                Ok(edits) => editor.history.perform(Act { label, selects }, edits, game),
+                Ok(edits) => editor.history.perform(act, edits, game),
                 Err(reason) => game.notify(Notice::Refusal, reason),
             }
         }

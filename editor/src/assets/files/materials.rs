@@ -287,10 +287,7 @@ fn hand_over(editor: &mut Editor, game: &mut Game, base: &Barcode, written: &Wri
             }),
     );
     edits.extend(scene.resetting(base).unwrap_or_default());
-    let act = Act {
-        label: format!("Make variant of {}", base.name()),
-        selects: Vec::new(),
-    };
+    let act = Act::named(format!("Make variant of {}", base.name()));
     editor.history.perform(act, edits, game);
     let added = dependency_note(&written.dependencies);
     let message = format!("made {} and bound it to {slots}{added}", variant.path());

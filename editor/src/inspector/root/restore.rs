@@ -24,8 +24,8 @@ impl Restoring {
     pub(crate) fn perform(self, editor: &mut Editor, game: &mut Game) {
         let scene = game.scene();
         let label = format!("Restore {}", self.0.map_or("all", |it| scene.name(it)));
-        let (edits, selects) = (editor.editing.restoring(scene, self.0), Vec::new());
-        editor.history.perform(Act { label, selects }, edits, game);
+        let edits = editor.editing.restoring(scene, self.0);
+        editor.history.perform(Act::named(label), edits, game);
     }
 }
 

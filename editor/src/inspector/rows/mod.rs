@@ -219,8 +219,7 @@ impl Rows {
         }
         match asked.label.filter(|_| !self.scrubbing) {
             Some(label) => {
-                let selects = Vec::new();
-                (editor.history).perform(Act { label, selects }, asked.edits, game);
+                editor.history.perform(Act::named(label), asked.edits, game);
             }
             None => game.edit(asked.edits),
         }

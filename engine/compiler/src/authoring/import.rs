@@ -219,12 +219,7 @@ impl Bundle {
             .filter_map(|(name, bytes)| Some((companion_path(&inner, name)?, bytes)))
             .collect();
         let pallet = Folder::Disk(into.into());
-        for attempt in 1.. {
-            let name = if attempt == 1 {
-                stem.into()
-            } else {
-                format!("{stem}-{attempt}")
-            };
+        for name in super::numbered(stem) {
             let source = match companions.is_empty() {
                 true => format!("{place}{name}.{extension}"),
                 false => format!("{place}{name}/{inner}"),

@@ -126,3 +126,9 @@ fn add_attributes(attributes: &Path) -> Result<(), Diagnostic> {
     bytes.extend((lacking.join(line_end) + line_end).bytes());
     folder::write_file(attributes, &bytes)
 }
+
+/// `stem`, `stem-2`, `stem-3` and so on without end: the names that a new file tries in turn.
+fn numbered(stem: &str) -> impl Iterator<Item = String> + use<> {
+    let stem = stem.to_owned();
+    std::iter::once(stem.clone()).chain((2..).map(move |number| format!("{stem}-{number}")))
+}

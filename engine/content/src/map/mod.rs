@@ -4,13 +4,15 @@ mod changes;
 mod fold;
 mod kind;
 mod properties;
+mod property;
 mod record;
 mod settings;
 
 pub use changes::{Changes, Place, RecordChange, SettingChange};
 pub use fold::Patch;
 pub use kind::DocumentKind;
-pub use properties::{Properties, Property};
+pub use properties::Properties;
+pub use property::Property;
 pub(crate) use record::pair;
 pub use record::{Override, Record, RecordKind};
 pub use settings::Settings;

@@ -10,8 +10,8 @@ pub(crate) use self::flatten::flatten;
 pub use self::nesting::Nesting;
 use crate::terrain::Tiles;
 use crate::{
-    Assets, Barcode, Blendshapes, BoxShape, BrushShape, Component, Described, FieldKind, Model,
-    ModelMesh, ObjectId, Part, RecordKind, Registry, Value, Visibility, brush,
+    Assets, Barcode, Blendshapes, BoxShape, BrushShape, Described, Model, ModelMesh, ObjectId,
+    Part, RecordKind, Visibility, brush,
 };
 
 /// What a [`Model`] that is made of records knows beyond its parts.
@@ -144,48 +144,4 @@ impl Model {
 fn or_default<Type: Described + Default>(part: &Part) -> Type {
     let found = part.components.iter().find(|it| &*it.kind == Type::KIND);
     found.map(Type::read).unwrap_or_default()
-}
-
-impl Registry {
-    /// Visits every stated field of one kind that holds text, in groups and lists too.
-    pub fn visit_texts(
-        &self,
-        components: &mut [Component],
-        wanted: &FieldKind,
-        visit: &mut dyn FnMut(&mut Arc<str>),
-    ) {
-        for component in components {
-            for field in self
-                .get(&component.kind)
-                .into_iter()
-                .flat_map(|it| &it.fields)
-            {
-                if let Some(value) = component.fields.get_mut(&field.key) {
-                    visit_texts_in(value, &field.kind, wanted, visit);
-                }
-            }
-        }
-    }
-}
-
-fn visit_texts_in(
-    value: &mut Value,
-    kind: &FieldKind,
-    wanted: &FieldKind,
-    visit: &mut dyn FnMut(&mut Arc<str>),
-) {
-    match (value, kind) {
-        (Value::Text(text), _) if kind == wanted => visit(text),
-        (Value::List(items), FieldKind::List(kind)) => {
-            (items.iter_mut()).for_each(|item| visit_texts_in(item, kind, wanted, visit));
-        }
-        (Value::Object(fields), FieldKind::Group(members)) => {
-            for member in members {
-                if let Some(value) = fields.get_mut(&member.key) {
-                    visit_texts_in(value, &member.kind, wanted, visit);
-                }
-            }
-        }
-        _ => {}
-    }
 }

@@ -276,56 +276,6 @@ impl FieldKind {
         Err(format!("must be {}, not {}", self.words(), value.summary()))
     }
 
-    /// Makes each asset that `value` names a whole barcode, as `resolve` gives it.
-    pub fn resolve_assets(
-        &self,
-        value: &mut Value,
-        resolve: &impl Fn(&str) -> Result<Barcode, String>,
-    ) -> Result<(), String> {
-        match (self, value) {
-            (Self::Asset, Value::Text(text)) if !text.is_empty() => {
-                *text = resolve(text)?.to_string().into()
-            }
-            (Self::List(kind), Value::List(elements)) => {
-                for element in elements {
-                    kind.resolve_assets(element, resolve)?;
-                }
-            }
-            (Self::Group(fields), Value::Object(members)) => {
-                for field in fields {
-                    if let Some(member) = members.get_mut(&field.key) {
-                        field.kind.resolve_assets(member, resolve)?;
-                    }
-                }
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-
-    /// Visits each asset that `value` names, with the path of its field. `path` is that of `value`.
-    pub fn each_asset(&self, path: &str, value: &Value, visit: &mut impl FnMut(&str, Barcode)) {
-        match (self, value) {
-            (Self::Asset, Value::Text(text)) => {
-                if let Ok(barcode) = Barcode::parse(text, "") {
-                    visit(path, barcode);
-                }
-            }
-            (Self::List(kind), Value::List(elements)) => {
-                (elements.iter()).for_each(|element| kind.each_asset(path, element, visit));
-            }
-            (Self::Group(fields), Value::Object(members)) => {
-                for field in fields {
-                    if let Some(member) = members.get(&field.key) {
-                        let path = format!("{path}.{}", field.key);
-                        field.kind.each_asset(&path, member, visit);
-                    }
-                }
-            }
-            _ => {}
-        }
-    }
-
     fn with_defaults(&self, value: &Value) -> Value {
         match (self, value) {
             (Self::Group(fields), Value::Object(members)) => {

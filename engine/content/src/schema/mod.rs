@@ -10,6 +10,7 @@ mod marker;
 mod paths;
 mod reference;
 mod registry;
+mod visiting;
 
 pub use component::{Component, Described};
 #[doc(hidden)]
@@ -20,3 +21,4 @@ pub(crate) use grammar::{TAKEN, TYPES};
 pub use marker::{Marker, Volume};
 pub use registry::Registry;
 pub(crate) use registry::unknown;
+pub use visiting::AssetVisitor;

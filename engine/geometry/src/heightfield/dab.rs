@@ -24,6 +24,7 @@ pub struct Dab {
 
 /// What a dab does to heights.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Sculpt {
     /// Lifts them.
     Raise,

@@ -69,7 +69,7 @@ impl Grid {
     }
 
     /// The corners of the triangle over a place, each with its share of that place.
-    pub fn triangle_at(self, place: Vec2) -> Option<[(UVec2, f32); 3]> {
+    pub(super) fn triangle_at(self, place: Vec2) -> Option<[(UVec2, f32); 3]> {
         let share = place.as_dvec2() / f64::from(self.size) + 0.5;
         if !(share - 0.5)
             .abs()

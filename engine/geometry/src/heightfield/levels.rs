@@ -14,13 +14,13 @@ pub struct Node {
     pub place: UVec2,
 }
 
-/// The edges of a node that meet a neighbour one level coarser, as bits in the order of [`Self::WAYS`].
+/// The edges of a node that meet a neighbour one level coarser, as bits in the order -X, +X, -Z, +Z.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Seams(pub u8);
 
 impl Seams {
     /// The way to the neighbour over each edge.
-    pub const WAYS: [IVec2; 4] = [IVec2::NEG_X, IVec2::X, IVec2::NEG_Y, IVec2::Y];
+    const WAYS: [IVec2; 4] = [IVec2::NEG_X, IVec2::X, IVec2::NEG_Y, IVec2::Y];
 }
 
 impl Node {

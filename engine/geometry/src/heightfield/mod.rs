@@ -27,7 +27,7 @@ pub const TILE: u32 = 32;
 pub type Weights = [u8; 4];
 
 /// The weights of ground that nobody has painted.
-pub const UNPAINTED: Weights = [u8::MAX, 0, 0, 0];
+const UNPAINTED: Weights = [u8::MAX, 0, 0, 0];
 
 /// Heights and material weights on a [`Grid`]. Each cell is two flat triangles, which meet on the
 /// diagonal from its least corner to its greatest.

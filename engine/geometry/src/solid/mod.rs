@@ -21,7 +21,7 @@ use glam::DVec3;
 pub use self::numbers::{tidy, widen};
 pub use self::plane::Plane;
 pub use self::primitives::Primitive;
-pub use self::transforms::{Axis, mirror, quarter_turns};
+pub use self::transforms::{Axis, middle, mirror, quarter_turns};
 
 /// The most faces of one solid.
 pub const MOST_FACES: usize = 256;
@@ -30,7 +30,7 @@ pub const REACH: f64 = 16_384.0;
 /// Metres within which a point lies on a plane.
 pub const TOLERANCE: f64 = 1e-6;
 /// Metres. Anything thinner is no solid.
-pub const LEAST_THICKNESS: f64 = 1e-5;
+const LEAST_THICKNESS: f64 = 1e-5;
 
 /// Why there is no solid, in words that follow its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,6 +8,7 @@ use super::{Axis, Convex, Invalid, tidy};
 
 /// A shape that fills a box.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Primitive {
     /// The box itself.
     Box,

@@ -28,6 +28,11 @@ pub fn mirror(axis: Axis, at: f64) -> DAffine3 {
     DAffine3::from_mat3_translation(matrix, 2.0 * at * axis.unit())
 }
 
+/// The middle of a box, rounded so that it is the same one after a mirror or a turn about it.
+pub fn middle([min, max]: [DVec3; 2]) -> DVec3 {
+    (min + max).map(|sum| (sum * 32_000.0).round() / 64_000.0)
+}
+
 /// Some exact turns of 90° about a line through `pivot`, anticlockwise seen from the axis's far end.
 pub fn quarter_turns(axis: Axis, count: i32, pivot: DVec3) -> DAffine3 {
     let unit = axis.unit();

@@ -10,6 +10,7 @@ use crate::{Aabb, Mesh, Ray};
 
 /// Where a ray met a mesh.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct TriangleHit {
     /// How far along the ray, in lengths of its direction.
     pub distance: f32,

@@ -60,6 +60,7 @@ pub struct Plan {
 
 /// Why a plan makes no body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Fault {
     /// It has fewer distinct points than this.
     TooFewPoints(usize),
@@ -99,6 +100,7 @@ pub struct Body {
 
 /// What one body says of a place.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Reading {
     /// The height of its surface at rest.
     pub level: f32,

@@ -15,6 +15,7 @@ const DROWNED: f32 = 0.25;
 
 /// What all bodies make of the ground at one place.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Bed {
     /// Metres to add to the ground's height. It is exactly zero away from water.
     pub delta: f32,

@@ -63,6 +63,7 @@ impl Texel {
 
 /// The water at a place, without its waves.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Rest {
     /// The height of the surface.
     pub level: f32,

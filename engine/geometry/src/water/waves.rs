@@ -71,6 +71,7 @@ pub struct Sea(Waves);
 
 /// One particle of the surface.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Surface {
     /// From where it rests to where it is.
     pub displacement: Vec3,

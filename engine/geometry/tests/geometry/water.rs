@@ -75,17 +75,10 @@ fn a_spline_passes_its_points_and_never_rises_between_falling_ones() {
     let spline = Spline::new(points, false).unwrap();
     for (index, point) in points.into_iter().enumerate() {
         assert!(spline.frame(index as f32).position.abs_diff_eq(point, 1e-4));
-        assert!((spline.nearest(point.xz()).0 - index as f32).abs() < 1e-3);
     }
     let heights = Vec::from_iter((0..=300).map(|it| spline.frame(it as f32 / 100.0).position.y));
     assert!(heights.windows(2).all(|pair| pair[1] <= pair[0] + 1e-5));
     assert!(spline.frame(0.0).side.abs_diff_eq(Vec3::Z, 1e-5));
-    assert!(!spline.contains(vec2(10.0, 10.0)));
-    assert!(
-        Spline::new(points, true)
-            .unwrap()
-            .contains(vec2(12.0, 10.0))
-    );
 }
 
 #[test]

@@ -4,6 +4,7 @@ use dh_geometry::Aabb;
 use glam::Vec3;
 
 use super::draw_list::DrawList;
+use super::surfaces::Draws;
 use crate::gpu::Gpu;
 use crate::stage::{Run, Stage};
 use crate::viewpoint::Viewpoint;
@@ -11,8 +12,8 @@ use crate::viewpoint::Viewpoint;
 pub(crate) struct BlendedOrder {
     /// Whether water covers it, its squared distance, and an index into the stage's blended surfaces.
     order: Vec<(bool, f32, usize)>,
-    pub(crate) list: DrawList,
-    pub(crate) runs: Vec<Run>,
+    list: DrawList,
+    runs: Vec<Run>,
     /// How many of the runs are drawn before the water.
     pub(crate) covered: usize,
 }
@@ -68,6 +69,14 @@ impl BlendedOrder {
             self.runs.append(&mut runs);
         }
         self.list.upload(gpu);
+    }
+
+    pub(crate) fn draws(&self) -> Draws<'_> {
+        Draws {
+            runs: &self.runs,
+            draws: &self.list.draw_buffer.buffer,
+            instances: &self.list.instance_buffer.buffer,
+        }
     }
 
     pub(crate) fn triangles(&self) -> u64 {

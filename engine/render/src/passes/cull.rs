@@ -3,6 +3,7 @@
 use wgpu::util::DrawIndexedIndirectArgs;
 use wgpu::{BufferBindingType, BufferUsages};
 
+use super::surfaces::Draws;
 use crate::gpu::{Gpu, GrowingBuffer, buffer_binding};
 use crate::read_back::{self, ReadBackError};
 use crate::recording::Recording;
@@ -71,6 +72,15 @@ impl Cull {
             pass.set_bind_group(0, viewpoint.group, &[viewpoint.offset]);
             pass.set_bind_group(1, group, &[]);
             pass.dispatch_workgroups(self.batch_count.div_ceil(32) as u32, 1, 1);
+        }
+    }
+
+    /// The draws of the solid surfaces that the last cull left.
+    pub(crate) fn solid<'a>(&'a self, stage: &'a Stage) -> Draws<'a> {
+        Draws {
+            runs: &stage.batches.runs,
+            draws: &self.draws.buffer,
+            instances: &self.survivors.buffer,
         }
     }
 

@@ -10,6 +10,7 @@ mod draw_list;
 mod filters;
 pub(crate) mod grid;
 pub(crate) mod occlusion;
+pub(crate) mod order;
 pub(crate) mod outline;
 pub(crate) mod surfaces;
 pub(crate) mod tone_map;

@@ -134,6 +134,16 @@ impl Batches {
         self.blended_stale |= blended.is_ok();
     }
 
+    /// Gives a look that is made of chunks other surfaces. While they wear the same, nothing is sorted.
+    pub(super) fn resurface(&mut self, id: LookId, look: &mut Look, surfaces: Vec<Surface>) {
+        let material = |it: &Surface| it.material;
+        self.stale |= !(look.surfaces.iter().map(material)).eq(surfaces.iter().map(material));
+        self.count_triangles(look, false);
+        look.surfaces = surfaces;
+        self.count_triangles(look, true);
+        self.reshaped.push(id);
+    }
+
     pub(super) fn count_triangles(&mut self, look: &Look, worn: bool) {
         let surfaces = look.surfaces.iter();
         let triangles = surfaces.map(|surface| surface.triangles.indices.len() as u64 / 3);

@@ -7,6 +7,7 @@ use std::sync::{Arc, Weak};
 use dh_content::{Assets, Barcode, ModelMesh};
 use dh_geometry::{Aabb, Mesh};
 use dh_world::{Shape, Worn};
+use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use super::materials::{MaterialId, Materials};
@@ -67,6 +68,15 @@ pub(crate) struct Surface {
 }
 
 impl Surface {
+    /// An empty draw. With some to spare, a moving eye seldom has all draws sorted again.
+    pub(super) fn spare(material: MaterialId) -> Self {
+        Self::new(
+            Triangles::default(),
+            Aabb::new(Vec3::ZERO, Vec3::ZERO),
+            material,
+        )
+    }
+
     pub(super) fn new(triangles: Triangles, bounds: Aabb, material: MaterialId) -> Self {
         Self {
             triangles,

@@ -108,16 +108,10 @@ impl Stage {
                     Some(Surface::new(triangles, chunk.bounds, material))
                 })
                 .collect();
-            // Spare draws that are empty, so that a moving eye seldom has all draws sorted again.
             let look = self.looks.chunked(terrain.look);
             let room = (surfaces.len().next_power_of_two()).max(look.surfaces.len());
-            let nowhere = Aabb::new(Vec3::ZERO, Vec3::ZERO);
-            surfaces.resize_with(room, || Surface::new(Default::default(), nowhere, material));
-            self.batches.stale |= room != look.surfaces.len();
-            self.batches.count_triangles(look, false);
-            look.surfaces = surfaces;
-            self.batches.count_triangles(look, true);
-            self.batches.reshaped.push(terrain.look);
+            surfaces.resize_with(room, || Surface::spare(material));
+            self.batches.resurface(terrain.look, look, surfaces);
         }
         disturbed.into_iter().for_each(|it| self.disturb(it));
     }

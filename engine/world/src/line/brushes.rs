@@ -1,11 +1,10 @@
 //! The verbs that reshape boxes and brushes. Their numbers are in the world.
 
 use dh_content::brush::Brush;
-use dh_geometry::solid::{Axis, Invalid, Plane};
-use glam::DVec3;
+use dh_geometry::solid::{self, Axis, Invalid, Plane};
 
 use super::Verb;
-use super::verbs::{Parsed, exactly, number, usage};
+use super::arguments::{Parsed, exactly, length, real, usage, vector};
 use crate::{Edit, Handle, Refusal, Scene};
 
 pub(super) const fn verb(
@@ -89,9 +88,7 @@ pub(super) const MIRROR: Verb = verb(
             _ => return Err(usage("brush.mirror")),
         };
         let object = Subject::of(object, scene)?;
-        let [min, max] = object.brush.bounds();
-        // Rounded, so that mirroring again finds the same middle.
-        let middle = ((min + max)[axis as usize] * 32_000.0).round() / 64_000.0;
+        let middle = solid::middle(object.brush.bounds())[axis as usize];
         let at = words.get(2).map_or(Ok(middle), |at| real(at))?;
         (scene.mirroring(object.handle, axis, at)).map_err(|refusal| refusal.to_string())
     },
@@ -197,22 +194,4 @@ fn combine(
         object: scene.id(other.handle).clone(),
     }));
     Ok(edits)
-}
-
-pub(super) fn real(word: &str) -> Result<f64, String> {
-    Ok(number(word)?.as_f64().unwrap_or_default())
-}
-
-pub(super) fn length(word: &str) -> Result<f64, String> {
-    Some(real(word)?)
-        .filter(|it| *it > 0.0)
-        .ok_or_else(|| format!("`{word}` is not a length above 0"))
-}
-
-pub(super) fn vector(words: &[String]) -> Result<DVec3, String> {
-    Ok(DVec3::new(
-        real(&words[0])?,
-        real(&words[1])?,
-        real(&words[2])?,
-    ))
 }

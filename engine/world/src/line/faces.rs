@@ -4,8 +4,8 @@ use dh_content::brush::Brush;
 use glam::{DVec2, DVec3};
 
 use super::Verb;
-use super::brushes::{Subject, length, real, vector, verb};
-use super::verbs::{Parsed, exactly, usage};
+use super::arguments::{Parsed, exactly, length, real, usage, vector};
+use super::brushes::{Subject, verb};
 use crate::{Adjustment, Scene};
 
 pub(super) const MATERIAL: Verb = verb(

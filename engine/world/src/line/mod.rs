@@ -1,7 +1,10 @@
 //! Edits as console lines. Every [`Edit`] prints as a line that [`parse`] reads back as that edit.
 
+mod arguments;
 mod brushes;
 mod faces;
+mod materials;
+mod objects;
 mod print;
 mod spawns;
 mod terrain;

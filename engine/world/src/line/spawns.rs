@@ -4,7 +4,8 @@ use dh_content::{Barcode, Described, ObjectId, Property, Value, Visibility};
 use glam::Vec3;
 
 use super::Verb;
-use super::verbs::{Parsed, exactly, number, posing, usage};
+use super::arguments::{Parsed, exactly, number, usage};
+use super::objects::posing;
 use crate::{Edit, Handle, Object, Scene};
 
 /// The verb that spawns. A client gives it a place where the line has none.

@@ -6,7 +6,7 @@ use dh_geometry::heightfield::Sculpt;
 use glam::{Vec2, Vec3};
 
 use super::Verb;
-use super::verbs::{Parsed, exactly, usage};
+use super::arguments::{Parsed, exactly, usage};
 use crate::terrain::{Layer, Stroke, adding_layer, removing_layer, replacing_layer, tidying};
 use crate::{Edit, Handle, Refusal, Scene};
 

@@ -1,7 +1,7 @@
 //! The verb that carves water into the terrain.
 
 use super::Verb;
-use super::verbs::exactly;
+use super::arguments::exactly;
 use crate::Waters;
 use crate::terrain::{carving, channels};
 

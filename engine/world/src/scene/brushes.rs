@@ -9,7 +9,7 @@ use dh_geometry::Pose;
 use dh_geometry::solid::{self, Axis, Invalid, tidy, widen};
 use glam::{DAffine3, DVec3, Mat3, Quat, Vec3};
 
-use super::{Handle, Object, Scene};
+use super::{Handle, Object, PieceNames, Scene};
 use crate::{Edit, Refusal};
 
 impl Object {
@@ -174,6 +174,16 @@ impl Scene {
     /// still; the others are new brushes right after it, filed, drawn and colliding as it is. With
     /// none it is deleted.
     pub fn replacing(&self, handle: Handle, pieces: &[Brush]) -> Result<Vec<Edit>, Refusal> {
+        self.replacing_among(handle, pieces, &mut PieceNames::default())
+    }
+
+    /// The same for one of the many solids of an act, whose new pieces must all be named apart.
+    pub fn replacing_among(
+        &self,
+        handle: Handle,
+        pieces: &[Brush],
+        names: &mut PieceNames,
+    ) -> Result<Vec<Edit>, Refusal> {
         let object = self.box_or_brush(handle)?;
         let refuse = |why: Invalid| Refusal::invalid(&object.id, why);
         let Some((first, others)) = pieces.split_first() else {
@@ -181,15 +191,13 @@ impl Scene {
             return Ok(vec![Edit::Delete { object }]);
         };
         let mut edits = object.becoming(first, others.is_empty())?;
-        let names = (2..).map(|number| format!("{}-{number}", object.name()));
-        let names = names.filter(|name| !self.is_name_taken(name));
         let mut follows = match object.inherited {
             Some(_) => self.last_place(),
             None => Place::After(object.id.clone()),
         };
-        for (piece, name) in others.iter().zip(names) {
+        for piece in others {
             let mut record = sibling(object, piece).map_err(refuse)?;
-            record.properties.name = Some(name.into());
+            record.properties.name = Some(names.after(object.name(), self).into());
             let follows = std::mem::replace(&mut follows, Place::After(record.id.clone()));
             edits.push(Edit::Insert { record, follows });
         }

@@ -1,4 +1,4 @@
-//! Finding an object by the id or name that a person typed.
+//! Finding an object by the id or name that a person typed, and names that no object has.
 
 use std::sync::Arc;
 
@@ -10,6 +10,26 @@ use crate::Refusal;
 /// For each name, how many objects have it and the exclusive or of their handles, which is the
 /// handle itself when there is one.
 pub(super) type Names = FxHashMap<Arc<str>, (usize, u32)>;
+
+/// Names the pieces that one act cuts. It holds the last number that it gave to each stem.
+#[derive(Debug, Default)]
+pub struct PieceNames(FxHashMap<String, usize>);
+
+impl PieceNames {
+    /// A piece of `wall-2` is the next `wall-N`, so that names do not grow with every cut.
+    pub(super) fn after(&mut self, name: &str, scene: &Scene) -> String {
+        let numbered = (name.rsplit_once('-')).filter(|(_, end)| end.parse::<usize>().is_ok());
+        let stem = numbered.map_or(name, |(stem, _)| stem);
+        let number = self.0.entry(stem.to_owned()).or_insert(1);
+        loop {
+            *number += 1;
+            let name = format!("{stem}-{number}");
+            if !scene.is_name_taken(&name) {
+                return name;
+            }
+        }
+    }
+}
 
 impl Scene {
     /// The object that has this id, or else the only one that has this name.

@@ -90,7 +90,10 @@ impl Scene {
         }
         let parts = record.overrides.iter_mut().map(|it| &mut it.properties);
         for properties in parts.chain([&mut record.properties]) {
-            retarget(properties, &object, &id);
+            self.each_id(properties, |named| {
+                let rest = named.strip_prefix(object.as_str())?;
+                (rest.is_empty() || rest.starts_with('/')).then(|| format!("{id}{rest}").into())
+            });
         }
         let follows = self.last_place();
         Ok(vec![
@@ -184,36 +187,4 @@ const UNSAVED: &str = "the map cannot name a spawn, which is never saved; Make P
 fn inserting(record: Record) -> Edit {
     let follows = Place::First;
     Edit::Insert { record, follows }
-}
-
-/// Makes what names the record `from`, or a part of it, name `to`.
-fn retarget(properties: &mut Properties, from: &str, to: &str) {
-    fn follow(value: &mut Value, from: &str, to: &str) {
-        match value {
-            Value::Text(text) => {
-                let rest = text.strip_prefix(from);
-                if let Some(rest) = rest.filter(|it| it.is_empty() || it.starts_with('/')) {
-                    *text = format!("{to}{rest}").into();
-                }
-            }
-            Value::List(all) => all.iter_mut().for_each(|it| follow(it, from, to)),
-            Value::Object(fields) => {
-                let keys: Vec<_> = fields.iter().map(|(key, _)| key.clone()).collect();
-                for key in keys {
-                    fields
-                        .get_mut(&key)
-                        .into_iter()
-                        .for_each(|it| follow(it, from, to));
-                }
-            }
-            _ => {}
-        }
-    }
-    for component in &mut properties.components {
-        let mut whole = Value::Object(std::mem::take(&mut component.fields));
-        follow(&mut whole, from, to);
-        if let Value::Object(fields) = whole {
-            component.fields = fields;
-        }
-    }
 }

@@ -168,11 +168,11 @@ impl Stroke {
             Sculpt::Flatten(height) => {
                 Sculpt::Flatten(world.inverse().transform_point3(center.with_y(height)).y)
             }
-            Sculpt::Smooth => how,
             Sculpt::Raise | Sculpt::Lower => {
                 dab.strength /= world.y_axis.length();
                 how
             }
+            _ => how,
         };
         let (grid, strength) = (self.terrain.grid(), self.terrain.strength_of(plane));
         let heights = self

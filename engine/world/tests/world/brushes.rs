@@ -350,3 +350,11 @@ fn a_broken_brush_is_reported_and_kept_and_no_edit_can_state_one() {
         assert!(said.contains(words), "{text}: {said}");
     }
 }
+
+#[test]
+fn a_piece_of_a_piece_takes_the_next_number_of_the_stem() {
+    let mut scene = open(YARD);
+    run(&mut scene, "brush.clip wall 0 0 0 1 0 0 both");
+    run(&mut scene, "brush.clip wall-2 2 0 0 1 0 0 both");
+    assert!(scene.is_name_taken("wall-3") && !scene.is_name_taken("wall-2-2"));
+}

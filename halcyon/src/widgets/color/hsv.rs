@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::Color;
+use crate::color::encode;
 
 /// Each from 0 to 1.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -52,13 +53,6 @@ impl Hsv {
             decode(self.value * (1.0 - self.saturation * lack))
         };
         Color::linear(channel(5.0), channel(3.0), channel(1.0), self.alpha)
-    }
-}
-
-pub(super) fn encode(linear: f32) -> f32 {
-    match linear.max(0.0) {
-        low @ ..=0.003_130_8 => low * 12.92,
-        high => (1.055 * f64::from(high).powf(1.0 / 2.4) - 0.055) as f32,
     }
 }
 

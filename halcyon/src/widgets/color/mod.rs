@@ -5,10 +5,11 @@ mod picker;
 
 pub use picker::ColorPicker;
 
+use crate::color::encode;
 use crate::{
     Color, EditResponse, Painter, Popover, Rect, Role, ScalarCell, Sense, Style, Ui, Vec2, Widget,
 };
-use hsv::{Hex, decode, encode};
+use hsv::{Hex, decode};
 
 const CHECKER: f32 = 5.0;
 

@@ -18,8 +18,8 @@ use dh_content::{Diagnostic, Diagnostics, splice_dependencies};
 pub use self::dropped::Imported;
 pub use self::materials::Written;
 pub use self::references::{Referrer, Referrers};
-use super::Delivery;
 use super::import::portable;
+use super::{Delivery, numbered};
 use crate::folder::{CORE, Folder, MANIFEST, is_picture};
 use crate::plan::{Source, plan};
 use crate::{MapSource, Workspace};
@@ -152,11 +152,8 @@ fn joined(folder: &str, name: &str) -> String {
 
 /// `stem`, `stem-2` and so on in a folder, each with `ending`.
 fn names(folder: &str, stem: &str, ending: &str) -> impl Iterator<Item = String> + use<> {
-    let (start, ending) = (joined(folder, &portable(stem)), ending.to_owned());
-    (1..).map(move |attempt| match attempt {
-        1 => format!("{start}{ending}"),
-        _ => format!("{start}-{attempt}{ending}"),
-    })
+    let ending = ending.to_owned();
+    numbered(&joined(folder, &portable(stem))).map(move |name| name + &ending)
 }
 
 fn free_name(pallet: &Folder, folder: &str, stem: &str, ending: &str) -> String {

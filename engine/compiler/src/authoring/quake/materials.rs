@@ -9,6 +9,7 @@ use glam::DVec2;
 use rustc_hash::FxHashSet;
 
 use super::super::import::portable;
+use super::super::numbered;
 use super::super::origin::Origin;
 use super::roles::Role;
 use super::{Delivery, UNITS};
@@ -127,11 +128,7 @@ impl Materials {
 }
 
 fn first_free(stem: &str, mut is_free: impl FnMut(&str) -> bool) -> String {
-    let numbered = (2..).map(|number| format!("{stem}-{number}"));
-    let mut names = std::iter::once(stem.to_owned()).chain(numbered);
-    names
-        .find(|name| is_free(name))
-        .expect("some number is free")
+    (numbered(stem).find(|name| is_free(name))).expect("some number is free")
 }
 
 /// A file's name cannot hold a `*`, so tools write `#` or `star_` for it.

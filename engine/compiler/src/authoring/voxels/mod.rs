@@ -14,8 +14,8 @@ use dh_content::{Diagnostic, Diagnostics, Value, VoxelVolume};
 use dh_geometry::{Aabb, Ray};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::Delivery;
 use super::import::portable;
+use super::{Delivery, numbered};
 use crate::folder::{Folder, read_file};
 
 /// A container that is ready to be written.
@@ -85,9 +85,8 @@ impl Converted {
         delivery: &mut Delivery,
     ) -> Result<String, Diagnostic> {
         let hash = blake3::hash(&self.bytes);
-        let numbers = std::iter::once(String::new()).chain((2..).map(|it| format!("-{it}")));
-        for number in numbers {
-            let path = format!("{place}{}{number}.{}", self.stem, voxels::EXTENSION);
+        for name in numbered(&self.stem) {
+            let path = format!("{place}{name}.{}", voxels::EXTENSION);
             let file = pallet.file(&path);
             if file.symlink_metadata().is_err() {
                 return delivery.add(&file, &self.bytes).map(|()| path);

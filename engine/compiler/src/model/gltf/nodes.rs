@@ -92,31 +92,26 @@ fn roots(document: &Document) -> Result<Vec<usize>, String> {
 fn local_transform(node: &schema::Node) -> Affine3A {
     match node.matrix {
         Some(matrix) => Affine3A::from_mat4(Mat4::from_cols_array(&matrix)),
-        None => compose(Some(node.translation), node.rotation, node.scale),
+        None => keyed_place(node).matrix(),
     }
 }
 
 /// A node with a matrix may not be animated, and the rig finds that matrix by itself.
 fn keyed_place(node: &schema::Node) -> Local {
-    let rotation = node.rotation.map_or(Vec4::W, Vec4::from);
-    Local {
-        position: node.translation.into(),
-        rotation: Quat::from_vec4(rotation.normalize_or(Vec4::W)),
-        scale: node.scale.map_or(Vec3::ONE, Vec3::from),
-    }
+    place(Some(node.translation), node.rotation, node.scale)
 }
 
-fn compose(
+fn place(
     translation: Option<[f32; 3]>,
     rotation: Option<[f32; 4]>,
     scale: Option<[f32; 3]>,
-) -> Affine3A {
-    let rotation = rotation.map_or(Vec4::W, Vec4::from).normalize_or(Vec4::W);
-    Affine3A::from_scale_rotation_translation(
-        scale.map_or(Vec3::ONE, Vec3::from),
-        Quat::from_vec4(rotation),
-        translation.map_or(Vec3::ZERO, Vec3::from),
-    )
+) -> Local {
+    let rotation = rotation.map_or(Vec4::W, Vec4::from);
+    Local {
+        position: translation.map_or(Vec3::ZERO, Vec3::from),
+        rotation: Quat::from_vec4(rotation.normalize_or(Vec4::W)),
+        scale: scale.map_or(Vec3::ONE, Vec3::from),
+    }
 }
 
 fn instances(container: &Container, instancing: &Instancing) -> Result<Vec<Affine3A>, String> {
@@ -134,11 +129,12 @@ fn instances(container: &Container, instancing: &Instancing) -> Result<Vec<Affin
     let scales = column(container, instancing.attributes.get("SCALE"))?;
     let count = translations.len().max(rotations.len()).max(scales.len());
     let instance = |at: usize| {
-        compose(
+        place(
             translations.get(at).copied(),
             rotations.get(at).copied(),
             scales.get(at).copied(),
         )
+        .matrix()
     };
     Ok((0..count).map(instance).collect())
 }

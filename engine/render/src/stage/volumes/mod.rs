@@ -155,23 +155,13 @@ impl Stage {
                 };
                 Surface::new(triangles, page.bounds, material)
             }));
-            // Spare draws that are empty, so that a moving eye seldom has all draws sorted again.
             if surfaces.len() - start > *room {
                 *room = (surfaces.len() - start).next_power_of_two();
             }
-            let nowhere = Aabb::new(Vec3::ZERO, Vec3::ZERO);
-            let spare = || Surface::new(Triangles::default(), nowhere, material);
-            surfaces.resize_with(start + *room, spare);
+            surfaces.resize_with(start + *room, || Surface::spare(material));
         }
-        let (look, material) = (self.looks.chunked(standing.look), |it: &Surface| {
-            it.material
-        });
-        self.batches.stale |=
-            !(look.surfaces.iter().map(material)).eq(surfaces.iter().map(material));
-        self.batches.count_triangles(look, false);
-        look.surfaces = surfaces;
-        self.batches.count_triangles(look, true);
-        self.batches.reshaped.push(standing.look);
+        let look = self.looks.chunked(standing.look);
+        self.batches.resurface(standing.look, look, surfaces);
     }
 }
 

@@ -107,7 +107,11 @@ impl Scene {
     }
 
     /// Offers to replace the parent, and each object that a component names.
-    fn each_id(&self, properties: &mut Properties, mut new: impl FnMut(&str) -> Option<ObjectId>) {
+    pub(super) fn each_id(
+        &self,
+        properties: &mut Properties,
+        mut new: impl FnMut(&str) -> Option<ObjectId>,
+    ) {
         if let Some(parent) = properties.parent.as_deref().and_then(&mut new) {
             properties.parent = Some(parent);
         }
