@@ -22,10 +22,15 @@ pub struct Folders {
 impl Folders {
     /// The folders under `DH_HOME` when that is set, and the platform's otherwise.
     pub fn of_user() -> io::Result<Self> {
+        Self::of_program("DigitalHeaven")
+    }
+
+    /// The same for a game of this name, which keeps preferences of its own.
+    pub fn of_program(name: &str) -> io::Result<Self> {
         if let Some(home) = std::env::var_os("DH_HOME").filter(|home| !home.is_empty()) {
             return Ok(Self::under(&std::path::absolute(home)?));
         }
-        let platform = ProjectDirs::from("", "", "DigitalHeaven").ok_or_else(|| {
+        let platform = ProjectDirs::from("", "", name).ok_or_else(|| {
             io::Error::other("this user has no home folder; set DH_HOME to a folder to use instead")
         })?;
         Ok(Self {

@@ -50,6 +50,7 @@ pub struct Game {
     /// The requests whose senders show a refusal themselves.
     pub(crate) quiet: Vec<Ticket>,
     pub(crate) frame_seconds: f32,
+    pub(crate) gameplay: crate::gameplay::Gameplay,
 }
 
 /// Where an editor's camera stands after a switch to another map.
@@ -103,6 +104,7 @@ impl Game {
             preview_ending: false,
             quiet: Vec::new(),
             frame_seconds: 0.0,
+            gameplay: Default::default(),
         }
     }
 
@@ -292,13 +294,16 @@ impl Game {
         self.queued.push((line.into(), Origin::Elsewhere));
     }
 
-    /// Lays over the picture what the engine draws there: the readouts if they are wanted, and the
-    /// scrim while paused. Whoever shows the picture calls it, after what they draw over it.
+    /// Lays over the picture what the engine draws there: the game's HUD, the readouts if they are
+    /// wanted, and the scrim while paused. Whoever shows the picture calls it, after what they draw over it.
     pub fn finish_picture(&self, ui: &mut Ui, with_readouts: bool) {
         if !self.is_editing() || self.is_possessing() {
             self.show_water_debug(ui);
         }
         ui.container(Style::column().at(self.view.rect()).clip(), |ui| {
+            if self.is_in_body() {
+                self.show_huds(ui);
+            }
             if with_readouts {
                 readouts::show(ui, self);
             }

@@ -15,6 +15,7 @@ mod delta;
 mod draft;
 mod folders;
 mod game;
+mod gameplay;
 mod inset;
 pub mod lines;
 #[cfg(debug_assertions)]

@@ -31,7 +31,8 @@ impl Game {
     }
 
     /// Leaves this room for the replica's, before the next frame. It is heard as a switch of map.
-    pub fn move_to(&mut self, replica: Replica) {
+    pub fn move_to(&mut self, mut replica: Replica) {
+        self.rule(&mut replica);
         self.arrival = Arrival::AtStart;
         self.next_room = Some(Box::new(replica));
     }

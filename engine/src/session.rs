@@ -59,6 +59,7 @@ impl Session {
 impl Game {
     /// Goes into the editor in the replica's room, and gives back the session that was left.
     pub fn open_session(&mut self, mut replica: Replica) -> Session {
+        self.rule(&mut replica);
         replica.send(Request::Editing(true));
         replica.update(0.0);
         replica.take_answers();

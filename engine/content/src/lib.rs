@@ -50,9 +50,9 @@ pub use renaming::Renaming;
 pub use repair::repair_map;
 pub use rig::*;
 pub use save::{
-    Clash, Entanglement, SaveError, Saved, Tangle, clash_lines, material_text, save_map,
-    save_map_over, save_map_unless, splice_dependencies, splice_map, splice_map_and_terrain,
-    splice_material,
+    Clash, Entanglement, SaveError, Saved, Tangle, clash_lines, declare_components, material_text,
+    save_map, save_map_over, save_map_unless, splice_dependencies, splice_map,
+    splice_map_and_terrain, splice_material,
 };
 pub use schema::*;
 pub use texture::{Texture, TextureFormat};

@@ -318,6 +318,7 @@ impl App for Client {
             standby(ui, &mut self.game);
         }
         self.follow_turn();
+        self.game.run_gameplay(ui);
         let has_editor = self.has_module();
         if !self.game.is_editing() {
             self.overlay.frame(ui, &mut self.game, has_editor);

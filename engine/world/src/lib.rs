@@ -44,6 +44,6 @@ pub use scene::{
     Applying, Cursor, Delta, Extract, FieldAddress, Handle, Hit, Need, Object, ObjectKind,
     PieceNames, Prepared, Renamed, Roster, Scene, SceneSnapshot, Shape, Stats,
 };
-pub use scene::{Deformed, Displacement, Played, Solid, Wet, Worn};
+pub use scene::{Deformed, Displacement, Played, Query, Solid, Wet, Worn};
 pub use scrub::Scrub;
 pub use water::{Resolved, Ripple, Volume, WaterColumn, WaterCounts, WaterSample, Waters, Zone};

@@ -70,7 +70,7 @@ pub fn splice_dependencies(source: &SourceText, more: &[String]) -> Result<Strin
     })?)
 }
 
-fn edit_document(
+pub(super) fn edit_document(
     source: &SourceText,
     edit: impl FnOnce(&mut Fields, &Node),
 ) -> Result<String, Diagnostic> {

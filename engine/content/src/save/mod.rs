@@ -4,6 +4,7 @@
 //! anything else is kept.
 
 mod carrying;
+mod declarations;
 mod guard;
 mod inherited;
 mod locate;
@@ -19,6 +20,7 @@ mod terrain;
 use std::fmt::{self, Display, Formatter};
 use std::path::{Path, PathBuf};
 
+pub use self::declarations::declare_components;
 pub use self::guard::{Saved, save_map, save_map_over, save_map_unless};
 pub use self::locate::clash_lines;
 pub use self::material::{material_text, splice_dependencies, splice_material};

@@ -5,6 +5,7 @@ mod any_merges;
 mod atlases;
 mod baselines;
 mod carrying;
+mod declaring;
 mod files;
 mod merging;
 mod pallets;

@@ -29,6 +29,8 @@ pub(super) struct Entity {
     components: Vec<Component>,
     behaviours: Vec<Box<dyn Running>>,
     pub(super) wires: Vec<Arc<Connection>>,
+    /// What a system has made of it, under what its behaviours do.
+    pub(super) base: Played,
     /// Whether it is listed for ticks.
     pub(super) is_awake: bool,
 }
@@ -93,7 +95,7 @@ impl Entity {
         let Some(object) = scene.get(handle) else {
             return;
         };
-        let mut played = Played::default();
+        let mut played = self.base.clone();
         for behaviour in &self.behaviours {
             behaviour.lay_on(object, &mut played);
         }

@@ -4,6 +4,7 @@ mod behaviour;
 mod entity;
 mod kinds;
 mod signalling;
+mod systems;
 mod using;
 
 use std::collections::VecDeque;
@@ -20,6 +21,8 @@ use self::behaviour::{Kind, Output};
 use self::entity::{Entity, Event};
 use self::signalling::Run;
 pub use self::signalling::{MOST_FIRINGS, MOST_WAITING};
+pub(crate) use self::systems::Systems;
+pub use self::systems::{Call, Rules, System, SystemContext};
 pub use self::using::REACH;
 pub use crate::room::{LogicRequest, LogicUpdate};
 use crate::{Cursor, Delta, Handle, Object, PawnState, Refusal, Scene, Touch};
@@ -60,15 +63,11 @@ pub(crate) struct Logic {
     reported: FxHashSet<String>,
     fired: FxHashSet<Fired>,
     news: Vec<LogicUpdate>,
+    /// The calls that wait for the systems. With no systems there is no list.
+    calls: Option<Vec<systems::Unheard>>,
     /// Kept between calls, so that a steady tick allocates nothing.
     changed: Vec<Handle>,
     outputs: Vec<Output>,
-}
-
-impl Default for Logic {
-    fn default() -> Self {
-        Self::of(kinds::standard())
-    }
 }
 
 impl Logic {
@@ -87,27 +86,16 @@ impl Logic {
             reported: FxHashSet::default(),
             fired: FxHashSet::default(),
             news: Vec::new(),
+            calls: None,
             changed: Vec::new(),
             outputs: Vec::new(),
         }
     }
 
-    /// The logic of another map, with the same behaviours.
-    pub(crate) fn afresh(&self) -> Self {
-        Self::of(self.kinds.clone())
-    }
-
-    pub(crate) fn register<B: Behaviour>(&mut self) {
-        let kind = Kind::of::<B>();
-        self.kinds.retain(|other| other.component != kind.component);
-        self.kinds.push(kind);
-        self.entities.clear();
-        self.cursor = Cursor::default();
-    }
-
     /// Whether the passing of time will change anything.
     pub(crate) fn is_running(&self) -> bool {
-        !self.awake.is_empty() || !self.waiting.is_empty()
+        let has_calls = self.calls.as_ref().is_some_and(|calls| !calls.is_empty());
+        !self.awake.is_empty() || !self.waiting.is_empty() || has_calls
     }
 
     /// The ticks that it has run.
@@ -191,6 +179,10 @@ impl Logic {
         let signal = (wiring::inputs(&components, library.registry()).resolve(id, input))
             .and_then(|signal| signal.accepts(value).map(|()| signal))
             .map_err(|reason| Refusal::invalid("logic.call", reason))?;
+        if self.kinds.iter().all(|it| it.component != signal.component) {
+            self.pass_on(id, (signal.component, signal.bare(input)), value);
+            return Ok(());
+        }
         let event = Event::Call {
             component: signal.component,
             input: signal.bare(input),

@@ -125,7 +125,11 @@ impl Logic {
         let components = scene.get(handle)?.components();
         let signal = wiring::inputs(components, scene.library().registry()).find(spelled)?;
         signal.accepts(action.value).ok()?;
-        let kind = (self.kinds.iter()).find(|kind| kind.component == signal.component)?;
+        let Some(kind) = (self.kinds.iter()).find(|kind| kind.component == signal.component) else {
+            let input = (signal.component, signal.bare(spelled));
+            self.pass_on(scene.id(handle), input, action.value);
+            return Some(());
+        };
         let event = Event::Call {
             component: kind.component,
             input: signal.bare(spelled),

@@ -9,7 +9,7 @@ use super::{Message, Progress, Secret, Store, freight, limits};
 use crate::{Request, Ticket, Update};
 
 /// The version of the wire format. Raise it with any change to a message.
-pub const PROTOCOL: u32 = 6;
+pub const PROTOCOL: u32 = 7;
 
 /// What a greeting starts with, before the version. No version moves those two.
 pub(super) const MAGIC: &[u8; 4] = b"DHRM";

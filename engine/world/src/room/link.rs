@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::{PeerId, Request, Server, Ticket, Update};
 use crate::Scene;
+use crate::logic::Rules;
 use crate::net::{ListenOptions, Listener, RemoteLink, Wake};
 
 /// The way between a replica and its server. Both directions keep their order.
@@ -35,6 +36,9 @@ pub trait Link: Send {
     fn listen(&mut self, _options: Option<ListenOptions>) -> io::Result<()> {
         Err(io::Error::other("this session is in somebody else's room"))
     }
+
+    /// Hands a game's rules to the server, if that is this session's own.
+    fn set_rules(&mut self, _rules: &Rules) {}
 
     /// The server's water clock, if it can be read at once.
     fn water_time(&self) -> Option<f64> {
@@ -94,6 +98,12 @@ impl LocalLink {
 impl Link for LocalLink {
     fn is_local(&self) -> bool {
         true
+    }
+
+    fn set_rules(&mut self, rules: &Rules) {
+        if self.is_host {
+            lock(&self.server).set_rules(rules);
+        }
     }
 
     fn water_time(&self) -> Option<f64> {

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Replica, Server, Update};
 use crate::animation::Showing;
-use crate::logic::{Behaviour, Fired};
+use crate::logic::{Fired, Rules};
+use crate::simulation::Simulation;
 use crate::{Applied, ClipPreview, Refusal, TICK};
 
 /// The longest name of a signal that a request may carry, in bytes.
@@ -91,9 +92,11 @@ impl Heard {
 }
 
 impl Server {
-    /// Gives a component its behaviour, in place of any that it has. Do this before the room runs.
-    pub fn add_behaviour<B: Behaviour>(&mut self) {
-        self.simulation.logic.register::<B>();
+    /// Starts the level afresh under a game's rules, which hold for every later map too. Do this
+    /// before anybody plays.
+    pub fn set_rules(&mut self, rules: &Rules) {
+        self.simulation = Simulation::new(rules.clone());
+        self.scene.clear_played();
     }
 
     pub(super) fn play_logic(&mut self, request: LogicRequest) -> Result<Applied, Refusal> {
@@ -117,6 +120,7 @@ impl Server {
             } => logic.call(scene, &object, &input, value)?,
             LogicRequest::Fire { object, output } => logic.fire(scene, &object, &output)?,
         }
+        self.simulation.systems.hear_calls(scene, logic);
         self.tell_of_logic();
         self.tell_of_play();
         Ok(Applied::default())
@@ -144,6 +148,11 @@ impl Server {
 }
 
 impl Replica {
+    /// [Sets the rules](Server::set_rules) of a server that is this session's own. Any other keeps its own.
+    pub fn set_rules(&mut self, rules: &Rules) {
+        self.link.set_rules(rules);
+    }
+
     /// The wired outputs that the last [update](Self::update) heard of.
     pub fn fired(&self) -> &[Fired] {
         &self.logic.fired

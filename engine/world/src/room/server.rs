@@ -69,7 +69,7 @@ impl Server {
             waters: Waters::default(),
             ticks: 0,
             trial: Default::default(),
-            simulation: Simulation::default(),
+            simulation: Simulation::new(Default::default()),
             played: PlayedNews::default(),
             told: Default::default(),
         }
@@ -219,6 +219,9 @@ impl Server {
         let playing = self.peers.values().any(Peer::is_live);
         self.waters.follow(&self.scene);
         let seconds = self.ticks as f64 * f64::from(TICK);
+        let live = self.peers.iter().filter(|(_, peer)| peer.is_live());
+        let players = live.filter_map(|(&id, peer)| Some((id, peer.pawn.as_ref()?.state())));
+        self.simulation.systems.see_players(players);
         (self.simulation).tick(&mut self.scene, (&self.waters, seconds), playing);
         self.tell_of_play();
         let tide = Tide {

@@ -39,7 +39,7 @@ impl Scene {
                 continue;
             }
             let is_body = object.wet() == Some(super::Wet::Body);
-            if object.visible() && !is_body && self.is_static(handle) {
+            if object.standing.visible && !is_body && self.is_static(handle) {
                 level.receivers.extend(self.receiver(object, world));
             }
             if let Some(light) = light.filter(|light| light.mode != LightMode::Realtime)

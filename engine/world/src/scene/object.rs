@@ -265,9 +265,9 @@ impl Object {
         self.standing.active
     }
 
-    /// Whether it is active and its renderer is on.
+    /// Whether it is active, its renderer is on, and play has not hidden it.
     pub fn visible(&self) -> bool {
-        self.standing.visible
+        self.standing.visible && !self.is_hidden_by_play()
     }
 
     /// Whether it carries a lock of its own. A pick asks [`Scene::is_locked`](super::Scene::is_locked).

@@ -56,6 +56,8 @@ pub struct Played {
     /// It carries the object's parts and what is filed under it, props apart. An edit of the
     /// object's pose takes it away.
     pub motion: Option<Displacement>,
+    /// Whether it is left out of the picture, with all that it carries. It collides as before.
+    pub hidden: bool,
     /// A word for what it is doing, such as `opening`.
     pub state: Option<Cow<'static, str>>,
     /// A lamp's switch, or a light probe volume's.
@@ -72,6 +74,7 @@ pub struct Played {
 
 static UNPLAYED: Played = Played {
     motion: None,
+    hidden: false,
     state: None,
     on: None,
     intensity: None,
@@ -86,6 +89,8 @@ pub(super) struct Layer {
     own: Played,
     /// Its own motion after those of all that carries it.
     carry: Option<Affine3A>,
+    /// Whether it is hidden, or anything that carries it is.
+    is_hidden: bool,
     /// Where it would stand without `carry`.
     rest: Affine3A,
     is_news: bool,
@@ -130,6 +135,10 @@ impl Object {
         self.layer.as_ref()?.carry
     }
 
+    pub(super) fn is_hidden_by_play(&self) -> bool {
+        self.layer.as_ref().is_some_and(|layer| layer.is_hidden)
+    }
+
     /// Whether it has `dh.physicsProp`.
     pub fn is_prop(&self) -> bool {
         (self.components().iter()).any(|each| &*each.kind == PhysicsProp::KIND)
@@ -154,7 +163,7 @@ impl Scene {
             return;
         }
         let layer = object.layer.get_or_insert_default();
-        let stays = layer.own.motion == played.motion;
+        let stays = (layer.own.motion, layer.own.hidden) == (played.motion, played.hidden);
         layer.own = played;
         let (is_blank, is_animated) = (layer.own == UNPLAYED, layer.own.animation.is_some());
         if !std::mem::replace(&mut layer.is_news, true) {
@@ -276,8 +285,14 @@ impl Scene {
                 _ => above.or(own),
             };
             let sway = self.sway_for(handle);
-            if (carry, sway) != (object.carry(), object.sway()) {
+            let is_hidden = object.played().hidden
+                || (self.carrier(handle)).is_some_and(|it| self.slot(it).is_hidden_by_play());
+            let was = (object.carry(), object.sway(), object.is_hidden_by_play());
+            if (carry, sway, is_hidden) != was {
                 let object = self.slot_mut(handle);
+                if is_hidden != object.is_hidden_by_play() {
+                    object.layer.get_or_insert_default().is_hidden = is_hidden;
+                }
                 if carry != object.carry() {
                     object.layer.get_or_insert_default().carry = carry;
                 }

@@ -464,7 +464,7 @@ fn a_game_gives_a_component_its_own_behaviour() {
     }
     let timer = wired(bare("timer", "dh.timer"), &[("onTimer", &["lamp turnOff"])]);
     let mut server = Server::new(scene(vec![timer, bare("lamp", "dh.light")]));
-    server.add_behaviour::<Instant>();
+    server.set_rules(&dh_world::logic::Rules::new().behaviour::<Instant>());
     let (link, scene) = LocalLink::host(Arc::new(Mutex::new(server)));
     let mut room = Replica::new(scene, link);
     call(&mut room, "timer", "start");

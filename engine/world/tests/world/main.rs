@@ -33,6 +33,7 @@ mod round_trip;
 mod sources;
 mod storm;
 mod swimming;
+mod systems;
 mod terrain;
 mod together;
 mod water;
