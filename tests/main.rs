@@ -33,6 +33,7 @@ mod dressing;
 mod editing;
 mod exits;
 mod export;
+mod extension;
 mod faces;
 mod first_level;
 mod frames;

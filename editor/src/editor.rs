@@ -1,4 +1,4 @@
-//! The editor's root: it owns each feature's state, and calls the features in order.
+//! The editor's root: it owns each feature's state, and runs the phases of a frame.
 
 use dh_engine::{Arguments, Game, Module, Outcome, Outlined};
 use dh_world::Answer;
@@ -7,6 +7,7 @@ use halcyon::{RenderContext, Ui};
 use crate::actions::Action;
 use crate::assets::files;
 use crate::building::Building;
+use crate::features::{self, Phase};
 use crate::git::Git;
 use crate::hierarchy::Hierarchy;
 use crate::history::History;
@@ -59,7 +60,8 @@ pub(crate) struct Editor {
     pub palette: Option<crate::palette::Palette>,
     pub toolbox: Toolbox,
     pub reflections: crate::reflections::Baking,
-    playing: crate::playing::Playing,
+    pub playing: crate::playing::Playing,
+    pub panels: crate::extension::Panels,
     /// The name of a window to open and bring to the front on the next frame.
     pub to_raise: Option<&'static str>,
     /// A window that is to get one more of its family as a tab beside it.
@@ -107,6 +109,7 @@ impl Editor {
             palette: None,
             toolbox: Toolbox::default(),
             playing: Default::default(),
+            panels: Default::default(),
             reflections: Default::default(),
             to_raise: None,
             to_multiply: None,
@@ -142,6 +145,11 @@ impl Editor {
         self.saving.follow(game, &self.map);
         let is_coming = self.building.is_waiting_for_a_frame() || self.assets.files.is_awaiting();
         self.history.expect_build(is_coming, game.scene());
+    }
+
+    /// Whether the editor was on the screen when this frame began.
+    pub(crate) fn is_open(&self) -> bool {
+        self.open
     }
 
     /// Whether a drag or a scrub is showing poses that the server has not been told of.
@@ -224,13 +232,11 @@ impl Module for Editor {
         crate::exits::begin_frame(ui, self, game);
         crate::tabs::begin_frame(ui, self, game);
         self.follow_session(game);
-        self.playing.follow(game);
-        self.assets.begin_frame();
         if self.holds_a_player {
             self.selection = self.selection.surviving(game.scene());
         }
-        crate::room::follow(self, game);
-        tools::follow(ui, self, game);
+        features::run(Phase::Begin, ui, self, game);
+        features::run(Phase::Tool, ui, self, game);
         self.keep_up(ui, game, true);
         self.git.update(ui, game, &self.map);
         if self.open {
@@ -242,17 +248,9 @@ impl Module for Editor {
             bar::unsaved_badge(ui, game);
             self.options.show(ui, game);
         }
-        if !self.saving.is_asking()
-            && !self.exits.is_asking()
-            && let Some(action) = self.building.dialog(ui, game, &self.map)
-        {
-            action.invoke(self, game);
-        }
-        crate::lighting::frame(ui, self, game);
-        crate::maps::frame(ui, self, game);
-        crate::network::frame(ui, self, game);
-        files::show_references(ui, self, game);
-        crate::assets::frame(ui, self, game);
+        features::run(Phase::Dialogs, ui, self, game);
+        features::run(Phase::Assets, ui, self, game);
+        // The questions about unsaved work come last, and give way to one another.
         if !self.exits.is_asking()
             && let Some(action) = self.saving.dialog(ui, game, &self.map)
         {
@@ -269,20 +267,11 @@ impl Module for Editor {
         if self.saving.is_busy() || self.building.is_waiting_for_a_frame() {
             ui.request_frame();
         }
-        crate::animator::end_frame(ui, self, game);
-        files::end_frame(ui, self);
-        crate::editing::clipboard::exchange(ui, self, game);
-        (self.viewport.manipulator).send_point(&mut self.history, game, &mut self.selection);
-        if !self.tools.is_scrubbing() {
-            self.history.end_abandoned_gesture(ui, game);
+        for phase in [Phase::Finish, Phase::Commit, Phase::Amend, Phase::End] {
+            features::run(phase, ui, self, game);
         }
-        following::follow(ui, self, game);
-        following::check(ui, self, game);
-        self.viewport.hiding.follow(ui, game);
         self.typing = ui.is_typing();
         self.holds_a_player = self.selection.holds_a_transient(game.scene());
-        crate::room::present(self, game);
-        bar::window_title(ui, game);
     }
 
     fn render(&mut self, context: &mut RenderContext, game: &Game) {
@@ -311,37 +300,19 @@ impl Module for Editor {
 
     fn is_busy(&self) -> bool {
         self.saving.is_busy()
-            || self.building.is_busy()
-            || self.assets.files.is_busy()
-            || self.lighting.is_busy(self.open)
-            || self.maps.is_busy()
-            || self.network.is_busy()
-            || self.git.is_busy()
-            || self.assets.is_showing_busy(self.open)
-            || (self.open && crate::assets::browser::is_busy(self))
-            || self.editing.clipboard.is_busy()
-            || (self.open && self.palette.as_ref().is_some_and(|up| up.is_searching()))
             || self.recovery.is_busy()
             || self.exits.is_busy(self.is_asking())
-            || self.tabs.is_busy(self.is_asking())
-            || self.carve.is_busy()
-            || self.reflections.is_busy()
-            || self.assets.drops.is_busy()
-            || (self.open && (self.after_typing.is_some() || self.toolbox.is_settling()))
+            || self.git.is_busy()
+            || (self.open && self.after_typing.is_some())
+            || features::are_busy(self)
     }
 
     fn is_asking(&self) -> bool {
-        self.maps.is_asking()
-            || self.lighting.is_asking()
-            || self.network.is_asking()
-            || self.options.is_asking(self.open)
-            || (self.open && self.palette.is_some())
-            || self.saving.is_asking()
+        self.saving.is_asking()
             || self.recovery.is_asking()
             || self.exits.is_asking()
             || self.exported.is_some()
-            || self.tabs.is_asking()
-            || self.building.is_asking()
+            || features::are_asking(self)
     }
 
     fn hides_a_room(&self) -> bool {

@@ -1,8 +1,12 @@
 //! The table of the editor's features. Each says, in its own folder, what it brings.
 
-use dh_engine::{Declaration, Verb};
+use std::cell::Cell;
+
+use dh_engine::{Declaration, Game, Verb};
+use halcyon::Ui;
 
 use crate::actions::{self, Action};
+use crate::editor::Editor;
 use crate::inspector::components::Extension;
 use crate::panels::{self, Place, Window};
 use crate::verbs::{self, Run};
@@ -29,6 +33,37 @@ pub(crate) struct Feature {
     pub modes: &'static [&'static Mode],
     /// Its other rows and submenus in the Tools menu. List the rows among `actions` too.
     pub tool_rows: &'static [&'static Action],
+    /// Its rows among the View menu's windows, unless `bar::MENUS` has them. List them among `actions` too.
+    pub view_rows: &'static [&'static Action],
+    /// What it does in every frame, whether the editor is open or shut.
+    pub frame: &'static [(Phase, Step)],
+    /// Whether it has work under way that a script must wait for.
+    pub is_busy: fn(&Editor) -> bool,
+    /// Whether it has a question up, which takes the pointer and holds back the shortcuts.
+    pub is_asking: fn(&Editor) -> bool,
+}
+
+pub(crate) type Step = fn(&mut Ui, &mut Editor, &mut Game);
+
+/// The parts of a frame, in order. Within one, the features go in the order of their list.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Phase {
+    /// Catching up with the session.
+    Begin,
+    /// The tool's turn, before Save, Build and the panels.
+    Tool,
+    /// Boxes over the panels.
+    Dialogs,
+    /// What the panels and those boxes have asked of the assets.
+    Assets,
+    /// What waits for every panel and box to have been described.
+    Finish,
+    /// Ending gestures, so that the frame's acts are whole.
+    Commit,
+    /// Edits that follow from those acts.
+    Amend,
+    /// Telling the view, the room and the window how the frame has left things.
+    End,
 }
 
 impl Feature {
@@ -43,6 +78,10 @@ impl Feature {
         adds: &[],
         modes: &[],
         tool_rows: &[],
+        view_rows: &[],
+        frame: &[],
+        is_busy: |_| false,
+        is_asking: |_| false,
     };
 }
 
@@ -71,6 +110,7 @@ static ALL: &[Feature] = &[
     crate::assets::thumbnails::FEATURE,
     crate::assets::preview::FEATURE,
     crate::assets::pictures::FEATURE,
+    crate::assets::FEATURE,
     viewport::FEATURE,
     viewport::manipulators::FEATURE,
     viewport::hiding::FEATURE,
@@ -111,45 +151,80 @@ static ALL: &[Feature] = &[
     crate::wiring::FEATURE,
 ];
 
+thread_local! {
+    /// What games have added. An editor never leaves its thread.
+    static ADDED: Cell<&'static [&'static Feature]> = const { Cell::new(&[]) };
+}
+
+fn all() -> impl Iterator<Item = &'static Feature> {
+    ALL.iter().chain(ADDED.get().iter().copied())
+}
+
+/// Lists a game's feature after all the others.
+pub(crate) fn add(feature: Feature) {
+    let mut added = ADDED.get().to_vec();
+    added.push(Box::leak(Box::new(feature)));
+    ADDED.set(added.leak());
+}
+
+pub(crate) fn run(phase: Phase, ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
+    let steps = all().flat_map(|feature| feature.frame);
+    for (_, step) in steps.filter(|(when, _)| *when == phase) {
+        step(ui, editor, game);
+    }
+}
+
+pub(crate) fn are_busy(editor: &Editor) -> bool {
+    all().any(|feature| (feature.is_busy)(editor))
+}
+
+pub(crate) fn are_asking(editor: &Editor) -> bool {
+    all().any(|feature| (feature.is_asking)(editor))
+}
+
 pub(crate) fn preferences() -> impl Iterator<Item = &'static [Declaration]> {
-    ALL.iter().flat_map(|feature| feature.preferences).copied()
+    all().flat_map(|feature| feature.preferences).copied()
 }
 
 pub(crate) fn actions() -> impl Iterator<Item = &'static Action> {
-    let plain = ALL.iter().flat_map(|feature| feature.actions).copied();
+    let plain = all().flat_map(|feature| feature.actions).copied();
     plain.chain(modes().map(|mode| &mode.action))
 }
 
 pub(crate) fn modes() -> impl Iterator<Item = &'static Mode> {
-    ALL.iter().flat_map(|feature| feature.modes).copied()
+    all().flat_map(|feature| feature.modes).copied()
 }
 
 /// A group for each feature that has any.
 pub(crate) fn tool_rows() -> impl Iterator<Item = &'static [&'static Action]> {
-    let groups = ALL.iter().map(|feature| feature.tool_rows);
+    let groups = all().map(|feature| feature.tool_rows);
     groups.filter(|group| !group.is_empty())
 }
 
+pub(crate) fn view_rows() -> impl Iterator<Item = &'static Action> {
+    all().flat_map(|feature| feature.view_rows).copied()
+}
+
 pub(crate) fn adds() -> impl Iterator<Item = &'static Action> {
-    ALL.iter().flat_map(|feature| feature.adds).copied()
+    all().flat_map(|feature| feature.adds).copied()
 }
 
 pub(crate) fn verbs() -> impl Iterator<Item = &'static Verb<Run>> {
-    ALL.iter().flat_map(|feature| feature.verbs)
+    all().flat_map(|feature| feature.verbs)
 }
 
 pub(crate) fn cards() -> impl Iterator<Item = &'static Extension> {
-    ALL.iter().flat_map(|feature| feature.cards)
+    all().flat_map(|feature| feature.cards)
 }
 
 pub(crate) fn families() -> impl Iterator<Item = &'static Family> {
-    ALL.iter().flat_map(|feature| feature.families)
+    all().flat_map(|feature| feature.families)
 }
 
 pub(crate) fn places() -> impl Iterator<Item = &'static Place> {
-    ALL.iter().flat_map(|feature| feature.places)
+    all().flat_map(|feature| feature.places)
 }
 
 pub(crate) fn windows() -> impl Iterator<Item = &'static Window> {
-    ALL.iter().flat_map(|feature| feature.windows)
+    all().flat_map(|feature| feature.windows)
 }

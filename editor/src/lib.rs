@@ -1,6 +1,11 @@
 //! The DigitalHeaven level editor, as a module that plugs into the game client.
 //!
-//! Hand [`plug`]'s result to [`dh_engine::Client::with_module`], and F2 opens the editor.
+//! A game makes its development program from [`Program`], and adds to the editor through
+//! [`extension`]. One with a host of its own hands [`plug`]'s result to
+//! [`dh_engine::Client::with_module`], and F2 opens the editor.
+
+// The command line reaches the editor as any other host does, by this name.
+extern crate self as dh_editor;
 
 mod actions;
 mod adding;
@@ -15,12 +20,14 @@ mod brushes;
 mod building;
 mod cameras;
 mod carry;
+mod cli;
 mod console;
 mod diagnostics;
 mod dialog;
 mod editing;
 mod editor;
 mod exits;
+pub mod extension;
 mod faces;
 mod features;
 mod git;
@@ -61,6 +68,7 @@ use dh_compiler::{MapSource, Workspace};
 use dh_engine::Plug;
 
 pub use building::announce_repairs;
+pub use cli::Program;
 pub use exits::resume::has_crashed_with;
 pub use lighting::order::{Order as BakeOrder, Parts as BakeParts, Written as WrittenBake};
 pub use maps::capture::auto_capture;

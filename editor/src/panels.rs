@@ -5,6 +5,7 @@ use glam::Vec2;
 use halcyon::dock::{self, Destination, Dock, DockHost, Rules, Spot};
 use halcyon::{Id, Motion, Rect, Style, Transition, Ui};
 
+use crate::actions::Action;
 use crate::assets::browser;
 use crate::editor::Editor;
 use crate::features::{self, Feature};
@@ -39,6 +40,14 @@ const DEFAULT_LAYOUT: &str =
 pub(crate) const FEATURE: Feature = Feature {
     preferences: &[PREFERENCES],
     ..Feature::EMPTY
+};
+
+/// The View menu's rows for the windows that `bar::MENUS` does not name.
+pub(crate) const LISTED: Action = Action {
+    submenu: Some(|ui, editor, game| {
+        features::view_rows().for_each(|row| row.row(ui, editor, game));
+    }),
+    ..Action::PLAIN
 };
 
 /// A window that the dock can hold.

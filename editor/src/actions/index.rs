@@ -24,6 +24,9 @@ pub(crate) fn all() -> Vec<Listed> {
     for action in modes.chain(features::tool_rows().flatten().copied()) {
         add(&mut all, action, tools::HEADING, "");
     }
+    for action in features::view_rows() {
+        add(&mut all, action, "View", "");
+    }
     for action in features::actions() {
         add(&mut all, action, "", "");
     }

@@ -19,7 +19,7 @@ use halcyon::{GraphState, Ui};
 
 use crate::actions::Action;
 use crate::editor::Editor;
-use crate::features::Feature;
+use crate::features::{Feature, Phase};
 use crate::panels::Window;
 use crate::viewport::GAME_VIEW;
 use chart::Chart;
@@ -72,6 +72,7 @@ pub(crate) const FEATURE: Feature = Feature {
         (DETAILS, || Spot::beside("inspector", Side::Bottom, 0.55)),
     ],
     cards: &[card::CARD],
+    frame: &[(Phase::Finish, end_frame)],
     ..Feature::EMPTY
 };
 

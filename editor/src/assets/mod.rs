@@ -22,6 +22,16 @@ use halcyon::Ui;
 
 pub(crate) use self::kind::Kind;
 use crate::editor::Editor;
+use crate::features::{Feature, Phase};
+
+pub(crate) const FEATURE: Feature = Feature {
+    frame: &[
+        (Phase::Begin, |_, editor, _| editor.assets.begin_frame()),
+        (Phase::Assets, frame),
+    ],
+    is_busy: |editor| editor.assets.is_showing_busy(editor.is_open()),
+    ..Feature::EMPTY
+};
 
 /// What one window asks of another about an asset.
 #[derive(Clone, Debug, PartialEq)]

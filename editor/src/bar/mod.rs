@@ -8,7 +8,7 @@ use halcyon::{Align, BarCloseBox, BarItem, BarMenu, Role, Sense, Style, Ui};
 
 use crate::actions::{Action, edit, file, view};
 use crate::editor::Editor;
-use crate::features::Feature;
+use crate::features::{Feature, Phase};
 use crate::viewport::navigation::{bookmarks, views};
 use crate::viewport::{pane, tools};
 use crate::{maps, tabs};
@@ -16,6 +16,7 @@ pub(crate) use name::{Bar, unsaved_badge, window_title};
 
 pub(crate) const FEATURE: Feature = Feature {
     preferences: &[name::PREFERENCES],
+    frame: &[(Phase::End, |ui, _, game| window_title(ui, game))],
     ..Feature::EMPTY
 };
 
@@ -83,6 +84,7 @@ pub(crate) const MENUS: &[(&str, &[&[&Action]])] = &[
                 &crate::console::TOGGLE,
                 &crate::animator::OPEN,
                 &view::TOOLS,
+                &crate::panels::LISTED,
             ],
             &[
                 &crate::viewport::picking::NAMES_ROW,

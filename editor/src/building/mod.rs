@@ -14,7 +14,7 @@ use dh_engine::{Arrival, Game, Notice, Preference, preferences};
 use halcyon::Ui;
 
 use crate::actions::Action;
-use crate::features::Feature;
+use crate::features::{Feature, Phase};
 use crate::open_map::{self, OpenMap};
 pub(crate) use boxes::{loading as loading_box, overlay};
 use copy::CopyBox;
@@ -33,6 +33,16 @@ preferences! {
 
 pub(crate) const FEATURE: Feature = Feature {
     preferences: &[PREFERENCES, boxes::PREFERENCES, open_map::PREFERENCES],
+    frame: &[(Phase::Dialogs, |ui, editor, game| {
+        if !editor.saving.is_asking()
+            && !editor.exits.is_asking()
+            && let Some(action) = editor.building.dialog(ui, game, &editor.map)
+        {
+            action.invoke(editor, game);
+        }
+    })],
+    is_busy: |editor| editor.building.is_busy(),
+    is_asking: |editor| editor.building.is_asking(),
     ..Feature::EMPTY
 };
 

@@ -11,7 +11,7 @@ use dh_world::Replica;
 use dh_world::net::{Invite, RemoteLink};
 use glam::UVec2;
 
-use super::{Status, parse_size, session};
+use super::{Program, Status, parse_size, session};
 
 const BETWEEN_REPORTS: Duration = Duration::from_millis(500);
 
@@ -31,8 +31,8 @@ pub(super) struct Join {
 }
 
 impl Join {
-    pub(super) fn run(self) -> Status {
-        let folders = Folders::of_user()?;
+    pub(super) fn run(self, program: Program) -> Status {
+        let folders = program.folders()?;
         let preferences = Preferences::open(&folders.config);
         let client = client(
             &folders,
@@ -40,7 +40,7 @@ impl Join {
             self.workspace.as_deref(),
             preferences,
         )?;
-        session::open_window(client, self.edit, self.size)
+        session::open_window(program, client, self.edit, self.size)
     }
 }
 
@@ -65,9 +65,11 @@ pub(super) fn client(
     })?;
     let workspace = session::workspace(folders);
     let source = workspace.source_in(sources, scene.barcode());
-    let mut options = Options::default();
-    options.sources = sources.map(Path::to_owned);
-    options.recovery = Some(folders.recovery.clone());
+    let options = Options {
+        sources: sources.map(Path::to_owned),
+        recovery: Some(folders.recovery.clone()),
+        ..Options::default()
+    };
     let client = Client::new(Replica::new(scene, link), preferences);
     Ok(client.with_module(dh_editor::plug_with(workspace, source, options)))
 }

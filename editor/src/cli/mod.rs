@@ -8,6 +8,7 @@ mod join;
 mod map;
 mod merge;
 mod pallets;
+mod program;
 mod render;
 mod run;
 mod sample;
@@ -23,13 +24,15 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use glam::UVec2;
 
+pub use self::program::Program;
+
 /// The exit status, or why the command was refused.
 type Status = Result<ExitCode, Box<dyn Error>>;
 
 /// The DigitalHeaven game and its level editor. Press F2 in the game to edit the level.
 #[derive(Parser)]
 #[command(name = "dh", version, args_conflicts_with_subcommands = true)]
-pub(crate) struct Arguments {
+struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
@@ -70,9 +73,9 @@ enum Command {
 }
 
 impl Arguments {
-    pub(crate) fn run(self) -> Status {
+    fn run(self, program: Program) -> Status {
         match self.command {
-            None => self.play.run(),
+            None => self.play.run(program),
             Some(Command::New(command)) => command.run(),
             Some(Command::Import(command)) => command.run(),
             Some(Command::Check(command)) => command.run(),
@@ -81,9 +84,9 @@ impl Arguments {
             Some(Command::Map(command)) => command.run(),
             Some(Command::Merge(command)) => command.run(),
             Some(Command::Schema(command)) => command.run(),
-            Some(Command::Run(command)) => command.run(),
-            Some(Command::Serve(command)) => command.run(),
-            Some(Command::Join(command)) => command.run(),
+            Some(Command::Run(command)) => command.run(program),
+            Some(Command::Serve(command)) => command.run(program),
+            Some(Command::Join(command)) => command.run(program),
             Some(Command::Render(command)) => command.run(),
             Some(Command::Export(command)) => command.run(),
             Some(Command::Tour(command)) => command.run(),
@@ -92,7 +95,7 @@ impl Arguments {
 }
 
 /// Our own lines are logged bare. `DH_LOG` takes `env_logger`'s filters.
-pub(crate) fn start_logging() {
+fn start_logging() {
     let filters =
         env_logger::Env::new().filter_or("DH_LOG", "error,dh=info,halcyon=warn,wgpu_hal=off");
     let logger = env_logger::Builder::from_env(filters)

@@ -9,11 +9,11 @@ use std::time::Duration;
 
 use clap::Args;
 use dh_content::Diagnostic;
-use dh_engine::{Folders, Preferences, Script};
+use dh_engine::{Preferences, Script};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use glam::UVec2;
 
-use super::{Status, join, parse_size, print, session};
+use super::{Program, Status, join, parse_size, print, session};
 
 /// A longer line is refused without being read to its end.
 const LONGEST_LINE: u64 = 64 << 20;
@@ -52,7 +52,7 @@ pub(super) struct Run {
 }
 
 impl Run {
-    pub(super) fn run(mut self) -> Status {
+    pub(super) fn run(mut self, program: Program) -> Status {
         if self.join.is_some() {
             self.script = self.map.take().map(PathBuf::from);
         }
@@ -63,7 +63,7 @@ impl Run {
             }
             None => Box::new(io::stdin()),
         };
-        let folders = Folders::of_user()?;
+        let folders = program.folders()?;
         let preferences = Preferences::open(&folders.config);
         let failure = match self.ask {
             true => session::Failure::Offers,
@@ -75,6 +75,7 @@ impl Run {
             }
             (None, map) => session::client(&folders, map, preferences, &self.reloading, failure)?,
         };
+        let client = program.equip(client)?;
         let mut script = if self.ask {
             Script::answering(client.with_live_sources(), self.size, self.scale)
         } else {

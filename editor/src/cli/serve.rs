@@ -17,7 +17,7 @@ use dh_world::net::{Keep, ListenOptions, Listener};
 use dh_world::{Scene, Server, line};
 use serde_json::{Value, json};
 
-use super::{Status, pallets, print, session};
+use super::{Program, Status, pallets, print, session};
 
 /// How often the room is looked at for edits to keep.
 const BEAT: Duration = Duration::from_millis(100);
@@ -38,8 +38,8 @@ pub(super) struct Serve {
 }
 
 impl Serve {
-    pub(super) fn run(self) -> Status {
-        let folders = Folders::of_user()?;
+    pub(super) fn run(self, program: Program) -> Status {
+        let folders = program.folders()?;
         let workspace = session::workspace(&folders);
         let source = workspace.locate(&self.map)?;
         let built = workspace.load(&source, &Progress::new())?;
@@ -54,6 +54,9 @@ impl Serve {
             log::info!("{map} has unsaved edits from the last run: {count}");
         }
         let server = Arc::new(Mutex::new(Server::new(scene)));
+        if let Some(rules) = &program.rules {
+            lock(&server).set_rules(rules);
+        }
         let stops = Arc::new(AtomicBool::new(false));
         #[cfg(unix)]
         for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {

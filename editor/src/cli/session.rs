@@ -15,7 +15,7 @@ use dh_world::net::Store;
 use glam::{UVec2, Vec2};
 use halcyon::WindowOptions;
 
-use super::{Status, pallets, parse_size, sample};
+use super::{Program, Status, pallets, parse_size, sample};
 
 #[derive(Args)]
 pub(super) struct Play {
@@ -42,9 +42,10 @@ pub(super) struct Reloading {
 }
 
 impl Play {
-    pub(super) fn run(self) -> Status {
-        let folders = Folders::of_user()?;
-        let map = match self.map {
+    pub(super) fn run(self, program: Program) -> Status {
+        let folders = program.folders()?;
+        let its_own = program.map.as_deref().map(text_of).transpose()?;
+        let map = match self.map.or(its_own.map(str::to_owned)) {
             Some(map) if map.starts_with("sample:") => {
                 sample::install(&folders.workspace)?;
                 map
@@ -66,12 +67,14 @@ impl Play {
         if self.pick && !Path::new(&map).is_dir() {
             client.run("editor.pick")?;
         }
-        open_window(client, self.edit, self.size)
+        open_window(program, client, self.edit, self.size)
     }
 }
 
 /// Runs a game in a window until it is closed.
-pub(super) fn open_window(mut client: Client, edit: bool, size: UVec2) -> Status {
+pub(super) fn open_window(program: Program, client: Client, edit: bool, size: UVec2) -> Status {
+    let title = program.name.clone();
+    let mut client = program.equip(client)?;
     if edit {
         client.run("editor")?;
     } else {
@@ -79,7 +82,7 @@ pub(super) fn open_window(mut client: Client, edit: bool, size: UVec2) -> Status
             .game()
             .notify(Notice::Info, "F2 edits the level · Escape pauses");
     }
-    let window = WindowOptions::new("DigitalHeaven")
+    let window = WindowOptions::new(title)
         .size(size.as_vec2())
         .min_size(Vec2::new(320.0, 240.0))
         .app_id("dh");

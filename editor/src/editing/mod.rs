@@ -16,7 +16,7 @@ use halcyon::{Chord, Key};
 use crate::actions::edit::needs_a_selection;
 use crate::actions::{Action, Obstacle};
 use crate::editor::Editor;
-use crate::features::Feature;
+use crate::features::{Feature, Phase};
 use crate::verbs::Run;
 pub(crate) use filing::file;
 
@@ -34,6 +34,8 @@ pub(crate) const FEATURE: Feature = Feature {
         &TOGGLE_LOCKED,
     ],
     verbs: VERBS,
+    frame: &[(Phase::Finish, clipboard::exchange)],
+    is_busy: |editor| editor.editing.clipboard.is_busy(),
     ..Feature::EMPTY
 };
 

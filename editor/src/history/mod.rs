@@ -19,7 +19,7 @@ use glam::Vec2;
 use halcyon::{PointerButton, Ui};
 
 use crate::actions::Action;
-use crate::features::Feature;
+use crate::features::{Feature, Phase};
 use crate::panels::Window;
 use crate::selection::Selection;
 pub(crate) use amend::Serial;
@@ -64,6 +64,11 @@ pub(crate) const FEATURE: Feature = Feature {
             ui.enabled(may_edit, |ui| editor.history.show(ui, game));
         },
     }],
+    frame: &[(Phase::Commit, |ui, editor, game| {
+        if !editor.tools.is_scrubbing() {
+            editor.history.end_abandoned_gesture(ui, game);
+        }
+    })],
     ..Feature::EMPTY
 };
 

@@ -22,7 +22,7 @@ use halcyon::Ui;
 use crate::diagnostics::journal::{self, Outcome, Work};
 use crate::dialog::file_name;
 use crate::editor::Editor;
-use crate::features::Feature;
+use crate::features::{Feature, Phase};
 use crate::inspector::field::Fields;
 pub(crate) use actions::OPEN;
 pub(crate) use cards::SECTIONS;
@@ -35,6 +35,9 @@ pub(crate) const FEATURE: Feature = Feature {
     actions: actions::ALL,
     verbs: &[actions::STATUS],
     cards: cards::ALL,
+    frame: &[(Phase::Dialogs, frame)],
+    is_busy: |editor| editor.lighting.is_busy(editor.is_open()),
+    is_asking: |editor| editor.lighting.is_asking(),
     ..Feature::EMPTY
 };
 

@@ -11,7 +11,7 @@ use super::picker::Picker;
 use super::{Destination, shelf};
 use crate::actions::{Action, Obstacle};
 use crate::editor::Editor;
-use crate::features::Feature;
+use crate::features::{Feature, Phase};
 use crate::selection::Selection;
 
 pub(crate) const FEATURE: Feature = Feature {
@@ -44,6 +44,9 @@ pub(crate) const FEATURE: Feature = Feature {
             run: pick_from,
         },
     ],
+    frame: &[(Phase::Dialogs, super::frame)],
+    is_busy: |editor| editor.maps.is_busy(),
+    is_asking: |editor| editor.maps.is_asking(),
     ..Feature::EMPTY
 };
 

@@ -12,7 +12,7 @@ use halcyon::Ui;
 
 use crate::actions::{Action, Obstacle};
 use crate::editor::Editor;
-use crate::features::Feature;
+use crate::features::{Feature, Phase};
 use crate::maps::{self, Destination};
 use boxes::{HostBox, JoinBox};
 pub(crate) use trip::Trip;
@@ -64,6 +64,9 @@ pub(crate) const FEATURE: Feature = Feature {
             },
         },
     ],
+    frame: &[(Phase::Dialogs, frame)],
+    is_busy: |editor| editor.network.is_busy(),
+    is_asking: |editor| editor.network.is_asking(),
     ..Feature::EMPTY
 };
 

@@ -32,6 +32,7 @@ pub(crate) const FEATURE: Feature = Feature {
         help: "Prints the manual's page of every preference.",
         run: |_, game, _| reply(&catalog::markdown(&game.preferences)),
     }],
+    is_asking: |editor| editor.options.is_asking(editor.is_open()),
     ..Feature::EMPTY
 };
 

@@ -23,6 +23,10 @@ preferences! {
 pub(crate) const FEATURE: Feature = Feature {
     preferences: &[PREFERENCES],
     actions: &[&OPEN],
+    is_busy: |editor| {
+        editor.is_open() && editor.palette.as_ref().is_some_and(Palette::is_searching)
+    },
+    is_asking: |editor| editor.is_open() && editor.palette.is_some(),
     ..Feature::EMPTY
 };
 

@@ -8,7 +8,7 @@ use halcyon::{Chord, Icon, IconButton, Key, Ui, icons};
 
 use crate::actions::{Action, Obstacle};
 use crate::editor::Editor;
-use crate::features::Feature;
+use crate::features::{Feature, Phase};
 use crate::viewport::GAME_VIEW;
 
 pub(crate) const FEATURE: Feature = Feature {
@@ -27,6 +27,7 @@ pub(crate) const FEATURE: Feature = Feature {
             })
         },
     }],
+    frame: &[(Phase::Begin, |_, editor, game| editor.playing.follow(game))],
     ..Feature::EMPTY
 };
 

@@ -39,5 +39,6 @@ pub(crate) const FEATURE: Feature = Feature {
         },
         SECTION,
     ],
+    is_busy: |editor| editor.reflections.is_busy(),
     ..Feature::EMPTY
 };

@@ -13,7 +13,7 @@ use halcyon::Color;
 use rustc_hash::FxHashMap;
 
 use crate::editor::Editor;
-use crate::features::Feature;
+use crate::features::{Feature, Phase};
 use crate::inspector::Inspector;
 use crate::selection::Selection;
 
@@ -30,6 +30,10 @@ pub(crate) const FEATURE: Feature = Feature {
             visit(editor, member).map(|()| None)
         },
     }],
+    frame: &[
+        (Phase::Begin, |_, editor, game| follow(editor, game)),
+        (Phase::End, |_, editor, game| present(editor, game)),
+    ],
     ..Feature::EMPTY
 };
 

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 
 use crate::actions::edit::needs_a_selection;
 use crate::actions::{Action, Obstacle};
-use crate::features::Feature;
+use crate::features::{Feature, Phase};
 use crate::kinds::has_place;
 use crate::selection::Selection;
 
@@ -29,6 +29,9 @@ pub(crate) const FEATURE: Feature = Feature {
             ))
         },
     }],
+    frame: &[(Phase::End, |ui, editor, game| {
+        editor.viewport.hiding.follow(ui, game)
+    })],
     ..Feature::EMPTY
 };
 

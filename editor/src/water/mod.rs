@@ -12,7 +12,7 @@ mod showing;
 mod tool;
 mod zones;
 
-use crate::features::Feature;
+use crate::features::{Feature, Phase};
 
 pub(crate) use self::cards::stale_carve;
 pub(crate) use self::showing::{FEATURE as SHOWING, MENU as SHOW_MENU};
@@ -36,5 +36,10 @@ pub(crate) const FEATURE: Feature = Feature {
     adds: &[&adding::MENU],
     modes: &[&tool::MODE],
     tool_rows: &[&zones::CREATE, &carving::CARVE],
+    frame: &[(Phase::Amend, |ui, editor, game| {
+        following::follow(ui, editor, game);
+        following::check(ui, editor, game);
+    })],
+    is_busy: |editor| editor.carve.is_busy(),
     ..Feature::EMPTY
 };

@@ -78,6 +78,7 @@ pub(crate) const FEATURE: Feature = Feature {
         open: Some(&OPEN),
         show: window::show,
     }],
+    is_busy: |editor| editor.is_open() && is_busy(editor),
     ..Feature::EMPTY
 };
 

@@ -34,6 +34,7 @@ preferences! {
 
 pub(crate) const FEATURE: Feature = Feature {
     preferences: &[PREFERENCES],
+    is_busy: |editor| editor.assets.drops.is_busy(),
     ..Feature::EMPTY
 };
 

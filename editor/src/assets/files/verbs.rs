@@ -8,7 +8,7 @@ use dh_engine::{Arguments, Game, Verb};
 
 use super::references::print_references;
 use super::{find_references, import, new_material, rename, save_material};
-use crate::features::Feature;
+use crate::features::{Feature, Phase};
 
 pub(crate) const FEATURE: Feature = Feature {
     verbs: &[
@@ -83,6 +83,13 @@ pub(crate) const FEATURE: Feature = Feature {
             },
         },
     ],
+    frame: &[
+        (Phase::Assets, |ui, editor, game| {
+            super::show_references(ui, editor, game)
+        }),
+        (Phase::Finish, |ui, editor, _| super::end_frame(ui, editor)),
+    ],
+    is_busy: |editor| editor.assets.files.is_busy(),
     ..Feature::EMPTY
 };
 

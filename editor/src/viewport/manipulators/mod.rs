@@ -26,7 +26,7 @@ pub(crate) use self::settings::{SPACE, is_local};
 use super::hiding::Hiding;
 use super::tools;
 use crate::carry::{Motion, may_move};
-use crate::features::Feature;
+use crate::features::{Feature, Phase};
 use crate::history::History;
 use crate::kinds::has_place;
 use crate::selection::Selection;
@@ -43,6 +43,9 @@ use sketch::Sketch;
 pub(crate) const FEATURE: Feature = Feature {
     preferences: &[settings::PREFERENCES],
     actions: &[&controls::HANDLE_POSITION, &controls::SNAPPING],
+    frame: &[(Phase::Commit, |_, editor, game| {
+        (editor.viewport.manipulator).send_point(&mut editor.history, game, &mut editor.selection);
+    })],
     ..Feature::EMPTY
 };
 

@@ -17,6 +17,7 @@ pub(crate) use placing::{Ground, Snap};
 
 pub(crate) const FEATURE: Feature = Feature {
     preferences: &[placing::PREFERENCES],
+    is_busy: |editor| editor.is_open() && editor.toolbox.is_settling(),
     ..Feature::EMPTY
 };
 

@@ -8,7 +8,7 @@ use super::leave;
 use super::lifecycle::{choose, lend};
 use crate::actions::Action;
 use crate::editor::Editor;
-use crate::features::{self, Feature};
+use crate::features::{self, Feature, Phase};
 
 pub(crate) const FEATURE: Feature = Feature {
     verbs: &[Verb {
@@ -17,6 +17,7 @@ pub(crate) const FEATURE: Feature = Feature {
         help: "Prints the tool that is on, with its sub-tool and its gesture. Given one, enters it.",
         run,
     }],
+    frame: &[(Phase::Tool, super::follow)],
     ..Feature::EMPTY
 };
 
