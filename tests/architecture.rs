@@ -24,6 +24,8 @@ const ARROWS: &[(&str, &[&str])] = &[
     ("dh-editor", &["dh-engine", "dh-compiler", "dh-baker"]),
     ("dh-capture", &["dh-editor"]),
     ("dh-monkey", &["dh-editor"]),
+    ("coins-gameplay", &[]),
+    ("coins", &["coins-gameplay", "dh-editor"]),
     ("xtask", &[]),
 ];
 
@@ -62,4 +64,35 @@ fn each_crate_uses_only_what_its_row_allows() {
             );
         }
     }
+}
+
+/// The packages of ours that the example game is built from.
+fn in_the_example(flags: &[&str]) -> BTreeSet<String> {
+    let tree = Command::new(env!("CARGO"))
+        .args([
+            "tree",
+            "--offline",
+            "--package",
+            "coins",
+            "--prefix",
+            "none",
+        ])
+        .args(["--edges", "normal,build"])
+        .args(flags)
+        .output()
+        .unwrap();
+    assert!(tree.status.success(), "{tree:?}");
+    let tree = String::from_utf8(tree.stdout).unwrap();
+    let names = tree.lines().filter_map(|line| line.split(' ').next());
+    let is_ours = |name: &&str| ARROWS.iter().any(|(known, _)| known == name);
+    names.filter(is_ours).map(str::to_owned).collect()
+}
+
+#[test]
+fn without_its_feature_the_example_has_no_editor_compiler_or_baker() {
+    let shipped = in_the_example(&["--no-default-features"]);
+    assert!(shipped.contains("dh-engine"));
+    let developed = in_the_example(&[]);
+    let left_out: Vec<&String> = developed.difference(&shipped).collect();
+    assert_eq!(left_out, ["dh-baker", "dh-compiler", "dh-editor"]);
 }
