@@ -207,3 +207,25 @@ fn the_map_behind_the_launch_picker_is_not_a_recent_one() {
     session.run("input.key enter\neditor.pickRecent");
     assert_eq!(tiles(&mut session), ["port:quay"]);
 }
+
+#[test]
+fn maps_lists_the_barcodes_that_map_opens() {
+    let scratch = Scratch::with_map(QUAY);
+    scratch.write("port/maps/Pier.dh-map", r#"{ "$type": "dh.map" }"#);
+    let mut session = scratch.play();
+    let all: Vec<String> = session.ask("maps");
+    assert_eq!(
+        all,
+        [
+            "core:maps/flat-map.dh-map",
+            "port:maps/Pier.dh-map",
+            "port:maps/quay.dh-map"
+        ]
+    );
+    assert_eq!(session.ask::<Vec<String>>("maps pier"), all[1..2]);
+    for barcode in all.into_iter().rev() {
+        session.run(&format!("map {barcode}\neditor\nwait 0.3"));
+        assert!(session.shows(&barcode));
+        session.run("editor");
+    }
+}

@@ -234,3 +234,87 @@ fn an_apply_reaches_the_room_and_its_undo_spares_a_colleagues_override() {
     assert_eq!(late.field::<String>("b/body", "name"), "mine");
     assert_eq!(top(&mut late, "a/lid").y, top(&mut late, "b/lid").y);
 }
+
+fn role(session: &mut Session) -> String {
+    let all: Vec<Value> = session.ask("room.who");
+    let me = all.iter().find(|it| it["you"] == true);
+    me.map_or("", |it| it["role"].as_str().unwrap()).to_owned()
+}
+
+fn is_refused(scratch: &Scratch, invite: &Value) -> bool {
+    let done = scratch.command(&["run", "--join", invite.as_str().unwrap()]);
+    done.status == 1 && done.said.contains("ask for a new invite")
+}
+
+#[test]
+fn a_kick_or_a_demotion_replaces_the_invite_that_the_person_came_by() {
+    let (scratch, elsewhere) = (Scratch::with_map(QUAY), Scratch::empty());
+    let mut host = scratch.edit();
+    let first: Value = host.ask("room.host");
+    let mut guest = join(&elsewhere, &first["guest"], &[]);
+    guest.run("set client.name pest");
+    let knows =
+        |name| move |it: &mut Session| it.ask::<Value>("room.who").to_string().contains(name);
+    soon(&mut host, knows("pest"));
+    host.run("room.role pest admin\nroom.role pest guest");
+    assert_eq!(host.ask::<Value>("room.host"), first);
+    host.run("room.kick pest");
+    let second: Value = host.ask("room.host");
+    assert_eq!(second["admin"], first["admin"]);
+    assert!(is_refused(&elsewhere, &first["guest"]));
+    assert!(host.said().contains("no longer works"), "{}", host.said());
+
+    let mut admin = join(&elsewhere, &first["admin"], &[]);
+    admin.run("set client.name ada");
+    soon(&mut host, knows("ada"));
+    host.run("room.role ada guest");
+    let third: Value = host.ask("room.host");
+    assert!(is_refused(&elsewhere, &first["admin"]));
+    assert_eq!(third["guest"], second["guest"]);
+    assert_eq!(role(&mut join(&elsewhere, &third["admin"], &[])), "admin");
+}
+
+#[test]
+fn a_restarted_server_knows_who_was_demoted_and_who_was_not() {
+    let (scratch, elsewhere) = (Scratch::with_map(QUAY), Scratch::empty());
+    let mut served = Served::start(&scratch);
+    let mut wren = join(&scratch, &served.1["admin"], &[]);
+    let mut ada = join(&elsewhere, &served.1["admin"], &[]);
+    ada.run("set client.name ada");
+    soon(&mut wren, |it| {
+        it.ask::<Value>("room.who")[1]["name"] == "ada"
+    });
+    served.tell("room.role ada guest\nroom.invites\nquit");
+    let mut line = String::new();
+    let mut output = BufReader::new(served.0.stdout.as_mut().unwrap());
+    output.read_line(&mut line).unwrap();
+    assert!(served.0.wait().unwrap().success());
+
+    let mut again = Served::start(&scratch);
+    assert_eq!(again.1, serde_json::from_str::<Value>(&line).unwrap());
+    assert!(is_refused(&elsewhere, &served.1["admin"]));
+    again.tell("scene.delete post");
+    for (session, wanted) in [(&mut wren, "admin"), (&mut ada, "guest")] {
+        soon(session, |it| it.pending() == ["post"] && role(it) == wanted);
+    }
+}
+
+#[test]
+fn a_guest_builds_and_opens_maps_for_themself_alone() {
+    let (scratch, mine) = (Scratch::with_map(QUAY), Scratch::with_map(QUAY));
+    let served = Served::start(&scratch);
+    let mut admin = join(&scratch, &served.1["admin"], &[]);
+    admin.run("world.cheats 1\nscene.delete post");
+    let mut guest = join(&mine, &served.1["guest"], &["--workspace", "."]);
+    let raised = QUAY.replace("[-1, 3, -1]", "[-1, 9, -1]");
+    mine.write("port/maps/quay.dh-map", raised);
+    guest.run("editor\neditor.build");
+    assert!(guest.said().contains("built on this machine"));
+    assert_eq!(guest.position("lamp").y, 3.0);
+
+    guest.run("ui.click File\nui.click Open…\ninput.text quay\ninput.key enter");
+    assert_eq!(guest.ask::<String>("room.connection"), "alone");
+    assert_eq!(guest.position("lamp").y, 9.0);
+    guest.run("scene.delete lamp\neditor.save");
+    assert_eq!(admin.pending(), ["post"]);
+}

@@ -311,7 +311,6 @@ fn a_guest_looks_at_everything_and_can_press_nothing_that_writes() {
         "editor.save",
         "editor.discard",
         "editor.undo",
-        "editor.pick",
         "scene.discard",
     ] {
         assert_eq!(

@@ -41,7 +41,7 @@ impl Serve {
     pub(super) fn run(self, program: Program) -> Status {
         let folders = program.folders()?;
         let workspace = session::workspace(&folders);
-        let source = workspace.locate(&self.map)?;
+        let source = session::locate(&workspace, &self.map)?;
         let built = workspace.load(&source, &Progress::new())?;
         pallets::report(&built.warnings);
         let mut keep = keep_of(&folders, &source)?;
@@ -62,11 +62,8 @@ impl Serve {
         for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
             signal_hook::flag::register(signal, stops.clone())?;
         }
-        let listener = self.listen(&server, &keep, &folders)?;
-        let invites = listener.invites();
-        let (admin, guest) = (&invites.admin, &invites.guest);
-        let [admin, guest] = [admin, guest].map(|it| json!(it.to_string()));
-        print(format_args!("{{\"admin\": {admin}, \"guest\": {guest}}}"))?;
+        let listener = self.listen(&server, &mut keep, &folders)?;
+        print(invites(&listener))?;
 
         let (typed, lines) = mpsc::channel();
         std::thread::spawn(move || {
@@ -81,7 +78,10 @@ impl Serve {
                 Ok(Ok(text)) => {
                     number += 1;
                     let text = String::from_utf8_lossy(&text);
-                    let outcome = obey(text.trim_start_matches('\u{feff}'), &server, &stops);
+                    let outcome = match text.trim_start_matches('\u{feff}').trim() {
+                        "room.invites" => Ok(Some(invites(&listener))),
+                        text => obey(text, &server, &stops).map(|it| it.map(|it| it.to_string())),
+                    };
                     match outcome {
                         Ok(Some(answer)) => drop(print(answer)),
                         Ok(None) => {}
@@ -94,6 +94,7 @@ impl Serve {
                 // A server that has no console goes on.
                 _ => std::thread::sleep(BEAT),
             }
+            keeper.follow_invites(&listener);
             keeper.follow(&server);
         }
         if !listener.is_running() {
@@ -107,7 +108,7 @@ impl Serve {
     fn listen(
         &self,
         server: &Arc<Mutex<Server>>,
-        keep: &Keep,
+        keep: &mut Keep,
         folders: &Folders,
     ) -> Result<Listener, Box<dyn Error>> {
         let mut options = ListenOptions::default();
@@ -139,6 +140,12 @@ impl Serve {
     }
 }
 
+fn invites(listener: &Listener) -> String {
+    let invites = listener.invites();
+    let [admin, guest] = [invites.admin, invites.guest].map(|it| json!(it.to_string()));
+    format!("{{\"admin\": {admin}, \"guest\": {guest}}}")
+}
+
 /// The first of the map's folders that no running server has.
 fn keep_of(folders: &Folders, source: &MapSource) -> Result<Keep, String> {
     let name = blake3::hash(source.address().as_bytes()).to_hex();
@@ -153,6 +160,7 @@ struct Keeper {
     version: Option<u64>,
     due: Instant,
     failure: Option<String>,
+    renewals: u32,
 }
 
 impl Keeper {
@@ -162,6 +170,19 @@ impl Keeper {
             version: None,
             due: Instant::now(),
             failure: None,
+            renewals: 0,
+        }
+    }
+
+    fn follow_invites(&mut self, listener: &Listener) {
+        let renewals = listener.renewals();
+        let port = listener.address().port();
+        let kept = self.keep.keep_identity(listener.identity(), port);
+        if std::mem::replace(&mut self.renewals, renewals) != renewals {
+            log::info!("an invite was replaced; room.invites prints the new one");
+            if let Err(cause) = kept {
+                log::warn!("the old invite would work again after a restart: {cause}");
+            }
         }
     }
 
@@ -227,7 +248,7 @@ fn obey(text: &str, server: &Mutex<Server>, stops: &AtomicBool) -> Result<Option
         _ => {
             return Err(
                 "a server knows world.cheats [0|1], room.who, room.role NAME admin|guest, \
-                        room.kick NAME, editor.pending, scene.discard, echo TEXT, quit, and the \
+                        room.kick NAME, room.invites, editor.pending, scene.discard, echo TEXT, quit, and the \
                         lines that edit the map"
                     .to_owned(),
             );

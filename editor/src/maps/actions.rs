@@ -3,12 +3,13 @@
 use std::path::Path;
 
 use dh_content::{Described, Sky};
-use dh_engine::{Arguments, Game, Outcome, Verb};
+use dh_engine::{Arguments, Game, Outcome, Verb, reply};
 use halcyon::{Chord, Key, MenuItem, Ui};
 
 use super::new_map::NewMapBox;
 use super::picker::Picker;
 use super::{Destination, shelf};
+use crate::actions::file::NOT_HERE;
 use crate::actions::{Action, Obstacle};
 use crate::editor::Editor;
 use crate::features::{Feature, Phase};
@@ -32,10 +33,19 @@ pub(crate) const FEATURE: Feature = Feature {
             name: "editor.open",
             usage: "MAP",
             help: "Goes to another map, by path or barcode. It asks first about unsaved edits.",
-            run: |editor, game, arguments| {
-                let destination = Destination::Named(arguments.word()?.to_owned());
-                super::go(editor, game, destination)
-            },
+            run: open,
+        },
+        Verb {
+            name: "map",
+            usage: "MAP",
+            help: "The same as editor.open.",
+            run: open,
+        },
+        Verb {
+            name: "maps",
+            usage: "[TEXT]",
+            help: "Prints the barcode of every map that can be opened by one, or of those that hold the text.",
+            run: list,
         },
         Verb {
             name: "editor.pickFrom",
@@ -57,13 +67,10 @@ pub(crate) const COPY_ROWS: &[&Action] = &[
     &COPY_PALLET_PATH,
 ];
 
-const NO_SOURCE: Obstacle = Obstacle::Refused("This map has no source on this machine");
 const NO_RECENT: &str = "No other map has been opened yet";
 
-fn is_occupied(editor: &Editor, game: &Game) -> Option<Obstacle> {
-    // Another map takes the whole room along.
-    let reason = crate::editing::lacks_authority(game).or(editor.building.may_open().err());
-    reason.map(Obstacle::Refused)
+pub(crate) fn is_occupied(editor: &Editor, _: &Game) -> Option<Obstacle> {
+    editor.building.may_open().err().map(Obstacle::Refused)
 }
 
 pub(crate) const NEW: Action = Action {
@@ -130,7 +137,7 @@ pub(crate) const CAPTURE: Action = Action {
     help: "Photographs the map through its thumbnail camera, else its first, else from your view, for the map picker.",
     obstacle: |editor, _| match editor.maps.capture {
         Some(_) => Some(Obstacle::Refused("A thumbnail is being captured")),
-        None => (!editor.map.has_source()).then_some(NO_SOURCE),
+        None => (!editor.map.has_source()).then_some(NOT_HERE),
     },
     run: |editor, game| {
         let camera = game.scene().main_camera();
@@ -153,7 +160,7 @@ const COPY_SOURCE_PATH: Action = Action {
     verb: "editor.copySourcePath",
     label: "Copy Source Path",
     help: "Puts the path of the map's source on the clipboard.",
-    obstacle: |editor, _| (!editor.map.has_source()).then_some(NO_SOURCE),
+    obstacle: |editor, _| (!editor.map.has_source()).then_some(NOT_HERE),
     run: |editor, _| editor.maps.to_copy = Some(editor.map.source.address()),
     ..Action::PLAIN
 };
@@ -168,6 +175,21 @@ const COPY_PALLET_PATH: Action = Action {
     },
     ..Action::PLAIN
 };
+
+fn open(editor: &mut Editor, game: &mut Game, arguments: &mut Arguments) -> Outcome {
+    let destination = Destination::Named(arguments.word()?.to_owned());
+    super::go(editor, game, destination)
+}
+
+fn list(editor: &mut Editor, _: &mut Game, arguments: &mut Arguments) -> Outcome {
+    let (text, map) = (arguments.rest().to_lowercase(), &editor.map);
+    let beside = map.source.pallet.as_deref().and_then(Path::parent);
+    let all = (map.workspace).catalogue(&Vec::from_iter(beside.map(Path::to_owned)));
+    let mut barcodes = Vec::from_iter(all.iter().map(|it| it.source.barcode.as_str()));
+    barcodes.retain(|barcode| barcode.to_lowercase().contains(&text));
+    barcodes.dedup();
+    reply(&barcodes)
+}
 
 fn pick_from(editor: &mut Editor, _: &mut Game, arguments: &mut Arguments) -> Outcome {
     let named = Path::new(arguments.word()?);

@@ -20,7 +20,8 @@ use halcyon::Ui;
 
 use crate::building::Target;
 use crate::editor::Editor;
-pub(crate) use actions::{CAPTURE, COPY_ROWS, FEATURE, NEW, OPEN, RECENT, SETTINGS};
+use crate::network::Trip;
+pub(crate) use actions::{CAPTURE, COPY_ROWS, FEATURE, NEW, OPEN, RECENT, SETTINGS, is_occupied};
 use capture::Capture;
 pub(crate) use capture::photograph;
 use new_map::NewMapBox;
@@ -56,7 +57,7 @@ pub(crate) enum Destination {
         template: Template,
     },
     /// Somebody else's room.
-    Room(crate::network::Trip),
+    Room(Trip),
 }
 
 impl std::fmt::Display for Destination {
@@ -109,16 +110,32 @@ pub(crate) fn go(editor: &mut Editor, game: &mut Game, destination: Destination)
     if crate::tabs::divert(editor, &destination)? {
         return Ok(None);
     }
+    // Only an admin takes the room along. Anybody else leaves it for the map.
+    let destination = match destination {
+        Destination::Room(_) => destination,
+        _ if game.authority().may_edit().is_ok() => destination,
+        _ => Destination::Room(Trip::Alone(target_of(editor, destination)?)),
+    };
     crate::exits::open(editor, game, destination).map(|()| None)
 }
 
 /// Goes, now that no work is unsaved or the user has given it up.
 pub(crate) fn depart(editor: &mut Editor, destination: Destination) -> Result<(), String> {
-    let target = match destination {
-        Destination::Room(trip) => {
-            editor.network.set_out(trip);
-            return Ok(());
+    match destination {
+        Destination::Room(trip) => editor.network.set_out(trip),
+        _ => {
+            let target = target_of(editor, destination)?;
+            editor.building.open(target)?;
         }
+    }
+    editor.maps.put_boxes_away();
+    Ok(())
+}
+
+/// The map to load. A new one is written here.
+fn target_of(editor: &Editor, destination: Destination) -> Result<Target, String> {
+    Ok(match destination {
+        Destination::Room(trip) => return Err(format!("{trip} is no map")),
         Destination::Named(name) => Target::Named(name),
         Destination::Listed { map, is_built } if is_built => Target::Named(map.address()),
         Destination::Listed { map, .. } => Target::Unbuilt(map),
@@ -130,10 +147,7 @@ pub(crate) fn depart(editor: &mut Editor, destination: Destination) -> Result<()
             let map = editor.map.workspace.new_map(&pallet, &name, template);
             Target::Unbuilt(map.map_err(|problems| problems.to_string())?)
         }
-    };
-    editor.building.open(target)?;
-    editor.maps.put_boxes_away();
-    Ok(())
+    })
 }
 
 pub(crate) fn go_or_say_why(editor: &mut Editor, game: &mut Game, destination: Destination) {

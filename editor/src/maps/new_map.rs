@@ -4,12 +4,12 @@ use std::path::{MAIN_SEPARATOR, PathBuf};
 
 use dh_compiler::{Listed, Template};
 use dh_engine::Game;
-use halcyon::{Align, Button, Grid, ItemSelection, Key, Label, Modal, Style, TextField, Ui};
+use halcyon::{Align, Button, Grid, ItemSelection, Label, Modal, Style, TextField, Ui};
 
 use super::{Destination, tiles};
 use crate::assets::thumbnails::Thumbnails;
 use crate::barcode_label::BarcodeLabel;
-use crate::dialog::buttons;
+use crate::dialog::{buttons, is_escaped};
 use crate::open_map::OpenMap;
 
 const TEMPLATES: [(&str, Template); 2] = [("Flat map", Template::Flat), ("Empty", Template::Empty)];
@@ -63,9 +63,7 @@ impl NewMapBox {
     /// Once it is answered: the map to make, unless it was canceled.
     pub(super) fn show(&mut self, ui: &mut Ui, game: &Game) -> Option<Option<Destination>> {
         let modal = Modal::new("New Map").width(420.0).show(ui, |ui| {
-            // The field would spend the first Escape on letting go of the caret.
-            if ui.take_key(Key::Escape) {
-                ui.clear_focus();
+            if is_escaped(ui) {
                 return (false, true);
             }
             let submitted = ui.container(Style::column().gap(4.0), |ui| self.naming(ui));

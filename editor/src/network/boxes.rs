@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use dh_engine::{Game, Notice};
 use dh_world::net::Invite;
-use halcyon::{Button, Key, Label, Modal, Style, TextField, Ui};
+use halcyon::{Button, Label, Modal, Style, TextField, Ui};
 
-use crate::dialog::buttons;
+use crate::dialog::{buttons, is_escaped};
 use crate::editor::Editor;
 use crate::open_map::OpenMap;
 
@@ -91,7 +91,7 @@ fn invites(ui: &mut Ui, editor: &mut Editor, game: &mut Game) -> bool {
             "A guest plays, and changes nothing.",
             &invites.guest,
         );
-        let warning = "Anybody who has an invite can join, until you stop hosting.";
+        let warning = "Anybody who has an invite can join, until you stop hosting. A kick replaces the invite that the person came by.";
         ui.add(Label::new(warning).dim().wrap());
         buttons(ui, |ui| {
             let is_done = ui.add(Button::new("Done").primary()).clicked();
@@ -157,9 +157,7 @@ fn form(
     fields: impl FnOnce(&mut Ui) -> bool,
 ) -> Option<bool> {
     let modal = Modal::new(title).width(WIDTH).show(ui, |ui| {
-        // A field would spend the first Escape on letting go of the caret.
-        if ui.take_key(Key::Escape) {
-            ui.clear_focus();
+        if is_escaped(ui) {
             return Some(false);
         }
         let submitted = fields(ui);

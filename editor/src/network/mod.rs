@@ -101,7 +101,7 @@ const JOIN: Action = Action {
     verb: "editor.join",
     label: "Join…",
     help: "Asks for an invite, and goes to its room.",
-    obstacle: |editor, _| editor.building.may_open().err().map(Obstacle::Refused),
+    obstacle: maps::is_occupied,
     run: |editor, _| editor.network.join_box = Some(JoinBox::new(&editor.map)),
     ..Action::PLAIN
 };
@@ -111,7 +111,7 @@ const LEAVE: Action = Action {
     label: "Leave Room",
     help: "Goes back to the map that was open before. The room keeps its unsaved edits.",
     obstacle: |editor, game| match game.remote() {
-        Some(_) => editor.building.may_open().err().map(Obstacle::Refused),
+        Some(_) => maps::is_occupied(editor, game),
         None => Some(Obstacle::Refused("This session has joined no room")),
     },
     run: |editor, game| maps::go_or_say_why(editor, game, Destination::Room(Trip::Home)),
@@ -129,6 +129,8 @@ pub(crate) struct Network {
     arriving: Option<MapSource>,
     /// The map that was open before the first room was joined.
     home: Option<MapSource>,
+    /// How many replaced invites the host has been told of.
+    renewals: u32,
 }
 
 impl Network {
@@ -186,9 +188,14 @@ fn join(editor: &mut Editor, game: &mut Game, invite: &str, sources: Option<Path
 /// Sees a trip through, and shows the box that is up.
 pub(crate) fn frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
     let network = &mut editor.network;
+    let renewals = game.listener().map_or(0, |it| it.renewals());
+    if std::mem::replace(&mut network.renewals, renewals) < renewals {
+        let words = "The invite that they came by no longer works. File ▸ Host… has the new one";
+        game.notify(Notice::Info, words);
+    }
     if let Some(trip) = network.wanted.take() {
         let home = network.home.clone();
-        network.underway = Some(Underway::start(ui, trip, &editor.map.workspace, home));
+        network.underway = Some(Underway::start(ui, trip, &editor.map, home));
     }
     if let Some(underway) = &network.underway {
         let Some(outcome) = underway.show(ui) else {
@@ -199,6 +206,9 @@ pub(crate) fn frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
             (Ok(Some(arrival)), _) => {
                 if game.remote().is_none() {
                     network.home = Some(editor.map.source.clone());
+                }
+                if game.remote().is_some() && arrival.replica.remote().is_none() {
+                    game.notify(Notice::Info, "You have left the room");
                 }
                 editor.map.whereabouts.set(&arrival.source);
                 editor.map.sources = arrival.sources;

@@ -10,13 +10,16 @@ use dh_world::Replica;
 use dh_world::net::{Invite, Progress, RemoteLink};
 use halcyon::{ProgressCard, Ui};
 
-use crate::building::{Task, overlay};
+use crate::building::{Target, Task, overlay};
+use crate::open_map::OpenMap;
 
 pub(crate) enum Trip {
     /// To an invite's room, with the folder of this machine's sources.
     Join(Invite, Option<PathBuf>),
     /// Back to a room of this session's own.
     Home,
+    /// To a map, in a room of this session's own.
+    Alone(Target),
 }
 
 impl Display for Trip {
@@ -24,6 +27,8 @@ impl Display for Trip {
         match self {
             Self::Join(invite, _) => write!(out, "the room at {}", invite.address),
             Self::Home => out.write_str("your own map"),
+            Self::Alone(Target::Named(name)) => out.write_str(name),
+            Self::Alone(Target::Unbuilt(map)) => out.write_str(map.barcode.name()),
         }
     }
 }
@@ -56,17 +61,13 @@ struct Shared {
 }
 
 impl Underway {
-    pub(super) fn start(
-        ui: &Ui,
-        trip: Trip,
-        workspace: &Workspace,
-        home: Option<MapSource>,
-    ) -> Self {
+    pub(super) fn start(ui: &Ui, trip: Trip, map: &OpenMap, home: Option<MapSource>) -> Self {
         let (title, shared) = (format!("Opening {trip}"), Arc::<Shared>::default());
-        let (workspace, told) = (workspace.clone(), shared.clone());
+        let (workspace, told) = (map.workspace.clone(), shared.clone());
+        let beside = home.clone().unwrap_or_else(|| map.source.clone());
         let stage = match trip {
             Trip::Join(..) => "joining",
-            Trip::Home => "loading",
+            Trip::Home | Trip::Alone(_) => "loading",
         };
         let task = Task::start(ui.waker(), move || match trip {
             Trip::Join(invite, sources) => {
@@ -80,6 +81,11 @@ impl Underway {
                     replica: Replica::new(scene, link),
                     sources,
                 })
+            }
+            Trip::Alone(Target::Unbuilt(map)) => open(&workspace, map),
+            Trip::Alone(Target::Named(name)) => {
+                let map = workspace.locate_beside(&name, Some(&beside));
+                open(&workspace, map.map_err(|problems| problems.to_string())?)
             }
             // A map that no longer opens must not keep anybody in a room.
             Trip::Home => (home.and_then(|map| open(&workspace, map).ok()))

@@ -18,6 +18,7 @@ use super::shelf::Shelves;
 use crate::assets::thumbnails::Thumbnails;
 use crate::barcode_label::BarcodeLabel;
 use crate::building::Task;
+use crate::dialog::is_escaped;
 use crate::editor::Editor;
 use crate::open_map::OpenMap;
 use listing::{Category, Listing};
@@ -119,9 +120,7 @@ impl Picker {
         let is_new = !std::mem::replace(&mut self.is_shown, true);
         let height = (ui.window_rect().height() - CHROME).clamp(100.0, HEIGHT);
         let modal = Modal::new("Open Map").width(WIDTH).show(ui, |ui| {
-            // The search box would spend the first Escape on letting go of the caret.
-            if ui.take_key(Key::Escape) {
-                ui.clear_focus();
+            if is_escaped(ui) {
                 return Some(Picked::Nothing);
             }
             let body = Style::row().height(height).gap(12.0).align(Align::Stretch);

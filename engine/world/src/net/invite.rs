@@ -2,9 +2,13 @@
 
 use std::fmt::{self, Display, Formatter};
 use std::str::FromStr;
+use std::sync::Mutex;
 
 use dh_content::Digest;
 use serde::{Deserialize, Serialize};
+
+use super::admission::Admission;
+use super::lock;
 
 /// A later form of invite has its version in the scheme, as `dh2://`.
 const SCHEME: &str = "dh://";
@@ -30,13 +34,12 @@ impl PartialEq for Secret {
     }
 }
 
-/// A server's certificate, its key, and the secret of each role.
+/// A server's certificate, its key, and whom it lets in.
 #[derive(Serialize, Deserialize)]
 pub struct Identity {
     pub(super) certificate: Vec<u8>,
     pub(super) key: Vec<u8>,
-    admin: Secret,
-    guest: Secret,
+    pub(super) admission: Mutex<Admission>,
 }
 
 impl Identity {
@@ -47,8 +50,7 @@ impl Identity {
         Self {
             certificate: made.cert.der().to_vec(),
             key: made.signing_key.serialize_der(),
-            admin: Secret::random(),
-            guest: Secret::random(),
+            admission: Mutex::new(Admission::new()),
         }
     }
 
@@ -59,16 +61,11 @@ impl Identity {
             certificate: blake3::hash(&self.certificate).into(),
             secret,
         };
+        let admission = lock(&self.admission);
         Invites {
-            admin: invite(self.admin),
-            guest: invite(self.guest),
+            admin: invite(admission.admin),
+            guest: invite(admission.guest),
         }
-    }
-
-    /// Whether a secret is the admins', if it is either role's.
-    pub(super) fn admits(&self, secret: &Secret) -> Option<bool> {
-        let (is_admin, is_guest) = (*secret == self.admin, *secret == self.guest);
-        (is_admin | is_guest).then_some(is_admin)
     }
 }
 

@@ -28,6 +28,8 @@ pub struct Keep {
     build: Digest,
     /// The hash of the room's file.
     written: Option<blake3::Hash>,
+    /// The identity's file, as it was last written.
+    identity: Vec<u8>,
 }
 
 impl Keep {
@@ -51,6 +53,7 @@ impl Keep {
             _lock: lock,
             build: Digest::default(),
             written: None,
+            identity: Vec::new(),
         }))
     }
 
@@ -63,10 +66,14 @@ impl Keep {
         }
     }
 
-    /// Keeps an identity and a port.
-    pub fn keep_identity(&self, identity: &Identity, port: u16) -> Result<(), String> {
+    /// Keeps an identity and a port, unless they are kept already.
+    pub fn keep_identity(&mut self, identity: &Identity, port: u16) -> Result<(), String> {
         let (bytes, _) = freight::encode(&(MAGIC, IDENTITY_VERSION, identity, port));
-        self.write("identity", &bytes)
+        if bytes != self.identity {
+            self.write("identity", &bytes)?;
+            self.identity = bytes;
+        }
+        Ok(())
     }
 
     /// The room as it was kept, given the map as the server's sources have it now. If those have

@@ -78,7 +78,6 @@ impl ListenOptions {
 pub struct Listener {
     hall: Arc<Hall>,
     address: SocketAddr,
-    invites: Invites,
     running: Option<(oneshot::Sender<Parting>, JoinHandle<()>)>,
 }
 
@@ -126,7 +125,6 @@ impl Listener {
             )?
         };
         let address = endpoint.local_addr()?;
-        let invites = options.identity.invites(&options.named(address));
         let hall = Arc::new(Hall {
             server,
             options,
@@ -143,7 +141,6 @@ impl Listener {
         Ok(Self {
             hall,
             address,
-            invites,
             running: Some((stop, thread)),
         })
     }
@@ -153,9 +150,23 @@ impl Listener {
         self.address
     }
 
-    /// What lets others in.
-    pub fn invites(&self) -> &Invites {
-        &self.invites
+    /// What lets others in. A kick replaces the invite that the session came by, and so does the
+    /// loss of an admin's role. Do not hold the server's lock meanwhile.
+    pub fn invites(&self) -> Invites {
+        self.hall.review();
+        let options = &self.hall.options;
+        options.identity.invites(&options.named(self.address))
+    }
+
+    /// How many times that has happened. Do not hold the server's lock meanwhile.
+    pub fn renewals(&self) -> u32 {
+        self.hall.review();
+        lock(&self.hall.options.identity.admission).renewals
+    }
+
+    /// Who it is, and whom it lets in by now.
+    pub fn identity(&self) -> &Identity {
+        &self.hall.options.identity
     }
 
     /// What has passed over all its connections.
@@ -242,6 +253,13 @@ impl Hall {
             let seconds = (now - std::mem::replace(&mut host.last_advance, now)).as_secs_f32();
             host.stood_in += seconds;
             server.advance(seconds);
+        }
+    }
+
+    fn review(&self) {
+        let server = lock(&self.server);
+        for visit in lock(&self.visits).values_mut() {
+            visit.visitor.review(&server);
         }
     }
 

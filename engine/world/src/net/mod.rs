@@ -4,6 +4,7 @@
 //! [`Channel`] the session's; each takes and gives the bytes of two [`Lane`]s. A [`Listener`] and a
 //! [`RemoteLink`] carry those over QUIC.
 
+mod admission;
 mod channel;
 mod fleeting;
 pub(crate) mod freight;

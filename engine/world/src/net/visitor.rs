@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::channel::MAGIC;
-use super::{Channel, Identity, Lane, PROTOCOL, Parting, Secret, Store, limits};
+use super::{Channel, Identity, Lane, PROTOCOL, Parting, Secret, Store, limits, lock};
 use crate::{PeerId, Request, Server, Ticket, Update};
 
 const BURST: f64 = limits::MESSAGES_A_SECOND * limits::BURST_SECONDS;
@@ -18,6 +18,8 @@ pub struct Visitor {
     channel: Channel<Update>,
     /// Who it is in the room, and what it calls itself from one connection to the next.
     seat: Option<(PeerId, Secret)>,
+    /// Whether it is an admin, as the identity last heard.
+    role: Option<bool>,
     /// How many more messages it may send, and as of when.
     allowance: (f64, Duration),
     /// When it came, or last took anything, or had nothing to take.
@@ -34,6 +36,7 @@ impl Visitor {
             identity,
             channel,
             seat: None,
+            role: None,
             allowance: (BURST, now),
             attentive: now,
             dismissed: None,
@@ -95,6 +98,7 @@ impl Visitor {
                 false => Ok(()),
             };
         };
+        self.review(server);
         if self.channel.backlog() == 0 {
             self.attentive = now;
         }
@@ -130,9 +134,21 @@ impl Visitor {
     }
 
     /// Takes it out of the room.
-    pub fn leave(self, server: &mut Server) {
-        if let Some(peer) = self.peer() {
+    pub fn leave(mut self, server: &mut Server) {
+        self.review(server);
+        if let Some((peer, session)) = self.seat {
+            lock(&self.identity.admission).leave(session);
             server.leave(peer);
+        }
+    }
+
+    /// Makes a kick or a change of role hold at the door too.
+    pub(super) fn review(&mut self, server: &Server) {
+        if let Some((peer, session)) = self.seat
+            && let role = server.is_admin(peer)
+            && std::mem::replace(&mut self.role, role) != role
+        {
+            lock(&self.identity.admission).restate(session, role);
         }
     }
 
@@ -148,8 +164,9 @@ impl Visitor {
             ));
         }
         let (secret, session) = postcard::from_bytes(rest).map_err(|_| malformed)?;
-        let admin = self.identity.admits(&secret);
-        let admin = admin.ok_or("the invite's secret is wrong; ask for a new invite")?;
+        self.role = lock(&self.identity.admission).enter(secret, session);
+        let admin = (self.role)
+            .ok_or("the invite's secret is wrong, or was replaced; ask for a new invite")?;
         (self.channel).send(Update::Arrived(Arc::new(server.scene().snapshot())));
         self.seat = Some((server.join(admin), session));
         Ok(())
