@@ -62,6 +62,8 @@ fn a_long_failure_scrolls_past_the_ceiling_and_rebuild_tries_again() {
     for number in 0..40 {
         scratch.write(&format!("port/bad/{number}.dh-mat"), "{");
     }
+    let stone = fs::read(scratch.path("port/materials/stone.dh-mat")).unwrap();
+    scratch.write("port/materials/stone.dh-mat", "{");
     session.run("input.key ctrl+b");
     let bottom = |it: &mut Session, ceiling: u32| {
         it.run(&format!("set client.ui.buildFailureMaxHeight {ceiling}"));
@@ -69,7 +71,7 @@ fn a_long_failure_scrolls_past_the_ceiling_and_rebuild_tries_again() {
     };
     // The box is centred, so half of its growth is downward.
     assert_eq!(bottom(&mut session, 300) - bottom(&mut session, 100), 100.0);
-    fs::remove_dir_all(scratch.path("port/bad")).unwrap();
+    scratch.write("port/materials/stone.dh-mat", stone);
     session.run("ui.click Rebuild");
     assert!(mentions(&mut session, "built in ") && !session.shows("Rebuild"));
 }
@@ -164,5 +166,61 @@ fn a_broken_map_keeps_only_itself_and_its_heirs_from_opening() {
         let done = scratch.command(&["run", &format!("port/maps/{map}.dh-map"), "script.txt"]);
         assert!(done.status == 1 && done.said.contains(cause), "{done:?}");
     }
+    assert_eq!(scratch.command(&["build", "port"]).status, 1);
+}
+
+#[test]
+fn a_broken_material_or_model_stops_only_the_maps_that_lead_to_it() {
+    let scratch = Scratch::with_map(QUAY);
+    scratch.write("port/materials/torn.dh-mat", "{ \"tint\": [");
+    scratch.write("port/models/cut.glb", "glTF");
+    scratch.write(
+        "port/materials/heir.dh-mat",
+        r#"{ "$type": "dh.material", "inherits": "materials/torn.dh-mat" }"#,
+    );
+    scratch.write("port/maps/pier.dh-map", QUAY.replace("stone.dh", "heir.dh"));
+    scratch.write(
+        "port/maps/annex.dh-map",
+        r#"{ "$type": "dh.map", "inherits": "maps/pier" }"#,
+    );
+    for _ in ["cold", "cached"] {
+        let done = scratch.script("scene.get post", &[]);
+        assert_eq!(done.status, 0, "{done:?}");
+        let said = ["torn.dh-mat(1", "cut.glb", "left out"];
+        assert!(said.iter().all(|it| done.said.contains(it)), "{done:?}");
+        for map in ["pier", "annex"] {
+            let done = scratch.command(&["run", &format!("port/maps/{map}.dh-map"), "script.txt"]);
+            assert!(
+                done.status == 1 && done.said.contains("torn.dh-mat(1"),
+                "{done:?}"
+            );
+        }
+    }
+    assert_eq!(scratch.command(&["build", "port"]).status, 1);
+
+    // A window opens the last build, which lacks the material.
+    let mut session = scratch.edit_with(&["--ask"]);
+    session.run("map maps/pier");
+    assert!(session.shows("port:maps/pier.dh-map"), "{}", session.said());
+}
+
+#[test]
+fn a_model_whose_picture_is_missing_opens_with_a_placeholder() {
+    let scratch = crate::harness::imported_shed();
+    let path = scratch.source();
+    let path = format!(
+        "port/{}",
+        path.split('"').find(|it| it.ends_with(".gltf")).unwrap()
+    );
+    let mut model: Value = serde_json::from_slice(&fs::read(scratch.path(&path)).unwrap()).unwrap();
+    model["images"] = serde_json::json!([{ "uri": "lost.png" }]);
+    model["textures"] = serde_json::json!([{ "source": 0 }]);
+    model["materials"] =
+        serde_json::json!([{ "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 } } }]);
+    model["meshes"][0]["primitives"][0]["material"] = 0.into();
+    scratch.write(&path, model.to_string());
+    let done = scratch.script("scene.get world/shed/wall", &[]);
+    let said = "it needs lost.png, but there is no such file; a placeholder is shown";
+    assert!(done.status == 0 && done.said.contains(said), "{done:?}");
     assert_eq!(scratch.command(&["build", "port"]).status, 1);
 }

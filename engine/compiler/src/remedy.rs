@@ -2,20 +2,22 @@
 
 use std::collections::BTreeSet;
 
-use dh_content::source::read_text;
+use dh_content::source::{SourceText, read_references, read_text};
 use dh_content::{
     AssetKind, Barcode, Diagnostic, Diagnostics, Library, Pallet, Severity, Texture, repair_map,
     write_atomically,
 };
 
-use crate::build::inheritance_fault;
+use crate::build::{file_of, inheritance_fault};
+use crate::declarations;
 use crate::folder::kind_of;
 use crate::plan::Source;
 
 /// Mends the maps that `problems` blames, where they can be mended, and says what it did.
 pub(crate) fn repair(source: &Source, problems: &Diagnostics) -> Diagnostics {
     let mut said = Diagnostics::new();
-    for path in blamed_maps(source, problems).into_iter().flatten() {
+    let blamed = blamed(source, problems).into_iter().flatten();
+    for path in blamed.filter(|path| is_map(path)) {
         let file = source.folder.file(&path);
         let Some((text, repairs)) = read_text(&file).ok().as_ref().and_then(repair_map) else {
             continue;
@@ -28,17 +30,24 @@ pub(crate) fn repair(source: &Source, problems: &Diagnostics) -> Diagnostics {
     said
 }
 
-/// Leaves the maps that `problems` blames out of the next compile, and gives their errors as
-/// warnings. It does nothing if `wanted` is among them, or anything but a map is.
+/// Leaves the files that `problems` blames out of the next compile, and gives their errors as
+/// warnings. It does nothing unless each is another map, or a material or a model of `wanted`'s own
+/// pallet that `wanted` does not lead to.
 pub(crate) fn leave_out(
     source: &mut Source,
     problems: &Diagnostics,
     wanted: &Barcode,
+    dependencies: &[Pallet],
 ) -> Option<Diagnostics> {
-    let paths: Vec<String> = blamed_maps(source, problems)
+    let paths: Vec<String> = blamed(source, problems)
         .into_iter()
         .collect::<Option<_>>()?;
-    let is_wanted = |path: &String| source.id() == wanted.pallet() && path == wanted.path();
+    let is_own = source.id() == wanted.pallet();
+    let used = is_own.then(|| used_by(source, wanted.path(), dependencies));
+    let is_wanted = |path: &String| match is_map(path) {
+        true => is_own && path == wanted.path(),
+        false => used.as_ref().is_none_or(|used| used.contains(path)),
+    };
     let is_out = |path: &String| source.left_out.iter().any(|(out, _)| out == path);
     if paths.is_empty() || paths.iter().any(|path| is_wanted(path) || is_out(path)) {
         return None;
@@ -49,10 +58,36 @@ pub(crate) fn leave_out(
     }
     let demoted = errors(problems).cloned().map(|mut problem| {
         problem.severity = Severity::Warning;
-        problem.message += "; this map is left out of the build";
+        problem.message += "; this file is left out of the build";
         problem
     });
     Some(demoted.collect())
+}
+
+/// The files of its own pallet that a map leads to, as far as their text can be read.
+fn used_by(source: &Source, map: &str, dependencies: &[Pallet]) -> BTreeSet<String> {
+    let registry = declarations::gather(source, dependencies, &mut Diagnostics::new());
+    let declared = source.manifest.references.iter();
+    let mut waiting: Vec<Barcode> = declared.map(|it| it.barcode.clone()).collect();
+    waiting.push(Barcode::new(source.id(), map));
+    let mut used = BTreeSet::new();
+    while let Some(barcode) = waiting.pop() {
+        let document = barcode.as_document();
+        let path = match file_of(&source.folder, barcode.path()) {
+            path if source.folder.contains(path) => path,
+            _ => document.path(),
+        };
+        if barcode.pallet() == source.id()
+            && used.insert(path.to_owned())
+            && let Some(kind @ (AssetKind::Map | AssetKind::Material)) = kind_of(path)
+            && let Ok(bytes) = source.folder.read(path)
+            && let Ok(text) = SourceText::from_bytes(&source.folder.file(path), bytes)
+        {
+            let references = read_references(&text, kind, source.id(), &registry);
+            waiting.extend(references.into_iter().map(|it| it.barcode));
+        }
+    }
+    used
 }
 
 /// Whether a map is in the build, with every file that it places. One that has gone does not count.
@@ -79,8 +114,8 @@ pub(crate) fn stands(library: &Library, map: &Barcode) -> bool {
     true
 }
 
-/// Whether every map that the pallet was built from is in it, and no placeholder is.
-pub(crate) fn is_whole(pallet: &Pallet) -> bool {
+/// Whether nothing was left out of the pallet for being broken, and no placeholder is in it.
+pub(crate) fn is_whole(pallet: &Pallet, source: &Source) -> bool {
     let mut fingerprints = pallet
         .entries()
         .filter_map(|(path, _)| pallet.fingerprint(path));
@@ -95,19 +130,30 @@ pub(crate) fn is_whole(pallet: &Pallet) -> bool {
     if pallet.entries().any(is_endless) {
         return false;
     }
+    let is_there = |path: &String| {
+        let is_excused = !is_map(path) && source.left_out.iter().any(|(out, _)| out == path);
+        pallet.kind(path).is_some() || is_excused || !source.folder.contains(path)
+    };
     let paths = pallet.sources().iter().map(|file| &file.path);
-    paths
-        .filter(|path| kind_of(path) == Some(AssetKind::Map))
-        .all(|path| pallet.kind(path).is_some())
+    paths.filter(|path| may_be_left_out(path)).all(is_there)
 }
 
-/// The path of each file that has an error, with `None` for those that are not this pallet's maps.
-fn blamed_maps(source: &Source, problems: &Diagnostics) -> BTreeSet<Option<String>> {
-    let maps = source.folder.list().unwrap_or_default();
+fn is_map(path: &str) -> bool {
+    kind_of(path) == Some(AssetKind::Map)
+}
+
+fn may_be_left_out(path: &str) -> bool {
+    use AssetKind::{Map, Material, Model};
+    matches!(kind_of(path), Some(Map | Material | Model))
+}
+
+/// The path of each file that has an error, with `None` for those that cannot be left out.
+fn blamed(source: &Source, problems: &Diagnostics) -> BTreeSet<Option<String>> {
+    let paths = source.folder.list().unwrap_or_default();
     let files: BTreeSet<_> = errors(problems).map(|problem| &problem.file).collect();
     let path_of = |file| {
-        let found = maps.iter().find(|path| &source.folder.file(path) == file);
-        found.filter(|path| kind_of(path) == Some(AssetKind::Map))
+        let found = paths.iter().find(|path| &source.folder.file(path) == file);
+        found.filter(|path| may_be_left_out(path))
     };
     files
         .into_iter()

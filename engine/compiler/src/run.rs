@@ -34,7 +34,7 @@ pub(crate) struct Run<'a> {
     wanted: Option<&'a Barcode>,
     may_repair: bool,
     repairs: Diagnostics,
-    /// The errors of the maps that were left out.
+    /// The errors of the files that were left out.
     passed_over: Diagnostics,
 }
 
@@ -119,7 +119,9 @@ impl<'a> Run<'a> {
             if !repairs.is_empty() {
                 said.extend(repairs.clone());
                 self.repairs = repairs;
-            } else if let Some(warnings) = remedy::leave_out(&mut source, &self.problems, wanted) {
+            } else if let Some(warnings) =
+                remedy::leave_out(&mut source, &self.problems, wanted, &self.pallets)
+            {
                 said.extend(warnings);
                 self.passed_over.extend(self.problems.clone());
             } else {
@@ -165,7 +167,7 @@ impl<'a> Run<'a> {
         // declares one always has its maps read again.
         if let (Goal::Fresh, Some(pallet)) = (goal, &previous)
             && source.manifest.dependencies.is_empty()
-            && remedy::is_whole(pallet)
+            && remedy::is_whole(pallet, source)
             && source.folder.matches(pallet.header())
             && pallet.verify().is_ok()
         {

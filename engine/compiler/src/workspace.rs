@@ -124,8 +124,8 @@ impl Workspace {
         !plan(map.folder()).is_ok_and(|sources| sources.iter().all(fresh))
     }
 
-    /// The map's pallets, of which only the missing and the stale are built. Other maps that are
-    /// broken are left out, with a warning. No source is written.
+    /// The map's pallets, of which only the missing and the stale are built. Broken files that the
+    /// map does not use are left out, with a warning. No source is written.
     pub fn load(&self, map: &MapSource, progress: &Progress) -> Result<Built, Diagnostics> {
         let built = Run::for_map(self, map, progress).pallet(map.folder(), Goal::Fresh);
         built.inspect(|built| self.note_placeholders(map, built))

@@ -6,10 +6,10 @@ use std::io::Read;
 
 use dh_content::{Asset, Barcode, Diagnostic, Digest, Entry};
 
+use super::pictures::MARKED;
 use super::{Build, Output};
 use crate::REVISION;
 use crate::model::{Companions, Format, Input, Surroundings, companion_path};
-use crate::plan::Source;
 use crate::texture::Usage;
 
 /// Why a file that a model names cannot be used.
@@ -61,23 +61,26 @@ impl ModelJob {
             }
             Err(cause) => job.output.problems.push(Diagnostic::error(file, cause)),
         }
-        job.find_pictures(source);
+        job.find_pictures(build);
         job
     }
 
-    fn find_pictures(&mut self, source: &Source) {
+    fn find_pictures(&mut self, build: &Build) {
+        let (source, file) = (build.source, build.source.folder.file(&self.path));
         for (name, _) in &self.pictures {
-            let cause = match companion_path(&self.path, name) {
-                Some(path) if source.folder.contains(&path) => {
-                    self.textures.push(Barcode::new(source.id(), &path));
-                    continue;
-                }
-                Some(_) => "there is no such file",
-                None => OUTSIDE,
+            let lack = |cause| format!("it needs {name}, but {cause}");
+            let Some(path) = companion_path(&self.path, name) else {
+                (self.output.problems).push(Diagnostic::error(&file, lack(OUTSIDE)));
+                continue;
             };
-            let message = format!("it needs {name}, but {cause}");
-            let file = source.folder.file(&self.path);
-            self.output.problems.push(Diagnostic::error(file, message));
+            self.textures.push(Barcode::new(source.id(), &path));
+            if !source.folder.contains(&path) {
+                let message = lack("there is no such file");
+                self.output.problems.push(match build.is_lenient {
+                    true => Diagnostic::warning(&file, format!("{message}; {MARKED}")),
+                    false => Diagnostic::error(&file, message),
+                });
+            }
         }
     }
 
