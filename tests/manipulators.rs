@@ -208,3 +208,47 @@ fn with_the_pivot_out_of_sight_the_arrows_stand_where_the_click_was() {
     assert!(moved.x > 0.0 && moved.x % 0.5 == 0.0, "{moved}");
     assert_eq!((moved.y, moved.z), (-0.5, 0.0));
 }
+
+#[test]
+fn what_play_has_moved_is_grabbed_where_it_stands() {
+    let moving = r#"{ "$type": "boxBrush", "id": "crate", "position": [0, 4, 2], "size": [1, 1, 1], "components": [{ "$type": "dh.physicsProp" }] },
+    { "$type": "boxBrush", "id": "gate", "position": [4, 1, 2], "size": [1, 1, 1], "components": [{ "$type": "dh.mover" }] },
+    { "$type": "object", "id": "arm", "position": [-2, 2, 3], "components": [{ "$type": "dh.mover", "motion": "rotate", "angle": 90 }] },
+    { "$type": "boxBrush", "id": "hook", "parent": "arm", "position": [-4, 2, 3], "size": [1, 1, 1] },
+    { "$type": "folder""#;
+    let scratch = Scratch::with_map(&QUAY.replace(r#"{ "$type": "folder""#, moving));
+    let mut session = scratch.play();
+    session.run("logic.call gate mover.open\nlogic.call arm mover.open\nwait 4\neditor\ncamera.look 3 5 12 2 1 2");
+    let middle = |session: &mut Session, id: &str| {
+        let bounds: std::collections::BTreeMap<String, Vec3> = session.field(id, "bounds");
+        (bounds["min"] + bounds["max"]) / 2.0
+    };
+    for (id, stated) in [
+        ("crate", Vec3::new(0.0, 4.0, 2.0)),
+        ("gate", Vec3::new(4.0, 1.0, 2.0)),
+        ("hook", Vec3::new(-4.0, 2.0, 3.0)),
+    ] {
+        session.run(&format!("editor.select {id}"));
+        let stands = middle(&mut session, id);
+        assert!(stands.distance(stated) > 0.9, "{id} stands at {stands}");
+        let [from, to] = [60.0, 120.0].map(|reach| session.along(stands, Vec3::X, reach));
+        session.click(from);
+        session.pull("left", from, to);
+        session.run("input.key escape\ninput.up left");
+        assert_eq!(session.position(id), stated);
+        assert_near(middle(&mut session, id), stands, 1e-3);
+
+        session.pull("left", from, to);
+        let held = middle(&mut session, id);
+        assert!(held.x > stands.x + 0.3, "{id} is held at {held}");
+        assert_near(held.with_x(stands.x), stands, 0.02);
+        session.run("input.up left\nwait 0.1");
+        assert_near(middle(&mut session, id), held, 0.02);
+        let written = match id {
+            "crate" => held,
+            "gate" => stated + held - stands,
+            _ => stated + Vec3::Z * (held.x - stands.x),
+        };
+        assert_near(session.position(id), written, 0.02);
+    }
+}

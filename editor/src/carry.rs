@@ -28,6 +28,28 @@ pub(crate) enum Motion {
     },
 }
 
+impl Motion {
+    /// The motion that comes out as this one after `turn`.
+    fn before(mut self, turn: Quat) -> Self {
+        match &mut self {
+            Self::Move(way) | Self::Turn { axis: way, .. } => *way = turn.inverse() * *way,
+            Self::Size { frame, .. } => *frame = turn.inverse() * *frame,
+        }
+        self
+    }
+
+    fn is_none(self) -> bool {
+        match self {
+            Self::Move(offset) => offset == Vec3::ZERO,
+            Self::Turn { degrees, .. } => degrees == 0.0,
+            Self::Size { factors, .. } => factors == Vec3::ONE,
+        }
+    }
+}
+
+/// A prop that play has turned by fewer radians than this has only settled, and keeps its angles.
+const SETTLING: f32 = 0.01;
+
 /// The objects in hand, each with the pose that it started from.
 pub(crate) struct Carry {
     members: Vec<Member>,
@@ -38,6 +60,11 @@ struct Member {
     handle: Handle,
     start: Pose,
     start_world: Affine3A,
+    /// For a prop that is taken from where play left it: how far that is from its start, and its
+    /// angles there. `start_world` is then that place.
+    lifted: Option<(Vec3, Vec3)>,
+    /// How play has turned what it rides on, if that is not in hand too.
+    ride: Option<Quat>,
     now: Pose,
     /// Whether typed numbers go to it.
     leads: bool,
@@ -47,9 +74,15 @@ struct Member {
 
 impl Carry {
     pub(crate) fn begin(scene: &Scene, selection: &Selection, pivot: Vec3) -> Self {
-        let Self { members, .. } = Self::about(scene, &selection.with_subtrees(scene), pivot);
+        let Self { mut members, .. } = Self::about(scene, &selection.with_subtrees(scene), pivot);
+        let taken: FxHashSet<Handle> = members.iter().map(|it| it.handle).collect();
+        for member in &mut members {
+            member.lift(scene, &taken);
+            member.ride = ride_of(scene, member.handle, &taken);
+        }
         // The handles stand where play has taken the object, and the drag writes its rest pose.
-        let first = members.first().and_then(|it| scene.get(it.handle));
+        let first = members.first().filter(|it| it.lifted.is_none());
+        let first = first.and_then(|it| scene.get(it.handle));
         let carry = first.and_then(|it| match it.is_animated() {
             true => Some(it.world() * it.rest().inverse()).filter(|it| it.inverse().is_finite()),
             false => it.carry(),
@@ -128,6 +161,11 @@ impl Carry {
     /// Previews every member at its start, carried by `motion`.
     pub(crate) fn preview(&mut self, game: &mut Game, motion: Motion) {
         for member in &mut self.members {
+            // A press that goes nowhere must not write down where play left a prop.
+            if motion.is_none() && member.now == member.start {
+                continue;
+            }
+            let motion = member.ride.map_or(motion, |turn| motion.before(turn));
             let pose = member.carried(game.scene(), motion, self.pivot);
             member.show_by_hand(game, tidied(pose, member.start));
         }
@@ -214,9 +252,28 @@ impl Member {
             handle,
             start: object.committed().pose,
             start_world: object.rest(),
+            lifted: None,
+            ride: None,
             now: object.committed().pose,
             leads: false,
             leader: None,
+        }
+    }
+
+    /// Takes it from where it lies now, if it is one of the taken props or rides on one.
+    fn lift(&mut self, scene: &Scene, taken: &FxHashSet<Handle>) {
+        if let Some(object) = scene.get(self.handle)
+            && let Some(carry) = object.carry()
+            && (scene.prop_of(self.handle)).is_some_and(|prop| taken.contains(&prop))
+        {
+            let world = carry * self.start_world;
+            let turn = Quat::from_mat3a(&carry.matrix3);
+            let angles = match turn.angle_between(Quat::IDENTITY) < SETTLING {
+                true => self.start.rotation,
+                false => scene.pose_for(self.handle, world).rotation,
+            };
+            let drift = world.translation - self.start_world.translation;
+            (self.start_world, self.lifted) = (world, Some((drift.into(), angles)));
         }
     }
 
@@ -257,11 +314,16 @@ impl Member {
 
     /// A turn leaves the scale's numbers alone and a scale the rotation's, so shear gets into neither.
     fn carried(&self, scene: &Scene, motion: Motion, pivot: Vec3) -> Pose {
-        let (handle, start) = (self.handle, self.start);
+        let (handle, mut start) = (self.handle, self.start);
+        let (drift, angles) = self.lifted.unwrap_or((Vec3::ZERO, start.rotation));
+        let moved = |offset: Vec3| scene.translated(handle, drift + offset);
+        if self.lifted.is_some() {
+            (start.position, start.rotation) = (moved(Vec3::ZERO), angles);
+        }
         let arm = Vec3::from(self.start_world.translation) - pivot;
         match motion {
             Motion::Move(offset) => Pose {
-                position: scene.translated(handle, offset),
+                position: moved(offset),
                 ..start
             },
             Motion::Turn { degrees: 0.0, .. } => start,
@@ -286,7 +348,7 @@ impl Member {
                 let angles = Pose::euler_of(turned, self.now.rotation);
                 let still = (angles - start.rotation).abs().cmplt(Vec3::splat(5e-4));
                 Pose {
-                    position: scene.translated(handle, turn * arm - arm),
+                    position: moved(turn * arm - arm),
                     rotation: Vec3::select(still, start.rotation, angles),
                     scale: start.scale,
                 }
@@ -298,7 +360,7 @@ impl Member {
                     * Mat3::from_quat(frame.inverse());
                 let world = Affine3A::from_mat3(linear) * self.start_world;
                 Pose {
-                    position: scene.translated(handle, linear * arm - arm),
+                    position: moved(linear * arm - arm),
                     rotation: start.rotation,
                     scale: scene.pose_for(handle, world).scale,
                 }
@@ -328,6 +390,15 @@ impl Member {
             game.preview(self.handle, pose);
         }
     }
+}
+
+/// The turn that play has given to whatever carries an object and all of `taken` above it.
+fn ride_of(scene: &Scene, handle: Handle, taken: &FxHashSet<Handle>) -> Option<Quat> {
+    scene.get(handle)?.carry()?;
+    let carriers = std::iter::successors(Some(handle), |&it| scene.carrier(it));
+    let top = carriers.filter(|it| taken.contains(it)).last()?;
+    let carry = scene.get(scene.carrier(top)?)?.carry()?;
+    Some(Quat::from_mat3a(&carry.matrix3))
 }
 
 /// Whether one of these carries a bone along. A bare group stands nowhere, and is never moved itself.

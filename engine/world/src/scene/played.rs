@@ -276,8 +276,9 @@ impl Scene {
         while let Some(handle) = unsettled.pop() {
             let object = self.slot(handle);
             let rest = object.rest();
-            // A drag shows the rest pose, since that is what it writes.
-            let own = (object.played().motion.filter(|_| object.preview.is_none()))
+            // A prop will lie where the drag leaves it. A door is as open afterwards as before.
+            let is_lifted = object.preview.is_some() && object.is_prop();
+            let own = (object.played().motion.filter(|_| !is_lifted))
                 .map(|motion| motion.about(rest.translation.into()));
             let above = self.carrier(handle).and_then(|it| self.slot(it).carry());
             let carry = match (above, own) {
