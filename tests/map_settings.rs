@@ -105,3 +105,37 @@ fn an_inherited_slot_is_rebound_but_not_removed() {
     let want = json!({ "stone": "materials/oak.dh-mat" });
     assert_eq!(saved(&scratch, session, "materials"), want);
 }
+
+#[test]
+fn a_light_that_states_no_falloff_is_drawn_and_baked_with_the_maps() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut session = Session::start(&scratch, &scratch.map(), &["--size", "160x100"]);
+    session.run("map.set lighting.sky.intensity 0\nwait 1");
+    let states = [
+        "",
+        "map.set lighting.lights.falloff \"unity\"",
+        "scene.set lamp dh.light falloff \"physical\"",
+    ];
+    let [physical, of_the_map, own] = states.map(|line| {
+        session.run(line);
+        session.run("wait 20\ncapture seen.png");
+        image::open(scratch.path("seen.png")).unwrap().into_rgb8()
+    });
+    assert!(physical != of_the_map && physical == own);
+
+    session.run("set client.editor.bakeDevice cpu\nscene.set lamp dh.light mode \"baked\"");
+    for setting in ["texelDensity 1", "samples 4", "bounces 0"] {
+        session.run(&format!("map.set lighting.lightmap.{setting}"));
+    }
+    let mut baked = || {
+        session.run("lightmap.bake");
+        let light = session.ask::<[f32; 3]>("lightmap.sample -1 0 -1 0 1 0")[0];
+        session.run("scene.unset lamp dh.light falloff");
+        light
+    };
+    let (physical, unity) = (baked(), baked());
+    assert!(
+        (1.8..2.4).contains(&physical) && (11.0..13.5).contains(&unity),
+        "{physical} {unity}"
+    );
+}

@@ -137,7 +137,7 @@ fn lamp(stated: &bake::Lamp, color: Vec3, scenery: &Scenery, rays: &Rays) -> (La
     let around = scenery.lanterns.iter().filter(|it| it.contains(position));
     let lantern = around.fold(Aabb::new(position, position), |all, it| all.union(it));
     let is_spot = light.light == LightKind::Spot;
-    let is_unity = light.falloff == LightFalloff::Unity;
+    let is_unity = light.falloff == Some(LightFalloff::Unity);
     let cone = light.cone(stated.direction);
     let lamp = Lamp {
         position,

@@ -179,7 +179,7 @@ fn a_lamp_over_a_plane_follows_the_cosine_and_the_square() {
         ],
         1e-3,
     );
-    scene.level.lamps[0].light.falloff = LightFalloff::Unity;
+    scene.level.lamps[0].light.falloff = Some(LightFalloff::Unity);
     scene.check(&[([0.0; 3], Vec3::Y, 10.0 / 7.25 * fade)], 1e-3);
 }
 

@@ -109,7 +109,7 @@ pub(super) const STATUS: Verb<Run> = Verb {
 fn changes_the_files(editor: &Editor, game: &Game) -> Option<Obstacle> {
     let parts = settings::parts(&game.preferences);
     let reason = if !editor.map.has_source() {
-        Some("This map has no source on this machine")
+        Some(crate::actions::file::NOT_HERE.reason())
     } else if editor.lighting.is_baking() {
         Some("A bake is running")
     } else {

@@ -1,9 +1,12 @@
-//! The Inspector's cards of a light probe volume, of a bake zone, and of the map's bake settings.
+//! The Inspector's cards of a light, a light probe volume and a bake zone, and of the map's settings for them.
 
 use std::sync::Arc;
 
 use dh_content::wiring::Argument;
-use dh_content::{BakeZone, Described, Description, GiVolume, LightProbeVolume, Lightmap, ZoneSet};
+use dh_content::{
+    BakeZone, Described, Description, GiVolume, Light, LightDefaults, LightProbeVolume, Lightmap,
+    ZoneSet,
+};
 use dh_engine::Game;
 use dh_world::logic::LogicRequest;
 use dh_world::{Handle, Request};
@@ -15,10 +18,10 @@ use crate::inspector::components::Extension;
 use crate::inspector::rows::Sheet;
 use crate::selection::Selection;
 
-pub(super) const ALL: &[Extension] = &[VOLUME, ZONE, LIGHTMAP, GI_VOLUME];
+pub(super) const ALL: &[Extension] = &[LIGHT, VOLUME, ZONE, LIGHTMAP, GI_VOLUME, LIGHTS];
 
 /// The sections of the map's settings that a bake obeys.
-pub(crate) const SECTIONS: [Extension; 2] = [LIGHTMAP, GI_VOLUME];
+pub(crate) const SECTIONS: [Extension; 3] = [LIGHTMAP, GI_VOLUME, LIGHTS];
 
 const LIGHTMAP: Extension = Extension {
     kind: Lightmap::KIND,
@@ -31,6 +34,19 @@ const GI_VOLUME: Extension = Extension {
     kind: GiVolume::KIND,
     title: Some("Light Probes"),
     icon: Some(icons::DOTS_NINE),
+    ..Extension::PLAIN
+};
+
+const LIGHTS: Extension = Extension {
+    kind: LightDefaults::KIND,
+    title: Some("Light Defaults"),
+    icon: Some(icons::LIGHTBULB),
+    ..Extension::PLAIN
+};
+
+const LIGHT: Extension = Extension {
+    kind: Light::KIND,
+    map_defaults: &[("falloff", LightDefaults::KIND)],
     ..Extension::PLAIN
 };
 

@@ -135,9 +135,16 @@ fn map_default(scene: Source, owner: Owner, property: &Property) -> Option<Value
     let Property::Field(kind, path) = property else {
         return None;
     };
-    let section = defaulting_section(kind, path)?;
+    let setting = map_setting(scene, property)?;
     let stated = address(scene, owner, kind, path).value(&scene);
-    stated.is_none_or(|it| it == Value::Null).then_some(())?;
+    stated.is_none_or(|it| it == Value::Null).then_some(setting)
+}
+
+fn map_setting(scene: Source, property: &Property) -> Option<Value> {
+    let Property::Field(kind, path) = property else {
+        return None;
+    };
+    let section = defaulting_section(kind, path)?;
     address(scene, None, &section.into(), path).value(&scene)
 }
 
@@ -194,7 +201,10 @@ fn goes_unsaid(scene: Source, address: &FieldAddress, property: &Property, value
             | Edit::Setting { value: None, .. }
             | Edit::Material { value: None, .. })
     );
-    let default = || Some(address.description(&scene)?.or_default(None));
+    let default = || {
+        let of_the_map = map_setting(scene, property);
+        of_the_map.or_else(|| Some(address.description(&scene)?.or_default(None)))
+    };
     is_left_out
         && (inherited(scene, address.object, property).or_else(default)).as_ref() == Some(value)
 }

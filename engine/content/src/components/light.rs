@@ -54,9 +54,9 @@ crate::component! {
         #[unit("m")]
         #[when("light" = "point" | "spot")]
         range: f32 = 20.0,
-        /// Physical weakens by the square of the distance. Unity has its whole intensity at the lamp, and spreads it over the range.
+        /// Physical weakens by the square of the distance. Unity has its whole intensity at the lamp, and spreads it over the range. Without one, the map's.
         #[when("light" = "point" | "spot")]
-        falloff: LightFalloff = LightFalloff::Physical,
+        falloff: Option<LightFalloff> = None,
         /// Degrees from a spot's axis within which it is at full strength.
         #[range(0.0..=90.0)]
         #[label("Inner")]
@@ -85,6 +85,14 @@ crate::component! {
     }
     inputs { turnOn, turnOff, toggle, setOn: boolean, setIntensity: number, setColor: color }
     marker { "lightbulb" }
+}
+
+crate::component! {
+    /// What a light takes where it states nothing.
+    "lighting.lights" => pub struct LightDefaults {
+        /// How a point or a spot weakens with distance.
+        falloff: LightFalloff = LightFalloff::Physical,
+    }
 }
 
 impl Light {

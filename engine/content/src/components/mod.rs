@@ -35,7 +35,7 @@ pub use camera_lens::{CameraLens, CameraRole};
 pub use collider::{Collider, ColliderShape, ColliderShapeKind, ColliderState};
 pub use entity::{Entity, EntityKey};
 pub use gates::{AndGate, NotGate, OrGate};
-pub use light::{Light, LightFalloff, LightKind, LightMode};
+pub use light::{Light, LightDefaults, LightFalloff, LightKind, LightMode};
 pub use light_probe_volume::LightProbeVolume;
 pub use lighting::{Exposure, Fog, GiVolume, Lightmap, LightmapOrigin, Sky};
 pub use map_start::MapStart;
@@ -95,4 +95,5 @@ pub(crate) fn register(registry: &mut Registry) {
     registry.add_as(Category::Settings, Reflections::description());
     registry.add_as(Category::Settings, Lightmap::description());
     registry.add_as(Category::Settings, GiVolume::description());
+    registry.add_as(Category::Settings, LightDefaults::description());
 }

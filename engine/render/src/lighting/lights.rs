@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use bytemuck::{Pod, Zeroable};
-use dh_content::{Light, LightFalloff, LightKind, ObjectId};
+use dh_content::{Light, LightDefaults, LightFalloff, LightKind, ObjectId};
 use dh_geometry::Aabb;
 use dh_world::{Delta, Handle, Object, Scene};
 use glam::{Vec3, Vec4};
@@ -79,7 +79,7 @@ struct Source {
     /// Zero while it is disabled.
     color: Vec3,
     range: f32,
-    falloff: LightFalloff,
+    falloff: Option<LightFalloff>,
     cone: Vec4,
 }
 
@@ -101,7 +101,7 @@ impl Source {
             color: light.color.linear() * light.intensity * f32::from(is_lit),
             range: light.range.min(DISTANT),
             falloff: match light.light {
-                LightKind::Directional => LightFalloff::Physical,
+                LightKind::Directional => Some(LightFalloff::Physical),
                 _ => light.falloff,
             },
             cone: light.cone(direction),
@@ -117,14 +117,15 @@ impl Source {
         self.shown_color(baked).element_sum()
     }
 
-    fn as_lamp(&self, handle: Handle, eye: Vec3, holders: u32) -> Chosen {
+    fn as_lamp(&self, handle: Handle, eye: Vec3, holders: u32, map: &LightDefaults) -> Chosen {
+        let falloff = self.falloff.unwrap_or(map.falloff);
         let mut lamp = Lamp {
             position: self.position - eye,
             range: self.range,
             color: self.color,
             shadow: 0.0,
             tiles: Vec3::ZERO,
-            flags: holders | (UNITY_FALLOFF * u32::from(self.falloff == LightFalloff::Unity)),
+            flags: holders | (UNITY_FALLOFF * u32::from(falloff == LightFalloff::Unity)),
             cone: self.cone,
         };
         let directional = self.kind == LightKind::Directional;
@@ -134,7 +135,7 @@ impl Source {
             lamp.range = 100.0 * DISTANT;
         }
         let squared = lamp.position.length_squared();
-        let weakening = match self.falloff {
+        let weakening = match falloff {
             LightFalloff::Physical => squared + 4.0,
             LightFalloff::Unity => 1.0 + 25.0 * squared / (lamp.range * lamp.range),
         };
@@ -151,12 +152,14 @@ impl Source {
 #[derive(Default)]
 pub(super) struct Lights {
     sources: BTreeMap<Handle, Source>,
+    defaults: LightDefaults,
     hidden: FxHashSet<Handle>,
     hidden_version: u64,
 }
 
 impl Lights {
     pub(super) fn follow(&mut self, scene: &Scene, delta: Delta, hidden: Hidden) {
+        self.defaults = scene.settings().section();
         let last = std::mem::replace(&mut self.hidden_version, hidden.version);
         if last != hidden.version || delta == Delta::Everything {
             self.hidden = hidden.objects.iter().copied().collect();
@@ -215,7 +218,7 @@ impl Lights {
         chosen.clear();
         for (&handle, source) in self.shining() {
             let holders = baked.holders_of(Some(&source.id));
-            let each = source.as_lamp(handle, eye, holders);
+            let each = source.as_lamp(handle, eye, holders, &self.defaults);
             if Some(handle) == sun || source.brightness(baked) <= 0.0 || each.lamp.range <= 0.0 {
                 continue;
             }

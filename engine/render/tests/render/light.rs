@@ -58,7 +58,7 @@ fn a_lamp_keeps_its_strength_to_half_its_range_and_has_none_beyond_it() {
 fn a_unity_lamp_falls_off_by_the_share_of_its_range_and_a_sun_does_not() {
     let picture = |kind| {
         let (mut set, mut lamp) = (yard(), light(kind, 2.0));
-        (lamp.range, lamp.falloff) = (5.0, dh_content::LightFalloff::Unity);
+        (lamp.range, lamp.falloff) = (5.0, Some(dh_content::LightFalloff::Unity));
         set.light("lamp", [0.0, 2.0, 0.0], lamp).rotation.x = -90.0;
         photograph(&set.under_dome(0.0), &from_above())
     };

@@ -2,8 +2,8 @@
 
 use dh_content::bake::{Lamp, Level, LightSet, ProbeGrid, Receiver, Zone};
 use dh_content::{
-    BakeZone, Button, Described, Light, LightKind, LightMode, LightProbeVolume, Lightmap, Mover,
-    PhysicsProp, ZoneSet,
+    BakeZone, Button, Described, Light, LightDefaults, LightKind, LightMode, LightProbeVolume,
+    Lightmap, Mover, PhysicsProp, ZoneSet,
 };
 use dh_geometry::Aabb;
 use glam::{Affine3A, Vec3};
@@ -31,6 +31,7 @@ impl Scene {
         let mut level = Level::default();
         (level.sky, level.settings) = (self.settings.section(), self.settings.section());
         let (mut has_sun, spacing) = (false, self.settings.section());
+        let LightDefaults { falloff, .. } = self.settings.section();
         for (handle, object) in self.map_objects() {
             let (id, world) = (object.id(), self.stated_world(object));
             let light = object.component::<Light>();
@@ -46,6 +47,7 @@ impl Scene {
                 && (level.settings.bake_sun || light.light != LightKind::Directional)
             {
                 let mut lamp = Lamp::new(Some(id.clone()), light, world);
+                lamp.light.falloff.get_or_insert(falloff);
                 lamp.direct = lamp.light.mode == LightMode::Baked;
                 level.lamps.push(lamp);
             }

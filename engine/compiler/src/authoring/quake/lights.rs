@@ -39,7 +39,7 @@ pub(super) fn lamp(entity: &Entity, aim: Option<DVec3>) -> Option<(Light, Vec3)>
             .unwrap_or(Color::WHITE),
         intensity: short(value * STRENGTH),
         range: short(reach / steepness),
-        falloff: LightFalloff::Unity,
+        falloff: Some(LightFalloff::Unity),
         mode: if changes {
             LightMode::Realtime
         } else {
