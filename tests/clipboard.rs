@@ -149,3 +149,21 @@ fn text_that_is_no_map_says_so() {
         assert!(session.pending().is_empty());
     }
 }
+
+#[test]
+fn what_is_cut_comes_back_as_itself_once_and_outside_wires_find_it() {
+    let wired = r#"{ "$type": "object", "id": "dawn", "components": [{ "$type": "dh.timer" }, { "$type": "dh.wiring",
+      "connections": [{ "output": "onTimer", "actions": [{ "target": "lamp", "input": "turnOff" }] }] }] },
+    { "$type": "folder""#;
+    let scratch = Scratch::with_map(&QUAY.replace(r#"{ "$type": "folder""#, wired));
+    let mut session = scratch.edit();
+    session.run("editor.select lamp\neditor.cut\neditor.select bale\neditor.paste");
+    assert_eq!(session.selection(), ["lamp"]);
+    assert_eq!(session.field::<String>("lamp", "parent"), "cargo");
+    session.run("editor.undo\neditor.redo\neditor.paste");
+    assert_ne!(session.selection(), ["lamp"]);
+    session.run("editor.save\neditor.build\nlogic.fire dawn onTimer\nwait 0.1");
+    assert_eq!(session.ask::<Value>("logic.get lamp")["on"], false);
+    assert_eq!(scratch.source().matches(r#""id": "lamp""#).count(), 1);
+    assert_eq!(scratch.play().field::<String>("lamp", "parent"), "cargo");
+}

@@ -165,3 +165,28 @@ fn a_map_opens_with_the_placeholder_for_a_circle_of_bases_which_is_named_once() 
         1
     );
 }
+
+#[test]
+fn a_folder_that_vanishes_is_named_in_one_message() {
+    for folder in ["port/materials", "port/maps", "port"] {
+        let scratch = textured_quay([255; 4]);
+        let mut session = scratch.edit_with(&["--ask"]);
+        // Once this is seen, the folders are being watched.
+        save(
+            &scratch,
+            "port/maps/quay.dh-map",
+            QUAY.replace("Cargo", "Load"),
+        );
+        until(&mut session, |it| it.shows(crate::watching::STALE));
+        session.run("editor.build\nclear");
+        until(&mut session, |it| !it.shows(crate::watching::STALE));
+        fs::rename(scratch.path(folder), scratch.path(".away")).unwrap();
+        until(&mut session, |it| it.shows(crate::watching::STALE));
+        let lines: Vec<[String; 2]> = session.ask("console.lines");
+        let warnings = Vec::from_iter(lines.iter().filter(|[severity, _]| severity == "warning"));
+        assert!(
+            warnings.len() == 1 && warnings[0][1].contains("is gone"),
+            "{folder}: {lines:?}"
+        );
+    }
+}

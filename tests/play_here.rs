@@ -89,3 +89,23 @@ fn a_gamepad_walks_looks_jumps_crouches_sprints_and_pauses() {
     session.run("input.pad start 1\nwait 0.5");
     assert!(!session.shows("Resume"));
 }
+
+#[test]
+fn the_pad_and_the_arrows_move_through_the_pause_menu() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut session = scratch.play();
+    let tap = |session: &mut Session, controls: &str| {
+        for control in controls.split(' ') {
+            session.run(&format!("input.pad {control} 1\ninput.pad {control} 0"));
+        }
+    };
+    tap(&mut session, "start down east");
+    assert!(!session.shows("Resume") && !session.shows("Hierarchy"));
+    // A stick that is held steps once.
+    tap(&mut session, "start");
+    session.run("input.pad leftY -1\nwait 0.5\ninput.pad leftY 0");
+    tap(&mut session, "down up south");
+    assert!(session.shows("Hierarchy") && !session.shows("Resume"));
+    session.run("editor.pause\ninput.key up");
+    assert!(session.has_ended_after("input.key enter"));
+}

@@ -146,3 +146,34 @@ fn its_door_lift_plate_and_crates_work() {
     assert!(feet(session).z < 2.4, "{}", feet(session));
     assert_eq!(session.pending(), [""; 0]);
 }
+
+#[test]
+fn a_command_installs_the_sample_and_an_older_one_gains_only_what_it_never_had() {
+    let scratch = Scratch::empty();
+    let file = |path: &str| scratch.path(&format!("home/workspace/sample/{path}"));
+    // Installing comes before the search, so no sample has to be built.
+    let name_one = || {
+        let done = scratch.command(&["run", "sample:maps/none"]);
+        assert!(done.said.contains("its pallet has no such map"), "{done:?}");
+    };
+    name_one();
+    let ledger = std::fs::read_to_string(file(".installed")).unwrap();
+    let older = ledger
+        .lines()
+        .filter(|it| !it.contains("island") && !it.contains("sea."));
+    std::fs::write(
+        file(".installed"),
+        older.collect::<Vec<_>>().join("\n") + "\n",
+    )
+    .unwrap();
+    std::fs::write(file("materials/sea.dh-mat"), "mine").unwrap();
+    for map in ["island", "hamlet"] {
+        std::fs::remove_file(file(&format!("maps/{map}.dh-map"))).unwrap();
+    }
+    name_one();
+    assert!(file("maps/island.dh-map").exists() && !file("maps/hamlet.dh-map").exists());
+    assert_eq!(
+        std::fs::read(file("materials/sea.dh-mat")).unwrap(),
+        b"mine"
+    );
+}

@@ -183,6 +183,9 @@ fn lines_pass_through_relays_and_single_out_the_selection() {
     assert!(lines(session).is_empty());
     session.run("set client.debug.entityGizmos true");
     assert_eq!(lines(session), all);
+    session.run("input.key f2\nset client.editor.gizmos.wires.shape false\nwait 0.1");
+    session.run("input.key f5\nset client.editor.gizmos.wires.shape true\nwait 0.1");
+    assert_eq!(lines(session), all);
 }
 
 #[test]

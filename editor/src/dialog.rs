@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use halcyon::Ui;
+use halcyon::{Key, Ui};
 
 /// The row of answers, at the right.
 pub(crate) fn buttons<R>(ui: &mut Ui, describe: impl FnOnce(&mut Ui) -> R) -> R {
@@ -11,6 +11,15 @@ pub(crate) fn buttons<R>(ui: &mut Ui, describe: impl FnOnce(&mut Ui) -> R) -> R 
         ui.spacer();
         describe(ui)
     })
+}
+
+/// Whether Escape was pressed. Ask before a dialog's fields, which would spend it on the caret.
+pub(crate) fn is_escaped(ui: &mut Ui) -> bool {
+    let is_pressed = ui.take_key(Key::Escape);
+    if is_pressed {
+        ui.clear_focus();
+    }
+    is_pressed
 }
 
 /// `1 edit`, `2 edits`.

@@ -28,6 +28,7 @@ pub struct Game {
     /// The console lines that run before the next frame.
     pub(crate) queued: Vec<(String, Origin)>,
     pub(crate) paused: bool,
+    pub(crate) pause_cursor: pause::Cursor,
     pub(crate) quit_wanted: bool,
     is_terminating: bool,
     pub(crate) adapter: Option<String>,
@@ -88,6 +89,7 @@ impl Game {
             verbs: Vec::new(),
             queued: Vec::new(),
             paused: false,
+            pause_cursor: pause::Cursor::default(),
             quit_wanted: false,
             is_terminating: false,
             adapter: None,

@@ -2,9 +2,9 @@
 
 use dh_world::Request;
 use glam::Vec2;
-use halcyon::{Button, Label, Modal, Plate, Rect, Style, Ui};
+use halcyon::{Button, Key, Label, Modal, Plate, Rect, Style, Ui};
 
-use crate::Game;
+use crate::{Game, Pad, PadControl};
 
 const BUTTON_HEIGHT: f32 = 28.0;
 
@@ -22,6 +22,38 @@ pub(crate) struct PauseRow {
     pub line: &'static str,
 }
 
+/// The row that Enter or the pad would press.
+#[derive(Default)]
+pub(crate) struct Cursor {
+    row: usize,
+    /// The rows that the pad has asked to go down by in this frame.
+    steps: isize,
+    /// Which way the stick leans. It must come back before it steps again.
+    lean: isize,
+    presses: bool,
+    cancels: bool,
+}
+
+impl Cursor {
+    /// While the menu is up it takes the pad, and leaves the game one at rest.
+    pub(crate) fn follow(&mut self, is_paused: bool, pad: &mut Pad) {
+        let lean = -pad.left_stick().y.round() as isize;
+        let (row, last) = (self.row, self.lean);
+        *self = Self {
+            lean,
+            ..Self::default()
+        };
+        if is_paused {
+            let pad = std::mem::take(pad);
+            let [up, down] = [PadControl::Up, PadControl::Down].map(|it| pad.pressed(it));
+            self.row = row;
+            self.steps = isize::from(down) - isize::from(up) + if lean == last { 0 } else { lean };
+            self.presses = pad.pressed(PadControl::South);
+            self.cancels = pad.pressed(PadControl::East);
+        }
+    }
+}
+
 /// The menu stays whole over a picture that is smaller than this.
 const LEAST_ROOM: Vec2 = Vec2::new(312.0, 400.0);
 
@@ -31,42 +63,70 @@ pub(crate) fn scrim(ui: &mut Ui) {
 }
 
 pub(crate) fn menu(ui: &mut Ui, game: &mut Game, has_editor: bool, rows: &[PauseRow]) {
+    let switch = match game.is_editing() {
+        true => "Play (F2)",
+        false => "Edit Level (F2)",
+    };
+    let acts = [("Resume", Act::Resume)].into_iter();
+    let acts = acts.chain(has_editor.then_some((switch, Act::Switch)));
+    let acts = acts.chain(rows.iter().map(|row| (row.label, Act::Run(row.line))));
+    let acts = acts.chain([("Quit", Act::Quit)]);
+
     let modal = Modal::new("Paused").width(280.0).within(room(ui, game));
     let modal = modal.show(ui, |ui| {
-        ui.container(Style::column().gap(6.0), |ui| {
-            buttons(ui, game, has_editor, rows);
-        });
+        let buttons = |ui: &mut Ui| buttons(ui, &mut game.pause_cursor, acts.clone());
+        let clicked = ui.container(Style::column().gap(6.0), buttons);
         if !game.is_editing() {
             ui.container(Style::column().gap(4.0), keys);
         }
+        clicked
     });
-    game.paused &= !(modal.dismissed || modal.accepted);
+    let cursor = &game.pause_cursor;
+    let pressed = (acts.clone().nth(cursor.row)).filter(|_| modal.accepted || cursor.presses);
+    let canceled = (modal.dismissed || cursor.cancels).then_some(Act::Resume);
+    let Some(act) = modal.inner.or(pressed.map(|(_, act)| act)).or(canceled) else {
+        return;
+    };
+    game.paused = false;
+    ui.request_frame();
+    match act {
+        Act::Resume => {}
+        Act::Switch => {
+            game.send(Request::Editing(!game.is_editing()));
+        }
+        Act::Run(line) => game.queue_line(line),
+        Act::Quit => game.quit(),
+    }
 }
 
-fn buttons(ui: &mut Ui, game: &mut Game, has_editor: bool, rows: &[PauseRow]) {
-    let button = |label| Button::new(label).wide().height(BUTTON_HEIGHT);
-    if ui.add(button("Resume").primary()).clicked() {
-        game.paused = false;
-    }
-    let switch = if game.is_editing() {
-        "Play (F2)"
-    } else {
-        "Edit Level (F2)"
-    };
-    if has_editor && ui.add(button(switch)).clicked() {
-        game.paused = false;
-        game.send(Request::Editing(!game.is_editing()));
-    }
-    for row in rows {
-        if ui.add(button(row.label)).clicked() {
-            game.paused = false;
-            game.queue_line(row.line);
+#[derive(Clone, Copy)]
+enum Act {
+    Resume,
+    Switch,
+    Run(&'static str),
+    Quit,
+}
+
+/// Moves the cursor, and gives the row that was clicked.
+fn buttons(
+    ui: &mut Ui,
+    cursor: &mut Cursor,
+    acts: impl Iterator<Item = (&'static str, Act)> + Clone,
+) -> Option<Act> {
+    let [up, down] = [Key::Up, Key::Down].map(|key| isize::from(ui.take_key(key)));
+    let row = cursor.row as isize + cursor.steps + down - up;
+    cursor.row = row.rem_euclid(acts.clone().count() as isize) as usize;
+    let mut clicked = None;
+    for (index, (label, act)) in acts.enumerate() {
+        let mut button = Button::new(label).wide().height(BUTTON_HEIGHT);
+        if index == cursor.row {
+            button = button.primary();
+        }
+        if ui.keyed(index).add(button).clicked() {
+            clicked = Some(act);
         }
     }
-    if ui.add(button("Quit")).clicked() {
-        game.paused = false;
-        game.quit();
-    }
+    clicked
 }
 
 /// Where the menu stands: over the picture, as far as the window lets it.

@@ -29,7 +29,7 @@ pub(crate) const FEATURE: Feature = Feature {
 /// Why a map cannot be saved or built, as the bar says it.
 pub(crate) const SOURCELESS: &str = "no one holds the source; use Save a Copy…";
 const NO_SOURCE: Obstacle = Obstacle::Refused(SOURCELESS);
-const NOT_HERE: Obstacle = Obstacle::Refused("This map has no source on this machine");
+pub(crate) const NOT_HERE: Obstacle = Obstacle::Refused("This map has no source on this machine");
 const SAVING: Obstacle = Obstacle::Refused("A save is already running");
 const BUILDING: Obstacle = Obstacle::Refused("A build is already running");
 const NOTHING_PENDING: Obstacle = Obstacle::Idle("There are no unsaved edits");

@@ -140,7 +140,8 @@ pub(crate) fn shortcuts(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
     // The body's keys include Ctrl and S, which must not save. Nor may an act join a tool's scrub.
     let is_held = game.holds_pointer() || editor.tools.is_pressed() || editor.tools.is_scrubbing();
     let is_for_play = |it: &Action| crate::playing::ROWS.iter().any(|row| row.verb == it.verb);
-    for action in features::actions().filter(|action| !is_held || is_for_play(action)) {
+    let actions = features::actions().filter(|it| !crate::shortcuts::is_fixed(it));
+    for action in actions.filter(|action| !is_held || is_for_play(action)) {
         let pressed = action.chords(&game.preferences).any(|chord| {
             if action.while_typing {
                 ui.take_key(chord)

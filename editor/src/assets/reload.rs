@@ -24,6 +24,8 @@ pub(crate) struct Refresh {
     /// The uses for which the supplier makes no texture, since the picture serves as it is.
     served: BTreeSet<Use>,
     job: Option<Task<Job>>,
+    /// Whether the last change of files has drawn a warning.
+    pub found_a_fault: bool,
 }
 
 impl Refresh {
@@ -60,12 +62,14 @@ impl Refresh {
                 messages: BTreeSet::new(),
             };
             let changed = std::mem::take(&mut self.changed);
+            self.found_a_fault &= changed.is_empty();
             self.job = Some(Task::start(ui.waker(), move || job.run(&changed)));
         }
     }
 
     fn bring_in(&mut self, job: Job, game: &mut Game) {
         self.served = job.served;
+        self.found_a_fault |= !job.messages.is_empty();
         for message in job.messages {
             game.notify(Notice::Warning, message);
         }

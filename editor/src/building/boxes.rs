@@ -10,7 +10,7 @@ use halcyon::{
 use super::job::{BuildJob, Report};
 use super::opening::Failure;
 use crate::barcode_label::BarcodeLabel;
-use crate::dialog::buttons;
+use crate::dialog::{buttons, counted};
 
 preferences! {
     pub(crate) const PREFERENCES;
@@ -157,9 +157,9 @@ pub(super) fn question(ui: &mut Ui, changes: Option<&str>, edits: usize) -> Opti
             if let Some(changes) = changes {
                 ui.add(Label::new(format_args!("The new build {changes}.")).wrap());
             }
-            let plural = if edits == 1 { "" } else { "s" };
+            let edits = counted(edits, "unsaved edit");
             let text = format_args!(
-                "You have {edits} unsaved edit{plural}. Where a kept edit and the build change the \
+                "You have {edits}. Where a kept edit and the build change the \
              same field, the edit stands."
             );
             ui.add(Label::new(text).wrap());

@@ -5,7 +5,7 @@ use dh_content::Map;
 use dh_engine::{Game, Notice};
 use halcyon::{Button, Label, Modal, Style, TextField, Ui};
 
-use crate::dialog::buttons;
+use crate::dialog::{buttons, is_escaped};
 use crate::open_map::OpenMap;
 
 /// What is typed in the box.
@@ -36,6 +36,9 @@ impl CopyBox {
     ) -> Option<Option<MapSource>> {
         let opening = !std::mem::replace(&mut self.has_opened, true);
         let modal = Modal::new("Save a Copy").width(400.0).show(ui, |ui| {
+            if is_escaped(ui) {
+                return (false, true);
+            }
             let about = "The map goes into a new pallet, with your unsaved edits, and you go on \
                          working there. The original is left as it is.";
             ui.add(Label::new(about).wrap());

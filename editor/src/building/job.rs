@@ -121,8 +121,7 @@ impl BuildJob {
                 let seconds = self.started.elapsed().as_secs_f32();
                 let warnings = match product.warnings.len() {
                     0 => String::new(),
-                    1 => ", with 1 warning".to_owned(),
-                    count => format!(", with {count} warnings"),
+                    count => format!(", with {}", crate::dialog::counted(count, "warning")),
                 };
                 let headline = format!("built in {seconds:.1}s{warnings}");
                 product

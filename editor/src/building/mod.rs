@@ -300,6 +300,10 @@ impl Building {
             self.trust(revision.library.clone());
         }
         let arrival = match purpose {
+            Purpose::Editing if game.authority().may_edit().is_err() => {
+                let words = "built on this machine; only an admin brings a build into the room";
+                return game.notify(Notice::Info, words);
+            }
             Purpose::Editing if source == map.source => {
                 return self.reload.offer(revision, game, map);
             }

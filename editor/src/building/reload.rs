@@ -36,6 +36,8 @@ pub(super) struct Reload {
     saved: bool,
     /// Whether the watcher last found the sources newer, once it has looked.
     outdated: Option<bool>,
+    /// Whether the user has yet to be told of that.
+    is_stale_unsaid: bool,
     /// The pallets outside the build that the session was supplied from.
     lenders: BTreeSet<String>,
     /// The version of the assets that `lenders` was found in.
@@ -128,6 +130,7 @@ impl Reload {
         if let Some(news) = (self.watch.as_ref().filter(|_| !building)).and_then(Watch::take_news) {
             self.hear(news, game, map);
         }
+        self.say_stale(game, map);
         let has_work = game.is_editing() && game.scene().pending_count() > 0;
         let builds = self.trusted.as_ref().zip(self.held.as_ref());
         let is_trusted = builds.is_some_and(|(trusted, held)| trusted.is_same_build(&held.library));
@@ -203,14 +206,27 @@ impl Reload {
         if let Some(revision) = news.rebuilt.filter(|_| is_ours) {
             self.offer(revision, game, map);
         }
-        if news.stale && !was_stale && self.held.is_none() {
-            let name = map.source.barcode.name();
-            let message = format!(
+        self.is_stale_unsaid = news.stale && (self.is_stale_unsaid || !was_stale);
+    }
+
+    /// One change gets one message: a reload that has named a fault has said enough.
+    fn say_stale(&mut self, game: &mut Game, map: &OpenMap) {
+        if self.refresh.is_busy() || !std::mem::take(&mut self.is_stale_unsaid) {
+            return;
+        }
+        let (name, file) = (map.source.barcode.name(), map.source.file.as_deref());
+        let message = match file.filter(|file| !file.exists()) {
+            _ if self.held.is_some() || self.refresh.found_a_fault || !self.is_stale() => return,
+            Some(file) => format!(
+                "{}: it is gone; Save a Copy… keeps the map as it stands",
+                file.display()
+            ),
+            None => format!(
                 "{name} source is newer than its build; Build in the editor or run dh build to see \
                  the saved edits"
-            );
-            game.notify(Notice::Warning, message);
-        }
+            ),
+        };
+        game.notify(Notice::Warning, message);
     }
 
     fn land(&mut self, sent: Revision, game: &mut Game, map: &OpenMap) {

@@ -71,7 +71,7 @@ impl Bake {
             probes: self.probes || is_unnamed,
         };
         let workspace = session::workspace(&Folders::of_user()?);
-        let source = workspace.locate(&self.map)?;
+        let source = session::locate(&workspace, &self.map)?;
         let sourceless = || Diagnostic::error(&self.map, "it has no source here to bake beside");
         let file = source.file.clone().ok_or_else(sourceless)?;
         if parts.lightmap || parts.probes {

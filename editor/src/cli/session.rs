@@ -46,10 +46,6 @@ impl Play {
         let folders = program.folders()?;
         let its_own = program.map.as_deref().map(text_of).transpose()?;
         let map = match self.map.or(its_own.map(str::to_owned)) {
-            Some(map) if map.starts_with("sample:") => {
-                sample::install(&folders.workspace)?;
-                map
-            }
             Some(map) => map,
             None if self.pick => {
                 sample::install(&folders.workspace)?;
@@ -102,12 +98,20 @@ pub(super) fn workspace(folders: &Folders) -> Workspace {
     Workspace::new(folders.cache.clone(), folders.workspace.clone())
 }
 
+/// Finds the map that a command names. One of the sample's is installed first.
+pub(super) fn locate(workspace: &Workspace, map: &str) -> Result<MapSource, Box<dyn Error>> {
+    if map.starts_with("sample:") {
+        sample::install(workspace.default_workspace())?;
+    }
+    Ok(workspace.locate(map)?)
+}
+
 /// The map's world, built first if its pallet is missing or stale.
 pub(super) fn world(
     workspace: &Workspace,
     map: &str,
 ) -> Result<(MapSource, Replica), Box<dyn Error>> {
-    let source = workspace.locate(map)?;
+    let source = locate(workspace, map)?;
     let built = workspace.load(&source, &Progress::new())?;
     pallets::report(&built.warnings);
     let replica = replica(&source, built.library)?;
@@ -145,7 +149,7 @@ pub(super) fn client(
         return Ok(client);
     }
     let workspace = workspace(folders);
-    let source = workspace.locate(map)?;
+    let source = locate(&workspace, map)?;
     if failure == Failure::Offers && dh_editor::has_crashed_with(&folders.recovery, &source) {
         let mut client = client(folders, WAITING_ROOM, preferences, reloading, Failure::Ends)?;
         client.run(&format!(

@@ -1,8 +1,9 @@
 //! Cut, Copy and Paste, through the system's clipboard.
 
-use dh_content::Place;
+use dh_content::{ObjectId, Place, Record};
 use dh_engine::{Game, Notice};
 use halcyon::Ui;
+use rustc_hash::FxHashSet;
 
 use super::copies::{Originals, insert_all, renew};
 use super::{deletions, map_text};
@@ -14,6 +15,8 @@ use crate::history::{Act, objects, of_act};
 pub(crate) struct Clipboard {
     outgoing: Option<String>,
     paste: Paste,
+    /// The records that were last cut from this map.
+    cut: FxHashSet<ObjectId>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -75,6 +78,10 @@ pub(super) fn copy(editor: &mut Editor, game: &mut Game, cuts: bool) {
             let handle = edit.object().and_then(|id| scene.handle(id));
             handle.is_some_and(|it| super::family::is_record(scene, it))
         });
+        let objects = originals.handles.iter().filter_map(|&it| scene.get(it));
+        // An inherited record would come back as an override, which its text is not.
+        let own = objects.filter(|it| it.inherited().is_none());
+        editor.editing.clipboard.cut = own.map(|it| it.id().clone()).collect();
         let act = Act::named(of_act("Cut", &originals.tops, scene));
         editor.history.perform(act, edits, game);
     } else {
@@ -91,7 +98,16 @@ fn paste(text: &str, editor: &mut Editor, game: &mut Game) -> Result<(), String>
         bindings: mut edits,
         losses,
     } = map_text::read(text, scene)?;
-    renew(&mut records, scene);
+    // What was cut comes back as itself, so that whatever names it finds it again.
+    let was_cut = |it: &Record| {
+        let stands = scene
+            .handle(&it.id)
+            .is_some_and(|it| scene.get(it).is_some());
+        editor.editing.clipboard.cut.contains(&it.id) && !stands
+    };
+    if !records.iter().all(was_cut) {
+        renew(&mut records, scene);
+    }
     let active = editor.selection.active().and_then(|it| scene.get(it));
     let beside = active.and_then(|it| {
         it.instance()
@@ -105,7 +121,14 @@ fn paste(text: &str, editor: &mut Editor, game: &mut Game) -> Result<(), String>
     {
         record.properties.parent = parent.cloned();
         selects.push(record.id.clone());
-        name.clone_from(&record.properties.name);
+        name = Some(
+            record
+                .properties
+                .name
+                .as_deref()
+                .unwrap_or(&record.id)
+                .to_owned(),
+        );
     }
     let mut place = beside.map_or_else(|| scene.last_place(), |it| Place::After(it.id().clone()));
     insert_all(records.into_iter(), &mut place, &mut edits);

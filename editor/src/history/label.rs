@@ -10,12 +10,12 @@ use crate::selection::Selection;
 
 /// `1 object`, or `3 objects`.
 pub(crate) fn objects(count: usize) -> String {
-    format!("{count} object{}", if count == 1 { "" } else { "s" })
+    crate::dialog::counted(count, "object")
 }
 
 pub(super) fn of_selection(selection: &Selection, scene: &Scene) -> String {
     if let Some(material) = selection.material() {
-        return format!("Inspect {}", material.name());
+        return format!("Inspect {}", material.relative_to(scene.barcode().pallet()));
     }
     match selection.members() {
         [] if selection.is_root() => format!("Select {}", scene.barcode().name()),

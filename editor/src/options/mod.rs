@@ -131,8 +131,6 @@ impl OptionsWindow {
             });
         });
         self.keys.listen(ui, game);
-        // It would shut the editor from under the window.
-        ui.take_key(halcyon::Key::F2);
         if !open {
             self.open = false;
             ui.request_frame();

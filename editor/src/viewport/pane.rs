@@ -98,7 +98,8 @@ pub(crate) fn show(ui: &mut Ui, rect: Rect, editor: &mut Editor, game: &mut Game
         if game.is_possessing() {
             tools::interrupt(editor, game);
             editor.viewport.navigation.let_go();
-            return game.show_possessed(ui, rect);
+            game.show_possessed(ui, rect);
+            return editor.viewport.draw_in_play(ui, game);
         }
         let view = game.view.show(ui, rect);
         super::show(ui, &view, editor, game);

@@ -13,7 +13,7 @@ use crate::overlay::Overlay;
 use crate::player::{self, Player};
 use crate::session::Turn;
 use crate::{
-    Game, Module, Notice, Outlined, Pad, PadControl, Plug, Preferences, Verb, draft, pause,
+    Game, Module, Notice, Outlined, PadControl, Plug, Preferences, Verb, draft, pause,
     readouts,
 };
 use dispatch::table;
@@ -229,9 +229,7 @@ impl Client {
                 game.paused = !game.paused;
             }
         }
-        if game.paused {
-            game.pad = Pad::default();
-        }
+        (game.pause_cursor).follow(game.paused, &mut game.pad);
     }
 
     fn draw(&mut self, context: &mut RenderContext) {

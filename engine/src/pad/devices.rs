@@ -36,6 +36,8 @@ fn translate(event: EventType) -> Option<PadEvent> {
         ButtonChanged(Button::East, value, _) => (PadControl::East, value),
         ButtonChanged(Button::West, value, _) => (PadControl::West, value),
         ButtonChanged(Button::Start, value, _) => (PadControl::Start, value),
+        ButtonChanged(Button::DPadUp, value, _) => (PadControl::Up, value),
+        ButtonChanged(Button::DPadDown, value, _) => (PadControl::Down, value),
         EventType::Disconnected => return Some(PadEvent::Unplugged),
         _ => return None,
     };

@@ -43,10 +43,14 @@ pub enum PadControl {
     West,
     /// The button to the right of the middle.
     Start,
+    /// The directional pad's upper button.
+    Up,
+    /// Its lower button.
+    Down,
 }
 
 /// What a script calls each control.
-pub(crate) const CONTROLS: [(&str, PadControl); 14] = [
+pub(crate) const CONTROLS: [(&str, PadControl); 16] = [
     ("leftX", PadControl::LeftX),
     ("leftY", PadControl::LeftY),
     ("rightX", PadControl::RightX),
@@ -61,6 +65,8 @@ pub(crate) const CONTROLS: [(&str, PadControl); 14] = [
     ("east", PadControl::East),
     ("west", PadControl::West),
     ("start", PadControl::Start),
+    ("up", PadControl::Up),
+    ("down", PadControl::Down),
 ];
 
 #[derive(Clone, Copy, Debug)]
