@@ -81,7 +81,7 @@ fn used_by(source: &Source, map: &str, dependencies: &[Pallet]) -> BTreeSet<Stri
             && used.insert(path.to_owned())
             && let Some(kind @ (AssetKind::Map | AssetKind::Material)) = kind_of(path)
             && let Ok(bytes) = source.folder.read(path)
-            && let Ok(text) = SourceText::from_bytes(&source.folder.file(path), bytes)
+            && let Ok(text) = SourceText::from_bytes(source.folder.file(path), bytes)
         {
             let references = read_references(&text, kind, source.id(), &registry);
             waiting.extend(references.into_iter().map(|it| it.barcode));
