@@ -13,8 +13,7 @@ use crate::overlay::Overlay;
 use crate::player::{self, Player};
 use crate::session::Turn;
 use crate::{
-    Game, Module, Notice, Outlined, PadControl, Plug, Preferences, Verb, draft, pause,
-    readouts,
+    Game, Module, Notice, Outlined, PadControl, Plug, Preferences, Verb, draft, pause, readouts,
 };
 use dispatch::table;
 
