@@ -44,7 +44,7 @@ pub(crate) const VERBS: &[Verb<Run>] = &[
     Verb {
         name: "room.kick",
         usage: "NAME",
-        help: "Puts somebody out of the room. Their edits stay.",
+        help: "Puts somebody out of the room, and replaces the invite that they came by. Their edits stay.",
         run: |game, arguments| {
             let peer = game.member(arguments.word()?)?.peer;
             game.send(Request::Room(RoomRequest::Kick(peer)));
