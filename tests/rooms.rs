@@ -282,7 +282,8 @@ fn a_restarted_server_knows_who_was_demoted_and_who_was_not() {
     let mut ada = join(&elsewhere, &served.1["admin"], &[]);
     ada.run("set client.name ada");
     soon(&mut wren, |it| {
-        it.ask::<Value>("room.who")[1]["name"] == "ada"
+        let all: Vec<Value> = it.ask("room.who");
+        all.iter().any(|it| it["name"] == "ada")
     });
     served.tell("room.role ada guest\nroom.invites\nquit");
     let mut line = String::new();
