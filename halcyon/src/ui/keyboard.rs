@@ -13,6 +13,8 @@ pub(super) struct Keyboard {
     pub(super) just_moved: bool,
     /// Whether a field had the caret when the frame began.
     pub(super) typing: bool,
+    /// The field that this frame's keys were typed into.
+    addressee: Option<Id>,
     /// The widget that Enter or Space clicked.
     pub(super) activated: Option<Id>,
     /// The root of the layer that keeps the keys to itself, and this frame's claim to be next.
@@ -61,7 +63,8 @@ impl Keyboard {
         if !(input.events().is_empty() || self.typing && input.is_composing()) {
             self.route_keys(input, tree);
         }
-        self.typing |= self.field(tree).is_some();
+        self.addressee = self.field(tree).and(self.focus);
+        self.typing |= self.addressee.is_some();
         if self.typing {
             input.release_keys();
         }
@@ -191,6 +194,11 @@ impl Ui {
     /// Whether a field has the caret, and so owns the keys.
     pub fn is_typing(&self) -> bool {
         self.keyboard.typing
+    }
+
+    /// Whether this frame's keys are the field's, and not those that led to its getting the caret.
+    pub(crate) fn is_typing_into(&self, field: Id) -> bool {
+        self.keyboard.addressee == Some(field)
     }
 
     /// The widget that has the keyboard.

@@ -281,3 +281,38 @@ fn arrows_follow_the_screen_through_arabic_latin_and_digits() {
         "ab سل|",
     );
 }
+
+/// A search whose Enter opens a form, later in the same frame.
+#[derive(Default)]
+struct Relay {
+    search: String,
+    address: Option<String>,
+}
+
+impl App for Relay {
+    fn frame(&mut self, ui: &mut Ui) {
+        let mut opens = false;
+        if self.address.is_none() {
+            let search = ui.add(TextField::bound(&mut self.search).label("Search"));
+            opens = search.submitted().is_some();
+            self.address = opens.then(|| "home".to_owned());
+        }
+        if let Some(address) = &mut self.address {
+            ui.row(|ui| ui.add(TextField::bound(address).label("Address").focus(opens)));
+        }
+    }
+}
+
+#[test]
+fn keys_that_pile_up_behind_a_slow_frame_go_to_one_field() {
+    let mut typist = Typist::new(Relay::default());
+    typist.click("Search");
+    let enter = Event::Key {
+        key: Key::Enter,
+        pressed: true,
+        repeat: false,
+    };
+    typist.send([Event::Text("host".to_owned()), enter]);
+    assert_eq!(typist.app.search, "host");
+    assert_eq!(typist.app.address.as_deref(), Some("home"));
+}

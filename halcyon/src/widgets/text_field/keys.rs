@@ -29,8 +29,7 @@ impl Editing {
         if self.composition.is_empty() {
             self.follow_pointer(ui, response, area);
         }
-        // The key that made the application open this field is not typed into it.
-        if !ui.is_typing() {
+        if !ui.is_typing_into(response.id) {
             return None;
         }
         let mut index = 0;
