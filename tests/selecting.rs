@@ -170,6 +170,32 @@ fn the_menu_adds_on_the_clicked_surface_or_inside_the_map() {
 }
 
 #[test]
+fn what_the_menu_adds_is_clear_of_the_surface_and_faces_out() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut session = scratch.edit();
+    session.run("camera.look 9 3 0 0 0 0");
+    let mut check = |point: Vec3, rows: &str, offset: Vec3, heading: f64| {
+        let pixel = session.pixel(point);
+        right_click(&mut session, pixel);
+        for row in ["Add"].into_iter().chain(rows.split(" > ")) {
+            session.run(&format!("ui.click \"{row}\""));
+        }
+        let made = session.selection().remove(0);
+        assert_near(session.position(&made), point + offset, 0.02);
+        assert_eq!(
+            session.ask::<serde_json::Value>(&format!("scene.get {made}"))["rotation"][1],
+            heading
+        );
+        session.run("editor.undo");
+    };
+    let (floor, side) = (Vec3::new(3.3, 0.0, 1.2), BALE + Vec3::X * 0.5);
+    check(floor, "Box", Vec3::Y * 0.5, 0.0);
+    check(floor, "Logic > Door", Vec3::Y, 90.0);
+    check(side, "Logic > Button", Vec3::X * 0.05, 90.0);
+    check(side, "Lights > Point Light", Vec3::X * 0.5, 0.0);
+}
+
+#[test]
 fn a_look_that_ends_where_it_began_or_a_flight_opens_no_menu() {
     let scratch = Scratch::with_map(QUAY);
     let mut session = facing_the_quay(&scratch);

@@ -2,6 +2,7 @@
 
 mod components;
 pub(crate) mod logic;
+pub(crate) mod resting;
 pub(crate) mod volumes;
 
 use dh_content::{BoxShape, CameraLens, Component, Described, Light, Record, SpawnPoint};
@@ -171,6 +172,9 @@ pub(crate) fn add(editor: &Editor, game: &mut Game, kind: &str, dress: fn(&mut R
     match made(kind, place(editor, game), game) {
         Ok(mut record) => {
             dress(&mut record);
+            if let Some(surface) = crate::viewport::picking::menu::surface(editor) {
+                surface.bear(&mut record);
+            }
             insert(game, record);
         }
         Err(refusal) => game.notify(Notice::Refusal, refusal.to_string()),

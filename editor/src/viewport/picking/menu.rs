@@ -8,6 +8,7 @@ use halcyon::{Key, MenuItem, PointerButton, Response, Ui};
 
 use super::Targets;
 use crate::actions::edit::DELETE;
+use crate::adding::resting::Surface;
 use crate::editor::Editor;
 use crate::spawns::lacks_authority_over;
 use crate::viewport::hiding::Hiding;
@@ -44,6 +45,8 @@ struct Travel {
 struct Clicked {
     object: Option<Handle>,
     place: Option<Vec3>,
+    /// Of the surface there, unless a marker was in front of it.
+    normal: Option<Vec3>,
     ray: Ray,
 }
 
@@ -85,10 +88,12 @@ impl Menu {
         let pointer = lifted.and(input.pointer());
         if let Some(pointer) = pointer {
             let place = targets.place_under(game, hiding, pointer);
+            let normal = place.and_then(|place| targets.normal_at(place));
             targets.prefer_bone(game, pointer);
             self.about = Some(Clicked {
                 object: targets.objects().next(),
                 place,
+                normal,
                 ray: game.view.ray(pointer),
             });
         }
@@ -146,6 +151,15 @@ fn rows(ui: &mut Ui, about: Clicked, editor: &mut Editor, game: &mut Game) {
     ui.keyed("add")
         .submenu("Add", |ui| bar::rows(ui, adding::MENU, editor, game));
     editor.add_at = None;
+}
+
+/// The surface that the menu is about, while its Add rows are being shown.
+pub(crate) fn surface(editor: &Editor) -> Option<Surface> {
+    let about = editor.add_at.and(editor.viewport.picker.menu.about)?;
+    Some(Surface {
+        normal: about.normal?,
+        sight: about.ray.direction,
+    })
 }
 
 /// Where Add would put an object after a right-click at a point of the view.

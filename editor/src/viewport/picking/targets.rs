@@ -57,6 +57,15 @@ impl Targets {
         Some(game.view.ray(pointer).at(distances.reduce(f32::min)?))
     }
 
+    /// The normal of the surface that the last ray met at that place.
+    pub(super) fn normal_at(&self, place: Vec3) -> Option<Vec3> {
+        let hit = self
+            .hits
+            .iter()
+            .find(|hit| hit.point.distance(place) < 0.01);
+        hit.map(|hit| hit.normal)
+    }
+
     /// A bone's dot takes the place of all that the last ray met, so that no click on it goes deeper.
     pub(super) fn prefer_bone(&mut self, game: &Game, pointer: Vec2) {
         if let Some((object, distance)) = self.markers.bone_under(pointer, game) {
