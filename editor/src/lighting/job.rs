@@ -5,13 +5,14 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::thread::JoinHandle;
 
-use dh_baker::{BakeError, Control, Pace};
+use dh_baker::{BakeError, Control, Pace, Phase};
 use dh_content::bake::BakedLightmap;
 use dh_content::{Digest, Library, Lightmap};
 use dh_engine::{Game, Notice};
 use dh_world::Scene;
 use halcyon::{Align, Button, Justify, Layer, ProgressCard, Style, Ui, Waker};
 
+use super::estimate::Estimate;
 use super::order::{Order, Parts, Written};
 use super::settings;
 
@@ -25,6 +26,7 @@ pub(super) struct Job {
     pub parts: Parts,
     /// How many pictures of the unfinished bake the world has worn.
     pub previews: u32,
+    estimate: Estimate<(Phase, Pace)>,
     is_writing: Arc<AtomicBool>,
     result: Receiver<Result<Written, BakeError>>,
     thread: Option<JoinHandle<()>>,
@@ -55,6 +57,7 @@ impl Job {
             control,
             parts,
             previews: 0,
+            estimate: Estimate::new(),
             is_writing,
             result,
             thread: Some(thread),
@@ -75,6 +78,9 @@ impl Job {
             let pace = settings::words_for(self.control.pace());
             log::info!(target: "dh::bake", "bake pace switched to {pace}");
         }
+        let progress = self.control.progress();
+        let stretch = (progress.phase, self.control.pace());
+        self.estimate.follow(stretch, ui.time(), progress.fraction);
         let result = match self.result.try_recv() {
             Ok(result) => Some(result),
             Err(TryRecvError::Empty) => None,
@@ -143,7 +149,11 @@ impl Job {
                 return;
             }
             let (pace, progress) = (self.control.pace(), self.control.progress());
-            let stage = format_args!("{} · {progress}", settings::words_for(pace));
+            let stage = format_args!(
+                "{} · {progress}{}",
+                settings::words_for(pace),
+                self.estimate
+            );
             let card = ProgressCard::new(title, stage).fraction(progress.fraction);
             cancels = card.style(style).show_with_buttons(ui, |ui| {
                 let (label, help) = match pace {

@@ -3,6 +3,7 @@
 mod actions;
 mod cards;
 mod dots;
+mod estimate;
 mod job;
 pub(crate) mod order;
 pub(crate) mod settings;

@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use dh_content::bake::{Level, Sidecar};
-use dh_content::{Barcode, Described, Diagnostic, Diagnostics, Light, LightKind, Model, Value};
+use dh_content::{
+    Barcode, Described, Diagnostic, Diagnostics, Light, LightKind, Lightmap, Model, Value,
+};
 use dh_geometry::Aabb;
 
 use super::lightmap::{Foreign, LightmapFiles};
@@ -16,6 +18,8 @@ use crate::{Progress, texture};
 
 /// The sun that the default sky and exposure suit.
 const SUN_INTENSITY: f32 = 3.0;
+/// The fewest texels to the metre that an import chooses.
+const LEAST_DENSITY: f32 = 0.125;
 
 /// Copies a model and the files that it refers to into the pallet `into`, which is made if it is
 /// missing, and writes a map that places it as the instance `world`. Gives the map's path, and
@@ -282,6 +286,8 @@ fn map_text(source: &str, model: &Model, density: Option<f32>) -> String {
             r#"    "lightmap": {{ "enabled": true, "origin": "imported", "texelDensity": {density} }},
 "#
         );
+    } else if let Some(density) = coarser_density(model) {
+        lighting += &format!("    \"lightmap\": {{ \"texelDensity\": {density} }},\n");
     }
     if !lighting.is_empty() {
         text += &format!("  \"lighting\": {{\n{lighting}  }},\n");
@@ -303,6 +309,22 @@ fn map_text(source: &str, model: &Model, density: Option<f32>) -> String {
         );
     }
     text + "  ],\n}\n"
+}
+
+/// For a model so vast that its first bake would take hours and gigabytes: a density that fits one page.
+fn coarser_density(model: &Model) -> Option<f32> {
+    let placed = (model.parts.iter())
+        .filter_map(|part| Some((&model.meshes[part.mesh? as usize].mesh, part.transform)));
+    let areas = placed.flat_map(|(mesh, transform)| {
+        mesh.triangles().map(move |corners| {
+            let [a, b, c] = corners.map(|corner| transform.transform_point3(corner).as_dvec3());
+            (b - a).cross(c - a).length() / 2.0
+        })
+    });
+    let usual = Lightmap::default();
+    let fitting = f64::from(usual.page_size) / areas.sum::<f64>().sqrt();
+    let density = (fitting.log2().floor().exp2() as f32).max(LEAST_DENSITY);
+    (density < usual.texel_density / 2.0).then_some(density)
 }
 
 fn bounds(model: &Model) -> Aabb {

@@ -29,6 +29,21 @@ fn a_new_pallet_is_sound_and_is_never_made_twice() {
 }
 
 #[test]
+fn only_a_vast_model_lowers_its_maps_texel_density() {
+    for (metres, density) in [(1.0, 8.0), (700.0, 8.0), (2000.0, 1.0), (1e6, 0.125)] {
+        let project = Project::new();
+        let nodes = json!([{ "mesh": 0, "scale": [metres, metres, metres] }]);
+        project.write("plain.glb", Gltf::triangle().with("nodes", nodes).glb());
+        let (map, _) = import(&project.path("plain.glb"), &project.path("new"), None).unwrap();
+        let source = project.workspace.locate(map.to_str().unwrap()).unwrap();
+        let built = project.workspace.load(&source, &Progress::new()).unwrap();
+        let map = built.library.map(&source.barcode).unwrap();
+        let lightmap = map.settings.section::<dh_content::Lightmap>();
+        assert_eq!(lightmap.texel_density, density, "{metres} m");
+    }
+}
+
+#[test]
 fn an_import_loads_with_the_original_gone() {
     let project = Project::new();
     let file = download(&project, "textures%2Fa%20%C3%A9.webp");
