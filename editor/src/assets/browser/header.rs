@@ -85,9 +85,10 @@ impl Pane {
             let brief = kind.filter(|_| is_brief);
             let words = std::fmt::from_fn(|out| {
                 if brief.is_some() {
+                    // An ellipsis in place of a count yet to be made would read as a clipped name.
                     return match self.rows.count(kind) {
                         Some(count) => write!(out, "{count}"),
-                        None => out.write_str("…"),
+                        None => out.write_str("–"),
                     };
                 }
                 out.write_str(kind.map_or("All", Kind::label))?;
