@@ -107,3 +107,23 @@ fn check_tells_a_sound_compiled_pallet_from_a_damaged_one() {
         "{done:?}"
     );
 }
+
+#[test]
+fn bash_completes_commands_and_flags_from_our_script() {
+    let scratch = Scratch::empty();
+    scratch.write("dh.bash", &scratch.command(&["completions", "bash"]).out);
+    let complete = |words: &str| {
+        let script = format!(
+            "source \"$0\"; COMP_WORDS=({words}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
+            _dh dh \"${{COMP_WORDS[-1]}}\" \"${{COMP_WORDS[-2]}}\"; echo \"${{COMPREPLY[*]}}\""
+        );
+        let mut bash = std::process::Command::new("bash");
+        let output = bash
+            .args(["-c", &script])
+            .arg(scratch.path("dh.bash"))
+            .output();
+        String::from_utf8(output.unwrap().stdout).unwrap()
+    };
+    assert_eq!(complete("dh imp"), "import\n");
+    assert_eq!(complete("dh bake --dev"), "--device\n");
+}

@@ -3,12 +3,13 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use crate::packages::{self, BAKE_PEERS, BUILD, VULKAN};
+use crate::packages::{self, BAKE_PEERS, BUILD, DISPLAY, VULKAN, X11};
 use crate::process::{self, Failure};
+use crate::{dist, files};
 
 /// Each is the package `bench-NAME` in `benches/NAME`.
 const BENCHMARKS: &[&str] = &[
-    "assets", "bake", "blockout", "content", "editor", "objects", "room", "ui", "viewport",
+    "assets", "bake", "blockout", "content", "editor", "objects", "room", "start", "ui", "viewport",
 ];
 
 pub(crate) fn bench(arguments: &[OsString]) -> Result<(), Failure> {
@@ -20,23 +21,25 @@ pub(crate) fn bench(arguments: &[OsString]) -> Result<(), Failure> {
     let plain = options.iter().all(|option| *option == "--json");
     let name = known
         .filter(|name| plain || **name == "bake")
-        .ok_or_else(|| Failure {
-            message: format!(
-                "usage: cargo xtask bench NAME [--json], where NAME is one of: {}",
-                BENCHMARKS.join(", ")
-            ),
-            status: 2,
+        .ok_or_else(|| {
+            let names = BENCHMARKS.join(", ");
+            Failure::usage(&format!(
+                "cargo xtask bench NAME [--json], where NAME is one of: {names}"
+            ))
         })?;
     match *name {
         "bake" => packages::ensure(&[BUILD, VULKAN, BAKE_PEERS])?,
+        "start" => packages::ensure(&[BUILD, VULKAN, X11, DISPLAY])?,
         _ => packages::ensure(&[BUILD])?,
     }
+    let subject = (*name == "start").then(dist::build_release).transpose()?;
 
     // Cargo stays in the caller's folder, where the paths among the options start.
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../benches");
+    let folder = Path::new(files::ROOT).join("benches");
     let mut cargo = process::cargo();
     cargo.args(["run", "--release", "--package", &format!("bench-{name}")]);
     cargo.arg("--manifest-path").arg(folder.join("Cargo.toml"));
     cargo.arg("--config").arg(folder.join(".cargo/config.toml"));
-    process::run(cargo.arg("--").args(options))
+    process::provide_runtime_folder(&mut cargo)?;
+    process::run(cargo.arg("--").args(subject).args(options))
 }

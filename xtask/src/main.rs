@@ -1,8 +1,10 @@
 //! Runs and tests the workspace, first installing the system packages that each task lacks.
 //!
-//! It has no dependencies, because it must build on a machine that has nothing but Rust.
+//! It needs no system library, because it must build on a machine that has nothing but Rust.
 
 mod bench;
+mod dist;
+mod files;
 mod package;
 mod packages;
 mod process;

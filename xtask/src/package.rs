@@ -2,9 +2,9 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::io;
 use std::path::Path;
 
+use crate::files::{self, copy};
 use crate::process::{self, Failure};
 
 const CRATES: [&str; 4] = ["halcyon-dock", "halcyon-fonts", "halcyon-themes", "halcyon"];
@@ -22,22 +22,21 @@ pub(crate) fn run(arguments: &[OsString]) -> Result<(), Failure> {
     process::run(package.args(CRATES.map(|name| format!("--package={name}"))))?;
 
     let project = std::env::temp_dir().join(format!("halcyon-studio-{}", std::process::id()));
-    write_project(&project, &target.join("package"))
-        .map_err(|error| format!("{}: {error}", project.display()))?;
+    write_project(&project, &target.join("package"))?;
     let built = process::run(
         process::cargo()
             .current_dir(&project)
             .args(["build", "--target-dir"])
             .arg(&target),
     );
-    fs::remove_dir_all(&project).map_err(|error| format!("{}: {error}", project.display()))?;
+    files::at(&project, fs::remove_dir_all(&project))?;
     built?;
     println!("{}", target.join("debug").join("studio").display());
     Ok(())
 }
 
 /// A project outside the workspace, of nothing but what the packages hold.
-fn write_project(project: &Path, packages: &Path) -> io::Result<()> {
+fn write_project(project: &Path, packages: &Path) -> Result<(), Failure> {
     let mut manifest = format!(
         "[package]\nname = \"studio\"\nedition = \"2024\"\n\n[dependencies]\nhalcyon = \"{VERSION}\"\n\n[patch.crates-io]\n"
     );
@@ -52,20 +51,9 @@ fn write_project(project: &Path, packages: &Path) -> io::Result<()> {
         &project.join("halcyon/examples/studio"),
         &project.join("src"),
     )?;
-    fs::copy(
-        project.join("halcyon/Cargo.lock"),
-        project.join("Cargo.lock"),
+    copy(
+        &project.join("halcyon/Cargo.lock"),
+        &project.join("Cargo.lock"),
     )?;
-    fs::write(project.join("Cargo.toml"), manifest)
-}
-
-fn copy(from: &Path, to: &Path) -> io::Result<()> {
-    if !from.is_dir() {
-        return fs::copy(from, to).map(drop);
-    }
-    fs::create_dir_all(to)?;
-    fs::read_dir(from)?.try_for_each(|entry| {
-        let name = entry?.file_name();
-        copy(&from.join(&name), &to.join(&name))
-    })
+    files::write(&project.join("Cargo.toml"), &manifest)
 }

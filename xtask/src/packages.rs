@@ -41,8 +41,9 @@ pub(crate) const WAYLAND: &[Package] = &[
     package("libxkbcommon0", "keyboard layouts"),
 ];
 
+pub(crate) const DISPLAY: &[Package] = &[package("xvfb", "a display with no screen")];
+
 pub(crate) const TESTS: &[Package] = &[
-    package("xvfb", "a display for the window tests"),
     package("xauth", "access to that display"),
     package("xdotool", "input for the window tests"),
     package("parallel", "the test of baking in shards"),

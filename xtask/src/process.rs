@@ -3,12 +3,21 @@
 use std::env;
 use std::fs::DirBuilder;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, ExitStatus, Stdio};
 
 /// Why a task stopped, and the status to exit with.
 pub(crate) struct Failure {
     pub(crate) message: String,
     pub(crate) status: u8,
+}
+
+impl Failure {
+    pub(crate) fn usage(usage: &str) -> Self {
+        Self {
+            message: format!("usage: {usage}"),
+            status: 2,
+        }
+    }
 }
 
 impl From<String> for Failure {
@@ -19,10 +28,24 @@ impl From<String> for Failure {
 
 /// Runs a command to its end. A failure carries the command's own exit status.
 pub(crate) fn run(command: &mut Command) -> Result<(), Failure> {
-    let program = Path::new(command.get_program()).display().to_string();
-    let status = command
-        .status()
-        .map_err(|error| format!("cannot start {program}: {error}"))?;
+    let status = command.status();
+    judge(command, status)
+}
+
+/// Runs a command likewise, and returns what it printed.
+pub(crate) fn output(command: &mut Command) -> Result<String, Failure> {
+    let mut printed = Vec::new();
+    let status = command.stderr(Stdio::inherit()).output().map(|output| {
+        printed = output.stdout;
+        output.status
+    });
+    judge(command, status)?;
+    Ok(String::from_utf8_lossy(&printed).into_owned())
+}
+
+fn judge(command: &Command, status: std::io::Result<ExitStatus>) -> Result<(), Failure> {
+    let program = Path::new(command.get_program()).display();
+    let status = status.map_err(|error| format!("cannot start {program}: {error}"))?;
     if status.success() {
         return Ok(());
     }
@@ -47,10 +70,18 @@ pub(crate) fn cargo() -> Command {
     cargo
 }
 
-/// One of the workspace's programs, as the dev profile built it.
-pub(crate) fn built_program(name: &str) -> Result<Command, Failure> {
-    let file = format!("{name}{}", env::consts::EXE_SUFFIX);
-    Ok(Command::new(build_folder()?.join(file)))
+/// Every task builds the whole workspace with the same features. Anything else, `cargo run` too,
+/// would give the dependencies other features and build them twice.
+pub(crate) fn cargo_on_all(verb: &str) -> Command {
+    let mut cargo = cargo();
+    cargo.args([verb, "--workspace", "--features", "dh-editor/gamepad"]);
+    cargo
+}
+
+/// Builds one of the workspace's programs in the dev profile, and returns its path.
+pub(crate) fn build_program(name: &str) -> Result<PathBuf, Failure> {
+    run(cargo_on_all("build").args(["--bin", name]))?;
+    Ok(build_folder()?.join(format!("{name}{}", env::consts::EXE_SUFFIX)))
 }
 
 /// Gives the command an `XDG_RUNTIME_DIR` if it has none, since Mesa prints errors without one.

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::process::Command;
 
-use crate::packages::{self, BUILD, TESTS, VULKAN, WAYLAND, X11};
+use crate::packages::{self, BUILD, DISPLAY, TESTS, VULKAN, WAYLAND, X11};
 use crate::process::{self, Failure};
 
 /// One thing that `cargo xtask` can do.
@@ -52,6 +52,12 @@ pub(crate) const TASKS: &[Task] = &[
         run: crate::bench::bench,
     },
     Task {
+        name: "dist",
+        arguments: "[--dev]",
+        help: "Makes the archive that installs `dh`; with --dev, of the development build",
+        run: crate::dist::run,
+    },
+    Task {
         name: "package",
         arguments: "[ARGS]",
         help: "Packages Halcyon's crates, and builds `studio` outside the workspace against them",
@@ -65,22 +71,10 @@ pub(crate) const TASKS: &[Task] = &[
     },
 ];
 
-/// Every task builds with the same features, or the dependencies would be built twice.
-fn cargo(verb: &str) -> Command {
-    let mut cargo = process::cargo();
-    cargo.args([verb, "--workspace", "--features", "dh-editor/gamepad"]);
-    cargo
-}
-
 fn run(arguments: &[OsString]) -> Result<(), Failure> {
     let window = window_packages();
     packages::ensure(&[BUILD, VULKAN, window.unwrap_or_default()])?;
-
-    // Naming the whole workspace gives the dependencies the features that they have in the tests,
-    // so the two tasks share one build. `cargo run` cannot do that.
-    process::run(cargo("build").args(["--bin", "dh"]))?;
-
-    let mut dh = process::built_program("dh")?;
+    let mut dh = Command::new(process::build_program("dh")?);
     process::provide_runtime_folder(&mut dh)?;
     dh.args(arguments);
     if window.is_none() && arguments.is_empty() {
@@ -92,7 +86,7 @@ fn run(arguments: &[OsString]) -> Result<(), Failure> {
 
 fn test(arguments: &[OsString]) -> Result<(), Failure> {
     setup(&[])?;
-    let mut cargo = cargo("test");
+    let mut cargo = process::cargo_on_all("test");
     process::provide_runtime_folder(&mut cargo)?;
     process::run(cargo.args(arguments))
 }
@@ -100,7 +94,7 @@ fn test(arguments: &[OsString]) -> Result<(), Failure> {
 /// The tests that hold those files true also write them.
 fn docs(arguments: &[OsString]) -> Result<(), Failure> {
     setup(&[])?;
-    let mut cargo = cargo("test");
+    let mut cargo = process::cargo_on_all("test");
     process::provide_runtime_folder(&mut cargo)?;
     cargo.env("DH_REWRITE_DOCS", "1").args(["--test", "editor"]);
     match arguments {
@@ -111,14 +105,13 @@ fn docs(arguments: &[OsString]) -> Result<(), Failure> {
 
 fn run_tool(name: &str, arguments: &[OsString]) -> Result<(), Failure> {
     setup(&[])?;
-    process::run(cargo("build").args(["--bin", name]))?;
-    let mut tool = process::built_program(name)?;
+    let mut tool = Command::new(process::build_program(name)?);
     process::provide_runtime_folder(&mut tool)?;
     process::run(tool.args(arguments))
 }
 
 fn setup(_: &[OsString]) -> Result<(), Failure> {
-    packages::ensure(&[BUILD, VULKAN, X11, TESTS])
+    packages::ensure(&[BUILD, VULKAN, X11, DISPLAY, TESTS])
 }
 
 /// What a window needs on this desktop, or `None` when there is no display to open one on.

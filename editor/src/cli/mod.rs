@@ -1,6 +1,7 @@
 //! The command line. Results go to standard output, and everything else to standard error.
 
 mod bake;
+mod completions;
 mod export;
 #[cfg(unix)]
 mod interrupt;
@@ -70,6 +71,8 @@ enum Command {
     Export(export::Export),
     /// Edits a copy of the sample level offscreen, and prints the paths of the picture and the map
     Tour(tour::Tour),
+    /// Prints the script that completes these commands in a shell
+    Completions(completions::Completions),
 }
 
 impl Arguments {
@@ -90,6 +93,7 @@ impl Arguments {
             Some(Command::Render(command)) => command.run(),
             Some(Command::Export(command)) => command.run(),
             Some(Command::Tour(command)) => command.run(),
+            Some(Command::Completions(command)) => command.run(),
         }
     }
 }
