@@ -442,10 +442,9 @@ fn brushes_keep_trenchbrooms_numbers_past_what_is_left_out() {
 }
 
 #[test]
-fn a_layer_that_is_hidden_or_omitted_from_export_arrives_disabled() {
+fn a_layer_that_is_omitted_from_export_arrives_disabled() {
     let (omit, sound) = ("_tb_layer_omit_from_export=1", block(STONE));
-    let hide = "_tb_layer_hidden=1";
-    for (world, layer) in [("", omit), (omit, ""), ("", hide), (hide, "")] {
+    for (world, layer) in [("", omit), (omit, "")] {
         let text = [
             entity("worldspawn", world, &sound),
             entity("light", "", ""),
@@ -461,8 +460,7 @@ fn a_layer_that_is_hidden_or_omitted_from_export_arrives_disabled() {
                 &sound,
             ),
         ];
-        let (map, said) = built(&Project::new(), &text.concat());
-        assert_eq!(said.contains("is hidden"), [world, layer].contains(&hide));
+        let (map, _) = built(&Project::new(), &text.concat());
         assert_eq!(map.records.len(), 8);
         for record in &map.records {
             let own = if &*record.id < "entity2" {

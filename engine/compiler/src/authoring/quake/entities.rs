@@ -26,7 +26,7 @@ pub(super) fn records(
     warnings: &mut Warnings,
 ) -> Vec<Record> {
     let parents = parents(entities, warnings);
-    let omitted = omitted(entities, &parents, warnings);
+    let omitted = omitted(entities, &parents);
     let named = entities
         .iter()
         .rev()
@@ -146,20 +146,10 @@ fn parents(entities: &[Entity], warnings: &mut Warnings) -> Vec<Option<usize>> {
     parents
 }
 
-/// Whether each entity is in a layer that TrenchBroom hides, or keeps from the compiler. The world is
-/// the default layer.
-fn omitted(entities: &[Entity], parents: &[Option<usize>], warnings: &mut Warnings) -> Vec<bool> {
-    let is_hidden = |it: &Entity| it.get("_tb_layer_hidden") == Some("1");
-    let is_omitted = |it: &Entity| it.get("_tb_layer_omit_from_export") == Some("1");
-    // Quake would have had what is only hidden, so its absence here needs a word.
-    for layer in entities
-        .iter()
-        .filter(|it| is_hidden(it) && !is_omitted(it))
-    {
-        let message = "this layer is hidden, so all that is in it arrives disabled";
-        warnings.add(layer.line, message.into());
-    }
-    let says_so = |it: &Entity| is_hidden(it) || is_omitted(it);
+/// Whether each entity is in a layer that TrenchBroom keeps from the compiler. The world is the
+/// default layer.
+fn omitted(entities: &[Entity], parents: &[Option<usize>]) -> Vec<bool> {
+    let says_so = |it: &Entity| it.get("_tb_layer_omit_from_export") == Some("1");
     let by_default = entities.first().is_some_and(says_so);
     let of_top = |(entity, parent): (&Entity, &Option<usize>)| {
         parent.is_none().then(|| match entity.get("_tb_type") {
