@@ -127,3 +127,32 @@ fn bash_completes_commands_and_flags_from_our_script() {
     assert_eq!(complete("dh imp"), "import\n");
     assert_eq!(complete("dh bake --dev"), "--device\n");
 }
+
+/// A driver's destructors crash a thread that is still drawing. This library's crash outright.
+#[test]
+#[cfg(target_os = "linux")]
+fn the_end_of_the_program_runs_no_drivers_destructors() {
+    use std::process::Command;
+
+    let scratch = Scratch::with_map(QUAY);
+    let driver = r#"extern "C" fn crash() { std::process::abort() }
+        #[used] #[unsafe(link_section = ".fini_array")] static END: extern "C" fn() = crash;"#;
+    scratch.write("driver.rs", driver);
+    let built = Command::new("rustc")
+        .args(["--edition=2024", "--crate-type=cdylib", "driver.rs"])
+        .current_dir(scratch.path(""))
+        .status();
+    assert!(built.expect("rustc is needed").success());
+    // The loader splits a path at its spaces.
+    let status = |program: &mut Command| {
+        let program = program.env("LD_PRELOAD", "./libdriver.so");
+        program
+            .current_dir(scratch.path(""))
+            .status()
+            .unwrap()
+            .code()
+    };
+    assert_eq!(status(&mut Command::new("true")), None);
+    assert_eq!(status(scratch.dh().args(["check", "port"])), Some(0));
+    assert_eq!(status(scratch.dh().args(["check", "nowhere"])), Some(1));
+}

@@ -54,12 +54,14 @@ fn main() -> ExitCode {
         Some(folder) => run::run(&arguments, folder),
         None => cage::run(arguments.seed),
     };
-    match outcome {
-        Ok(true) => ExitCode::SUCCESS,
-        Ok(false) => ExitCode::FAILURE,
-        Err(error) => {
-            eprintln!("{error}");
-            ExitCode::FAILURE
-        }
-    }
+    let has_passed = outcome.inspect_err(|error| eprintln!("{error}"));
+    end(u8::from(!has_passed.unwrap_or(false)))
+}
+
+/// Ends as `dh` does, with no destructors of a driver that a thumbnail may still be using.
+fn end(status: u8) -> ExitCode {
+    #[cfg(unix)]
+    signal_hook::low_level::exit(status.into());
+    #[cfg(not(unix))]
+    ExitCode::from(status)
 }
