@@ -167,10 +167,11 @@ impl Scene {
 
     /// Stands an object where play takes it from this rest pose.
     pub(super) fn place(&mut self, handle: Handle, rest: Affine3A) {
+        let rest = finite(rest);
         let animated = self.animated_from(handle, rest);
         let object = self.slot_mut(handle);
         let carried = object.carried_from(rest);
-        object.standing.world = animated.unwrap_or(carried);
+        object.standing.world = finite(animated.unwrap_or(carried));
         let bounds = bounds_of(object);
         object.standing.bounds = bounds;
         if let Some((instance, index)) = object.node.as_ref().map(|it| (it.instance, it.index))
@@ -274,6 +275,20 @@ impl Scene {
         standing.components = merged;
         standing
     }
+}
+
+/// Every stated number is finite, but the product of the scales down a chain of bones need not be.
+fn finite(world: Affine3A) -> Affine3A {
+    /// Its cube, as in a determinant, is finite too.
+    const LARGEST: f32 = 1e12;
+    if world.is_finite() {
+        return world;
+    }
+    let numbers = world.to_cols_array().map(|number| match number.is_nan() {
+        true => 0.0,
+        false => number.clamp(-LARGEST, LARGEST),
+    });
+    Affine3A::from_cols_array(&numbers)
 }
 
 fn fresh_stamp() -> u64 {

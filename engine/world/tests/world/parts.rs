@@ -119,3 +119,18 @@ fn a_record_may_have_the_id_that_a_part_would() {
     assert_eq!(scene.objects().count(), 6);
     assert!(object(&scene, "world/lantern").instance().is_none());
 }
+
+#[test]
+fn scales_whose_product_overflows_leave_a_part_at_finite_numbers() {
+    let mut scene = scene(vec![instance("world")]);
+    run(&mut scene, "scene.transform world 0 0 0 0 30 0 1e30 1e30 1");
+    run(
+        &mut scene,
+        "scene.transform wall 1e20 0 0 0 0 45 -1e30 1e30 1",
+    );
+    let wall = object(&scene, WALL);
+    assert!(wall.world().is_finite() && wall.rest().is_finite());
+    run(&mut scene, "scene.transform wall 0 0 0 0 0 0 1 1 1");
+    run(&mut scene, "scene.transform world 0 0 0 0 0 0 1 1 1");
+    assert_near(object(&scene, WALL).pivot(), [10.0, 0.0, 0.0], 1e-5);
+}
