@@ -24,7 +24,11 @@ pub(crate) struct Contents {
 impl Contents {
     pub(crate) fn of(scene: &Scene) -> Self {
         let mut scene = scene.clone();
-        scene.set_overlay(&[]);
+        if scene.overlay().next().is_some() {
+            scene.set_overlay(&[]);
+            // A record that the overlay deleted has come back with the edits that it then had.
+            scene.discard().ok();
+        }
         let records = scene.map_objects().filter_map(|(it, _)| scene.record(it));
         let mut records: Vec<Record> = records.collect();
         // A removed part keeps its edits for an undo, and owes the file its removal alone.
