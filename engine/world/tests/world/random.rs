@@ -53,7 +53,7 @@ fn stated(scene: &Scene) -> [Fields; 2] {
     materials().map(|it| Fields::clone(&scene.assets().stated(&it).unwrap()))
 }
 
-fn edit(random: &mut Rng, scene: &Scene) -> Edit {
+pub(crate) fn edit(random: &mut Rng, scene: &Scene) -> Edit {
     if random.u8(0..6) == 0 {
         return material_edit(random);
     }

@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use dh_content::Value;
 use dh_world::net::{Channel, Identity, Lane, Parting, Secret, Store, Visitor, limits};
-use dh_world::{Edit, Request, Server, Ticket, Update};
+use dh_world::together::RoomRequest;
+use dh_world::{Edit, PawnInput, PlayRequest, Request, Server, Ticket, Update};
+use fastrand::Rng;
 use glam::Vec3;
 
 use crate::fixtures::{scene, yard};
@@ -202,4 +204,88 @@ fn a_damaged_piece_is_refused() {
     let mut pieces = pair.session.transmit(Lane::Freight).unwrap();
     *pieces.last_mut().unwrap() ^= 1;
     assert_dropped(pair.hand(Lane::Freight, &pieces), "does not match its hash");
+}
+
+fn any_request(random: &mut Rng, server: &Server) -> Request {
+    let (feet, yaw, pitch) = (Vec3::ONE, 10.0, 10.0);
+    let input = PawnInput {
+        walk: glam::Vec2::Y,
+        ..PawnInput::default()
+    };
+    match random.u8(..14) {
+        0 => Request::Editing(random.bool()),
+        1 => Request::Input(input),
+        2 => Request::Teleport(feet),
+        3 => Request::Follow { feet, yaw, pitch },
+        4 => Request::Play(PlayRequest::Start { feet, yaw, pitch }),
+        5 => Request::Play(PlayRequest::Inputs {
+            newest: random.u64(..),
+            inputs: vec![input; 3],
+        }),
+        6 => Request::Room(RoomRequest::Drag {
+            sequence: 1,
+            poses: vec![("crate".into(), Default::default())],
+        }),
+        7 => Request::Saved(server.scene().changes_to_save()),
+        _ => Request::edit([crate::random::edit(random, server.scene())]),
+    }
+}
+
+/// Leaves a frame's length alone, so that the damage reaches the decoder.
+fn mangle(random: &mut Rng, frame: &mut [u8]) {
+    let body = &mut frame[4..];
+    for _ in 0..random.u8(..3) {
+        let place = random.usize(..body.len());
+        let odd_number = random.choice([f32::NAN, f32::INFINITY, f32::MAX]).unwrap();
+        match (random.u8(..3), body[place..].first_chunk_mut()) {
+            (0, Some(four)) => *four = odd_number.to_le_bytes(),
+            (1, _) => body[place] = random.u8(..),
+            _ => body[place] ^= 1 << random.u8(..8),
+        }
+    }
+}
+
+#[test]
+fn mangled_messages_are_refused_or_served_and_a_guests_change_nothing() {
+    let (mut served, mut dropped) = (0, 0);
+    for seed in 0..400 {
+        let (mut random, is_admin) = (Rng::with_seed(seed), seed % 4 > 0);
+        let mut pair = Pair::seated(is_admin);
+        let outcome = (0..30).try_for_each(|_| {
+            let request = any_request(&mut random, &pair.server);
+            pair.session.send((Ticket(1), request));
+            let mut frame = pair.session.transmit(Lane::Messages).unwrap();
+            mangle(&mut random, &mut frame);
+            pair.hand(Lane::Messages, &frame)?;
+            pair.server.tick();
+            served += 1;
+            pair.exchange(&[Lane::Messages])
+        });
+        dropped += usize::from(outcome.is_err());
+        let scene = pair.server.scene();
+        assert!(is_admin || scene.pending_count() == 0, "seed {seed}");
+        for (_, object) in scene.objects() {
+            assert!(!object.world().is_nan(), "seed {seed}: {}", object.id());
+        }
+    }
+    assert!(served > 400 && dropped > 100, "{served} and {dropped}");
+}
+
+#[test]
+fn a_mangled_offer_of_pallets_is_refused_or_read() {
+    let mut pair = Pair::calling(true);
+    let greeting = pair.session.transmit(Lane::Messages).unwrap();
+    pair.hand(Lane::Messages, &greeting).unwrap();
+    pair.visitor.transmit(Lane::Messages, pair.now).unwrap();
+    let offer = pair.visitor.transmit(Lane::Freight, pair.now).unwrap();
+    let refused = (0..2000).filter(|&seed| {
+        let mut bytes = offer.clone();
+        mangle(&mut Rng::with_seed(seed), &mut bytes);
+        let mut session = Channel::calling(&Secret::random(), &Secret::random(), Store::default());
+        session.receive(Lane::Freight, &bytes);
+        session.next_update().is_err()
+    });
+    // Most of an offer is hashes, and a wrong one only names a piece that is asked for.
+    let refused = refused.count();
+    assert!((1..2000).contains(&refused), "{refused}");
 }
