@@ -9,9 +9,15 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use element::{Element, Index, Ink, TextSlot};
 
-use crate::{Id, Layer, Rect, Style, Vec2};
+use crate::{Id, Layer, Primitive, Rect, Style, Vec2};
 
 type Site = &'static Location<'static>;
+
+/// The most primitives that a recycled element keeps room for. Any element may be a canvas once,
+/// and in a long session each would come to hold the largest drawing of all.
+const SMALL_DRAWING: usize = 256;
+/// How many larger buffers wait for the next canvas.
+const SPARE_DRAWINGS: usize = 8;
 
 /// A visible rectangle that stops the pointer.
 pub(crate) struct Hit {
@@ -42,6 +48,7 @@ pub(crate) struct Tree {
     /// Elements that lost their place. They are gone unless they found another by the frame's end.
     displaced: Vec<Index>,
     free: Vec<Index>,
+    spare_drawings: Vec<Vec<Primitive>>,
 }
 
 impl Tree {
@@ -154,7 +161,15 @@ impl Tree {
     fn create(&mut self, id: Id, site: Site) -> Index {
         let index = self.free.pop().unwrap_or(self.elements.len());
         match self.elements.get_mut(index) {
-            Some(element) => element.recycle(id, site),
+            Some(element) => {
+                element.recycle(id, site);
+                if element.primitives.capacity() > SMALL_DRAWING {
+                    if self.spare_drawings.len() == SPARE_DRAWINGS {
+                        self.spare_drawings.remove(0);
+                    }
+                    (self.spare_drawings).push(std::mem::take(&mut element.primitives));
+                }
+            }
             None => {
                 self.elements.push(Element::new(id, site));
                 // A table that is at most half full clears out removed ids without allocating.
@@ -248,6 +263,22 @@ impl Tree {
                 _ => return,
             }
         }
+    }
+
+    /// Gives an element what its caller has drawn.
+    pub(crate) fn set_drawing(&mut self, index: Index, drawing: &[Primitive]) {
+        let kept = &mut self.elements[index].primitives;
+        if kept == drawing {
+            return;
+        }
+        let fits = |spare: &Vec<Primitive>| spare.capacity() >= drawing.len();
+        if drawing.len() > kept.capacity().max(SMALL_DRAWING)
+            && let Some(spare) = self.spare_drawings.iter().position(fits)
+        {
+            *kept = self.spare_drawings.remove(spare);
+        }
+        drawing.clone_into(kept);
+        self.repaint(index);
     }
 
     #[inline]

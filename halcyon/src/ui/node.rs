@@ -286,10 +286,7 @@ impl<'a> Node<'a> {
             element.rect,
             element.style.padding,
         ));
-        if element.primitives != *drawing {
-            element.primitives.clone_from(drawing);
-            tree.repaint(self.index);
-        }
+        tree.set_drawing(self.index, drawing);
     }
 
     #[inline]

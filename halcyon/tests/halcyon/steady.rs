@@ -10,6 +10,7 @@ use halcyon::{
 
 thread_local! {
     static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+    static LIVE_BYTES: Cell<isize> = const { Cell::new(0) };
 }
 
 struct Counting;
@@ -19,10 +20,12 @@ struct Counting;
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        LIVE_BYTES.set(LIVE_BYTES.get() + layout.size() as isize);
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        LIVE_BYTES.set(LIVE_BYTES.get() - layout.size() as isize);
         unsafe { System.dealloc(pointer, layout) }
     }
 }
@@ -164,4 +167,30 @@ fn an_idle_window_wants_no_frames_and_repeats_its_picture() {
         (None, false)
     );
     assert!(*harness.ui.paint_list() == picture);
+}
+
+#[test]
+fn a_large_canvas_that_comes_and_goes_leaves_no_buffer_in_each_place_that_it_had() {
+    // In each round one more node goes before it, and takes the place that it had in the last.
+    let mut harness = Harness::new(vec2(400.0, 400.0), None, |ui, round: &mut Option<usize>| {
+        let Some(round) = *round else { return };
+        for index in 0..=round {
+            let place = Rect::new(0.0, 0.0, 300.0, 300.0);
+            ui.keyed(index).canvas(Style::new().at(place), |painter| {
+                for _ in 0..if index == round { 2000 } else { 0 } {
+                    painter.fill(place, 0.0, halcyon::Color::WHITE);
+                }
+            });
+        }
+    });
+    let live = [0..10, 10..60].map(|rounds| {
+        for shown in rounds.flat_map(|round| [None, Some(round)]) {
+            harness.state = shown;
+            harness.frame();
+        }
+        assert!(harness.ui.paint_list().primitives.len() >= 2000);
+        LIVE_BYTES.get()
+    });
+    // Fifty such drawings are over 6 MB.
+    assert!(live[1] - live[0] < 1 << 20, "{live:?}");
 }
