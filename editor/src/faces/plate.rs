@@ -9,6 +9,7 @@ use super::drag::Motion;
 use super::tool::{PAINT, SCALE, Texturing};
 use super::{REPEATS_U, REPEATS_V, UNIFORM, Wear, actions, dressing, lock, wear};
 use crate::actions::{Action, view::flip};
+use crate::dialog::counting;
 use crate::viewport::tools::Context;
 
 const NAME_WIDTH: f32 = 66.0;
@@ -81,7 +82,7 @@ pub(super) fn show(tool: &mut Texturing, ui: &mut Ui, cx: &mut Context) {
             .gap(4.0)
             .padding(halcyon::Edges::new(10.0, 4.0, 0.0, 0.0)),
         |ui| {
-            let words = format_args!("{count} face{}", if count == 1 { "" } else { "s" });
+            let words = format_args!("{}", counting(count, "face"));
             ui.add(Label::new(words).dim().style(Style::new().grow(1.0)));
             if cx.subtool() == SCALE {
                 switch(ui, cx, "Uniform", &UNIFORM);

@@ -11,6 +11,7 @@ use dh_engine::{Game, Notice};
 use halcyon::Ui;
 
 use crate::building::Task;
+use crate::dialog::counting;
 use crate::editor::Editor;
 
 #[derive(Default)]
@@ -103,12 +104,12 @@ pub(crate) fn frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
     let Some(written) = writing.poll() else {
         return;
     };
-    let (count, file) = (job.taken.len(), job.file.display());
-    let probes = if count == 1 { "probe" } else { "probes" };
+    let probes = counting(job.taken.len(), "reflection probe");
+    let file = job.file.display();
     match written {
         Ok(Ok(())) => {
             job.show(game);
-            let message = format!("baked {count} reflection {probes} into {file}");
+            let message = format!("baked {probes} into {file}");
             game.notify(Notice::Success, message);
             editor.building.saved(game, &editor.map);
         }

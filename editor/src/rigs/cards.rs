@@ -7,14 +7,14 @@ use dh_content::{
     SpringCollider,
 };
 use dh_world::{Handle, Scene};
-use halcyon::{Checkbox, Edges, Label, Style, Ui, icons};
+use halcyon::{Checkbox, Label, Ui, icons};
 
 use super::actions::{
     self, END_VIEW_POSITION, LOOK_FROM_EYE, RESET_POSE, SET_VIEW_POSITION, SHOW_BONES,
 };
 use crate::actions::file::SAVE;
 use crate::inspector::components::Extension;
-use crate::inspector::rows::{Card, Sheet};
+use crate::inspector::rows::{Card, Sheet, notes};
 use crate::viewport::markers::SHOWS_BONES;
 
 pub(super) const SKELETON: Extension = Extension {
@@ -164,13 +164,8 @@ impl<const CARD: u8> Findings<CARD> {
         for (label, help, words) in &found.facts {
             sheet.figure(ui, label, help, words.as_str());
         }
-        let (around, ink) = (
-            Style::column().padding(Edges::new(10.0, 4.0, 0.0, 4.0)),
-            ui.theme().warning,
-        );
         for (index, warning) in found.warnings.iter().enumerate() {
-            let label = Label::new(warning.as_str()).color(ink).wrap();
-            ui.keyed(index).container(around, |ui| ui.add(label));
+            notes::warning(ui.keyed(index), warning.as_str());
         }
     }
 

@@ -6,12 +6,13 @@ use dh_content::{Described, Description, WaterBody, WaterZone};
 use dh_geometry::water::{Body, Grid, Kind, TILE};
 use dh_world::{Handle, Object};
 use glam::Vec3;
-use halcyon::{Color, Edges, Label, Number, Style, Ui};
+use halcyon::{Number, Ui};
 
 use super::{carving, seas, zones};
 use crate::editor::Editor;
 use crate::inspector::components::Extension;
 use crate::inspector::rows::Sheet;
+use crate::inspector::rows::notes;
 
 pub(super) const ZONE: Extension = Extension {
     kind: WaterZone::KIND,
@@ -69,7 +70,7 @@ fn zone(ui: &mut Ui, sheet: &mut Sheet, description: &Description) {
     match (zone.map(|it| it.lacks_sea), &stated.sea) {
         (Some(true), _) => {
             let words = "The sea state does not load, so these waves are used.";
-            alert(ui, ui.theme().warning, words);
+            notes::warning(ui, words);
         }
         (Some(false), Some(sea)) => sheet.note(
             ui,
@@ -100,11 +101,7 @@ fn derived(ui: &mut Ui, sheet: &mut Sheet, Figures { grid, refusal, .. }: &Figur
         );
     }
     if let Some(why) = refusal {
-        return alert(
-            ui,
-            ui.theme().danger,
-            format_args!("It holds no water: {why}."),
-        );
+        return notes::fault(ui, format_args!("It holds no water: {why}."));
     }
     let bodies = sheet.derived(|sheet| {
         let bodies = sheet.game.waters().bodies();
@@ -160,11 +157,10 @@ fn length(body: &Body) -> f32 {
 }
 
 fn body(ui: &mut Ui, sheet: &mut Sheet, description: &Description) {
-    let (danger, warning) = (ui.theme().danger, ui.theme().warning);
     match &*sheet.derived(Standing::of) {
         Standing::Unknown => {}
-        Standing::Unresolved(why) => alert(ui, danger, format_args!("It is no water: {why}.")),
-        Standing::Zoneless => alert(ui, danger, "No zone holds it, so it is no water."),
+        Standing::Unresolved(why) => notes::fault(ui, format_args!("It is no water: {why}.")),
+        Standing::Zoneless => notes::fault(ui, "No zone holds it, so it is no water."),
         &Standing::Held {
             levels,
             length,
@@ -184,7 +180,7 @@ fn body(ui: &mut Ui, sheet: &mut Sheet, description: &Description) {
             if let Some(texel) = too_coarse.map(|it| Number::new(it, 2)) {
                 let words =
                     format_args!("It breaks up where it is under two texels of {texel} m wide.");
-                alert(ui, warning, words);
+                notes::warning(ui, words);
             }
         }
     }
@@ -195,14 +191,9 @@ fn body(ui: &mut Ui, sheet: &mut Sheet, description: &Description) {
 /// Says that the ground does not fit the water, if that is so.
 pub(crate) fn stale_carve(ui: &mut Ui, editor: &Editor) {
     if editor.carve.is_under_way() {
-        alert(ui, ui.theme().dim, "The beds are being carved…");
+        notes::note(ui, "The beds are being carved…");
     } else if editor.carve.is_stale() {
         let words = "The carve is out of date. Tools → Carve Terrain makes it anew.";
-        alert(ui, ui.theme().warning, words);
+        notes::warning(ui, words);
     }
-}
-
-pub(super) fn alert(ui: &mut Ui, color: Color, words: impl halcyon::Text) {
-    let around = Style::column().padding(Edges::new(10.0, 4.0, 0.0, 4.0));
-    ui.container(around, |ui| ui.add(Label::new(words).color(color).wrap()));
 }

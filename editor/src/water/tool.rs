@@ -15,6 +15,7 @@ use super::grips::{self, Grip, Held};
 use super::{adding, cards, carving, zones};
 use crate::actions::{Action, Obstacle};
 use crate::editor::Editor;
+use crate::inspector::rows::notes;
 use crate::viewport::tools::{
     self, Claim, Context, Mode, Pen, Pointer, Stroke, Subtool, Tool, readout,
 };
@@ -311,10 +312,10 @@ impl Tool for Water {
             }
             _ => cx.preference(ui, "Carve at Once", &carving::AT_ONCE),
         }
-        let (zoneless, danger) = (cx.game.waters().zoneless().count(), ui.theme().danger);
+        let zoneless = cx.game.waters().zoneless().count();
         if zoneless > 0 {
             let words = format_args!("No zone holds the red water ({zoneless})");
-            cards::alert(ui, danger, words);
+            notes::fault(ui, words);
         }
         cards::stale_carve(ui, cx.editor);
     }

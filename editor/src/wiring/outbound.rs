@@ -10,7 +10,7 @@ use halcyon::{
 
 use super::card::{line, link};
 use super::{actions_of, call};
-use crate::inspector::rows::Sheet;
+use crate::inspector::rows::{GUTTER, Sheet, notes};
 use crate::kinds::kind_of;
 
 const BUTTON: f32 = 20.0;
@@ -138,9 +138,8 @@ impl Outbound {
     fn problem(&self, ui: &mut Ui, connection: usize, action: Option<usize>) {
         let is_here = |it: &&Problem| (it.connection, it.action) == (connection, action);
         if let Some(problem) = self.problems.iter().find(is_here) {
-            let label = Label::new(&*problem.message).color(ui.theme().warning);
-            let around = Style::column().padding(Edges::new(INDENT, 2.0, 0.0, 4.0));
-            ui.container(around, |ui| ui.add(label.wrap()));
+            let around = Style::column().padding(Edges::new(INDENT - GUTTER, 0.0, 0.0, 0.0));
+            ui.container(around, |ui| notes::warning(ui, &*problem.message));
         }
     }
 

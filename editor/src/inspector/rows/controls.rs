@@ -12,7 +12,7 @@ pub(super) const MIXED: &str = "Mixed";
 /// With less room, a colour is spelled in hexadecimal, and a vector has a line of its own.
 pub(super) const ROOM_FOR_THREE: f32 = 176.0;
 /// From a row's edge to its label's first letter.
-pub(super) const GUTTER: f32 = 10.0;
+pub(crate) const GUTTER: f32 = 10.0;
 const GAP: f32 = 4.0;
 /// The width of a number that has a track.
 const BESIDE_TRACK: f32 = 48.0;

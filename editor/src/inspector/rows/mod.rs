@@ -42,6 +42,7 @@ use crate::history::Act;
 use crate::selection::Selection;
 pub(crate) use card::{Card, foot_line};
 pub(crate) use choices::Title;
+pub(crate) use controls::GUTTER;
 pub(crate) use field::Field;
 pub(crate) use fold::Fold;
 pub(crate) use look::PREFERENCES;
