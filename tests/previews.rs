@@ -195,3 +195,18 @@ fn a_picture_opens_fitted_at_its_full_size_beside_others() {
     assert!(session.shows("16 × 16"));
     assert_eq!(session.said().matches("torn.png").count(), 1);
 }
+
+#[test]
+fn a_double_tap_puts_a_preview_back() {
+    let scratch = workshop();
+    let mut session = scratch.edit();
+    session.run(&format!("editor.preview {RED}"));
+    let (rest, middle) = (preview(&mut session), session.widget(PICTURE).centre());
+    session.drag(middle, middle + Vec2::X * 100.0);
+    let [x, y] = middle.to_array();
+    let tap = format!("input.touch down 1 {x} {y}\ninput.touch up 1 {x} {y}");
+    session.run(&format!("wait 1\n{tap}"));
+    assert_ne!(preview(&mut session), rest);
+    session.run(&format!("wait 1\n{tap}\n{tap}"));
+    assert_eq!(preview(&mut session), rest);
+}

@@ -85,7 +85,7 @@ impl Turntable {
         let slid = picture.pan() + middle.drag_delta() * f32::from(middle.dragged());
         self.pan += slid * number(&PAN_SPEED) / picture.rect.height().max(1.0);
         self.zoom += picture.wheel().y * number(&ZOOM_STEP).ln_1p() + picture.zoom().ln();
-        if picture.hovered() && ui.shortcut(Key::F) {
+        if picture.double_clicked() || (picture.hovered() && ui.shortcut(Key::F)) {
             *self = Self::default();
         }
 
