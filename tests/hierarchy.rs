@@ -396,3 +396,41 @@ fn the_lens_lists_a_prefabs_instance_under_objects() {
         "{listed}"
     );
 }
+
+#[test]
+fn flatten_takes_every_folder_under_a_row_away_as_one_act() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut session = authored(&scratch);
+    session.run("editor.select bale\neditor.group\neditor.group");
+    let inner = parent(&mut session, "bale");
+    let cargo = row(&mut session, "Cargo").centre();
+    session.point(cargo);
+    session.run("input.down right\ninput.up right\nui.click Flatten");
+    assert_eq!(rows(&mut session), "ground Cargo Bale post lamp start");
+    assert_eq!(parent(&mut session, "lid").as_deref(), Some("bale"));
+    assert!(session.pending().is_empty());
+    session.run("editor.flatten");
+    assert!(session.said().contains("no folder under the selection"));
+    session.run("input.key ctrl+z");
+    assert_eq!(parent(&mut session, "bale"), inner);
+}
+
+#[test]
+fn an_isolated_branch_takes_the_maps_place_until_it_is_let_go_or_deleted() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut session = scratch.edit();
+    session.run("editor.select bale");
+    let whole = rows(&mut session);
+    session.run("input.key shift+h");
+    assert_eq!(row_widgets(&mut session).len(), 2);
+    assert_eq!(rows(&mut session), "Bale lid");
+    session.run("editor.select post\nscene.delete lamp\ninput.key ctrl+z");
+    click(&mut session, "lid");
+    session.run("input.key ctrl+d");
+    assert_eq!(row_widgets(&mut session).len(), 3);
+    session.run("input.key ctrl+z\ninput.key shift+h");
+    assert_eq!(rows(&mut session), whole);
+
+    session.run("editor.select bale\ninput.key shift+h\ninput.key delete");
+    assert!(rows(&mut session).contains("post"));
+}

@@ -1,4 +1,4 @@
-//! Changing the tree: filing, reordering, grouping and ungrouping. None of it moves anything.
+//! Changing the tree: filing, reordering, grouping and flattening. None of it moves anything.
 
 use dh_content::{ObjectId, Place, Property};
 use dh_engine::{Game, Notice};
@@ -78,9 +78,34 @@ pub(super) fn ungroup(editor: &mut Editor, game: &mut Game) {
     let scene = game.scene();
     let mut folders = editor.selection.members().to_vec();
     folders.retain(|&it| is_folder(scene, it));
+    let (edits, selects) = dissolve(scene, &folders);
+    let label = of_act("Ungroup", &folders, scene);
+    editor.history.perform(Act { label, selects }, edits, game);
+}
+
+/// Deletes every folder under the selection, however deep, and puts what they held in their places.
+pub(super) fn flatten(editor: &mut Editor, game: &mut Game) {
+    let scene = game.scene();
+    let members = tops(scene, editor.selection.members());
+    let (mut folders, mut waiting) = (Vec::new(), members.clone());
+    while let Some(next) = waiting.pop() {
+        folders.extend(scene.children(next).filter(|&it| is_folder(scene, it)));
+        waiting.extend(scene.children(next));
+    }
+    if folders.is_empty() {
+        return game.notify(Notice::Info, "There is no folder under the selection");
+    }
+    let (edits, _) = dissolve(scene, &folders);
+    let selects = members.iter().map(|&it| scene.id(it).clone()).collect();
+    let label = of_act("Flatten", &members, scene);
+    editor.history.perform(Act { label, selects }, edits, game);
+}
+
+/// The edits that take these folders away, and the objects that they set free.
+fn dissolve(scene: &Scene, folders: &[Handle]) -> (Vec<Edit>, Vec<ObjectId>) {
     let doomed: FxHashSet<Handle> = folders.iter().copied().collect();
     let (mut edits, mut selects) = (Vec::new(), Vec::new());
-    for &folder in &folders {
+    for &folder in folders {
         let parent = scene.get(folder).and_then(Object::parent);
         if parent.is_some_and(|parent| doomed.contains(&parent)) {
             continue;
@@ -99,8 +124,7 @@ pub(super) fn ungroup(editor: &mut Editor, game: &mut Game) {
     edits.extend(folders.iter().map(|&it| Edit::Delete {
         object: scene.id(it).clone(),
     }));
-    let label = of_act("Ungroup", &folders, scene);
-    editor.history.perform(Act { label, selects }, edits, game);
+    (edits, selects)
 }
 
 fn is_folder(scene: &Scene, handle: Handle) -> bool {

@@ -28,6 +28,7 @@ pub(crate) const FEATURE: Feature = Feature {
         &DUPLICATE,
         &GROUP,
         &UNGROUP,
+        &FLATTEN,
         &TO_FRONT,
         &TO_BACK,
         &TOGGLE_ENABLED,
@@ -42,7 +43,7 @@ pub(crate) const FEATURE: Feature = Feature {
 /// The Edit menu's rows that copy objects.
 pub(crate) const MAKING_ROWS: &[&Action] = &[&CUT, &COPY, &PASTE, &DUPLICATE];
 /// Those that change the tree.
-pub(crate) const FILING_ROWS: &[&Action] = &[&GROUP, &UNGROUP, &TO_FRONT, &TO_BACK];
+pub(crate) const FILING_ROWS: &[&Action] = &[&GROUP, &UNGROUP, &FLATTEN, &TO_FRONT, &TO_BACK];
 /// Those that throw the selection's switches.
 pub(crate) const SWITCH_ROWS: &[&Action] = &[&TOGGLE_ENABLED, &TOGGLE_LOCKED];
 
@@ -173,6 +174,19 @@ pub(crate) const UNGROUP: Action = Action {
             .or((!has_one).then_some(Obstacle::Idle("No folder is selected")))
     },
     run: filing::ungroup,
+    ..Action::PLAIN
+};
+
+const FLATTEN: Action = Action {
+    verb: "editor.flatten",
+    label: "Flatten",
+    help: "Deletes every folder under the selection, and leaves what they held in their places.",
+    obstacle: |editor, game| {
+        let has_none = editor.selection.active().is_none();
+        needs_authority(editor, game)
+            .or(has_none.then_some(Obstacle::Idle("No object is selected")))
+    },
+    run: filing::flatten,
     ..Action::PLAIN
 };
 

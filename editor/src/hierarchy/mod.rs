@@ -98,6 +98,8 @@ pub(crate) struct Hierarchy {
     /// Whether `listing` is grouped. With none, the window has not been shown yet.
     grouped: Option<bool>,
     tree: TreeController<Entry>,
+    /// The isolated branch that is listed in the map's place, with folds of its own.
+    isolated: Option<(Entry, TreeController<Entry>)>,
     search: Search,
     /// The selection as the list last saw it. A different one came from elsewhere, and is revealed.
     seen: Selection,
@@ -129,7 +131,7 @@ impl Hierarchy {
     }
 
     /// Brings the rows up to date with the scene and the lens.
-    fn follow(&mut self, game: &Game) {
+    fn follow(&mut self, game: &Game, isolation_root: Option<Handle>) {
         let (scene, grouped) = (game.scene(), game.preferences.on(&settings::GROUPS));
         let before = self.grouped.replace(grouped);
         if before == Some(!grouped) {
@@ -140,6 +142,33 @@ impl Hierarchy {
         if before != self.grouped {
             self.unfold_at_first(scene, before.is_none());
             self.wish.get_or_insert(Wish::Reveal);
+            self.isolated = None;
+        }
+        let top = isolation_root.map(Entry::Object);
+        let top = top.filter(|top| self.authored().forest.parent(*top).is_some());
+        if top != self.isolated.as_ref().map(|it| it.0) {
+            self.isolated = top.map(|top| {
+                let source = Source {
+                    scene,
+                    selection: &self.seen,
+                    listing: self.authored(),
+                    arrangement: Arrangement::Authored,
+                    top,
+                    may_edit: false,
+                };
+                let mut tree = TreeController::default();
+                tree.set_open(&source, &top, true);
+                (top, tree)
+            });
+            self.wish.get_or_insert(Wish::Reveal);
+        }
+    }
+
+    /// The tree as it is filed, whichever arrangement is chosen.
+    fn authored(&self) -> &Listing {
+        match self.grouped {
+            Some(true) => &self.spare,
+            _ => &self.listing,
         }
     }
 
@@ -150,6 +179,7 @@ impl Hierarchy {
             selection: &self.seen,
             listing: &self.listing,
             arrangement: Arrangement::Authored,
+            top: Entry::Root,
             may_edit: false,
         };
         let world = scene.handle("world").map(Entry::Object);
@@ -176,13 +206,23 @@ impl Hierarchy {
         scene: &'a Scene,
         selection: &'a Selection,
     ) -> (Source<'a>, &'a mut TreeController<Entry>) {
-        let (listing, tree, arrangement) = match (self.search.is_active(), self.grouped) {
+        let (is_grouped, mut top) = (self.grouped == Some(true), Entry::Root);
+        let (listing, tree, arrangement) = match (self.search.is_active(), &mut self.isolated) {
             (true, _) => (
                 &self.search.listing,
                 &mut self.search.tree,
                 Arrangement::Matches,
             ),
-            (_, Some(true)) => (&self.listing, &mut self.tree, Arrangement::Grouped),
+            (_, Some((root, tree))) => {
+                top = *root;
+                let authored = if is_grouped {
+                    &self.spare
+                } else {
+                    &self.listing
+                };
+                (authored, tree, Arrangement::Authored)
+            }
+            _ if is_grouped => (&self.listing, &mut self.tree, Arrangement::Grouped),
             _ => (&self.listing, &mut self.tree, Arrangement::Authored),
         };
         let source = Source {
@@ -190,6 +230,7 @@ impl Hierarchy {
             selection,
             listing,
             arrangement,
+            top,
             may_edit: true,
         };
         tree.sync(&source);

@@ -21,6 +21,8 @@ pub(super) struct Source<'a> {
     pub selection: &'a Selection,
     pub listing: &'a Listing,
     pub arrangement: Arrangement,
+    /// The row that all others are under: the map's, or that of an isolated branch.
+    pub top: Entry,
     pub may_edit: bool,
 }
 
@@ -34,6 +36,12 @@ impl Source<'_> {
     fn holder(&self, parent: Option<&Entry>) -> Option<Entry> {
         let is_flat = self.arrangement == Arrangement::Matches;
         parent.copied().or(is_flat.then_some(Entry::Root))
+    }
+
+    /// Whether an entry is outside the isolated branch, and so has no row.
+    fn is_left_out(&self, entry: &Entry) -> bool {
+        let mut line = std::iter::successors(Some(*entry), |it| self.listing.forest.parent(*it));
+        self.top != Entry::Root && !line.any(|it| it == self.top)
     }
 
     /// Whether `parent` is `child` or under it. The lens hides filing, so the scene is asked.
@@ -53,7 +61,7 @@ impl TreeSource for Source<'_> {
     }
 
     fn changes_since(&self, revision: u64) -> Option<&[Entry]> {
-        self.listing.changes_since(revision)
+        (self.listing.changes_since(revision)).filter(|_| self.top == Entry::Root)
     }
 
     fn child_count(&self, parent: Option<&Entry>) -> usize {
@@ -62,7 +70,7 @@ impl TreeSource for Source<'_> {
     }
 
     fn child(&self, parent: Option<&Entry>, index: usize) -> Entry {
-        self.holder(parent).map_or(Entry::Root, |holder| {
+        self.holder(parent).map_or(self.top, |holder| {
             let child = self.listing.forest.child(holder, index);
             child.expect("the tree asks only for children that were counted")
         })
@@ -70,12 +78,14 @@ impl TreeSource for Source<'_> {
 
     fn parent(&self, entry: &Entry) -> Option<Entry> {
         let parent = self.listing.forest.parent(*entry);
+        let parent = parent.filter(|_| *entry != self.top && !self.is_left_out(entry));
         parent.filter(|_| self.arrangement != Arrangement::Matches)
     }
 
     fn place(&self, entry: &Entry) -> Option<usize> {
         match entry {
-            Entry::Root => (self.arrangement != Arrangement::Matches).then_some(0),
+            _ if *entry == self.top => (self.arrangement != Arrangement::Matches).then_some(0),
+            _ if self.is_left_out(entry) => None,
             _ => self.listing.forest.place(*entry),
         }
     }

@@ -10,6 +10,7 @@ use halcyon::{
 use super::entry::Entry;
 use super::row::Dresser;
 use super::settings::{GROUPS, Look};
+use super::source::Arrangement;
 use super::{GROUP_BY_COMPONENT, Hierarchy, RENAME, Wish, intents};
 use crate::actions::Action;
 use crate::actions::edit::DELETE;
@@ -35,7 +36,7 @@ pub(super) fn show(ui: &mut Ui, width: f32, editor: &mut Editor, game: &mut Game
     hierarchy.is_shown = true;
     let enters_list = search_bar(ui, hierarchy, game);
     if !(is_carrying && hierarchy.listing.has_structure_of(game.scene())) {
-        hierarchy.follow(game);
+        hierarchy.follow(game, editor.viewport.hiding.isolation_root());
         hierarchy.search.advance(game.scene());
     }
     if hierarchy.search.is_scanning(game.scene()) {
@@ -174,9 +175,10 @@ fn rows(
         ui.focus(response.id);
     }
     let arrangement = source.arrangement;
-    let forest = match is_searching {
-        true => &hierarchy.search.listing.forest,
-        false => &hierarchy.listing.forest,
+    let forest = match arrangement {
+        Arrangement::Matches => &hierarchy.search.listing.forest,
+        Arrangement::Grouped => &hierarchy.listing.forest,
+        Arrangement::Authored => &hierarchy.authored().forest,
     };
     for intent in intents.into_iter().chain(shown.intents) {
         intents::apply(intent, forest, arrangement, selection, game);
@@ -201,17 +203,20 @@ fn search_keys(ui: &mut Ui, hierarchy: &mut Hierarchy, selection: &mut Selection
     }
 }
 
-/// The line under the rows, which counts a search's matches or says that the map is empty.
+/// The line under the rows, which counts a search's matches or says why there are few.
 fn status(ui: &mut Ui, hierarchy: &Hierarchy, scene: &Scene) {
     let count = hierarchy.search.count();
+    let is_isolated = hierarchy.isolated.is_some() && !hierarchy.search.is_active();
     let words = std::fmt::from_fn(|out| match count {
+        _ if is_isolated => out.write_str("Isolated"),
         _ if !hierarchy.search.is_active() => out.write_str("Nothing to show"),
         _ if hierarchy.search.is_scanning(scene) => write!(out, "{count} so far…"),
         0 => out.write_str("No matches"),
         1 => out.write_str("1 match"),
         _ => write!(out, "{count} matches"),
     });
-    if hierarchy.search.is_active() || hierarchy.listing.forest.child_count(Entry::Root) == 0 {
+    let is_empty = hierarchy.listing.forest.child_count(Entry::Root) == 0;
+    if hierarchy.search.is_active() || is_isolated || is_empty {
         let style = Style::new().margin(Edges::new(10.0, 4.0, 8.0, 6.0));
         ui.add(Label::new(format_args!("{words}")).dim().style(style));
     }

@@ -85,6 +85,8 @@ pub(crate) struct Hiding {
     hidden: FxHashSet<Handle>,
     /// While isolating, what was hidden before.
     before: Option<FxHashSet<Handle>>,
+    /// The branch that was isolated, if it was one alone.
+    root: Option<Handle>,
     /// What isolating hid that has no triangles. Its light stays on, to see the isolated things by.
     shining: FxHashSet<Handle>,
     /// The scene's capacity when it was last followed. A handle from there on is a newcomer.
@@ -148,6 +150,11 @@ impl Hiding {
         }
     }
 
+    /// The object that takes the map's place at the top of the Hierarchy.
+    pub(crate) fn isolation_root(&self) -> Option<Handle> {
+        self.root.filter(|_| self.is_isolating())
+    }
+
     fn is_isolating(&self) -> bool {
         self.before.is_some()
     }
@@ -174,6 +181,10 @@ impl Hiding {
             self.hidden = before;
             self.shining.clear();
         } else {
+            self.root = match *selection.members() {
+                [only] => scene.children(only).next().map(|_| only),
+                _ => None,
+            };
             let mut others: FxHashSet<_> = scene.objects().map(|(handle, _)| handle).collect();
             for handle in selection.with_subtrees(scene) {
                 others.remove(&handle);
