@@ -29,6 +29,7 @@ mod console_window;
 mod copies;
 mod debug_views;
 mod diagnostics;
+mod docking;
 mod dressing;
 mod editing;
 mod exits;

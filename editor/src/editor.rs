@@ -21,7 +21,7 @@ use crate::viewport::Viewport;
 use crate::viewport::toolbox::Toolbox;
 use crate::viewport::tools::{self, Tools};
 use crate::water::following;
-use crate::{actions, bar, verbs};
+use crate::{actions, bar, transient, verbs};
 
 /// Everything that lasts from frame to frame. None of it is the truth about the map.
 pub(crate) struct Editor {
@@ -168,6 +168,7 @@ impl Editor {
                 Inspector::cancel(self, game);
                 self.after_typing = None;
                 (self.options.open, self.palette) = (false, None);
+                self.maps.put_boxes_away();
                 game.view.outlined = Outlined::default();
                 game.view.grid = None;
             }
@@ -189,7 +190,8 @@ impl Editor {
             action.invoke(self, game);
         }
         crate::assets::showing::windows(ui, self, game);
-        self.options.show(ui, game);
+        self.options.listen(ui, game);
+        transient::follow_escape(ui, self);
         actions::shortcuts(ui, self, game);
         crate::palette::show(ui, self, game);
         crate::viewport::grid::update(game, self.viewport.clean || game.is_possessing());
@@ -246,7 +248,8 @@ impl Module for Editor {
             self.viewport.draw_in_play(ui, game);
             panels::slide_bar(ui, self, game);
             bar::unsaved_badge(ui, game);
-            self.options.show(ui, game);
+            transient::show_in_play(ui, self, game);
+            self.options.listen(ui, game);
         }
         features::run(Phase::Dialogs, ui, self, game);
         features::run(Phase::Assets, ui, self, game);
@@ -269,6 +272,9 @@ impl Module for Editor {
         }
         for phase in [Phase::Finish, Phase::Commit, Phase::Amend, Phase::End] {
             features::run(phase, ui, self, game);
+        }
+        if transient::are_stirring(self) {
+            ui.request_frame();
         }
         self.typing = ui.is_typing();
         self.holds_a_player = self.selection.holds_a_transient(game.scene());
@@ -320,7 +326,7 @@ impl Module for Editor {
     }
 
     fn keeps_f2(&self) -> bool {
-        self.open && (self.assets.browser.renames_on_f2 || self.options.open)
+        self.open && (self.assets.browser.renames_on_f2 || transient::has_a_floating_question(self))
     }
 
     fn may_quit(&mut self, game: &mut Game) -> bool {

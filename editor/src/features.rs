@@ -9,6 +9,7 @@ use crate::actions::{self, Action};
 use crate::editor::Editor;
 use crate::inspector::components::Extension;
 use crate::panels::{self, Place, Window};
+use crate::transient::Transient;
 use crate::verbs::{self, Run};
 use crate::viewport::tools::Mode;
 use crate::window_family::Family;
@@ -25,6 +26,8 @@ pub(crate) struct Feature {
     pub places: &'static [Place],
     /// Those of its windows of which there can be many.
     pub families: &'static [Family],
+    /// Those of its windows that no stored layout names.
+    pub transients: &'static [Transient],
     /// What it changes about the Inspector's cards of components.
     pub cards: &'static [Extension],
     /// Its rows and submenus in the Add menu. List the rows among `actions` too.
@@ -74,6 +77,7 @@ impl Feature {
         windows: &[],
         places: &[],
         families: &[],
+        transients: &[],
         cards: &[],
         adds: &[],
         modes: &[],
@@ -219,6 +223,10 @@ pub(crate) fn cards() -> impl Iterator<Item = &'static Extension> {
 
 pub(crate) fn families() -> impl Iterator<Item = &'static Family> {
     all().flat_map(|feature| feature.families)
+}
+
+pub(crate) fn transients() -> impl Iterator<Item = &'static Transient> {
+    all().flat_map(|feature| feature.transients)
 }
 
 pub(crate) fn places() -> impl Iterator<Item = &'static Place> {

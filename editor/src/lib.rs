@@ -54,6 +54,7 @@ mod shortcuts;
 mod spawns;
 mod tabs;
 mod terrain;
+mod transient;
 mod verbs;
 mod viewport;
 mod water;

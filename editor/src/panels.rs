@@ -10,6 +10,7 @@ use crate::assets::browser;
 use crate::editor::Editor;
 use crate::features::{self, Feature};
 use crate::tabs::{Tabs, docking};
+use crate::transient;
 use crate::viewport::toolbox::{self, Ground, Snap, Toolbox};
 use crate::viewport::{GAME_VIEW, pane};
 use crate::window_family::{Serials, family_of};
@@ -39,6 +40,7 @@ const DEFAULT_LAYOUT: &str =
 
 pub(crate) const FEATURE: Feature = Feature {
     preferences: &[PREFERENCES],
+    is_busy: transient::are_stirring,
     ..Feature::EMPTY
 };
 
@@ -82,6 +84,7 @@ pub(crate) struct Layout {
     pub dock: Dock,
     spelling: String,
     serials: Serials,
+    sizes: transient::Sizes,
 }
 
 struct Host<'a> {
@@ -138,6 +141,7 @@ pub(crate) fn show(ui: &mut Ui, area: Rect, editor: &mut Editor, game: &mut Game
     editor.toolbox.begin_frame();
     let floated = (editor.toolbox).follow_drag(ui, ground, &mut game.preferences);
     let below = toolbox::across(ui, area, Snap::EditorTop, editor, game);
+    transient::furnish(&mut layout.dock, below, editor, &mut layout.sizes);
     let response = layout.dock.show(ui, below, &mut Host { editor, game });
     editor.tabs.follow(&layout.dock);
     pane::after_dock(editor, game);
@@ -156,10 +160,12 @@ impl Layout {
     fn new() -> Self {
         let rules = Rules::new(DEFAULT_LAYOUT).expect("the default layout is well spelled");
         let rules = features::places().fold(rules, |rules, (name, spot)| rules.spot(name, spot()));
+        let rules = rules.required(GAME_VIEW).transient(transient::PATTERN);
         Self {
-            dock: Dock::new(docking::with_tabs(rules.required(GAME_VIEW))),
+            dock: Dock::new(docking::with_tabs(rules)),
             spelling: String::new(),
             serials: Serials::default(),
+            sizes: transient::Sizes::default(),
         }
     }
 
@@ -217,10 +223,16 @@ impl DockHost for Host<'_> {
         if docking::is_tab(window) {
             return self.editor.tabs.title(window, title);
         }
+        if let Some(up) = transient::find(self.editor, window) {
+            return title.push_str(&up.ticket.title);
+        }
         title.push_str(find(window).map_or(window, |window| window.title));
     }
 
     fn floor(&self, window: &str) -> Vec2 {
+        if let Some(up) = transient::find(self.editor, window) {
+            return up.kind.floor;
+        }
         let mut floor = find(window).map_or(Vec2::ZERO, |window| window.floor);
         if docking::is_tab(window) {
             floor.y += Tabs::strip_height(window);
@@ -232,6 +244,9 @@ impl DockHost for Host<'_> {
     fn body(&mut self, ui: &mut Ui, window: &str, rect: Rect) {
         if docking::is_tab(window) {
             docking::body(ui, rect, window, self.editor, self.game);
+        } else if let Some(up) = transient::find(self.editor, window) {
+            let (show, index) = (up.kind.show, up.index);
+            show(ui, index, self.editor, self.game);
         } else if let Some(family) = family_of(window) {
             (family.show)(ui, rect, window, self.editor, self.game);
         } else if let Some(window) = find(window) {
@@ -259,6 +274,9 @@ impl DockHost for Host<'_> {
         if docking::is_tab(window) {
             docking::close_window(self.editor, window);
             return false;
+        }
+        if transient::close(self.editor, window) {
+            return true;
         }
         let family = family_of(window).inspect(|family| (family.closed)(window, self.editor));
         if family.is_some_and(|family| family.first != window) {

@@ -1,4 +1,4 @@
-//! The frame of a window of which several can be up at once, such as previews and pictures.
+//! The frame of a window of which several can be up at once, such as previews.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 

@@ -95,7 +95,7 @@ pub(crate) fn frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
         match wish {
             Wish::Inspect(material) => crate::inspector::Inspector::inspect(editor, material),
             Wish::Reveal(barcode) => browser::reveal(editor, &barcode),
-            Wish::View(texture) => editor.assets.pictures.open(&texture),
+            Wish::View(texture) => editor.assets.pictures.open(&texture, game),
             Wish::Preview(material) => editor.assets.previews.open(&material),
             Wish::Sea(sea) => editor.assets.seas.open(&sea),
             Wish::Tab(file) => {

@@ -43,12 +43,10 @@ impl Assets {
     }
 }
 
-/// Shows the previews and the pictures, which take F before the editor's shortcuts do.
+/// Shows the previews and the sea states, which take F before the editor's shortcuts do.
 pub(crate) fn windows(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
     super::preview::windows(ui, editor, game);
-    let assets = &mut editor.assets;
-    (assets.pictures).show(ui, game, &editor.map, &assets.thumbnails);
-    let files_version = assets.thumbnails.files_version();
+    let files_version = editor.assets.thumbnails.files_version();
     crate::water::seas::windows(ui, editor, game, files_version);
 }
 

@@ -5,6 +5,7 @@ use serde_json::json;
 
 use super::settings;
 use super::window::Standing;
+use crate::actions::view::flip;
 use crate::actions::{Action, Obstacle};
 use crate::editing::needs_authority;
 use crate::editor::Editor;
@@ -12,6 +13,7 @@ use crate::verbs::Run;
 
 pub(super) const ALL: &[&Action] = &[
     &OPEN,
+    &TOGGLE,
     &BAKE,
     &CANCEL,
     &CLEAR,
@@ -24,7 +26,16 @@ pub(crate) const OPEN: Action = Action {
     needs_map: true,
     label: "Lighting…",
     help: "Opens the window in which the map's light is baked.",
-    run: |editor, _| editor.lighting.window.raise(),
+    run: |editor, _| editor.to_raise = Some(super::window::NAME),
+    ..Action::PLAIN
+};
+
+pub(super) const TOGGLE: Action = Action {
+    verb: "editor.toggleLighting",
+    label: "Lighting",
+    help: "Shows or hides the Lighting window.",
+    checked: Some(|_, game| game.preferences.on(&settings::WINDOW_OPEN)),
+    run: |_, game| flip(game, &settings::WINDOW_OPEN),
     ..Action::PLAIN
 };
 

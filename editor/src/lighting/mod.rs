@@ -36,7 +36,11 @@ pub(crate) const FEATURE: Feature = Feature {
     actions: actions::ALL,
     verbs: &[actions::STATUS],
     cards: cards::ALL,
-    frame: &[(Phase::Dialogs, frame)],
+    windows: &[window::WINDOW],
+    places: &[window::PLACE],
+    transients: &[viewer::WINDOWS],
+    view_rows: &[&actions::TOGGLE],
+    frame: &[(Phase::Begin, begin_frame), (Phase::Dialogs, frame)],
     is_busy: |editor| editor.lighting.is_busy(editor.is_open()),
     is_asking: |editor| editor.lighting.is_asking(),
     ..Feature::EMPTY
@@ -69,10 +73,14 @@ impl Lighting {
             );
         }
         Self {
-            window: self.window.switched(),
             viewers: self.viewers.switched(),
             ..Self::default()
         }
+    }
+
+    /// The picture windows stay up, whichever tab is in front.
+    pub(crate) fn trade_pictures(&mut self, other: &mut Self) {
+        self.viewers.trade(&mut other.viewers);
     }
 
     pub(crate) fn is_busy(&self, is_editing: bool) -> bool {
@@ -90,21 +98,24 @@ impl Lighting {
     }
 }
 
-pub(crate) fn frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
-    if !editor.building.is_stale() {
-        editor.lighting.unshipped = None;
-    }
+/// Collects finished work before the windows that tell of it are described.
+fn begin_frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
     editor.lighting.viewers.follow(game.scene());
-    if let Some(call) = editor.lighting.call.take() {
-        game.send(call);
-    }
     let result = (editor.lighting.job.as_mut()).and_then(|job| job.update(ui, game));
     if let Some(result) = result {
         finish(result, editor, game);
     }
-    if game.is_editing() {
-        window::show(ui, editor, game);
-        editor.lighting.viewers.show(ui, game);
+    if editor.is_open() {
+        editor.lighting.viewers.update(ui, game);
+    }
+}
+
+pub(crate) fn frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
+    if !editor.building.is_stale() {
+        editor.lighting.unshipped = None;
+    }
+    if let Some(call) = editor.lighting.call.take() {
+        game.send(call);
     }
     window::question(ui, editor, game);
     if editor.lighting.wanted.is_some() {

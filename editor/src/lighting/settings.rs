@@ -9,6 +9,8 @@ use super::order::Parts;
 
 preferences! {
     pub(super) const PREFERENCES;
+    /// Whether the Lighting window is open.
+    pub(super) WINDOW_OPEN: bool = Preference::switch("client.editor.lightingOpen", false);
     /// Whether Render Bake and Clear Bake act on the lightmap.
     pub(super) LIGHTMAP: bool = Preference::switch("client.editor.bakeLightmap", true);
     /// Whether Render Bake and Clear Bake act on the light probes.

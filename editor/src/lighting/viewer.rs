@@ -11,13 +11,22 @@ use halcyon::{Dropdown, Picture, Style, Ui};
 
 use super::dots::toned;
 use super::{Lighting, settings};
-use crate::assets::floating::Floating;
 use crate::assets::pictures;
 use crate::building::Task;
+use crate::transient::{Ticket, Transient};
 
 /// A larger page is shown reduced, which holds a window to 64 MiB.
 const LONGEST_SIDE: u32 = 4096;
 const SIZE: Vec2 = vec2(400.0, 470.0);
+
+pub(super) const WINDOWS: Transient = Transient {
+    name: "lightmap",
+    floor: pictures::FLOOR,
+    is_question: false,
+    ticket: |editor, index| Some(&editor.lighting.viewers.windows.get(index)?.ticket),
+    show: |ui, index, editor, game| editor.lighting.viewers.windows[index].show(ui, game),
+    close: |index, editor| drop(editor.lighting.viewers.windows.remove(index)),
+};
 
 /// Where a bake is to be had.
 #[derive(Clone)]
@@ -59,8 +68,7 @@ pub(super) struct Viewers {
 type Decoded = (Arc<BakedLightmap>, Picture);
 
 struct Viewer {
-    title: String,
-    floating: Floating,
+    ticket: Ticket,
     atlas: Atlas,
     /// Every page in every set, with its name. It is empty until the atlas has been read.
     sheets: Vec<((usize, usize), String)>,
@@ -93,9 +101,11 @@ impl Viewers {
     /// Each has a window of its own, so that two bakes or two sets can stand side by side.
     pub(super) fn open(&mut self, atlas: Atlas, scene: &Scene) {
         self.opened += 1;
+        let title = format!("Lightmap {} · {}", self.opened, scene.barcode().name());
+        let mut ticket = Ticket::new(title, SIZE);
+        ticket.hold_back(true);
         self.windows.push(Viewer {
-            title: format!("Lightmap {} · {}", self.opened, scene.barcode().name()),
-            floating: Floating::beside(self.windows.iter().map(|it| &it.floating)),
+            ticket,
             atlas,
             sheets: Vec::new(),
             chosen: 0,
@@ -115,33 +125,42 @@ impl Viewers {
         self.is_opening() || (self.windows.iter()).any(|it| it.decoding.is_some() || it.is_fresh)
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, game: &Game) {
-        self.windows.retain_mut(|window| window.show(ui, game));
+    /// Swaps the windows with another tab's, and leaves each its build.
+    pub(super) fn trade(&mut self, other: &mut Self) {
+        std::mem::swap(self, other);
+        std::mem::swap(&mut self.shipped, &mut other.shipped);
+    }
+
+    /// Takes the pictures that have arrived, and orders those that are wanted.
+    pub(super) fn update(&mut self, ui: &mut Ui, game: &Game) {
+        for window in &mut self.windows {
+            window.receive(ui, game.scene());
+            window.order(ui, game);
+        }
     }
 }
 
 impl Viewer {
-    /// Returns whether it is still open.
-    fn show(&mut self, ui: &mut Ui, game: &Game) -> bool {
-        self.receive(ui, game.scene());
-        let is_open = self.shown.as_ref().is_none_or(|shown| {
-            self.floating.show(ui, &self.title, SIZE, |ui| {
-                if self.sheets.len() > 1 {
-                    let list = Dropdown::new("Page", self.sheets.len(), Some(self.chosen));
-                    let picked = ui.container(Style::row().padding(4.0), |ui| {
-                        let list = list.style(Style::row().grow(1.0));
-                        list.show(ui, |index| &self.sheets[index].1).changed()
-                    });
-                    self.chosen = picked.unwrap_or(self.chosen);
-                }
-                match shown {
-                    Ok((picture, size)) => {
-                        pictures::viewer::show(ui, &game.preferences, "Atlas", (picture, *size));
-                    }
-                    Err(problem) => pictures::notice(ui, Some(problem)),
-                }
-            })
-        });
+    fn show(&mut self, ui: &mut Ui, game: &Game) {
+        if self.sheets.len() > 1 {
+            let list = Dropdown::new("Page", self.sheets.len(), Some(self.chosen));
+            let picked = ui.container(Style::row().padding(4.0), |ui| {
+                let list = list.style(Style::row().grow(1.0));
+                list.show(ui, |index| &self.sheets[index].1).changed()
+            });
+            self.chosen = picked.unwrap_or(self.chosen);
+            self.order(ui, game);
+        }
+        match &self.shown {
+            Some(Ok((picture, size))) => {
+                pictures::viewer::show(ui, &game.preferences, "Atlas", (picture, *size));
+            }
+            Some(Err(problem)) => pictures::notice(ui, Some(problem)),
+            None => pictures::notice(ui, None),
+        }
+    }
+
+    fn order(&mut self, ui: &Ui, game: &Game) {
         let exposure = game.preferences.number(&settings::EXPOSURE);
         let wanted = Some((self.chosen, exposure));
         if self.decoding.is_none() && std::mem::replace(&mut self.decoded_for, wanted) != wanted {
@@ -155,7 +174,6 @@ impl Viewer {
                 Ok((bake, picture))
             }));
         }
-        is_open
     }
 
     fn receive(&mut self, ui: &mut Ui, scene: &Scene) {
@@ -166,6 +184,7 @@ impl Viewer {
         };
         let arrived = arrived.unwrap_or_else(|stopped| Err(stopped.to_string()));
         self.decoding = None;
+        self.ticket.hold_back(false);
         self.shown = Some(arrived.map(|(bake, picture)| {
             if self.sheets.is_empty() {
                 self.sheets = sheets(&bake, scene);

@@ -6,9 +6,10 @@ use dh_baker::Pace;
 use dh_content::Lightmap;
 use dh_engine::{Game, Preference};
 use dh_world::{Scene, Shape};
+use halcyon::dock::Spot;
 use halcyon::{
-    Button, Chip, Color, Icon, Label, Modal, Property, ScrollArea, Style, Text, Toggle, Ui,
-    WindowFrame, icons, vec2,
+    Button, Chip, Color, Icon, Label, Modal, Property, ScrollArea, Style, Text, Toggle, Ui, icons,
+    vec2,
 };
 
 use super::actions::{BAKE, CLEAR, VIEW};
@@ -16,6 +17,19 @@ use super::settings;
 use crate::actions::Action;
 use crate::dialog::buttons;
 use crate::editor::Editor;
+use crate::panels;
+
+pub(super) const NAME: &str = "lighting";
+
+pub(super) const WINDOW: panels::Window = panels::Window {
+    name: NAME,
+    title: "Lighting",
+    floor: vec2(320.0, 134.0),
+    open: Some(&settings::WINDOW_OPEN),
+    show: |ui, _, editor, game| show(ui, editor, game),
+};
+
+pub(super) const PLACE: panels::Place = (NAME, || Spot::float(372.0, 446.0));
 
 /// What the loaded map's lightmap is.
 #[derive(Clone, Copy, PartialEq, Eq, serde::Serialize)]
@@ -28,24 +42,11 @@ pub(super) enum Standing {
 
 #[derive(Default)]
 pub(super) struct Window {
-    is_open: bool,
-    is_to_rise: bool,
     /// Whether the scene's models lack charts, and the structure version that this was true of.
     lacks_charts: Option<(u64, bool)>,
 }
 
 impl Window {
-    pub(super) fn raise(&mut self) {
-        (self.is_open, self.is_to_rise) = (true, true);
-    }
-
-    pub(super) fn switched(self) -> Self {
-        Self {
-            lacks_charts: None,
-            ..self
-        }
-    }
-
     pub(super) fn standing(&mut self, scene: &Scene) -> Standing {
         if scene.lightmap().is_some() {
             return Standing::Bound;
@@ -70,43 +71,27 @@ fn lacks_charts(scene: &Scene) -> bool {
     })
 }
 
-pub(super) fn show(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
-    if !editor.lighting.window.is_open {
-        return;
-    }
-    let mut room = ui.window_rect();
-    room.cut_top(ui.theme().bar_height);
-    let frame = WindowFrame::new("lighting", "Lighting").within(room);
-    let frame = frame.size(vec2(372.0, 446.0)).min_size(vec2(320.0, 160.0));
-    let frame = frame.raise(std::mem::take(&mut editor.lighting.window.is_to_rise));
-    let (mut is_open, mut pressed) = (true, None);
-    frame
-        .resizable()
-        .collapsible()
-        .show(ui, &mut is_open, |ui| {
-            let style = Style::column().grow(1.0).min_height(0.0).gap(6.0);
-            ScrollArea::new().style(style).show(ui, |ui| {
-                standing(
-                    ui,
-                    editor.lighting.window.standing(game.scene()),
-                    game.scene(),
-                );
-                ui.separator();
-                pressed = authored(ui, game.scene().settings().section());
-                ui.separator();
-                pressed = pressed.or(verbs(ui, editor, game));
-                switches(ui, game);
-                if editor.lighting.unshipped.is_some() {
-                    let note = "Preview only — build the pallet to ship this bake";
-                    ui.add(Label::new(note).color(ui.theme().warning).wrap());
-                }
-            });
-        });
+fn show(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
+    let style = Style::column().grow(1.0).min_height(0.0).padding(10.0);
+    let mut pressed = None;
+    ScrollArea::new().style(style.gap(6.0)).show(ui, |ui| {
+        if editor.map.is_prefab() {
+            return quiet(ui, "Light is baked for a map, and not for a prefab.");
+        }
+        let scene = game.scene();
+        standing(ui, editor.lighting.window.standing(scene), scene);
+        ui.separator();
+        pressed = authored(ui, scene.settings().section());
+        ui.separator();
+        pressed = pressed.or(verbs(ui, editor, game));
+        switches(ui, game);
+        if editor.lighting.unshipped.is_some() && editor.building.is_stale() {
+            let note = "Preview only — build the pallet to ship this bake";
+            ui.add(Label::new(note).color(ui.theme().warning).wrap());
+        }
+    });
     if let Some(action) = pressed {
         action.invoke(editor, game);
-    }
-    if !is_open || pressed.is_some() {
-        editor.lighting.window.is_open = is_open;
         ui.request_frame();
     }
 }

@@ -54,9 +54,13 @@ pub(crate) const FEATURE: Feature = Feature {
             run: pick_from,
         },
     ],
-    frame: &[(Phase::Dialogs, super::frame)],
+    transients: &[super::PICKER],
+    frame: &[
+        (Phase::Dialogs, super::frame),
+        (Phase::End, super::end_frame),
+    ],
     is_busy: |editor| editor.maps.is_busy(),
-    is_asking: |editor| editor.maps.is_asking(),
+    is_asking: |editor| editor.maps.is_asking(editor.is_open()),
     ..Feature::EMPTY
 };
 

@@ -16,17 +16,27 @@ use dh_compiler::{MapSource, Template};
 use dh_content::{CameraLens, Library};
 use dh_engine::{Game, Module, Notice, Outcome};
 use dh_world::Object;
-use halcyon::Ui;
+use halcyon::{Ui, vec2};
 
 use crate::building::Target;
 use crate::editor::Editor;
 use crate::network::Trip;
+use crate::transient::Transient;
 pub(crate) use actions::{CAPTURE, COPY_ROWS, FEATURE, NEW, OPEN, RECENT, SETTINGS, is_occupied};
 use capture::Capture;
 pub(crate) use capture::photograph;
 use new_map::NewMapBox;
 use picker::{Picked, Picker};
 use shelf::Shelves;
+
+const PICKER: Transient = Transient {
+    name: "maps",
+    floor: vec2(480.0, 180.0),
+    is_question: true,
+    ticket: |editor, index| Some(&editor.maps.picker.as_ref().filter(|_| index == 0)?.ticket),
+    show: |ui, _, editor, game| show_picker(ui, editor, game),
+    close: |_, editor| editor.maps.picker = None,
+};
 
 #[derive(Default)]
 pub(crate) struct Maps {
@@ -94,8 +104,10 @@ impl Maps {
         self.capture = Capture::of(camera, game, map);
     }
 
-    pub(crate) fn is_asking(&self) -> bool {
-        self.picker.is_some() || self.new_map.is_some()
+    /// In the editor, the picker holds back the shortcuts only while it floats and has the keys.
+    pub(crate) fn is_asking(&self, is_editing: bool) -> bool {
+        let asks = |picker: &Picker| !is_editing || picker.is_in_the_way();
+        self.picker.as_ref().is_some_and(asks) || self.new_map.is_some()
     }
 
     pub(crate) fn is_busy(&self) -> bool {
@@ -165,10 +177,10 @@ pub(crate) fn open_in_tab(editor: &mut Editor, game: &mut Game, destination: Des
     }
 }
 
-/// Collects finished work, and shows the box that is up.
+/// Collects finished work, and shows the New Map box.
 pub(crate) fn frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
     // The map behind a picker that came up at launch is nobody's choice.
-    let is_chosen = !editor.maps.is_asking() && !editor.building.is_asking();
+    let is_chosen = !editor.maps.is_asking(false) && !editor.building.is_asking();
     let is_chosen = is_chosen && !editor.map.is_prefab() && !editor.exits.resume.is_under_way();
     let (maps, map) = (&mut editor.maps, &editor.map);
     if is_chosen && !std::mem::replace(&mut maps.is_noted, true) && !game.is_scripted() {
@@ -189,13 +201,12 @@ pub(crate) fn frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
         _ => {}
     }
 
-    // Another box hides these, which are as they were if that one is canceled.
+    // Another box hides this one, which is as it was if that one is canceled.
     let (picker, new_map) = (maps.picker.take(), maps.new_map.take());
     let is_covered = editor.is_asking();
     let maps = &mut editor.maps;
     (maps.picker, maps.new_map) = (picker, new_map);
     if is_covered {
-        maps.picker.iter_mut().for_each(Picker::rest);
         maps.new_map.iter_mut().for_each(NewMapBox::rest);
     } else if let Some(new_map) = &mut maps.new_map {
         match new_map.show(ui, game) {
@@ -204,7 +215,21 @@ pub(crate) fn frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
             None => return,
         }
         ui.request_frame();
-    } else if let Some(mut picker) = maps.picker.take() {
+    }
+}
+
+/// Hides a floating picker while another box is up. It is as it was if that one is canceled.
+fn end_frame(ui: &mut Ui, editor: &mut Editor, _: &mut Game) {
+    if let Some(mut picker) = editor.maps.picker.take() {
+        picker.ticket.hold_back(editor.is_asking());
+        picker.end_frame(ui);
+        editor.maps.picker = Some(picker);
+    }
+}
+
+fn show_picker(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
+    let maps = &mut editor.maps;
+    if let Some(mut picker) = maps.picker.take() {
         let mut shelves = std::mem::take(&mut maps.shelves);
         let picked = picker.show(ui, game, editor, &mut shelves);
         let maps = &mut editor.maps;

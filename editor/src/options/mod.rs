@@ -8,12 +8,12 @@ mod scale;
 
 use dh_engine::{Game, Preferences, Verb, reply};
 use halcyon::{
-    Align, Chord, Edges, Key, Label, NavigationRail, ScrollArea, Style, TextField, Ui, WindowFrame,
-    icons, vec2,
+    Align, Chord, Edges, Key, Label, NavigationRail, ScrollArea, Style, TextField, Ui, icons, vec2,
 };
 
 use crate::actions::Action;
 use crate::features::Feature;
+use crate::transient::{Ticket, Transient};
 use catalog::{Entry, SECTIONS};
 use row::Row;
 pub(crate) use scale::MENU as SCALE_MENU;
@@ -31,6 +31,16 @@ pub(crate) const FEATURE: Feature = Feature {
         usage: "",
         help: "Prints the manual's page of every preference.",
         run: |_, game, _| reply(&catalog::markdown(&game.preferences)),
+    }],
+    transients: &[Transient {
+        name: "options",
+        floor: vec2(480.0, 194.0),
+        is_question: true,
+        ticket: |editor, index| {
+            (editor.options.ticket.as_ref()).filter(|_| index == 0 && editor.options.open)
+        },
+        show: |ui, _, editor, game| editor.options.show(ui, game),
+        close: |_, editor| editor.options.open = false,
     }],
     is_asking: |editor| editor.options.is_asking(editor.is_open()),
     ..Feature::EMPTY
@@ -70,6 +80,7 @@ enum Page {
 #[derive(Default)]
 pub(crate) struct OptionsWindow {
     pub open: bool,
+    ticket: Option<Ticket>,
     page: Page,
     search: String,
     entries: Vec<Entry>,
@@ -84,6 +95,9 @@ pub(crate) struct OptionsWindow {
 
 impl OptionsWindow {
     fn open_at(&mut self, page: Page) {
+        let ticket = self.ticket.take().filter(|_| self.open);
+        let ticket = ticket.unwrap_or_else(|| Ticket::new("Options", vec2(700.0, 520.0)));
+        self.ticket.insert(ticket).raise();
         (self.open, self.page, self.listed_for) = (true, page, None);
         self.search.clear();
     }
@@ -100,41 +114,27 @@ impl OptionsWindow {
         self.open && (!editing || self.keys.is_listening())
     }
 
-    pub(crate) fn show(&mut self, ui: &mut Ui, game: &mut Game) {
-        if !self.open {
-            return self.keys.stop_listening();
+    /// Shows the dialog that waits for a new shortcut, which lies over the whole editor.
+    pub(crate) fn listen(&mut self, ui: &mut Ui, game: &mut Game) {
+        match self.open {
+            true => self.keys.listen(ui, game),
+            false => self.keys.stop_listening(),
         }
+    }
+
+    fn show(&mut self, ui: &mut Ui, game: &mut Game) {
         if self.entries.is_empty() {
             self.entries = catalog::entries(&game.preferences);
         }
-        let mut room = ui.window_rect();
-        room.cut_top(ui.theme().bar_height);
-        let window = WindowFrame::new("options", "Options")
-            .within(room)
-            .resizable()
-            .collapsible();
-        let window = window.size(vec2(700.0, 520.0)).min_size(vec2(480.0, 220.0));
-        let mut open = true;
-        window.show(ui, &mut open, |ui| {
-            let style = Style::row()
-                .grow(1.0)
-                .min_height(0.0)
-                .gap(10.0)
-                .align(Align::Stretch);
-            ui.container(style, |ui| {
-                self.rail(ui, &game.preferences);
-                ui.container(Style::column().grow(1.0).min_width(0.0).gap(8.0), |ui| {
-                    let search = TextField::bound(&mut self.search).label("Search options");
-                    ui.add(search.placeholder("Search").icon(icons::MAGNIFYING_GLASS));
-                    self.page(ui, game);
-                });
+        let style = Style::row().grow(1.0).min_height(0.0).padding(10.0);
+        ui.container(style.gap(10.0).align(Align::Stretch), |ui| {
+            self.rail(ui, &game.preferences);
+            ui.container(Style::column().grow(1.0).min_width(0.0).gap(8.0), |ui| {
+                let search = TextField::bound(&mut self.search).label("Search options");
+                ui.add(search.placeholder("Search").icon(icons::MAGNIFYING_GLASS));
+                self.page(ui, game);
             });
         });
-        self.keys.listen(ui, game);
-        if !open {
-            self.open = false;
-            ui.request_frame();
-        }
     }
 
     fn shown(&self) -> Page {

@@ -303,6 +303,7 @@ fn trade(editor: &mut Editor, mut other: Hidden, index: usize) {
     swap(&mut editor.options, &mut left.options);
     swap(&mut editor.palette, &mut left.palette);
     swap(&mut editor.assets, &mut left.assets);
+    editor.lighting.trade_pictures(&mut left.lighting);
     // But the files that are being written answer to the session that ordered them.
     swap(&mut editor.assets.files, &mut left.assets.files);
     (editor.to_raise, left.to_raise) = (Some(GAME_VIEW), None);

@@ -9,11 +9,12 @@ use glam::{Vec2, vec2};
 use halcyon::{Align, Justify, Label, Picture, Style, Ui, icons};
 use image::DynamicImage;
 
-use super::floating::Floating;
 use super::thumbnails::Thumbnails;
 use crate::building::Task;
-use crate::features::Feature;
+use crate::editor::Editor;
+use crate::features::{Feature, Phase};
 use crate::open_map::OpenMap;
+use crate::transient::{Ticket, Transient};
 
 preferences! {
     const PREFERENCES;
@@ -23,8 +24,21 @@ preferences! {
 
 pub(crate) const FEATURE: Feature = Feature {
     preferences: &[PREFERENCES, viewer::PREFERENCES],
+    transients: &[Transient {
+        name: "picture",
+        floor: FLOOR,
+        is_question: false,
+        ticket: |editor, index| Some(&editor.assets.pictures.0.get(index)?.ticket),
+        show: |ui, index, editor, game| editor.assets.pictures.0[index].show(ui, game),
+        close: |index, editor| drop(editor.assets.pictures.0.remove(index)),
+    }],
+    frame: &[(Phase::Begin, follow)],
     ..Feature::EMPTY
 };
+
+pub(crate) const FLOOR: Vec2 = vec2(280.0, 154.0);
+/// What a window's header and its bar take of its height.
+const CHROME: f32 = 56.0;
 
 /// A larger picture is shown reduced, which holds a window to 64 MiB.
 const LONGEST_SIDE: u32 = 4096;
@@ -34,7 +48,7 @@ pub(crate) struct Pictures(Vec<Window>);
 
 struct Window {
     barcode: Barcode,
-    floating: Floating,
+    ticket: Ticket,
     shown: Option<Result<Decoded, String>>,
     /// It gives nothing if the file is as it was.
     loading: Option<Task<Option<Result<Decoded, String>>>>,
@@ -52,12 +66,14 @@ struct Decoded {
 
 impl Pictures {
     /// Opens a window for a texture, or raises the one that it has.
-    pub(super) fn open(&mut self, barcode: &Barcode) {
+    pub(super) fn open(&mut self, barcode: &Barcode, game: &Game) {
+        let edge = game.preferences.number(&SIZE);
+        let size = vec2(edge * 1.25, edge + CHROME).max(FLOOR);
         match self.0.iter_mut().find(|it| it.barcode == *barcode) {
-            Some(window) => window.floating.raise(),
+            Some(window) => window.ticket.raise(),
             None => self.0.push(Window {
                 barcode: barcode.clone(),
-                floating: Floating::beside(self.0.iter().map(|it| &it.floating)),
+                ticket: Ticket::new(barcode.as_str(), size),
                 shown: None,
                 loading: None,
                 loaded_for: None,
@@ -69,32 +85,36 @@ impl Pictures {
     pub(super) fn rename(&mut self, renaming: &Renaming) {
         for window in &mut self.0 {
             if let Some(new) = renaming.of(&window.barcode) {
+                window.ticket.title = new.to_string();
                 (window.barcode, window.loading, window.loaded_for) = (new, None, None);
             }
         }
     }
 
     pub(super) fn is_busy(&self) -> bool {
-        let waits = |it: &Window| it.loading.is_some() || it.is_fresh || it.floating.is_to_rise();
+        let waits = |it: &Window| it.loading.is_some() || it.is_fresh || it.loaded_for.is_none();
         self.0.iter().any(waits)
     }
+}
 
-    pub(super) fn show(&mut self, ui: &mut Ui, game: &Game, map: &OpenMap, shared: &Thumbnails) {
-        let edge = game.preferences.number(&SIZE);
-        let size = vec2(edge * 1.25, edge + 26.0 + ui.theme().bar_height);
-        self.0.retain_mut(|window| {
-            window.follow(ui, game, map, shared);
-            let (name, shown) = (window.barcode.as_str(), &window.shown);
-            window.floating.show(ui, name, size, |ui| match shown {
-                Some(Ok(it)) => viewer::show(ui, &game.preferences, name, (&it.picture, it.size)),
-                Some(Err(problem)) => notice(ui, Some(problem)),
-                None => notice(ui, None),
-            })
-        });
+fn follow(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
+    if editor.is_open() {
+        for window in &mut editor.assets.pictures.0 {
+            window.follow(ui, game, &editor.map, &editor.assets.thumbnails);
+        }
     }
 }
 
 impl Window {
+    fn show(&self, ui: &mut Ui, game: &Game) {
+        let name = self.barcode.as_str();
+        match &self.shown {
+            Some(Ok(it)) => viewer::show(ui, &game.preferences, name, (&it.picture, it.size)),
+            Some(Err(problem)) => notice(ui, Some(problem)),
+            None => notice(ui, None),
+        }
+    }
+
     fn follow(&mut self, ui: &mut Ui, game: &Game, map: &OpenMap, shared: &Thumbnails) {
         self.is_fresh = false;
         if let Some(arrived) = self.loading.as_ref().and_then(Task::poll) {

@@ -9,8 +9,8 @@ use std::path::PathBuf;
 use dh_compiler::Listed;
 use dh_engine::Game;
 use halcyon::{
-    Align, Button, Chord, Id, ItemSelection, Key, Modal, NavigationRail, ScrollArea, Style,
-    TextField, Ui, icons,
+    Align, Button, Chord, Id, ItemSelection, Key, NavigationRail, Role, ScrollArea, Sense, Style,
+    TextField, Ui, icons, vec2,
 };
 
 use super::Destination;
@@ -21,13 +21,14 @@ use crate::building::Task;
 use crate::dialog::is_escaped;
 use crate::editor::Editor;
 use crate::open_map::OpenMap;
+use crate::transient::Ticket;
 use listing::{Category, Listing};
 use workspace::Workspace;
 
 const WIDTH: f32 = 906.0;
-const HEIGHT: f32 = 470.0;
-/// What the dialog's margins, title and footer take of the window's height.
-const CHROME: f32 = 132.0;
+const HEIGHT: f32 = 552.0;
+/// How far above its body a press is still on the window, by its tab or its title bar.
+const HEADER: f32 = 26.0;
 
 pub(super) enum Picked {
     Map(Destination),
@@ -43,6 +44,7 @@ enum Reading {
 }
 
 pub(super) struct Picker {
+    pub ticket: Ticket,
     reading: Reading,
     /// The folder whose category opens first, if it is a pallet.
     start: Option<PathBuf>,
@@ -57,13 +59,26 @@ pub(super) struct Picker {
     pane: Option<Id>,
     thumbnails: Thumbnails,
     is_shown: bool,
+    shown_frame: u64,
+    /// Whether nothing else has been pressed since it came up or was last pressed.
+    is_attended: bool,
+    /// Whether this frame's keys are its own.
+    has_keys: bool,
 }
 
 impl Picker {
     pub(super) fn new(editor: &Editor, start: Option<PathBuf>) -> Self {
         // Nothing watches the other workspaces that it lists.
         editor.assets.thumbnails.files_changed();
+        // One that is up already stays where it was put.
+        let ticket = editor.maps.picker.as_ref().map(|it| it.ticket.clone());
+        let ticket = ticket.unwrap_or_else(|| Ticket::new("Open Map", vec2(WIDTH, HEIGHT)));
+        ticket.raise();
         Self {
+            ticket,
+            shown_frame: 0,
+            is_attended: true,
+            has_keys: false,
             reading: Reading::Wanted(editor.maps.places.clone()),
             start,
             listing: Listing::default(),
@@ -88,9 +103,13 @@ impl Picker {
         self.is_shown && (is_browsing || !matches!(self.reading, Reading::Done))
     }
 
-    /// Hears that another box is shown in its place.
-    pub(super) fn rest(&mut self) {
-        self.is_shown = false;
+    /// Notices that it is behind a tab, or that another box is shown in its place.
+    pub(super) fn end_frame(&mut self, ui: &Ui) {
+        self.is_shown &= self.shown_frame == ui.frame_number();
+    }
+
+    pub(super) fn is_in_the_way(&self) -> bool {
+        self.is_attended && self.ticket.floats()
     }
 
     fn browsed(&self) -> Option<&Workspace> {
@@ -118,28 +137,37 @@ impl Picker {
         shelves.follow(&game.preferences);
         self.read(ui, map, shelves);
         let is_new = !std::mem::replace(&mut self.is_shown, true);
-        let height = (ui.window_rect().height() - CHROME).clamp(100.0, HEIGHT);
-        let modal = Modal::new("Open Map").width(WIDTH).show(ui, |ui| {
-            if is_escaped(ui) {
-                return Some(Picked::Nothing);
-            }
-            let body = Style::row().height(height).gap(12.0).align(Align::Stretch);
-            let opens = ui.container(body, |ui| {
-                self.rail(ui, shelves);
-                ui.container(Style::column().grow(1.0).gap(8.0), |ui| {
-                    if self.category == Category::Workspace {
-                        let width = ui.window_rect().width().min(WIDTH) * 0.75;
-                        return self.workspace.show(ui, editor, game, width);
-                    }
-                    let submitted = self.search_box(ui, shelves, is_new);
-                    self.pane(ui, game, shelves) || submitted
-                })
-            });
-            let picked = self.footer(ui, game.is_editing());
-            picked.or_else(|| opens.then(|| self.pick()).flatten())
+        self.shown_frame = ui.frame_number();
+        let style = Style::column().grow(1.0).min_height(0.0).padding(12.0);
+        let mut node = ui.node(Role::Group, style.gap(12.0), Sense::NONE);
+        let (mut rect, ui) = (node.response().rect, &mut *node);
+        rect.min.y -= HEADER;
+        if is_new {
+            self.is_attended = true;
+        } else if ui.input().any_button_pressed() && ui.keys_reach_here() {
+            self.is_attended = ui.input().pointer().is_some_and(|it| rect.contains(it));
+        }
+        self.has_keys = self.is_attended && ui.keys_reach_here();
+        if self.has_keys && self.ticket.floats() && is_escaped(ui) {
+            return Some(Picked::Nothing);
+        }
+        // It has no rectangle until it has been laid out once.
+        let width = if is_new { WIDTH } else { rect.width() };
+        let body = Style::row().grow(1.0).min_height(0.0).gap(12.0);
+        let opens = ui.container(body.align(Align::Stretch), |ui| {
+            self.rail(ui, shelves, width);
+            ui.container(Style::column().grow(1.0).min_width(0.0).gap(8.0), |ui| {
+                if self.category == Category::Workspace {
+                    let seeks = self.has_keys && ui.take_key(Chord::ctrl(Key::F));
+                    return self.workspace.show(ui, editor, game, width * 0.75, seeks);
+                }
+                let submitted = self.search_box(ui, shelves, is_new);
+                self.pane(ui, game, shelves) || submitted
+            })
         });
-        let accepted = modal.accepted.then(|| self.pick()).flatten();
-        modal.inner.or(accepted)
+        let picked = self.footer(ui, game.is_editing());
+        let opens = opens || (self.has_keys && ui.shortcut(Key::Enter));
+        picked.or_else(|| opens.then(|| self.pick()).flatten())
     }
 
     fn read(&mut self, ui: &Ui, map: &OpenMap, shelves: &Shelves) {
@@ -204,8 +232,8 @@ impl Picker {
         })
     }
 
-    fn rail(&mut self, ui: &mut Ui, shelves: &Shelves) {
-        let width = (ui.window_rect().width() * 0.22).clamp(96.0, 164.0).round();
+    fn rail(&mut self, ui: &mut Ui, shelves: &Shelves, room: f32) {
+        let width = (room * 0.22).clamp(96.0, 164.0).round();
         let (listing, category) = (&self.listing, &mut self.category);
         let [sources, all, favourites, recent] = listing.counts;
         let view = ScrollArea::new().style(Style::column().width(width));
@@ -237,8 +265,8 @@ impl Picker {
 
     /// Whether Enter was pressed in it.
     fn search_box(&mut self, ui: &mut Ui, shelves: &Shelves, is_new: bool) -> bool {
-        let focus = ui.take_key(Chord::ctrl(Key::F)) || is_new;
-        if let Some(pane) = self.pane.filter(|_| ui.is_typing())
+        let focus = (self.has_keys && ui.take_key(Chord::ctrl(Key::F))) || is_new;
+        if let Some(pane) = self.pane.filter(|_| self.has_keys && ui.is_typing())
             && ui.take_key(Key::Down)
         {
             ui.focus(pane);

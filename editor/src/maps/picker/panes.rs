@@ -15,7 +15,7 @@ impl Picker {
     /// Whether a map was double-clicked, or had the cursor when Enter was pressed.
     pub(super) fn pane(&mut self, ui: &mut Ui, game: &mut Game, shelves: &mut Shelves) -> bool {
         let mut starred = self.selected_index();
-        starred = starred.filter(|_| ui.take_key(Chord::ctrl(Key::D)));
+        starred = starred.filter(|_| self.has_keys && ui.take_key(Chord::ctrl(Key::D)));
         let opens = if self.listing.lines.is_empty() {
             self.pane = None;
             self.nothing(ui);

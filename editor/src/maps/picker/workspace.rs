@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use dh_content::Barcode;
 use dh_engine::Game;
-use halcyon::{Chord, Key, Ui};
+use halcyon::Ui;
 
 use crate::assets::Kind;
 use crate::assets::browser::{Act, Ground, Pane};
@@ -53,9 +53,10 @@ impl Workspace {
         editor: &Editor,
         game: &mut Game,
         width: f32,
+        seeks: bool,
     ) -> bool {
         self.is_shown = true;
-        if ui.take_key(Chord::ctrl(Key::F)) {
+        if seeks {
             self.pane.focus_search();
         }
         self.listing.update(ui, game, &editor.map);

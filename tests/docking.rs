@@ -1,0 +1,115 @@
+//! Lighting, Options, the map picker and the picture windows as windows of the dock.
+
+use glam::{Vec2, Vec4Swizzles};
+
+use crate::harness::{QUAY, Scratch, Session};
+use crate::options::find;
+
+fn layout(session: &mut Session) -> String {
+    session.ask("get client.editor.layout")
+}
+
+fn floats(session: &mut Session, title: &str) -> bool {
+    find(session, "window", title).is_some()
+}
+
+fn is_up(session: &mut Session, title: &str) -> bool {
+    find(session, "tab", title).is_some()
+}
+
+fn click_tab(session: &mut Session, button: &str, title: &str) {
+    let tab = find(session, "tab", title).unwrap().centre();
+    session.point(tab);
+    session.run(&format!("input.down {button}\ninput.up {button}\nwait 0.1"));
+}
+
+/// Drops a window's tab on the strip of another.
+fn tab_beside(session: &mut Session, title: &str, neighbour: &str) {
+    assert!(floats(session, title), "{title} opens floating");
+    let from = find(session, "tab", title).unwrap().centre();
+    let to = find(session, "tab", neighbour).unwrap().centre();
+    session.drag(from, to + Vec2::X * 20.0);
+    assert!(is_up(session, title) && !floats(session, title));
+}
+
+#[test]
+fn lighting_docks_and_is_there_at_the_next_launch() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut session = scratch.edit();
+    session.run("ui.click Map\nui.click Lighting…");
+    assert!(layout(&mut session).ends_with(",372,446:lighting"));
+    tab_beside(&mut session, "Lighting", "Inspector");
+    assert!(layout(&mut session).contains("inspector+lighting!1"));
+    drop(session);
+
+    let mut session = scratch.edit();
+    assert!(session.shows("Render Bake") && !floats(&mut session, "Lighting"));
+    click_tab(&mut session, "left", "Inspector");
+    assert!(!session.shows("Render Bake"));
+    session.run("editor.lighting");
+    assert!(session.shows("Render Bake"));
+    click_tab(&mut session, "middle", "Lighting");
+    assert!(!is_up(&mut session, "Lighting"));
+    session.run("ui.click View\nui.click Lighting");
+    assert!(floats(&mut session, "Lighting"));
+}
+
+#[test]
+fn questions_and_pictures_tab_outlast_escape_and_are_never_stored() {
+    let scratch = Scratch::with_map(QUAY);
+    let sign = image::RgbaImage::from_pixel(4, 4, [90, 60, 30, 255].into());
+    sign.save(scratch.path("port/sign.png")).unwrap();
+    let mut session = scratch.edit();
+    session.run("set client.editor.renderThumbnails false");
+    for (line, title, content) in [
+        ("input.key ctrl+,", "Options", "Search options"),
+        ("input.key ctrl+o", "Open Map", "Search maps"),
+        ("editor.preview port:sign.png", "port:sign.png", "4 × 4"),
+    ] {
+        session.run(&format!("{line}\ninput.key escape"));
+        assert!(!is_up(&mut session, title), "{title}");
+        session.run(line);
+        tab_beside(&mut session, title, "Inspector");
+        assert!(layout(&mut session).ends_with(":inspector]"));
+
+        click_tab(&mut session, "left", "Inspector");
+        assert!(!session.shows(content), "{title}");
+        session.run(line);
+        assert!(session.shows(content) && !floats(&mut session, title));
+        session.run("ui.click post\ninput.key escape");
+        assert!(session.selection().is_empty() && is_up(&mut session, title));
+
+        click_tab(&mut session, "middle", title);
+        assert!(!is_up(&mut session, title), "{title}");
+    }
+}
+
+#[test]
+fn a_docked_picker_leaves_the_keys_to_the_editor_and_still_opens_a_map() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut session = scratch.edit();
+    session.run("set client.editor.renderThumbnails false\ninput.key ctrl+o");
+    tab_beside(&mut session, "Open Map", "Inspector");
+    session.run("ui.click post\ninput.key ctrl+d");
+    assert_eq!(session.pending().len(), 1, "it was duplicated");
+    session.run("input.key ctrl+z\nui.click \"Search maps\"\ninput.text flat\ninput.key enter");
+    assert!(session.shows("core:maps/flat-map.dh-map") && !is_up(&mut session, "Open Map"));
+}
+
+#[test]
+fn options_keeps_its_size_and_a_docked_one_lets_f2_through() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut session = scratch.edit();
+    session.run("editor.options");
+    let first = find(&mut session, "window", "Options").unwrap();
+    let corner = first.rect.xy() + first.rect.zw() - 1.0;
+    session.drag(corner, corner - 60.0);
+    session.run("input.key escape\neditor.options");
+    let second = find(&mut session, "window", "Options").unwrap();
+    assert_eq!(second.rect.zw(), first.rect.zw() - 60.0);
+    assert!(second.centre().distance(first.centre()) <= 1.0);
+
+    tab_beside(&mut session, "Options", "Inspector");
+    session.run("input.key f2\nwait 0.5");
+    assert!(!session.shows("Hierarchy") && !session.shows("Options"));
+}
