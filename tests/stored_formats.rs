@@ -14,11 +14,16 @@ use halcyon::Theme;
 use halcyon::dock::Layout;
 use serde_json::{Value, json};
 
+use crate::exits::RESUME;
 use crate::generated::{read, repository};
 use crate::harness::{Finished, Scratch, Session, assert_near};
+use crate::tabs::of_tabs;
 
 const MAIN: &str = "harbour/maps/main.dh-map";
 const PIER: &str = "served/core/maps/pier.dh-map";
+const FLAT: &str = "core:maps/flat-map.dh-map";
+const SESSION: &str = "recovery/session-1-a.json";
+const RESTORE: &str = "Restore unsaved edits?";
 
 fn folder_of(version: u32) -> PathBuf {
     repository().join(format!("tests/stored/{version}"))
@@ -153,6 +158,54 @@ fn the_first_preferences_delta_and_console_history_apply() {
     assert!(dh.widgets().iter().any(|it| it.value == "echo remembered"));
 }
 
+/// Starts on the built-in map, in a home that holds only the sample's `recovery`.
+fn start_after_the_crash(scratch: &Scratch) -> Session {
+    fs::remove_dir_all(scratch.path("home")).unwrap();
+    copy(&scratch.path("recovery"), &scratch.path("home/recovery"));
+    // In a checkout, the map's snapshots would be filed under the path of its source there.
+    let preferences = json!({ "client.dev.coreSourceDir": "nowhere" });
+    scratch.write("home/preferences.json", preferences.to_string());
+    Session::start(scratch, Path::new(FLAT), &["--ask"])
+}
+
+#[test]
+fn the_first_session_resumes_and_the_first_snapshot_restores() {
+    let scratch = thawed(1);
+    let mut dh = start_after_the_crash(&scratch);
+    assert!(dh.shows(RESUME) && dh.shows("editor/src/editor.rs:1: a sample"));
+    dh.run("ui.click Resume");
+    assert!(dh.shows(RESTORE), "{}", dh.said());
+    dh.run("ui.click Restore");
+    assert!(dh.said().contains("restored 8 edits\n"), "{}", dh.said());
+
+    let tabs = [FLAT, "core:objects/physicsCube.dh-obj"];
+    assert_eq!(of_tabs(&mut dh, "barcode"), tabs);
+    assert_eq!(of_tabs(&mut dh, "front"), [false, true]);
+    let eye = |dh: &mut Session| {
+        serde_json::from_value(dh.ask::<Value>("camera.get")["eye"].take()).unwrap()
+    };
+    assert_near(eye(&mut dh), vec3(4.0, 5.0, 6.0), 1e-3);
+    dh.run("tab.switch flat-map");
+    assert_near(eye(&mut dh), vec3(1.0, 2.0, 3.0), 1e-3);
+
+    let listed = json!([{ "name": "Quai d'été" }, { "id": "lamp" }, { "id": "sun" }]);
+    assert!(covers(&dh.ask("scene.list"), &listed));
+    let components = json!([{}, { "enabled": false }]);
+    let floor = json!({ "position": [1, 2, 3], "rotation": [0, 45, 0], "components": components });
+    assert!(covers(&dh.ask("scene.get floor"), &floor));
+    assert_eq!(dh.field::<Value>("lamp", "components")[0]["intensity"], 40);
+    assert!(!dh.field::<bool>("sun", "enabled"));
+
+    let frozen: Value = serde_json::from_str(&text(&scratch, SESSION)).unwrap();
+    let crash = json!({ "lastCrash": {
+        "release": frozen["program"],
+        "end": "panic",
+        "time": frozen["updated"].as_u64().unwrap() / 1000,
+        "journal": frozen["journal"],
+    } });
+    assert!(covers(&dh.ask("editor.diagnostics"), &crash));
+}
+
 fn serve(scratch: &Scratch, lines: &str) -> Finished {
     scratch.write("lines.txt", format!("{lines}\nquit\n"));
     let input = fs::File::open(scratch.path("lines.txt")).unwrap();
@@ -222,7 +275,10 @@ fn raise(file: &Path, next: u32) -> Vec<u8> {
         bytes[8] += 1;
         assert_eq!(u32::from(bytes[8]), next, "{}", file.display());
     } else {
-        let key = |version| format!("\"version\": {version}");
+        let key = match bytes.starts_with(b"#") {
+            true => |version| format!("# dh recovery {version}"),
+            false => |version| format!("\"version\": {version}"),
+        };
         let text = String::from_utf8(bytes).unwrap();
         assert!(text.contains(&key(next - 1)), "{}", file.display());
         bytes = text.replacen(&key(next - 1), &key(next), 1).into_bytes();
@@ -315,6 +371,30 @@ fn newer_preferences_and_deltas_are_passed_over_in_words_and_not_replaced() {
         assert_refused(&run.said, next);
         assert!(fs::read(file).unwrap() == newer, "{sample}");
     }
+}
+
+#[test]
+fn a_newer_snapshot_or_session_is_refused_in_words_and_set_aside_whole() {
+    let store = "recovery/flat-map-4c39e20192bcc134";
+    let files = |folder: &Path| fs::read_dir(folder).unwrap().map(|it| it.unwrap().path());
+
+    let (scratch, next) = newest("Recovery snapshot", store);
+    fs::remove_file(scratch.path(SESSION)).unwrap();
+    let newer = raise(&files(&scratch.path(store)).next().unwrap(), next);
+    let mut dh = start_after_the_crash(&scratch);
+    dh.run("editor");
+    assert!(!dh.shows(RESTORE));
+    assert_refused(&dh.said(), next);
+    let kept = scratch.path(&format!("home/{store}"));
+    assert!(files(&kept).any(|file| fs::read(file).is_ok_and(|it| it == newer)));
+
+    let (scratch, next) = newest("Session", SESSION);
+    let newer = raise(&scratch.path(SESSION), next);
+    let mut dh = start_after_the_crash(&scratch);
+    dh.run("editor");
+    assert!(!dh.shows(RESUME));
+    assert_refused(&dh.said(), next);
+    assert!(fs::read(scratch.path("home/recovery/session.unread.txt")).unwrap() == newer);
 }
 
 #[test]

@@ -18,15 +18,18 @@ impl Snapshot {
         format!("{FORMAT}{VERSION}\n{CHECK}{check}\n{body}")
     }
 
-    pub(super) fn parse(text: &str) -> Result<Self, &'static str> {
+    pub(super) fn parse(text: &str) -> Result<Self, String> {
         const DAMAGED: &str = "it is damaged";
         let (version, rest) = heading(text, FORMAT).ok_or(DAMAGED)?;
         if version != VERSION {
-            return Err("another version of this program wrote it");
+            return Err(match version.parse::<u32>() {
+                Ok(version) => format!("it is of version {version}, and this dh reads {VERSION}"),
+                Err(_) => DAMAGED.into(),
+            });
         }
         let (check, body) = heading(rest, CHECK).ok_or(DAMAGED)?;
         if blake3::hash(body.as_bytes()).to_hex().as_str() != check {
-            return Err(DAMAGED);
+            return Err(DAMAGED.into());
         }
         let (source, lines) = heading(body, SOURCE).ok_or(DAMAGED)?;
         Ok(Self {

@@ -160,9 +160,9 @@ impl Claim {
         Ok(Self { file, lock })
     }
 
-    fn read(&self) -> Result<Snapshot, &'static str> {
+    fn read(&self) -> Result<Snapshot, String> {
         if fs::metadata(&self.file).is_ok_and(|found| found.len() > limits::SOURCE_BYTES) {
-            return Err("it is too large");
+            return Err("it is too large".into());
         }
         Snapshot::parse(&fs::read_to_string(&self.file).map_err(|_| "it cannot be read")?)
     }
