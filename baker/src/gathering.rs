@@ -27,7 +27,7 @@ pub(crate) trait Sites: Sync {
 
 /// A tracer at work for one bake.
 pub(crate) struct Gatherer<'a> {
-    pub tracer: Tracer,
+    pub(crate) tracer: Tracer,
     pub control: &'a Control,
     seed: u32,
     off: Vec<ObjectId>,

@@ -4,9 +4,6 @@
 //! [`extension`]. One with a host of its own hands [`plug`]'s result to
 //! [`dh_engine::Client::with_module`], and F2 opens the editor.
 
-// The command line reaches the editor as any other host does, by this name.
-extern crate self as dh_editor;
-
 mod actions;
 mod adding;
 mod animator;
@@ -68,12 +65,7 @@ use std::rc::Rc;
 use dh_compiler::{MapSource, Workspace};
 use dh_engine::Plug;
 
-pub use building::announce_repairs;
 pub use cli::Program;
-pub use exits::resume::has_crashed_with;
-pub use lighting::order::{Order as BakeOrder, Parts as BakeParts, Written as WrittenBake};
-pub use maps::capture::auto_capture;
-pub use maps::viewpoint::choose as viewpoint;
 pub use open_map::{MapReload, Whereabouts};
 
 /// The editor for the map at `source`, which `workspace` builds.

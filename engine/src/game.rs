@@ -264,7 +264,7 @@ impl Game {
     }
 
     /// A [`Notice::Refusal`] with no toast, for a caller that shows the reason itself.
-    pub fn refuse_quietly(&mut self, message: String) {
+    pub(crate) fn refuse_quietly(&mut self, message: String) {
         self.console.add(Severity::Error, "", &message);
         self.report_refusal(message);
     }

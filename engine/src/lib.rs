@@ -24,6 +24,7 @@ mod logic;
 mod mirror_balls;
 mod module;
 mod network;
+#[doc(hidden)]
 pub mod outline;
 mod overlay;
 mod pad;
@@ -31,6 +32,7 @@ mod pause;
 mod player;
 mod possession;
 mod preferences;
+#[doc(hidden)]
 pub mod readouts;
 mod script;
 mod session;
@@ -38,14 +40,17 @@ mod spawning;
 mod touch;
 mod view;
 mod voxels;
+#[doc(hidden)]
 pub mod water;
 
 pub use body::ExitMode;
 pub use client::Client;
 pub use console::{Arguments, Console, Outcome, Severity, Verb, log_to_console, reply};
+#[doc(hidden)]
 pub use cube_capture::CubeCapture;
 pub use folders::Folders;
 pub use game::{Arrival, Game, Notice};
+#[doc(hidden)]
 pub use inset::Inset;
 pub use module::{Module, Plug};
 pub use pad::{Pad, PadControl};

@@ -84,7 +84,7 @@ pub struct Outlined {
     /// What is under the pointer.
     pub hovered: Vec<Handle>,
     /// In play, what the Use key would act on. It takes the selection's place.
-    pub usable: Vec<Handle>,
+    pub(crate) usable: Vec<Handle>,
     /// The rings' widths and colours.
     pub style: OutlineStyle,
 }
@@ -219,7 +219,7 @@ impl GameView {
     }
 
     /// The patches that the zones' water is drawn with from here. It needs no device.
-    pub fn water_mesh(&self, waters: &Waters) -> WaterMesh {
+    pub(crate) fn water_mesh(&self, waters: &Waters) -> WaterMesh {
         let size = (self.size() * self.scale).round().as_uvec2();
         WaterMesh::select(waters, &View::new(self.camera, size))
     }

@@ -50,7 +50,7 @@ impl Sums {
 
     /// The variance that the mean's luminance would have from independent samples. Ours are
     /// stratified, so the true one is less.
-    pub fn variance(&self) -> f32 {
+    pub(crate) fn variance(&self) -> f32 {
         let count = self.samples.max(1) as f32;
         let spread = self.squares / count - luminance(self.irradiance()).powi(2);
         spread.max(0.0) / (count - 1.0).max(1.0)

@@ -32,7 +32,7 @@ pub(super) struct Node {
 
 impl Binary {
     /// The most triangles in a tree.
-    pub const MOST_TRIANGLES: usize = 1 << 27;
+    pub(crate) const MOST_TRIANGLES: usize = 1 << 27;
 
     /// Builds on all cores. Triangles with a corner that is not finite are left out.
     pub fn build(triangles: &[[Vec3; 3]], control: &Control) -> Result<Self, BakeError> {

@@ -72,7 +72,7 @@ impl Wide {
 
 /// What a ray pays to test each thing.
 pub(super) struct Costs {
-    pub most_leaf_triangles: u32,
+    pub(crate) most_leaf_triangles: u32,
     pub node: f32,
     pub leaf: f32,
     pub triangle: f32,

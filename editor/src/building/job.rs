@@ -171,7 +171,7 @@ fn build_latest(
 }
 
 /// Tells the user that a build has changed their source.
-pub fn announce_repairs(game: &mut Game, repairs: &Diagnostics) {
+pub(crate) fn announce_repairs(game: &mut Game, repairs: &Diagnostics) {
     let Some(first) = repairs.first() else {
         return;
     };

@@ -18,7 +18,7 @@ use crate::features::{Feature, Phase};
 use crate::open_map::{self, OpenMap};
 pub(crate) use boxes::{loading as loading_box, overlay};
 use copy::CopyBox;
-pub use job::announce_repairs;
+pub(crate) use job::announce_repairs;
 use job::{BuildJob, Display, Order, Purpose, Report};
 pub(crate) use opening::Target;
 use opening::{Opening, Subject};

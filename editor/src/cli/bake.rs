@@ -15,7 +15,6 @@ use dh_compiler::{MapSource, Progress, Workspace};
 use dh_content::bake::{BakedReflections, Sidecar};
 use dh_content::source::{read_map, read_text};
 use dh_content::{Diagnostic, Diagnostics, Lightmap, Registry, save_map, write_atomically};
-use dh_editor::{BakeOrder, BakeParts};
 use dh_engine::Folders;
 use dh_render::Renderer;
 use dh_world::{FieldAddress, Scene};
@@ -23,6 +22,7 @@ use halcyon::Gpu;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Status, pallets, print, session};
+use crate::lighting::order::{Order, Parts};
 
 const MOST_SHARDS: u32 = 4096;
 const REFRESH: Duration = Duration::from_millis(50);
@@ -66,7 +66,7 @@ enum Choice {
 impl Bake {
     pub(super) fn run(self) -> Status {
         let is_unnamed = !self.lightmap && !self.probes && (self.gather || !self.reflections);
-        let parts = BakeParts {
+        let parts = Parts {
             lightmap: self.lightmap || is_unnamed,
             probes: self.probes || is_unnamed,
         };
@@ -87,7 +87,7 @@ impl Bake {
 
     fn light(
         &self,
-        parts: BakeParts,
+        parts: Parts,
         workspace: &Workspace,
         source: MapSource,
         file: &Path,
@@ -104,7 +104,7 @@ impl Bake {
             Choice::Gpu => Device::Gpu,
             Choice::Cpu => Device::Cpu,
         };
-        let order = BakeOrder::new(&scene, file, parts, device).map_err(refused)?;
+        let order = Order::new(&scene, file, parts, device).map_err(refused)?;
         if let Some((index, count)) = self.shard {
             let shard = watched(|control| order.bake_shard(index, count, control))?;
             let target = with_suffix(file, &format!("{SHARD}{index}-of-{count}"));

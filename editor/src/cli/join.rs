@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use dh_editor::Options;
 use dh_engine::{Client, Folders, Preferences};
 use dh_world::Replica;
 use dh_world::net::{Invite, RemoteLink};
 use glam::UVec2;
 
 use super::{Program, Status, parse_size, session};
+use crate::Options;
 
 const BETWEEN_REPORTS: Duration = Duration::from_millis(500);
 
@@ -71,5 +71,5 @@ pub(super) fn client(
         ..Options::default()
     };
     let client = Client::new(Replica::new(scene, link), preferences);
-    Ok(client.with_module(dh_editor::plug_with(workspace, source, options)))
+    Ok(client.with_module(crate::plug_with(workspace, source, options)))
 }

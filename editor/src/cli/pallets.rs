@@ -146,7 +146,7 @@ fn capture_thumbnails(path: &Path, library: &Arc<Library>) {
             barcode,
             pallet: Some(folder.to_owned()),
         };
-        match dh_editor::auto_capture(&map, library.clone()) {
+        match crate::maps::capture::auto_capture(&map, library.clone()) {
             Ok(None) => {}
             Ok(Some(file)) => eprintln!("captured {}", file.display()),
             Err(cause) => {

@@ -126,6 +126,6 @@ impl Render {
                 camera.ok_or_else(|| format!("`{name}` has no {} component", CameraLens::KIND))?
             );
         }
-        Ok(dh_editor::viewpoint(replica, size.as_vec2()))
+        Ok(crate::maps::viewpoint::choose(replica, size.as_vec2()))
     }
 }

@@ -8,7 +8,6 @@ use std::sync::Arc;
 use clap::Args;
 use dh_compiler::{MapSource, Progress, Workspace};
 use dh_content::Library;
-use dh_editor::{MapReload, Options};
 use dh_engine::{Client, Folders, Notice, Preferences};
 use dh_world::Replica;
 use dh_world::net::Store;
@@ -16,6 +15,7 @@ use glam::{UVec2, Vec2};
 use halcyon::WindowOptions;
 
 use super::{Program, Status, pallets, parse_size, sample};
+use crate::{MapReload, Options};
 
 #[derive(Args)]
 pub(super) struct Play {
@@ -150,7 +150,9 @@ pub(super) fn client(
     }
     let workspace = workspace(folders);
     let source = locate(&workspace, map)?;
-    if failure == Failure::Offers && dh_editor::has_crashed_with(&folders.recovery, &source) {
+    if failure == Failure::Offers
+        && crate::exits::resume::has_crashed_with(&folders.recovery, &source)
+    {
         let mut client = client(folders, WAITING_ROOM, preferences, reloading, Failure::Ends)?;
         client.run(&format!(
             "editor.offerResume {}",
@@ -175,13 +177,13 @@ pub(super) fn client(
     let mut client = Client::new(replica(&source, built.library)?, preferences)
         .with_deltas(folders.config.join("deltas"), move |_| whereabouts.file());
     client.game().console.add_diagnostics(&built.warnings);
-    dh_editor::announce_repairs(client.game(), &built.repairs);
+    crate::building::announce_repairs(client.game(), &built.repairs);
     let reload = match reloading.no_map_reload {
         true => MapReload::Never,
         false => MapReload::Follow,
     };
     (options.reload, options.recovery) = (reload, Some(folders.recovery.clone()));
-    Ok(client.with_module(dh_editor::plug_with(workspace, source, options)))
+    Ok(client.with_module(crate::plug_with(workspace, source, options)))
 }
 
 pub(super) fn text_of(path: &Path) -> Result<&str, String> {

@@ -17,7 +17,7 @@ const IMPORTED: &str = "this lightmap was imported (origin: imported); remove or
 
 /// Which of a bake's two files are meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Parts {
+pub(crate) struct Parts {
     /// The `.dh-lightmap`.
     pub lightmap: bool,
     /// The `.dh-lightprobes`.
@@ -26,7 +26,7 @@ pub struct Parts {
 
 impl Parts {
     /// Refuses to bake over an imported lightmap, which cannot be made again here.
-    pub fn spare_import(self, settings: &Lightmap) -> Result<(), BakeError> {
+    pub(crate) fn spare_import(self, settings: &Lightmap) -> Result<(), BakeError> {
         match self.reach_import(settings) {
             true => Err(BakeError::Refused(IMPORTED.to_owned())),
             false => Ok(()),
@@ -38,7 +38,7 @@ impl Parts {
     }
 
     /// The setting that a bake of these parts has to switch on in the map's source, if it is off.
-    pub fn request_to_author(self, scene: &Scene) -> Option<FieldAddress> {
+    pub(crate) fn request_to_author(self, scene: &Scene) -> Option<FieldAddress> {
         let both = [scene.settings(), scene.baseline_settings()];
         let is_off = both.iter().any(|it| !it.section::<Lightmap>().enabled);
         (self.lightmap && is_off).then(|| FieldAddress::new(None, Lightmap::KIND, "enabled"))
@@ -64,7 +64,7 @@ impl Parts {
 }
 
 /// A bake of a scene as it stood, which any thread can carry out.
-pub struct Order {
+pub(crate) struct Order {
     level: Level,
     assets: Assets,
     request: Request,
@@ -73,8 +73,7 @@ pub struct Order {
 }
 
 /// A bake that is on the disk.
-#[non_exhaustive]
-pub struct Written {
+pub(crate) struct Written {
     /// The lightmap, if one was asked for.
     pub lightmap: Option<Arc<BakedLightmap>>,
     /// The probes, if they were asked for and the map has a volume.
@@ -91,7 +90,7 @@ pub struct Written {
 
 impl Order {
     /// Makes every refusal that needs no tracing. `source` is the map's file.
-    pub fn new(
+    pub(crate) fn new(
         scene: &Scene,
         source: &Path,
         parts: Parts,
@@ -121,12 +120,12 @@ impl Order {
     }
 
     /// Bakes, and writes nothing.
-    pub fn bake(&self, control: &Control) -> Result<Baked, BakeError> {
+    pub(crate) fn bake(&self, control: &Control) -> Result<Baked, BakeError> {
         dh_baker::bake(&self.level, &self.assets, &self.request, control)
     }
 
     /// Traces one of `count` shares, counted from 1.
-    pub fn bake_shard(
+    pub(crate) fn bake_shard(
         &self,
         index: u32,
         count: u32,
@@ -143,12 +142,12 @@ impl Order {
     }
 
     /// Finishes a bake from all of its shards, to the same bytes as [`Self::bake`].
-    pub fn gather(&self, shards: &[Vec<u8>], control: &Control) -> Result<Baked, BakeError> {
+    pub(crate) fn gather(&self, shards: &[Vec<u8>], control: &Control) -> Result<Baked, BakeError> {
         dh_baker::gather_shards(&self.level, &self.assets, &self.request, control, shards)
     }
 
     /// Replaces each file whole. Probes that no volume is left for are deleted.
-    pub fn write(&self, baked: Baked) -> Result<Written, Diagnostic> {
+    pub(crate) fn write(&self, baked: Baked) -> Result<Written, Diagnostic> {
         let lightmap = (baked.lightmap.as_ref()).map(|it| (Sidecar::Lightmap, it.to_bytes()));
         let probes = (baked.probes.as_ref()).map(|it| (Sidecar::Probes, it.to_bytes()));
         let mut files = Vec::new();

@@ -43,7 +43,10 @@ pub(crate) fn photograph(
 
 /// Takes a built map's thumbnail again, if its camera asks for that and the map's source is newer
 /// than the picture. Returns the file that it wrote.
-pub fn auto_capture(map: &MapSource, library: Arc<Library>) -> Result<Option<PathBuf>, Failure> {
+pub(crate) fn auto_capture(
+    map: &MapSource,
+    library: Arc<Library>,
+) -> Result<Option<PathBuf>, Failure> {
     let Some(file) = beside_source(map) else {
         return Ok(None);
     };

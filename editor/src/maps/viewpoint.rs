@@ -26,7 +26,7 @@ fn active(scene: &Scene) -> impl Iterator<Item = &Object> {
 }
 
 /// The view of the map's main camera, else from its spawn point, else whichever shows the most.
-pub fn choose(replica: &Replica, size: Vec2) -> Camera {
+pub(crate) fn choose(replica: &Replica, size: Vec2) -> Camera {
     let scene = replica.scene();
     if let Some(camera) = scene.main_camera().and_then(|(it, _)| camera_of(it)) {
         return camera;

@@ -16,6 +16,7 @@ pub enum Severity {
 
 /// One problem. It prints as `file(line,column): message`, less what is not known.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Diagnostic {
     /// Whether it stops the work.
     pub severity: Severity,

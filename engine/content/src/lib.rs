@@ -34,6 +34,7 @@ mod value;
 pub mod voxels;
 pub mod wiring;
 
+#[doc(hidden)]
 pub use atomic::{create_atomically, sweep_unfinished, write_atomically};
 pub use barcode::Barcode;
 pub use components::*;
@@ -46,12 +47,15 @@ pub use object_id::ObjectId;
 pub use pallet::*;
 pub use picture_use::PictureUse;
 pub use prefab::{Nesting, Origin, Prefab};
+#[doc(hidden)]
 pub use renaming::Renaming;
+#[doc(hidden)]
 pub use repair::repair_map;
 pub use rig::*;
+pub use save::{Clash, Entanglement, SaveError, Saved, Tangle, declare_components, save_map};
+#[doc(hidden)]
 pub use save::{
-    Clash, Entanglement, SaveError, Saved, Tangle, clash_lines, declare_components, material_text,
-    save_map, save_map_over, save_map_unless, splice_dependencies, splice_map,
+    clash_lines, material_text, save_map_over, save_map_unless, splice_dependencies, splice_map,
     splice_map_and_terrain, splice_material,
 };
 pub use schema::*;

@@ -42,7 +42,7 @@ pub(super) struct Completion {
     /// The line before its last word.
     pub stem: String,
     /// Those that begin with the word, then those that hold it.
-    pub candidates: Vec<Candidate>,
+    pub(crate) candidates: Vec<Candidate>,
     /// How many begin with it.
     leading: usize,
     /// The line's verb, once that is written out.

@@ -24,7 +24,7 @@ pub(super) struct Prompt {
     completion: Completion,
     /// The candidate that Tab has stepped to.
     stepped: Option<usize>,
-    pub wants_focus: bool,
+    pub(crate) wants_focus: bool,
     /// Whether the text came from elsewhere, and has no candidates yet.
     prefilled: bool,
     /// The last frame in which it had the caret.

@@ -20,7 +20,7 @@ pub(crate) struct Reading {
 pub(crate) struct Meter {
     pub reading: Reading,
     /// The processor's time on the last frame, which the frame's parts add to.
-    pub spent: Duration,
+    pub(crate) spent: Duration,
     /// When the last frame began, if it was one that counts.
     began: Option<f64>,
     /// The frames since the last reading, and the processor's time on them.

@@ -117,7 +117,7 @@ impl Adjustment {
 
 impl Scene {
     /// How much of a face's texture coordinates one repeat of its material takes.
-    pub fn tile_of(&self, finish: &Finish) -> DVec2 {
+    pub(crate) fn tile_of(&self, finish: &Finish) -> DVec2 {
         let worn = (finish.material.as_ref()).and_then(|slot| self.settings().slot(slot));
         let material = worn.and_then(|worn| self.assets().material(worn).ok());
         let repeats = material.map_or(DVec2::ONE, |it| {

@@ -94,6 +94,7 @@ impl Edit {
 
 /// What a batch of edits did.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
 pub struct Applied {
     /// The edits that changed something, in the order they ran.
     pub edits: Vec<Edit>,

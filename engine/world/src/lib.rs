@@ -23,9 +23,11 @@ mod room;
 mod scene;
 mod scrub;
 mod simulation;
+#[doc(hidden)]
 pub mod terrain;
 mod water;
 
+#[doc(hidden)]
 pub use adjustment::Adjustment;
 pub use animation::{Animation, ClipPreview, Stint};
 pub use edit::{Applied, Edit};
@@ -33,6 +35,7 @@ pub use fresh::fresh_record;
 pub use pawn::{PawnInput, PawnState, TICK, figure_material};
 pub use physics::{Afloat, Placement, Pontoon, Touch, Toucher, hull_edges};
 pub use refusal::Refusal;
+#[doc(hidden)]
 pub use rigs::{Capsule, Fit, Humanoid, OnBones};
 pub use room::together;
 pub use room::{
@@ -45,5 +48,6 @@ pub use scene::{
     PieceNames, Prepared, Renamed, Roster, Scene, SceneSnapshot, Shape, Stats,
 };
 pub use scene::{Deformed, Displacement, Played, Query, Solid, Wet, Worn};
+#[doc(hidden)]
 pub use scrub::Scrub;
 pub use water::{Resolved, Ripple, Volume, WaterColumn, WaterCounts, WaterSample, Waters, Zone};

@@ -122,7 +122,7 @@ impl Ui {
     }
 
     /// Whether the next widget goes into a row rather than a column.
-    pub fn is_in_row(&self) -> bool {
+    pub(crate) fn is_in_row(&self) -> bool {
         self.tree.elements[self.builder.top().index].style.is_row
     }
 

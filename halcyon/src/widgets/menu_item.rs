@@ -176,7 +176,7 @@ fn paint(painter: &mut Painter, look: &Look) {
 
 impl Response {
     /// For a widget to report a click that came some other way, such as a drag that ended on it.
-    pub fn mark_clicked(&mut self) {
+    pub(crate) fn mark_clicked(&mut self) {
         self.phases.clicked |= crate::PointerButton::Primary.bit();
     }
 }

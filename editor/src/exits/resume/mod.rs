@@ -105,8 +105,8 @@ impl Resume {
 }
 
 /// Whether a session that has yet to be offered crashed with this map open. `recovery` is the folder
-/// in [`Options`](crate::Options). A host then starts elsewhere, and runs `editor.offerResume MAP`.
-pub fn has_crashed_with(recovery: &Path, map: &MapSource) -> bool {
+/// in [`Options`](crate::Options). The command line then starts elsewhere, and runs `editor.offerResume MAP`.
+pub(crate) fn has_crashed_with(recovery: &Path, map: &MapSource) -> bool {
     let (address, ended) = (map.address(), Ended::all(recovery, None));
     let has_it = |record: &Record| record.tabs.iter().any(|tab| tab.map == address);
     let newest = ended.iter().find(|it| is_new(it));

@@ -23,7 +23,7 @@ impl Layout {
     /// Packs a level's charts. The same level gives the same layout.
     ///
     /// # Errors
-    /// An atlas past [`ATLAS_TEXELS`] or [`ATLAS_PAGES`] is refused with the densities that fit.
+    /// An atlas past [`ATLAS_TEXELS`] or `ATLAS_PAGES` is refused with the densities that fit.
     pub fn pack(level: &Level) -> Result<Self, String> {
         let demand = Demand::of(level);
         let stated = level.zones.iter().map(|zone| zone.texel_density);

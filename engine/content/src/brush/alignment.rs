@@ -13,7 +13,7 @@ pub struct Alignment {
     pub scale: DVec2,
     /// Degrees that it is turned anticlockwise.
     pub rotation: f64,
-    /// Across and down the texture. With none, they are [`Self::upright_axes`].
+    /// Across and down the texture. With none, they are the upright axes.
     pub axes: Option<[DVec3; 2]>,
 }
 
@@ -47,7 +47,7 @@ impl Default for Alignment {
 impl Alignment {
     /// Across and down a face, within its plane: level on a wall, and along X on a floor or a ceiling.
     /// They depend on the normal alone, so faces in one plane tile. A box has the same.
-    pub fn upright_axes(normal: DVec3) -> [DVec3; 2] {
+    pub(crate) fn upright_axes(normal: DVec3) -> [DVec3; 2] {
         // Just past 45°, so that no common slope lies on the border.
         let across = match normal.y.abs() > 0.72 {
             true => DVec3::X.reject_from_normalized(normal),

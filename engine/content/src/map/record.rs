@@ -53,7 +53,7 @@ impl RecordKind {
     }
 
     /// The keys of those fields.
-    pub fn shape_keys(self) -> &'static [&'static str] {
+    pub(crate) fn shape_keys(self) -> &'static [&'static str] {
         match self {
             Self::BoxBrush => &["size", "material"],
             Self::Brush => &["material", "textureOffset", "faces"],

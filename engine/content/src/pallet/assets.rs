@@ -248,7 +248,7 @@ impl Assets {
     }
 
     /// What a material and its bases state together.
-    pub fn folded(&self, barcode: &Barcode) -> Result<Fields, LoadError> {
+    pub(crate) fn folded(&self, barcode: &Barcode) -> Result<Fields, LoadError> {
         Ok(lineage::fold(&self.lineage(barcode)?))
     }
 

@@ -21,6 +21,7 @@ use crate::{
     clippy::large_enum_variant,
     reason = "an asset lives only until it is encoded"
 )]
+#[non_exhaustive]
 pub enum Asset {
     /// A map.
     Map(Map),

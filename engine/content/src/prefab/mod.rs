@@ -16,6 +16,7 @@ use crate::{
 
 /// What a [`Model`] that is made of records knows beyond its parts.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Prefab {
     /// One for each part.
     pub origins: Vec<Origin>,

@@ -29,7 +29,7 @@ impl<'a> Nesting<'a> {
     }
 
     /// The most parts that an instance of a file has.
-    pub fn parts_of(&mut self, document: &Barcode) -> Result<usize, LoadError> {
+    pub(crate) fn parts_of(&mut self, document: &Barcode) -> Result<usize, LoadError> {
         self.chain.clear();
         Ok(self.extent(document)?.parts)
     }

@@ -78,6 +78,7 @@ pub enum Category {
 
 /// One field of a [`Description`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct FieldDescription {
     /// Its key in a file.
     pub key: Arc<str>,
@@ -96,6 +97,7 @@ pub struct FieldDescription {
 
 /// How a field's row is shown. It changes nothing about what the field may hold.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Hints {
     /// What its numbers count, such as `m`.
     pub unit: Option<String>,

@@ -40,7 +40,7 @@ impl Fields {
 
     /// The paths at which the two differ, down to the members of groups. Those that `other` lacks
     /// come last, so that taking them in order never empties a group that it has.
-    pub fn differing_paths(&self, other: &Self) -> Vec<Arc<str>> {
+    pub(crate) fn differing_paths(&self, other: &Self) -> Vec<Arc<str>> {
         let mut found = Vec::new();
         for key in self.differences(other) {
             match [self, other].map(|side| side.get(key)).map(members) {

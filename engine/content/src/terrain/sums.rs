@@ -9,7 +9,7 @@ use crate::Terrain;
 
 impl Tiles {
     /// The heights of a region of the terrain's grid: the base, and each visible layer.
-    pub fn heights(&self, terrain: &Terrain, region: Region) -> Patch<f32> {
+    pub(crate) fn heights(&self, terrain: &Terrain, region: Region) -> Patch<f32> {
         self.sum(terrain.grid(), region, |plane| terrain.strength_of(plane))
     }
 

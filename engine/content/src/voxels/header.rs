@@ -16,6 +16,7 @@ pub(super) const LISTING_BYTES: usize = 16;
 
 /// The program that a container's cells were made in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Platform {
     /// One that wrote the container itself.
     #[default]

@@ -17,6 +17,7 @@ pub enum Holder<'a> {
 
 /// How bad a [`Problem`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ProblemKind {
     /// It would be wrong in any map. A build fails on it, and the server refuses it.
     Malformed,

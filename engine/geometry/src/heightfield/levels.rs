@@ -38,7 +38,7 @@ impl Node {
     }
 
     /// Samples from one of its vertices to the next.
-    pub fn stride(self) -> u32 {
+    pub(crate) fn stride(self) -> u32 {
         1 << self.level
     }
 

@@ -19,8 +19,8 @@ use serde::{Deserialize, Serialize};
 pub use self::behaviour::{Behaviour, Context};
 use self::behaviour::{Kind, Output};
 use self::entity::{Entity, Event};
+use self::signalling::MOST_WAITING;
 use self::signalling::Run;
-pub use self::signalling::{MOST_FIRINGS, MOST_WAITING};
 pub(crate) use self::systems::Systems;
 pub use self::systems::{Call, Rules, System, SystemContext};
 pub use self::using::REACH;
@@ -29,6 +29,7 @@ use crate::{Cursor, Delta, Handle, Object, PawnState, Refusal, Scene, Touch};
 
 /// A wired output that fired.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Fired {
     /// Whose output it is.
     pub object: ObjectId,

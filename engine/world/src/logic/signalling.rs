@@ -10,10 +10,10 @@ use super::{Fired, Logic, LogicUpdate};
 use crate::{Handle, Scene, TICK};
 
 /// The most times that one object fires in answer to one event, with no wait in between.
-pub const MOST_FIRINGS: u32 = 1000;
+pub(crate) const MOST_FIRINGS: u32 = 1000;
 
 /// The most lists that are held up by waits at once.
-pub const MOST_WAITING: usize = 10_000;
+pub(crate) const MOST_WAITING: usize = 10_000;
 
 /// The most objects that the report of a loop names.
 const MOST_NAMED: usize = 8;

@@ -118,7 +118,7 @@ impl<Out: Message> Channel<Out> {
     }
 
     /// The messages that were not sent, because the other end would not take their pallets.
-    pub fn take_declined(&mut self) -> Vec<Out> {
+    pub(crate) fn take_declined(&mut self) -> Vec<Out> {
         std::mem::take(&mut self.declined)
     }
 
@@ -128,7 +128,7 @@ impl<Out: Message> Channel<Out> {
     }
 
     /// Whether [`Self::transmit`] may have something for a lane.
-    pub fn has_more(&self, lane: Lane) -> bool {
+    pub(crate) fn has_more(&self, lane: Lane) -> bool {
         !self.outgoing[lane as usize].is_empty()
             || match lane {
                 Lane::Messages => self.queue.len() > 0,

@@ -71,6 +71,7 @@ impl Identity {
 
 /// A server's two invites.
 #[derive(Clone)]
+#[non_exhaustive]
 pub struct Invites {
     /// Gives world authority.
     pub admin: Invite,

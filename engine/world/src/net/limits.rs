@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 /// The most connections to one listener.
-pub const CONNECTIONS: usize = 128;
+pub(crate) const CONNECTIONS: usize = 128;
 
 /// The largest greeting, in bytes.
 pub const GREETING_BYTES: usize = 256;
@@ -15,22 +15,22 @@ pub const GUEST_MESSAGE_BYTES: usize = 1 << 20;
 pub const MESSAGE_BYTES: usize = 256 << 20;
 
 /// The most bytes of pallets that one message may bring.
-pub const FREIGHT_BYTES: u64 = 8 << 30;
+pub(crate) const FREIGHT_BYTES: u64 = 8 << 30;
 
 /// The most pallets that one message may bring.
-pub const PALLETS: usize = 4096;
+pub(crate) const PALLETS: usize = 4096;
 
 /// The most messages that a session may keep sending in a second.
-pub const MESSAGES_A_SECOND: f64 = 4000.0;
+pub(crate) const MESSAGES_A_SECOND: f64 = 4000.0;
 
 /// How many seconds' worth of messages may come at once.
-pub const BURST_SECONDS: f64 = 4.0;
+pub(crate) const BURST_SECONDS: f64 = 4.0;
 
 /// A guest's message counts once more for each this many bytes.
-pub const GUEST_BYTES_A_MESSAGE: usize = 4096;
+pub(crate) const GUEST_BYTES_A_MESSAGE: usize = 4096;
 
 /// The most messages that wait for one reader.
-pub const BACKLOG: usize = 100_000;
+pub(crate) const BACKLOG: usize = 100_000;
 
 /// How long a peer may take nothing of what waits for it.
 pub const STALL: Duration = Duration::from_secs(20);
@@ -39,7 +39,7 @@ pub const STALL: Duration = Duration::from_secs(20);
 pub const GREETING: Duration = Duration::from_secs(10);
 
 /// How long a connection may be silent. Each end speaks every second.
-pub const SILENCE: Duration = Duration::from_secs(8);
+pub(crate) const SILENCE: Duration = Duration::from_secs(8);
 
 /// The largest list of the pieces that a machine lacks, in bytes. Each takes 32.
-pub const WANTS_BYTES: usize = 32 << 20;
+pub(crate) const WANTS_BYTES: usize = 32 << 20;

@@ -10,6 +10,7 @@ mod fleeting;
 pub(crate) mod freight;
 mod invite;
 mod keep;
+#[doc(hidden)]
 pub mod limits;
 mod listener;
 mod quic;
@@ -19,7 +20,10 @@ mod store;
 mod transfer;
 mod visitor;
 
-pub use self::channel::{Channel, Lane, PROTOCOL, Parting};
+pub use self::channel::PROTOCOL;
+#[doc(hidden)]
+pub use self::channel::{Channel, Lane, Parting};
+#[doc(hidden)]
 pub use self::fleeting::{Message, Subject};
 pub use self::invite::{Identity, Invite, Invites, Secret};
 pub use self::keep::Keep;
@@ -28,6 +32,7 @@ pub use self::quic::Traffic;
 pub use self::remote::{Connection, RemoteLink};
 pub use self::store::Store;
 pub use self::transfer::Progress;
+#[doc(hidden)]
 pub use self::visitor::Visitor;
 
 /// Called from another thread when a session has something to take in.

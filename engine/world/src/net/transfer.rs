@@ -30,6 +30,7 @@ fn as_bytes<S: serde::Serializer>(bytes: &&[u8], out: S) -> Result<S::Ok, S::Err
 
 /// How far a transfer has come, in bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Progress {
     /// What has arrived.
     pub done: u64,

@@ -119,7 +119,7 @@ impl Visitor {
     }
 
     /// Whether [`Self::transmit`] may have something for a lane.
-    pub fn has_more(&self, lane: Lane) -> bool {
+    pub(crate) fn has_more(&self, lane: Lane) -> bool {
         self.channel.has_more(lane)
     }
 

@@ -31,7 +31,7 @@ pub(super) struct Joint {
     pub above: Option<usize>,
     /// Its far end, in its own frame.
     pub end: Vec3,
-    pub chain: SpringChain,
+    pub(crate) chain: SpringChain,
     pub bob: Option<Bob>,
 }
 

@@ -9,7 +9,7 @@ use crate::{Edit, Refusal, SceneSnapshot};
 
 impl Request {
     /// Whether the server answers it.
-    pub fn is_answered(&self) -> bool {
+    pub(crate) fn is_answered(&self) -> bool {
         match self {
             Self::Input(_) | Self::Follow { .. } => false,
             Self::Play(super::PlayRequest::Inputs { .. }) => false,

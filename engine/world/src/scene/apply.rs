@@ -40,7 +40,7 @@ impl Scene {
 
     /// Applies each edit only if the scene still [holds](Self::holds) the one at the same index of
     /// `expect`, and skips the rest. This keeps an undo off a colleague's work.
-    pub fn apply_guarded(&mut self, edits: Vec<Edit>, expect: &[Edit]) -> Applied {
+    pub(crate) fn apply_guarded(&mut self, edits: Vec<Edit>, expect: &[Edit]) -> Applied {
         let mut applied = Applied::default();
         for (index, edit) in edits.into_iter().enumerate() {
             let stands = expect.get(index).is_some_and(|guard| self.holds(guard));

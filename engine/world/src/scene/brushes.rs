@@ -173,7 +173,7 @@ impl Scene {
     /// The edits that put some solids in the place of a box or a brush. The first is that object
     /// still; the others are new brushes right after it, filed, drawn and colliding as it is. With
     /// none it is deleted.
-    pub fn replacing(&self, handle: Handle, pieces: &[Brush]) -> Result<Vec<Edit>, Refusal> {
+    pub(crate) fn replacing(&self, handle: Handle, pieces: &[Brush]) -> Result<Vec<Edit>, Refusal> {
         self.replacing_among(handle, pieces, &mut PieceNames::default())
     }
 
@@ -205,7 +205,7 @@ impl Scene {
     }
 
     /// A record for a new brush, with a fresh id and name, that stands as this solid of the world.
-    pub fn fresh_brush(&self, brush: &Brush) -> Result<Record, Refusal> {
+    pub(crate) fn fresh_brush(&self, brush: &Brush) -> Result<Record, Refusal> {
         let made = Record::of_brush(ObjectId::mint(), brush);
         let mut record = made.map_err(|why| Refusal::invalid("nothing was made", why))?;
         record.properties.name = Some(self.unused_name("brush").into());

@@ -70,7 +70,7 @@ impl Scene {
 
     /// The edits that put an inherited object back as the parent has it, also when it is deleted.
     /// An instance takes its parts along.
-    pub fn reverting(&self, handle: Handle) -> Result<Vec<Edit>, Refusal> {
+    pub(crate) fn reverting(&self, handle: Handle) -> Result<Vec<Edit>, Refusal> {
         let object = self.slot(handle);
         let Some(inherited) = &object.inherited else {
             return Err(Refusal::invalid(&object.id, "it is not inherited"));

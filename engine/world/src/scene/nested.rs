@@ -69,7 +69,7 @@ impl Object {
 
 impl Scene {
     /// What a part takes its switches from: the nested instance that it belongs to, or else its instance.
-    pub fn owner(&self, object: &Object) -> Option<Handle> {
+    pub(crate) fn owner(&self, object: &Object) -> Option<Handle> {
         let instance = object.instance()?;
         let nested = object.origin().and_then(|it| it.owner);
         let nested = nested.and_then(|it| self.slot(instance).parts().get(it as usize));

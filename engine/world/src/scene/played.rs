@@ -191,13 +191,13 @@ impl Scene {
     }
 
     /// Changes an object's motion, and leaves the rest of what play has made of it.
-    pub fn set_motion(&mut self, handle: Handle, motion: Option<Displacement>) {
+    pub(crate) fn set_motion(&mut self, handle: Handle, motion: Option<Displacement>) {
         let played = self.slot(handle).played().clone();
         self.set_played(handle, Played { motion, ..played });
     }
 
     /// Stands every object as the map states it.
-    pub fn clear_played(&mut self) {
+    pub(crate) fn clear_played(&mut self) {
         for handle in self.play.played.clone() {
             self.set_played(handle, Played::default());
         }

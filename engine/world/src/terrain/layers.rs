@@ -148,7 +148,7 @@ pub fn relisting(scene: &Scene, handle: Handle, terrain: &Terrain) -> Result<Vec
 }
 
 /// The edits that drop the tiles of layers and materials that an object no longer lists.
-pub fn tidying(scene: &Scene, handle: Handle) -> Result<Vec<Edit>, Refusal> {
+pub(crate) fn tidying(scene: &Scene, handle: Handle) -> Result<Vec<Edit>, Refusal> {
     let object = (scene.get(handle)).ok_or_else(|| Refusal::missing(scene.id(handle)))?;
     let listed = Vec::from_iter(
         object

@@ -10,8 +10,9 @@ use dh_geometry::Ray;
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 
 pub use self::carve::{Carve, Channel, carving, channels};
+pub(crate) use self::layers::tidying;
 pub use self::layers::{
-    Layer, adding_layer, relisting, removing_layer, removing_material, replacing_layer, tidying,
+    Layer, adding_layer, relisting, removing_layer, removing_material, replacing_layer,
 };
 pub use self::stroke::Stroke;
 use crate::{Edit, Handle, Object, Refusal, Scene};

@@ -65,7 +65,11 @@ impl Stroke {
     }
 
     /// A stroke that paints one of the map's slots. A terrain that does not wear it yet is given it.
-    pub fn painting_slot(scene: &Scene, handle: Handle, slot: &str) -> Result<Self, Refusal> {
+    pub(crate) fn painting_slot(
+        scene: &Scene,
+        handle: Handle,
+        slot: &str,
+    ) -> Result<Self, Refusal> {
         let (object, ground) = subject(scene, handle)?;
         let mut terrain = ground.terrain.clone();
         let wears = |it: &TerrainMaterial| it.material.as_deref() == Some(slot);

@@ -72,7 +72,7 @@ pub enum RoomRequest {
 
 impl RoomRequest {
     /// Whether the server answers it.
-    pub fn is_answered(&self) -> bool {
+    pub(crate) fn is_answered(&self) -> bool {
         matches!(
             self,
             Self::Source { .. }

@@ -1,6 +1,6 @@
 //! Editing together: who is here, who saves, what is in whose hand, and whose edit was overwritten.
 //!
-//! The server keeps [`Company`], and each session a [`Room`] that follows it.
+//! The server keeps `Company`, and each session a [`Room`] that follows it.
 
 mod authors;
 mod hands;
