@@ -17,10 +17,10 @@ pub(crate) fn bench(arguments: &[OsString]) -> Result<(), Failure> {
     let place = options.iter().position(|option| *option != "--json");
     let name = place.map(|place| options.remove(place));
     let known = name.and_then(|name| BENCHMARKS.iter().find(|known| name == **known));
-    // Only `bake` has options of its own.
+    // Only these have options of their own.
     let plain = options.iter().all(|option| *option == "--json");
     let name = known
-        .filter(|name| plain || **name == "bake")
+        .filter(|name| plain || ["bake", "start"].contains(name))
         .ok_or_else(|| {
             let names = BENCHMARKS.join(", ");
             Failure::usage(&format!(

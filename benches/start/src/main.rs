@@ -1,32 +1,36 @@
-//! Times the real `dh --edit` from its start to the sample level on the screen, beside a bare wgpu
-//! window. Both are watched from outside, on a display of the benchmark's own.
+//! Times the real `dh` from its start to the sample level's first editor frame, beside a program
+//! that only clears a picture with wgpu. Both are watched from outside.
 
 mod bare;
+mod offscreen;
 mod screen;
+mod window;
 
 use std::error::Error;
-use std::path::Path;
-use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
+use std::ffi::{OsStr, OsString};
+use std::process::{Child, Command};
 
 use measure::{OURS, Report};
-use screen::Screen;
 
 /// The size that `dh` opens at.
 const SIZE: [u16; 2] = [1600, 900];
 /// Starts of each subject that fill the caches of `dh`, the driver and the system.
 const WARMING: usize = 2;
 const TURNS: usize = 9;
-/// How long after its first picture a subject's memory is read. Its threads have finished by then.
-const SETTLING: Duration = Duration::from_secs(3);
-const PATIENCE: Duration = Duration::from_secs(120);
-/// An interface alone has a few colours in the middle of the window, and a lit level has hundreds.
-const COLOURS_OF_A_LEVEL: usize = 200;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
 /// A process that ends when it is dropped.
 struct Running(Child);
+
+impl Running {
+    fn resident_mib(&self) -> Outcome<f64> {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.0.id()))?;
+        let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"));
+        let kib = line.and_then(|line| line.split_whitespace().next());
+        Ok(kib.ok_or("the process has ended")?.parse::<f64>()? / 1024.0)
+    }
+}
 
 impl Drop for Running {
     fn drop(&mut self) {
@@ -41,86 +45,55 @@ struct Start {
 }
 
 fn main() -> Outcome<()> {
-    let first = std::env::args_os().nth(1);
-    let first = first.ok_or("usage: bench-start PATH-OF-DH [--json]")?;
-    if first == "--bare" {
-        return bare::run();
+    let arguments: Vec<OsString> = std::env::args_os().skip(1).collect();
+    let (first, rest) = (arguments.split_first())
+        .ok_or("usage: bench-start PATH-OF-DH [offscreen] [window] [--json]")?;
+    match first.to_str() {
+        Some(bare::OFFSCREEN) => return bare::offscreen(),
+        Some(bare::WINDOW) => return bare::window(),
+        _ => eprintln!("The adapter is {}", bare::adapter_name()?),
     }
-    let (screen, home) = (Screen::open()?, tempfile::tempdir()?);
-    let mut bare = Command::new(std::env::current_exe()?);
-    bare.arg("--bare");
-    let mut ours = Command::new(first);
-    ours.arg("--edit").env("DH_HOME", home.path());
-
-    let (mut our_starts, mut bare_starts) = (Vec::new(), Vec::new());
-    for turn in 0..WARMING + TURNS {
-        bare.stderr(if turn == 0 {
-            Stdio::inherit()
-        } else {
-            Stdio::null()
-        });
-        bare_starts.push(start(&screen, &mut bare, 1, "bare")?);
-        our_starts.push(start(&screen, &mut ours, COLOURS_OF_A_LEVEL, "DH.Editor")?);
-    }
-
+    let wanted = |scene: &str| {
+        rest.iter().any(|word| word == scene) || rest.iter().all(|word| word == "--json")
+    };
     let mut report = Report::default();
-    for (subject, starts) in [(OURS, our_starts), ("bare", bare_starts)] {
-        report.add("first", subject, "seconds", starts[0].seconds);
-        let median = |figure: fn(&Start) -> f64| {
-            let mut figures: Vec<f64> = starts[WARMING..].iter().map(figure).collect();
-            figures.sort_by(f64::total_cmp);
-            figures[TURNS / 2]
-        };
-        report.add("warm", subject, "seconds", median(|start| start.seconds));
-        let resident = median(|start| start.resident_mib);
-        report.add("warm", subject, "resident-mib", resident.round());
+    if wanted("offscreen") {
+        compare(&mut report, "offscreen", first, &mut offscreen::turn)?;
+    }
+    if wanted("window") {
+        let screen = screen::Screen::open()?;
+        let mut turn = |ours, bare| window::turn(&screen, ours, bare);
+        compare(&mut report, "window", first, &mut turn)?;
     }
     report.print();
     Ok(())
 }
 
-/// Runs a subject until the middle of its window has that many colours, and then closes it.
-fn start(screen: &Screen, command: &mut Command, colours: usize, title: &str) -> Outcome<Start> {
-    screen.attach(command);
-    until("the last window to go", || Ok(screen.colours()? == 0))?;
-    let began = Instant::now();
-    let mut subject = Running(command.spawn()?);
-    until("a picture", || match subject.0.try_wait()? {
-        Some(status) => Err(format!("{:?} ended early: {status}", command.get_program()).into()),
-        None => Ok(screen.colours()? >= colours),
-    })?;
-    let seconds = began.elapsed().as_secs_f64();
-    let window = screen.window_titled(title)?;
-    let window = window.ok_or_else(|| format!("the first picture was not of \"{title}\""))?;
-
-    std::thread::sleep(SETTLING);
-    let resident_mib = resident_mib(&Path::new("/proc").join(subject.0.id().to_string()))?;
-    // A killed editor would meet its next start with the offer to recover.
-    screen.close(window)?;
-    until("the end", || Ok(subject.0.try_wait()?.is_some()))?;
-    Ok(Start {
-        seconds,
-        resident_mib,
-    })
-}
-
-fn until(what: &str, mut has_happened: impl FnMut() -> Outcome<bool>) -> Outcome<()> {
-    let began = Instant::now();
-    while !has_happened()? {
-        if began.elapsed() > PATIENCE {
-            return Err(format!("gave up waiting for {what}").into());
-        }
-        std::thread::sleep(Duration::from_millis(2));
+/// `turn` starts `dh` and the bare program once each.
+fn compare(
+    report: &mut Report,
+    scene: &'static str,
+    dh: &OsStr,
+    turn: &mut dyn FnMut(Command, Command) -> Outcome<[Start; 2]>,
+) -> Outcome<()> {
+    let home = tempfile::tempdir()?;
+    let mut turns = Vec::new();
+    for _ in 0..WARMING + TURNS {
+        let mut ours = Command::new(dh);
+        ours.env("DH_HOME", home.path());
+        turns.push(turn(ours, Command::new(std::env::current_exe()?))?);
+    }
+    for (index, subject) in [OURS, "bare"].into_iter().enumerate() {
+        let median = |figure: fn(&Start) -> f64| {
+            let warm = turns[WARMING..].iter().map(|turn| figure(&turn[index]));
+            let mut figures: Vec<f64> = warm.collect();
+            figures.sort_by(f64::total_cmp);
+            figures[TURNS / 2]
+        };
+        report.add(scene, subject, "seconds", median(|start| start.seconds));
+        report.add(scene, subject, "seconds-first", turns[0][index].seconds);
+        let resident = median(|start| start.resident_mib).round();
+        report.add(scene, subject, "resident-mib", resident);
     }
     Ok(())
-}
-
-fn resident_mib(process: &Path) -> Outcome<f64> {
-    let status = std::fs::read_to_string(process.join("status"))?;
-    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"));
-    let kib = line.and_then(|line| line.split_whitespace().next());
-    Ok(kib
-        .ok_or("the process has no resident size")?
-        .parse::<f64>()?
-        / 1024.0)
 }
