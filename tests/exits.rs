@@ -142,6 +142,18 @@ fn after_a_kill_nothing_opens_until_resume_brings_back_the_tabs_and_their_camera
 }
 
 #[test]
+fn resume_takes_the_place_of_the_picker_that_a_folder_opens() {
+    let scratch = port();
+    let mut first = scratch.edit_with(&["--ask"]);
+    first.run("scene.transform bale 3 3 3\nwait 3.1");
+    first.kill();
+
+    let mut next = Session::start(&scratch, &scratch.path("port"), &["--ask"]);
+    next.run("wait 0.5\nui.click Resume\nwait 0.5\nui.click Restore");
+    assert_eq!(next.position("bale"), Vec3::splat(3.0));
+}
+
+#[test]
 fn a_safe_start_resets_the_layout_opens_nothing_and_loses_nothing() {
     let scratch = port();
     let mut first = scratch.edit_with(&["--ask"]);
@@ -305,7 +317,7 @@ fn a_window_that_loses_focus_takes_its_snapshot_at_once() {
     };
     let is_snapshot = |file: PathBuf| file.extension().is_some_and(|it| it == "edits");
     // No frame runs from here on, as in a minimised window.
-    crate::window::eventually("the snapshot", || {
+    crate::harness::eventually("the snapshot", || {
         list(scratch.path("home/recovery"))
             .flat_map(list)
             .any(is_snapshot)

@@ -4,6 +4,7 @@ use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Output, Stdio};
+use std::time::{Duration, Instant};
 
 use glam::{Vec2, Vec3, Vec4};
 use serde::de::DeserializeOwned;
@@ -386,4 +387,13 @@ pub(crate) fn imported_shed() -> Scratch {
     let done = scratch.command(&["import", "shed.gltf", "--into", "port", "--name", "quay"]);
     assert_eq!(done.status, 0, "{done:?}");
     scratch
+}
+
+#[track_caller]
+pub(crate) fn eventually(what: &str, mut happened: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(120);
+    while !happened() {
+        assert!(Instant::now() < deadline, "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(50));
+    }
 }

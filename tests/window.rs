@@ -2,13 +2,12 @@
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
 
 use glam::{Vec2, Vec3};
 use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{ClientMessageEvent, ConnectionExt, EventMask};
 
-use crate::harness::{BALE, QUAY, Scratch};
+use crate::harness::{BALE, QUAY, Scratch, eventually};
 
 const SIZE: &str = "900x520";
 
@@ -89,15 +88,6 @@ impl Desktop {
             .check()
             .unwrap();
         connection.flush().unwrap();
-    }
-}
-
-#[track_caller]
-pub(crate) fn eventually(what: &str, mut happened: impl FnMut() -> bool) {
-    let deadline = Instant::now() + Duration::from_secs(120);
-    while !happened() {
-        assert!(Instant::now() < deadline, "gave up waiting for {what}");
-        std::thread::sleep(Duration::from_millis(50));
     }
 }
 

@@ -79,7 +79,9 @@ fn a_timeline_changes_files_restarts_and_catches_what_passes() {
 scene.rename old Kept
 wait 4
 restart
-editor
+wait 0.5
+ui.click Resume
+wait 0.5
 ui.click Restore
 scene.get Kept
 editor.save

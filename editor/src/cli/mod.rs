@@ -99,9 +99,10 @@ impl Arguments {
 }
 
 /// Our own lines are logged bare. `DH_LOG` takes `env_logger`'s filters.
-fn start_logging() {
-    let filters =
-        env_logger::Env::new().filter_or("DH_LOG", "error,dh=info,halcyon=warn,wgpu_hal=off");
+fn start_logging(program: &str) {
+    let own = (program.to_lowercase()).replace(|letter: char| !letter.is_alphanumeric(), "_");
+    let usual = format!("error,dh=info,{own}=info,halcyon=warn,wgpu_hal=off");
+    let filters = env_logger::Env::new().filter_or("DH_LOG", usual);
     let logger = env_logger::Builder::from_env(filters)
         .format(|out, record| writeln!(out, "{}", record.args()))
         .build();

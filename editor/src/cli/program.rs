@@ -73,13 +73,14 @@ impl Program {
     }
 
     /// Sets the process's logger, does what its command line says, and gives its exit status.
+    /// On Unix it ends the process itself, so nothing may follow it.
     pub fn run(self) -> ExitCode {
         let arguments = Arguments::parse();
-        start_logging();
-        self.obey(arguments).unwrap_or_else(|refusal| {
+        start_logging(&self.name);
+        end(self.obey(arguments).unwrap_or_else(|refusal| {
             eprintln!("{}", refusal.to_string().trim_end());
             ExitCode::FAILURE
-        })
+        }))
     }
 
     fn obey(mut self, arguments: Arguments) -> Status {
@@ -105,4 +106,15 @@ impl Program {
         }
         Ok((self.additions.into_iter()).fold(client, |client, add| add(client)))
     }
+}
+
+/// An abandoned thumbnail or bake may still be inside the graphics driver. The C library's exit
+/// would run the driver's destructors under it, and crash.
+fn end(status: ExitCode) -> ExitCode {
+    #[cfg(unix)]
+    if let Some(code) = (0..=u8::MAX).find(|&code| ExitCode::from(code) == status) {
+        std::io::Write::flush(&mut std::io::stdout()).ok();
+        signal_hook::low_level::exit(code.into());
+    }
+    status
 }

@@ -194,6 +194,7 @@ pub(super) fn end_frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
         resume.holds_back = false;
         match answer {
             Answer::Resume => {
+                editor.maps.put_boxes_away();
                 game.send(Request::Editing(true));
                 let reopening = Reopening::of(&offer.session.record);
                 resume.reopening = Some((reopening, Some(offer.session)));

@@ -61,7 +61,7 @@ impl Offer {
 
     fn describe(&self, ui: &mut Ui) {
         const CHOICES: &str = "Resume opens these as they were, and offers their unsaved edits. \
-            Start Safely opens none of them, and resets the window layout. Unsaved edits wait until \
+            Start Safely opens no further map, and resets the window layout. Unsaved edits wait until \
             you open their map.";
         let (record, warning) = (&self.session.record, ui.theme().warning);
         let when = ago(record.seconds_ago());
