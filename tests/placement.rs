@@ -3,6 +3,7 @@
 use glam::{Vec2, Vec3};
 use serde_json::{Value, json};
 
+use crate::frames::Stepped;
 use crate::harness::{BALE, QUAY, Scratch, Session, assert_near};
 
 const HIGH: Vec3 = Vec3::new(2.0, 2.5, -1.0);
@@ -186,4 +187,26 @@ fn the_toolbox_keeps_to_one_row_at_1280() {
         plate.rect.y + plate.rect.w - 3.0,
     ));
     assert_eq!(session.selection(), ["bale"], "the plate stops a click");
+}
+
+#[test]
+fn a_fall_that_is_slow_to_work_out_goes_on_in_the_tool() {
+    // Each figure is wedged in the next, which makes every step of the fall dear.
+    let figure = |number| {
+        format!(
+            r#"{{ "$type": "instance", "id": "f{number}", "source": "core:avatars/figure.dh-avatar" }},
+            {{ "$type": "folder", "id": "cargo""#
+        )
+    };
+    let map = (0..12).fold(QUAY.to_owned(), |map, number| {
+        map.replace(r#"{ "$type": "folder", "id": "cargo""#, &figure(number))
+    });
+    let scratch = Scratch::with_map(&map);
+    let mut game = Stepped::edit(&scratch);
+    game.run("editor.select f0 f1 f2");
+    let tool = |game: &mut Stepped| game.client.run("editor.tool").unwrap().unwrap();
+    game.client.run("editor.settle").unwrap();
+    assert!(tool(&mut game).contains("placement"));
+    game.run("placement.apply");
+    assert!(!tool(&mut game).contains("placement"));
 }

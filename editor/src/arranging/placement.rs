@@ -1,6 +1,7 @@
 //! Physics placement: the selection falls, can be pushed about, and is left where it comes to rest.
 
 use std::fmt;
+use std::time::{Duration, Instant};
 
 use dh_engine::{Game, Notice, Preference, preferences};
 use dh_geometry::Ray;
@@ -58,6 +59,8 @@ static MODE: Mode = Mode {
 };
 
 const SLIDE: usize = 0;
+/// How long Drop and Settle may hold up a frame. A body that is wedged in a mesh can take minutes.
+const LONGEST_HURRY: Duration = Duration::from_millis(200);
 /// The radius of the disc under a held body, in metres.
 const LANDING_RADIUS: f32 = 0.25;
 
@@ -97,6 +100,8 @@ const RESTART: Action = Action {
 struct Placing {
     fall: Fall,
     upright: bool,
+    /// Whether it runs as fast as it can, and applies itself once it has settled.
+    is_hurried: bool,
     hovered: Option<usize>,
     held: Option<Held>,
 }
@@ -147,6 +152,7 @@ impl Tool for Placing {
         Ok(Self {
             fall,
             upright,
+            is_hurried: false,
             hovered: None,
             held: None,
         })
@@ -169,7 +175,11 @@ impl Tool for Placing {
         if std::mem::replace(&mut self.upright, upright) != upright {
             self.restart();
         }
-        (self.fall.physics).advance(cx.game.scene(), cx.game.frame_seconds());
+        if !self.is_hurried {
+            (self.fall.physics).advance(cx.game.scene(), cx.game.frame_seconds());
+        } else if hurry(&mut self.fall, cx.game) {
+            return self.apply(cx);
+        }
         self.fall.preview(cx.game);
         if !self.fall.physics.is_settled() {
             ui.request_frame();
@@ -194,7 +204,7 @@ impl Tool for Placing {
             _ => Rail::Axis(Vec3::Y),
         };
         let slide = Slide::begin(taken.map_or(from, |(_, point)| point), rail, pointer);
-        self.held = Some(Held { body, from, slide });
+        (self.held, self.is_hurried) = (Some(Held { body, from, slide }), false);
     }
 
     fn drag(&mut self, _: &mut Context, pointer: &Pointer) {
@@ -282,10 +292,20 @@ fn unless_placing(editor: &Editor, _: &Game) -> Option<Obstacle> {
     (editor.tools.get::<Placing>().is_none()).then_some(Obstacle::Refused(reason))
 }
 
+/// Runs the fall for as long as a frame may take, and says whether it has settled. A script waits it out.
+fn hurry(fall: &mut Fall, game: &Game) -> bool {
+    let began = Instant::now();
+    let goes_on = || game.is_scripted() || began.elapsed() < LONGEST_HURRY;
+    fall.physics.settle_while(game.scene(), goes_on);
+    fall.physics.is_settled()
+}
+
 fn settle(editor: &mut Editor, game: &mut Game) {
     let finish = |it: &mut Placing, cx: &mut Context| {
-        it.fall.physics.settle(cx.scene());
-        it.apply(cx);
+        (it.held, it.is_hurried) = (None, true);
+        if hurry(&mut it.fall, cx.game) {
+            it.apply(cx);
+        }
     };
     if tools::with(editor, game, finish).is_some() {
         return;
@@ -295,7 +315,12 @@ fn settle(editor: &mut Editor, game: &mut Game) {
         Ok(fall) => fall,
         Err(reason) => return game.notify(Notice::Refusal, reason),
     };
-    fall.physics.settle(game.scene());
+    if !hurry(&mut fall, game) {
+        // The tool takes it over, where it can be watched, and ended with Enter or Escape.
+        MODE.action.invoke(editor, game);
+        tools::with(editor, game, finish);
+        return;
+    }
     let edits = fall.finish(game);
     if edits.is_empty() && fall.physics.lost() == 0 {
         let resting = objects(fall.bodies().count());

@@ -159,9 +159,14 @@ impl Placement {
 
     /// Lets go, and runs until everything has settled.
     pub fn settle(&mut self, scene: &Scene) {
+        self.settle_while(scene, || true);
+    }
+
+    /// The same, but stops early when `goes_on` says so. It is asked before each step.
+    pub fn settle_while(&mut self, scene: &Scene, mut goes_on: impl FnMut() -> bool) {
         self.held = None;
         self.follow(scene);
-        while !self.is_settled() {
+        while !self.is_settled() && goes_on() {
             self.step(scene);
         }
     }
