@@ -201,3 +201,12 @@ fn f2_does_not_leave_the_editor_from_under_the_options() {
     session.run("editor.options\nwait 0.3\ninput.key f2\nwait 0.5");
     assert!(session.shows("Hierarchy"));
 }
+
+#[test]
+fn the_shortcuts_page_has_one_heading_for_each_menu() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut session = scratch.edit();
+    session.run("ui.click DH.Editor\nui.click Shortcuts…");
+    assert!(session.shows("Change shortcut for Save"));
+    assert!(!session.said().contains("one id"), "{}", session.said());
+}

@@ -30,6 +30,9 @@ pub(crate) fn all() -> Vec<Listed> {
     for action in features::actions() {
         add(&mut all, action, "", "");
     }
+    // The features' rows join the fixed ones of their menu.
+    let menus: Vec<&str> = all.iter().map(|listed| listed.menu).collect();
+    all.sort_by_cached_key(|listed| menus.iter().position(|menu| *menu == listed.menu));
     all
 }
 
