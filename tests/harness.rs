@@ -82,6 +82,7 @@ impl Scratch {
     }
 
     /// `dh` under `losing_layer.rs`, whose folder is `layer`.
+    #[cfg(target_os = "linux")]
     pub(crate) fn dh_with_losing_layer(&self) -> Command {
         self.write("layer/layer.rs", include_str!("losing_layer.rs"));
         let manifest = r#"{"file_format_version": "1.0.0", "layer": {

@@ -6,7 +6,7 @@ use std::path::Path;
 use glam::Vec3;
 use image::{Rgb, RgbImage};
 
-use crate::harness::{BALE, Finished, QUAY, Scratch, Session};
+use crate::harness::{BALE, QUAY, Scratch, Session};
 
 fn capture(session: &mut Session, scratch: &Scratch) -> RgbImage {
     session.run("capture shot.png");
@@ -67,7 +67,7 @@ fn with_no_adapter_only_a_picture_fails_and_it_says_what_to_install() {
     for variable in ["VK_DRIVER_FILES", "VK_ICD_FILENAMES"] {
         command.env(variable, scratch.path("no driver.json"));
     }
-    let done = Finished::from(command.output().unwrap());
+    let done = crate::harness::Finished::from(command.output().unwrap());
     assert!(
         done.status == 1
             && done.said.contains("script.txt(3): ")

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::arena::Arena;
 use super::collapse::Costs;
 use super::packet::{Packet, Shear};
-use super::simd::{self, Boxes, Instructions, Portable, Slopes, Stack};
+use super::simd::{Boxes, Instructions, Portable, Slopes, Stack};
 use super::{Binary, Child, Wide, WideNode};
 
 /// A link is a place in the arena, doubled, with this bit if a packet is there and not a node.
@@ -43,7 +43,7 @@ pub struct Rays {
     /// Each node, followed by the packets of its leaves.
     arena: Arena,
     #[cfg(target_arch = "x86_64")]
-    avx2: Option<simd::Avx2>,
+    avx2: Option<super::simd::Avx2>,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -100,7 +100,7 @@ impl Rays {
         Self {
             arena,
             #[cfg(target_arch = "x86_64")]
-            avx2: simd::Avx2::detect(),
+            avx2: super::simd::Avx2::detect(),
         }
     }
 
