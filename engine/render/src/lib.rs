@@ -2,6 +2,7 @@
 //!
 //! A [`Renderer`] follows the scene's changes by itself. Each frame, hand it the scene and a [`View`].
 
+mod beside;
 mod frame;
 mod gpu;
 mod lighting;

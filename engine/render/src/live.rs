@@ -67,7 +67,7 @@ pub fn reload(folder: &Path, files: &[PathBuf]) -> Result<(), String> {
 /// Runs `draw`. If the device refuses what it does with saved shaders, as when one no longer fits its
 /// pipeline, the earlier ones are in use again, and the renderers must be made anew.
 pub fn try_drawing(device: &wgpu::Device, draw: impl FnOnce()) -> Result<(), String> {
-    if state().in_use.is_empty() {
+    if !is_in_use() {
         draw();
         return Ok(());
     }
@@ -83,6 +83,11 @@ pub fn try_drawing(device: &wgpu::Device, draw: impl FnOnce()) -> Result<(), Str
     let error = error.to_string();
     let words: Vec<&str> = error.split_whitespace().collect();
     Err((state.fault.take()).unwrap_or_else(|| state.blame(words.join(" "))))
+}
+
+/// Whether any saved file stands in for a built-in one.
+pub(crate) fn is_in_use() -> bool {
+    !state().in_use.is_empty()
 }
 
 pub(crate) fn text_of(files: Vec<File>) -> String {

@@ -4,6 +4,7 @@ use dh_content::bake::{BakedCube, CubePlace};
 use dh_world::{Cursor, Scene};
 use glam::UVec2;
 
+use crate::beside::beside;
 use crate::frame::Frame;
 use crate::gpu::Gpu;
 use crate::lighting::{self, Features, Lighting, Plan, Subject};
@@ -84,8 +85,10 @@ impl Renderer {
             device: device.clone(),
             queue: queue.clone(),
         };
-        let stage = Stage::new(&gpu, &quality);
-        let lighting = Lighting::new(&gpu, &quality);
+        let (lighting, stage) = beside(
+            || Lighting::new(&gpu, &quality),
+            || Stage::new(&gpu, &quality),
+        );
         let viewpoints = Viewpoints::new(&gpu, 1 + lighting::shadow_map_limit(&quality));
         let groups = [
             &viewpoints.layout,
@@ -93,20 +96,44 @@ impl Renderer {
             &lighting.layout,
             &lighting.baked.layout,
         ];
+        let frame = &lighting.frame;
+        let finishing = || {
+            (
+                Occlusion::new(&gpu, frame),
+                Bloom::new(&gpu, frame),
+                ToneMap::new(&gpu),
+            )
+        };
+        let framing = || {
+            let backdrop = Backdrop::new(&gpu, &lighting.layout);
+            (Cull::new(&gpu, &viewpoints), backdrop, GridPass::new(&gpu))
+        };
+        let drawing_the_stage = || {
+            let depth = DepthPass::new(&gpu, &viewpoints, &stage);
+            let surfaces = SurfacePass::new(&gpu, groups, &stage, quality);
+            (
+                depth,
+                surfaces,
+                OutlinePass::new(&gpu, &viewpoints.layout, &stage),
+            )
+        };
+        let (others, (depth, surfaces, outline)) =
+            beside(|| beside(finishing, framing), drawing_the_stage);
+        let ((occlusion, bloom, tone_map), (cull, backdrop, grid)) = others;
         let passes = Passes {
-            cull: Cull::new(&gpu, &viewpoints),
-            depth: DepthPass::new(&gpu, &viewpoints, &stage),
-            occlusion: Occlusion::new(&gpu, &lighting.frame),
-            surfaces: SurfacePass::new(&gpu, groups, &stage, quality),
-            backdrop: Backdrop::new(&gpu, &lighting.layout),
+            cull,
+            depth,
+            occlusion,
+            surfaces,
+            backdrop,
             blended: BlendedOrder::new(&gpu),
             water: Water::new([groups[0], groups[2], groups[3]], quality),
-            bloom: Bloom::new(&gpu, &lighting.frame),
-            tone_map: ToneMap::new(&gpu),
+            bloom,
+            tone_map,
             debug: None,
             balls: None,
-            grid: GridPass::new(&gpu),
-            outline: OutlinePass::new(&gpu, &viewpoints.layout, &stage),
+            grid,
+            outline,
         };
         Self {
             timings: Timings::new(&gpu),

@@ -29,6 +29,7 @@ pub struct Offscreen {
 impl Offscreen {
     /// A host of `size` physical pixels, with `scale` of them to a logical pixel.
     pub fn new(size: impl Into<UVec2>, scale: f32) -> Self {
+        crate::text::parse_icons_ahead();
         let mut ui = Ui::new();
         ui.set_supports_system_windows(true);
         Self {

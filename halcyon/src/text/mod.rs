@@ -19,6 +19,8 @@ pub use halcyon_fonts::{Icon, icons};
 pub use atlas::{Atlas, AtlasRevision, TexelRegion};
 use faces::Faces;
 use raster::Rasterizer;
+#[cfg(feature = "wgpu")]
+pub(crate) use raster::parse_icons_ahead;
 pub use shaped::Shaped;
 use shaper::Shaper;
 

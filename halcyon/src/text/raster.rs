@@ -27,6 +27,20 @@ const SOURCES: [Source; 4] = [
 static OUTLINED: LazyLock<fontdue::Font> = LazyLock::new(|| parse(halcyon_fonts::ICONS_OUTLINED));
 static FILLED: LazyLock<fontdue::Font> = LazyLock::new(|| parse(halcyon_fonts::ICONS_FILLED));
 
+/// Parses the icon fonts on other threads, while a host opens its device and runs its first frame.
+#[cfg(feature = "wgpu")]
+pub(crate) fn parse_icons_ahead() {
+    static STARTED: std::sync::Once = std::sync::Once::new();
+    STARTED.call_once(|| {
+        for font in [&OUTLINED, &FILLED] {
+            // Where there are no threads, the first icon parses its font.
+            std::thread::Builder::new()
+                .spawn(|| _ = LazyLock::force(font))
+                .ok();
+        }
+    });
+}
+
 /// The atlas, and where each glyph lies in it relative to its pen position.
 #[derive(Default)]
 pub(super) struct Rasterizer {

@@ -41,6 +41,7 @@ pub fn run(options: WindowOptions, app: impl App) -> Result<(), HostError> {
 
 /// The body of [`run`], which is thereby compiled once rather than in every application.
 fn run_boxed(options: WindowOptions, app: Box<dyn App + '_>) -> Result<(), HostError> {
+    crate::text::parse_icons_ahead();
     let mut builder = EventLoop::builder();
     // Linux needs no particular thread, and a test is never on the main one.
     #[cfg(target_os = "linux")]
