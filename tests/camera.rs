@@ -215,3 +215,20 @@ fn a_middle_click_goes_through_what_is_hidden() {
     session.run("editor.select bale\ninput.key h\ninput.down middle\ninput.up middle\nwait 0.6");
     assert!(seen(&mut session).pivot.y.abs() < 1e-3, "on the ground");
 }
+
+#[test]
+fn an_object_at_the_end_of_the_numbers_leaves_the_camera_finite() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut session = scratch.edit();
+    for lines in [
+        "scene.transform start 0 3.4e38 0\neditor.select start\ninput.key f",
+        "scene.transform lamp 0 -3.4e38 0\neditor.select start lamp\ninput.key f",
+        "camera.look 3e38 0 0 -3e38 0 0",
+    ] {
+        let centre = session.view().centre();
+        session.point(centre);
+        session.run(&format!("camera.look 4 4 7 0 0 0\n{lines}\nwait 1"));
+        let eye = seen(&mut session).eye;
+        assert!(eye.length() > 1e4 && eye.length() < 2e7, "{lines}: {eye}");
+    }
+}

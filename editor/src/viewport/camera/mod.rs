@@ -20,6 +20,8 @@ const DEFAULT_FOCUS: f32 = 10.0;
 const FLAT_ENOUGH: f32 = 0.95;
 /// The room that an orthographic eye leaves outside the geometry, for lights and other markers.
 const CLEARANCE: f32 = 100.0;
+/// How far from the origin the camera goes, in metres. An object may stand so far out that its middle overflows.
+const REACH: f32 = 1e7;
 
 /// An eye, an aim, and how far ahead the thing being worked on is.
 ///
@@ -63,7 +65,7 @@ impl FreeCamera {
     /// A camera that starts from another's eye and aim.
     pub(crate) fn detached_from(camera: &Camera) -> Self {
         let mut free = Self {
-            eye: camera.eye,
+            eye: within_reach(camera.eye),
             aim: Vec2::ZERO,
             field_of_view: match camera.projection {
                 Projection::Perspective { fov_y } => fov_y,
@@ -153,6 +155,7 @@ impl FreeCamera {
         self.stop();
         (self.travel, self.swing) = (Glide::NONE, Glide::NONE);
         (self.flatness, self.flattening) = (0.0, Glide::NONE);
+        let (eye, target) = (within_reach(eye), within_reach(target));
         self.eye = eye;
         self.face(target - eye);
         self.set_focus(eye.distance(target));
@@ -317,7 +320,8 @@ impl FreeCamera {
 
     fn travel_to(&mut self, pivot: Vec3, focus: f32) {
         self.stop();
-        self.travel = Glide::between(self.pivot().extend(self.focus), pivot.extend(focus));
+        let goal = within_reach(pivot).extend(focus.min(REACH));
+        self.travel = Glide::between(self.pivot().extend(self.focus), goal);
     }
 
     fn swing_to(&mut self, aim: Vec2) {
@@ -346,7 +350,7 @@ impl FreeCamera {
     }
 
     fn set_pivot(&mut self, pivot: Vec3) {
-        self.eye = pivot - self.forward() * self.focus;
+        self.eye = within_reach(pivot) - self.forward() * self.focus;
     }
 
     fn set_focus(&mut self, focus: f32) {
@@ -380,4 +384,11 @@ impl FreeCamera {
 /// The aim `to`, with whole turns added so that the way there from `from` is the short one.
 fn nearest_turn(from: Vec2, to: Vec2) -> Vec2 {
     to + Vec2::X * ((from.x - to.x) / 360.0).round() * 360.0
+}
+
+/// `max` and `min` each drop a NaN, where `clamp` would keep it.
+fn within_reach(point: Vec3) -> Vec3 {
+    point
+        .map(|along| along.max(-REACH))
+        .map(|along| along.min(REACH))
 }
