@@ -1,4 +1,4 @@
-//! Lighting, Options, the map picker and the picture windows as windows of the dock.
+//! Lighting, and the windows that come and go, as windows of the dock.
 
 use glam::{Vec2, Vec4Swizzles};
 
@@ -59,12 +59,19 @@ fn questions_and_pictures_tab_outlast_escape_and_are_never_stored() {
     let scratch = Scratch::with_map(QUAY);
     let sign = image::RgbaImage::from_pixel(4, 4, [90, 60, 30, 255].into());
     sign.save(scratch.path("port/sign.png")).unwrap();
+    scratch.write("port/rust.dh-mat", r#"{ "$type": "dh.material" }"#);
     let mut session = scratch.edit();
     session.run("set client.editor.renderThumbnails false");
     for (line, title, content) in [
         ("input.key ctrl+,", "Options", "Search options"),
         ("input.key ctrl+o", "Open Map", "Search maps"),
         ("editor.preview port:sign.png", "port:sign.png", "4 × 4"),
+        ("editor.preview port:rust.dh-mat", "rust", "Sphere"),
+        (
+            "asset.findReferences sign.png",
+            "References",
+            "Nothing names port:sign.png",
+        ),
     ] {
         session.run(&format!("{line}\ninput.key escape"));
         assert!(!is_up(&mut session, title), "{title}");

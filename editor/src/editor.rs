@@ -189,7 +189,6 @@ impl Editor {
         if let Some(action) = after_typing {
             action.invoke(self, game);
         }
-        crate::assets::showing::windows(ui, self, game);
         self.options.listen(ui, game);
         transient::follow_escape(ui, self);
         actions::shortcuts(ui, self, game);

@@ -42,6 +42,9 @@ pub(crate) struct Ticket {
 }
 
 impl Ticket {
+    /// What a floating window's header takes of its height.
+    pub(crate) const HEADER: f32 = 26.0;
+
     /// For a window that opens floating, at this size.
     pub(crate) fn new(title: impl Into<String>, size: Vec2) -> Self {
         let serial = ISSUED.fetch_add(1, Ordering::Relaxed);

@@ -4,7 +4,6 @@ pub(crate) mod browser;
 pub(crate) mod carried;
 pub(crate) mod drops;
 pub(crate) mod files;
-pub(crate) mod floating;
 mod kind;
 pub(crate) mod listing;
 pub(crate) mod pictures;
@@ -96,7 +95,7 @@ pub(crate) fn frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
             Wish::Inspect(material) => crate::inspector::Inspector::inspect(editor, material),
             Wish::Reveal(barcode) => browser::reveal(editor, &barcode),
             Wish::View(texture) => editor.assets.pictures.open(&texture, game),
-            Wish::Preview(material) => editor.assets.previews.open(&material),
+            Wish::Preview(material) => editor.assets.previews.open(&material, game),
             Wish::Sea(sea) => editor.assets.seas.open(&sea),
             Wish::Tab(file) => {
                 if let Err(why) = crate::tabs::open_named(editor, file.as_str()) {

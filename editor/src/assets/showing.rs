@@ -43,13 +43,6 @@ impl Assets {
     }
 }
 
-/// Shows the previews and the sea states, which take F before the editor's shortcuts do.
-pub(crate) fn windows(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
-    super::preview::windows(ui, editor, game);
-    let files_version = editor.assets.thumbnails.files_version();
-    crate::water::seas::windows(ui, editor, game, files_version);
-}
-
 /// Runs when all that shows a thumbnail has been described.
 pub(crate) fn end_frame(ui: &mut Ui, editor: &mut Editor, game: &Game) {
     let assets = &mut editor.assets;

@@ -32,6 +32,7 @@ pub(crate) const FEATURE: Feature = Feature {
         &adding::OCEAN,
         &adding::ZONE,
     ],
+    transients: &[seas::WINDOWS],
     cards: &[cards::ZONE, cards::BODY],
     adds: &[&adding::MENU],
     modes: &[&tool::MODE],

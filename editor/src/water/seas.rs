@@ -9,10 +9,10 @@ use halcyon::{Button, Label, Number, Painter, Response, Role, Sense, Style, Ui};
 
 use crate::actions::{Action, Obstacle};
 use crate::assets::carried::Carried;
-use crate::assets::floating::Floating;
 use crate::assets::{files, pictures};
 use crate::editing::{lacks_authority, needs_authority};
 use crate::editor::Editor;
+use crate::transient::{Ticket, Transient};
 use crate::viewport::picking::menu::spot_under;
 
 /// The folder of the map's pallet that Create Sea State writes into.
@@ -77,13 +77,22 @@ pub(crate) fn hold(
     format!("Gives {name} these waves")
 }
 
+pub(super) const WINDOWS: Transient = Transient {
+    name: "sea",
+    floor: vec2(280.0, 190.0),
+    is_question: false,
+    ticket: |editor, index| Some(&editor.assets.seas.0.get(index)?.ticket),
+    show: show_window,
+    close: |index, editor| drop(editor.assets.seas.0.remove(index)),
+};
+
 /// The windows that each show one sea state.
 #[derive(Default)]
 pub(crate) struct Windows(Vec<Window>);
 
 struct Window {
     barcode: Barcode,
-    floating: Floating,
+    ticket: Ticket,
     /// What its file says, and the version of the files that this was read at.
     read: Option<(Result<SeaState, String>, u64)>,
 }
@@ -91,10 +100,10 @@ struct Window {
 impl Windows {
     pub(crate) fn open(&mut self, barcode: &Barcode) {
         match self.0.iter_mut().find(|it| it.barcode == *barcode) {
-            Some(window) => window.floating.raise(),
+            Some(window) => window.ticket.raise(),
             None => self.0.push(Window {
                 barcode: barcode.clone(),
-                floating: Floating::beside(self.0.iter().map(|it| &it.floating)),
+                ticket: Ticket::new(barcode.as_str(), vec2(320.0, 290.0)),
                 read: None,
             }),
         }
@@ -103,25 +112,25 @@ impl Windows {
     pub(crate) fn rename(&mut self, renaming: &dh_content::Renaming) {
         for window in &mut self.0 {
             if let Some(new) = renaming.of(&window.barcode) {
+                window.ticket.title = new.to_string();
                 (window.barcode, window.read) = (new, None);
             }
         }
     }
 }
 
-pub(crate) fn windows(ui: &mut Ui, editor: &mut Editor, game: &mut Game, files_version: u64) {
+fn show_window(ui: &mut Ui, index: usize, editor: &mut Editor, game: &mut Game) {
     let mut windows = std::mem::take(&mut editor.assets.seas.0);
-    windows.retain_mut(|window| {
-        let barcode = &window.barcode;
-        window.read.take_if(|it| it.1 != files_version);
-        let (state, _) = window
-            .read
-            .get_or_insert_with(|| (read(editor, game, barcode), files_version));
-        (window.floating).show(ui, barcode.as_str(), vec2(320.0, 290.0), |ui| match state {
-            Ok(state) => show(ui, (editor, game), barcode, state),
-            Err(problem) => pictures::notice(ui, Some(problem)),
-        })
-    });
+    let (window, version) = (
+        &mut windows[index],
+        editor.assets.thumbnails.files_version(),
+    );
+    let barcode = &window.barcode;
+    window.read.take_if(|it| it.1 != version);
+    match (window.read).get_or_insert_with(|| (read(editor, game, barcode), version)) {
+        (Ok(state), _) => show(ui, (editor, game), barcode, state),
+        (Err(problem), _) => pictures::notice(ui, Some(problem)),
+    }
     editor.assets.seas.0 = windows;
 }
 

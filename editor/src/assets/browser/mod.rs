@@ -48,6 +48,7 @@ pub(crate) const NAME: &str = "assets";
 pub(crate) const FEATURE: Feature = Feature {
     preferences: &[PREFERENCES, listing::PREFERENCES],
     actions: &[&TOGGLE, &SELECT_MAP],
+    transients: &[pick::WINDOW],
     verbs: &[
         Verb {
             name: "assets.reveal",
@@ -154,7 +155,7 @@ pub(crate) fn is_busy(editor: &Editor) -> bool {
         || browser.picking.is_busy()
 }
 
-/// Takes in what has been read, and shows the pick window.
+/// Takes in what has been read.
 pub(super) fn frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
     let browser = &mut editor.assets.browser;
     browser.renames_on_f2 = (browser.pane.as_mut()).is_some_and(|pane| {
@@ -162,7 +163,7 @@ pub(super) fn frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
         std::mem::take(&mut pane.renames_on_f2)
     });
     if game.is_editing() {
-        pick::show(ui, editor, game);
+        editor.assets.browser.picking.follow(ui);
         window::take_dropped_files(ui, editor, game);
         editor.assets.listing.update(ui, game, &editor.map);
     }

@@ -4,23 +4,40 @@ use std::cell::RefCell;
 
 use dh_content::Barcode;
 use dh_engine::Game;
-use halcyon::{Button, Id, Role, Sense, Style, Ui, WindowFrame, vec2};
+use halcyon::{Button, Id, Role, Sense, Style, Ui, vec2};
 
 use super::acts::Act;
 use super::pane::Pane;
 use super::{TILE_SIZE, window};
 use crate::assets::Kind;
 use crate::editor::Editor;
+use crate::transient::{Ticket, Transient};
+
+pub(super) const WINDOW: Transient = Transient {
+    name: "pick",
+    floor: vec2(480.0, 214.0),
+    is_question: false,
+    ticket: |editor, index| {
+        let window = editor.assets.browser.picking.window.as_ref();
+        Some(&window.filter(|_| index == 0)?.ticket)
+    },
+    show: |ui, _, editor, game| show(ui, editor, game),
+    close: |_, editor| editor.assets.browser.picking.window = None,
+};
 
 #[derive(Default)]
 pub(super) struct Picking {
-    window: RefCell<Option<PickWindow>>,
+    /// What a field has asked for in this frame.
+    wanted: RefCell<Option<PickWindow>>,
+    window: Option<PickWindow>,
+    /// What was chosen in this frame, which is the next one's `answer`.
+    chosen: Option<(Id, Barcode)>,
     answer: RefCell<Option<(Id, Barcode)>>,
 }
 
 struct PickWindow {
     asker: Id,
-    title: String,
+    ticket: Ticket,
     pane: Pane,
 }
 
@@ -37,10 +54,9 @@ pub(crate) fn pick(editor: &Editor, id: Id, kinds: &[Kind], at: Option<&Barcode>
         _ => "Choose an Asset".to_owned(),
     };
     let picking = &editor.assets.browser.picking;
-    picking.answer.take();
-    picking.window.replace(Some(PickWindow {
+    picking.wanted.replace(Some(PickWindow {
         asker: id,
-        title,
+        ticket: Ticket::new(title, vec2(720.0, 420.0)),
         pane,
     }));
 }
@@ -53,47 +69,60 @@ pub(crate) fn picked(editor: &Editor, id: Id) -> Option<Barcode> {
 
 impl Picking {
     pub(super) fn is_busy(&self) -> bool {
-        (self.window.borrow().as_ref()).is_some_and(|it| it.pane.is_busy())
+        (self.window.as_ref()).is_some_and(|it| it.pane.is_busy())
+    }
+
+    /// Call it once the fields have been described.
+    pub(super) fn follow(&mut self, ui: &mut Ui) {
+        if let Some(mut wanted) = self.wanted.take() {
+            // A window that was docked stays where it is.
+            if let Some(earlier) = self.window.take() {
+                let title = std::mem::replace(&mut wanted.ticket, earlier.ticket).title;
+                wanted.ticket.title = title;
+                wanted.ticket.raise();
+            }
+            self.window = Some(wanted);
+        }
+        if let Some(window) = &mut self.window {
+            window.pane.collect(ui);
+        }
+        // A field that has gone does not get its answer when it comes back.
+        self.answer.replace(self.chosen.take());
     }
 }
 
-pub(super) fn show(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
+fn show(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
     let Some(mut shown) = editor.assets.browser.picking.window.take() else {
-        // A field that has gone does not get its answer when it comes back.
-        return drop(editor.assets.browser.picking.answer.take());
+        return;
     };
-    shown.pane.collect(ui);
-    let (mut is_open, mut cancels, mut size) = (true, false, None);
-    let frame = WindowFrame::new("pick", &shown.title).size(vec2(720.0, 420.0));
-    let frame = frame.min_size(vec2(480.0, 240.0)).resizable();
-    let act = frame.show(ui, &mut is_open, |ui| {
-        let mut body = ui.node(Role::Group, Style::column().grow(1.0), Sense::NONE);
-        let ground = window::ground(editor, game, body.response().rect.width().max(480.0));
-        shown.pane.show(&mut body, ground, |ui, pane| {
-            let (file, mut chooses) = (pane.file(), false);
-            window::footer(ui, pane, |ui| {
-                size = window::slider(ui, game);
-                let choose = Button::new("Choose").primary().enabled(file.is_some());
-                chooses = ui.add(choose).clicked();
-                cancels = ui.button("Cancel").clicked();
-            });
-            if let Some(file) = file.filter(|_| chooses).cloned() {
-                pane.act = Some(Act::Open(file));
-            }
-        })
+    let (mut is_done, mut size) = (false, None);
+    let style = Style::column().grow(1.0).padding(8.0);
+    let mut body = ui.node(Role::Group, style, Sense::NONE);
+    let ground = window::ground(editor, game, body.response().rect.width().max(480.0));
+    let act = shown.pane.show(&mut body, ground, |ui, pane| {
+        let (file, mut chooses) = (pane.file(), false);
+        window::footer(ui, pane, |ui| {
+            size = window::slider(ui, game);
+            let choose = Button::new("Choose").primary().enabled(file.is_some());
+            chooses = ui.add(choose).clicked();
+            is_done = ui.button("Cancel").clicked();
+        });
+        if let Some(file) = file.filter(|_| chooses).cloned() {
+            pane.act = Some(Act::Open(file));
+        }
     });
+    drop(body);
     size.inspect(|&size| game.preferences.set(&TILE_SIZE, size));
-    match act.flatten() {
+    match act {
         Some(Act::Open(chosen)) => {
-            let answer = &editor.assets.browser.picking.answer;
-            answer.replace(Some((shown.asker, chosen)));
-            is_open = false;
+            editor.assets.browser.picking.chosen = Some((shown.asker, chosen));
+            is_done = true;
         }
         Some(act) => act.perform(editor, game),
         None => {}
     }
-    match is_open && !cancels {
-        true => *editor.assets.browser.picking.window.get_mut() = Some(shown),
-        false => ui.request_frame(),
+    match is_done {
+        true => ui.request_frame(),
+        false => editor.assets.browser.picking.window = Some(shown),
     }
 }

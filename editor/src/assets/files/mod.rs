@@ -17,7 +17,7 @@ use halcyon::Ui;
 
 pub(crate) use self::adding::{import, new_material, new_sea};
 pub(crate) use self::materials::{Borrowed, save_material, save_materials, saving_label};
-pub(crate) use self::references::{find_references, named_by, show_references};
+pub(crate) use self::references::{find_references, named_by};
 pub(crate) use self::renaming::rename;
 pub(crate) use self::verbs::FEATURE;
 use crate::building::Task;

@@ -5,7 +5,7 @@ use dh_content::{Barcode, Changes, Diagnostic, ObjectId, Record, Registry};
 use dh_engine::{Game, Notice, Outcome, reply};
 use dh_world::{Edit, Scene};
 use glam::vec2;
-use halcyon::{Label, List, Row, Ui, WindowFrame};
+use halcyon::{Label, List, Row, Style, Ui};
 use serde::Serialize;
 
 use crate::assets::{Kind, Wish};
@@ -13,6 +13,19 @@ use crate::building::Task;
 use crate::dialog::counted;
 use crate::editor::Editor;
 use crate::open_map::OpenMap;
+use crate::transient::{Ticket, Transient};
+
+pub(super) const WINDOW: Transient = Transient {
+    name: "references",
+    floor: vec2(260.0, 114.0),
+    is_question: false,
+    ticket: |editor, index| {
+        let window = editor.assets.files.references.as_ref();
+        Some(&window.filter(|_| index == 0)?.ticket)
+    },
+    show: |ui, _, editor, game| show(ui, editor, game),
+    close: |_, editor| editor.assets.files.references = None,
+};
 
 /// One place where an asset is named.
 #[derive(Serialize)]
@@ -56,6 +69,7 @@ impl Search {
 }
 
 pub(super) struct Window {
+    ticket: Ticket,
     search: Search,
     /// The heading, and each mention with its row's text. There is nothing before a search ends.
     found: Option<(String, Vec<(Mention, String)>)>,
@@ -98,7 +112,10 @@ impl Window {
 
 /// Opens the window that lists what names an asset, or anything in a folder.
 pub(crate) fn find_references(editor: &mut Editor, asset: &Barcode) {
-    editor.assets.files.references = Some(Window {
+    let window = &mut editor.assets.files.references;
+    let earlier = window.take().map(|it| it.ticket).inspect(Ticket::raise);
+    *window = Some(Window {
+        ticket: earlier.unwrap_or_else(|| Ticket::new("References", vec2(460.0, 240.0))),
         search: Search::new(asset.clone()),
         found: None,
         problems: String::new(),
@@ -123,8 +140,8 @@ fn answer(referrers: Referrers, game: &mut Game, asset: &Barcode) -> Outcome {
     reply(&mentions(referrers, game.scene(), asset))
 }
 
-/// Answers the console's searches that have ended, and shows the window.
-pub(crate) fn show_references(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
+/// Answers the searches that have ended, the console's and the window's.
+pub(super) fn follow(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
     editor.assets.files.queries.retain_mut(|search| {
         let Some(referrers) = search.poll(ui, &editor.map) else {
             return true;
@@ -142,16 +159,16 @@ pub(crate) fn show_references(ui: &mut Ui, editor: &mut Editor, game: &mut Game)
         && let Some(referrers) = window.search.poll(ui, &editor.map)
     {
         window.take(referrers, game.scene());
+        ui.request_frame();
     }
-    if !game.is_editing() {
+}
+
+fn show(ui: &mut Ui, editor: &mut Editor, game: &Game) {
+    let Some(window) = &editor.assets.files.references else {
         return;
-    }
-    let mut room = ui.window_rect();
-    room.cut_top(ui.theme().bar_height);
-    let frame = WindowFrame::new("references", "References").within(room);
-    let frame = frame.size(vec2(460.0, 240.0)).min_size(vec2(260.0, 140.0));
-    let (mut open, mut picked) = (true, None);
-    frame.resizable().show(ui, &mut open, |ui| {
+    };
+    let mut picked = None;
+    ui.container(Style::column().grow(1.0).padding(8.0), |ui| {
         let Some((heading, rows)) = &window.found else {
             ui.add(Label::new("Searching…"));
             return;
@@ -168,10 +185,6 @@ pub(crate) fn show_references(ui: &mut Ui, editor: &mut Editor, game: &mut Game)
             }
         });
     });
-    if !open {
-        editor.assets.files.references = None;
-        ui.request_frame();
-    }
     if let Some((file, object)) = picked {
         ui.request_frame();
         if let Some(handle) = object.and_then(|id| game.scene().handle(&id)) {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use dh_content::Barcode;
 use dh_engine::{Arguments, Game, Verb};
 
-use super::references::print_references;
+use super::references::{self, print_references};
 use super::{find_references, import, new_material, rename, save_material};
 use crate::features::{Feature, Phase};
 
@@ -83,10 +83,9 @@ pub(crate) const FEATURE: Feature = Feature {
             },
         },
     ],
+    transients: &[references::WINDOW],
     frame: &[
-        (Phase::Assets, |ui, editor, game| {
-            super::show_references(ui, editor, game)
-        }),
+        (Phase::Begin, references::follow),
         (Phase::Finish, |ui, editor, _| super::end_frame(ui, editor)),
     ],
     is_busy: |editor| editor.assets.files.is_busy(),

@@ -37,8 +37,8 @@ pub(crate) const FEATURE: Feature = Feature {
 };
 
 pub(crate) const FLOOR: Vec2 = vec2(280.0, 154.0);
-/// What a window's header and its bar take of its height.
-const CHROME: f32 = 56.0;
+/// What a window's bar takes of its height.
+const BAR: f32 = 30.0;
 
 /// A larger picture is shown reduced, which holds a window to 64 MiB.
 const LONGEST_SIDE: u32 = 4096;
@@ -68,7 +68,7 @@ impl Pictures {
     /// Opens a window for a texture, or raises the one that it has.
     pub(super) fn open(&mut self, barcode: &Barcode, game: &Game) {
         let edge = game.preferences.number(&SIZE);
-        let size = vec2(edge * 1.25, edge + CHROME).max(FLOOR);
+        let size = vec2(edge * 1.25, edge + Ticket::HEADER + BAR).max(FLOOR);
         match self.0.iter_mut().find(|it| it.barcode == *barcode) {
             Some(window) => window.ticket.raise(),
             None => self.0.push(Window {

@@ -20,12 +20,12 @@ pub(crate) use self::contents::{Contents, PORTRAIT_RIG, compile, portrait};
 pub(crate) use self::drawer::drawer;
 pub(super) use self::turntable::{PAN_LIMIT, ZOOM_STEP};
 use self::view::View;
-use super::floating::Floating;
 use super::{Kind, Wish};
 use crate::barcode_label::AssetName;
 use crate::editor::Editor;
 use crate::features::Feature;
 use crate::inspector::material_row;
+use crate::transient::{Ticket, Transient};
 
 preferences! {
     const PREFERENCES;
@@ -40,6 +40,18 @@ pub(crate) const FEATURE: Feature = Feature {
         turntable::PREFERENCES,
         drawer::PREFERENCES,
     ],
+    transients: &[Transient {
+        name: "preview",
+        floor: vec2(280.0, 154.0),
+        is_question: false,
+        ticket: |editor, index| Some(&editor.assets.previews.windows.get(index)?.0),
+        show: show_window,
+        close: |index, editor| {
+            let previews = &mut editor.assets.previews;
+            let (_, view) = previews.windows.remove(index);
+            previews.closed.push(view.texture);
+        },
+    }],
     verbs: &[
         Verb {
             name: "editor.preview",
@@ -71,34 +83,37 @@ pub(crate) const FEATURE: Feature = Feature {
     ..Feature::EMPTY
 };
 
-/// What a window has above its picture: the title bar, the material's row and the pickers.
-const ABOVE: Vec2 = vec2(0.0, 26.0 + 66.0);
+/// What a window has above its picture: the material's row and the pickers.
+const HEADING: f32 = 66.0;
 
 #[derive(Default)]
 pub(crate) struct Previews {
     /// By the pane that shows each.
     drawers: RefCell<FxHashMap<Id, View>>,
-    windows: Vec<(Floating, View)>,
+    windows: Vec<(Ticket, View)>,
     /// The textures of the windows that were closed, which the backend still holds.
     closed: Vec<TextureId>,
 }
 
 impl Previews {
     /// Opens a window for a material, or raises the one that it has.
-    pub(super) fn open(&mut self, barcode: &Barcode) {
+    pub(super) fn open(&mut self, barcode: &Barcode, game: &Game) {
         let windows = &mut self.windows;
         match (windows.iter_mut()).find(|(_, view)| view.sitter.barcode == *barcode) {
-            Some((floating, _)) => floating.raise(),
+            Some((ticket, _)) => ticket.raise(),
             None => {
-                let floating = Floating::beside(windows.iter().map(|(it, _)| it));
-                windows.push((floating, View::new(barcode)));
+                let name = AssetName::of(barcode, game.scene().assets());
+                let size = Vec2::splat(game.preferences.number(&SIZE));
+                let size = size + Vec2::Y * (Ticket::HEADER + HEADING);
+                windows.push((Ticket::new(name.as_str(), size), View::new(barcode)));
             }
         }
     }
 
     pub(super) fn rename(&mut self, renaming: &Renaming) {
-        for (_, view) in &mut self.windows {
+        for (ticket, view) in &mut self.windows {
             if let Some(new) = renaming.of(&view.sitter.barcode) {
+                ticket.title = new.name().to_owned();
                 view.seat(&new);
             }
         }
@@ -112,7 +127,6 @@ impl Previews {
         let (drawers, windows) = (self.drawers.borrow(), self.windows.iter());
         let mut views = drawers.values().chain(windows.map(|(_, view)| view));
         views.any(|view| view.is_shown && view.sitter.is_busy())
-            || self.windows.iter().any(|(it, _)| it.is_to_rise())
     }
 
     /// One that is out of sight is not drawn, and holds no images.
@@ -146,23 +160,15 @@ impl Previews {
     }
 }
 
-pub(super) fn windows(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
+fn show_window(ui: &mut Ui, index: usize, editor: &mut Editor, game: &mut Game) {
     let mut windows = std::mem::take(&mut editor.assets.previews.windows);
-    let size = Vec2::splat(game.preferences.number(&SIZE)) + ABOVE;
-    windows.retain_mut(|(floating, view)| {
-        let barcode = view.sitter.barcode.clone();
-        let name = AssetName::of(&barcode, game.scene().assets());
-        let is_open = floating.show(ui, name.as_str(), size, |ui| {
-            view.sitter.follow(ui, (editor, game), None);
-            let heading = Style::column().min_height(ABOVE.y - 26.0).gap(6.0);
-            ui.container(heading.padding(8.0), |ui| {
-                material_row::row(ui, (editor, game), "Material", &barcode);
-                view.pickers(ui, &mut game.preferences, f32::INFINITY);
-            });
-            view.picture(ui, &game.preferences);
-        });
-        (editor.assets.previews.closed).extend((!is_open).then_some(view.texture));
-        is_open
+    let view = &mut windows[index].1;
+    view.sitter.follow(ui, (editor, game), None);
+    let heading = Style::column().min_height(HEADING).gap(6.0);
+    ui.container(heading.padding(8.0), |ui| {
+        material_row::row(ui, (editor, game), "Material", &view.sitter.barcode);
+        view.pickers(ui, &mut game.preferences, f32::INFINITY);
     });
+    view.picture(ui, &game.preferences);
     editor.assets.previews.windows = windows;
 }
