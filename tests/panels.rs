@@ -128,13 +128,12 @@ fn a_window_of_one_pixel_does_no_harm() {
 }
 
 #[test]
-fn what_is_being_typed_is_taken_by_save_play_and_quit() {
+fn what_is_being_typed_is_taken_by_play_and_quit() {
     for (label, text, saved) in [
         ("Position X", "7", "[7, 1, -2]"),
         ("Name", "Pole", "\"Pole\""),
     ] {
         for keys in [
-            "input.key ctrl+s",
             "input.key f2\ninput.key f2\ninput.key ctrl+s",
             "input.key ctrl+q\nui.click Cancel\neditor.save",
         ] {
@@ -145,6 +144,29 @@ fn what_is_being_typed_is_taken_by_save_play_and_quit() {
             session.run(keys);
             assert!(scratch.source().contains(saved), "{label}, then {keys}");
         }
+    }
+}
+
+#[test]
+fn save_leaves_a_half_typed_value_in_its_box() {
+    for (label, [first, rest], saved) in [
+        ("Position X", ["7", "5"], "[75, 1, -2]"),
+        ("Name", ["Po", "le"], "\"Pole\""),
+    ] {
+        let scratch = Scratch::with_map(QUAY);
+        let mut session = scratch.edit();
+        session.run("scene.rename bale Hay\neditor.select post");
+        type_into(&mut session, label, first);
+        session.run("input.key ctrl+s");
+        let source = scratch.source();
+        assert!(
+            source.contains("Hay") && source.contains(r#""post", "position": [-3, 1, -2]"#),
+            "{label}"
+        );
+        session.run(&format!(
+            "input.text {rest}\ninput.key enter\ninput.key ctrl+s"
+        ));
+        assert!(scratch.source().contains(saved), "{label}");
     }
 }
 

@@ -92,13 +92,13 @@ fn so_is_a_drag_of_the_transform_handles_a_scrub_of_the_card_and_a_stroke() {
 }
 
 #[test]
-fn a_save_that_commits_a_typed_number_has_its_carve() {
+fn a_save_after_a_typed_number_has_its_carve() {
     let scratch = Scratch::with_map(LAND);
     let session = &mut with_river(&scratch);
     session.run("input.key o\neditor.select river");
     let field = session.widget("Carve Strength").centre();
     session.click(field);
-    session.run("input.key ctrl+a\ninput.text 0.5\ninput.key ctrl+s");
+    session.run("input.key ctrl+a\ninput.text 0.5\ninput.key enter\ninput.key ctrl+s");
     assert!(session.pending().is_empty());
     assert_eq!(height(&mut scratch.play(), 4.0, 0.0), -1.0);
 }

@@ -4,7 +4,7 @@ use dh_engine::Notice;
 use dh_world::Request;
 use halcyon::{Chord, Key};
 
-use super::{Action, Obstacle};
+use super::{Action, Obstacle, WhileTyping};
 use crate::assets::files::{self, Borrowed};
 use crate::editing::needs_authority;
 use crate::exits::{self, Exit};
@@ -33,6 +33,8 @@ pub(crate) const NOT_HERE: Obstacle = Obstacle::Refused("This map has no source 
 const SAVING: Obstacle = Obstacle::Refused("A save is already running");
 const BUILDING: Obstacle = Obstacle::Refused("A build is already running");
 const NOTHING_PENDING: Obstacle = Obstacle::Idle("There are no unsaved edits");
+const NOTHING_ENTERED: Obstacle =
+    Obstacle::Idle("There are no unsaved edits · what you type counts once you press Enter");
 
 /// What runs on this machine needs the source here, whoever holds it.
 fn needs_source(editor: &crate::editor::Editor, game: &dh_engine::Game) -> Option<Obstacle> {
@@ -45,7 +47,7 @@ pub(crate) const SAVE: Action = Action {
     label: "Save",
     help: "Writes the pending edits into the map and its own materials, and changes no other byte.",
     shortcuts: &[Chord::ctrl(Key::S)],
-    while_typing: true,
+    while_typing: WhileTyping::PassesBy,
     detail: |editor, game, out| {
         if editor.map.is_in_checkout() {
             out.write_str(" to core")?;
@@ -58,9 +60,14 @@ pub(crate) const SAVE: Action = Action {
     stand_in: |editor, game| (!errand::is_possible(editor, game)).then_some(&SAVE_COPY),
     obstacle: |editor, game| {
         let is_idle = game.scene().unsaved_count() == 0 && game.is_settled();
+        let idle = if editor.typing {
+            NOTHING_ENTERED
+        } else {
+            NOTHING_PENDING
+        };
         needs_authority(editor, game)
             .or(game.room().is_saving().then_some(SAVING))
-            .or(is_idle.then_some(NOTHING_PENDING))
+            .or(is_idle.then_some(idle))
             .or((!errand::is_possible(editor, game)).then_some(NO_SOURCE))
     },
     run: |editor, game| {
@@ -170,7 +177,7 @@ pub(crate) const QUIT: Action = Action {
     label: "Quit",
     help: "Ends the program, asking first if there are unsaved edits.",
     shortcuts: &[Chord::ctrl(Key::Q)],
-    while_typing: true,
+    while_typing: WhileTyping::Commits,
     run: |_, game| game.quit(),
     ..Action::PLAIN
 };

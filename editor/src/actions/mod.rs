@@ -19,8 +19,7 @@ pub(crate) struct Action {
     pub help: &'static str,
     /// Its chords until the user binds others. Read the live ones with [`Self::chords`].
     pub shortcuts: &'static [Chord],
-    /// Whether its shortcut works while a field has the caret.
-    pub while_typing: bool,
+    pub while_typing: WhileTyping,
     /// Whether it is dead in a prefab's tab.
     pub needs_map: bool,
     /// Writes what follows the label, such as a count.
@@ -35,6 +34,16 @@ pub(crate) struct Action {
     pub rows: &'static [&'static Action],
     /// Draws its row and a submenu whose rows are known only as it runs.
     pub submenu: Option<fn(&mut Ui, &mut Editor, &mut Game)>,
+}
+
+/// What an action's shortcut does while a field has the caret.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum WhileTyping {
+    Withheld,
+    /// It runs once the field has committed and let go.
+    Commits,
+    /// It runs, and the field keeps its caret and its text.
+    PassesBy,
 }
 
 /// Why an action's row is drawn dead.
@@ -59,7 +68,7 @@ impl Action {
         label: "",
         help: "",
         shortcuts: &[],
-        while_typing: false,
+        while_typing: WhileTyping::Withheld,
         needs_map: false,
         detail: |_, _, _| Ok(()),
         checked: None,
@@ -142,16 +151,15 @@ pub(crate) fn shortcuts(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
     let is_for_play = |it: &Action| crate::playing::ROWS.iter().any(|row| row.verb == it.verb);
     let actions = features::actions().filter(|it| !crate::shortcuts::is_fixed(it));
     for action in actions.filter(|action| !is_held || is_for_play(action)) {
-        let pressed = action.chords(&game.preferences).any(|chord| {
-            if action.while_typing {
-                ui.take_key(chord)
-            } else {
-                ui.shortcut(chord)
-            }
-        });
+        let pressed = action
+            .chords(&game.preferences)
+            .any(|chord| match action.while_typing {
+                WhileTyping::Withheld => ui.shortcut(chord),
+                WhileTyping::Commits | WhileTyping::PassesBy => ui.take_key(chord),
+            });
         if pressed {
             let action = (action.stand_in)(editor, game).unwrap_or(action);
-            if ui.is_typing() {
+            if ui.is_typing() && action.while_typing != WhileTyping::PassesBy {
                 editor.after_typing = Some(action);
             } else {
                 action.invoke(editor, game);

@@ -9,7 +9,7 @@ use halcyon::{
     Align, Chord, Edges, Key, Label, Layer, List, Plate, Role, Sense, Style, TextField, Ui, icons,
 };
 
-use crate::actions::Action;
+use crate::actions::{Action, WhileTyping};
 use crate::editor::Editor;
 use crate::features::Feature;
 use search::{Found, Search, Target};
@@ -35,7 +35,7 @@ pub(crate) const OPEN: Action = Action {
     label: "Command Palette…",
     help: "Finds any menu row, verb, preference or object.",
     shortcuts: &[Chord::ctrl(Key::P)],
-    while_typing: true,
+    while_typing: WhileTyping::Commits,
     run: |editor, game| editor.palette = Some(Palette::new(game)),
     ..Action::PLAIN
 };

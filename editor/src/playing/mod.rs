@@ -6,7 +6,7 @@ use dh_engine::{Game, Notice, Verb, reply};
 use dh_world::{PlayRequest, PlayState, Request};
 use halcyon::{Chord, Icon, IconButton, Key, Ui, icons};
 
-use crate::actions::{Action, Obstacle};
+use crate::actions::{Action, Obstacle, WhileTyping};
 use crate::editor::Editor;
 use crate::features::{Feature, Phase};
 use crate::viewport::GAME_VIEW;
@@ -49,7 +49,7 @@ pub(crate) const PLAY: Action = Action {
     label: "Play Here",
     help: "Plays from the camera inside the game view, or stops and puts back what play moved.",
     shortcuts: &[Chord::new(Key::F5)],
-    while_typing: true,
+    while_typing: WhileTyping::Commits,
     checked: Some(|_, game| game.play().playing),
     obstacle: |_, game| {
         let reason = "The editor is shut; open it with `editor` first";
@@ -71,7 +71,7 @@ pub(crate) const PAUSE: Action = Action {
     label: "Pause Play",
     help: "Holds the playing level still, or lets it go on. You must be alone in the room.",
     shortcuts: &[Chord::new(Key::F6)],
-    while_typing: true,
+    while_typing: WhileTyping::Commits,
     checked: Some(|_, game| game.play().paused),
     obstacle: unless_playing,
     run: |_, game| {
@@ -85,7 +85,7 @@ pub(crate) const STEP: Action = Action {
     label: "Step One Tick",
     help: "Pauses the playing level and runs one tick of it. You must be alone in the room.",
     shortcuts: &[Chord::new(Key::F7)],
-    while_typing: true,
+    while_typing: WhileTyping::Commits,
     obstacle: unless_playing,
     run: |_, game| {
         game.send(Request::Play(PlayRequest::Step));
@@ -98,7 +98,7 @@ pub(crate) const EJECT: Action = Action {
     label: "Eject",
     help: "Leaves your body to fly and edit while the level plays, or possesses it again.",
     shortcuts: &[Chord::new(Key::F8)],
-    while_typing: true,
+    while_typing: WhileTyping::Commits,
     checked: Some(|_, game| game.play().playing && !game.is_possessing()),
     obstacle: unless_playing,
     run: |editor, game| {

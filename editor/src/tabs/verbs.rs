@@ -5,7 +5,7 @@ use halcyon::{Chord, Key};
 
 use super::{Tab, Tabs, opening};
 use crate::actions::file::SAVE;
-use crate::actions::{Action, Obstacle};
+use crate::actions::{Action, Obstacle, WhileTyping};
 use crate::editor::Editor;
 use crate::exits::{self, Exit};
 use crate::features::Feature;
@@ -85,7 +85,7 @@ pub(crate) const SAVE_ALL: Action = Action {
     label: "Save All",
     help: "Saves every tab that has unsaved edits.",
     shortcuts: &[Chord::ctrl(Key::S).shift()],
-    while_typing: true,
+    while_typing: WhileTyping::PassesBy,
     obstacle: |editor, game| {
         let is_clean = editor.tabs.list.iter().all(|tab| tab.unsaved == 0);
         let is_idle = is_clean && game.scene().unsaved_count() == 0 && game.is_settled();
