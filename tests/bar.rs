@@ -109,3 +109,33 @@ fn a_missing_source_is_said_whole_or_as_a_mark_and_offers_a_copy() {
     }
     assert!(widths[0] == widths[1] && widths[2] < 30.0, "{widths:?}");
 }
+
+#[test]
+fn the_close_box_asks_about_unsaved_edits() {
+    for (answer, is_open, name, is_written) in [
+        ("Cancel", true, "Hay", false),
+        ("Discard", false, "Bale", false),
+        ("Save", false, "Hay", true),
+    ] {
+        let scratch = Scratch::with_map(QUAY);
+        let mut session = scratch.edit();
+        session.run("scene.rename bale Hay\nui.click Close");
+        assert!(session.shows("quay: 1 unsaved edit"));
+        session.run(&format!("ui.click {answer}\nwait 0.5"));
+        assert_eq!(session.shows("Hierarchy"), is_open, "{answer}");
+        assert_eq!(session.field::<String>("bale", "name"), name);
+        assert_eq!(scratch.source().contains("Hay"), is_written, "{answer}");
+    }
+}
+
+#[test]
+fn the_close_box_asks_nothing_with_nothing_to_save() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut session = scratch.edit();
+    session.run("ui.click Close\nwait 0.5");
+    assert!(!session.shows("Hierarchy"));
+
+    session.run("editor\neditor.open core:maps/flat-map\nscene.rename spawn Start");
+    session.run("ui.click Close\nwait 0.5");
+    assert!(!session.shows("Hierarchy") && session.pending() == ["spawn"]);
+}

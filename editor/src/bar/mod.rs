@@ -8,6 +8,7 @@ use halcyon::{Align, BarCloseBox, BarItem, BarMenu, Role, Sense, Style, Ui};
 
 use crate::actions::{Action, edit, file, view};
 use crate::editor::Editor;
+use crate::exits::{self, Exit};
 use crate::features::{Feature, Phase};
 use crate::viewport::navigation::{bookmarks, views};
 use crate::viewport::{pane, tools};
@@ -198,8 +199,8 @@ fn corner(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
         crate::console::badge(ui, editor, game);
     }
     let close = ui.add(BarCloseBox::new());
-    if close.tooltip(ui, "Back to the game (F2)").clicked() {
-        file::LEAVE.invoke(editor, game);
+    if close.tooltip(ui, "Close the editor").clicked() {
+        exits::request(editor, Exit::Shut);
     }
 }
 

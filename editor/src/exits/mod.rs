@@ -1,5 +1,5 @@
-//! Every way out of unsaved work: quitting, closing a tab, another map or room, Discard Changes, and
-//! the ends that nobody asked for.
+//! Every way out of unsaved work: quitting, closing a tab or the editor, another map or room, Discard
+//! Changes, and the ends that nobody asked for.
 
 mod question;
 pub(crate) mod resume;
@@ -31,6 +31,8 @@ pub(crate) enum Exit {
     Open(Destination),
     /// The front tab goes back to its file.
     Discard,
+    /// The bar's close box: back to the game, with the front tab's edits saved or dropped.
+    Shut,
 }
 
 /// It belongs to the window, whichever tab and map that shows.
@@ -70,7 +72,7 @@ impl Exit {
         match self {
             Self::Quit | Self::Terminate => true,
             Self::Close(closed) => tab == *closed,
-            Self::Open(_) | Self::Discard => tab == front,
+            Self::Open(_) | Self::Discard | Self::Shut => tab == front,
         }
     }
 }
@@ -134,7 +136,7 @@ pub(crate) fn begin_frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
     let Some(mut leaving) = editor.exits.leaving.take() else {
         return;
     };
-    let is_about_the_front = matches!(leaving.exit, Exit::Open(_) | Exit::Discard);
+    let is_about_the_front = matches!(leaving.exit, Exit::Open(_) | Exit::Discard | Exit::Shut);
     if is_about_the_front && leaving.front != editor.tabs.front_id() {
         return;
     }
@@ -181,8 +183,14 @@ fn leave(ui: &mut Ui, editor: &mut Editor, game: &mut Game, exit: Exit, last: St
                 game.notify(Notice::Refusal, refusal);
             }
         }
-        Exit::Discard if last == Step::Discarding => file::DISCARD_UNASKED.invoke(editor, game),
-        Exit::Discard => {}
+        Exit::Discard | Exit::Shut => {
+            if last == Step::Discarding {
+                file::DISCARD_UNASKED.invoke(editor, game);
+            }
+            if matches!(exit, Exit::Shut) {
+                file::LEAVE.invoke(editor, game);
+            }
+        }
     }
 }
 

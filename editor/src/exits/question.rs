@@ -21,6 +21,7 @@ pub(super) fn ask(ui: &mut Ui, exit: &Exit, stakes: &Stakes) -> Option<Answer> {
         Exit::Quit | Exit::Terminate => ("Save before quitting?", "Quitting".to_owned()),
         Exit::Close(_) => ("Save before closing?", "Closing the tab".to_owned()),
         Exit::Open(map) => ("Save before leaving?", format!("Opening {map}")),
+        Exit::Shut => ("Save before closing the editor?", "Discard".to_owned()),
         Exit::Discard => ("Discard changes?", "Going back to the saved map".to_owned()),
     };
     let (title, discard, stay) = match exit {
@@ -38,6 +39,9 @@ pub(super) fn ask(ui: &mut Ui, exit: &Exit, stakes: &Stakes) -> Option<Answer> {
         ui.add(Label::new(format_args!("{act} will drop:")).wrap());
         for (index, loss) in stakes.losses.iter().enumerate() {
             ui.scope(index, |ui| describe(ui, loss));
+        }
+        if matches!(exit, Exit::Shut) {
+            ui.add(Label::new("To play and keep them unsaved, cancel and press F2.").wrap());
         }
         buttons(ui, |ui| {
             let saved = save.filter(|(label, _)| ui.add(Button::new(*label).primary()).clicked());

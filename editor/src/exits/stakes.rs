@@ -55,9 +55,15 @@ impl Stakes {
         // A Save to core builds too, and no map opens during a build.
         self.is_writing |= matches!(exit, Exit::Open(_)) && editor.building.is_building();
         self.is_unanswered |= !game.is_settled() || (game.room().awaits_save() && !is_cut_off);
-        let edits = edits_lost_by(exit, game);
+        // Closing the editor costs nothing, so it asks only where Save can be the answer.
+        let is_waived = matches!(exit, Exit::Shut) && !errand::is_possible(editor, game);
+        let edits = if is_waived {
+            0
+        } else {
+            edits_lost_by(exit, game)
+        };
         let is_baking = editor.lighting.is_baking() || editor.reflections.is_busy();
-        let is_baking = is_baking && !matches!(exit, Exit::Discard);
+        let is_baking = is_baking && !matches!(exit, Exit::Discard | Exit::Shut);
         if edits > 0 || is_baking {
             let cannot_save = is_cut_off || !errand::is_possible(editor, game);
             self.losses.push(Loss {
