@@ -102,7 +102,7 @@ fn the_editor_builds_as_it_opens_only_when_asked_to_and_only_once() {
 }
 
 #[test]
-fn twins_are_mended_by_opening_and_by_build_but_never_by_check() {
+fn twins_are_mended_by_opening_build_and_save_but_never_by_check() {
     let twins = format!(
         "\u{feff}{}",
         QUAY.replace(POST, &POST.repeat(3)).replace('\n', "\r\n")
@@ -131,6 +131,14 @@ fn twins_are_mended_by_opening_and_by_build_but_never_by_check() {
     assert!(mentions(&mut session, "quay.dh-map was repaired"));
     fs::write(scratch.map(), &twins).unwrap();
     session.run("editor.build");
+    check_mended(&mut session);
+
+    scratch.write("port/maps/quay.dh-map", QUAY);
+    session.run("editor.build\nscene.rename bale Hay");
+    fs::write(scratch.map(), &twins).unwrap();
+    session.run("editor.save");
+    assert!(session.pending().is_empty() && scratch.source().contains("Hay"));
+    session.run("scene.rename bale Bale\neditor.save\neditor.build");
     check_mended(&mut session);
 }
 

@@ -12,13 +12,16 @@ pub(crate) mod sibling;
 
 use std::path::{Path, PathBuf};
 
-use dh_content::{Changes, Entanglement, Renaming, SaveError, Tangle, save_map_unless};
+use dh_content::{
+    Changes, Entanglement, Renaming, SaveError, Tangle, repair_map_file, save_map_unless,
+};
 use dh_engine::{Game, Notice};
 use dh_world::{Request, Scene};
 use halcyon::Ui;
 
 use crate::actions::{Action, file};
 use crate::assets::files::{dependency_note, named_by};
+use crate::building::announce_repairs;
 use crate::diagnostics::journal::{self, Outcome, Work};
 use crate::dialog::file_name;
 use crate::history::objects;
@@ -208,6 +211,12 @@ impl Saving {
                 }
                 (self.clash, self.clashing_field) = (Some(ClashBoxes::new(conflict)), only);
                 return Ok(false);
+            }
+            Err(SaveError::Malformed(_)) if let Some(repairs) = repair_map_file(file) => {
+                log::warn!("{repairs}");
+                announce_repairs(game, &repairs);
+                self.only = only;
+                return self.write(game, map, file);
             }
             Err(error) => return Err(error.to_string()),
         };

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use dh_content::source::{SourceText, read_references, read_text};
+use dh_content::source::{SourceText, read_references};
 use dh_content::{
-    AssetKind, Barcode, Diagnostic, Diagnostics, Library, Pallet, Severity, Texture, repair_map,
-    write_atomically,
+    AssetKind, Barcode, Diagnostic, Diagnostics, Library, Pallet, Severity, Texture,
+    repair_map_file,
 };
 
 use crate::build::{file_of, inheritance_fault};
@@ -15,19 +15,12 @@ use crate::plan::Source;
 
 /// Mends the maps that `problems` blames, where they can be mended, and says what it did.
 pub(crate) fn repair(source: &Source, problems: &Diagnostics) -> Diagnostics {
-    let mut said = Diagnostics::new();
     let blamed = blamed(source, problems).into_iter().flatten();
-    for path in blamed.filter(|path| is_map(path)) {
-        let file = source.folder.file(&path);
-        let Some((text, repairs)) = read_text(&file).ok().as_ref().and_then(repair_map) else {
-            continue;
-        };
-        // The build goes on to fail with the twins' own error, which says what to change by hand.
-        if write_atomically(&file, text.as_bytes()).is_ok() {
-            said.extend(repairs);
-        }
-    }
-    said
+    // With no repair the build goes on to fail with the twins' own error, which says what to change.
+    (blamed.filter(|path| is_map(path)))
+        .filter_map(|path| repair_map_file(&source.folder.file(&path)))
+        .flatten()
+        .collect()
 }
 
 /// Leaves the files that `problems` blames out of the next compile, and gives their errors as

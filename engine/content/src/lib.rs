@@ -50,7 +50,7 @@ pub use prefab::{Nesting, Origin, Prefab};
 #[doc(hidden)]
 pub use renaming::Renaming;
 #[doc(hidden)]
-pub use repair::repair_map;
+pub use repair::{repair_map, repair_map_file};
 pub use rig::*;
 pub use save::{Clash, Entanglement, SaveError, Saved, Tangle, declare_components, save_map};
 #[doc(hidden)]

@@ -1,13 +1,21 @@
 //! Mends a map in which records share an id, as one does after a block of it was pasted twice.
 
 use std::ops::Range;
+use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
 use crate::jsonc::{Node, Scanner};
-use crate::source::SourceText;
+use crate::source::{SourceText, read_text};
 use crate::splice::{Splicer, Style};
-use crate::{Diagnostic, Diagnostics, Fields, ObjectId, Value};
+use crate::{Diagnostic, Diagnostics, Fields, ObjectId, Value, write_atomically};
+
+/// Writes [`repair_map`] over a file. There is nothing if it has no twins, or cannot be read or written.
+pub fn repair_map_file(file: &Path) -> Option<Diagnostics> {
+    let (text, said) = repair_map(&read_text(file).ok()?)?;
+    write_atomically(file, text.as_bytes()).ok()?;
+    Some(said)
+}
 
 /// The map's text with a fresh id and a name of its own for each later twin, and a warning that
 /// says so for each. No other byte differs. There is nothing for a map that has no twins, or that
