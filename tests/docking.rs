@@ -120,3 +120,33 @@ fn options_keeps_its_size_and_a_docked_one_lets_f2_through() {
     session.run("input.key f2\nwait 0.5");
     assert!(!session.shows("Hierarchy") && !session.shows("Options"));
 }
+
+#[test]
+fn a_floating_window_folds_to_its_header_and_keeps_its_size() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut session = scratch.edit();
+    for (line, title, content) in [
+        ("editor.options", "Options", "Search options"),
+        ("editor.lighting", "Lighting", "Render Bake"),
+    ] {
+        let rect = |session: &mut Session| find(session, "window", title).unwrap().rect;
+        session.run(line);
+        let (open, stored) = (rect(&mut session), layout(&mut session));
+        session.run(&format!("ui.click \"Fold {title}\""));
+        assert!(!session.shows(content), "{title}");
+        assert_eq!(rect(&mut session), open.with_w(26.0));
+        assert_eq!(layout(&mut session), stored);
+
+        let blank = open.xy() + Vec2::new(open.z / 2.0, 13.0);
+        session.drag(blank, blank + Vec2::X * 40.0);
+        assert!(!session.shows(content), "moving {title} leaves it folded");
+        session.run(&format!("ui.click \"Unfold {title}\""));
+        assert_eq!(rect(&mut session), open.with_x(open.x + 40.0));
+
+        session.run(&format!("ui.click \"Fold {title}\"\n{line}"));
+        assert!(session.shows(content), "asking for {title} unfolds it");
+        session.run(&format!("ui.click \"Fold {title}\""));
+        session.run(&format!("ui.click \"Close {title}\""));
+        assert!(!is_up(&mut session, title), "{title}");
+    }
+}

@@ -171,6 +171,8 @@ impl Layout {
 
     fn follow(&mut self, preferences: &Preferences, toolbox: &mut Toolbox) {
         let metrics = &mut self.dock.metrics;
+        // Pop out, fold and close.
+        metrics.close_box = 66.0;
         metrics.edge_band = preferences.number(&EDGE_BAND);
         metrics.pane_split = preferences.number(&PANE_SPLIT);
         metrics.root_split = preferences.number(&ROOT_SPLIT);
@@ -268,6 +270,10 @@ impl DockHost for Host<'_> {
     /// The game takes its input from the main window.
     fn can_pop_out(&self, window: &str) -> bool {
         !docking::is_tab(window)
+    }
+
+    fn can_fold(&self, window: &str) -> bool {
+        window == crate::lighting::WINDOW_NAME || transient::find(self.editor, window).is_some()
     }
 
     fn close_requested(&mut self, window: &str) -> bool {

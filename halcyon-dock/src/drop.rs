@@ -77,7 +77,7 @@ impl Solution {
         let carried = |index| index == home && alone && source.is_floating();
         let mut panes = self.panes().iter().enumerate();
         let under = panes.rfind(|&(index, pane)| {
-            pane.rect.contains(point) && !carried(index) && !pane.is_popped_out()
+            pane.shown().contains(point) && !carried(index) && !pane.is_popped_out()
         });
         let over_float = under.is_some_and(|(_, pane)| pane.is_floating());
         let over_tabs = under.is_some_and(|(_, pane)| {

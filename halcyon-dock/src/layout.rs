@@ -17,6 +17,7 @@ pub struct Float {
     pub(crate) rect: Rect,
     pub(crate) tabs: Tabs,
     pub(crate) placement: Option<Placement>,
+    pub(crate) folded: bool,
 }
 
 impl Float {
@@ -25,6 +26,7 @@ impl Float {
             rect: stored(rect),
             tabs,
             placement: None,
+            folded: false,
         }
     }
 
@@ -160,6 +162,15 @@ impl Layout {
         }
     }
 
+    /// Folds the floating window that holds `window` to its strip, or unfolds it. A fold is not
+    /// spelled, and ends when a tab joins or the window pops out.
+    pub fn fold(&mut self, window: &str, folded: bool) {
+        if let Some(index) = self.float_of(window) {
+            let float = &mut self.floats[index];
+            float.folded = folded && float.placement.is_none();
+        }
+    }
+
     /// Takes out every window that `keep` refuses. Panes left empty go, and their room goes to
     /// a neighbour.
     pub fn retain(&mut self, mut keep: impl FnMut(&str) -> bool) {
@@ -181,6 +192,7 @@ impl Layout {
             && next.depth() <= MAX_DEPTH;
         if placed {
             next.focus(window);
+            next.fold(window, false);
             *self = next;
         }
         placed

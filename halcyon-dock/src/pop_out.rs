@@ -53,6 +53,7 @@ impl Layout {
     }
 
     fn set_placement(&mut self, window: &str, placement: Option<Placement>) -> bool {
+        self.fold(window, false);
         self.float_of(window).is_some_and(|index| {
             std::mem::replace(&mut self.floats[index].placement, placement) != placement
         })

@@ -29,6 +29,7 @@ pub struct Pane {
     /// The least size of `rect` that honours its windows' floors.
     pub floor: Size,
     popped_out: bool,
+    folded: bool,
     first_tab: usize,
     tab_count: usize,
 }
@@ -43,6 +44,16 @@ impl Pane {
     /// window's coordinates, and it takes no part in drags and drops.
     pub fn is_popped_out(&self) -> bool {
         self.popped_out
+    }
+
+    /// Whether only its strip shows. Its rectangles are still those that it unfolds to.
+    pub fn is_folded(&self) -> bool {
+        self.folded
+    }
+
+    /// What it covers: `rect`, or the strip while it is folded.
+    pub fn shown(&self) -> Rect {
+        if self.folded { self.strip } else { self.rect }
     }
 }
 
@@ -114,6 +125,7 @@ impl Solution {
             };
             let index = self.panes.len() - 1;
             self.panes[index].popped_out = float.placement.is_some();
+            self.panes[index].folded = float.folded;
             self.place_pane(index, rect, self.metrics);
         }
     }
@@ -269,6 +281,7 @@ impl Solution {
             close_box: floating.then(Rect::default),
             floor,
             popped_out: false,
+            folded: false,
             first_tab,
             tab_count: tabs.windows.len(),
         });

@@ -62,6 +62,7 @@ impl Display for Layout {
             rect,
             tabs,
             placement,
+            ..
         } in &self.floats
         {
             write!(out, ";{},{},{},{}", rect.x, rect.y, rect.width, rect.height)?;

@@ -30,6 +30,7 @@ pub(crate) use cards::SECTIONS;
 pub(crate) use dots::Dots;
 use job::Job;
 use order::{Order, Parts, Written};
+pub(crate) use window::NAME as WINDOW_NAME;
 
 pub(crate) const FEATURE: Feature = Feature {
     preferences: &[settings::PREFERENCES],

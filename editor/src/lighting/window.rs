@@ -19,7 +19,7 @@ use crate::dialog::buttons;
 use crate::editor::Editor;
 use crate::panels;
 
-pub(super) const NAME: &str = "lighting";
+pub(crate) const NAME: &str = "lighting";
 
 pub(super) const WINDOW: panels::Window = panels::Window {
     name: NAME,

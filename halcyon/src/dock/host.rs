@@ -59,6 +59,12 @@ pub trait DockHost {
         true
     }
 
+    /// Whether the window has a box that folds it to its strip while it floats. That is a third
+    /// box, so add 22 to the dock's `metrics.close_box`.
+    fn can_fold(&self, _window: &str) -> bool {
+        false
+    }
+
     /// The width of a tab whose title is `title_width` wide in the theme's body text.
     fn tab_width(&self, _window: &str, title_width: f32) -> f32 {
         title_width + 2.0 * TAB_PADDING

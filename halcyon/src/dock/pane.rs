@@ -9,10 +9,15 @@ use crate::{
     Cursor, Id, Justify, Layer, MenuItem, Plate, PointerButton, Rect, Role, Sense, Style, Ui,
 };
 
+/// The room that each of a floating window's boxes takes.
+const BOX_ROOM: f32 = 22.0;
+
 /// What the user asked for. It waits until the panes, which borrow the layout, are described.
 pub(super) enum Request {
     Focus(String),
     Close(String),
+    Fold(String),
+    Unfold(String),
     Tab(String),
     Move(String),
     Resize(String, Edges, Cursor),
@@ -39,7 +44,7 @@ impl PaneView<'_> {
             self.body(ui, host);
             return;
         }
-        let (front, rect) = (self.tabs.front(), Rect::from(self.pane.rect));
+        let (front, rect) = (self.tabs.front(), Rect::from(self.pane.shown()));
         let style = Style::column().at(rect);
         let ui = ui.identified(self.id("float", front));
         let mut node = ui.layer_node(Layer::Floating, Role::Window, style, Sense::BLOCK);
@@ -50,12 +55,17 @@ impl PaneView<'_> {
             *request = Some(Request::Focus(front.to_owned()));
         }
         self.strip(&mut node, host, request);
-        self.body(&mut node, host);
+        if !self.pane.is_folded() {
+            self.body(&mut node, host);
+        }
         // The body may be opaque to its very edge, so the outline goes over it.
         node.node(Role::Group, Style::new().at(rect), Sense::NONE)
             .paint((), |painter, ()| {
                 painter.border(painter.rect(), 0.0, 1.0, painter.theme().line);
             });
+        if self.pane.is_folded() {
+            return;
+        }
         resize_grips(
             &mut node,
             self.id("float", front),
@@ -140,9 +150,9 @@ impl PaneView<'_> {
         let (front, title) = (self.tabs.front(), self.front_title());
         let mut windows = self.tabs.windows().iter();
         let may_leave = windows.all(|window| may_pop_out(ui, host, window));
-        let width = self.pane.close_box.map_or(0.0, |room| room.width) / 2.0;
+        let may_fold = self.tabs.windows().iter().all(|it| host.can_fold(it));
         let mut add = |chrome: ChromeBox<'_>, ask: fn(String) -> Request| {
-            let style = Style::row().at(blank.cut_right(width));
+            let style = Style::row().at(blank.cut_right(BOX_ROOM));
             if ui.container(style, |ui| ui.add(chrome)).clicked() {
                 *request = Some(ask(front.to_owned()));
             }
@@ -153,6 +163,11 @@ impl PaneView<'_> {
         }
         if self.dock.rules.can_close(front) {
             add(ChromeBox::Close(title), Request::Close);
+        }
+        if self.pane.is_folded() {
+            add(ChromeBox::Unfold(title), Request::Unfold);
+        } else if may_fold {
+            add(ChromeBox::Fold(title), Request::Fold);
         }
         if may_leave {
             add(ChromeBox::PopOut(title), Request::PopOutFloat);

@@ -125,7 +125,8 @@ impl Dock {
         let mut bodies = self.bodies.iter_mut().zip(self.solution.panes());
         self.layout.for_each_pane(|tabs| {
             let ((window, rect), pane) = bodies.next().expect("each pane was solved");
-            tabs.front().clone_into(window);
+            let shown = if pane.is_folded() { "" } else { tabs.front() };
+            shown.clone_into(window);
             *rect = Rect::from(pane.body);
         });
     }
@@ -247,7 +248,12 @@ impl Dock {
 
     fn act(&mut self, ui: &mut Ui, request: Request, host: &mut dyn DockHost) {
         let (grab, cursor) = match &request {
-            Request::Focus(window) => return self.focus(window),
+            Request::Focus(window) => {
+                let raised = self.layout.focus(window);
+                return self.note(raised);
+            }
+            Request::Fold(window) => return self.layout.fold(window, true),
+            Request::Unfold(window) => return self.focus(window),
             Request::Close(window) => {
                 if self.rules.can_close(window) && host.close_requested(window) {
                     self.close(window);

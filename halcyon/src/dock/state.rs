@@ -131,9 +131,10 @@ impl Dock {
         }
     }
 
-    /// Brings `window` to the front, opening it if need be.
+    /// Brings `window` to the front, opening or unfolding it if need be.
     pub fn focus(&mut self, window: &str) {
         self.open(window);
+        self.layout.fold(window, false);
         let raised = self.layout.focus(window);
         self.note(raised);
         if self.is_popped_out(window) {
@@ -164,7 +165,7 @@ impl Dock {
         }
     }
 
-    /// Where the body of `window` was last shown. `None` if it was closed or behind another tab.
+    /// Where the body of `window` was last shown. `None` if it was closed, folded or behind another tab.
     pub fn body_rect(&self, window: &str) -> Option<Rect> {
         let body = self.bodies.iter().find(|(name, _)| name == window);
         body.map(|&(_, rect)| rect)
