@@ -532,3 +532,25 @@ fn a_supplied_child_is_folded_once_and_again_when_its_parent_changes() {
         ));
     }
 }
+
+#[test]
+fn a_duplicate_of_a_map_has_its_terrain_and_only_assets_are_duplicated() {
+    let scratch = with_props();
+    scratch.write("port/maps/pier.dh-map", QUAY);
+    let mut session = scratch.edit();
+    scratch.write("port/maps/pier.dh-map.dh-terrain", "hills");
+    session.run("asset.duplicate maps/pier.dh-map");
+    assert_eq!(text(&scratch, "port/maps/pier-2.dh-map"), QUAY);
+    assert_eq!(
+        text(&scratch, "port/maps/pier-2.dh-map.dh-terrain"),
+        "hills"
+    );
+
+    let scratch = with_props();
+    for name in ["maps", "pallet.dh", "gone.dh-mat"] {
+        let line = format!("asset.duplicate {name}");
+        refused(&scratch, &line, "no asset has that name");
+    }
+    let line = "asset.duplicate core:maps/flat-map.dh-map";
+    refused(&scratch, line, "no source to write to");
+}

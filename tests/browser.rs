@@ -257,7 +257,7 @@ fn a_plate_offers_only_what_its_row_has() {
     let (quay, below) = (row(&mut session, "quay"), ground(&mut session));
     assert_eq!(
         right_click(&mut session, quay),
-        "Load Map, Open in New Tab, Copy Barcode, Find References, Rename, Reveal Source"
+        "Load Map, Open in New Tab, Copy Barcode, Find References, Rename, Duplicate, Reveal Source"
     );
     session.run("input.key escape");
     assert_eq!(
@@ -270,6 +270,22 @@ fn a_plate_offers_only_what_its_row_has() {
     session.run("input.key escape");
     double_click(&mut session, "flat-map");
     assert!(session.shows("core:flat-map"));
+}
+
+#[test]
+fn duplicate_makes_a_copy_under_the_first_free_name() {
+    let scratch = Scratch::with_map(QUAY);
+    scratch.write("port/tôle.dh-mat", MATERIAL);
+    let mut session = edit(&scratch);
+    session.run("assets.reveal port:tôle.dh-mat");
+    for copy in ["tôle-2", "tôle-3"] {
+        let original = row(&mut session, "tôle");
+        right_click(&mut session, original);
+        session.run("ui.click Duplicate");
+        let file = scratch.path(&format!("port/{copy}.dh-mat"));
+        assert_eq!(std::fs::read_to_string(file).unwrap(), MATERIAL);
+        assert!(listed(&mut session).contains(copy));
+    }
 }
 
 #[test]

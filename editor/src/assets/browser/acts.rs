@@ -28,6 +28,7 @@ pub(crate) enum Act {
     /// In a folder.
     NewSea(Barcode),
     FindReferences(Barcode),
+    Duplicate(Barcode),
     /// Each from where it is to its new name.
     Move(Vec<(Barcode, Barcode)>),
     Refuse(&'static str),
@@ -98,6 +99,7 @@ impl Act {
             Some(Self::NewSea(folder)) => files::new_sea(editor, folder),
             Some(Self::TakeFolder) => editor.selection = editor.selection.inspecting(None),
             Some(Self::FindReferences(asset)) => files::find_references(editor, &asset),
+            Some(Self::Duplicate(asset)) => files::duplicate(editor, asset),
             Some(Self::Move(moves)) => {
                 for (from, to) in moves {
                     files::rename(editor, from, to);
@@ -262,6 +264,10 @@ impl Pane {
         let rename = MenuItem::new("Rename").shortcut(halcyon::Key::F2);
         if self.may_change(ground, entry) && ui.add(rename).clicked() {
             self.begin_renaming(entry);
+        }
+        let is_asset = entry.kind().is_some_and(|kind| kind != Kind::Other);
+        if is_asset && self.may_change(ground, entry) && ui.menu_item("Duplicate").clicked() {
+            self.act = Some(Act::Duplicate(barcode.clone()));
         }
         if entry.is_folder() {
             self.folder_rows(ui, ground, barcode);

@@ -1,4 +1,4 @@
-//! New materials and sea states, and files that are brought in from elsewhere.
+//! New materials and sea states, duplicates, and files that are brought in from elsewhere.
 
 use std::path::PathBuf;
 
@@ -52,6 +52,22 @@ pub(crate) fn new_sea(editor: &mut Editor, folder: Barcode) {
                 }),
                 Err(problems) => refusal(problems),
             }
+        })))
+    });
+}
+
+/// Copies an asset's file beside itself. Unsaved edits stay with the original.
+pub(crate) fn duplicate(editor: &mut Editor, asset: Barcode) {
+    editor.assets.files.order(|_, _| {
+        Ok(Some(Box::new(move |files| match files.duplicate(&asset) {
+            Ok(copy) => Box::new(move |editor, game| {
+                game.notify(Notice::Success, format!("made {}", copy.path()));
+                if Kind::of(&copy) != Kind::Texture {
+                    mark_stale(editor, game, copy.pallet());
+                }
+                editor.assets.wish(Wish::Reveal(copy));
+            }),
+            Err(problems) => refusal(problems),
         })))
     });
 }

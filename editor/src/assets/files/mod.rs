@@ -15,7 +15,7 @@ use dh_engine::{Game, Notice};
 use dh_world::{Answer, Ticket};
 use halcyon::Ui;
 
-pub(crate) use self::adding::{import, new_material, new_sea};
+pub(crate) use self::adding::{duplicate, import, new_material, new_sea};
 pub(crate) use self::materials::{Borrowed, save_material, save_materials, saving_label};
 pub(crate) use self::references::{find_references, named_by};
 pub(crate) use self::renaming::rename;

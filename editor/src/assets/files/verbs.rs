@@ -7,7 +7,7 @@ use dh_content::Barcode;
 use dh_engine::{Arguments, Game, Verb};
 
 use super::references::{self, print_references};
-use super::{find_references, import, new_material, rename, save_material};
+use super::{duplicate, find_references, import, new_material, rename, save_material};
 use crate::features::{Feature, Phase};
 
 pub(crate) const FEATURE: Feature = Feature {
@@ -50,6 +50,15 @@ pub(crate) const FEATURE: Feature = Feature {
                     paths.push(arguments.word()?.into());
                 }
                 import(editor, paths, folder);
+                Ok(None)
+            },
+        },
+        Verb {
+            name: "asset.duplicate",
+            usage: "BARCODE",
+            help: "Copies an asset beside itself, under the first free name.",
+            run: |editor, game, arguments| {
+                duplicate(editor, place(game, arguments)?);
                 Ok(None)
             },
         },

@@ -2,6 +2,7 @@
 
 mod circles;
 mod dropped;
+mod duplicate;
 mod journal;
 mod materials;
 mod objects;
