@@ -124,7 +124,7 @@ impl Thumbnails {
     }
 
     /// How often [`Self::files_changed`] was called.
-    pub(super) fn files_version(&self) -> u64 {
+    pub(crate) fn files_version(&self) -> u64 {
         self.0.borrow().files
     }
 
