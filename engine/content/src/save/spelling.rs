@@ -150,6 +150,9 @@ impl Spelling<'_> {
                     Some(sugar) => put_shape(fields, sugar, stated),
                     None => put_component(fields, kind, stated),
                 }
+                if let Some(owner) = owner.filter(|_| spelled != Some(RecordKind::Object)) {
+                    promote_shape(fields, owner);
+                }
             }
             _ => {
                 let key = property.key();
@@ -265,6 +268,21 @@ pub(super) fn put_shape(fields: &mut Fields, sugar: RecordKind, stated: Option<F
             key,
             stated.as_ref().and_then(|stated| stated.get(key)).cloned(),
         );
+    }
+}
+
+/// A record that has lost its own shape takes the other one out of its list of components.
+fn promote_shape(fields: &mut Fields, kind: RecordKind) {
+    let is_shapeless = is_a(fields, RecordKind::Object.as_str());
+    let Some(shape) = kind.shape().filter(|_| is_shapeless) else {
+        return;
+    };
+    // A key that nothing describes has no place beside the id.
+    let fits = |key: &str| key == "$type" || kind.shape_keys().contains(&key);
+    let listed = component_mut(fields, shape).filter(|it| it.iter().all(|(key, _)| fits(key)));
+    if let Some(listed) = listed.cloned() {
+        put_component(fields, shape, None);
+        put_shape(fields, kind, Some(listed));
     }
 }
 

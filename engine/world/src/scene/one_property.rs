@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use dh_content::{Changes, ObjectId, Properties, Property, Record, RecordChange};
+use dh_content::{
+    BoxShape, BrushShape, Changes, Described, ObjectId, Properties, Property, Record, RecordChange,
+};
 use rustc_hash::FxHashMap;
 
 use super::apply::state;
@@ -46,8 +48,10 @@ impl Scene {
                 continue;
             }
             let written = written.entry(&object.id).or_insert_with(|| saved.clone());
-            state(written, property, object.committed().get(property))
-                .map_err(|reason| Refusal::invalid(&object.id, reason))?;
+            for property in &inseparable(property, saved, object.committed()) {
+                state(written, property, object.committed().get(property))
+                    .map_err(|reason| Refusal::invalid(&object.id, reason))?;
+            }
             if let Some(base) = object.inherited() {
                 written.read_through(base);
             }
@@ -59,10 +63,11 @@ impl Scene {
             known.unwrap_or(each.committed()).clone()
         };
         for record in records {
-            let after = Record {
+            let mut after = Record {
                 properties: to_write(self.slot(record)),
                 ..self.gather(record, to_write)
             };
+            after.follow_shape();
             changes.records.push(RecordChange {
                 before: self.slot(record).saved.as_deref().cloned(),
                 after: Some(after),
@@ -106,5 +111,19 @@ impl Scene {
         let saved = self.baseline(handle).filter(|_| self.is_in_file(handle));
         let reason = "it is not in the file yet; save the map first";
         saved.ok_or_else(|| Refusal::invalid(self.id(handle), reason))
+    }
+}
+
+/// What is written with a property. Half of a trade of a box for a brush would leave the file with both.
+fn inseparable(property: &Property, saved: &Properties, now: &Properties) -> Vec<Property> {
+    let shapes = [BoxShape::KIND, BrushShape::KIND];
+    let is_traded = |shape: &&str| saved.stated(shape).is_some() != now.stated(shape).is_some();
+    match property {
+        Property::Component(kind) | Property::Field(kind, _)
+            if shapes.contains(&&**kind) && shapes.iter().all(is_traded) =>
+        {
+            Vec::from(shapes.map(|shape| Property::Component(shape.into())))
+        }
+        _ => vec![property.clone()],
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use dh_content::brush::{self, Alignment, Brush, TextureLock};
 use dh_content::source::{SourceText, read_map};
-use dh_content::{Barcode, Diagnostics, Map, ModelMesh, Registry, splice_map};
+use dh_content::{Barcode, Diagnostics, Map, ModelMesh, Property, Registry, splice_map};
 use dh_geometry::Ray;
 use dh_geometry::solid::{Axis, quarter_turns};
 use dh_world::{Edit, ObjectKind, Scene, Shape, line};
@@ -132,6 +132,42 @@ fn a_box_stays_a_box_until_it_cannot_and_undo_brings_it_back() {
     scene.apply_all(applied.inverse).unwrap();
     assert_eq!(object(&scene, "wall").kind(), ObjectKind::BoxBrush);
     assert_eq!(save(&scene, &saved), YARD);
+}
+
+#[test]
+fn a_box_that_became_a_brush_is_never_saved_as_both() {
+    let brush = || "dh.brush".into();
+    for (property, kind) in [
+        (Property::Component(brush()), ObjectKind::Brush),
+        (Property::Field(brush(), "faces".into()), ObjectKind::Brush),
+        (Property::Component("dh.box".into()), ObjectKind::Brush),
+        (Property::Name, ObjectKind::BoxBrush),
+    ] {
+        let mut scene = open(YARD);
+        run(&mut scene, "brush.clip wall 2.3 3 0 1 1 0");
+        run(&mut scene, "scene.rename wall Cut");
+        let wall = scene.handle("wall").unwrap();
+        let changes = scene.changes_to_save_of(wall, &property).unwrap();
+        let partly = splice_map(YARD, "demo", &Registry::standard(), &changes).unwrap();
+        let reopened = open(&partly);
+        assert_eq!(object(&reopened, "wall").kind(), kind, "{partly}");
+        assert_eq!(object(&reopened, "wall").components().len(), 2, "{partly}");
+
+        scene.mark_saved(&changes);
+        assert_eq!(records(&open(&save(&scene, &partly))), records(&scene));
+    }
+}
+
+#[test]
+fn a_box_that_is_given_a_brush_and_later_loses_its_box_reopens_as_a_brush() {
+    let mut scene = open(YARD);
+    run(&mut scene, "scene.put wall dh.brush {}");
+    let both = save(&scene, YARD);
+    scene.mark_saved(&scene.changes_to_save());
+    run(&mut scene, "scene.remove wall dh.box");
+    let reopened = open(&save(&scene, &both));
+    assert_eq!(object(&reopened, "wall").kind(), ObjectKind::Brush);
+    assert_eq!(records(&reopened), records(&scene));
 }
 
 #[test]
