@@ -232,3 +232,21 @@ fn an_object_at_the_end_of_the_numbers_leaves_the_camera_finite() {
         assert!(eye.length() > 1e4 && eye.length() < 2e7, "{lines}: {eye}");
     }
 }
+
+#[test]
+fn an_object_whose_box_overflows_is_drawn_in_every_view() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut session = scratch.edit_with(&["--size", "480x320"]);
+    session.run(r#"scene.put start dh.terrain {"size": 32, "resolution": 33}"#);
+    for pose in [
+        "start 0 0 0 0 0 0 1 1 3.4e38",
+        "start 0 3e38 0 0 30 0 3e38 3e38 -3e38",
+        "ground 0 3e38 0 20 30 0 3e38 1 -3e38",
+    ] {
+        session.run(&format!("scene.transform {pose}"));
+        for view in ["right", "top", "perspective"] {
+            session.run(&format!("camera.view {view}\ncapture {view}.png"));
+            assert!(seen(&mut session).eye.is_finite(), "{pose} from {view}");
+        }
+    }
+}

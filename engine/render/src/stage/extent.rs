@@ -1,10 +1,23 @@
 //! The box around everything drawn, kept by blocks of slots so that a removal measures one block.
 
 use dh_geometry::Aabb;
+use glam::Vec3;
 
 use super::Placed;
 
 const BLOCK: usize = 256;
+/// Metres from the origin. The square of any distance within it is finite.
+const REACH: f32 = 1e12;
+
+/// An object can be scaled until its box overflows, and no shadow map can be fitted to that.
+pub(super) fn measurable(bounds: Aabb) -> Aabb {
+    // `max` and `min` each drop a NaN, where `clamp` would keep it.
+    let within = |corner: Vec3| corner.map(|it| it.max(-REACH)).map(|it| it.min(REACH));
+    Aabb {
+        min: within(bounds.min),
+        max: within(bounds.max),
+    }
+}
 
 #[derive(Default)]
 pub(super) struct Extent {

@@ -357,7 +357,7 @@ impl Stage {
             moved = self
                 .instances
                 .set(Instance::new(slot, transform, flags, first_rect));
-            let bounds = self.looks[look].bounds.transformed(&transform);
+            let bounds = extent::measurable(self.looks[look].bounds.transformed(&transform));
             self.bounds = self.bounds.union(&bounds);
             self.extent.include(slot, &bounds);
             Placed { look, bounds }
