@@ -1,8 +1,10 @@
-//! Counts the live heap, samples it with the resident memory, and judges whether it stays flat.
+//! Counts the live heap, samples it with the GPU's and the resident memory, and judges whether it stays flat.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::fmt;
 use std::sync::atomic::{AtomicUsize, Ordering};
+
+use crate::desk::Desk;
 
 const MIB: f64 = (1 << 20) as f64;
 /// More is refused, which aborts the run before it takes the machine along.
@@ -55,17 +57,23 @@ fn counted(gained: usize, freed: usize, allocate: impl FnOnce() -> *mut u8) -> *
 #[derive(Clone, Copy)]
 pub(crate) struct Sample {
     heap: f64,
+    /// In wgpu's buffers and textures. Only Vulkan and Direct3D tell it.
+    gpu: Option<f64>,
     /// Only Linux tells it.
     resident: Option<f64>,
 }
 
 impl Sample {
-    pub(crate) fn now() -> Self {
+    pub(crate) fn now(desk: &mut Desk) -> Self {
+        // Asking for the GPU would open it.
+        let gpu = (desk.tally.pictures > 0).then(|| desk.host.gpu().ok());
+        let report = (gpu.flatten()).and_then(|it| it.device.generate_allocator_report());
         let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
         let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"));
         let kibibytes = line.and_then(|line| line.split_whitespace().next()?.parse::<f64>().ok());
         Self {
             heap: LIVE.load(Ordering::Relaxed) as f64 / MIB,
+            gpu: report.map(|it| it.total_allocated_bytes as f64 / MIB),
             resident: kibibytes.map(|it| it / 1024.0),
         }
     }
@@ -79,6 +87,7 @@ impl Sample {
         };
         Some(Self {
             heap: middle(|it| Some(it.heap))?,
+            gpu: middle(|it| it.gpu),
             resident: middle(|it| it.resident),
         })
     }
@@ -87,6 +96,7 @@ impl Sample {
 impl fmt::Display for Sample {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "heap {:.1} MiB", self.heap)?;
+        (self.gpu).map_or(Ok(()), |it| write!(out, ", GPU {it:.1} MiB"))?;
         (self.resident).map_or(Ok(()), |it| write!(out, ", resident {it:.1} MiB"))
     }
 }
@@ -110,10 +120,12 @@ impl fmt::Display for Growth {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let [second, last] = self.0;
         writeln!(out, "second quarter: {second}\nlast quarter: {last}")?;
-        write!(out, "growth: heap {:+.1} MiB", last.heap - second.heap)?;
-        let resident = second.resident.zip(last.resident);
-        resident.map_or(Ok(()), |(from, to)| {
-            write!(out, ", resident {:+.1} MiB", to - from)
-        })
+        let gain = |from: Option<f64>, to: Option<f64>| Some(to? - from?);
+        let growth = Sample {
+            heap: last.heap - second.heap,
+            gpu: gain(second.gpu, last.gpu),
+            resident: gain(second.resident, last.resident),
+        };
+        write!(out, "growth: {growth}")
     }
 }

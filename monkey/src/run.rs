@@ -58,11 +58,12 @@ pub(crate) fn run(arguments: &Arguments, root: &Path) -> io::Result<bool> {
         number += 1;
         // A count of steps has no use for the clock, and an hour none for a sample of each step.
         if arguments.steps.is_some() || began.elapsed().as_secs() >= samples.len() as u64 {
-            samples.push(Sample::now());
+            samples.push(Sample::now(&mut desk));
         }
         if began.elapsed().as_secs() / 60 > minutes {
             minutes = began.elapsed().as_secs() / 60;
-            println!("minute {minutes}: {}; {}", Sample::now(), desk.tally);
+            let memory = Sample::now(&mut desk);
+            println!("minute {minutes}: {memory}; {}", desk.tally);
         }
     }
 
