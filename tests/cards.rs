@@ -298,6 +298,21 @@ fn one_row_of_several_objects_saves_alone_and_resets() {
 }
 
 #[test]
+fn escape_shuts_add_component_and_keeps_the_selection() {
+    let scratch = port();
+    let session = &mut inspect(&scratch, "post");
+    for typing in ["wait 0.1", "input.text lig", "input.text 3"] {
+        press(session, &["Add Component"]);
+        session.run(typing);
+        assert!(session.shows("Search components"));
+        session.run("input.key escape");
+        assert!(!session.shows("Search components"), "{typing}");
+        assert_eq!(session.selection(), ["post"]);
+    }
+    assert!(session.pending().is_empty());
+}
+
+#[test]
 fn a_component_is_found_added_to_those_that_lack_it_and_removed() {
     let scratch = port();
     let session = &mut inspect(&scratch, "post lamp");

@@ -9,6 +9,7 @@ use halcyon::{Button, Key, Label, List, Popover, Row, Style, TextField, Ui, icon
 
 use super::{card_of, cards_of, collider};
 use crate::any_case::contains;
+use crate::dialog::is_escaped;
 use crate::inspector::rows::Sheet;
 
 const WIDTH: f32 = 240.0;
@@ -54,10 +55,11 @@ pub(super) fn button(ui: &mut Ui, sheet: &mut Sheet, kinds: &[Arc<str>]) {
     let style = Style::column().width(WIDTH.max(button.rect.width()));
     let popover = Popover::new(&button, "Components").style(style.padding(6.0).gap(6.0));
     let chosen = popover.show(ui, |ui| {
+        let escapes = is_escaped(ui);
         let mut search = std::mem::take(ui.memory::<Search>(button.id));
         let chosen = search.show(ui, sheet.scene, kinds);
         *ui.memory(button.id) = search;
-        if ui.take_key(Key::Escape) {
+        if escapes {
             ui.close_popover(&button);
         }
         chosen
