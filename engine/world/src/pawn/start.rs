@@ -5,6 +5,7 @@ use dh_geometry::{Aabb, Ray};
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 
 use super::{RADIUS, STANDING_HEIGHT, STEP_HEIGHT, WALKABLE, burial};
+use crate::physics::is_in_reach;
 use crate::{Hit, Scene};
 
 /// How many columns are tried on the way out from the middle.
@@ -18,15 +19,18 @@ const BANK_COST: f32 = 4.0;
 /// How near rising ground must be to count.
 const BANK_REACH: f32 = 4.0;
 
-/// The feet and the yaw.
+/// The feet and the yaw. What is too far out to collide is passed over.
 pub(super) fn find(scene: &Scene) -> (Vec3, f32) {
-    let mut active = scene.objects().filter(|(_, object)| object.active());
+    let mut active =
+        (scene.objects()).filter(|(_, each)| each.active() && is_in_reach(each.pivot()));
     if let Some((_, spawn)) = active.find(|(_, each)| each.component::<SpawnPoint>().is_some()) {
         let ahead = spawn.world().transform_vector3(Vec3::NEG_Z);
         return (burial::start_at(scene, spawn.pivot()), yaw_of(ahead));
     }
     let solids = scene.objects().filter(|(_, object)| object.solid());
-    let boxes: Vec<Aabb> = solids.filter_map(|(_, object)| object.bounds()).collect();
+    let boxes: Vec<Aabb> = (solids.filter_map(|(_, object)| object.bounds()))
+        .filter(|each| is_in_reach(each.min) && is_in_reach(each.max))
+        .collect();
     let Some(map) = boxes.iter().copied().reduce(|all, each| all.union(&each)) else {
         return (Vec3::ZERO, 0.0);
     };

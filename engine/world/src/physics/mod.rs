@@ -92,6 +92,6 @@ impl Physics {
     }
 }
 
-fn is_in_reach(point: Vec3) -> bool {
+pub(crate) fn is_in_reach(point: Vec3) -> bool {
     point.abs().cmple(Vec3::splat(FARTHEST)).all()
 }

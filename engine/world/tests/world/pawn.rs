@@ -284,6 +284,19 @@ fn with_no_spawn_point_it_starts_on_a_clear_floor_near_the_middle() {
 }
 
 #[test]
+fn it_does_not_start_at_what_is_out_of_reach() {
+    let far = [0.0, 2.0, 3.4e38];
+    for records in [
+        vec![brush("block", far, [1.0; 3])],
+        vec![floor(), brush("block", far, [1.0; 3])],
+        vec![floor(), holding("start", far, "dh.spawnPoint")],
+    ] {
+        let eye = hold(&mut replica(records), REST, 0.2).eye;
+        assert!(eye.length() < 10.0, "{eye}");
+    }
+}
+
+#[test]
 fn it_starts_in_the_open_rather_than_in_a_ditch() {
     let bank = |id, side: f32| {
         let mut bank = brush(id, [side * 2.5, 0.0, 0.0], [2.0, 2.0, 12.0]);
