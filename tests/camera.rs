@@ -218,11 +218,12 @@ fn a_middle_click_goes_through_what_is_hidden() {
 
 #[test]
 fn an_object_at_the_end_of_the_numbers_leaves_the_camera_finite() {
-    let scratch = Scratch::with_map(QUAY);
+    let map = QUAY.replace("[0, 0, 6]", "[0, 3.4e38, 0]");
+    let scratch = Scratch::with_map(&map.replace("[-1, 3, -1]", "[0, -3.4e38, 0]"));
     let mut session = scratch.edit();
     for lines in [
-        "scene.transform start 0 3.4e38 0\neditor.select start\ninput.key f",
-        "scene.transform lamp 0 -3.4e38 0\neditor.select start lamp\ninput.key f",
+        "editor.select start\ninput.key f",
+        "editor.select start lamp\ninput.key f",
         "camera.look 3e38 0 0 -3e38 0 0",
     ] {
         let centre = session.view().centre();
@@ -234,16 +235,17 @@ fn an_object_at_the_end_of_the_numbers_leaves_the_camera_finite() {
 }
 
 #[test]
-fn an_object_whose_box_overflows_is_drawn_in_every_view() {
-    let scratch = Scratch::with_map(QUAY);
-    let mut session = scratch.edit_with(&["--size", "480x320"]);
-    session.run(r#"scene.put start dh.terrain {"size": 32, "resolution": 33}"#);
+fn a_terrain_whose_box_overflows_is_drawn_in_every_view() {
+    let map = QUAY.replace(
+        r#""dh.light", "intensity": 20"#,
+        r#""dh.terrain", "size": 32, "resolution": 33"#,
+    );
     for pose in [
-        "start 0 0 0 0 0 0 1 1 3.4e38",
-        "start 0 3e38 0 0 30 0 3e38 3e38 -3e38",
-        "ground 0 3e38 0 20 30 0 3e38 1 -3e38",
+        r#"[0, 0, 0], "scale": [1, 1, 3.4e38]"#,
+        r#"[0, 3e38, 0], "rotation": [0, 30, 0], "scale": [3e38, 3e38, -3e38]"#,
     ] {
-        session.run(&format!("scene.transform {pose}"));
+        let scratch = Scratch::with_map(&map.replace("[-1, 3, -1]", pose));
+        let mut session = scratch.edit_with(&["--size", "480x320"]);
         for view in ["right", "top", "perspective"] {
             session.run(&format!("camera.view {view}\ncapture {view}.png"));
             assert!(seen(&mut session).eye.is_finite(), "{pose} from {view}");

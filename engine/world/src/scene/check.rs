@@ -12,6 +12,9 @@ use crate::{Edit, Refusal};
 
 const NO_TILES: &str = "a part of a model cannot be sculpted";
 
+/// The most that an edit may state in a pose. The boxes and distances of such an object do not overflow.
+const LARGEST_IN_A_POSE: f32 = 1e9;
+
 impl Scene {
     /// Refuses what a file may not hold. A batch's rollback and a revision go round this, since they
     /// only bring back what stood before.
@@ -165,6 +168,13 @@ impl Scene {
             }
             (Property::SwitchedOn, _) if object.node.is_none() => {
                 Err("only a part is marked as switched on; a record is enabled".into())
+            }
+            (Property::Position | Property::Rotation | Property::Scale, Some(value))
+                if (value.as_vec3())
+                    .is_some_and(|it| it.abs().max_element() > LARGEST_IN_A_POSE) =>
+            {
+                let key = property.key();
+                Err(format!("its {key} must be within ±{LARGEST_IN_A_POSE:e}"))
             }
             (Property::Tile(_), Some(_)) if object.node.is_some() => Err(NO_TILES.into()),
             (Property::Tile(key), Some(value)) => {

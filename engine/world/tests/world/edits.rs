@@ -56,6 +56,8 @@ fn what_a_file_may_not_hold_is_refused_in_words() {
         ("scene.put lamp dh.ligth {}", "dh.light"),
         ("scene.put crate dh.light {\"rnage\": 4}", "range"),
         ("scene.put crate position [1e39, 0, 0]", "finite"),
+        ("scene.put crate position [0, -2e9, 0]", "within ±1e9"),
+        ("scene.transform crate 0 0 0 0 0 0 1 1 3e38", "within ±1e9"),
         ("scene.put crate parent \"crate\"", "itself"),
         ("scene.put world parent \"world/district/wall\"", "itself"),
         ("scene.put crate removed true", "only a part"),

@@ -122,12 +122,11 @@ fn a_record_may_have_the_id_that_a_part_would() {
 
 #[test]
 fn scales_whose_product_overflows_leave_a_part_at_finite_numbers() {
-    let mut scene = scene(vec![instance("world")]);
-    run(&mut scene, "scene.transform world 0 0 0 0 30 0 1e30 1e30 1");
-    run(
-        &mut scene,
-        "scene.transform wall 1e20 0 0 0 0 45 -1e30 1e30 1",
-    );
+    let mut world = instance("world");
+    world.properties.pose.rotation.y = 30.0;
+    world.properties.pose.scale = [1e33, 1e33, 1.0].into();
+    let mut scene = scene(vec![world]);
+    run(&mut scene, "scene.transform wall 1e8 0 0 0 0 45 -1e8 1e8 1");
     let wall = object(&scene, WALL);
     assert!(wall.world().is_finite() && wall.rest().is_finite());
     run(&mut scene, "scene.transform wall 0 0 0 0 0 0 1 1 1");
