@@ -130,6 +130,16 @@ impl Shaped {
         self.natural = true;
     }
 
+    /// The bytes that its glyphs fill, and those that it has room for.
+    pub(crate) fn bytes(&self) -> [usize; 2] {
+        [self.cells.len(), self.cells.capacity()].map(|count| count * size_of::<Cell>())
+    }
+
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.cells.shrink_to_fit();
+        self.lines.shrink_to_fit();
+    }
+
     #[inline]
     pub(super) fn extent(&self, width_pixels: f32, lines: usize) -> Vec2 {
         let width = (width_pixels + 0.99) as u32 as f32;

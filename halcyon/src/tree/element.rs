@@ -9,9 +9,6 @@ use crate::paint::{Effect, Look};
 use crate::words::Words;
 use crate::{Id, Primitive, Rect, Role, Sense, Shaped, Style, TextStyle, Vec2};
 
-/// The most bytes of text whose buffers a recycled element keeps.
-const SHORT_TEXT: usize = 512;
-
 /// An element's place in the arena. It is reused once the element is gone.
 pub(crate) type Index = usize;
 
@@ -169,7 +166,6 @@ impl Element {
         self.primitives.clear();
         self.label.clear();
         self.value.clear();
-        (self.texts).retain(|slot| slot.words.string.capacity() <= SHORT_TEXT);
         for slot in &mut self.texts {
             slot.words.clear();
             slot.scale = 0.0;

@@ -1,6 +1,7 @@
 //! The retained tree: matches each frame's calls to the last frame's, and records what changed.
 
 mod element;
+mod room;
 
 use std::panic::Location;
 
@@ -8,16 +9,11 @@ use glam::BVec2;
 use rustc_hash::FxHashMap;
 
 pub(crate) use element::{Element, Index, Ink, TextSlot};
+use room::Room;
 
 use crate::{Id, Layer, Primitive, Rect, Style, Vec2};
 
 type Site = &'static Location<'static>;
-
-/// The most primitives that a recycled element keeps room for. Any element may be a canvas once,
-/// and in a long session each would come to hold the largest drawing of all.
-const SMALL_DRAWING: usize = 256;
-/// How many larger buffers wait for the next canvas.
-const SPARE_DRAWINGS: usize = 8;
 
 /// A visible rectangle that stops the pointer.
 pub(crate) struct Hit {
@@ -48,7 +44,7 @@ pub(crate) struct Tree {
     /// Elements that lost their place. They are gone unless they found another by the frame's end.
     displaced: Vec<Index>,
     free: Vec<Index>,
-    spare_drawings: Vec<Vec<Primitive>>,
+    room: Room,
 }
 
 impl Tree {
@@ -71,6 +67,7 @@ impl Tree {
         while let Some(index) = self.displaced.pop() {
             self.remove(index);
         }
+        self.moved |= self.room.trim(&mut self.elements);
     }
 
     pub(crate) fn index_of(&self, id: Id) -> Option<Index> {
@@ -161,15 +158,7 @@ impl Tree {
     fn create(&mut self, id: Id, site: Site) -> Index {
         let index = self.free.pop().unwrap_or(self.elements.len());
         match self.elements.get_mut(index) {
-            Some(element) => {
-                element.recycle(id, site);
-                if element.primitives.capacity() > SMALL_DRAWING {
-                    if self.spare_drawings.len() == SPARE_DRAWINGS {
-                        self.spare_drawings.remove(0);
-                    }
-                    (self.spare_drawings).push(std::mem::take(&mut element.primitives));
-                }
-            }
+            Some(element) => element.recycle(id, site),
             None => {
                 self.elements.push(Element::new(id, site));
                 // A table that is at most half full clears out removed ids without allocating.
@@ -190,6 +179,7 @@ impl Tree {
         element.frame = 0;
         element.state = None;
         self.by_id.remove(&element.id);
+        self.room.leave(element);
         // Freed in reverse, so that a subtree of the same shape gets buffers of the same kinds.
         while let Some(child) = self.elements[index].children.pop() {
             self.remove(child);
@@ -270,12 +260,6 @@ impl Tree {
         let kept = &mut self.elements[index].primitives;
         if kept == drawing {
             return;
-        }
-        let fits = |spare: &Vec<Primitive>| spare.capacity() >= drawing.len();
-        if drawing.len() > kept.capacity().max(SMALL_DRAWING)
-            && let Some(spare) = self.spare_drawings.iter().position(fits)
-        {
-            *kept = self.spare_drawings.remove(spare);
         }
         drawing.clone_into(kept);
         self.repaint(index);

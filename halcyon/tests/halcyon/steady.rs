@@ -194,3 +194,35 @@ fn a_large_canvas_that_comes_and_goes_leaves_no_buffer_in_each_place_that_it_had
     // Fifty such drawings are over 6 MB.
     assert!(live[1] - live[0] < 1 << 20, "{live:?}");
 }
+
+#[test]
+fn long_labels_that_pass_through_every_place_leave_no_room_there_and_change_no_picture() {
+    // In each round, the next ten of a thousand new labels are long.
+    let describe = |ui: &mut Ui, round: &mut Option<usize>| {
+        let Some(round) = *round else { return };
+        for index in 0..1000 {
+            let text = "word ".repeat(if index / 10 == round { 100 } else { 1 });
+            ui.keyed(index).add(Label::new(&text));
+        }
+    };
+    let size = vec2(400.0, 400.0);
+    let mut harness = Harness::new(size, None, describe);
+    let mut show = |round| {
+        for shown in [None, Some(round)] {
+            harness.state = shown;
+            harness.frame();
+        }
+        let drawn = harness.ui.paint_list().primitives.iter();
+        let drawn = drawn.filter(|it| !it.bounds.is_empty());
+        let drawn: Vec<Rect> = drawn.map(|it| it.bounds).collect();
+        (LIVE_BYTES.get(), drawn)
+    };
+    let (start, picture) = show(0);
+    assert!(picture.len() > 100);
+    for round in 1..100 {
+        // The glyphs of a thousand long labels are 14 MB.
+        let grown = show(round).0 - start;
+        assert!(grown < 2 << 20, "{grown} bytes in round {round}");
+    }
+    assert!(show(0).1 == picture);
+}
