@@ -208,6 +208,22 @@ fn an_imported_lightmap_is_never_baked_over_and_is_cleared_only_on_a_yes() {
 }
 
 #[test]
+fn a_bake_that_would_take_the_editors_memory_is_refused() {
+    // These floors need pages of 8192² and 1024² texels.
+    for (side, lines, limit) in [
+        (3000, "", 4096),
+        (400, "set client.editor.bakeMemoryMb 64", 64),
+    ] {
+        let scratch =
+            Scratch::with_map(&YARD.replace("[8, 1, 8]", &format!("[{side}, 1, {side}]")));
+        let done = scratch.script(&format!("editor\n{lines}\nlightmap.bake"), &[]);
+        let refusal = format!("may take {limit} MiB; a texelDensity of");
+        assert!(done.said.contains(&refusal), "{done:?}");
+        assert!(!lightmap(&scratch).exists());
+    }
+}
+
+#[test]
 fn a_map_with_no_source_has_dead_verbs() {
     let scratch = Scratch::empty();
     let mut session = Session::start(&scratch, "core:maps/flat-map".as_ref(), &[]);

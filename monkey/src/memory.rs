@@ -5,12 +5,15 @@ use std::fmt;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::desk::Desk;
+use crate::fault::Checked;
 
 const MIB: f64 = (1 << 20) as f64;
 /// More is refused, which aborts the run before it takes the machine along.
 const LARGEST_HEAP: usize = 3 << 30;
 /// What the heap may gain from the second quarter of a run to the last, in MiB.
 const ALLOWED_GROWTH: f64 = 32.0;
+/// What a bake's pages may take, in MiB. With their previews, that stays under [`LARGEST_HEAP`].
+const LARGEST_BAKE: u32 = 768;
 
 static LIVE: AtomicUsize = AtomicUsize::new(0);
 
@@ -51,6 +54,14 @@ fn counted(gained: usize, freed: usize, allocate: impl FnOnce() -> *mut u8) -> *
         LIVE.fetch_add(gained.wrapping_sub(freed), Ordering::Relaxed);
     }
     pointer
+}
+
+/// Tells the editor how little room there is. Any step may have changed or reset the preference.
+pub(crate) fn limit_bakes(desk: &mut Desk) -> Checked {
+    let preferences = &mut desk.game().preferences;
+    let limit = preferences.find("client.editor.bakeMemoryMb")?;
+    preferences.put(&limit, LARGEST_BAKE.into());
+    Ok(())
 }
 
 /// The process's memory, in MiB.

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use crate::desk::Desk;
 use crate::fault::{self, Checked, Fault};
-use crate::memory::{Growth, Sample};
+use crate::memory::{self, Growth, Sample};
 use crate::reopening::Reopening;
 use crate::sabotage::Sabotage;
 use crate::{Arguments, home, moves};
@@ -89,6 +89,7 @@ fn step(desk: &mut Desk, reopening: &mut Reopening, arguments: &Arguments, numbe
     // The editor mints its ids from this.
     fastrand::seed(desk.random.u64(..));
     desk.tally.steps += 1;
+    memory::limit_bakes(desk)?;
 
     let is_crowded = desk.game().scene().objects().count() > MOST_OBJECTS;
     if number.is_multiple_of(ROUND) || number == arguments.from || is_crowded {

@@ -142,7 +142,9 @@ fn start(ui: &Ui, editor: &mut Editor, game: &mut Game) {
         parts,
         settings::device(&game.preferences),
     ) {
-        Ok(order) => order.with_previews(!game.is_scripted()),
+        Ok(order) => order
+            .with_previews(!game.is_scripted())
+            .with_memory(settings::memory_bytes(&game.preferences)),
         Err(refusal) => return game.notify(Notice::Refusal, refusal.to_string()),
     };
     if let Some(request) = parts.request_to_author(game.scene()) {

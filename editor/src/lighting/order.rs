@@ -119,6 +119,11 @@ impl Order {
         self
     }
 
+    pub(super) fn with_memory(mut self, bytes: u64) -> Self {
+        self.request.memory = bytes;
+        self
+    }
+
     /// Bakes, and writes nothing.
     pub(crate) fn bake(&self, control: &Control) -> Result<Baked, BakeError> {
         dh_baker::bake(&self.level, &self.assets, &self.request, control)

@@ -19,6 +19,8 @@ preferences! {
     PACE: str = Preference::choice("client.editor.bakePace", &["gentle", "full"]);
     /// What a bake runs on. `gpu` takes any Vulkan device, and `auto` passes software ones over.
     DEVICE: str = Preference::choice("client.editor.bakeDevice", &["auto", "gpu", "cpu"]);
+    /// The most memory that Render Bake's pages may take, in MiB. A larger bake is refused, with a density that fits.
+    MEMORY: f32 = Preference::number("client.editor.bakeMemoryMb", 4096.0, 64.0, 65536.0);
     /// How long one dispatch of a bake should hold the GPU at full speed, in milliseconds.
     DISPATCH: f32 = Preference::number("client.editor.lightmapBakeDispatchMs", 40.0, 1.0, 1000.0);
     /// A multiplier on the light in View Lightmap's picture. The world is not shaded with it.
@@ -46,6 +48,10 @@ pub(super) fn device(preferences: &Preferences) -> Device {
         "cpu" => Device::Cpu,
         _ => Device::Auto,
     }
+}
+
+pub(super) fn memory_bytes(preferences: &Preferences) -> u64 {
+    (preferences.number(&MEMORY) as u64) << 20
 }
 
 pub(super) fn pace(preferences: &Preferences) -> Pace {
