@@ -28,6 +28,7 @@ mod order;
 mod overlay;
 mod pending;
 mod picking;
+mod places;
 mod played;
 mod prefabs;
 mod prepared;

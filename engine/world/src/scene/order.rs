@@ -136,6 +136,34 @@ impl Order {
         }
     }
 
+    /// The number of a record's place in the file.
+    pub(super) fn home(&self, handle: Handle) -> u64 {
+        self.labels(handle).home
+    }
+
+    /// The map's own records whose places in the file come before this one's, the nearest first.
+    pub(super) fn homes_before(&self, handle: Handle) -> impl Iterator<Item = Handle> + '_ {
+        let earlier = self.reserved.range(..self.home(handle)).rev();
+        let own = earlier.take_while(|(label, _)| **label > self.floor);
+        own.filter_map(|(&label, &each)| (self.home(each) == label).then_some(each))
+    }
+
+    /// Notes that the file has a record right after another, or first, and not where it stands.
+    /// Returns the live records that were renumbered to make room.
+    pub(super) fn mark_saved_after(
+        &mut self,
+        handle: Handle,
+        after: Option<Handle>,
+    ) -> Vec<Handle> {
+        self.mark_saved(handle);
+        let mut renumbered = Vec::new();
+        let low = after.map_or(self.floor, |after| self.home(after));
+        let home = self.free_label(low, &mut renumbered);
+        self.labels_mut(handle).home = home;
+        self.reserved.insert(home, handle);
+        renumbered
+    }
+
     fn take(&mut self, handle: Handle, label: u64) {
         let Labels { now, home } = self.labels(handle);
         if now != home {

@@ -63,7 +63,7 @@ impl Scene {
     /// What Save has to write.
     pub fn changes_to_save(&self) -> Changes {
         let record_of = |&handle: &Handle| self.instance_of(handle);
-        let mut records = Vec::new();
+        let (mut records, covered) = (Vec::new(), self.covered_records());
         for handle in self.in_order(self.pending.objects.iter().map(record_of)) {
             let object = self.slot(handle);
             let mut before = object.saved.as_deref().cloned();
@@ -81,7 +81,9 @@ impl Scene {
                 });
             }
             records.push(RecordChange {
-                follows: before.is_none().then(|| self.place_of(handle)),
+                follows: before
+                    .is_none()
+                    .then(|| self.place_in_file(handle, &covered)),
                 before,
                 after,
             });
@@ -104,6 +106,7 @@ impl Scene {
     pub fn mark_saved(&mut self, changes: &Changes) {
         self.saves.push(Arc::new(changes.clone()));
         self.overlay = self.standing_overlay();
+        let mut placed = Vec::new();
         for change in &changes.records {
             let Some(record) = change.after.as_ref().or(change.before.as_ref()) else {
                 continue;
@@ -123,10 +126,12 @@ impl Scene {
             self.slot_mut(handle).saved = after.map(Arc::new);
             if change.before.is_none() {
                 self.order.mark_saved(handle);
+                placed.extend(change.follows.as_ref().map(|place| (handle, place)));
             }
             self.rebase_parts(handle);
             self.reassess(handle);
         }
+        self.mark_places_saved(&placed);
         for SettingChange { path, after, .. } in &changes.settings {
             let registry = self.library.registry();
             if let Err(reason) = self.saved_settings.set(path, after.clone(), registry) {

@@ -254,3 +254,66 @@ fn the_saved_file_opens_as_the_world_stood_and_history_outlives_builds() {
         assert_eq!(standing(replica.scene()), start, "seed {seed}");
     }
 }
+
+/// Moves, deletes or adds a record, by an id that the map may have had before.
+fn order_edit(random: &mut Rng) -> Edit {
+    let (object, other) = (numbered(random), numbered(random));
+    let follows = match random.u8(0..5) {
+        0 => Place::First,
+        _ => Place::After(other),
+    };
+    match random.u8(0..3) {
+        0 => Edit::Reorder { object, follows },
+        1 => Edit::Delete { object },
+        _ => Edit::Insert {
+            record: folder(&object, None),
+            follows,
+        },
+    }
+}
+
+fn numbered(random: &mut Rng) -> ObjectId {
+    format!("f{}", random.u8(0..7)).as_str().into()
+}
+
+#[test]
+fn the_files_order_is_known_under_an_overlay_and_after_edits_during_a_save() {
+    let ids = |records: &[Record]| Vec::from_iter(records.iter().map(|it| it.id.clone()));
+    for seed in 0..300 {
+        let start = Vec::from_iter((0..5).map(|it| folder(&format!("f{it}"), None)));
+        let (mut random, mut file) = (Rng::with_seed(seed), map(start.clone()));
+        let mut scene = scene(start);
+        for step in 0..40 {
+            let context = format!("seed {seed}, step {step}");
+            match random.u8(0..10) {
+                0 | 1 => {
+                    let changes = scene.changes_to_save();
+                    write(&mut file, &changes, &scene);
+                    let late = random.u8(0..3);
+                    for _ in 0..late {
+                        scene.apply(&order_edit(&mut random)).ok();
+                    }
+                    scene.mark_saved(&changes);
+                    assert!(late > 0 || scene.pending_count() == 0, "{context}");
+                }
+                2 => scene.revise(build(file.clone(), town())).unwrap(),
+                3 => {
+                    let hidden = (0..random.u8(0..3)).map(|_| numbered(&mut random));
+                    scene.set_overlay(&Vec::from_iter(
+                        hidden.map(|object| Edit::Delete { object }),
+                    ));
+                }
+                _ => drop(scene.apply(&order_edit(&mut random))),
+            }
+            let (live, mut next) = (ids(&records(&scene)), file.clone());
+            write(&mut next, &scene.changes_to_save(), &scene);
+            next.records.retain(|it| live.contains(&it.id));
+            assert_eq!(ids(&next.records), live, "{context}");
+
+            let mut baseline = scene.clone();
+            baseline.set_overlay(&[]);
+            baseline.discard().unwrap();
+            assert_eq!(ids(&records(&baseline)), ids(&file.records), "{context}");
+        }
+    }
+}
