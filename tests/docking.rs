@@ -122,6 +122,17 @@ fn options_keeps_its_size_and_a_docked_one_lets_f2_through() {
 }
 
 #[test]
+fn a_folded_picker_lets_go_of_the_keys_and_escape_closes_it() {
+    let scratch = Scratch::with_map(QUAY);
+    let mut session = scratch.edit_with(&["--ask"]);
+    session.run("scene.rename bale Sack\ninput.key ctrl+o\nui.click \"Fold Open Map\"");
+    session.run("input.key ctrl+z");
+    assert_eq!(session.pending(), [""; 0]);
+    session.run("input.key escape");
+    assert!(!is_up(&mut session, "Open Map") && !session.shows("Paused"));
+}
+
+#[test]
 fn a_floating_window_folds_to_its_header_and_keeps_its_size() {
     let scratch = Scratch::with_map(QUAY);
     let mut session = scratch.edit();

@@ -103,9 +103,11 @@ impl Picker {
         self.is_shown && (is_browsing || !matches!(self.reading, Reading::Done))
     }
 
-    /// Notices that it is behind a tab, or that another box is shown in its place.
+    /// Notices that it is folded or behind a tab, or that another box is shown in its place.
     pub(super) fn end_frame(&mut self, ui: &Ui) {
-        self.is_shown &= self.shown_frame == ui.frame_number();
+        if self.is_shown && self.shown_frame != ui.frame_number() {
+            (self.is_shown, self.is_attended) = (false, false);
+        }
     }
 
     pub(super) fn is_in_the_way(&self) -> bool {
