@@ -170,6 +170,24 @@ fn an_apply_in_the_map_reaches_the_prefabs_tab_and_keeps_its_edits() {
 }
 
 #[test]
+fn an_apply_to_the_map_that_this_one_inherits_reaches_the_inherited_objects() {
+    let scratch = Scratch::with_map(
+        r#"{ "$type": "dh.map", "inherits": "maps/base.dh-map", "objects": [
+            { "$type": "instance", "id": "twin", "source": "maps/base.dh-map" } ] }"#,
+    );
+    scratch.write(
+        "port/maps/base.dh-map",
+        r#"{ "$type": "dh.map", "objects": [ { "$type": "boxBrush", "id": "slab" } ] }"#,
+    );
+    let mut session = scratch.edit();
+    session.run("scene.transform twin/slab 0 2 0\neditor.select twin\nprefab.apply");
+    assert_eq!(height(&mut session, "twin/slab"), 200);
+    assert_eq!(height(&mut session, "slab"), 200);
+    session.run("editor.undo");
+    assert_eq!(height(&mut session, "slab"), 0);
+}
+
+#[test]
 fn the_history_follows_a_part_that_its_prefab_renames_and_refiles() {
     let scratch = dock();
     let mut session = scratch.edit();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use dh_content::Barcode;
 use dh_engine::{Game, Module};
-use dh_world::Object;
+use dh_world::{Object, Scene};
 use halcyon::Ui;
 
 use super::{Hidden, within};
@@ -75,12 +75,15 @@ fn take_turn(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
 /// Brings what the list says of a tab up to date, and tells the others of its builds and its Saves.
 pub(super) fn take_stock(editor: &mut Editor, game: &mut Game, index: usize) {
     follow_source(editor, game, index);
-    let (stock, written, build) = within((editor, game), index, |editor, game| {
+    let (stock, written, build, wrote_a_parent) = within((editor, game), index, |editor, game| {
         let (scene, written) = (game.scene(), std::mem::take(&mut editor.saving.written));
         let unsaved = scene.unsaved_count();
         let is_at_risk = unsaved > 0 && crate::exits::holds_the_last_copy(game);
         let stock = (unsaved, is_at_risk, game.remote().is_some());
-        (stock, written, scene.library().clone())
+        // Apply does so, through an instance of that map.
+        let wrote_a_parent =
+            !written.is_empty() && lineage(scene).skip(1).any(|it| written.contains(&it));
+        (stock, written, scene.library().clone(), wrote_a_parent)
     });
     let tab = &mut editor.tabs.list[index];
     (tab.unsaved, tab.is_at_risk, tab.is_joined) = stock;
@@ -91,6 +94,7 @@ pub(super) fn take_stock(editor: &mut Editor, game: &mut Game, index: usize) {
     }
     // Nobody expects to build a prefab, so its Save does that.
     tab.is_behind |= is_prefab(&tab.source.barcode) && written.contains(&tab.source.barcode);
+    tab.is_behind |= wrote_a_parent;
     let pallet = tab.source.pallet.clone();
     for other in (0..editor.tabs.list.len()).filter(|&other| other != index) {
         let is_behind = within((editor, game), other, |editor, game| {
@@ -143,21 +147,18 @@ fn hear_of_save(file: &Barcode, game: &mut Game) -> bool {
         prefab.is_some_and(|it| it.sources.contains(file))
             || (object.is_placeholder() && object.source() == Some(file))
     };
-    let parent = |of: &Barcode| {
-        Some(
-            scene
-                .library()
-                .map(of)
-                .ok()?
-                .inherits
-                .as_ref()?
-                .as_document(),
-        )
-    };
-    let needs_build =
-        std::iter::successors(Some(scene.barcode().as_document()), parent).any(|it| it == *file);
+    let needs_build = lineage(scene).any(|it| it == *file);
     if scene.objects().any(|(_, object)| is_made_of_it(object)) {
         game.fetch(vec![file.clone().into()]);
     }
     needs_build
+}
+
+/// A scene's own file, and then those that it inherits.
+fn lineage(scene: &Scene) -> impl Iterator<Item = Barcode> {
+    let parent = |of: &Barcode| {
+        let map = scene.library().map(of).ok()?;
+        Some(map.inherits.as_ref()?.as_document())
+    };
+    std::iter::successors(Some(scene.barcode().as_document()), parent)
 }
