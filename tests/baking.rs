@@ -216,7 +216,7 @@ fn a_bake_that_would_take_the_editors_memory_is_refused() {
     ] {
         let scratch =
             Scratch::with_map(&YARD.replace("[8, 1, 8]", &format!("[{side}, 1, {side}]")));
-        let done = scratch.script(&format!("editor\n{lines}\nlightmap.bake"), &[]);
+        let done = scratch.script(format!("editor\n{lines}\nlightmap.bake"), &[]);
         let refusal = format!("may take {limit} MiB; a texelDensity of");
         assert!(done.said.contains(&refusal), "{done:?}");
         assert!(!lightmap(&scratch).exists());
