@@ -11,7 +11,8 @@ use measure::{OURS, Report};
 use crate::{Outcome, cycles, levels, scene_name};
 
 pub(crate) const SEEDS: [u32; 2] = [1, 2];
-const SIDE: u32 = 512;
+/// The first that holds the level's charts is taken.
+const SIDES: [u32; 2] = [512, 1024];
 const PEER_SAMPLES: u32 = 64;
 
 /// One bake of the page.
@@ -44,7 +45,8 @@ pub(crate) fn run(report: &mut Report, suffix: &str, scene: &Scene) -> Outcome {
         // A lamp in Cycles has no range.
         lamp.light.range = levels::EVERYWHERE;
     }
-    let layout = levels::fill_one_page(&mut level, SIDE)?;
+    let layout = levels::fill_one_page(&mut level, SIDES[0])
+        .or_else(|_| levels::fill_one_page(&mut level, SIDES[1]))?;
     let Some(theirs) = cycles::bake(scene, &level, &layout)? else {
         eprintln!("{name}: Blender is not installed, so there is no error to reach");
         return Ok(());
@@ -66,8 +68,9 @@ pub(crate) fn run(report: &mut Report, suffix: &str, scene: &Scene) -> Outcome {
         (samples, before) = (samples * 2, Some(trial));
     };
     eprintln!(
-        "{name}: {} texels at an error of {:.3}",
+        "{name}: {} texels on a page of {}² at an error of {:.3}",
         texels.len(),
+        layout.side,
         peer.error
     );
     let light = (100.0 * ours.light / peer.light).round();
