@@ -133,6 +133,32 @@ fn a_folded_picker_lets_go_of_the_keys_and_escape_closes_it() {
 }
 
 #[test]
+fn the_host_box_is_shown_over_the_picker_and_new_map_which_then_come_back() {
+    let scratch = Scratch::with_map(QUAY);
+    let host = "ui.click File\nui.click Host…";
+    for (lines, hidden) in [
+        (
+            format!("input.key ctrl+o\nui.click \"Fold Open Map\"\n{host}"),
+            "Open Map",
+        ),
+        ("input.key ctrl+o\neditor.host".to_owned(), "Open Map"),
+        ("editor.newMap\neditor.host".to_owned(), "New Map"),
+    ] {
+        let mut session = scratch.edit_with(&["--ask"]);
+        session.run(&lines);
+        assert!(
+            session.shows("Listen on") && !session.shows(hidden),
+            "{lines}"
+        );
+        session.run("ui.click Cancel");
+        assert!(
+            !session.shows("Listen on") && session.shows(hidden),
+            "{lines}"
+        );
+    }
+}
+
+#[test]
 fn a_floating_window_folds_to_its_header_and_keeps_its_size() {
     let scratch = Scratch::with_map(QUAY);
     let mut session = scratch.edit();

@@ -202,10 +202,8 @@ pub(crate) fn frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
     }
 
     // Another box hides this one, which is as it was if that one is canceled.
-    let (picker, new_map) = (maps.picker.take(), maps.new_map.take());
-    let is_covered = editor.is_asking();
+    let is_covered = is_another_asking(editor);
     let maps = &mut editor.maps;
-    (maps.picker, maps.new_map) = (picker, new_map);
     if is_covered {
         maps.new_map.iter_mut().for_each(NewMapBox::rest);
     } else if let Some(new_map) = &mut maps.new_map {
@@ -216,6 +214,14 @@ pub(crate) fn frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
         }
         ui.request_frame();
     }
+}
+
+/// Whether any box is up but the picker and New Map, which give way to all others.
+pub(crate) fn is_another_asking(editor: &mut Editor) -> bool {
+    let own = (editor.maps.picker.take(), editor.maps.new_map.take());
+    let is_asking = editor.is_asking();
+    (editor.maps.picker, editor.maps.new_map) = own;
+    is_asking
 }
 
 /// Hides a floating picker while another box is up. It is as it was if that one is canceled.

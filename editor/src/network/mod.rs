@@ -6,7 +6,7 @@ mod trip;
 use std::path::PathBuf;
 
 use dh_compiler::MapSource;
-use dh_engine::{Arguments, Game, Module, Notice, Outcome, Verb, reply};
+use dh_engine::{Arguments, Game, Notice, Outcome, Verb, reply};
 use dh_world::net::{Connection, Invite, ListenOptions, Store};
 use halcyon::Ui;
 
@@ -224,7 +224,7 @@ pub(crate) fn frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
 
     // Another box hides these, which are as they were if that one is canceled.
     let (mut host_box, mut join_box) = (network.host_box.take(), network.join_box.take());
-    if (host_box.is_some() || join_box.is_some()) && !editor.is_asking() {
+    if (host_box.is_some() || join_box.is_some()) && !crate::maps::is_another_asking(editor) {
         let is_shut = match host_box.is_some() {
             true => host_box.take_if(|it| it.show(ui, editor, game)).is_some(),
             false => join_box.take_if(|it| it.show(ui, editor, game)).is_some(),
