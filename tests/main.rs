@@ -76,6 +76,7 @@ mod prefab_acts;
 mod prefab_tab;
 mod prefabs;
 mod previews;
+mod questions;
 mod recovery;
 mod reflections;
 mod regions;

@@ -14,6 +14,7 @@ use crate::history::History;
 use crate::inspector::Inspector;
 use crate::open_map::OpenMap;
 use crate::panels::{self, Layout};
+use crate::questions::Question;
 use crate::recovery::Recovery;
 use crate::saving::Saving;
 use crate::selection::Selection;
@@ -252,8 +253,7 @@ impl Module for Editor {
         }
         features::run(Phase::Dialogs, ui, self, game);
         features::run(Phase::Assets, ui, self, game);
-        // The questions about unsaved work come last, and give way to one another.
-        if !self.exits.is_asking()
+        if !Question::Clash.is_hidden(self)
             && let Some(action) = self.saving.dialog(ui, game, &self.map)
         {
             action.invoke(self, game);
@@ -262,8 +262,10 @@ impl Module for Editor {
         self.recovery.frame(ui, game, &self.map, doing);
         crate::tabs::end_frame(ui, self, game);
         crate::exits::end_frame(ui, self, game);
-        if !self.saving.is_asking() && !self.tabs.is_asking() && !self.exits.is_asking() {
+        if !Question::Recovery.is_hidden(self) {
             self.recovery.ask(ui, game);
+        }
+        if !Question::Diagnostics.is_hidden(self) {
             crate::diagnostics::show(ui, self, game);
         }
         if self.saving.is_busy() || self.building.is_waiting_for_a_frame() {
@@ -313,11 +315,7 @@ impl Module for Editor {
     }
 
     fn is_asking(&self) -> bool {
-        self.saving.is_asking()
-            || self.recovery.is_asking()
-            || self.exits.is_asking()
-            || self.exported.is_some()
-            || features::are_asking(self)
+        Question::is_any_up(self)
     }
 
     fn hides_a_room(&self) -> bool {

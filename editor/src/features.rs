@@ -42,8 +42,6 @@ pub(crate) struct Feature {
     pub frame: &'static [(Phase, Step)],
     /// Whether it has work under way that a script must wait for.
     pub is_busy: fn(&Editor) -> bool,
-    /// Whether it has a question up, which takes the pointer and holds back the shortcuts.
-    pub is_asking: fn(&Editor) -> bool,
 }
 
 pub(crate) type Step = fn(&mut Ui, &mut Editor, &mut Game);
@@ -85,7 +83,6 @@ impl Feature {
         view_rows: &[],
         frame: &[],
         is_busy: |_| false,
-        is_asking: |_| false,
     };
 }
 
@@ -180,10 +177,6 @@ pub(crate) fn run(phase: Phase, ui: &mut Ui, editor: &mut Editor, game: &mut Gam
 
 pub(crate) fn are_busy(editor: &Editor) -> bool {
     all().any(|feature| (feature.is_busy)(editor))
-}
-
-pub(crate) fn are_asking(editor: &Editor) -> bool {
-    all().any(|feature| (feature.is_asking)(editor))
 }
 
 pub(crate) fn preferences() -> impl Iterator<Item = &'static [Declaration]> {

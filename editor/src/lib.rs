@@ -41,6 +41,7 @@ mod palette;
 mod panels;
 mod playing;
 mod prefabs;
+mod questions;
 mod recovery;
 mod reflections;
 mod rigs;

@@ -16,6 +16,7 @@ use halcyon::Ui;
 use crate::actions::Action;
 use crate::features::{Feature, Phase};
 use crate::open_map::{self, OpenMap};
+use crate::questions::Question;
 pub(crate) use boxes::{loading as loading_box, overlay};
 use copy::CopyBox;
 pub(crate) use job::announce_repairs;
@@ -34,15 +35,13 @@ preferences! {
 pub(crate) const FEATURE: Feature = Feature {
     preferences: &[PREFERENCES, boxes::PREFERENCES, open_map::PREFERENCES],
     frame: &[(Phase::Dialogs, |ui, editor, game| {
-        if !editor.saving.is_asking()
-            && !editor.exits.is_asking()
+        if !Question::Build.is_hidden(editor)
             && let Some(action) = editor.building.dialog(ui, game, &editor.map)
         {
             action.invoke(editor, game);
         }
     })],
     is_busy: |editor| editor.building.is_busy(),
-    is_asking: |editor| editor.building.is_asking(),
     ..Feature::EMPTY
 };
 

@@ -43,7 +43,6 @@ pub(crate) const FEATURE: Feature = Feature {
     view_rows: &[&actions::TOGGLE],
     frame: &[(Phase::Begin, begin_frame), (Phase::Dialogs, frame)],
     is_busy: |editor| editor.lighting.is_busy(editor.is_open()),
-    is_asking: |editor| editor.lighting.is_asking(),
     ..Feature::EMPTY
 };
 

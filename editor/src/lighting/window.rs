@@ -18,6 +18,7 @@ use crate::actions::Action;
 use crate::dialog::buttons;
 use crate::editor::Editor;
 use crate::panels;
+use crate::questions::Question;
 
 pub(crate) const NAME: &str = "lighting";
 
@@ -232,7 +233,8 @@ fn help(preference: &Preference<bool>) -> &'static str {
 
 /// Asks before an imported lightmap is deleted.
 pub(super) fn question(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
-    let Some(parts) = editor.lighting.clearing else {
+    let Some(parts) = (editor.lighting.clearing).filter(|_| !Question::ClearBake.is_hidden(editor))
+    else {
         return;
     };
     let modal = Modal::new("Clear the imported lightmap?").show(ui, |ui| {

@@ -60,7 +60,6 @@ pub(crate) const FEATURE: Feature = Feature {
         (Phase::End, super::end_frame),
     ],
     is_busy: |editor| editor.maps.is_busy(),
-    is_asking: |editor| editor.maps.is_asking(editor.is_open()),
     ..Feature::EMPTY
 };
 

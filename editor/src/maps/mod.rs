@@ -14,13 +14,14 @@ use std::sync::{Arc, Weak};
 
 use dh_compiler::{MapSource, Template};
 use dh_content::{CameraLens, Library};
-use dh_engine::{Game, Module, Notice, Outcome};
+use dh_engine::{Game, Notice, Outcome};
 use dh_world::Object;
 use halcyon::{Ui, vec2};
 
 use crate::building::Target;
 use crate::editor::Editor;
 use crate::network::Trip;
+use crate::questions::Question;
 use crate::transient::Transient;
 pub(crate) use actions::{CAPTURE, COPY_ROWS, FEATURE, NEW, OPEN, RECENT, SETTINGS, is_occupied};
 use capture::Capture;
@@ -105,9 +106,13 @@ impl Maps {
     }
 
     /// In the editor, the picker holds back the shortcuts only while it floats and has the keys.
-    pub(crate) fn is_asking(&self, is_editing: bool) -> bool {
+    pub(crate) fn is_picking(&self, is_editing: bool) -> bool {
         let asks = |picker: &Picker| !is_editing || picker.is_in_the_way();
-        self.picker.as_ref().is_some_and(asks) || self.new_map.is_some()
+        self.picker.as_ref().is_some_and(asks)
+    }
+
+    pub(crate) fn asks_for_a_name(&self) -> bool {
+        self.new_map.is_some()
     }
 
     pub(crate) fn is_busy(&self) -> bool {
@@ -180,7 +185,8 @@ pub(crate) fn open_in_tab(editor: &mut Editor, game: &mut Game, destination: Des
 /// Collects finished work, and shows the New Map box.
 pub(crate) fn frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
     // The map behind a picker that came up at launch is nobody's choice.
-    let is_chosen = !editor.maps.is_asking(false) && !editor.building.is_asking();
+    let is_choosing = editor.maps.picker.is_some() || editor.maps.new_map.is_some();
+    let is_chosen = !is_choosing && !editor.building.is_asking();
     let is_chosen = is_chosen && !editor.map.is_prefab() && !editor.exits.resume.is_under_way();
     let (maps, map) = (&mut editor.maps, &editor.map);
     if is_chosen && !std::mem::replace(&mut maps.is_noted, true) && !game.is_scripted() {
@@ -201,8 +207,7 @@ pub(crate) fn frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
         _ => {}
     }
 
-    // Another box hides this one, which is as it was if that one is canceled.
-    let is_covered = is_another_asking(editor);
+    let is_covered = Question::NewMap.is_hidden(editor);
     let maps = &mut editor.maps;
     if is_covered {
         maps.new_map.iter_mut().for_each(NewMapBox::rest);
@@ -216,18 +221,10 @@ pub(crate) fn frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
     }
 }
 
-/// Whether any box is up but the picker and New Map, which give way to all others.
-pub(crate) fn is_another_asking(editor: &mut Editor) -> bool {
-    let own = (editor.maps.picker.take(), editor.maps.new_map.take());
-    let is_asking = editor.is_asking();
-    (editor.maps.picker, editor.maps.new_map) = own;
-    is_asking
-}
-
-/// Hides a floating picker while another box is up. It is as it was if that one is canceled.
+/// Hides a floating picker while another box is up.
 fn end_frame(ui: &mut Ui, editor: &mut Editor, _: &mut Game) {
     if let Some(mut picker) = editor.maps.picker.take() {
-        picker.ticket.hold_back(editor.is_asking());
+        picker.ticket.hold_back(Question::Picker.is_hidden(editor));
         picker.end_frame(ui);
         editor.maps.picker = Some(picker);
     }

@@ -14,6 +14,7 @@ use crate::actions::{Action, Obstacle};
 use crate::editor::Editor;
 use crate::features::{Feature, Phase};
 use crate::maps::{self, Destination};
+use crate::questions::Question;
 use boxes::{HostBox, JoinBox};
 pub(crate) use trip::Trip;
 use trip::Underway;
@@ -66,7 +67,6 @@ pub(crate) const FEATURE: Feature = Feature {
     ],
     frame: &[(Phase::Dialogs, frame)],
     is_busy: |editor| editor.network.is_busy(),
-    is_asking: |editor| editor.network.is_asking(),
     ..Feature::EMPTY
 };
 
@@ -149,7 +149,7 @@ impl Network {
     }
 
     pub(crate) fn is_asking(&self) -> bool {
-        self.host_box.is_some() || self.join_box.is_some() || self.is_busy()
+        self.host_box.is_some() || self.join_box.is_some()
     }
 }
 
@@ -222,9 +222,8 @@ pub(crate) fn frame(ui: &mut Ui, editor: &mut Editor, game: &mut Game) {
         return ui.request_frame();
     }
 
-    // Another box hides these, which are as they were if that one is canceled.
     let (mut host_box, mut join_box) = (network.host_box.take(), network.join_box.take());
-    if (host_box.is_some() || join_box.is_some()) && !crate::maps::is_another_asking(editor) {
+    if (host_box.is_some() || join_box.is_some()) && !Question::HostOrJoin.is_hidden(editor) {
         let is_shut = match host_box.is_some() {
             true => host_box.take_if(|it| it.show(ui, editor, game)).is_some(),
             false => join_box.take_if(|it| it.show(ui, editor, game)).is_some(),

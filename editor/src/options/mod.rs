@@ -42,7 +42,6 @@ pub(crate) const FEATURE: Feature = Feature {
         show: |ui, _, editor, game| editor.options.show(ui, game),
         close: |_, editor| editor.options.open = false,
     }],
-    is_asking: |editor| editor.options.is_asking(editor.is_open()),
     ..Feature::EMPTY
 };
 

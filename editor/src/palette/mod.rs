@@ -26,7 +26,6 @@ pub(crate) const FEATURE: Feature = Feature {
     is_busy: |editor| {
         editor.is_open() && editor.palette.as_ref().is_some_and(Palette::is_searching)
     },
-    is_asking: |editor| editor.is_open() && editor.palette.is_some(),
     ..Feature::EMPTY
 };
 

@@ -74,7 +74,6 @@ pub(crate) const FEATURE: Feature = Feature {
         },
     ],
     is_busy: |editor| editor.tabs.is_busy(dh_engine::Module::is_asking(editor)),
-    is_asking: |editor| editor.tabs.is_asking(),
     ..Feature::EMPTY
 };
 
