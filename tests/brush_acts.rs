@@ -44,6 +44,21 @@ fn each_act_is_one_entry_that_undoes_whole() {
 }
 
 #[test]
+fn revert_on_the_card_makes_a_clipped_box_a_box_again() {
+    let mut desk = Desk::new();
+    desk.key("b");
+    desk.run("editor.resetLayout\nbrush.clip block 1 1 1 1 1 0\neditor.select block");
+    desk.game.frames(20);
+    assert!(desk.is_brush("block"));
+    choose(&mut desk, &["Brush Menu", "Revert Brush"]);
+    assert!(!desk.is_brush("block") && desk.pending() == 0);
+    desk.key("ctrl+z");
+    assert!(desk.is_brush("block"));
+    desk.run("editor.discardField block dh.box");
+    assert!(!desk.is_brush("block") && desk.pending() == 0);
+}
+
+#[test]
 fn what_cannot_be_done_says_why_and_changes_nothing() {
     let mut desk = Desk::with(OTHER);
     desk.key("escape");

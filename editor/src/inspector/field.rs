@@ -49,8 +49,8 @@ pub(crate) fn save(editor: &mut Editor, game: &mut Game, arguments: &mut Argumen
 /// `editor.discardField OBJ PROPERTY [FIELD]`.
 pub(crate) fn discard(_: &mut Editor, game: &mut Game, arguments: &mut Arguments) -> Outcome {
     let (object, property) = named(arguments, game.scene())?;
-    let edit = game.scene().discarding(object, &property);
-    game.edit(vec![edit.map_err(|refusal| refusal.to_string())?]);
+    let edits = game.scene().discarding_whole(object, &property);
+    game.edit(edits.map_err(|refusal| refusal.to_string())?);
     Ok(None)
 }
 

@@ -209,11 +209,14 @@ fn goes_unsaid(scene: Source, address: &FieldAddress, property: &Property, value
         && (inherited(scene, address.object, property).or_else(default)).as_ref() == Some(value)
 }
 
-/// The edit that puts a property back as the file has it, if the file has its owner.
-pub(super) fn discarding(scene: Source, owner: Owner, property: &Property) -> Option<Edit> {
-    match property {
-        Property::Field(kind, path) => address(scene, owner, kind, path).discarding(&scene).ok(),
-        _ => scene.discarding(owner?, property).ok(),
+/// The edits that put a property back as the file has it, if the file has its owner.
+pub(super) fn discarding(scene: Source, owner: Owner, property: &Property) -> Vec<Edit> {
+    match (owner, property) {
+        (Some(handle), _) => scene.discarding_whole(handle, property).unwrap_or_default(),
+        (None, Property::Field(kind, path)) => {
+            Vec::from_iter(address(scene, None, kind, path).discarding(&scene))
+        }
+        (None, _) => Vec::new(),
     }
 }
 

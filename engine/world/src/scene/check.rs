@@ -36,6 +36,7 @@ impl Scene {
                     )?;
                 }
                 (self.check_turn(handle, property, value.as_ref()))
+                    .and_then(|()| self.check_shape(handle, property, value.as_ref()))
                     .map_err(|reason| Refusal::invalid(object, reason))?;
                 // What the file says can always be said again, or its change could not be undone.
                 let restores = (self.baseline(handle))
@@ -154,6 +155,26 @@ impl Scene {
         }
     }
 
+    /// Refuses to take a brush's last shape, even if the file has it so beside another.
+    fn check_shape(
+        &self,
+        handle: Handle,
+        property: &Property,
+        value: Option<&Value>,
+    ) -> Result<(), String> {
+        let (object, Property::Component(kind)) = (self.slot(handle), property) else {
+            return Ok(());
+        };
+        let mut shapes = RecordKind::ALL.iter().filter_map(|it| it.shape());
+        let is_last = object.stated.kind.shape() == Some(kind)
+            && shapes.all(|other| other == &**kind || object.committed().stated(other).is_none());
+        match object.kind() {
+            _ if !is_last || (value.is_some() && !is_removal(value)) => Ok(()),
+            ObjectKind::BoxBrush => Err("a box brush cannot lose its box; delete the brush".into()),
+            _ => Err("a brush cannot lose its faces; delete the brush".into()),
+        }
+    }
+
     fn check_value(
         &self,
         handle: Handle,
@@ -190,19 +211,6 @@ impl Scene {
                     return Err("it cannot be filed under itself".into());
                 }
                 Ok(())
-            }
-            (Property::Component(kind), _)
-                if (is_removal || value.is_none())
-                    && object.stated.kind.shape() == Some(kind)
-                    && (RecordKind::ALL.iter().filter_map(|it| it.shape())).all(|other| {
-                        other == &**kind || object.committed().stated(other).is_none()
-                    }) =>
-            {
-                Err(match object.kind() {
-                    ObjectKind::BoxBrush => "a box brush cannot lose its box; delete the brush",
-                    _ => "a brush cannot lose its faces; delete the brush",
-                }
-                .into())
             }
             (Property::Component(kind), _)
                 if is_removal && object.node.is_none() && object.inherited.is_none() =>

@@ -107,6 +107,21 @@ impl Scene {
         })
     }
 
+    /// The same with all that goes with it: a box that has become a brush is a box again.
+    pub fn discarding_whole(
+        &self,
+        handle: Handle,
+        property: &Property,
+    ) -> Result<Vec<Edit>, Refusal> {
+        let (saved, now) = (self.in_file(handle)?, self.slot(handle).committed());
+        let mut all = inseparable(property, saved, now);
+        // The file's shape comes back before the other goes, since a brush is never without one.
+        all.sort_by_key(
+            |it| matches!(it, Property::Component(kind) if saved.stated(kind).is_none()),
+        );
+        all.iter().map(|it| self.discarding(handle, it)).collect()
+    }
+
     fn in_file(&self, handle: Handle) -> Result<&Properties, Refusal> {
         let saved = self.baseline(handle).filter(|_| self.is_in_file(handle));
         let reason = "it is not in the file yet; save the map first";
@@ -114,7 +129,7 @@ impl Scene {
     }
 }
 
-/// What is written with a property. Half of a trade of a box for a brush would leave the file with both.
+/// What is saved or discarded with a property. Half of a trade of a box for a brush would leave both or neither.
 fn inseparable(property: &Property, saved: &Properties, now: &Properties) -> Vec<Property> {
     let shapes = [BoxShape::KIND, BrushShape::KIND];
     let is_traded = |shape: &&str| saved.stated(shape).is_some() != now.stated(shape).is_some();

@@ -11,6 +11,7 @@ use dh_world::{Edit, ObjectKind, Scene, Shape, line};
 use glam::{DAffine3, DQuat, DVec2, DVec3, Vec3, dvec2, dvec3};
 
 use crate::fixtures::{barcode, build, ids, object, records, run, town};
+use crate::sources::Sources;
 
 const YARD: &str = r#"{
   "$type": "dh.map",
@@ -168,6 +169,43 @@ fn a_box_that_is_given_a_brush_and_later_loses_its_box_reopens_as_a_brush() {
     let reopened = open(&save(&scene, &both));
     assert_eq!(object(&reopened, "wall").kind(), ObjectKind::Brush);
     assert_eq!(records(&reopened), records(&scene));
+}
+
+#[test]
+fn reverting_either_shape_of_a_traded_brush_brings_the_saved_one_back() {
+    const CRATE: &str = r#"{"$type": "boxBrush", "id": "crate", "size": [2, 2, 2]}"#;
+    let sources = [|| Sources::alone(CRATE), || Sources::child(CRATE, "")];
+    for (sources, is_saved_as_a_brush) in
+        sources.into_iter().flat_map(|it| [(it, false), (it, true)])
+    {
+        for kind in ["dh.box", "dh.brush"] {
+            let sources = sources();
+            let mut scene = sources.open();
+            let applied = run(&mut scene, "brush.clip crate 0.5 0.5 0 1 1 0");
+            if is_saved_as_a_brush {
+                sources.save(&mut scene);
+                scene.apply_all(applied.inverse).unwrap();
+            }
+            let (handle, shape) = (
+                scene.handle("crate").unwrap(),
+                Property::Component(kind.into()),
+            );
+            // Half of the trade is refused, or leaves a shape.
+            let mut halved = scene.clone();
+            halved
+                .apply(&scene.discarding(handle, &shape).unwrap())
+                .ok();
+            assert!(object(&halved, "crate").shape().is_some(), "{kind}");
+
+            let before = records(&scene);
+            let edits = scene.discarding_whole(handle, &shape).unwrap();
+            let applied = scene.apply_all(edits).unwrap();
+            assert_eq!(records(&scene), records(&sources.open()), "{kind}");
+            assert_eq!(scene.pending_count(), 0);
+            scene.apply_all(applied.inverse).unwrap();
+            assert_eq!(records(&scene), before, "{kind}");
+        }
+    }
 }
 
 #[test]
