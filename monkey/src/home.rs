@@ -83,15 +83,9 @@ pub(crate) fn go(desk: &mut Desk) -> Checked {
     desk.frames(2)?;
 
     let began = Instant::now();
-    while !tidy(desk)? {
+    // Work that was under way may land after a Discard, so each try starts from a clean tab again.
+    while !(tidy(desk)? && arrive(desk, map, stays)?) {
         must_be_patient(desk, began)?;
-    }
-    loop {
-        if arrive(desk, map, stays)? {
-            break;
-        }
-        must_be_patient(desk, began)?;
-        tidy(desk)?;
     }
     desk.ask("editor.resetLayout");
     desk.ask("editor.tool none");
