@@ -156,3 +156,17 @@ fn the_end_of_the_program_runs_no_drivers_destructors() {
     assert_eq!(status(scratch.dh().args(["check", "port"])), Some(0));
     assert_eq!(status(scratch.dh().args(["check", "nowhere"])), Some(1));
 }
+
+/// No code names the allocator, so it is linked only if it answers for `malloc`.
+#[cfg(target_os = "linux")]
+#[test]
+fn mimalloc_stands_in_for_malloc() {
+    let scratch = Scratch::empty();
+    let mut command = scratch.dh();
+    let output = command
+        .arg("--version")
+        .env("MIMALLOC_VERBOSE", "1")
+        .output();
+    let said = String::from_utf8(output.unwrap().stderr).unwrap();
+    assert!(said.contains("mimalloc: reserved"), "{said}");
+}

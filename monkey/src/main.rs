@@ -17,6 +17,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
+// As in `dh`, so that the resident memory is what a user's would be.
+#[cfg(target_os = "linux")]
+use mimalloc as _;
 
 /// Drives the editor with seeded random input, and stops at the first fault.
 #[derive(Parser)]
