@@ -214,7 +214,7 @@ impl Scene {
             properties,
             ..Record::clone(&object.stated)
         };
-        record.follow_shape();
+        self.settle_kind(handle, &mut record);
         self.restate(handle, Some(Arc::new(record)));
         Ok(Some(inverse))
     }
@@ -241,9 +241,19 @@ impl Scene {
             let renumbered = self.order.insert(handle, self.live_record_at(follows));
             self.rerank(&renumbered);
         }
-        record.follow_shape();
+        self.settle_kind(handle, &mut record);
         self.stand(handle, Arc::new(record), model);
         Ok(Edit::Delete { object })
+    }
+
+    /// A brush is of the kind that its file gives it while it has that shape, so that one with both
+    /// shapes reopens as it is.
+    fn settle_kind(&self, handle: Handle, record: &mut Record) {
+        let object = self.slot(handle);
+        let inherited = object.inherited.as_ref().map(|it| it.record.kind);
+        let filed = inherited.or(object.saved.as_ref().map(|it| it.kind));
+        record.kind = (filed.filter(|it| it.can_become(record.kind))).unwrap_or(record.kind);
+        record.follow_shape();
     }
 
     /// The live record that a newcomer at this place comes after.

@@ -209,6 +209,63 @@ fn reverting_either_shape_of_a_traded_brush_brings_the_saved_one_back() {
 }
 
 #[test]
+fn any_run_of_changes_to_the_two_shapes_reopens_as_it_was_saved() {
+    const CRATE: &str = r#"{"$type": "boxBrush", "id": "crate", "size": [2, 2, 2]}"#;
+    const LINES: [&str; 6] = [
+        "brush.clip crate 0.5 0.5 0 1 1 0",
+        "scene.put crate dh.box {}",
+        "scene.put crate dh.brush {}",
+        "scene.remove crate dh.box",
+        "scene.remove crate dh.brush",
+        "scene.delete crate",
+    ];
+    for seed in 0..200 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let sources = match seed % 2 {
+            0 => Sources::alone(CRATE),
+            _ => Sources::child(CRATE, ""),
+        };
+        let (mut scene, mut undos, mut trail) = (sources.open(), Vec::new(), Vec::new());
+        for _ in 0..12 {
+            let (choice, kind) = (
+                random.usize(..12),
+                ["dh.box", "dh.brush"][random.usize(..2)],
+            );
+            trail.push((choice, kind));
+            let edits = match choice {
+                0..6 => line::parse(LINES[choice], &scene).ok(),
+                6 => scene.find("crate").ok().and_then(|it| {
+                    scene
+                        .discarding_whole(it, &Property::Component(kind.into()))
+                        .ok()
+                }),
+                7..10 => {
+                    undos
+                        .pop()
+                        .into_iter()
+                        .for_each(|it| drop(scene.apply_all(it)));
+                    None
+                }
+                _ => {
+                    let text = sources.save(&mut scene);
+                    assert_eq!(
+                        records(&sources.open()),
+                        records(&scene),
+                        "{seed} {trail:?} {text}"
+                    );
+                    None
+                }
+            };
+            undos.extend(
+                edits
+                    .and_then(|it| scene.apply_all(it).ok())
+                    .map(|it| it.inverse),
+            );
+        }
+    }
+}
+
+#[test]
 fn every_verb_saves_reopens_and_is_undone_whole() {
     let doorway = 1.0 / 30_f64.to_radians().cos();
     for (text, change) in [
